@@ -1,0 +1,182 @@
+"""Edge flux and node visits of a random walk biased by data (NetWalk).
+
+    p_ij = a_ij w_j / (A w)_i        g = (1 - q) g P + q w / sum(w)        e_ij = g_i p_ij
+
+Flux is log2(e / e0) and visits are log2(g / g0), where e0 and g0 belong to w = 1. P is never
+built: g P = w * A^T (g / A w), so one matrix serves all conditions.
+
+Reference: Komurov, White and Ram, PLoS Comput Biol 6(8), 2010, doi:10.1371/journal.pcbi.1000889.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.linalg import splu
+
+from engine import krylov
+from engine.base import Bools, ConvergenceError, Floats, Ints, Matrix, Progress, silent
+from engine.graph import entries, is_symmetric
+
+ACCURACY = 3e-7
+"""The relative error allowed in g and in g0, which keeps a flux within 2 * 3e-7 / ln 2 < 1e-6."""
+
+
+def clipped_log_ratios(log_ratios: Floats) -> Floats:
+    """Clip each row's values to their 0.1 and 99.9 percentiles, and set missing ones to 0.
+
+    Infinite values take the row's lowest or highest finite one.
+
+    >>> clipped_log_ratios(np.array([[-np.inf, -1.0, np.nan, 2.0]]))
+    array([[-1., -1.,  0.,  2.]])
+    """
+    clipped = np.zeros_like(log_ratios)
+    for row, result in zip(log_ratios, clipped, strict=True):
+        finite, present = row[np.isfinite(row)], ~np.isnan(row)
+        if len(finite):
+            values = np.clip(row[present], finite.min(), finite.max())
+            low = np.quantile(values, 0.001, method="lower")
+            high = np.quantile(values, 0.999, method="higher")
+            result[present] = np.clip(values, low, high)
+    return clipped
+
+
+@dataclass(frozen=True)
+class Flow:
+    """The steady state of the walk. Row 0 of each array is the baseline; conditions follow."""
+
+    arcs: Matrix
+    symmetric: bool
+    ratios: Floats
+    """w."""
+    occupancy: Floats
+    """g."""
+    per_weight: Floats
+    """g / A w, so that e_ij is `per_weight[i] * a_ij * ratios[j]`."""
+
+    def visits(self) -> Floats:
+        """Return the relative visits of each node, with a row for each condition."""
+        return np.log2(self.occupancy[1:] / self.occupancy[0])
+
+    def flux(self, tail: Ints, head: Ints, both_ways: Bools) -> Floats:
+        """Return the flux from `tail` to `head`, or of both arcs together, for each condition."""
+        back = both_ways.astype(float)  # a_ji / a_ij, which is all that the ratio depends on
+        if not self.symmetric:
+            ends = tail[both_ways], head[both_ways]
+            back[both_ways] = entries(self.arcs, *ends[::-1]) / entries(self.arcs, *ends)
+        flow = np.empty((len(self.ratios), len(tail)))
+        for row, per_weight, ratios in zip(flow, self.per_weight, self.ratios, strict=True):
+            row[:] = per_weight[tail] * ratios[head] + back * per_weight[head] * ratios[tail]
+        flow[1:] /= flow[0]
+        return np.log2(flow[1:], out=flow[1:])
+
+
+def steady_flow(
+    arcs: Matrix, ratios: Floats, *, restart: float = 0.01, progress: Progress = silent
+) -> Flow:
+    """Solve the walk for each row of positive `ratios`, with `restart` as q in (0, 1).
+
+    From node 0 the walker picks node 1, up fourfold, four times as often as node 2:
+
+    >>> fork = sparse.csr_array(np.array([[0.0, 1, 1], [0, 0, 0], [0, 0, 0]]))
+    >>> flow = steady_flow(fork, np.array([[1.0, 4.0, 1.0]]))
+    >>> to_1, to_2 = flow.flux(np.array([0, 0]), np.array([1, 2]), np.zeros(2, dtype=bool))[0]
+    >>> round(float(to_1 - to_2), 6)
+    2.0
+    """
+    ratios = np.vstack([np.ones(arcs.shape[0]), ratios])
+    reverse = arcs.T.tocsr()
+    symmetric = is_symmetric(arcs)
+
+    def solve_block(rows: slice) -> tuple[Floats, Floats]:
+        balance = _Balance(arcs, reverse, ratios[rows], restart)
+        occupancy = balance.solve(symmetric)
+        return occupancy, occupancy / balance.outflow
+
+    progress("Scoring edges", 0.0)
+    blocks = []
+    for block in krylov.in_blocks(solve_block, len(ratios), arcs.nnz):
+        blocks.append(block)
+        progress("Scoring edges", sum(len(done) for done, _ in blocks) / len(ratios))
+    occupancy, per_weight = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
+    return Flow(arcs, symmetric, ratios, occupancy, per_weight)
+
+
+class _Balance:
+    """The equations g - (1 - q) g P = q w / sum(w), for a block of conditions."""
+
+    def __init__(self, arcs: Matrix, reverse: Matrix, ratios: Floats, restart: float) -> None:
+        self.reverse, self.ratios, self.restart = reverse, ratios, restart
+        self.stuck = np.flatnonzero(np.diff(arcs.indptr) == 0)
+        self.outflow = np.ascontiguousarray((arcs @ ratios.T).T)
+        self.outflow[:, self.stuck] = 1.0
+        self.restarts = restart * ratios / ratios.sum(axis=1, keepdims=True)
+
+    def solve(self, symmetric: bool) -> Floats:
+        """Iterate where that proves accurate, and factorise for the conditions where not."""
+        if symmetric and len(self.stuck) == 0:
+            scale = np.sqrt(self.ratios * self.outflow)  # makes the equations symmetric
+        else:
+            symmetric, scale = False, np.sqrt(self.ratios)
+        with np.errstate(all="ignore"):
+            occupancy = np.zeros_like(self.ratios)
+            residual = self.restarts
+            for _ in range(3):
+                allowed = self._allowed_residual(occupancy) / scale
+                apply = self._operator(scale)
+                step = krylov.solve(apply, residual / scale, 0.9 * allowed, symmetric=symmetric)
+                occupancy += scale * step
+                residual, wrong = self._check(occupancy)
+                if not wrong.any():
+                    return occupancy
+            for row in np.flatnonzero(wrong):
+                occupancy[row] = self._factorise(row)
+            if self._check(occupancy)[1].any():
+                raise ConvergenceError("the flux could not be computed to six decimals")
+        return occupancy
+
+    def _operator(self, scale: Floats) -> krylov.Operator:
+        """Return the left-hand side, for unknowns g / scale."""
+        onward = 1 - self.restart
+        before, after = scale / self.outflow, onward * self.ratios / scale
+        jump = onward / scale.shape[1] / scale
+
+        def apply(x: Floats) -> Floats:
+            moved = after * (self.reverse @ (before * x).T).T
+            if len(self.stuck):
+                moved += jump * (before[:, self.stuck] * x[:, self.stuck]).sum(1, keepdims=True)
+            return np.asarray(np.subtract(x, moved, out=moved))
+
+        return apply
+
+    def _allowed_residual(self, occupancy: Floats) -> Floats:
+        """Return a residual, node by node, within which every g is accurate.
+
+        A residual of eps times the restarts changes each g by at most eps, relatively. One of
+        eps times g changes it by eps times the mean number of steps since the last restart,
+        which is below 1000 / q at any node whose g a float can hold.
+        """
+        return ACCURACY * np.fmax(0.9 * self.restarts, 1e-4 * self.restart * occupancy)
+
+    def _check(self, occupancy: Floats) -> tuple[Floats, Bools]:
+        residual = self.restarts - self._operator(np.ones_like(occupancy))(occupancy)
+        right = (np.abs(residual) <= self._allowed_residual(occupancy)) & (occupancy > 0)
+        return residual, ~right.all(axis=1)
+
+    def _factorise(self, row: int) -> Floats:
+        onward, size = 1 - self.restart, self.ratios.shape[1]
+        ratios, outflow = sparse.diags_array(self.ratios[row]), self.outflow[row]
+        moves = ratios @ self.reverse @ sparse.diags_array(onward / outflow)
+        factors = splu(
+            (sparse.eye_array(size) - moves).tocsc(),
+            permc_spec="MMD_AT_PLUS_A",
+            diag_pivot_thresh=0.0,
+            options={"SymmetricMode": True},
+        )
+        restarted, jumped = (
+            factors.solve(self.restarts[row]),
+            factors.solve(np.full(size, 1 / size)),
+        )
+        # Of what jumps, the share q * sum(jumped) restarts before it is stuck again.
+        jumps = onward * restarted[self.stuck].sum() / (self.restart * jumped.sum())
+        return np.asarray(restarted + jumps * jumped)

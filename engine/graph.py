@@ -1,0 +1,96 @@
+"""From edges to the arcs of a walk, and searches over those arcs."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse import csgraph
+
+from engine.base import Bools, Floats, Ints, Matrix
+
+
+@dataclass(frozen=True)
+class Edges:
+    """A graph on the nodes 0 to `size` - 1, as parallel arrays with an entry for each edge."""
+
+    size: int
+    source: Ints
+    target: Ints
+    directed: Bools
+    weight: Floats | None = None
+    """Zero or more. An edge that weighs zero gives no arc."""
+
+    def adjacency(self) -> Matrix:
+        """Return the arcs: two for an undirected edge, and the heaviest of parallel ones.
+
+        >>> path = Edges(3, np.array([0, 0, 1]), np.array([1, 1, 2]), np.array([True, True, False]))
+        >>> path.adjacency().toarray()
+        array([[0., 1., 0.],
+               [0., 0., 1.],
+               [0., 1., 0.]])
+        """
+        if self.weight is None:
+            arcs = self._sum(np.ones(len(self.source)))
+            arcs.data[:] = 1.0
+            return arcs
+        tail, head, weight = self._arcs(self.weight)
+        heaviest_first = np.argsort(-weight)
+        pair = tail.astype(np.int64) * self.size + head
+        chosen = heaviest_first[np.unique(pair[heaviest_first], return_index=True)[1]]
+        return square(self.size, tail[chosen], head[chosen], weight[chosen])
+
+    def arc_signs(self, sign: Floats) -> Matrix:
+        """Return +1 or -1 for each arc whose signed edges agree, and no entry for the others."""
+        positive, negative = (self._sum((sign == side) * 1.0).sign() for side in (1, -1))
+        return positive - negative
+
+    def _arcs(self, values: Floats) -> tuple[Ints, Ints, Floats]:
+        forward = slice(None) if self.weight is None else self.weight > 0
+        back = ~self.directed if self.weight is None else ~self.directed & (self.weight > 0)
+        return (
+            np.concatenate([self.source[forward], self.target[back]]),
+            np.concatenate([self.target[forward], self.source[back]]),
+            np.concatenate([values[forward], values[back]]),
+        )
+
+    def _sum(self, values: Floats) -> Matrix:
+        return square(self.size, *self._arcs(values))
+
+
+def square(size: int, rows: Ints, columns: Ints, values: Floats) -> Matrix:
+    """Build a square matrix, adding up repeated entries."""
+    # 32-bit indices halve the memory traffic of every later product.
+    where = rows.astype(np.int32), columns.astype(np.int32)
+    return sparse.csr_array((values, where), shape=(size, size))
+
+
+def entries(matrix: Matrix, rows: Ints, columns: Ints) -> Floats:
+    """Return `matrix[rows[k], columns[k]]` for each k."""
+    return np.asarray(matrix[rows, columns]) if len(rows) else np.zeros(0)
+
+
+def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
+    """Multiply each row by its factor."""
+    data = matrix.data * np.repeat(factors, np.diff(matrix.indptr))
+    return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
+
+
+def is_symmetric(matrix: Matrix) -> bool:
+    """Tell whether every arc has a reverse arc of the same weight."""
+    return (matrix - matrix.T).count_nonzero() == 0
+
+
+def reached_from(matrix: Matrix, starts: Ints) -> Bools:
+    """Mark the nodes that some path from one of `starts` reaches, `starts` included."""
+    size = matrix.shape[0]
+    indices = np.concatenate([matrix.indices, starts]).astype(np.int32)
+    indptr = np.append(matrix.indptr, len(indices)).astype(np.int32)
+    rooted = sparse.csr_array((np.ones(len(indices)), indices, indptr), shape=(size + 1, size + 1))
+    reached = np.zeros(size + 1, dtype=bool)
+    reached[csgraph.breadth_first_order(rooted, size, return_predecessors=False)] = True
+    return reached[:size]
+
+
+def groups(labels: Ints) -> list[Ints]:
+    """List the positions that hold each label, for labels 0, 1, 2 and so on."""
+    return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])

@@ -1,0 +1,58 @@
+"""Shortest and most probable paths between measured nodes."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from scipy.sparse import csgraph
+
+from engine.base import Bools, Ints, Progress
+from engine.graph import scale_rows
+from engine.walk import Walk
+
+_TABLE_ENTRIES = 500_000
+"""The most distances to hold at once."""
+
+_STEP_COST = 1e-12
+"""Added to every arc, so that the shorter of two equally probable routes wins."""
+
+
+def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progress) -> list[Ints]:
+    """Return the nodes, ends included, of each pair's likeliest path past no measured node.
+
+    `source` is sorted. It and `target` count among the measured nodes; the routes count in the
+    whole network.
+    """
+    total = np.pad(walk.total_weight, (0, walk.measured))
+    cost = scale_rows(walk.one_leg, 1 / np.where(total > 0, total, 1.0))
+    cost.data = _STEP_COST + np.abs(np.log(cost.data))
+    node = np.concatenate([walk.nodes, walk.nodes[walk.hidden :]])
+    routes: list[Ints] = []
+    for starts in _batches(walk, np.unique(source)):
+        progress("Tracing routes", len(routes) / len(source))
+        _, before = csgraph.dijkstra(cost, indices=walk.hidden + starts, return_predecessors=True)
+        pairs = slice(len(routes), np.searchsorted(source, starts[-1], side="right"))
+        row = np.searchsorted(starts, source[pairs])
+        backwards = [walk.hidden + walk.measured + target[pairs]]
+        while (backwards[-1] >= 0).any():
+            here = backwards[-1]
+            backwards.append(np.where(here >= 0, before[row, np.maximum(here, 0)], -1))
+        paths = np.column_stack(backwards[::-1])
+        routes += np.split(node[paths[paths >= 0]], np.cumsum((paths >= 0).sum(axis=1))[:-1])
+    return routes
+
+
+def on_shortest_paths(walk: Walk) -> Bools:
+    """Mark the pairs for which some path with the fewest arcs avoids other measured nodes."""
+    rows = []
+    for starts in _batches(walk, np.arange(walk.measured)):
+        free, avoiding = (
+            csgraph.dijkstra(arcs, indices=walk.hidden + starts, unweighted=True)
+            for arcs in (walk.arcs, walk.one_leg)
+        )
+        rows.append(free[:, -walk.measured :] == avoiding[:, -walk.measured :])
+    return np.concatenate(rows)
+
+
+def _batches(walk: Walk, starts: Ints) -> Iterator[Ints]:
+    step = max(1, _TABLE_ENTRIES // walk.one_leg.shape[0])
+    return (starts[first : first + step] for first in range(0, len(starts), step))

@@ -1,0 +1,1 @@
+"""CyFlux's visual styles, as files that Cytoscape can import."""
