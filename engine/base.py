@@ -10,7 +10,7 @@ from scipy import sparse
 Floats: TypeAlias = NDArray[np.float64]
 Ints: TypeAlias = NDArray[np.intp]
 Bools: TypeAlias = NDArray[np.bool_]
-Matrix: TypeAlias = "sparse.csr_array[np.float64]"
+Matrix: TypeAlias = sparse.csr_array
 
 Progress: TypeAlias = Callable[[str, float], None]
 """Called with the name of the current stage and the fraction of it that is done."""

@@ -118,11 +118,8 @@ def _halve(
     children, chains = [], []
     for kept in ([0, 2], [0, 3], [1, 2], [1, 3], [0, 1], [2, 3]):
         first, second = quarters[:, kept].T
-        if kept[0] // 2 == kept[1] // 2:
-            # The two halves of one group are split off once: from that group and its sibling.
-            chosen = siblings
-        else:
-            chosen = needed[-1][first, second]
+        # The two halves of one group are split off once: from that group and its sibling.
+        chosen = siblings if kept in ([0, 1], [2, 3]) else needed[-1][first, second]
         if not chosen.any():
             continue
         order = np.array([quarter for quarter in range(4) if quarter not in kept] + kept)

@@ -1,0 +1,1 @@
+"""The bridge to Cytoscape Desktop, over CyREST. Everything is addressed by SUID."""

@@ -1,0 +1,216 @@
+"""Requests to Cytoscape, one at a time, each tried once and given a deadline.
+
+py4cytoscape builds the requests and reads the replies. Its own transport cannot be used: it has
+no timeout, so a dialog in Cytoscape would block it for ever; it tries a failed request ten
+times, POSTs included, so a network could be made twice; and when Cytoscape is not there it calls
+a public relay. So for the length of each call, `Cytoscape._send` takes that transport's place.
+The first checks skip py4cytoscape altogether, because they need a far shorter timeout than even
+its import allows.
+"""
+
+import logging
+import os
+import re
+import sys
+import tempfile
+import threading
+from functools import cache
+from types import ModuleType
+from typing import Any
+from urllib.parse import urlsplit
+
+import requests
+
+from cyplugin.errors import CytoscapeError, InputError
+from cyplugin.options import URL
+
+OLDEST_VERSION = (3, 10, 2)
+CHECK_SECONDS = 1.5
+REPLY_SECONDS = 20.0
+BULK_SECONDS = 180.0
+
+_ONE_AT_A_TIME = threading.RLock()
+_STARTING = "Cytoscape is still starting. Wait until its window is ready, then try again."
+_STUCK = (
+    "Cytoscape does not answer. It may be waiting in a dialog: switch to Cytoscape, answer or "
+    "close the dialog, let any running task finish, then try again."
+)
+
+
+class NotFoundError(CytoscapeError):
+    """Cytoscape has no such network, view or style."""
+
+
+class Cytoscape:
+    """A connection to a Cytoscape that is ready, and new enough."""
+
+    def __init__(self, url: str | None = None) -> None:
+        self.url = _base_url(url or URL)
+        self._session = requests.Session()
+        self._session.trust_env = False  # a proxy must never see the user's data
+        reply = self._check("version")
+        self.version = str(reply.get("cytoscapeVersion", ""))
+        if not self.version:
+            raise self._stranger()
+        if tuple(map(int, re.findall(r"\d+", self.version)[:3])) < OLDEST_VERSION:
+            raise CytoscapeError(
+                f"This is Cytoscape {self.version}, and CyFlux needs 3.10.2 or later. "
+                "Install the current release from cytoscape.org."
+            )
+        if not self._check("").get("allAppsStarted", True):
+            # An app that failed to start leaves this false for good, so ask for what we need.
+            try:
+                self._check("commands/filter", Accept="text/plain")
+            except NotFoundError:
+                raise CytoscapeError(_STARTING) from None
+
+    def current_network(self) -> int | None:
+        """Return the SUID of the network that the user is looking at, if any."""
+        try:
+            return int(self._check("networks/currentNetwork")["data"]["networkSUID"])
+        except NotFoundError:
+            return None
+
+    def require_network(self) -> int:
+        """Return the SUID of the current network, or tell the user to open one."""
+        suid = self.current_network()
+        if suid is None:
+            raise CytoscapeError(
+                "Cytoscape has no current network. Open one, or click one in the Network panel, "
+                "then try again."
+            )
+        return suid
+
+    def views(self, network: int) -> list[int]:
+        """Return the SUIDs of a network's views."""
+        try:
+            return list(self.get(f"networks/{network}/views"))
+        except NotFoundError:
+            return []
+
+    def get(self, path: str, *, bulk: bool = False, **parameters: object) -> Any:
+        """Read something. `bulk` allows the time that a whole network can take."""
+        return self._call("get", path, bulk, parameters=parameters)
+
+    def post(self, path: str, body: object, *, bulk: bool = False, **parameters: object) -> Any:
+        """Create something, or run a command."""
+        reply = self._call("post", path, bulk, parameters=parameters, body=body)
+        if isinstance(reply, dict) and reply.get("errors"):  # a command can fail with status 200
+            raise _refusal(reply)
+        return reply
+
+    def put(self, path: str, body: object, *, bulk: bool = False) -> Any:
+        """Change something."""
+        return self._call("put", path, bulk, body=body)
+
+    def delete(self, kind: str, name: int | str) -> None:
+        """Delete one network or style."""
+        if not str(name).strip(" ."):  # Cytoscape would delete them all
+            raise ValueError("nothing is named for deletion")
+        self._call("delete", f"{kind}/{name}", bulk=False)
+
+    def _call(self, verb: str, path: str, bulk: bool, **arguments: object) -> Any:
+        def transport(method: str, url: str, **request: Any) -> requests.Response:
+            sent = {name: request.get(name) for name in ("params", "json", "headers")}
+            return self._send(method, url, BULK_SECONDS if bulk else REPLY_SECONDS, **sent)
+
+        with _ONE_AT_A_TIME:
+            commands, log = _py4cytoscape(), logging.getLogger("py4...")
+            saved = commands._do_request, log.disabled
+            commands._do_request, log.disabled = transport, True  # it logs every argument
+            try:
+                function = getattr(commands, f"cyrest_{verb}")
+                reply = function(path, base_url=self.url, require_json=False, **arguments)
+            finally:
+                commands._do_request, log.disabled = saved
+        if verb == "get" and isinstance(reply, str):
+            raise CytoscapeError("Cytoscape's reply was cut short. Try again.")
+        return reply
+
+    def _check(self, path: str, **headers: str) -> dict[str, Any]:
+        url = f"{self.url}/{path}".rstrip("/")
+        try:
+            reply = self._send("GET", url, CHECK_SECONDS, headers=headers)
+            return {} if headers else dict(reply.json())
+        except NotFoundError:
+            if path == "version":  # CyREST listens a moment before it serves
+                raise self._stranger() from None
+            raise
+        except (ValueError, TypeError):
+            raise self._stranger() from None
+
+    def _send(self, method: str, url: str, seconds: float, **request: Any) -> requests.Response:
+        try:
+            reply = self._session.request(
+                method, url, timeout=(CHECK_SECONDS, seconds), allow_redirects=False, **request
+            )
+        except requests.ReadTimeout:
+            raise CytoscapeError(_STUCK) from None
+        except requests.RequestException:  # Windows reports a closed port as a connect timeout
+            raise CytoscapeError(
+                f"Cytoscape is not running at {self.url}. Start it, wait until its window is "
+                "ready, then try again. To work without it, name a network file."
+            ) from None
+        reply.encoding = "utf-8"
+        if reply.status_code == 503:
+            raise CytoscapeError(_STARTING)
+        if reply.status_code == 404:
+            raise NotFoundError(
+                "A network that CyFlux was using is no longer open in Cytoscape. Run it again."
+            )
+        if reply.status_code >= 300:
+            try:
+                raise _refusal(reply.json())
+            except ValueError:
+                raise _refusal(f"status {reply.status_code}") from None
+        return reply
+
+    def _stranger(self) -> CytoscapeError:
+        return CytoscapeError(
+            f"What answers at {self.url} is not Cytoscape, or Cytoscape is still starting. "
+            "Wait a moment, or give Cytoscape's address with --url."
+        )
+
+
+def _refusal(reply: Any) -> CytoscapeError:
+    try:
+        reason = reply["errors"][0]["message"]  # its `link` holds the user's home path
+    except (LookupError, TypeError):
+        reason = reply
+    return CytoscapeError(f"Cytoscape refused a request: {str(reason)[:300]}")
+
+
+def _base_url(url: str) -> str:
+    """Complete an address as people type it.
+
+    >>> _base_url("localhost:1235")
+    'http://localhost:1235/v1'
+    """
+    try:
+        parts = urlsplit(url if "//" in url else f"http://{url}")
+        if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
+            return f"{parts.scheme}://{parts.netloc}{parts.path.rstrip('/') or '/v1'}"
+    except ValueError:
+        pass
+    raise InputError(f"{url!r} is not an address such as {URL}.")
+
+
+@cache
+def _py4cytoscape() -> ModuleType:
+    """Import py4cytoscape without the `logs` folder that it makes in the working directory."""
+    variable = "PY4CYTOSCAPE_DETAIL_LOGGER_DIR"
+    if "py4cytoscape" not in sys.modules and variable not in os.environ:
+        with tempfile.TemporaryDirectory() as folder:
+            os.environ[variable] = folder
+            try:
+                import py4cytoscape
+            finally:
+                del os.environ[variable]
+                log = logging.getLogger("py4...")
+                for handler in list(log.handlers):
+                    log.removeHandler(handler)
+                    handler.close()
+    import py4cytoscape  # noqa: F811
+
+    commands: ModuleType = py4cytoscape.commands
+    return commands

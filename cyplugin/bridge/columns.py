@@ -1,0 +1,43 @@
+"""Write `cyflux::` columns onto the source network."""
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.errors import CytoscapeError
+from cyplugin.views.style import NAMESPACE
+from cyplugin.writers.cx2 import column_type
+from engine.base import Ints
+
+_CELLS_PER_REQUEST = 1_000_000
+"""Cytoscape holds a request's whole JSON tree in memory."""
+
+
+def write_columns(cytoscape: Cytoscape, path: str, suids: Ints, table: pd.DataFrame) -> None:
+    """Write a row of `table` for each SUID into the Cytoscape table at `path`."""
+    table = table.add_prefix(NAMESPACE)
+    types = {name: column_type(table[name]).capitalize() for name in table.columns}
+    present = {c["name"].casefold(): c["type"] for c in cytoscape.get(f"{path}/columns")}
+    for name, kind in types.items():
+        if present.get(name.casefold(), kind) != kind:  # Cytoscape would coerce, silently
+            raise CytoscapeError(
+                f"The network has a column {name} of another type. Rename it, then try again."
+            )
+    # A column that is not local would be shared with every network in the collection.
+    missing = [
+        {"name": name, "type": kind, "local": True}
+        for name, kind in types.items()
+        if name.casefold() not in present
+    ]
+    if missing:
+        cytoscape.post(f"{path}/columns", missing)
+
+    names = ["SUID", *types]
+    step = _CELLS_PER_REQUEST // len(names)
+    for start in range(0, len(table), step):
+        part = table.iloc[start : start + step].replace([np.inf, -np.inf], np.nan)
+        # An explicit null clears what an earlier run left in the cell.
+        cells = [part[name].to_numpy(dtype=object, na_value=None).tolist() for name in types]
+        rows = zip(suids[start : start + step].tolist(), *cells, strict=True)
+        data = [dict(zip(names, row, strict=True)) for row in rows]
+        cytoscape.put(path, {"key": "SUID", "dataKey": "SUID", "data": data}, bulk=True)

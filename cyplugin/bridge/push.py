@@ -1,0 +1,127 @@
+"""Open a result's views in Cytoscape, adding to the user's session and changing nothing in it."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import count
+from typing import TYPE_CHECKING
+
+from cyplugin.bridge import filters
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.columns import write_columns
+from cyplugin.bridge.markers import SOURCE, layout_hash, marked, run_hash
+from cyplugin.bridge.positions import inherited_positions
+from cyplugin.errors import CytoscapeError
+from cyplugin.network import CytoscapeOrigin
+from cyplugin.views.view import View
+from cyplugin.writers.cx2 import to_cx2
+
+if TYPE_CHECKING:
+    from cyplugin.result import Result
+
+
+@dataclass(frozen=True)
+class Opened:
+    """One view in Cytoscape."""
+
+    title: str
+    suid: int
+    new: bool
+    """False if an identical run had already made it."""
+
+
+@dataclass(frozen=True)
+class Pushed:
+    """What a push did. Printing it tells the user what to do next."""
+
+    networks: list[Opened]
+    """The first is now the current network."""
+    columns_on: str | None
+    """The source network, if it was given `cyflux::` columns."""
+    direct_switch: bool
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Return a heading and a sentence for each fact."""
+        lines = [("Opened" if view.new else "Unchanged", view.title) for view in self.networks]
+        if self.columns_on:
+            lines.append(("Columns", f"cyflux:: columns written to {self.columns_on}"))
+        advice = (
+            f'In Cytoscape\'s Filter panel, with the filter {filters.NAME}, click "show" once. '
+            "The sliders then hide and reveal edges"
+        )
+        if self.direct_switch:
+            advice += ". Set show_all_direct to true to see every direct edge"
+        return [*lines, ("Filter", advice)]
+
+    def __repr__(self) -> str:
+        return "\n".join(f"{heading:<10}{sentence}" for heading, sentence in self.lines())
+
+
+def push(result: "Result", url: str | None) -> Pushed:
+    """Push every view, or none: a failure takes back the networks and styles made so far."""
+    origin = result.network.origin
+    pulled = origin if isinstance(origin, CytoscapeOrigin) else None
+    cytoscape = Cytoscape(url or (pulled and pulled.url))
+    if pulled and pulled.url != cytoscape.url:
+        pulled = None  # its SUIDs mean nothing in another Cytoscape
+    views, columns_on = result.views, None
+    if pulled and result.make_source_columns:
+        nodes, edges = result.make_source_columns()
+        tables = f"networks/{pulled.suid}/tables"
+        write_columns(cytoscape, f"{tables}/defaultnode", pulled.node_suids, nodes)
+        write_columns(cytoscape, f"{tables}/defaultedge", pulled.edge_suids, edges)
+        columns_on = result.network.name
+
+    source: dict[str, str | int] = (
+        {SOURCE: pulled.suid} if pulled else {"source_name": result.network.name}
+    )
+    current, made = cytoscape.current_network(), list[int]()
+    try:
+        # A painted drawing is what she asked for by name, so it goes in front.
+        views = sorted(views, key=lambda view: view.drawing is None)
+        opened = [_open(cytoscape, view, source, made) for view in views]
+        cytoscape.put("networks/currentNetwork", {"networkSUID": opened[0].suid})
+        filters.create_filter(cytoscape, views)
+    except BaseException:
+        _take_back(cytoscape, made, current)
+        raise
+    return Pushed(opened, columns_on, filters.has_direct_switch(views[0]))
+
+
+def _open(
+    cytoscape: Cytoscape, view: View, source: dict[str, str | int], made: list[int]
+) -> Opened:
+    run = run_hash(view)
+    earlier = marked(cytoscape, *next(iter(source.items()))) & marked(cytoscape, "view", view.kind)
+    names = {network["SUID"]: network["name"] for network in cytoscape.get("networks.names")}
+    for suid in sorted(earlier & marked(cytoscape, "run", run)):
+        if cytoscape.views(suid):
+            return Opened(names[suid], suid, new=False)
+
+    fixed = inherited_positions(cytoscape, max(earlier), view) if earlier else None
+    positions = view.positions if fixed is None else view.positions_around(fixed)
+    markers = source | {"run": run} | ({"layout": layout_hash(positions)} if fixed is None else {})
+    titles = (view.title if copy == 1 else f"{view.title} ({copy})" for copy in count(1))
+    title = next(title for title in titles if title not in names.values())
+    document = to_cx2(view, positions, markers)
+    reply = cytoscape.post(
+        "networks", document, bulk=True, format="cx2", title=title, collection=title
+    )
+    suid = int(reply["networkSUID"])
+    made.append(suid)
+    if not cytoscape.views(suid):  # Cytoscape only logs a failure to draw
+        raise CytoscapeError(f"Cytoscape could not draw {title}. Restart it, then try again.")
+    cytoscape.get(f"apply/fit/{suid}")
+    return Opened(title, suid, new=True)
+
+
+def _take_back(cytoscape: Cytoscape, made: list[int], current: int | None) -> None:
+    with suppress(CytoscapeError):
+        for suid in made:
+            views = cytoscape.views(suid)
+            styles = [cytoscape.get(f"networks/{suid}/views/{view}/currentStyle") for view in views]
+            cytoscape.delete("networks", suid)
+            for style in styles:
+                if "-Style" in style["title"]:  # one that the import made, and not `default`
+                    cytoscape.delete("styles", style["title"])
+        if current is not None:
+            cytoscape.put("networks/currentNetwork", {"networkSUID": current})

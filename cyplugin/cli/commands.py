@@ -1,0 +1,178 @@
+"""The commands."""
+
+import io
+import sys
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+import cyplugin
+from cyplugin import options
+from cyplugin.cli import arguments as arg
+from cyplugin.cli import terminal
+from cyplugin.cli.job import Job
+
+app = typer.Typer(
+    add_completion=False,
+    no_args_is_help=True,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(f"cyflux {version('cyflux')}")
+        raise typer.Exit
+
+
+@app.callback()
+def cyflux(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
+    ] = False,
+) -> None:
+    """Reduce a network to what you measured, and score its edges by your data."""
+
+
+@app.command()
+def demo(
+    out: Annotated[Path, typer.Option(help="Where to save the results.")] = Path("cyflux-demo"),
+    url: arg.Url = options.URL,
+    as_json: arg.Json = False,
+) -> None:
+    """Reduce a bundled pathway with invented values, and open it if Cytoscape is running."""
+    from cyplugin.bridge.client import Cytoscape
+
+    try:
+        running = bool(Cytoscape(url))
+    except cyplugin.CytoscapeError:
+        running = False
+    example = Path(cyplugin.__file__).with_name("example")
+    Job(example / "growth_and_damage.sif", out, running, url, as_json).run(
+        lambda network, progress: cyplugin.reduce(
+            network, example / "invented_values.csv", progress=progress
+        )
+    )
+    if not running and not as_json:
+        advice = "To see it, start Cytoscape 3.10.2 or later and run this again"
+        terminal.print_lines([("Next", advice)])
+
+
+@app.command()
+def reduce(
+    network: arg.Network = None,
+    data: arg.Data = None,
+    column: arg.Column = None,
+    key: arg.Key = None,
+    scale: arg.Scale = None,
+    control: arg.Control = None,
+    measured: arg.Measured = None,
+    selected: arg.Selected = False,
+    direction: arg.Direction = "auto",
+    weight: arg.Weight = None,
+    method: arg.Method = "passage",
+    gamma: arg.Gamma = options.GAMMA,
+    restart: arg.Restart = options.RESTART,
+    show: arg.Show = None,
+    out: arg.Out = None,
+    push: arg.Push = False,
+    url: arg.Url = options.URL,
+    as_json: arg.Json = False,
+) -> None:
+    """Make the network of your measured nodes, styled by flux when there are values."""
+    Job(network, out, push, url, as_json, direction).run(
+        lambda source, progress: cyplugin.reduce(
+            source,
+            data,
+            measured=measured,
+            selected=selected,
+            columns=column,
+            key=key,
+            scale=scale,
+            control=control,
+            weight=weight,
+            method=method,
+            gamma=gamma,
+            restart=restart,
+            show=show,
+            progress=progress,
+        )
+    )
+
+
+@app.command()
+def flux(
+    network: arg.Network = None,
+    data: arg.Data = None,
+    column: arg.Column = None,
+    key: arg.Key = None,
+    scale: arg.Scale = None,
+    control: arg.Control = None,
+    direction: arg.Direction = "auto",
+    transcriptional: arg.Transcriptional = None,
+    weight: arg.Weight = None,
+    restart: arg.Restart = options.RESTART,
+    top: arg.Top = options.TOP,
+    show: arg.Show = None,
+    keep_layout: arg.KeepLayout = False,
+    out: arg.Out = None,
+    push: arg.Push = False,
+    url: arg.Url = options.URL,
+    as_json: arg.Json = False,
+) -> None:
+    """Score every edge of the network, and show the highest and the lowest."""
+    Job(network, out, push, url, as_json, direction, transcriptional).run(
+        lambda source, progress: cyplugin.flux(
+            source,
+            data,
+            columns=column,
+            key=key,
+            scale=scale,
+            control=control,
+            weight=weight,
+            restart=restart,
+            top=top,
+            show=show,
+            keep_layout=keep_layout,
+            progress=progress,
+        )
+    )
+
+
+@app.command()
+def doctor(url: arg.Url = options.URL, as_json: arg.Json = False) -> None:
+    """Check the connection to Cytoscape, and describe its current network."""
+    from cyplugin.bridge.client import Cytoscape
+
+    cytoscape = Cytoscape(url)
+    if not as_json:
+        terminal.print_lines([("Cytoscape", f"{cytoscape.version} answers at {cytoscape.url}")])
+    cytoscape.require_network()
+
+    from cyplugin.bridge.doctor import examine
+
+    report = examine(cytoscape)
+    if as_json:
+        terminal.print_json(asdict(report))
+    else:
+        terminal.print_lines(report.lines())
+
+
+def main() -> None:
+    """Run the command line. What CyFlux can explain, it explains without a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows pipe cannot take every name
+    try:
+        app()
+    except cyplugin.CyFluxError as error:
+        terminal.print_error(error)
+        sys.exit(1)
+    except MemoryError:
+        terminal.print_error("The computer ran out of memory. Use fewer nodes or conditions.")
+        sys.exit(1)

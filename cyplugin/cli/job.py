@@ -1,0 +1,82 @@
+"""One run from the command line: get the network, compute, then save, push and report."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import cyplugin
+from cyplugin import options
+from cyplugin.cli import terminal
+from cyplugin.errors import CytoscapeError, OutputError
+from cyplugin.writers.folder import check_folder
+
+if TYPE_CHECKING:
+    from cyplugin import Network, Result
+
+
+@dataclass(frozen=True)
+class Job:
+    """Where the network comes from and where the results go."""
+
+    network: Path | None
+    out: Path | None
+    push: bool
+    url: str
+    as_json: bool
+    direction: options.Direction = "auto"
+    transcriptional: bool | None = None
+
+    def run(self, compute: Callable[["Network", options.Progress], "Result"]) -> None:
+        """Do the job. A result that could not be pushed is saved before the error is raised."""
+        push = self.push or self.network is None
+        out = self.out or (self.network and Path(options.OUT))
+        if out:
+            check_folder(out)
+        pushed, saved, failure = None, None, None
+        with terminal.progress() as progress:
+            progress("Reading the network", 0)
+            result = compute(self._network(), progress)
+            if out:
+                progress("Drawing and saving", 0)
+                saved = result.save(out)
+            if push:
+                progress("Sending to Cytoscape", 0)
+                try:
+                    pushed = result.push(self.url)
+                except CytoscapeError as error:
+                    failure = error
+                    saved = saved or _rescue(result)
+
+        if self.as_json:
+            delivery = {"saved": saved and str(saved), "pushed": pushed and asdict(pushed)}
+            terminal.print_json(result.summary.to_dict() | delivery)
+        else:
+            lines = result.summary.lines()
+            lines += [("View", "; ".join(view.caption)) for view in result.views if view.caption]
+            lines += [("Saved", str(saved))] if saved else []
+            terminal.print_lines(lines + (pushed.lines() if pushed else []))
+        if failure:
+            raise failure
+
+    def _network(self) -> "Network":
+        if self.network:
+            network = cyplugin.read_network(self.network)
+        else:
+            from cyplugin.bridge.client import Cytoscape
+
+            cytoscape = Cytoscape(self.url)
+            cytoscape.require_network()  # says what is wrong before the slow imports begin
+            network = cyplugin.pull(cytoscape)
+        return cyplugin.read_network(
+            network, direction=self.direction, transcriptional=self.transcriptional
+        )
+
+
+def _rescue(result: "Result") -> Path | None:
+    """Save to a new folder, since she did not ask for any earlier result to be replaced."""
+    names = (options.OUT if copy == 1 else f"{options.OUT}-{copy}" for copy in range(1, 1000))
+    try:
+        return result.save(next(name for name in names if not Path(name).exists()))
+    except OutputError:
+        return None

@@ -1,0 +1,152 @@
+"""A network, whether read from a file, taken from Python or pulled from Cytoscape."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cyplugin import vocabulary
+from cyplugin.cells import find_column, text, to_numbers
+from cyplugin.errors import InputError
+from cyplugin.interactions import Interactions, interpret
+from cyplugin.options import MAX_EDGES, Direction, check_choice
+from cyplugin.summary import NetworkFacts
+from cyplugin.vocabulary import Meaning
+from engine.base import Bools, Floats, Ints
+from engine.graph import Edges
+
+Document = list[dict[str, Any]]
+"""A CX2 document: a list of aspects."""
+
+
+@dataclass(frozen=True)
+class FileOrigin:
+    """The file that an input came from."""
+
+    name: str
+    sha256: str
+
+
+@dataclass(frozen=True)
+class CytoscapeOrigin:
+    """Where in Cytoscape a network came from."""
+
+    url: str
+    suid: int
+    node_suids: Ints
+    edge_suids: Ints
+    selected: Bools
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A network's own drawing, and the node or edge that each of its CX2 ids stands for."""
+
+    document: Document
+    node_rows: dict[int, int]
+    edge_rows: dict[int, int]
+
+    def positions(self, count: int) -> Floats:
+        """Return x and y for each of `count` nodes, and 0 for any that is not drawn."""
+        positions = np.zeros((count, 2))
+        for aspect in self.document:
+            for node in aspect.get("nodes", ()):
+                if node["id"] in self.node_rows:
+                    positions[self.node_rows[node["id"]]] = node["x"], node["y"]
+        return positions
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Network:
+    """Nodes and edges with their columns. Get one from `read_network` or `pull`.
+
+    Nodes and edges are known by their row, since names can repeat or be missing.
+    """
+
+    name: str
+    nodes: pd.DataFrame
+    """A row for each node, with at least the column `name`."""
+    edges: pd.DataFrame
+    """A row for each edge, with its columns other than its ends."""
+    source: Ints
+    target: Ints
+    stated: Meaning = field(default_factory=Meaning)
+    """What the file's headers or format say of all edges."""
+    direction: Direction = "auto"
+    transcriptional: bool | None = None
+    origin: FileOrigin | CytoscapeOrigin | None = None
+    load_drawing: Callable[[], Drawing] | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("direction", self.direction, Direction)
+        if len(self.source) == 0:
+            raise InputError(f"The network {self.name} has no edges.")
+        if len(self.source) > MAX_EDGES:
+            raise InputError(f"The network {self.name} has more than {MAX_EDGES:,} edges.")
+
+    def __repr__(self) -> str:
+        return f"<Network {self.name!r}: {len(self.nodes):,} nodes, {len(self.edges):,} edges>"
+
+    @cached_property
+    def interactions(self) -> Interactions:
+        """Each edge's direction and sign, and whether it is transcriptional."""
+        stated = self.stated
+        if vocabulary.is_a("transcriptional_network", self.name):
+            stated = Meaning(directed=True, transcriptional=True)
+        return interpret(self.edges, stated, self.direction, self.transcriptional)
+
+    @cached_property
+    def names(self) -> "pd.Index[str]":
+        """Each node's name. One that has none is called after its row."""
+        names = text(self.nodes["name"])
+        unnamed = names == ""
+        names[unnamed] = [f"(node {row + 1})" for row in np.flatnonzero(unnamed)]
+        return pd.Index(names)
+
+    @cached_property
+    def labels(self) -> "pd.Index[str]":
+        """What to call each node in a picture: its gene symbol, where a column has that."""
+        column = vocabulary.first("label_column", self.nodes.columns)
+        if column is None:
+            return self.names
+        symbols = text(self.nodes[column])
+        return pd.Index(np.where(symbols == "", self.names, symbols))
+
+    def facts(self, weight: str | None = None) -> NetworkFacts:
+        """Summarise the network and how its edges are read."""
+        sizes = len(self.nodes), len(self.edges)
+        return NetworkFacts(self.name, *sizes, self.interactions.decisions, weight)
+
+    def digest(self) -> str:
+        """Hash the names, edges, directions and signs."""
+        read = self.interactions
+        edges = np.array([self.source, self.target, read.directed, read.sign], dtype="<i8")
+        return hashlib.sha256("\0".join(self.names).encode() + edges.tobytes()).hexdigest()
+
+    def arrays(self, weight: str | None, *, reverse_transcription: bool = False) -> Edges:
+        """Hand the edges to the engine, weighted by the named column."""
+        source, target = self.source, self.target
+        if reverse_transcription and (flip := self.interactions.transcriptional).any():
+            source, target = np.where(flip, target, source), np.where(flip, source, target)
+        weights = None if weight is None else self._weights(weight)
+        return Edges(len(self.nodes), source, target, self.interactions.directed, weights)
+
+    def _weights(self, name: str) -> Floats:
+        column = find_column(self.edges, name, f"The edges of {self.name}")
+        weights = to_numbers(self.edges[column])
+        unusable = ~(np.isfinite(weights) & (weights >= 0))
+        if unusable.any():
+            row = int(np.argmax(unusable))
+            edge = f"{self.names[self.source[row]]} to {self.names[self.target[row]]}"
+            found = "no value" if np.isnan(weights[row]) else f"{weights[row]:g}"
+            raise InputError(
+                f"Weights must be numbers from 0 up, but {column} is not on {unusable.sum():,} "
+                f"edges: {edge} has {found}. Choose another column, or leave out --weight."
+            )
+        if not weights.any():
+            raise InputError(f"Every edge weighs 0 in the column {column}.")
+        return np.asarray(weights / weights.max())

@@ -1,0 +1,86 @@
+"""Networks as tables with a row for each edge: a delimited file or a DataFrame."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from cyplugin import vocabulary
+from cyplugin.cells import holds_numbers, parse_numbers, text, unique_headers
+from cyplugin.errors import InputError, listing
+from cyplugin.network import Network
+from cyplugin.readers.files import File
+from cyplugin.readers.grid import HEAD_ROWS, read_grid
+from cyplugin.vocabulary import Meaning
+
+
+def read_edge_table(file: File) -> Network:
+    """Read an edge list, with or without a header."""
+    grid = read_grid(file)
+    for position, row in enumerate(grid.head(HEAD_ROWS).to_numpy()):
+        if vocabulary.endpoints(row):
+            body = grid.iloc[position + 1 :]
+            table = body[body.iloc[:, 0] != row[0]].set_axis(list(row), axis=1)  # repeated headers
+            break
+    else:
+        table = _guess_header(grid, file.name)
+    return replace(from_edge_frame(table, file.stem), origin=file.origin)
+
+
+def from_edge_frame(table: pd.DataFrame, name: str) -> Network:
+    """Take the ends from the columns that are named so, or else from the first two."""
+    if table.shape[1] < 2:
+        raise InputError(f"{name} is not an edge list: it needs a source and a target column.")
+    table = table.set_axis(unique_headers(list(table.columns)), axis=1)
+    first, second, stated = vocabulary.endpoints(table.columns) or (0, 1, Meaning())
+    codes, cells = pd.factorize(
+        table.iloc[:, [first, second]].to_numpy().ravel(), use_na_sentinel=False
+    )
+    stripped, names = pd.factorize(text(pd.Series(cells)))
+    ends = stripped[codes].reshape(-1, 2)
+    # A row with one end names a node without edges. One with a lone remark is no part of the table.
+    present = (names != "")[ends]
+    whole = present.all(axis=1)
+    rest = table.drop(columns=table.columns[[first, second]])
+    for row in np.flatnonzero(~whole):
+        if present[row].any() and any(text(rest.iloc[row])):
+            raise InputError(f"In {name}, the edge in row {table.index[row]} has only one end.")
+    remark = np.array([" " in node or node == "" for node in names], dtype=bool)
+    used = ~remark
+    used[ends[whole]] = True
+    source, target = (np.cumsum(used) - 1)[ends[whole]].T
+    nodes = pd.DataFrame({"name": names[used]})
+    return Network(name, nodes, rest[whole].reset_index(drop=True), source, target, stated)
+
+
+def _guess_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Name the columns of a table whose first rows hold no known pair of headers."""
+    if grid.shape[1] < 2:
+        return grid
+    grid = grid[(grid.iloc[:, 1] != "").cummax() & ~grid.iloc[:, 0].str.startswith("#")]
+    body = grid.iloc[1:]
+    numeric = [k for k in range(grid.shape[1]) if holds_numbers(body.iloc[:, k])]
+    has_header = len(body) > 0 and parse_numbers(grid.iloc[0, numeric])[1].any()
+    sample = (body if has_header else grid).head(1000)
+    if grid.shape[1] > 2 and all(_is_type(word) for word in sample.iloc[:, 1].unique()):
+        ends = [0, 2]  # the order of a SIF file
+    elif 1 in numeric and 0 not in numeric:
+        raise InputError(
+            f"{name} looks like a table of values, not a network: its second column holds "
+            f"{listing(sample.iloc[:, 1], 3)}. Give measurements with --data. If it is a "
+            "network, call its columns source and target."
+        )
+    else:
+        ends = [0, 1]
+    rest = [k for k in range(grid.shape[1]) if k not in ends]
+    grid = grid.iloc[:, ends + rest]
+    if has_header:
+        return grid.iloc[1:].set_axis(list(grid.iloc[0]), axis=1)
+    headers = [f"column {k + 1}" for k in ends + rest]
+    if rest and (rest[0] not in numeric or set(grid.iloc[:, 2]) == {"1", "-1"}):
+        headers[2] = "interaction"
+    return grid.set_axis(headers, axis=1)
+
+
+def _is_type(word: str) -> bool:
+    return vocabulary.interaction(word) != Meaning()

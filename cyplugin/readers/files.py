@@ -1,0 +1,65 @@
+"""From a path to bytes, and from bytes to text."""
+
+import gzip
+import hashlib
+import os
+import zlib
+from dataclasses import dataclass
+from pathlib import Path
+
+import charset_normalizer
+
+from cyplugin import options
+from cyplugin.errors import InputError
+from cyplugin.network import FileOrigin
+
+PathLike = str | os.PathLike[str]
+
+
+@dataclass(frozen=True)
+class File:
+    """The contents of a file, unzipped."""
+
+    origin: FileOrigin
+    stem: str
+    suffix: str
+    content: bytes
+
+    @property
+    def name(self) -> str:
+        """The file's name, without its folder."""
+        return self.origin.name
+
+    def text(self) -> str:
+        """Decode the contents, with every kind of line end as a newline."""
+        encodings = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+        match = charset_normalizer.from_bytes(self.content, cp_isolation=encodings, threshold=9)
+        decoded = str(match.best() or "\0")
+        if "\0" in decoded:
+            raise InputError(f"{self.name} is not a text file. Save it as CSV or TSV.")
+        return decoded.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_file(path: PathLike) -> File:
+    """Read a file, gzipped or not."""
+    path = Path(path).expanduser()
+    zipped = path.suffix.lower() == ".gz"
+    limit = options.MAX_FILE_BYTES
+    try:
+        too_large = path.stat().st_size > limit
+        with (gzip.open if zipped else open)(path, "rb") as stream:
+            content = b"" if too_large else stream.read(limit + 1)
+        if too_large or len(content) > limit:
+            raise InputError(f"{path.name} holds more than the limit of {limit // 10**6:,} MB.")
+        with path.open("rb") as stream:
+            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+    except FileNotFoundError:
+        raise InputError(f"There is no file called {path}.") from None
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise InputError(f"{path.name} is not a whole gzip file. Download it again.") from None
+    except OSError as error:
+        raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+    if not content.strip():
+        raise InputError(f"{path.name} is empty.")
+    inner = path.with_suffix("") if zipped else path
+    return File(FileOrigin(path.name, digest), inner.stem, inner.suffix.lower(), content)

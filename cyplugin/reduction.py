@@ -1,0 +1,178 @@
+"""`reduce`: the network of the measured nodes."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from cyplugin import options
+from cyplugin.errors import InputError
+from cyplugin.matching import match_list
+from cyplugin.network import CytoscapeOrigin, FileOrigin, Network
+from cyplugin.options import Method, Progress, Scale
+from cyplugin.readers.measurements import MeasuredLike, ValuesLike, read_list
+from cyplugin.readers.networks import NetworkLike, read_network
+from cyplugin.result import Result
+from cyplugin.scores import check_restart, convergence_errors, score, shown_condition
+from cyplugin.summary import ReductionFacts, Summary, counted
+from cyplugin.values import Values, node_values
+from cyplugin.views.reduced import reduced_view
+from engine.base import Ints, silent
+from engine.graph import Edges
+from engine.reduction import Reduction, reduce_network
+
+_ALTERNATIVES = (
+    "Use `cyflux flux` to score the whole network, or pick the nodes that matter with "
+    "--measured or --selected."
+)
+
+
+def reduce(
+    network: NetworkLike,
+    values: "ValuesLike | None" = None,
+    *,
+    measured: MeasuredLike | None = None,
+    selected: bool = False,
+    columns: str | Sequence[str] | None = None,
+    key: str | None = None,
+    scale: Scale | None = None,
+    control: str | None = None,
+    weight: str | None = None,
+    method: Method = "passage",
+    gamma: float = options.GAMMA,
+    restart: float = options.RESTART,
+    show: str | None = None,
+    progress: Progress = silent,
+) -> Result:
+    """Reduce a network to its measured nodes, and score the edges if there are values.
+
+    The measured nodes are `measured` (names, or a file of them), else the nodes `selected` in
+    Cytoscape, else those with a value. `gamma` is the chance that a measured node holds the
+    walker for another step. The other options are those of `flux`.
+
+    >>> edges = pd.DataFrame({"source": ["ATM", "CHEK2"], "target": ["CHEK2", "TP53"]})
+    >>> reduce(edges, measured=["ATM", "TP53"]).edges[["route", "passage_time", "direct"]]
+                      route  passage_time  direct
+    0  ATM -> CHEK2 -> TP53           2.0   False
+    """
+    options.check_choice("method", method, Method)
+    if not 0 <= gamma < 1:
+        raise InputError(f"gamma must be at least 0 and below 1, not {gamma}.")
+    check_restart(restart)
+    network = read_network(network)
+    data = node_values(network, values, columns=columns, key=key, scale=scale, control=control)
+    shown = shown_condition(data.conditions, show) if data else 0
+    nodes, chosen_by, not_found, list_file = _measured_nodes(network, data, measured, selected)
+
+    with convergence_errors():
+        reduction = reduce_network(
+            network.arrays(weight),
+            nodes,
+            sign=network.interactions.sign,
+            method=method,
+            gamma=gamma,
+            progress=progress,
+        )
+    kept = reduction.kept
+    pairs = _pair_table(network, nodes, reduction)
+    node_table = pd.DataFrame({"name": network.names[nodes]})
+    edge_table = pairs[kept].reset_index(drop=True)
+    scores = None
+    if data:
+        ends = reduction.source[kept], reduction.target[kept]
+        arcs = Edges(len(nodes), *ends, np.ones(kept.sum(), dtype=bool), reduction.share[kept])
+        if np.isnan(data.log2[:, nodes]).all():
+            raise InputError(f"None of the measured nodes has a value in {data.facts.table}.")
+        scores = score(arcs, data.conditions, shown, data.log2[:, nodes], restart, progress)
+        node_table = node_table.assign(**scores.node_columns())
+        edge_table = edge_table.assign(**scores.columns("flux", scores.flux))
+
+    facts = ReductionFacts(
+        method=method,
+        measured=len(nodes),
+        measured_from=chosen_by,
+        not_found=not_found,
+        linked_pairs=reduction.linked_pairs,
+        kept=len(edge_table),
+        direct=int(edge_table["direct"].sum()),
+        dropped_direct=int((~kept).sum()),
+        unconnected=len(nodes) - len(np.union1d(reduction.source[kept], reduction.target[kept])),
+    )
+    notes = []
+    if 2 * len(nodes) > len(network.nodes):
+        notes.append(f"{_most(nodes, network)}, so there is little to reduce. {_ALTERNATIVES}")
+    if not kept.any():
+        notes.append("No edge joins the measured nodes. Check how direction was read, above.")
+    flux_facts = scores.facts(reversed_edges=0) if scores else None
+    labels = data.labels if data else network.labels
+    return Result(
+        edges=edge_table,
+        nodes=node_table,
+        summary=Summary(
+            "reduce", network.facts(weight), data and data.facts, facts, flux_facts, notes
+        ),
+        parameters={"method": method, "gamma": gamma, "restart": restart, "weight": weight},
+        network=network,
+        inputs={"values": data and data.origin, "measured": list_file},
+        make_views=lambda: [
+            reduced_view(network, labels, nodes, node_table, pairs, reduction, scores)
+        ],
+    )
+
+
+def _measured_nodes(
+    network: Network, data: Values | None, measured: MeasuredLike | None, selected: bool
+) -> tuple[Ints, str, list[str], FileOrigin | None]:
+    """Return the nodes in order of name, what chose them, the names not found and their file."""
+    not_found, origin = [], None
+    if measured is not None and selected:
+        raise InputError("Use --measured or --selected, not both.")
+    if measured is not None:
+        table = read_list(measured)
+        match = match_list(network, table)
+        chosen, chosen_by = match.node_group >= 0, table.name
+        not_found, origin = match.unmatched, table.origin
+    elif selected:
+        if not isinstance(network.origin, CytoscapeOrigin):
+            raise InputError("--selected needs a network in Cytoscape. For a file, use --measured.")
+        chosen, chosen_by = network.origin.selected, "the selection"
+    elif data:
+        chosen, chosen_by = (~np.isnan(data.log2)).any(axis=0), data.facts.table
+    else:
+        raise InputError(
+            "Say which nodes were measured: give a table with --data, node columns with "
+            "--column, a list with --measured, or select them in Cytoscape and add --selected."
+        )
+    nodes = np.flatnonzero(chosen)
+    if len(nodes) < 2:
+        raise InputError(
+            f"A reduction needs at least two measured nodes, but {chosen_by} gives "
+            f"{counted(len(nodes), 'node')} of {network.name}."
+        )
+    if len(nodes) > options.MAX_MEASURED:
+        raise InputError(
+            f"{_most(nodes, network)}, which leaves little to reduce and is past the limit of "
+            f"{options.MAX_MEASURED:,}. {_ALTERNATIVES}"
+        )
+    # Name order makes the result the same however the network's rows are ordered.
+    return nodes[np.argsort(network.names[nodes], kind="stable")], chosen_by, not_found, origin
+
+
+def _most(nodes: Ints, network: Network) -> str:
+    return f"{len(nodes):,} of {len(network.nodes):,} nodes are measured"
+
+
+def _pair_table(network: Network, nodes: Ints, reduction: Reduction) -> pd.DataFrame:
+    names = network.names.to_numpy()
+    return pd.DataFrame(
+        {
+            "source": network.names[nodes[reduction.source]],
+            "target": network.names[nodes[reduction.target]],
+            "passage_time": reduction.passage_time,
+            "share": reduction.share,
+            "rank": reduction.rank,
+            "direct": reduction.direct,
+            "route": pd.array([" -> ".join(names[route]) for route in reduction.route], dtype=str),
+            "sign": reduction.sign,
+        }
+    )

@@ -1,0 +1,109 @@
+"""What `reduce` and `flux` return."""
+
+import json
+import platform
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from functools import cached_property, partial
+from importlib.metadata import version
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from cyplugin.network import CytoscapeOrigin, FileOrigin, Network
+from cyplugin.readers.files import PathLike
+from cyplugin.summary import Summary
+from cyplugin.views.view import View
+from cyplugin.writers.folder import write_folder
+from cyplugin.writers.tsv import write_tsv
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+    from cyplugin.bridge.push import Pushed
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Result:
+    """The tables, summary and views of one run."""
+
+    edges: pd.DataFrame
+    """As in `edges.tsv`."""
+    nodes: pd.DataFrame
+    """As in `nodes.tsv`."""
+    summary: Summary
+    parameters: dict[str, Any]
+    network: Network
+    """The source network."""
+    inputs: dict[str, FileOrigin | None]
+    make_views: Callable[[], list[View]]
+    make_source_columns: Callable[[], tuple[pd.DataFrame, pd.DataFrame]] | None = None
+    """Gives the node and edge columns for the source network, if this run has any."""
+
+    def __repr__(self) -> str:
+        return str(self.summary)
+
+    @cached_property
+    def views(self) -> list[View]:
+        """The pictures that `save` and `push` deliver."""
+        return self.make_views()
+
+    def to_networkx(self) -> "nx.DiGraph[str] | nx.MultiDiGraph[str]":
+        """Return the tables as a graph, with their columns as attributes.
+
+        It is a `DiGraph`, or a `MultiDiGraph` if rows repeat a pair. Nodes of one name are one.
+        """
+        import networkx as nx
+
+        parallel = self.edges.duplicated(["source", "target"]).any()
+        graph: nx.DiGraph[str] = nx.MultiDiGraph() if parallel else nx.DiGraph()
+        graph.add_nodes_from((row.pop("name"), row) for row in self.nodes.to_dict("records"))
+        rows: list[dict[Any, Any]] = self.edges.to_dict("records")
+        graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in rows)
+        return graph
+
+    def save(self, folder: PathLike) -> Path:
+        """Write the result folder, whole or not at all, and return its path."""
+        folder = Path(folder).expanduser()
+        writers = {
+            "edges.tsv": partial(write_tsv, self.edges),
+            "nodes.tsv": partial(write_tsv, self.nodes),
+        }
+        for view in self.views:
+            name = "network" if view is self.views[0] else view.kind
+            writers[f"{name}.cx2"] = partial(_write_view, view)
+        write_folder(folder, writers, self._record())
+        return folder
+
+    def push(self, url: str | None = None) -> "Pushed":
+        """Open the views in Cytoscape: the one at `url`, or the one the network came from."""
+        from cyplugin.bridge.push import push
+
+        return push(self, url)
+
+    def _record(self) -> dict[str, Any]:
+        inputs = {role: asdict(origin) for role, origin in self.inputs.items() if origin}
+        network = self.network
+        if isinstance(network.origin, FileOrigin):
+            inputs["network"] = asdict(network.origin)
+        else:
+            source = "Cytoscape" if isinstance(network.origin, CytoscapeOrigin) else "Python"
+            inputs["network"] = {"name": network.name, "from": source, "sha256": network.digest()}
+        reading = {"direction": network.direction, "transcriptional": network.transcriptional}
+        libraries = {name: version(name) for name in ("cyflux", "numpy", "scipy", "pandas")}
+        return {
+            "command": self.summary.command,
+            "inputs": inputs,
+            "parameters": reading | self.parameters,
+            "counts": {"nodes": len(self.nodes), "edges": len(self.edges)},
+            "summary": self.summary.to_dict(),
+            "versions": libraries | {"python": platform.python_version()},
+        }
+
+
+def _write_view(view: View, path: Path) -> None:
+    from cyplugin.writers.cx2 import to_cx2  # ndex2 is slow to import
+
+    document = to_cx2(view, view.positions)
+    path.write_text(json.dumps(document, allow_nan=False, separators=(",", ":")), encoding="ascii")

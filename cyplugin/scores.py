@@ -1,0 +1,93 @@
+"""Edge flux by condition name: the step that `reduce` and `flux` share."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+import engine.base
+from cyplugin.cells import find_column
+from cyplugin.errors import ConvergenceError, InputError
+from cyplugin.options import Progress
+from cyplugin.summary import FluxFacts
+from engine.base import Floats
+from engine.flux import Flow, clipped_log_ratios, steady_flow
+from engine.graph import Edges
+
+
+@dataclass(frozen=True)
+class Scores:
+    """Arrays with a row for each condition."""
+
+    conditions: list[str]
+    shown: int
+    values: Floats
+    flux: Floats
+    median: Floats
+    flow: Flow
+
+    @property
+    def condition(self) -> str:
+        """The condition that colours the views."""
+        return self.conditions[self.shown]
+
+    def columns(self, prefix: str, table: Floats) -> dict[str, Floats]:
+        """Name each row of `table` after its condition."""
+        return {f"{prefix}_{name}": row for name, row in zip(self.conditions, table, strict=True)}
+
+    def node_columns(self) -> dict[str, Floats]:
+        """Return the value and visits columns of the node table."""
+        return self.columns("value", self.values) | self.columns("visits", self.flow.visits())
+
+    def facts(self, reversed_edges: int) -> FluxFacts:
+        """Summarise the scores."""
+        scored = int((~np.isnan(self.flux[0])).sum())
+        medians = dict(zip(self.conditions, self.median.tolist(), strict=True))
+        return FluxFacts(scored, reversed_edges, medians, self.condition)
+
+
+def shown_condition(conditions: list[str], show: str | None) -> int:
+    """Find the condition that colours the views: the named one, or else the first."""
+    if show is None:
+        return 0
+    return conditions.index(find_column(pd.DataFrame(columns=conditions), show, "--show"))
+
+
+def check_restart(restart: float) -> None:
+    """Refuse a restart probability with which the walk has no single steady state."""
+    if not 0 < restart < 1:
+        raise InputError(f"restart must lie between 0 and 1, not {restart}.")
+
+
+def score(
+    edges: Edges,
+    conditions: list[str],
+    shown: int,
+    log2: Floats,
+    restart: float,
+    progress: Progress,
+) -> Scores:
+    """Score every edge. One that weighs zero carries nothing, and gets no flux."""
+    ratios = np.exp2(clipped_log_ratios(log2))
+    with convergence_errors():
+        flow = steady_flow(edges.adjacency(), ratios, restart=restart, progress=progress)
+    used = slice(None) if edges.weight is None else edges.weight > 0
+    flux = np.full((len(log2), len(edges.source)), np.nan)
+    flux[:, used] = flow.flux(edges.source[used], edges.target[used], ~edges.directed[used])
+    return Scores(conditions, shown, log2, flux, medians(flux[:, used]), flow)
+
+
+def medians(flux: Floats) -> Floats:
+    """Return each condition's median flux, or 0 if there are no edges."""
+    return np.array([np.median(row) if len(row) else 0.0 for row in flux])
+
+
+@contextmanager
+def convergence_errors() -> Iterator[None]:
+    """Report the engine's failure to converge as a CyFlux error."""
+    try:
+        yield
+    except engine.base.ConvergenceError as error:
+        raise ConvergenceError(f"There is no result: {error}.") from None

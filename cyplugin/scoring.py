@@ -1,0 +1,100 @@
+"""`flux`: edge flux on a whole network."""
+
+from collections.abc import Sequence
+
+import pandas as pd
+
+from cyplugin import options
+from cyplugin.cells import numeric_columns
+from cyplugin.errors import InputError, listing
+from cyplugin.network import Drawing, Network
+from cyplugin.options import Progress, Scale
+from cyplugin.readers.measurements import ValuesLike
+from cyplugin.readers.networks import NetworkLike, read_network
+from cyplugin.result import Result
+from cyplugin.scores import check_restart, score, shown_condition
+from cyplugin.summary import Summary, counted
+from cyplugin.values import node_values
+from cyplugin.views.scored import ScoredNetwork
+from engine.base import silent
+
+_MAX_DRAWING = 200_000
+"""Cytoscape makes no view of this many nodes and edges."""
+
+
+def flux(
+    network: NetworkLike,
+    values: "ValuesLike | None" = None,
+    *,
+    columns: str | Sequence[str] | None = None,
+    key: str | None = None,
+    scale: Scale | None = None,
+    control: str | None = None,
+    weight: str | None = None,
+    restart: float = options.RESTART,
+    top: int = options.TOP,
+    show: str | None = None,
+    keep_layout: bool = False,
+    progress: Progress = silent,
+) -> Result:
+    """Score every edge of a network by how much the values draw a random walk along it.
+
+    `values` is a path, Series, DataFrame or dict, with its identifiers in the column `key`.
+    `columns` picks its conditions or, with no `values`, the network's node columns. `scale` says
+    what the numbers are, and `control` names a column to compare the others with. `weight` names
+    an edge column. The views hold the `top` highest and lowest edges of the condition `show`;
+    `keep_layout` adds a painted copy of the network's own drawing.
+
+    >>> edges = pd.DataFrame({"source": ["TP53", "TP53"], "target": ["BAX", "MDM2"]})
+    >>> flux(edges, {"BAX": 1.0, "MDM2": 3.0}, scale="log2").edges.round(2)
+      source target  flux_value
+    0   TP53    BAX       -1.33
+    1   TP53   MDM2        0.67
+    """
+    check_restart(restart)
+    if not 1 <= top <= options.MAX_VIEW_EDGES:
+        raise InputError(f"top must be from 1 to {options.MAX_VIEW_EDGES:,}, not {top}.")
+    network = read_network(network)
+    data = node_values(network, values, columns=columns, key=key, scale=scale, control=control)
+    if data is None:
+        raise InputError(_ask_for_values(network))
+    shown = shown_condition(data.conditions, show)
+    drawing = _drawing(network) if keep_layout else None
+
+    arcs = network.arrays(weight, reverse_transcription=True)
+    scores = score(arcs, data.conditions, shown, data.log2, restart, progress)
+    read = network.interactions
+    edges = {"source": network.names[network.source], "target": network.names[network.target]}
+    types = {"interaction": network.edges[read.type_column]} if read.type_column else {}
+    nodes = pd.DataFrame({"name": network.names} | scores.node_columns())
+    facts = scores.facts(int(read.transcriptional.sum()))
+    unscored = len(network.edges) - facts.scored
+    notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
+    scored = ScoredNetwork(network, data.labels, nodes, scores)
+    return Result(
+        edges=pd.DataFrame(edges | types | scores.columns("flux", scores.flux)),
+        nodes=nodes,
+        summary=Summary("flux", network.facts(weight), data.facts, None, facts, notes),
+        parameters={"restart": restart, "weight": weight, "top": top, "keep_layout": keep_layout},
+        network=network,
+        inputs={"values": data.origin},
+        make_views=lambda: scored.views(top, drawing),
+        make_source_columns=scored.source_columns,
+    )
+
+
+def _ask_for_values(network: Network) -> str:
+    numeric = numeric_columns(network.nodes)
+    offer = f" The nodes have numbers in {listing(numeric, 40)}." if numeric else ""
+    return f"Flux needs values: give a table with --data, or node columns with --column.{offer}"
+
+
+def _drawing(network: Network) -> Drawing:
+    if network.load_drawing is None:
+        raise InputError(
+            f"{network.name} has no drawing to keep. --keep-layout needs a network in Cytoscape, "
+            "or a CX2 file with positions."
+        )
+    if len(network.nodes) + len(network.edges) >= _MAX_DRAWING:
+        raise InputError(f"--keep-layout works below {_MAX_DRAWING:,} nodes and edges together.")
+    return network.load_drawing()

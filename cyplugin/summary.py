@@ -1,0 +1,181 @@
+"""What a run read, decided and kept: as data, and in words."""
+
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from cyplugin.errors import listing
+from cyplugin.interactions import Decision
+from cyplugin.options import Scale
+
+
+@dataclass(frozen=True)
+class NetworkFacts:
+    """The source network, and how its edges were read."""
+
+    name: str
+    nodes: int
+    edges: int
+    interactions: list[Decision]
+    weight: str | None
+
+
+@dataclass(frozen=True)
+class ValueFacts:
+    """How measurements were matched and read."""
+
+    table: str
+    rows: int
+    key: str | None
+    """The table's identifier column, or None if the values are node columns."""
+    node_column: str
+    matched_rows: int
+    averaged_rows: int
+    nodes_with_a_value: int
+    unmatched_examples: list[str]
+    conditions: list[str]
+    scales: list[Scale]
+    scale_reason: str
+    control: str | None
+
+
+@dataclass(frozen=True)
+class ReductionFacts:
+    """What a reduction kept."""
+
+    method: str
+    measured: int
+    measured_from: str
+    not_found: list[str]
+    linked_pairs: int
+    kept: int
+    direct: int
+    dropped_direct: int
+    unconnected: int
+
+
+@dataclass(frozen=True)
+class FluxFacts:
+    """How the edges were scored."""
+
+    scored: int
+    reversed: int
+    median: dict[str, float]
+    shown: str
+    """The condition that colours the views."""
+
+
+@dataclass(frozen=True)
+class Summary:
+    """The facts of one run. Printing it gives a few lines of text."""
+
+    command: str
+    network: NetworkFacts
+    values: ValueFacts | None
+    reduction: ReductionFacts | None
+    flux: FluxFacts | None
+    notes: list[str] = field(default_factory=list)
+
+    def to_dict(self) -> dict[str, Any]:
+        """Return the facts as plain data, fit for JSON."""
+        return asdict(self)
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Return a heading and a sentence for each fact."""
+        lines = network_lines(self.network)
+        if self.values:
+            lines += _value_lines(self.values)
+        if self.reduction:
+            lines += _reduction_lines(self.reduction)
+        if self.flux:
+            lines.append(("Flux", _flux_sentence(self.flux, on_whole=not self.reduction)))
+        return lines + [("Note", note) for note in self.notes]
+
+    def __str__(self) -> str:
+        return "\n".join(f"{heading:<10}{sentence}" for heading, sentence in self.lines())
+
+
+def counted(count: int, noun: str) -> str:
+    """Write a count with its noun.
+
+    >>> counted(1, "edge"), counted(1200, "edge")
+    ('1 edge', '1,200 edges')
+    """
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def network_lines(facts: NetworkFacts) -> list[tuple[str, str]]:
+    """Describe a network and how each type of edge is read."""
+    size = f"{counted(facts.nodes, 'node')}, {counted(facts.edges, 'edge')}"
+    weighted = f", weighted by {facts.weight}" if facts.weight else ""
+    alike: dict[str, list[Decision]] = {}
+    for decision in facts.interactions:
+        alike.setdefault(_reading(decision), []).append(decision)
+    lines = [("Network", f"{facts.name}: {size}{weighted}")]
+    for reading, decisions in alike.items():
+        types = listing(dict.fromkeys(filter(None, (decision.type for decision in decisions))), 3)
+        count = sum(decision.edges for decision in decisions)
+        heading = "Edges" if len(lines) == 1 else ""
+        lines.append(
+            (heading, f"{count:,} {f'of type {types} ' if types else ''}read as {reading}")
+        )
+    return lines
+
+
+def _reading(decision: Decision) -> str:
+    words = ["directed" if decision.directed else "undirected"]
+    words += {1: ["activating"], -1: ["inhibiting"], 0: []}[decision.sign]
+    words += ["transcriptional"] * decision.transcriptional
+    doubt = " (assumed; if not, add --direction undirected)" * (decision.because == "assumed")
+    return ", ".join(words) + doubt
+
+
+def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
+    matched = f"{counted(facts.nodes_with_a_value, 'node')} with a value"
+    if facts.key:
+        matched += (
+            f": {facts.matched_rows:,} of {counted(facts.rows, 'row')} in {facts.table} match "
+            f"({facts.key} = node {facts.node_column})"
+        )
+    if facts.averaged_rows:
+        matched += f"; {counted(facts.averaged_rows, 'repeated row')} averaged"
+    if facts.unmatched_examples:
+        matched += f". No node for {listing(facts.unmatched_examples, 5)}"
+        matched += " and others" * (facts.rows - facts.matched_rows > 5)
+    reason = {
+        "option": "as you said",
+        "name": "from the column name",
+        "assumed": "assumed because some are negative; if not, add --scale",
+    }[facts.scale_reason]
+    against = f" against {facts.control}" if facts.control else ""
+    scales = " and ".join(dict.fromkeys(facts.scales))
+    return [
+        ("Matched", matched),
+        ("Values", f"{listing(facts.conditions, 4)}{against}, read as {scales} ({reason})"),
+    ]
+
+
+def _reduction_lines(facts: ReductionFacts) -> list[tuple[str, str]]:
+    measured = f"{counted(facts.measured, 'node')}, from {facts.measured_from}"
+    if facts.not_found:
+        measured += f". Not in the network: {listing(facts.not_found, 5)}"
+    kept = (
+        f"{counted(facts.kept, 'edge')} of {facts.linked_pairs:,} possible, by the {facts.method} "
+        f"method: {facts.direct:,} direct, {facts.kept - facts.direct:,} through unmeasured nodes"
+    )
+    if facts.dropped_direct:
+        kept += f". {counted(facts.dropped_direct, 'direct edge')} dropped"
+    if facts.unconnected:
+        kept += f". {counted(facts.unconnected, 'node')} left unconnected"
+    return [("Measured", measured), ("Kept", kept)]
+
+
+def _flux_sentence(facts: FluxFacts, *, on_whole: bool) -> str:
+    sentence = (
+        f"{counted(facts.scored, 'edge')} scored in {counted(len(facts.median), 'condition')}"
+    )
+    if on_whole:
+        some = f"{counted(facts.reversed, 'transcriptional edge')} reversed for the walk"
+        sentence += f"; {some if facts.reversed else 'no edges reversed'}"
+    if len(facts.median) > 1:
+        sentence += f". Views are coloured by {facts.shown}; choose another with --show"
+    return sentence

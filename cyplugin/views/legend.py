@@ -1,0 +1,138 @@
+"""The legend of a view, as shapes and text to the right of the drawing."""
+
+from dataclasses import dataclass, field
+from textwrap import wrap
+
+import numpy as np
+
+from cyplugin.views import style
+from cyplugin.views.view import Colouring, View, text_width
+
+_FONT = 13
+_LINE = 20
+_BAR_WIDTH, _BAR_STEPS = 189, 21
+_SAMPLE = 40
+_INK = "#333333"
+
+
+@dataclass(frozen=True)
+class Text:
+    """A line of text, placed by its top left corner."""
+
+    x: float
+    y: float
+    text: str
+    bold: bool = False
+    size: float = _FONT
+    colour: str = _INK
+
+
+@dataclass(frozen=True)
+class Shape:
+    """A filled polygon."""
+
+    corners: list[tuple[float, float]]
+    fill: str
+    outline: str | None = None
+
+
+@dataclass
+class Legend:
+    """Marks in the legend's own coordinates, from its top left corner."""
+
+    marks: list[Text | Shape] = field(default_factory=list)
+    height: float = 0.0
+
+    def write(self, text: str, *, x: float = 0, bold: bool = False) -> None:
+        """Add lines of text."""
+        for line in wrap(text, 32, max_lines=4):
+            self.marks.append(Text(x, self.height, line, bold))
+            self.height += _LINE
+
+    def section(self, heading: str) -> None:
+        """Start a new part."""
+        self.height += 0.8 * _LINE
+        self.write(heading, bold=True)
+
+    def box(
+        self, x: float, width: float, height: float, fill: str, outline: str | None = None
+    ) -> None:
+        """Add a rectangle, centred on the current line."""
+        top, bottom = self.height + 8 - height / 2, self.height + 8 + height / 2
+        corners = [(x, top), (x + width, top), (x + width, bottom), (x, bottom)]
+        self.marks.append(Shape(corners, fill, outline))
+
+    def colour_bar(self, visual_property: str, limit: float, middle: str) -> None:
+        """Add a colour scale with its three ticks."""
+        step = _BAR_WIDTH / _BAR_STEPS
+        for k, fraction in enumerate(np.linspace(0, 1, _BAR_STEPS)):
+            overlap = 0.5 * (k < _BAR_STEPS - 1)  # or white seams show between the steps
+            self.box(k * step, step + overlap, 13, style.sample(visual_property, fraction))
+        self.height += _LINE - 2
+        for anchor, tick in ((0, f"≤ \u2212{limit:g}"), (0.5, middle), (1, f"≥ +{limit:g}")):
+            left = anchor * (_BAR_WIDTH - 0.92 * _FONT * text_width(tick))
+            self.marks.append(Text(left, self.height, tick))
+        self.height += _LINE
+
+    def edge(self, text: str, *, width: float = 2, dash: float = _SAMPLE, head: str = "") -> None:
+        """Add a sample of an edge with its meaning."""
+        ink, middle = style.default("EDGE_LINE_COLOR"), self.height + 8
+        length = _SAMPLE - 6 * (head in ("activates", "unsigned"))
+        for x in np.arange(0, length - dash / 2 if dash < length else 1, dash + 4):
+            self.box(float(x), min(dash, length - float(x)), width, ink)
+        tips = {
+            "activates": [(-11, -5), (0, 0), (-11, 5)],
+            "inhibits": [(-2, -7), (0, -7), (0, 7), (-2, 7)],
+            "unsigned": [(-14, 0), (-7, -4), (0, 0), (-7, 4)],
+        }
+        if head:
+            self.marks.append(Shape([(_SAMPLE + x, middle + y) for x, y in tips[head]], ink))
+        self.write(text, x=_SAMPLE + 10)
+
+
+def legend(view: View) -> Legend:
+    """Explain what the view shows, and nothing that it does not."""
+    key = Legend()
+    if view.colouring:
+        key.write(view.colouring.condition, bold=True)
+    for line in view.caption:
+        key.write(line)
+    if view.colouring:
+        _colours(key, view, view.colouring)
+    if "line" in view.edges and len(view.edges):
+        key.section("Edge line")
+        present = set(view.edges["line"])
+        for line, text, dash in (
+            ("direct", "direct", _SAMPLE),
+            ("indirect", "via unmeasured nodes", 10),
+            ("dropped", "direct, but not kept", 2),
+        ):
+            if line in present:
+                key.edge(text, dash=dash)
+        key.edge("small share of signal", width=1.2)
+        key.edge("large share of signal", width=4.5)
+    meanings = {
+        "activates": "activates",
+        "inhibits": "inhibits",
+        "unsigned": "sign unknown or mixed",
+    }
+    present = set(view.edges.get("head", ()))
+    if present & set(meanings):
+        key.section("Edge end")
+        for head, text in meanings.items():
+            if head in present:
+                key.edge(text, head=head)
+        if "none" in present:
+            key.edge("undirected")
+    return key
+
+
+def _colours(key: Legend, view: View, colours: Colouring) -> None:
+    key.section("Node: log2 ratio")
+    key.colour_bar("NODE_BACKGROUND_COLOR", colours.value_limit, "0")
+    if not view.nodes["has_value"].all():
+        key.box(0, _SAMPLE, 13, style.default("NODE_BACKGROUND_COLOR"), _INK)
+        key.write("no value", x=_SAMPLE + 10)
+    key.section("Edge: relative flux (log2)")
+    key.colour_bar("EDGE_LINE_COLOR", colours.flux_limit, "median")
+    key.write("less or more of the flow than the median edge")

@@ -1,0 +1,114 @@
+"""The view of a reduced network."""
+
+from itertools import pairwise
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.network import Network
+from cyplugin.options import MAX_VIEW_EDGES
+from cyplugin.scores import Scores, medians
+from cyplugin.summary import counted
+from cyplugin.views.view import View, colouring, heads, node_columns, route_tips
+from engine.base import Bools, Ints
+from engine.reduction import Reduction
+
+EDGES_PER_NODE = 3
+"""How many edges a readable picture holds."""
+
+
+def reduced_view(
+    network: Network,
+    labels: "pd.Index[str]",
+    measured: Ints,
+    nodes: pd.DataFrame,
+    edges: pd.DataFrame,
+    reduction: Reduction,
+    scores: Scores | None,
+) -> View:
+    """Draw the strongest edges, and carry the next ones and the dropped direct ones hidden.
+
+    `edges` has a row for each pair of `reduction`, dropped ones included.
+    """
+    two_way = _two_way(network, reduction)
+    lead, twin = _lines(reduction, two_way, len(measured))
+    kept, direct = reduction.kept[lead], reduction.direct[lead] | reduction.direct[twin]
+    rank = np.where(kept, reduction.rank[lead], np.nan)
+    share = np.maximum(reduction.share[lead], reduction.share[twin])
+    shown = rank <= _highest_readable_rank(rank[kept], len(measured))
+    # Room is made for every direct edge first: those are the ones a biologist will look for.
+    held = np.sort(np.lexsort((-share, rank, ~direct, ~shown))[:MAX_VIEW_EDGES])
+
+    rows, one_way = lead[held], ~two_way[lead[held]]
+    lines = edges.iloc[rows].drop(columns=["source", "target"]).reset_index(drop=True)
+    lines = lines.assign(
+        share=share[held],
+        rank=rank[held],
+        direct=direct[held],
+        show_all_direct=np.where(direct[held], True, None),
+        line=np.select([~kept[held], direct[held]], ["dropped", "direct"], "indirect"),
+        head=heads(reduction.sign[rows], one_way),
+    )
+    relative, colours = None, None
+    if scores:
+        scored = lead[kept]
+        flux = np.full((len(scores.conditions), len(lead)), np.nan)
+        ends = reduction.source[scored], reduction.target[scored]
+        flux[:, kept] = scores.flow.flux(*ends, twin[kept] != scored)
+        centred = flux - medians(flux[:, kept])[:, None]
+        relative = centred[scores.shown, held]
+        lines = lines.assign(**scores.columns("flux", flux[:, held]), relative_flux=relative)
+        colours = colouring(scores.condition, scores.values, centred[:, shown])
+    names = labels.to_numpy()
+    lines["tooltip"] = route_tips((names[reduction.route[row]] for row in rows), one_way, relative)
+
+    visible = int(shown[held].sum())
+    caption = [f"{visible:,} of {counted(int(kept.sum()), 'edge')} shown at first"]
+    if hidden := int(direct.sum() - (direct & shown)[held].sum()):
+        caption.append(f"{counted(hidden, 'direct edge')} hidden")
+    return View(
+        kind="reduced",
+        title=f"Reduced: {network.name}" + (f", {scores.condition}" if scores else ""),
+        nodes=node_columns(nodes, labels[measured], scores.condition if scores else None),
+        edges=lines,
+        pairs=np.column_stack([reduction.source[rows], reduction.target[rows]]),
+        shown=shown[held],
+        caption=caption,
+        colouring=colours,
+    )
+
+
+def _two_way(network: Network, reduction: Reduction) -> Bools:
+    """Mark the pairs whose route has only undirected edges, so that an arrow would mislead."""
+    undirected = ~network.interactions.directed
+    if undirected.all() or not undirected.any():
+        return np.full(len(reduction.route), undirected.all())
+    size, source, target = len(network.nodes), network.source, network.target
+    one_way = set((source * size + target)[~undirected].tolist())
+    return np.array(
+        [
+            not any(a * size + b in one_way for a, b in pairwise(route.tolist()))
+            for route in reduction.route
+        ],
+        dtype=bool,
+    )
+
+
+def _lines(reduction: Reduction, two_way: Bools, size: int) -> tuple[Ints, Ints]:
+    """Merge two-way pairs with their reverse. Return each line's better pair, and its other one.
+
+    A line of only one pair has that as its other pair too.
+    """
+    source, target = reduction.source, reduction.target
+    low, high = np.minimum(source, target), np.maximum(source, target)
+    line = np.where(two_way, -1 - (low * size + high), source * size + target)
+    order = np.lexsort((-reduction.share, reduction.rank, ~reduction.kept, line))
+    _, first, count = np.unique(line[order], return_index=True, return_counts=True)
+    lead, twin = order[first], order[first + count - 1]
+    twin = np.where(reduction.kept[twin] == reduction.kept[lead], twin, lead)
+    return np.sort(lead), twin[np.argsort(lead)]
+
+
+def _highest_readable_rank(ranks: np.ndarray, nodes: int) -> float:
+    budget = EDGES_PER_NODE * nodes
+    return np.inf if len(ranks) <= budget else max(1.0, float(np.sort(ranks)[budget]) - 1)

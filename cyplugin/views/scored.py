@@ -1,0 +1,124 @@
+"""The views of a scored network: its highest and lowest edges, and its own drawing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.network import Drawing, Network
+from cyplugin.options import MAX_VIEW_EDGES
+from cyplugin.scores import Scores
+from cyplugin.summary import counted
+from cyplugin.views.view import View, colouring, heads, node_columns, route_tips
+from engine.base import Floats, Ints
+
+
+@dataclass(frozen=True)
+class ScoredNetwork:
+    """A whole network with its flux."""
+
+    network: Network
+    labels: "pd.Index[str]"
+    nodes: pd.DataFrame
+    scores: Scores
+
+    def views(self, top: int, drawing: Drawing | None) -> list[View]:
+        """Make the views of the `top` highest and lowest edges, and paint `drawing`."""
+        rows, sign = self._lines
+        order = np.argsort(-self.relative[rows].round(9), kind="stable")
+        # On a small network the two views share out the edges, rather than repeat them.
+        high, low = min(top, (len(order) + 1) // 2), min(top, len(order) // 2)
+        extremes = rows[np.concatenate([order[:high], order[len(order) - low :]])]
+        ends = np.unique(self._pairs[extremes])
+        colours = colouring(
+            self.scores.condition, self.scores.values[:, ends], self._centred(extremes)
+        )
+
+        views = []
+        for kind, ranked, count in (("highest", order, high), ("lowest", order[::-1], low)):
+            if count == 0:
+                continue
+            nodes = np.unique(self._pairs[rows[ranked[:count]]])
+            # Further edges among the same nodes wait, hidden, for the rank slider.
+            held = ranked[np.isin(self._pairs[rows[ranked]], nodes).all(axis=1)][:MAX_VIEW_EDGES]
+            rank = np.arange(1.0, len(held) + 1)
+            view = View(
+                kind=kind,
+                title=self._title(f"{kind.capitalize()} flux"),
+                nodes=node_columns(
+                    self.nodes.iloc[nodes], self.labels[nodes], self.scores.condition
+                ),
+                edges=self._edge_columns(rows[held], rank).assign(
+                    head=heads(sign[held], self.network.interactions.directed[rows[held]])
+                ),
+                pairs=np.searchsorted(nodes, self._pairs[rows[held]]),
+                shown=rank <= count,
+                caption=[f"the {count:,} {kind} of {counted(len(rows), 'edge')}"],
+                colouring=colours,
+            )
+            views.append(view)
+        return views if drawing is None else [*views, self._painted(drawing)]
+
+    @cached_property
+    def relative(self) -> Floats:
+        """Each edge's flux in the shown condition, less the median."""
+        return np.asarray(
+            self.scores.flux[self.scores.shown] - self.scores.median[self.scores.shown]
+        )
+
+    def source_columns(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Return the node and edge columns for the source network, which the style can read."""
+        nodes = node_columns(self.nodes, self.labels, self.scores.condition)
+        edges = self.scores.columns("flux", self.scores.flux) | {"relative_flux": self.relative}
+        return nodes.drop(columns=["name", "tooltip", "width"]), pd.DataFrame(edges)
+
+    def _painted(self, drawing: Drawing) -> View:
+        rows = np.arange(len(self.network.edges))
+        rank = pd.Series(-np.abs(self.relative).round(9)).rank(method="min").to_numpy()
+        return View(
+            kind="drawing",
+            title=self._title("Flux"),
+            nodes=node_columns(self.nodes, self.labels, self.scores.condition),
+            edges=self._edge_columns(rows, rank),
+            pairs=self._pairs,
+            shown=np.ones(len(rows), dtype=bool),
+            caption=[],
+            colouring=colouring(self.scores.condition, self.scores.values, self._centred(rows)),
+            drawing=drawing,
+        )
+
+    @cached_property
+    def _pairs(self) -> Ints:
+        return np.column_stack([self.network.source, self.network.target])
+
+    @cached_property
+    def _lines(self) -> tuple[Ints, Floats]:
+        """Return one row for each set of parallel edges, and the sign that they agree on."""
+        read = self.network.interactions
+        scored = np.flatnonzero(~np.isnan(self.relative))
+        pairs, directed, sign = self._pairs[scored], read.directed[scored], read.sign[scored]
+        ends = np.where(directed[:, None], pairs, np.sort(pairs, axis=1))
+        key = ((ends[:, 0] * len(self.nodes) + ends[:, 1]) * 2 + directed) * 2
+        _, first, line = np.unique(
+            key + read.transcriptional[scored], return_index=True, return_inverse=True
+        )
+        agreed = np.sign(np.bincount(line, sign > 0)) - np.sign(np.bincount(line, sign < 0))
+        return scored[first], agreed
+
+    def _centred(self, rows: Ints) -> Floats:
+        return self.scores.flux[:, rows] - self.scores.median[:, None]
+
+    def _edge_columns(self, rows: Ints, rank: Floats) -> pd.DataFrame:
+        routes, directed = (
+            self.labels.to_numpy()[self._pairs[rows]],
+            self.network.interactions.directed,
+        )
+        return pd.DataFrame(self.scores.columns("flux", self.scores.flux[:, rows])).assign(
+            relative_flux=self.relative[rows],
+            rank=rank,
+            tooltip=route_tips(routes, directed[rows], self.relative[rows]),
+        )
+
+    def _title(self, what: str) -> str:
+        return f"{what}: {self.network.name}, {self.scores.condition}"

@@ -1,0 +1,120 @@
+"""The style in `styles/cyflux.xml`, in CX2's terms and stretched to a view's data."""
+
+from collections.abc import Container
+from functools import cache
+from importlib.resources import files
+from itertools import pairwise
+from typing import Any
+from xml.etree import ElementTree
+
+import numpy as np
+
+NAMESPACE = "cyflux::"
+
+_CX2_NAMES = {
+    "NETWORK_BACKGROUND_PAINT": "NETWORK_BACKGROUND_COLOR",
+    "NODE_FILL_COLOR": "NODE_BACKGROUND_COLOR",
+    "NODE_TRANSPARENCY": "NODE_BACKGROUND_OPACITY",
+    "NODE_BORDER_PAINT": "NODE_BORDER_COLOR",
+    "NODE_BORDER_STROKE": "NODE_BORDER_STYLE",
+    "NODE_LABEL_WIDTH": "NODE_LABEL_MAX_WIDTH",
+    "EDGE_UNSELECTED_PAINT": "EDGE_LINE_COLOR",
+    "EDGE_TRANSPARENCY": "EDGE_OPACITY",
+    "EDGE_LINE_TYPE": "EDGE_LINE_STYLE",
+}
+_CX2_VALUES = {
+    "true": True,
+    "false": False,
+    "ROUND_RECTANGLE": "round-rectangle",
+    "LONG_DASH": "dashed",
+    "DOT": "dotted",
+    "DELTA": "triangle",
+    "T": "tee",
+}
+
+
+def default(name: str) -> Any:
+    """Return the default of a visual property, by its CX2 name."""
+    return _value(_properties()[name].attrib["default"], name)
+
+
+def sample(name: str, fraction: float) -> str:
+    """Return the colour at a fraction, from 0 to 1, of a property's continuous mapping."""
+    stops, colours = zip(*_points(_properties()[name][0]), strict=True)
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]).T
+    position = stops[0] + fraction * (stops[-1] - stops[0])
+    return "#" + bytes(round(np.interp(position, stops, c)) for c in channels).hex().upper()
+
+
+def visual_properties(
+    node_columns: Container[str], edge_columns: Container[str], limits: dict[str, float]
+) -> dict[str, Any]:
+    """Return CX2's `visualProperties`, with the mappings whose columns exist.
+
+    `limits` says, for some columns, at which value their mapping ends.
+    """
+    style: dict[str, Any] = {"default": {"network": {}, "node": {}, "edge": {}}}
+    style["nodeMapping"], style["edgeMapping"] = {}, {}
+    for name, element in _properties().items():
+        kind = name.split("_")[0].lower()
+        style["default"][kind][name] = default(name)
+        for mapping in element:
+            column = mapping.attrib["attributeName"].removeprefix(NAMESPACE)
+            if column in (node_columns if kind == "node" else edge_columns):
+                style[f"{kind}Mapping"][name] = _mapping(mapping, limits.get(column))
+    return style
+
+
+def editor_properties() -> dict[str, Any]:
+    """Return CX2's `visualEditorProperties`."""
+    pairs = (element.attrib for element in _document().iter("dependency"))
+    detail = "NETWORK_FORCE_HIGH_DETAIL"  # or Cytoscape drops the labels of a large view
+    return {pair["name"]: _value(pair["value"]) for pair in pairs} | {detail: default(detail)}
+
+
+@cache
+def _document() -> ElementTree.Element:
+    return ElementTree.fromstring(files("styles").joinpath("cyflux.xml").read_bytes())
+
+
+@cache
+def _properties() -> dict[str, ElementTree.Element]:
+    named = ((element.attrib["name"], element) for element in _document().iter("visualProperty"))
+    return {_CX2_NAMES.get(name, name): element for name, element in named}
+
+
+def _value(text: str, name: str = "") -> Any:
+    if text.isdigit():
+        return int(text) / 255 if name.endswith("OPACITY") else int(text)
+    if text[:1].isdigit():
+        return float(text)
+    return _CX2_VALUES.get(text, text if text.startswith("#") else text.lower())
+
+
+def _points(mapping: ElementTree.Element) -> list[tuple[float, Any]]:
+    return [(float(p.attrib["attrValue"]), _value(p.attrib["equalValue"])) for p in mapping]
+
+
+def _mapping(mapping: ElementTree.Element, limit: float | None) -> dict[str, Any]:
+    kind = mapping.tag.removesuffix("Mapping").upper()
+    definition: dict[str, Any] = {
+        "attribute": mapping.attrib["attributeName"],
+        "type": mapping.attrib["attributeType"].replace("float", "double"),
+    }
+    if kind == "DISCRETE":
+        entries = (entry.attrib for entry in mapping)
+        definition["map"] = [
+            {"v": _value(entry["attributeValue"]), "vp": _value(entry["value"])}
+            for entry in entries
+        ]
+    elif kind == "CONTINUOUS":
+        points = _points(mapping)
+        stretch = limit / points[-1][0] if limit else 1.0
+        ends = [None, *((stop * stretch, value) for stop, value in points), None]
+        definition["map"] = [
+            {"includeMin": low is not None, "includeMax": high is not None}
+            | ({"min": low[0], "minVPValue": low[1]} if low else {})
+            | ({"max": high[0], "maxVPValue": high[1]} if high else {})
+            for low, high in pairwise(ends)
+        ]
+    return {"type": kind, "definition": definition}

@@ -1,0 +1,133 @@
+"""One picture of a result: which nodes and edges, and the columns that the style reads."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.network import Drawing
+from cyplugin.views import style
+from engine.base import Bools, Floats, Ints
+from engine.layout import lay_out
+
+_MAX_LABEL = 26
+_SIGN_THRESHOLD = 0.5
+
+
+@dataclass(frozen=True)
+class Colouring:
+    """The condition that colours a view, and where its two colour scales end."""
+
+    condition: str
+    value_limit: float
+    flux_limit: float
+
+
+@dataclass(frozen=True, eq=False)
+class View:
+    """A picture of a result."""
+
+    kind: str
+    """"reduced", "highest", "lowest" or "drawing"."""
+    title: str
+    nodes: pd.DataFrame
+    """`name`, and the columns that Cytoscape gets in the `cyflux::` namespace."""
+    edges: pd.DataFrame
+    """The columns that Cytoscape gets in the `cyflux::` namespace."""
+    pairs: Ints
+    """The rows of `nodes` that each edge joins."""
+    shown: Bools
+    """The edges that are visible at first. The filter reveals the others."""
+    caption: list[str]
+    colouring: Colouring | None
+    drawing: Drawing | None = None
+    """The source network's own drawing, if this view paints a copy of it."""
+
+    @cached_property
+    def sizes(self) -> Floats:
+        """Each node's width and height."""
+        heights = np.full(len(self.nodes), style.default("NODE_HEIGHT"))
+        return np.column_stack([self.nodes["width"], heights])
+
+    @cached_property
+    def positions(self) -> Floats:
+        """Where each node goes, unless the user has placed some."""
+        return self.positions_around(None)
+
+    def positions_around(self, fixed: Floats | None) -> Floats:
+        """Lay out the nodes whose row in `fixed` is NaN, and keep the others where they are."""
+        if self.drawing is None:
+            positions = lay_out(self.sizes, self.pairs[self.shown], fixed).round(1)
+        else:
+            positions = self.drawing.positions(len(self.nodes))
+        return positions if fixed is None else np.where(np.isnan(fixed), positions, fixed)
+
+
+def node_columns(table: pd.DataFrame, labels: Iterable[str], condition: str | None) -> pd.DataFrame:
+    """Add what the style reads to the rows of a result's node table."""
+    full = [" ".join(label.split()) for label in labels]
+    short = [text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 1] + "…" for text in full]
+    em = style.default("NODE_LABEL_FONT_SIZE")
+    nodes = table.reset_index(drop=True).assign(
+        label=short, width=[float(max(44, round(12 + em * text_width(text)))) for text in short]
+    )
+    # A fixed first word keeps Cytoscape from reading a name as HTML.
+    tips = [
+        f"Node: {label}" if label == name else f"Node: {label} ({name})"
+        for label, name in zip(full, nodes["name"], strict=True)
+    ]
+    if condition is not None:
+        value = nodes[f"value_{condition}"]
+        nodes["value"], nodes["has_value"] = value.clip(-100, 100), value.notna()
+        said = ["no value" if np.isnan(x) else f"log2 ratio {x:.2f}" for x in value]
+        tips = [f"{tip}, {words}" for tip, words in zip(tips, said, strict=True)]
+    return nodes.assign(tooltip=tips)
+
+
+def text_width(text: str) -> float:
+    """Estimate the width of sans-serif text in ems, generously, since fonts differ."""
+    return sum(
+        1.0
+        if c in "MWmw" or ord(c) > 0x2E7F
+        else 0.38
+        if c in "Iijlt .,:;()"
+        else 0.72
+        if c.isupper()
+        else 0.63
+        for c in text
+    )
+
+
+def heads(sign: Floats, directed: Bools) -> np.ndarray:
+    """Name the head of each edge. Signs of routes that mostly disagree get a neutral one."""
+    signed = np.select(
+        [sign >= _SIGN_THRESHOLD, sign <= -_SIGN_THRESHOLD], ["activates", "inhibits"], "unsigned"
+    )
+    return np.where(directed, signed, "none")
+
+
+def route_tips(routes: Iterable[Iterable[str]], directed: Bools, flux: Floats | None) -> list[str]:
+    """Write each edge's tooltip."""
+    tips = [
+        "Route: " + (" → " if one_way else " \u2013 ").join(route)
+        for route, one_way in zip(routes, directed, strict=True)
+    ]
+    if flux is None:
+        return tips
+    pairs = zip(tips, flux, strict=True)
+    return [tip if np.isnan(x) else f"{tip}; relative flux {x:+.2f}" for tip, x in pairs]
+
+
+def colouring(condition: str, values: Floats, relative_flux: Floats) -> Colouring:
+    """Fit both scales to all conditions, one in each row, so that their pictures compare."""
+    return Colouring(condition, _limit(values), _limit(relative_flux))
+
+
+def _limit(table: Floats) -> float:
+    """Return a round number that covers nine tenths of every row."""
+    finite = (np.abs(row[np.isfinite(row)]) for row in table)
+    reach = max((np.quantile(row, 0.9) for row in finite if len(row)), default=0.0)
+    steps = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 15, 20, 50)
+    return float(next((step for step in steps if step >= reach), 100))

@@ -1,0 +1,69 @@
+"""Keeping boxes apart, and packing them."""
+
+from itertools import count
+
+import numpy as np
+
+from engine.base import Bools, Floats
+
+CLEARANCE = 14.0
+"""The least space between two nodes."""
+
+
+def bounds(positions: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+    """Return the top left and bottom right corners of a drawing."""
+    return (positions - sizes / 2).min(axis=0), (positions + sizes / 2).max(axis=0)
+
+
+def gaps(spots: Floats, size: Floats, positions: Floats, sizes: Floats) -> Floats:
+    """Return the space between a box at each of `spots` and each of the other boxes."""
+    across = np.abs(spots[:, 0, None] - positions[:, 0]) - (size[0] + sizes[:, 0]) / 2
+    down = np.abs(spots[:, 1, None] - positions[:, 1]) - (size[1] + sizes[:, 1]) / 2
+    return np.asarray(np.maximum(across, down))
+
+
+def spiral(start: int, stop: int, spacing: float) -> Floats:
+    """Return points of a sunflower pattern: evenly spread, and ordered by distance from 0."""
+    index = np.arange(start, stop)
+    angle = index * np.pi * (3 - np.sqrt(5))
+    radius = spacing * np.sqrt(index)
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
+
+
+def separate(positions: Floats, sizes: Floats, movable: Bools) -> Floats:
+    """Move each movable box, from the middle outwards, to the nearest free spot."""
+    positions, placed = positions.copy(), ~movable
+    from_the_middle = np.argsort(np.hypot(*(positions - positions.mean(axis=0)).T), kind="stable")
+    for node in from_the_middle[movable[from_the_middle]]:
+        distance = gaps(positions[[node]], sizes[node], positions, sizes)[0]
+        if (placed & (distance < CLEARANCE)).any():
+            for ring in count():
+                offsets = spiral(8 * ring**2, 8 * (ring + 1) ** 2, spacing=8.0)
+                near = placed & (distance < np.abs(offsets).max() + CLEARANCE)
+                spots = positions[node] + offsets
+                space = gaps(spots, sizes[node], positions[near], sizes[near]).min(axis=1)
+                if (space >= CLEARANCE).any():
+                    positions[node] = spots[np.argmax(space >= CLEARANCE)]
+                    break
+        placed[node] = True
+    return positions
+
+
+def shelve(boxes: Floats, width: float, gap: float) -> Floats:
+    """Return top left corners that put boxes in rows of at most `width`, tallest first.
+
+    Low boxes are stacked where they fit beside a tall one.
+    """
+    corners = np.zeros_like(boxes)
+    top = bottom = left = right = y = 0.0
+    for box in np.argsort(-boxes[:, 1], kind="stable"):
+        across, down = boxes[box]
+        if y + down > bottom or left + across > width:  # no room under the last box
+            left, y = right, top
+            if left + across > width or bottom == 0:
+                left = right = 0.0
+                top = y = bottom + gap * (bottom > 0)
+                bottom = top + down
+        corners[box] = left, y
+        y, right = y + down + gap, max(right, left + across + gap)
+    return corners

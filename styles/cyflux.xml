@@ -1,0 +1,85 @@
+<?xml version="1.0" encoding="UTF-8" standalone="yes"?>
+<!--
+  The CyFlux style. In Cytoscape: File > Import > Styles from File.
+  Both colour scales run from -2 to 2 here. Each view stretches them to fit its data.
+-->
+<vizmap id="CyFlux" documentVersion="3.1">
+  <visualStyle name="CyFlux">
+    <network>
+      <visualProperty name="NETWORK_BACKGROUND_PAINT" default="#FFFFFF"/>
+      <visualProperty name="NETWORK_FORCE_HIGH_DETAIL" default="true"/>
+    </network>
+    <node>
+      <dependency name="nodeSizeLocked" value="false"/>
+      <visualProperty name="NODE_SHAPE" default="ROUND_RECTANGLE"/>
+      <visualProperty name="NODE_HEIGHT" default="28.0"/>
+      <visualProperty name="NODE_WIDTH" default="70.0">
+        <passthroughMapping attributeName="cyflux::width" attributeType="float"/>
+      </visualProperty>
+      <visualProperty name="NODE_TRANSPARENCY" default="255"/>
+      <visualProperty name="NODE_FILL_COLOR" default="#CFCFCF">
+        <continuousMapping attributeName="cyflux::value" attributeType="float">
+          <continuousMappingPoint attrValue="-2.0" lesserValue="#4393C3" equalValue="#4393C3" greaterValue="#4393C3"/>
+          <continuousMappingPoint attrValue="-1.0" lesserValue="#A3CCE3" equalValue="#A3CCE3" greaterValue="#A3CCE3"/>
+          <continuousMappingPoint attrValue="0.0" lesserValue="#FFFFFF" equalValue="#FFFFFF" greaterValue="#FFFFFF"/>
+          <continuousMappingPoint attrValue="1.0" lesserValue="#F6B293" equalValue="#F6B293" greaterValue="#F6B293"/>
+          <continuousMappingPoint attrValue="2.0" lesserValue="#DE604A" equalValue="#DE604A" greaterValue="#DE604A"/>
+        </continuousMapping>
+      </visualProperty>
+      <visualProperty name="NODE_BORDER_WIDTH" default="1.2"/>
+      <visualProperty name="NODE_BORDER_PAINT" default="#4D4D4D"/>
+      <visualProperty name="NODE_BORDER_STROKE" default="SOLID">
+        <discreteMapping attributeName="cyflux::has_value" attributeType="boolean">
+          <discreteMappingEntry attributeValue="false" value="LONG_DASH"/>
+        </discreteMapping>
+      </visualProperty>
+      <visualProperty name="NODE_LABEL" default="">
+        <passthroughMapping attributeName="cyflux::label" attributeType="string"/>
+      </visualProperty>
+      <visualProperty name="NODE_LABEL_COLOR" default="#111111"/>
+      <visualProperty name="NODE_LABEL_FONT_SIZE" default="15"/>
+      <visualProperty name="NODE_LABEL_WIDTH" default="400.0"/>
+      <visualProperty name="NODE_TOOLTIP" default="">
+        <passthroughMapping attributeName="cyflux::tooltip" attributeType="string"/>
+      </visualProperty>
+    </node>
+    <edge>
+      <dependency name="arrowColorMatchesEdge" value="true"/>
+      <visualProperty name="EDGE_TRANSPARENCY" default="255"/>
+      <visualProperty name="EDGE_UNSELECTED_PAINT" default="#737373">
+        <continuousMapping attributeName="cyflux::relative_flux" attributeType="float">
+          <continuousMappingPoint attrValue="-2.0" lesserValue="#1B7837" equalValue="#1B7837" greaterValue="#1B7837"/>
+          <continuousMappingPoint attrValue="-1.0" lesserValue="#62B068" equalValue="#62B068" greaterValue="#62B068"/>
+          <continuousMappingPoint attrValue="0.0" lesserValue="#C4C4C4" equalValue="#C4C4C4" greaterValue="#C4C4C4"/>
+          <continuousMappingPoint attrValue="1.0" lesserValue="#A271B8" equalValue="#A271B8" greaterValue="#A271B8"/>
+          <continuousMappingPoint attrValue="2.0" lesserValue="#6A1B7A" equalValue="#6A1B7A" greaterValue="#6A1B7A"/>
+        </continuousMapping>
+      </visualProperty>
+      <visualProperty name="EDGE_WIDTH" default="2.5">
+        <continuousMapping attributeName="cyflux::share" attributeType="float">
+          <continuousMappingPoint attrValue="0.0" lesserValue="1.2" equalValue="1.2" greaterValue="1.2"/>
+          <continuousMappingPoint attrValue="0.25" lesserValue="2.8" equalValue="2.8" greaterValue="2.8"/>
+          <continuousMappingPoint attrValue="1.0" lesserValue="4.5" equalValue="4.5" greaterValue="4.5"/>
+        </continuousMapping>
+      </visualProperty>
+      <visualProperty name="EDGE_LINE_TYPE" default="SOLID">
+        <discreteMapping attributeName="cyflux::line" attributeType="string">
+          <discreteMappingEntry attributeValue="indirect" value="LONG_DASH"/>
+          <discreteMappingEntry attributeValue="dropped" value="DOT"/>
+        </discreteMapping>
+      </visualProperty>
+      <visualProperty name="EDGE_SOURCE_ARROW_SHAPE" default="NONE"/>
+      <visualProperty name="EDGE_TARGET_ARROW_SIZE" default="6.0"/>
+      <visualProperty name="EDGE_TARGET_ARROW_SHAPE" default="NONE">
+        <discreteMapping attributeName="cyflux::head" attributeType="string">
+          <discreteMappingEntry attributeValue="activates" value="DELTA"/>
+          <discreteMappingEntry attributeValue="inhibits" value="T"/>
+          <discreteMappingEntry attributeValue="unsigned" value="DIAMOND"/>
+        </discreteMapping>
+      </visualProperty>
+      <visualProperty name="EDGE_TOOLTIP" default="">
+        <passthroughMapping attributeName="cyflux::tooltip" attributeType="string"/>
+      </visualProperty>
+    </edge>
+  </visualStyle>
+</vizmap>
