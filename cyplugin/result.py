@@ -1,6 +1,5 @@
 """What `reduce` and `flux` return."""
 
-import json
 import platform
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -9,6 +8,7 @@ from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import orjson
 import pandas as pd
 
 from cyplugin.network import CytoscapeOrigin, FileOrigin, Network
@@ -105,5 +105,4 @@ class Result:
 def _write_view(view: View, path: Path) -> None:
     from cyplugin.writers.cx2 import to_cx2  # ndex2 is slow to import
 
-    document = to_cx2(view, view.positions)
-    path.write_text(json.dumps(document, allow_nan=False, separators=(",", ":")), encoding="ascii")
+    path.write_bytes(orjson.dumps(to_cx2(view, view.positions)))

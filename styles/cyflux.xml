@@ -50,15 +50,15 @@
         <continuousMapping attributeName="cyflux::relative_flux" attributeType="float">
           <continuousMappingPoint attrValue="-2.0" lesserValue="#1B7837" equalValue="#1B7837" greaterValue="#1B7837"/>
           <continuousMappingPoint attrValue="-1.0" lesserValue="#62B068" equalValue="#62B068" greaterValue="#62B068"/>
-          <continuousMappingPoint attrValue="0.0" lesserValue="#C4C4C4" equalValue="#C4C4C4" greaterValue="#C4C4C4"/>
+          <continuousMappingPoint attrValue="0.0" lesserValue="#B8B8B8" equalValue="#B8B8B8" greaterValue="#B8B8B8"/>
           <continuousMappingPoint attrValue="1.0" lesserValue="#A271B8" equalValue="#A271B8" greaterValue="#A271B8"/>
           <continuousMappingPoint attrValue="2.0" lesserValue="#6A1B7A" equalValue="#6A1B7A" greaterValue="#6A1B7A"/>
         </continuousMapping>
       </visualProperty>
-      <visualProperty name="EDGE_WIDTH" default="2.5">
+      <visualProperty name="EDGE_WIDTH" default="3.0">
         <continuousMapping attributeName="cyflux::share" attributeType="float">
-          <continuousMappingPoint attrValue="0.0" lesserValue="1.2" equalValue="1.2" greaterValue="1.2"/>
-          <continuousMappingPoint attrValue="0.25" lesserValue="2.8" equalValue="2.8" greaterValue="2.8"/>
+          <continuousMappingPoint attrValue="0.0" lesserValue="1.7" equalValue="1.7" greaterValue="1.7"/>
+          <continuousMappingPoint attrValue="0.25" lesserValue="3.2" equalValue="3.2" greaterValue="3.2"/>
           <continuousMappingPoint attrValue="1.0" lesserValue="4.5" equalValue="4.5" greaterValue="4.5"/>
         </continuousMapping>
       </visualProperty>

@@ -109,7 +109,7 @@ def legend(view: View) -> Legend:
         ):
             if line in present:
                 key.edge(text, dash=dash)
-        key.edge("small share of signal", width=1.2)
+        key.edge("small share of signal", width=1.7)
         key.edge("large share of signal", width=4.5)
     meanings = {
         "activates": "activates",

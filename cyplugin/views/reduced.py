@@ -63,7 +63,8 @@ def reduced_view(
     lines["tooltip"] = route_tips((names[reduction.route[row]] for row in rows), one_way, relative)
 
     visible = int(shown[held].sum())
-    caption = [f"{visible:,} of {counted(int(kept.sum()), 'edge')} shown at first"]
+    total = counted(int(kept.sum()), "edge")
+    caption = [total if visible == kept.sum() else f"opens on {visible:,} of {total}"]
     if hidden := int(direct.sum() - (direct & shown)[held].sum()):
         caption.append(f"{counted(hidden, 'direct edge')} hidden")
     return View(

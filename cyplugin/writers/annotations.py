@@ -15,7 +15,7 @@ _LOOK_ALIKES = str.maketrans({"|": "\u00a6", "=": "\uff1d"})
 
 def annotations(legend: Legend, low: Floats, high: Floats) -> list[str]:
     """Put the legend beside the drawing that spans `low` to `high`, at a size to match."""
-    scale = float(np.clip(max(high - low) / 850, 1, 12))
+    scale = float(np.clip(max(high - low) / 1000, 1, 12))
     origin = np.array([high[0] + _GAP * scale, low[1]])
     strings = []
     for z, mark in enumerate(reversed(legend.marks)):

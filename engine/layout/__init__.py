@@ -43,7 +43,7 @@ def lay_out(sizes: Floats, pairs: Ints, fixed: Floats | None = None) -> Floats:
         positions[nodes], box[:] = drawn - low, high - low
     lone = np.array([nodes[0] for nodes in loose if len(nodes) == 1], dtype=np.intp)
     area = np.prod(np.vstack([boxes, sizes[lone]]) + COMPONENT_GAP, axis=1).sum()
-    width = max(width, boxes[:, 0].max(initial=0), np.sqrt(1.3 * area))
+    width = max(width, boxes[:, 0].max(initial=0), np.sqrt(1.7 * area))
 
     offsets = corner + shelve(boxes, width, COMPONENT_GAP)
     for offset, nodes in zip(offsets, connected, strict=True):

@@ -8,8 +8,10 @@ from scipy.sparse import csgraph
 
 from engine.base import Floats, Ints, Matrix
 
-EDGE_LENGTH = 86.0
-_ROOM = 9.0
+VISIBLE_LENGTH = 36.0
+"""How much of an edge should show between two boxes: enough for its dashes and its head."""
+
+_ROOM = 7.0
 """The least area of a drawing, as a multiple of the area of its nodes."""
 
 _PIVOTS = 400
@@ -49,8 +51,9 @@ def stress_positions(sizes: Floats, lines: Matrix) -> Floats:
 
     points -= points.mean()
     points *= np.exp(-0.5j * np.angle((points**2).sum()))  # the long axis goes across
-    points *= EDGE_LENGTH / np.median(np.abs(points[tail] - points[head]))
-    area = 4 * np.pi * points.real.std() * max(points.imag.std(), EDGE_LENGTH)
+    length = VISIBLE_LENGTH + sizes[:, 0].mean()
+    points *= length / np.median(np.abs(points[tail] - points[head]))
+    area = 4 * np.pi * points.real.std() * max(points.imag.std(), length)
     points *= max(1.0, np.sqrt(_ROOM * np.prod(sizes, axis=1).sum() / area))
     return np.column_stack([1.15 * points.real, 0.85 * points.imag])  # labels are wide and low
 

@@ -8,10 +8,10 @@ from scipy import sparse
 
 from engine.base import Bools, Floats, Matrix
 from engine.layout.boxes import CLEARANCE, gaps, spiral
-from engine.layout.stress import EDGE_LENGTH
+from engine.layout.stress import VISIBLE_LENGTH
 
 _HIDDEN_EDGE, _CROSSING, _CROWDING, _STRETCH, _DRIFT = 5.0, 1.0, 6.0, 0.6, 0.6
-_ARROW_ROOM = 34.0
+
 _MARGIN = 4.0
 _MAX_EDGES = 1_500
 """Above this a drawing is not read edge by edge, and the search would be slow."""
@@ -25,8 +25,12 @@ def untangle(positions: Floats, sizes: Floats, lines: Matrix, movable: Bools) ->
     rng = np.random.default_rng(0)
     home = positions @ [1, 1j]
     points, half = home.copy(), (sizes / 2 + _MARGIN) @ [1, 1j]
-    typical = max(EDGE_LENGTH, float(np.median(np.abs(home[tail] - home[head]))))
-    sweeps = int(np.clip(400_000 / len(tail) ** 2, 1, 6))
+    typical = max(2 * VISIBLE_LENGTH, float(np.median(np.abs(home[tail] - home[head]))))
+    middle, extent = (
+        (positions.max(axis=0) + positions.min(axis=0)) / 2,
+        np.ptp(positions, axis=0) / 2 + VISIBLE_LENGTH,
+    )
+    sweeps = int(np.clip(600_000 / len(tail) ** 2, 1, 6))
     for reach in typical * np.geomspace(1.0, 0.35, sweeps):
         pattern = spiral(0, 28, spacing=reach / np.sqrt(28)) @ [1, 1j]
         for node in rng.permutation(np.flatnonzero(movable)):
@@ -34,7 +38,11 @@ def untangle(positions: Floats, sizes: Floats, lines: Matrix, movable: Bools) ->
             neighbours = lines.indices[lines.indptr[node] : lines.indptr[node + 1]]
             space = gaps(_rows(spots), sizes[node], _rows(points), sizes)
             space[:, node] = np.inf
-            free = np.append(True, space[1:].min(axis=1) >= CLEARANCE)
+            # A spot outside the drawing is always free of crossings, but shrinks the picture.
+            free = (space.min(axis=1) >= CLEARANCE) & (np.abs(_rows(spots) - middle) <= extent).all(
+                axis=1
+            )
+            free[0] = True
             spots, space = spots[free], space[free]
 
             others = (tail != node) & (head != node)
@@ -46,7 +54,8 @@ def untangle(positions: Floats, sizes: Floats, lines: Matrix, movable: Bools) ->
             cost = (
                 _HIDDEN_EDGE * (covered.sum(axis=(1, 2)) + covering.sum(axis=1))
                 + _CROSSING * _crosses(*own, starts, ends).sum(axis=(1, 2))
-                + _CROWDING * np.maximum(0, 1 - space[:, neighbours] / _ARROW_ROOM).sum(axis=1)
+                + _CROWDING * np.maximum(0, 1 - space[:, neighbours] / VISIBLE_LENGTH).sum(axis=1)
+                + _CROWDING * np.maximum(0, 1 - space / (2 * CLEARANCE)).sum(axis=1)
                 + _STRETCH * np.abs(spots[:, None] - points[neighbours]).sum(axis=1) / typical
                 + _DRIFT * (2 * np.abs(spots - home[node]) / typical) ** 2
             )
