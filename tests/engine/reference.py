@@ -53,11 +53,13 @@ def chain_for_source(graph, measured, source, gamma, number=float):
 
 
 def times_from(graph, measured, source, gamma):
-    """The paper's Eq. 2: one pseudo-inverse."""
     nodes, rows = chain_for_source(graph, measured, source, gamma)
-    if len(nodes) == 1:
-        return {}
-    moves = np.eye(len(nodes)) - np.array(rows)
+    return equation_2(nodes, np.array(rows), measured, source) if len(nodes) > 1 else {}
+
+
+def equation_2(nodes, chain, measured, source):
+    """The paper's Eq. 2: one pseudo-inverse."""
+    moves = np.eye(len(nodes)) - chain
     stationary = np.linalg.solve(moves.T + 1.0, np.ones(len(nodes)))
     inverse = np.linalg.pinv(stationary[:, None] * moves, rcond=1e-13)
     i = nodes.index(source)

@@ -1,0 +1,48 @@
+"""Inputs, timing and printing for the benchmarks."""
+
+import os
+import time
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+DATA = Path(os.environ.get("CYFLUX_SHARED", Path(__file__).parents[2] / "shared")) / "data"
+OMNIPATH = DATA / "networks" / "omnipath_signed_directed.tsv"
+STRING = DATA / "networks" / "string_v12_800.tsv.gz"
+INTACT = DATA / "networks" / "intact_2022.tsv.gz"
+BIOGRID = DATA / "networks" / "biogrid_4.4.232.tsv.gz"
+TIME_COURSE = DATA / "expression" / "mcf7_p53_timecourse_log2fc.tsv.gz"
+PANEL = DATA / "kinase_rppa" / "tcga_brca_rppa_410_antibody_genes.tsv"
+
+
+def best_of(repeats, work):
+    """Return the shortest of several times, in seconds, and the last result."""
+    times = []
+    for _ in range(repeats):
+        start = time.perf_counter()
+        result = work()
+        times.append(time.perf_counter() - start)
+    return min(times), result
+
+
+def heading(title, *columns):
+    """Start a Markdown table."""
+    print(f"\n### {title}\n")
+    row(*columns)
+    row(*["---"] * len(columns))
+
+
+def row(*cells):
+    """Print a row of a Markdown table."""
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def generated(nodes, edges, seed=0):
+    """Return a directed network with hubs, in which every node has a way out."""
+    rng = np.random.default_rng(seed)
+    appeal = rng.pareto(2.0, nodes) + 1
+    source = np.concatenate([np.arange(nodes), rng.integers(nodes, size=edges - nodes)])
+    target = rng.choice(nodes, edges, p=appeal / appeal.sum())
+    names = np.array([f"n{k}" for k in range(nodes)], dtype=object)
+    return pd.DataFrame({"source": names[source], "target": names[target]})
