@@ -33,8 +33,11 @@ def text(cells: pd.Series) -> np.ndarray:
     """Return each cell as stripped text: empty where missing, and "7157" for 7157.0."""
     if pd.api.types.is_float_dtype(cells):
         cells = cells.map("{:.15g}".format, na_action="ignore")
-    values = cells.to_numpy(dtype=object, na_value="")
-    return np.array([str(value).strip() for value in values], dtype=object)
+    try:
+        return np.fromiter(map(str.strip, np.asarray(cells)), dtype=object, count=len(cells))
+    except TypeError:  # not every cell is text
+        values = cells.to_numpy(dtype=object, na_value="")
+        return np.array([str(value).strip() for value in values], dtype=object)
 
 
 def parse_numbers(cells: pd.Series) -> tuple[Floats, Bools]:
@@ -79,6 +82,8 @@ def to_numbers(cells: pd.Series) -> Floats:
 
 def holds_numbers(cells: pd.Series) -> bool:
     """Tell whether more of a column's cells are numbers than words."""
+    if cells.dtype.kind in "fiu":
+        return bool(cells.notna().any())
     sample = cells.iloc[:: 1 + len(cells) // 500]
     numbers, unreadable = parse_numbers(sample)
     if np.isnan(numbers).all() and not unreadable.any():

@@ -1,6 +1,7 @@
 """Match the identifiers in a table to the nodes of a network."""
 
 from dataclasses import dataclass
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ class Match:
     node_column: str
     row_group: Ints
     node_group: Ints
-    unmatched: list[str]
+    unmatched: np.ndarray
 
     @property
     def identifiers(self) -> int:
@@ -87,19 +88,20 @@ def _candidates(table: pd.DataFrame) -> list[str]:
     ]
 
 
-def _match(rows: np.ndarray, nodes: np.ndarray) -> tuple[Ints, Ints, list[str]]:
+def _match(rows: np.ndarray, nodes: np.ndarray) -> tuple[Ints, Ints, np.ndarray]:
     """Match exactly, then let the rows that are left match in any letter case."""
-    node_codes, names = pd.factorize(nodes)
-    found = pd.Index(names, dtype=object).get_indexer(pd.Index(rows, dtype=object))
-    found[rows == ""] = -1
-    left = np.flatnonzero((found < 0) & (rows != ""))
-    if len(left):
-        folded = {name.casefold(): code for code, name in enumerate(names)}
-        taken = set(found.tolist())
-        # "Cat" is not averaged into CAT when the table has both.
-        codes = (folded.get(name.casefold(), -1) for name in rows[left])
-        found[left] = [-1 if code in taken else code for code in codes]
-    used = np.zeros(len(names) + 1, dtype=bool)
-    used[found[found >= 0]] = True
+    codes, names = pd.factorize(np.concatenate([nodes, rows]))
+    node_codes, found = codes[: len(nodes)], codes[len(nodes) :]
+    count = node_codes.max() + 1  # codes below this are the names of nodes
+    named = rows != ""
+    left = np.flatnonzero((found >= count) & named)
+    found[(found >= count) | ~named] = -1
+    used = np.zeros(count + 1, dtype=bool)
+    used[found] = True
+    # Only nodes without an exact row are open, so that "Cat" is not averaged into CAT.
+    free = np.flatnonzero(~used[:count])
+    folded = dict(zip(map(str.casefold, names[free]), free.tolist(), strict=True))
+    found[left] = list(map(folded.get, map(str.casefold, rows[left]), repeat(-1)))
+    used[found], used[-1] = True, False
     group = np.where(used, np.cumsum(used) - 1, -1)
-    return group[found], group[node_codes], list(pd.unique(rows[(found < 0) & (rows != "")]))
+    return group[found], group[node_codes], rows[(found < 0) & named]

@@ -131,7 +131,7 @@ def _measured_nodes(
         table = read_list(measured)
         match = match_list(network, table)
         chosen, chosen_by = match.node_group >= 0, table.name
-        not_found, origin = match.unmatched, table.origin
+        not_found, origin = list(dict.fromkeys(match.unmatched)), table.origin
     elif selected:
         if not isinstance(network.origin, CytoscapeOrigin):
             raise InputError("--selected needs a network in Cytoscape. For a file, use --measured.")

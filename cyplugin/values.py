@@ -55,7 +55,7 @@ def node_values(
     elif wanted:
         table = Table(f"the nodes of {network.name}", network.nodes)
         rows = np.arange(len(network.nodes))
-        match = Match("name", "name", rows, rows, [])
+        match = Match("name", "name", rows, rows, np.array([]))
     else:
         return None
 
@@ -86,7 +86,7 @@ def node_values(
         matched_rows=matched_rows,
         averaged_rows=matched_rows - match.identifiers,
         nodes_with_a_value=int((~np.isnan(on_nodes)).any(axis=0).sum()),
-        unmatched_examples=match.unmatched[:5],
+        unmatched_examples=list(match.unmatched[:5]),
         conditions=conditions,
         scales=[scales[name] for name in conditions],
         scale_reason=reason,

@@ -2,8 +2,8 @@
 
     p_ij = a_ij w_j / (A w)_i        g = (1 - q) g P + q w / sum(w)        e_ij = g_i p_ij
 
-Flux is log2(e / e0) and visits are log2(g / g0), where e0 and g0 belong to w = 1. P is never
-built: g P = w * A^T (g / A w), so one matrix serves all conditions.
+Flux is log2(e / e0) and visits are log2(g / g0), where e0 and g0 belong to w = 1. Since
+g P = w * A^T (g / A w), each condition only rescales the rows and columns of one matrix.
 
 Reference: Komurov, White and Ram, PLoS Comput Biol 6(8), 2010, doi:10.1371/journal.pcbi.1000889.
 """
@@ -20,6 +20,9 @@ from engine.graph import entries, is_symmetric
 
 ACCURACY = 3e-7
 """The relative error allowed in g and in g0, which keeps a flux within 2 * 3e-7 / ln 2 < 1e-6."""
+
+_BLOCK_ENTRIES = 100_000
+"""Conditions are solved together while their matrices fit a core's cache."""
 
 
 def clipped_log_ratios(log_ratios: Floats) -> Floats:
@@ -86,16 +89,17 @@ def steady_flow(
     """
     ratios = np.vstack([np.ones(arcs.shape[0]), ratios])
     reverse = arcs.T.tocsr()
-    symmetric = is_symmetric(arcs)
+    symmetric = is_symmetric(arcs, reverse)
 
     def solve_block(rows: slice) -> tuple[Floats, Floats]:
-        balance = _Balance(arcs, reverse, ratios[rows], restart)
-        occupancy = balance.solve(symmetric)
+        balance = _Balance(arcs, reverse, ratios[rows], restart, symmetric)
+        occupancy = balance.solve()
         return occupancy, occupancy / balance.outflow
 
     progress("Scoring edges", 0.0)
     blocks = []
-    for block in krylov.in_blocks(solve_block, len(ratios), arcs.nnz):
+    width = max(1, _BLOCK_ENTRIES // (arcs.nnz + arcs.shape[0]))
+    for block in krylov.in_blocks(solve_block, len(ratios), width):
         blocks.append(block)
         progress("Scoring edges", sum(len(done) for done, _ in blocks) / len(ratios))
     occupancy, per_weight = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
@@ -103,80 +107,79 @@ def steady_flow(
 
 
 class _Balance:
-    """The equations g - (1 - q) g P = q w / sum(w), for a block of conditions."""
+    """The equations g - (1 - q) g P = q w / sum(w) for a block of conditions, in x = g / scale."""
 
-    def __init__(self, arcs: Matrix, reverse: Matrix, ratios: Floats, restart: float) -> None:
-        self.reverse, self.ratios, self.restart = reverse, ratios, restart
+    def __init__(
+        self, arcs: Matrix, reverse: Matrix, ratios: Floats, restart: float, symmetric: bool
+    ) -> None:
+        count, size = ratios.shape
+        self.restart = restart
         self.stuck = np.flatnonzero(np.diff(arcs.indptr) == 0)
-        self.outflow = np.ascontiguousarray((arcs @ ratios.T).T)
+        self.outflow = np.array([arcs @ w for w in ratios])
         self.outflow[:, self.stuck] = 1.0
-        self.restarts = restart * ratios / ratios.sum(axis=1, keepdims=True)
+        self.symmetric = symmetric and len(self.stuck) == 0
+        # The first scale makes the equations of an undirected network symmetric.
+        self.scale = np.sqrt(ratios * self.outflow if self.symmetric else ratios)
+        self.restarts = restart * ratios / ratios.sum(axis=1, keepdims=True) / self.scale
+        self.jumps_to = (1 - restart) / size / self.scale
+        self.jumps_from = np.zeros_like(ratios)
+        self.jumps_from[:, self.stuck] = self.scale[:, self.stuck]
 
-    def solve(self, symmetric: bool) -> Floats:
-        """Iterate where that proves accurate, and factorise for the conditions where not."""
-        if symmetric and len(self.stuck) == 0:
-            scale = np.sqrt(self.ratios * self.outflow)  # makes the equations symmetric
-        else:
-            symmetric, scale = False, np.sqrt(self.ratios)
+        # With the conditions along one diagonal, a step of all their walks is a single product.
+        moves = np.repeat((1 - restart) * ratios / self.scale, np.diff(reverse.indptr), axis=1)
+        moves *= (self.scale / self.outflow).take(reverse.indices, axis=1)
+        moves *= reverse.data
+        block = np.arange(count, dtype=np.int32)[:, None]
+        indices = (reverse.indices + block * size).ravel()
+        indptr = np.append(reverse.indptr[:-1] + block * reverse.nnz, np.int32(len(indices)))
+        self.moves = sparse.csr_array((moves.ravel(), indices, indptr), shape=(count * size,) * 2)
+
+    def solve(self) -> Floats:
+        """Return g. Iterate where that proves accurate, and factorise where not."""
         with np.errstate(all="ignore"):
-            occupancy = np.zeros_like(self.ratios)
-            residual = self.restarts
+            x, residual = np.zeros_like(self.restarts), self.restarts
             for _ in range(3):
-                allowed = self._allowed_residual(occupancy) / scale
-                apply = self._operator(scale)
-                step = krylov.solve(apply, residual / scale, 0.9 * allowed, symmetric=symmetric)
-                occupancy += scale * step
-                residual, wrong = self._check(occupancy)
+                allowed = 0.9 * self._allowed_residual(x)
+                x += krylov.solve(self._step, residual, allowed, symmetric=self.symmetric)
+                residual, wrong = self._check(x)
                 if not wrong.any():
-                    return occupancy
+                    return x * self.scale
             for row in np.flatnonzero(wrong):
-                occupancy[row] = self._factorise(row)
-            if self._check(occupancy)[1].any():
+                x[row] = self._factorise(row)
+            if self._check(x)[1].any():
                 raise ConvergenceError("the flux could not be computed to six decimals")
-        return occupancy
+        return x * self.scale
 
-    def _operator(self, scale: Floats) -> krylov.Operator:
-        """Return the left-hand side, for unknowns g / scale."""
-        onward = 1 - self.restart
-        before, after = scale / self.outflow, onward * self.ratios / scale
-        jump = onward / scale.shape[1] / scale
+    def _step(self, x: Floats) -> Floats:
+        moved: Floats = (self.moves @ x.ravel()).reshape(x.shape)
+        if len(self.stuck):
+            moved += self.jumps_to * krylov.dot(self.jumps_from, x)
+        return moved
 
-        def apply(x: Floats) -> Floats:
-            moved = after * (self.reverse @ (before * x).T).T
-            if len(self.stuck):
-                moved += jump * (before[:, self.stuck] * x[:, self.stuck]).sum(1, keepdims=True)
-            return np.asarray(np.subtract(x, moved, out=moved))
-
-        return apply
-
-    def _allowed_residual(self, occupancy: Floats) -> Floats:
+    def _allowed_residual(self, x: Floats) -> Floats:
         """Return a residual, node by node, within which every g is accurate.
 
         A residual of eps times the restarts changes each g by at most eps, relatively. One of
         eps times g changes it by eps times the mean number of steps since the last restart,
         which is below 1000 / q at any node whose g a float can hold.
         """
-        return ACCURACY * np.fmax(0.9 * self.restarts, 1e-4 * self.restart * occupancy)
+        return ACCURACY * np.fmax(0.9 * self.restarts, 1e-4 * self.restart * x)
 
-    def _check(self, occupancy: Floats) -> tuple[Floats, Bools]:
-        residual = self.restarts - self._operator(np.ones_like(occupancy))(occupancy)
-        right = (np.abs(residual) <= self._allowed_residual(occupancy)) & (occupancy > 0)
+    def _check(self, x: Floats) -> tuple[Floats, Bools]:
+        residual = self.restarts - (x - self._step(x))
+        right = (np.abs(residual) <= self._allowed_residual(x)) & (x > 0)
         return residual, ~right.all(axis=1)
 
     def _factorise(self, row: int) -> Floats:
-        onward, size = 1 - self.restart, self.ratios.shape[1]
-        ratios, outflow = sparse.diags_array(self.ratios[row]), self.outflow[row]
-        moves = ratios @ self.reverse @ sparse.diags_array(onward / outflow)
+        size = self.restarts.shape[1]
+        block = slice(row * size, (row + 1) * size)
         factors = splu(
-            (sparse.eye_array(size) - moves).tocsc(),
+            (sparse.eye_array(size) - self.moves[block, block]).tocsc(),
             permc_spec="MMD_AT_PLUS_A",
             diag_pivot_thresh=0.0,
             options={"SymmetricMode": True},
         )
-        restarted, jumped = (
-            factors.solve(self.restarts[row]),
-            factors.solve(np.full(size, 1 / size)),
-        )
-        # Of what jumps, the share q * sum(jumped) restarts before it is stuck again.
-        jumps = onward * restarted[self.stuck].sum() / (self.restart * jumped.sum())
-        return np.asarray(restarted + jumps * jumped)
+        restarted, jumped = factors.solve(self.restarts[row]), factors.solve(self.jumps_to[row])
+        # Of what jumps, this share restarts before it is stuck again.
+        escapes = self.restart / (1 - self.restart) * (self.scale[row] @ jumped)
+        return np.asarray(restarted + jumped * (self.jumps_from[row] @ restarted) / escapes)

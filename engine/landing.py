@@ -25,6 +25,9 @@ ACCURACY = 1e-9
 DIRECT_WIDTH = 1_500
 """The widest cut through the network, in states, at which elimination beats iteration."""
 
+_BLOCK = 16
+"""Systems solved together: enough to share the reading of the matrix, few enough for cache."""
+
 MAX_DENSE_STATES = 12_000
 """Dense elimination of this many states takes about 2 GB."""
 
@@ -45,7 +48,8 @@ def next_landings(walk: Walk, linked: Bools, progress: Progress) -> Landings:
     """Solve the walk. `linked` marks the probabilities that graph search shows to be positive."""
     progress(STAGE, 0.0)
     chain, hidden = _chain(walk)
-    symmetric = is_symmetric(chain[: hidden + walk.measured, : hidden + walk.measured])
+    moves = chain[:, : chain.shape[0]]
+    symmetric = is_symmetric(moves, moves.T.tocsr())
     chain, hidden = eliminate_sparse(chain, hidden, max_fill=8)
     outcome = None
     if hidden > DIRECT_WIDTH and _width(chain[:hidden, :hidden]) > DIRECT_WIDTH:
@@ -153,19 +157,22 @@ def _solve(
     """Improve `guess`, in place, towards x - moves x = rhs. Return it and its true residual."""
     residual = np.empty_like(rhs)
 
-    def apply(x: Floats) -> Floats:
-        return np.asarray(x - (moves @ x.T).T)
+    def step(x: Floats) -> Floats:
+        return np.asarray((moves @ x.T).T)
+
+    def remainder(rows: slice) -> Floats:
+        return np.asarray(rhs[rows] - (guess[rows] - step(guess[rows])))
 
     def solve_block(rows: slice) -> int:
         size = np.abs(rhs[rows]).max(axis=1, keepdims=True)
         size[size == 0] = 1.0
-        remainder = (rhs[rows] - apply(guess[rows])) / size
-        allowed = np.full_like(remainder, tolerance)
-        guess[rows] += size * krylov.solve(apply, remainder, allowed, symmetric=symmetric)
-        residual[rows] = rhs[rows] - apply(guess[rows])
+        scaled = remainder(rows) / size
+        allowed = np.full_like(scaled, tolerance)
+        guess[rows] += size * krylov.solve(step, scaled, allowed, symmetric=symmetric)
+        residual[rows] = remainder(rows)
         return int(rows.stop)
 
-    for done in krylov.in_blocks(solve_block, len(rhs), moves.nnz):
+    for done in krylov.in_blocks(solve_block, len(rhs), _BLOCK):
         if progress:
             progress(STAGE, min(1.0, done / len(rhs)))
     return guess, residual

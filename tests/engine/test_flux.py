@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import flux, krylov
+from engine import flux
 from engine.base import ConvergenceError
 from engine.flux import clipped_log_ratios, steady_flow
 from tests.engine import reference
@@ -33,7 +33,7 @@ def test_flux_matches_dense_solves(seed):
 
 @pytest.mark.parametrize("directed_share", [0.0, 0.5, 1.0])
 def test_many_conditions_in_threaded_blocks(directed_share, monkeypatch):
-    monkeypatch.setattr(krylov, "THREADED_ARCS", 0)
+    monkeypatch.setattr(flux, "_BLOCK_ENTRIES", 5000)
     edges = well_mixed(120, 4, seed=5, directed_share=directed_share, weighted=True)
     assert_matches_dense_solves(edges, ratios_for(edges, 37))
 

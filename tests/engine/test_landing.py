@@ -83,13 +83,13 @@ def test_a_tiny_probability_survives_on_a_network_fit_for_iteration(monkeypatch)
 
 def test_a_stalled_iteration_falls_back_on_elimination(monkeypatch):
     monkeypatch.setattr(landing, "DIRECT_WIDTH", 20)
-    monkeypatch.setattr(krylov, "MAX_STEPS", 2)
+    monkeypatch.setattr(krylov, "MAX_PRODUCTS", 2)
     assert_follows_the_definition(well_mixed(150, 6, seed=1))
 
 
 @pytest.mark.usefixtures("only_iteration")
 def test_a_solve_that_does_not_converge_is_an_error(monkeypatch):
-    monkeypatch.setattr(krylov, "MAX_STEPS", 2)
+    monkeypatch.setattr(krylov, "MAX_PRODUCTS", 2)
     with pytest.raises(ConvergenceError):
         reduce_network(well_mixed(150, 6, seed=1), MEASURED)
 
