@@ -105,7 +105,7 @@ class Network:
         names = text(self.nodes["name"])
         unnamed = names == ""
         names[unnamed] = [f"(node {row + 1})" for row in np.flatnonzero(unnamed)]
-        return pd.Index(names)
+        return pd.Index(names.tolist(), dtype=str)
 
     @cached_property
     def labels(self) -> "pd.Index[str]":
@@ -113,8 +113,11 @@ class Network:
         column = vocabulary.first("label_column", self.nodes.columns)
         if column is None:
             return self.names
-        symbols = text(self.nodes[column])
-        return pd.Index(np.where(symbols == "", self.names, symbols))
+        return self.names_or(text(self.nodes[column]))
+
+    def names_or(self, symbols: np.ndarray) -> "pd.Index[str]":
+        """Return each node's symbol, or its name where that is empty."""
+        return self.names.where(symbols == "", symbols)
 
     def facts(self, weight: str | None = None) -> NetworkFacts:
         """Summarise the network and how its edges are read."""

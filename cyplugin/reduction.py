@@ -109,11 +109,11 @@ def reduce(
         edges=edge_table,
         nodes=node_table,
         summary=Summary(
-            "reduce", network.facts(weight), data and data.facts, facts, flux_facts, notes
+            "reduce", network.facts(weight), data.facts if data else None, facts, flux_facts, notes
         ),
         parameters={"method": method, "gamma": gamma, "restart": restart, "weight": weight},
         network=network,
-        inputs={"values": data and data.origin, "measured": list_file},
+        inputs={"values": data.origin if data else None, "measured": list_file},
         make_views=lambda: [
             reduced_view(network, labels, nodes, node_table, pairs, reduction, scores)
         ],
@@ -137,7 +137,7 @@ def _measured_nodes(
             raise InputError("--selected needs a network in Cytoscape. For a file, use --measured.")
         chosen, chosen_by = network.origin.selected, "the selection"
     elif data:
-        chosen, chosen_by = (~np.isnan(data.log2)).any(axis=0), data.facts.table
+        chosen, chosen_by = np.asarray((~np.isnan(data.log2)).any(axis=0)), data.facts.table
     else:
         raise InputError(
             "Say which nodes were measured: give a table with --data, node columns with "

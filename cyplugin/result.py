@@ -58,8 +58,9 @@ class Result:
 
         parallel = self.edges.duplicated(["source", "target"]).any()
         graph: nx.DiGraph[str] = nx.MultiDiGraph() if parallel else nx.DiGraph()
-        graph.add_nodes_from((row.pop("name"), row) for row in self.nodes.to_dict("records"))
-        rows: list[dict[Any, Any]] = self.edges.to_dict("records")
+        rows: list[dict[Any, Any]] = self.nodes.to_dict("records")
+        graph.add_nodes_from((row.pop("name"), row) for row in rows)
+        rows = self.edges.to_dict("records")
         graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in rows)
         return graph
 

@@ -118,7 +118,7 @@ def _counts_rows(name: str, cells: pd.Series) -> bool:
 
 
 def _scales(numbers: dict[str, Floats], given: Scale | None) -> tuple[dict[str, Scale], str]:
-    """Return each column's scale, and whether that came from an "option", a "name" or was "assumed"."""
+    """Return each column's scale, and what settled it: "option", "name" or "assumed"."""
     if given:
         return dict.fromkeys(numbers, given), "option"
     stated = {name: vocabulary.stated_scale(name) for name in numbers}
@@ -175,5 +175,5 @@ def _labels(network: Network, table: Table, match: Match) -> "pd.Index[str]":
     symbols = np.full(match.identifiers + 1, "", dtype=object)
     symbols[match.row_group] = text(table.cells[column])
     symbols[-1] = ""
-    own = symbols[match.node_group]
-    return pd.Index(np.where((own == "") | (own == "NA"), network.names, own))
+    symbols[symbols == "NA"] = ""
+    return network.names_or(symbols[match.node_group])

@@ -59,7 +59,7 @@ class Flow:
 
     def visits(self) -> Floats:
         """Return the relative visits of each node, with a row for each condition."""
-        return np.log2(self.occupancy[1:] / self.occupancy[0])
+        return np.asarray(np.log2(self.occupancy[1:] / self.occupancy[0]))
 
     def flux(self, tail: Ints, head: Ints, both_ways: Bools) -> Floats:
         """Return the flux from `tail` to `head`, or of both arcs together, for each condition."""
@@ -143,12 +143,13 @@ class _Balance:
                 x += krylov.solve(self._step, residual, allowed, symmetric=self.symmetric)
                 residual, wrong = self._check(x)
                 if not wrong.any():
-                    return x * self.scale
-            for row in np.flatnonzero(wrong):
-                x[row] = self._factorise(row)
-            if self._check(x)[1].any():
-                raise ConvergenceError("the flux could not be computed to six decimals")
-        return x * self.scale
+                    break
+            else:
+                for row in np.flatnonzero(wrong).tolist():
+                    x[row] = self._factorise(row)
+                if self._check(x)[1].any():
+                    raise ConvergenceError("the flux could not be computed to six decimals")
+        return np.asarray(x * self.scale)
 
     def _step(self, x: Floats) -> Floats:
         moved: Floats = (self.moves @ x.ravel()).reshape(x.shape)
@@ -163,7 +164,7 @@ class _Balance:
         eps times g changes it by eps times the mean number of steps since the last restart,
         which is below 1000 / q at any node whose g a float can hold.
         """
-        return ACCURACY * np.fmax(0.9 * self.restarts, 1e-4 * self.restart * x)
+        return np.asarray(ACCURACY * np.fmax(0.9 * self.restarts, 1e-4 * self.restart * x))
 
     def _check(self, x: Floats) -> tuple[Floats, Bools]:
         residual = self.restarts - (x - self._step(x))

@@ -94,7 +94,7 @@ def _pair_times(chain: Floats, wanted: Bools, delay: float) -> Iterator[tuple[In
     padded = np.zeros((len(state), len(state) + 2))
     padded[:, -2] = 1.0  # an empty place is never entered, and exits at once
     real = np.flatnonzero(state >= 0)
-    padded[np.ix_(real, [*real, -2, -1])] = chain
+    padded[np.ix_(real, np.append(real, [-2, -1]))] = chain
     for pairs, stack in _halve(np.array([[0, 1]]), padded[None], needed[:-1], delay):
         for own, other in ((0, 1), (1, 0)):
             source, target = state[pairs[:, own]], state[pairs[:, other]]

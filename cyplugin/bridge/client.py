@@ -15,7 +15,8 @@ import sys
 import tempfile
 import threading
 from functools import cache
-from types import ModuleType
+from importlib import import_module
+
 from typing import Any
 from urllib.parse import urlsplit
 
@@ -196,21 +197,18 @@ def _base_url(url: str) -> str:
 
 
 @cache
-def _py4cytoscape() -> ModuleType:
+def _py4cytoscape() -> Any:
     """Import py4cytoscape without the `logs` folder that it makes in the working directory."""
     variable = "PY4CYTOSCAPE_DETAIL_LOGGER_DIR"
     if "py4cytoscape" not in sys.modules and variable not in os.environ:
         with tempfile.TemporaryDirectory() as folder:
             os.environ[variable] = folder
             try:
-                import py4cytoscape
+                import_module("py4cytoscape")
             finally:
                 del os.environ[variable]
                 log = logging.getLogger("py4...")
                 for handler in list(log.handlers):
                     log.removeHandler(handler)
                     handler.close()
-    import py4cytoscape  # noqa: F811
-
-    commands: ModuleType = py4cytoscape.commands
-    return commands
+    return import_module("py4cytoscape.commands")

@@ -1,12 +1,11 @@
 """Write `cyflux::` columns onto the source network."""
 
-import numpy as np
 import pandas as pd
 
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.errors import CytoscapeError
 from cyplugin.views.style import NAMESPACE
-from cyplugin.writers.cx2 import column_type
+from cyplugin.writers.cx2 import cells, column_type
 from engine.base import Ints
 
 _CELLS_PER_REQUEST = 1_000_000
@@ -32,12 +31,11 @@ def write_columns(cytoscape: Cytoscape, path: str, suids: Ints, table: pd.DataFr
     if missing:
         cytoscape.post(f"{path}/columns", missing)
 
-    names = ["SUID", *types]
+    names = [*types, "SUID"]
     step = _CELLS_PER_REQUEST // len(names)
     for start in range(0, len(table), step):
-        part = table.iloc[start : start + step].replace([np.inf, -np.inf], np.nan)
+        part = slice(start, start + step)
         # An explicit null clears what an earlier run left in the cell.
-        cells = [part[name].to_numpy(dtype=object, na_value=None).tolist() for name in types]
-        rows = zip(suids[start : start + step].tolist(), *cells, strict=True)
+        rows = cells(table.iloc[part].assign(SUID=suids[part]))
         data = [dict(zip(names, row, strict=True)) for row in rows]
         cytoscape.put(path, {"key": "SUID", "dataKey": "SUID", "data": data}, bulk=True)

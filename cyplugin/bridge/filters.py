@@ -26,15 +26,15 @@ def create_filter(cytoscape: Cytoscape, views: list[View]) -> None:
         span = [math.floor(min([0, *flux])), math.ceil(max([0, *flux]))]
         sliders.append(_edge_filter("relative_flux", "BETWEEN", [float(end) for end in span]))
     tree = _group("ALL", sliders)
-    if has_direct_switch(first):
+    if "show_all_direct" in first.edges:
         # The column is true on direct edges and empty on others, so "false" matches nothing.
         tree = _group("ANY", [tree, _edge_filter("show_all_direct", "IS", False)])
     body = {"name": NAME, "apply": False, "json": json.dumps(tree)}
     cytoscape.post("commands/filter/create", body)
 
 
-def has_direct_switch(view: View) -> bool:
-    """Tell whether the view hides direct edges, which its filter then has a switch for."""
+def hides_direct_edges(view: View) -> bool:
+    """Tell whether the view hides direct edges, which the filter has a switch for."""
     return "direct" in view.edges and bool(view.edges["direct"][~view.shown].any())
 
 

@@ -117,7 +117,7 @@ def _drawing(cytoscape: Cytoscape, suid: int, nodes: list[int], edges: list[int]
         place(node["data"], node["position"]): _suid(node["data"]) for node in elements["nodes"]
     }
     node_suid = {k: by_place.get(place(node["v"], node)) for k, node in cx.get_nodes().items()}
-    by_ends = {
+    by_ends: dict[tuple[object, ...], int] = {
         (int(data["source"]), int(data["target"]), data.get("interaction") or ""): _suid(data)
         for data in (edge["data"] for edge in elements["edges"])
     }

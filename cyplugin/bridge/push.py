@@ -37,7 +37,7 @@ class Pushed:
     """The first is now the current network."""
     columns_on: str | None
     """The source network, if it was given `cyflux::` columns."""
-    direct_switch: bool
+    direct_edges_hidden: bool
 
     def lines(self) -> list[tuple[str, str]]:
         """Return a heading and a sentence for each fact."""
@@ -48,7 +48,7 @@ class Pushed:
             f'In Cytoscape\'s Filter panel, with the filter {filters.NAME}, click "show" once. '
             "The sliders then hide and reveal edges"
         )
-        if self.direct_switch:
+        if self.direct_edges_hidden:
             advice += ". Set show_all_direct to true to see every direct edge"
         return [*lines, ("Filter", advice)]
 
@@ -60,7 +60,7 @@ def push(result: "Result", url: str | None) -> Pushed:
     """Push every view, or none: a failure takes back the networks and styles made so far."""
     origin = result.network.origin
     pulled = origin if isinstance(origin, CytoscapeOrigin) else None
-    cytoscape = Cytoscape(url or (pulled and pulled.url))
+    cytoscape = Cytoscape(url or (pulled.url if pulled else None))
     if pulled and pulled.url != cytoscape.url:
         pulled = None  # its SUIDs mean nothing in another Cytoscape
     views, columns_on = result.views, None
@@ -84,7 +84,7 @@ def push(result: "Result", url: str | None) -> Pushed:
     except BaseException:
         _take_back(cytoscape, made, current)
         raise
-    return Pushed(opened, columns_on, filters.has_direct_switch(views[0]))
+    return Pushed(opened, columns_on, filters.hides_direct_edges(views[0]))
 
 
 def _open(

@@ -10,7 +10,7 @@ from cyplugin.cells import holds_numbers, parse_numbers, text, unique_headers
 from cyplugin.errors import InputError, listing
 from cyplugin.network import Network
 from cyplugin.readers.files import File
-from cyplugin.readers.grid import HEAD_ROWS, read_grid
+from cyplugin.readers.grid import HEAD_ROWS, read_grid, rows_under
 from cyplugin.vocabulary import Meaning
 
 
@@ -19,8 +19,7 @@ def read_edge_table(file: File) -> Network:
     grid = read_grid(file)
     for position, row in enumerate(grid.head(HEAD_ROWS).to_numpy()):
         if vocabulary.endpoints(row):
-            body = grid.iloc[position + 1 :]
-            table = body[body.iloc[:, 0] != row[0]].set_axis(list(row), axis=1)  # repeated headers
+            table = rows_under(grid, position)
             break
     else:
         table = _guess_header(grid, file.name)
@@ -42,7 +41,7 @@ def from_edge_frame(table: pd.DataFrame, name: str) -> Network:
     present = (names != "")[ends]
     whole = present.all(axis=1)
     rest = table.drop(columns=table.columns[[first, second]])
-    for row in np.flatnonzero(~whole):
+    for row in np.flatnonzero(~whole).tolist():
         if present[row].any() and any(text(rest.iloc[row])):
             raise InputError(f"In {name}, the edge in row {table.index[row]} has only one end.")
     remark = np.array([" " in node or node == "" for node in names], dtype=bool)
@@ -76,7 +75,7 @@ def _guess_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
     grid = grid.iloc[:, ends + rest]
     if has_header:
         return grid.iloc[1:].set_axis(list(grid.iloc[0]), axis=1)
-    headers = [f"column {k + 1}" for k in ends + rest]
+    headers = ["first", "second", *(f"column {k + 1}" for k in rest)]
     if rest and (rest[0] not in numeric or set(grid.iloc[:, 2]) == {"1", "-1"}):
         headers[2] = "interaction"
     return grid.set_axis(headers, axis=1)

@@ -15,6 +15,9 @@ from cyplugin.network import FileOrigin
 
 PathLike = str | os.PathLike[str]
 
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+"""In order of preference. Gene names are no language, so ranking by how natural they read fails."""
+
 
 @dataclass(frozen=True)
 class File:
@@ -32,9 +35,8 @@ class File:
 
     def text(self) -> str:
         """Decode the contents, with every kind of line end as a newline."""
-        encodings = ["ascii", "utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
-        match = charset_normalizer.from_bytes(self.content, cp_isolation=encodings, threshold=9)
-        decoded = str(match.best() or "\0")
+        fitting = charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=99)
+        decoded = str(min(fitting, key=lambda fit: _ENCODINGS.index(fit.encoding), default="\0"))
         if "\0" in decoded:
             raise InputError(f"{self.name} is not a text file. Save it as CSV or TSV.")
         return decoded.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")

@@ -13,7 +13,7 @@ from cyplugin.cells import holds_numbers, parse_numbers, unique_headers
 from cyplugin.errors import InputError
 from cyplugin.network import FileOrigin
 from cyplugin.readers.files import PathLike, read_file
-from cyplugin.readers.grid import HEAD_ROWS, read_grid
+from cyplugin.readers.grid import HEAD_ROWS, read_grid, rows_under
 
 ValuesLike: TypeAlias = "PathLike | pd.Series | pd.DataFrame | Mapping[Any, float]"
 MeasuredLike: TypeAlias = PathLike | Iterable[object]
@@ -61,38 +61,26 @@ def read_list(measured: MeasuredLike) -> Table:
 
 
 def _under_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Find the header: the last row of words above the first row of numbers."""
-    numeric = [k for k in range(grid.shape[1]) if holds_numbers(grid.iloc[len(grid) // 2 :, k])]
+    """Find the header, past any title: the row with the most words above the numbers."""
+    lower_half = grid.iloc[len(grid) // 2 :]
+    numeric = [k for k in range(grid.shape[1]) if holds_numbers(lower_half.iloc[:, k])]
     if grid.shape[1] < 2 or not numeric:
         raise InputError(
             f"{name} has no column of numbers beside its identifiers. "
             "If it only lists the measured nodes, give it with --measured."
         )
-    head = grid.head(HEAD_ROWS)
-    numbers, words = (
-        np.array(part)
-        for part in zip(*(parse_numbers(head.iloc[:, k]) for k in numeric), strict=True)
-    )
-    is_data = (~np.isnan(numbers)).sum(axis=0) > words.sum(axis=0)
-    first_data = int(np.argmax(is_data)) if is_data.any() else len(head)
-    worded = np.flatnonzero(words[:, :first_data].any(axis=0))
-    if len(worded):
-        position = int(worded[np.argmax(words[:, worded].sum(axis=0) + worded / len(head))])
-    elif _is_header(grid.iloc[first_data - 1 if first_data else 0]):
-        position = max(first_data - 1, 0)
-    elif _is_header(grid.iloc[first_data]):
-        position = first_data
-    else:
-        return grid.iloc[first_data:].set_axis(unique_headers([""] * grid.shape[1]), axis=1)
-    header, body = list(grid.iloc[position]), grid.iloc[position + 1 :]
-    body = body[(body != header).any(axis=1)]
-    if header[-1] == "" and header[0] != "" and (body.iloc[:, -1] != "").mean() > 0.5:
-        header = ["", *header[:-1]]  # R writes no header above its row names
-    return body.set_axis(unique_headers(header), axis=1)
-
-
-def _is_header(row: pd.Series) -> bool:
-    """Tell a header that has no words above its numbers, such as `gene, 0, 2, 24`."""
-    first = row.iloc[0]
-    named = vocabulary.is_a("identifier_column", first) or vocabulary.is_a("label_column", first)
-    return bool(named or first == "" or (len(row) == 2 and vocabulary.stated_scale(first)))
+    head = grid.head(HEAD_ROWS).iloc[:, numeric].to_numpy()
+    numbers, words = (part.reshape(head.shape) for part in parse_numbers(pd.Series(head.ravel())))
+    word_count = words.sum(axis=1)
+    is_data = (~np.isnan(numbers)).sum(axis=1) > word_count
+    # One line of a title can hold a number. Two such lines are data.
+    word_count[np.cumsum(is_data) > 1] = 0
+    if word_count.any():
+        first, *later = np.flatnonzero(word_count == word_count.max())
+        above_the_data = [row for row in later if not is_data[first:row].any()]
+        return rows_under(grid, int(max([first, *above_the_data])))
+    first_data = int(np.argmax(is_data))
+    corner = grid.iloc[first_data, 0]  # in a header such as "gene, 0, 2, 24"
+    if corner == "" or vocabulary.is_a("identifier_column", corner):
+        return rows_under(grid, first_data)
+    return grid.iloc[first_data:].set_axis(unique_headers([""] * grid.shape[1]), axis=1)

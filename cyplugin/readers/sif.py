@@ -16,7 +16,7 @@ def read_sif(file: File) -> Network:
     """Read a SIF file. If it has a tab anywhere, names may hold spaces."""
     content = file.text()
     separator = "\t" if "\t" in content else None
-    rows = []
+    rows: list[tuple[str, str, str]] = []
     for number, line in enumerate(content.split("\n"), start=1):
         cells = [cell for cell in map(str.strip, line.split(separator)) if cell]
         if not cells or line.startswith("#") or (not rows and vocabulary.endpoints(cells)):

@@ -45,7 +45,7 @@ def reduced_view(
         share=share[held],
         rank=rank[held],
         direct=direct[held],
-        show_all_direct=np.where(direct[held], True, None),
+        show_all_direct=pd.arrays.BooleanArray(direct[held], mask=~direct[held]),
         line=np.select([~kept[held], direct[held]], ["dropped", "direct"], "indirect"),
         head=heads(reduction.sign[rows], one_way),
     )

@@ -75,7 +75,7 @@ class ScoredNetwork:
 
     def _painted(self, drawing: Drawing) -> View:
         rows = np.arange(len(self.network.edges))
-        rank = pd.Series(-np.abs(self.relative).round(9)).rank(method="min").to_numpy()
+        rank = pd.Series(-np.abs(self.relative).round(9)).rank(method="min").to_numpy(float)
         return View(
             kind="drawing",
             title=self._title("Flux"),

@@ -108,16 +108,16 @@ def heads(sign: Floats, directed: Bools) -> np.ndarray:
     return np.where(directed, signed, "none")
 
 
-def route_tips(routes: Iterable[Iterable[str]], directed: Bools, flux: Floats | None) -> list[str]:
+def route_tips(routes: Iterable[Iterable[str]], directed: Bools, flux: Floats | None) -> np.ndarray:
     """Write each edge's tooltip."""
     tips = [
         "Route: " + (" → " if one_way else " \u2013 ").join(route)
         for route, one_way in zip(routes, directed, strict=True)
     ]
-    if flux is None:
-        return tips
-    pairs = zip(tips, flux, strict=True)
-    return [tip if np.isnan(x) else f"{tip}; relative flux {x:+.2f}" for tip, x in pairs]
+    if flux is not None:
+        pairs = zip(tips, flux, strict=True)
+        tips = [tip if np.isnan(x) else f"{tip}; relative flux {x:+.2f}" for tip, x in pairs]
+    return np.array(tips, dtype=object)
 
 
 def colouring(condition: str, values: Floats, relative_flux: Floats) -> Colouring:

@@ -1,8 +1,8 @@
 """A view as one CX2 document: columns, positions, style, legend and hidden edges."""
 
-import math
 import re
 from collections.abc import Mapping
+from itertools import repeat
 from typing import Any
 
 import numpy as np
@@ -29,9 +29,11 @@ def to_cx2(
     properties = style.visual_properties(view.nodes.columns, view.edges.columns, limits)
     if view.drawing is None:
         cx, sizes = _new(view, positions, properties), view.sizes
+        node_rows = edge_rows = None
     else:
         cx = painted_copy(view.drawing, positions, view.nodes["has_value"].to_numpy(), properties)
         sizes = node_size(cx)
+        node_rows, edge_rows = view.drawing.node_rows, view.drawing.edge_rows
 
     own = list(cx.get_network_attributes().get("__Annotations", []))
     corners = np.vstack([*bounds(positions, sizes), extent(own)])
@@ -45,17 +47,21 @@ def to_cx2(
     aspects = {name: content for aspect in document for name, content in aspect.items()}
     network = pd.DataFrame([{"view": view.kind, **(markers or {})}])
     _attach(aspects, "networkAttributes", network, None)
-    _attach(
-        aspects, "nodes", view.nodes.drop(columns="name"), view.drawing and view.drawing.node_rows
-    )
-    _attach(aspects, "edges", view.edges, view.drawing and view.drawing.edge_rows)
+    _attach(aspects, "nodes", view.nodes.drop(columns="name"), node_rows)
+    _attach(aspects, "edges", view.edges, edge_rows)
     return document
 
 
 def column_type(column: pd.Series) -> str:
     """Return the CX2 type of a view's column."""
-    kind = pd.api.types.infer_dtype(column)
-    return {"floating": "double", "integer": "long", "boolean": "boolean"}.get(kind, "string")
+    return {"f": "double", "i": "long", "b": "boolean"}.get(column.dtype.kind, "string")
+
+
+def cells(table: pd.DataFrame) -> list[list[Any]]:
+    """Return a table's rows as plain values, with None for what JSON cannot hold."""
+    values = table.to_numpy(dtype=object, copy=True)
+    values[table.replace([np.inf, -np.inf], np.nan).isna().to_numpy()] = None
+    return list(values.tolist())
 
 
 def _new(view: View, positions: Floats, properties: dict[str, Any]) -> CX2Network:
@@ -84,13 +90,12 @@ def _attach(
     names = list(table.columns)
     declared = aspects["attributeDeclarations"][0].setdefault(aspect, {})
     declared |= {name: {"d": column_type(table[name])} for name in names}
-    records = list(zip(*(table[name].tolist() for name in names), strict=True))
+    records = cells(table)
     for position, element in enumerate(aspects[aspect]):
         row = position if rows is None else rows.get(element["id"])
-        if row is not None:
-            cells = element if aspect == "networkAttributes" else element.setdefault("v", {})
-            cells |= {
-                name: cell
-                for name, cell in zip(names, records[row], strict=True)
-                if (math.isfinite(cell) if type(cell) is float else cell is not None)
-            }
+        own = element if aspect == "networkAttributes" else element.setdefault("v", {})
+        for name, cell in zip(names, repeat(None) if row is None else records[row], strict=False):
+            if cell is None:
+                own.pop(name, None)  # a drawing may bring a cell from an earlier run
+            else:
+                own[name] = cell

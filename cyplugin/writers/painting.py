@@ -28,11 +28,7 @@ def painted_copy(
     """Copy a drawing, and lay the colours of the style `ours` over its own."""
     cx = parse(deepcopy(drawing.document))
     for element in (*cx.get_nodes().values(), *cx.get_edges().values()):
-        element["v"] = {
-            name: cell
-            for name, cell in element["v"].items()
-            if name != "selected" and not name.startswith(style.NAMESPACE)
-        }
+        element["v"].pop("selected", None)
 
     theirs = cx.get_visual_properties() or deepcopy(ours)
     bypasses = [*cx.get_node_bypasses().values(), *cx.get_edge_bypasses().values()]

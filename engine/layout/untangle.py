@@ -80,9 +80,8 @@ def _side(start: np.ndarray, end: np.ndarray, point: np.ndarray) -> Floats:
 
 def _crosses(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> Bools:
     """Tell whether segment ab crosses cd. Segments that share an end do not."""
-    return (_side(a, b, c) * _side(a, b, d) < 0) & (
-        (_side(c, d, a) * _side(c, d, b) < 0) & ((b != c) & (b != d))
-    )
+    straddles = (_side(a, b, c) * _side(a, b, d) < 0) & (_side(c, d, a) * _side(c, d, b) < 0)
+    return np.asarray(straddles & ((b != c) & (b != d)))
 
 
 def _hits(start: np.ndarray, end: np.ndarray, centre: np.ndarray, half: np.ndarray) -> Bools:

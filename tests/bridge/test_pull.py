@@ -1,0 +1,104 @@
+import json
+
+import numpy as np
+import pytest
+
+import cyplugin
+from tests.bridge.conftest import Desktop
+from tests.conftest import PATHWAY, VALUES
+
+
+def test_a_pulled_network_gives_what_its_file_gives(desktop):
+    desktop.open_pathway()
+    pulled = cyplugin.pull(desktop.url)
+    for run in (cyplugin.reduce, cyplugin.flux):
+        from_file, from_cytoscape = run(PATHWAY, VALUES), run(pulled, VALUES)
+        assert from_cytoscape.edges.to_dict("list") == from_file.edges.to_dict("list")
+
+
+def test_topology_comes_from_suids_not_from_names_or_columns(desktop):
+    nodes = [{"name": "same"}, {"name": "same"}, {"id": "x"}, {"name": "two\nlines \u03b1"}]
+    stale = {"name": "a (pp) b", "source": "wrong", "target": "wrong"}
+    desktop.open(nodes, [(0, 1, stale), (1, 2, stale), (3, 0, stale)])
+    network = cyplugin.pull(desktop.url)
+    assert network.source.tolist() == [0, 1, 3]
+    assert network.target.tolist() == [1, 2, 0]
+    assert list(network.names) == ["same", "same", "(node 3)", "two\nlines \u03b1"]
+    assert network.edges["source"].tolist() == ["wrong"] * 3
+
+
+def test_columns_keep_their_names_even_when_cytoscape_mangles_two_into_one(desktop):
+    nodes = [{"name": "A", "4 h": 1.5, "24 h": -2.0}, {"name": "B", "4 h": -0.5}]
+    desktop.open(nodes, [(0, 1, {"stringdb::score": 0.25})])
+    network = cyplugin.pull(desktop.url)
+    assert network.nodes["4 h"].tolist() == [1.5, -0.5]
+    np.testing.assert_equal(network.nodes["24 h"].to_numpy(), [-2.0, np.nan])
+    assert network.edges["stringdb::score"].tolist() == [0.25]
+
+
+def test_values_can_be_node_columns(desktop):
+    nodes = [
+        {"name": "A", "drug/vehicle": 1.0},
+        {"name": "hidden"},
+        {"name": "B", "drug/vehicle": -1.0},
+    ]
+    desktop.open(nodes, [(0, 1, {"interaction": "pd"}), (1, 2, {"interaction": "pd"})])
+    result = cyplugin.reduce(cyplugin.pull(desktop.url), columns="DRUG/vehicle")
+    assert result.edges["route"].tolist() == ["A -> hidden -> B"]
+    assert result.nodes["value_drug/vehicle"].tolist() == [1.0, -1.0]
+
+
+def test_the_selection_can_be_the_measured_nodes(desktop):
+    desktop.select(desktop.open_pathway(), {"ATM", "TP53", "BAX"})
+    result = cyplugin.reduce(cyplugin.pull(desktop.url), selected=True)
+    assert result.nodes["name"].tolist() == ["ATM", "BAX", "TP53"]
+
+
+def test_a_table_matches_the_node_column_that_fits_and_labels_use_symbols(desktop):
+    nodes = [
+        {"name": f"9606.ENSP{k}", "display name": gene} for k, gene in enumerate(["TP53", "MDM2"])
+    ]
+    desktop.open(nodes, [(0, 1, {"interaction": "pp"})])
+    result = cyplugin.reduce(cyplugin.pull(desktop.url), {"TP53": 1.0, "MDM2": -1.0})
+    assert result.summary.values.node_column == "display name"
+    assert result.views[0].nodes["label"].tolist() == ["TP53", "MDM2"]
+
+
+def test_a_result_leads_back_to_its_source(desktop):
+    source = desktop.open_pathway()
+    cyplugin.reduce(cyplugin.pull(desktop.url), VALUES).push()
+    assert desktop.current() != source
+    assert cyplugin.pull(desktop.url).origin.suid == source
+
+    result = desktop.current()
+    desktop.call("DELETE", f"networks/{source}")
+    desktop.click(result)
+    with pytest.raises(cyplugin.CytoscapeError, match="whose source is not open"):
+        cyplugin.pull(desktop.url)
+
+
+def test_doctor_describes_the_current_network(desktop, cyflux):
+    nodes = [{"name": "A", "drug": 1.0}, {"name": "B"}]
+    desktop.select(desktop.open(nodes, [(0, 1, {"interaction": "pd", "score": 0.5})]), {"B"})
+    text = cyflux("doctor", "--url", desktop.url).stdout
+    assert "2 nodes, 1 edge" in text
+    assert "pd read as directed, transcriptional" in text
+    report = json.loads(cyflux("doctor", "--url", desktop.url, "--json").stdout)
+    assert (report["selected"], report["node_numbers"], report["edge_numbers"]) == (
+        1,
+        ["drug"],
+        ["score"],
+    )
+
+
+def test_requests_do_not_grow_with_the_network(standin):
+    desktop, counts = Desktop(standin.url), []
+    for size in (3, 300):
+        nodes = [{"name": f"n{k}"} | {f"c{c}": 1.0 for c in range(size // 10)} for k in range(size)]
+        desktop.open(nodes, [(k - 1, k, {}) for k in range(1, size)])
+        standin.log.clear()
+        network = cyplugin.pull(standin.url)
+        assert {method for method, _ in standin.log} == {"GET"}
+        cyplugin.flux(network, {f"n{k}": k % 3 - 1.0 for k in range(size)}).push()
+        counts.append(len(standin.log))
+    assert counts[0] == counts[1]

@@ -1,0 +1,216 @@
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import cyplugin
+from tests.conftest import PATHWAY, VALUES, aspects
+
+GENES = ["ATM", "TP53", "MDM2", "AKT1", "BAX", "RB1"]
+
+
+def passes(tree, row):
+    """Apply a filter as Cytoscape does: an empty cell fails."""
+    parameters = tree["parameters"]
+    if "transformers" in tree:
+        combine = {"ALL": all, "ANY": any}[parameters["type"]]
+        return combine(passes(part, row) for part in tree["transformers"])
+    cell, criterion = row.get(parameters["columnName"]), parameters["criterion"]
+    if parameters["predicate"] == "IS":
+        return cell is criterion
+    return cell is not None and criterion[0] <= cell <= criterion[1]
+
+
+def open_dense_network(desktop):
+    rng = np.random.default_rng(3)
+    nodes = [
+        {"name": f"n{k}"} | ({"drug": float(rng.normal())} if k < 20 else {}) for k in range(70)
+    ]
+    pairs = rng.integers(70, size=(330, 2)).tolist() + rng.integers(20, size=(70, 2)).tolist()
+    return desktop.open(nodes, [(a, b, {"interaction": "activates"}) for a, b in pairs])
+
+
+def test_reduce_opens_one_network_with_the_results_columns(desktop, cyflux):
+    source = desktop.open_pathway()
+    run = cyflux("reduce", "--data", VALUES, "--url", desktop.url)
+    assert run.returncode == 0
+    assert 'click "show" once' in run.stdout
+    assert list(Path().iterdir()) == []
+
+    (result,) = set(desktop.networks()) - {source}
+    assert desktop.current() == result
+    edges = {row["cyflux::route"]: row for row in desktop.rows(result, "edge")}
+    edge = edges["PTEN -> PIP3 -> PDPK1 -> AKT1"]
+    assert (edge["cyflux::passage_time"], edge["cyflux::share"], edge["cyflux::sign"]) == (3, 1, -1)
+    assert (edge["cyflux::head"], edge["cyflux::line"]) == ("inhibits", "indirect")
+    assert {row["name"]: row["cyflux::value"] for row in desktop.rows(result, "node")}["TP53"] == 2
+    assert any(
+        "relative flux" in note for note in desktop.rows(result, "network")[0]["__Annotations"]
+    )
+
+
+def test_the_filter_starts_at_the_first_view_and_can_reveal_the_rest(desktop):
+    open_dense_network(desktop)
+    pushed = cyplugin.reduce(cyplugin.pull(desktop.url), columns="drug").push()
+    suid = pushed.networks[0].suid
+    rows, visible, tree = desktop.rows(suid, "edge"), desktop.visible_edges(suid), desktop.filter()
+
+    def passing():
+        return {row["SUID"] for row in rows if passes(tree, row)}
+
+    assert 0 < len(visible) <= 3 * 20 < len(rows)
+    assert passing() == visible
+    assert not any(row["selected"] for row in rows)
+
+    sliders, switch = tree["transformers"]
+    rank, flux = (slider["parameters"] for slider in sliders["transformers"])
+    assert flux["columnName"] == "cyflux::relative_flux"
+    switch["parameters"]["criterion"] = True
+    assert passing() == visible | {row["SUID"] for row in rows if row["cyflux::direct"]} != visible
+    rank["criterion"] = [1, 1000]
+    assert len(passing()) == len(rows)
+
+
+def test_flux_writes_columns_on_the_source_and_opens_both_extremes(desktop):
+    source = desktop.open_pathway()
+    result = cyplugin.flux(cyplugin.pull(desktop.url), VALUES, top=5)
+    highest, lowest = (network.suid for network in result.push().networks)
+
+    column = "cyflux::flux_invented_log2FC"
+    flux = [row[column] for row in desktop.rows(source, "edge")]
+    assert flux == pytest.approx(result.edges["flux_invented_log2FC"].tolist())
+    for suid, expected in ((highest, sorted(flux)[-5:]), (lowest, sorted(flux)[:5])):
+        visible = desktop.visible_edges(suid)
+        rows = [row for row in desktop.rows(suid, "edge") if row["SUID"] in visible]
+        assert sorted(row[column] for row in rows) == pytest.approx(expected)
+        assert all(passes(desktop.filter(), row) for row in rows)
+
+
+def test_a_second_flux_run_clears_cells_that_lost_their_value(desktop):
+    source = desktop.open_pathway()
+    for values in ({"ATM": 1.0, "TP53": -1.0}, {"TP53": -1.0}):
+        cyplugin.flux(cyplugin.pull(desktop.url), values).push()
+    assert [r["name"] for r in desktop.rows(source, "node") if "cyflux::value_value" in r] == [
+        "TP53"
+    ]
+
+
+def test_keep_layout_paints_a_copy_of_her_drawing(desktop):
+    nodes = [
+        {"name": "TP53", "drug": 2.0},
+        {"name": "TP53", "drug": -1.0},
+        {"drug": 0.5},
+        {"name": "BAX"},
+    ]
+    source = desktop.open(nodes, [(0, 2, {}), (0, 3, {}), (1, 3, {}), (3, 1, {})])
+    result = cyplugin.flux(cyplugin.pull(desktop.url), columns="drug", keep_layout=True)
+    copy = result.push().networks[0].suid
+
+    def drawing(suid):
+        found = aspects(desktop.get(f"{desktop.view(suid)}.cx", version=2))
+        place = {node["id"]: (node["x"], node["y"]) for node in found["nodes"]}
+        values = {place[node["id"]]: node["v"].get("cyflux::value") for node in found["nodes"]}
+        flux = {(place[e["s"]], place[e["t"]]): e["v"]["cyflux::flux_drug"] for e in found["edges"]}
+        return values, flux, found["visualProperties"][0]
+
+    values, flux, style = drawing(copy)
+    assert (values, flux) == drawing(source)[:2]
+    assert values == {(0, 0): 2.0, (90.5, 0): -1.0, (181, 0): 0.5, (271.5, 0): None}
+    assert style["default"]["node"]["NODE_SHAPE"] == "ellipse"
+    assert (
+        style["edgeMapping"]["EDGE_LINE_COLOR"]["definition"]["attribute"]
+        == "cyflux::relative_flux"
+    )
+
+
+@pytest.mark.parametrize("arguments", [["reduce"], ["flux", "--keep-layout"]])
+def test_nothing_of_hers_changes_and_the_same_run_adds_nothing(desktop, cyflux, arguments):
+    source = desktop.open_pathway()
+    desktop.select(source, {"ATM", "MYC"})
+    before = desktop.everything_of_hers(source)
+    command = [*arguments, "--data", VALUES, "--url", desktop.url]
+
+    assert cyflux(*command).returncode == 0
+    first, networks, styles = desktop.current(), desktop.networks(), desktop.styles()
+    for clicked in (first, source):
+        desktop.click(clicked)
+        assert "Unchanged" in cyflux(*command).stdout
+        assert (desktop.current(), desktop.networks(), desktop.styles()) == (
+            first,
+            networks,
+            styles,
+        )
+    assert desktop.everything_of_hers(source) == before
+
+
+def test_a_changed_run_makes_a_new_network_that_keeps_her_positions(desktop):
+    desktop.open_pathway()
+
+    def run(genes):
+        result = cyplugin.reduce(cyplugin.pull(desktop.url), VALUES, measured=genes)
+        return result.push().networks[0].suid
+
+    first = run(GENES)
+    desktop.move(first, "TP53", -400.25, 333.0)
+    hers = desktop.positions(first)
+    second = run([*GENES, "CHEK2", "CDKN1A", "MTOR", "EGFR"])
+    third = run([*GENES[:2], "RPS6"])
+
+    assert len(set(desktop.networks().values())) == 4
+    assert desktop.positions(first) == hers
+    assert desktop.positions(second).items() > hers.items()
+    assert desktop.positions(third)["TP53"] == (-400.25, 333.0)
+
+
+def test_an_untouched_layout_of_other_nodes_is_not_inherited(desktop):
+    desktop.open_pathway()
+    cyplugin.reduce(cyplugin.pull(desktop.url), measured=GENES[:2]).push()
+    result = cyplugin.reduce(cyplugin.pull(desktop.url), VALUES)
+    positions = desktop.positions(result.push().networks[0].suid)
+    fresh = dict(zip(result.nodes["name"], map(tuple, result.views[0].positions), strict=True))
+    assert positions == fresh
+
+
+def test_a_result_whose_view_she_closed_is_made_again(desktop):
+    desktop.open_pathway()
+    result = cyplugin.reduce(cyplugin.pull(desktop.url), VALUES)
+    first = result.push().networks[0]
+    desktop.call("DELETE", f"networks/{first.suid}/views")
+    assert result.push().networks[0].new
+
+
+def test_a_file_can_be_pushed(desktop):
+    network = replace(cyplugin.read_network(PATHWAY), name=desktop.tag)
+    first, again = (cyplugin.flux(network, VALUES).push(desktop.url) for _ in range(2))
+    assert [view.new for view in first.networks + again.networks] == [True, True, False, False]
+    assert first.columns_on is None
+
+
+def test_measured_nodes_that_nothing_joins_still_open(desktop):
+    desktop.open(
+        [{"name": "A", "drug": 1.0}, {"name": "B", "drug": -1.0}, {"name": "C"}], [(0, 2, {})]
+    )
+    pushed = cyplugin.reduce(cyplugin.pull(desktop.url), columns="drug").push()
+    assert set(desktop.positions(pushed.networks[0].suid)) == {"A", "B"}
+
+
+def test_her_text_stays_text(desktop):
+    odd, condition = '<html><b>"a", k=3 \u03b2', 'dose|x=1 "\u00b5M"/h'
+    nodes = [{"name": odd, condition: 1.0}, {"name": "=1+1", condition: -1.0}]
+    desktop.open(nodes, [(0, 1, {})], name=' a/b?c#d%20&e="f"')
+    for run in (cyplugin.reduce, cyplugin.flux):
+        opened = run(cyplugin.pull(desktop.url), columns=condition).push().networks[0]
+        assert desktop.networks()[opened.suid].endswith(f' a/b?c#d%20&e="f", {condition}')
+        rows = desktop.rows(opened.suid, "node")
+        assert {row["name"] for row in rows} == {odd, "=1+1"}
+        assert all(row["cyflux::tooltip"].startswith("Node: ") for row in rows)
+        notes = desktop.rows(opened.suid, "network")[0]["__Annotations"]
+        assert any('text=dose\u00a6x\uff1d1 "\u00b5M"/h' in note for note in notes)
+
+
+def test_a_column_of_another_type_is_not_overwritten(desktop):
+    source = desktop.open([{"name": "A", "cyflux::value": "hers"}, {"name": "B"}], [(0, 1, {})])
+    with pytest.raises(cyplugin.CytoscapeError, match="another type"):
+        cyplugin.flux(cyplugin.pull(desktop.url), {"A": -1.0}).push()
+    assert desktop.rows(source, "node")[0]["cyflux::value"] == "hers"

@@ -1,0 +1,69 @@
+import os
+import socket
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+import cyplugin
+from tests.standin.server import StandIn
+
+settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
+settings.load_profile("quick")
+
+SHARED = Path(os.environ.get("CYFLUX_SHARED", Path(__file__).parents[2] / "shared"))
+EXAMPLE = Path(cyplugin.__file__).with_name("example")
+PATHWAY, VALUES = EXAMPLE / "growth_and_damage.sif", EXAMPLE / "invented_values.csv"
+
+
+@pytest.fixture(scope="session")
+def shared():
+    if not SHARED.is_dir():
+        pytest.skip("needs the public data and recorded exchanges in ../shared, or CYFLUX_SHARED")
+    return SHARED
+
+
+@pytest.fixture(autouse=True)
+def _in_an_empty_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def standin():
+    with StandIn() as server:
+        yield server
+    assert server.misuses == []
+
+
+@pytest.fixture
+def closed_url():
+    """An address that is ours, and at which nothing listens."""
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield f"http://127.0.0.1:{reserved.getsockname()[1]}/v1"
+
+
+@pytest.fixture
+def cyflux(capsys, monkeypatch):
+    """Run the command line in this process. Returns its exit code, output and errors."""
+    from cyplugin.cli import main
+
+    def run(*arguments):
+        monkeypatch.setattr(sys, "argv", ["cyflux", *map(str, arguments)])
+        with pytest.raises(SystemExit) as stop:
+            main()
+        return subprocess.CompletedProcess(arguments, stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+def write(name, text, encoding="utf-8"):
+    path = Path(name)
+    path.write_bytes(text.encode(encoding) if isinstance(text, str) else text)
+    return path
+
+
+def aspects(document):
+    return {name: content for aspect in document for name, content in aspect.items()}

@@ -1,0 +1,69 @@
+from itertools import combinations
+
+import numpy as np
+import pytest
+
+from engine.layout import lay_out
+from engine.layout.boxes import shelve
+
+
+def case(seed, count, edges):
+    rng = np.random.default_rng(seed)
+    sizes = np.column_stack([rng.uniform(44, 200, count), np.full(count, 28.0)])
+    return sizes, rng.integers(count, size=(edges, 2))
+
+
+def overlaps(centres, sizes):
+    apart = np.abs(centres[:, None] - centres) >= (sizes[:, None] + sizes) / 2
+    return int((~apart.any(axis=2)).sum()) - len(centres)
+
+
+@pytest.mark.parametrize(
+    ("count", "edges"), [(1, 1), (2, 0), (2, 3), (12, 0), (30, 20), (60, 180), (600, 1800)]
+)
+def test_no_nodes_overlap_and_the_layout_repeats(count, edges):
+    sizes, pairs = case(count, count, edges)
+    positions = lay_out(sizes, pairs)
+    assert np.isfinite(positions).all()
+    assert overlaps(positions, sizes) == 0
+    assert np.array_equal(positions, lay_out(sizes, pairs))
+
+
+def test_a_hub_has_room_for_its_leaves():
+    sizes, _ = case(0, 120, 0)
+    star = np.column_stack([np.zeros(119, dtype=int), np.arange(1, 120)])
+    assert overlaps(lay_out(sizes, star), sizes) == 0
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_new_nodes_make_way_for_fixed_ones(seed):
+    sizes, pairs = case(seed, 40, 35)
+    fixed = lay_out(sizes, pairs[::2]) + np.array([500, -300])
+    fixed[seed % 3 :: 3] = np.nan
+    positions, kept = lay_out(sizes, pairs, fixed), ~np.isnan(fixed)
+    assert np.array_equal(positions[kept], fixed[kept])
+    assert overlaps(positions, sizes) == 0
+
+
+def test_a_ring_is_drawn_without_crossings():
+    order = np.random.default_rng(0).permutation(12)
+    points = lay_out(np.full((12, 2), 40.0), np.column_stack([order, np.roll(order, 1)])) @ [1, 1j]
+    turns = np.angle((points[np.roll(order, 1)] - points.mean()) / (points[order] - points.mean()))
+    assert len(set(np.sign(turns))) == 1
+
+
+def test_components_keep_apart_in_a_compact_block():
+    pairs = np.array([pair for k in range(0, 120, 3) for pair in combinations(range(k, k + 3), 2)])
+    triangles = lay_out(np.full((120, 2), 40.0), pairs).reshape(40, 3, 2)
+    low, high = triangles.min(axis=1), triangles.max(axis=1)
+    assert overlaps((low + high) / 2, high - low + 40) == 0
+    width, height = high.max(axis=0) - low.min(axis=0)
+    assert 1 < width / height < 2.5
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_shelves_stay_within_their_width(seed):
+    boxes = np.random.default_rng(seed).uniform(10, 100, (30, 2)) ** [1, 1.3]
+    corners = shelve(boxes, 300, 5)
+    assert overlaps(corners + boxes / 2, boxes) == 0
+    assert (corners + boxes)[:, 0].max() <= 300

@@ -1,0 +1,240 @@
+"""The stand-in's endpoints."""
+
+import json
+import re
+from itertools import count
+
+from tests.standin import cx2
+from tests.standin.model import MisuseError, RefusalError, require
+
+ROUTES = []
+NETWORK = r"networks/(\d+)"
+TABLE = NETWORK + r"/tables/(default\w+)"
+VIEW = NETWORK + r"/views/(\d+|first)"
+
+
+def route(method, pattern, status=200):
+    def register(function):
+        ROUTES.append((method, re.compile(pattern), status, function))
+        return function
+
+    return register
+
+
+def wrapped(data):
+    return {"data": data, "errors": []}
+
+
+class Session:
+    def __init__(self):
+        self.version, self.started, self.draws = "3.10.3", True, True
+        self.networks, self.styles, self.filters = {}, ["default"], {}
+        self.current = None
+        self.suids = count(1000, 3)
+
+    def answer(self, method, path, query, body):
+        for known, pattern, status, function in ROUTES:
+            if method == known and (match := pattern.fullmatch(path)):
+                bodies = [body] if method in ("POST", "PUT") else []
+                return status, function(self, *match.groups(), *bodies, **query)
+        raise MisuseError(f"no endpoint {method} {path}")
+
+    def network(self, suid, kind="networks"):
+        if int(suid) not in self.networks:
+            raise RefusalError(404, f"{kind}:errors:1", f"no network {suid}")
+        return self.networks[int(suid)]
+
+    def table(self, suid, name):
+        return self.network(suid, "networks:tables").tables[name]
+
+    def viewed(self, suid, view="first"):
+        network = self.network(suid, "networks:views")
+        if network.view is None:
+            raise RefusalError(404, "networks:views:errors:6", "no views")
+        require(view in ("first", str(network.view)), f"no view {view}")
+        return network
+
+    @route("GET", "")
+    def status(self):
+        return {"allAppsStarted": self.started, "apiVersion": "v1"}
+
+    @route("GET", "version")
+    def get_version(self):
+        return {"apiVersion": "v1", "cytoscapeVersion": self.version}
+
+    @route("GET", "networks")
+    def find_networks(self, column=None, query=None):
+        found = self.networks.values()
+        return [n.suid for n in found if column is None or str(n.row.get(column)) == query]
+
+    @route("GET", r"networks\.names")
+    def names(self):
+        return [{"name": n.row.get("name"), "SUID": n.suid} for n in self.networks.values()]
+
+    @route("GET", "networks/currentNetwork")
+    def get_current(self):
+        if self.current is None:
+            raise RefusalError(404, "networks:errors:1", "No current network available")
+        return wrapped({"networkSUID": self.current})
+
+    @route("PUT", "networks/currentNetwork")
+    def set_current(self, body):
+        self.current = self.network(body["networkSUID"]).suid
+        return wrapped({})
+
+    @route("POST", "networks")
+    def create(self, body, format, collection=None, title=None):
+        self.current = None
+        require(format == "cx2", "only CX2 is imported")
+        network = cx2.load(body, self.suids)
+        require(collection, "the collection would have no name")
+        if self.draws:
+            network.view = next(self.suids)
+            if network.looks:
+                base = f"{network.row['name']}-Style"
+                names = (f"{base}-{k}" if k else base for k in count())
+                network.style = next(name for name in names if name not in self.styles)
+                self.styles.append(network.style)
+        network.row["name"] = title or network.row["name"]
+        self.networks[network.suid], self.current = network, network.suid
+        return {"networkSUID": network.suid}
+
+    @route("GET", NETWORK)
+    def get_network(self, suid):
+        return self.network(suid).cyjs(with_positions=False)
+
+    @route("DELETE", NETWORK)
+    def delete_network(self, suid):
+        del self.networks[self.network(suid).suid]
+        self.current = None if self.current == int(suid) else self.current
+
+    @route("GET", NETWORK + "/(node|edge)s/selected")
+    def get_selected(self, suid, kind):
+        return [
+            row["SUID"] for row in self.table(suid, f"default{kind}").shuffled() if row["selected"]
+        ]
+
+    @route("PUT", NETWORK + "/(node|edge)s/selected")
+    def set_selected(self, suid, kind, body):
+        for row in self.table(suid, f"default{kind}").rows.values():
+            row["selected"] = row["SUID"] in body
+        return body
+
+    @route("GET", TABLE + "/rows")
+    def rows(self, suid, name):
+        return self.table(suid, name).shuffled()
+
+    @route("GET", TABLE + "/columns")
+    def columns(self, suid, name):
+        return self.table(suid, name).columns()
+
+    @route("GET", TABLE + "/columns/(.+)")
+    def column(self, suid, name, column):
+        table = self.table(suid, name)
+        if not (column := table.find(column)):
+            raise RefusalError(500, "error-handling:errors:0", "no such column")
+        values = [row.get(column) for row in table.shuffled()]
+        is_list = table.types[column].startswith("List")
+        return {"name": column, "values": [v for v in values if v is not None or not is_list]}
+
+    @route("POST", TABLE + "/columns", status=201)
+    def add_columns(self, suid, name, body):
+        for column in body if isinstance(body, list) else [body]:
+            require(column.get("local") or "cyflux::" not in column["name"], "a shared column")
+            kind = "List:" * column.get("list", False) + column["type"]
+            self.table(suid, name).add_column(column["name"], kind)
+
+    @route("PUT", TABLE)
+    def update(self, suid, name, body):
+        require(body["key"] == body["dataKey"] == "SUID", "rows are addressed by SUID")
+        for row in body["data"]:
+            self.table(suid, name).set(row["SUID"], row)
+
+    @route("GET", NETWORK + "/views")
+    def views(self, suid):
+        return [self.viewed(suid).view]
+
+    @route("DELETE", NETWORK + "/views")
+    def delete_views(self, suid):
+        self.network(suid).view = None
+
+    @route("GET", VIEW)
+    def get_view(self, suid, view):
+        return self.viewed(suid, view).cyjs(with_positions=True)
+
+    @route("GET", VIEW + r"\.cx")
+    def export(self, suid, view, version):
+        require(version == "2", "only CX2 is exported")
+        return cx2.export(self.viewed(suid, view))
+
+    @route("GET", VIEW + "/currentStyle")
+    def current_style(self, suid, view):
+        return {"title": self.viewed(suid, view).style}
+
+    @route("GET", VIEW + "/edges")
+    def visibility(self, suid, view, **query):
+        require(query == {"visualProperty": "EDGE_VISIBLE"}, "only visibility is served")
+        network = self.viewed(suid, view)
+        return [
+            {"SUID": edge, "view": [query | {"value": edge not in network.hidden}]}
+            for edge in network.ends
+        ]
+
+    @route("PUT", VIEW + "/nodes")
+    def move(self, suid, view, body):
+        for node in body:
+            values = {entry["visualProperty"]: float(entry["value"]) for entry in node["view"]}
+            position = values["NODE_X_LOCATION"], values["NODE_Y_LOCATION"]
+            self.viewed(suid, view).positions[node["SUID"]] = position
+
+    @route("GET", r"apply/fit/(\d+)")
+    def fit(self, suid):
+        self.viewed(suid)
+        return {"message": "Fit content success."}
+
+    @route("GET", "styles")
+    def get_styles(self):
+        return self.styles
+
+    @route("DELETE", "styles/(.+)")
+    def delete_style(self, name):
+        require(name in self.styles[1:], f"no style {name}")
+        self.styles.remove(name)
+
+    @route("GET", "commands/filter")
+    def filter_help(self):
+        if not self.started:
+            raise RefusalError(404, "", "no such namespace")
+        return "Available commands for 'filter':"
+
+    @route("POST", "commands/filter/create")
+    def create_filter(self, body):
+        require(set(body) == {"name", "apply", "json"}, "unknown or missing arguments")
+        require(body["apply"] is False, "applying a filter replaces the selection")
+        require(body["json"].isascii() and re.fullmatch(r"[\w ]+", body["name"], re.ASCII), "text")
+        self.filters[body["name"]] = self._checked(json.loads(body["json"]))
+        return wrapped({})
+
+    def _checked(self, tree):
+        tree["id"] = "org.cytoscape." + tree["id"].removeprefix("org.cytoscape.")
+        if tree["id"] == "org.cytoscape.CompositeFilter":
+            require(tree["parameters"]["type"] in ("ALL", "ANY"), "unknown combination")
+            return tree | {"transformers": [self._checked(part) for part in tree["transformers"]]}
+        parameters = tree["parameters"]
+        kind = self.table(self.current, "defaultedge").types.get(parameters["columnName"])
+        wanted = {"BETWEEN": "Double", "IS": "Boolean"}[parameters["predicate"]]
+        require(kind == wanted, f"the current network has no {wanted} {parameters['columnName']}")
+        return tree
+
+    @route("POST", "commands/filter/get")
+    def get_filter(self, body):
+        name = body["name"]
+        found = (
+            [{"name": name, "transformers": [self.filters[name]]}] if name in self.filters else {}
+        )
+        return wrapped(found)
+
+    @route("POST", "commands/filter/delete")
+    def delete_filter(self, body):
+        self.filters.pop(body["name"], None)
+        return wrapped({})
