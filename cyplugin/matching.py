@@ -47,10 +47,11 @@ def match_table(network: Network, table: Table, key: str | None = None) -> Match
         key=lambda match: match.identifiers,
     )
     if best.identifiers <= _ALMOST_NOTHING * min(len(table.cells), len(network.nodes)):
+        examples = best.unmatched[:4] if len(best.unmatched) else ["(none)"]
         amount = "Almost nothing" if best.identifiers else "Nothing"
         raise InputError(
             f"{amount} in {table.name} matches a node of {network.name}. It has identifiers "
-            f"such as {listing(row_names[best.key][:4])}, and the nodes are called "
+            f"such as {listing(examples)}, and the nodes are called "
             f"{listing(network.labels[:4])}. Both must use the same kind of identifier, with "
             "one row for each gene or protein."
         )

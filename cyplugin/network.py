@@ -105,7 +105,8 @@ class Network:
         names = text(self.nodes["name"])
         unnamed = names == ""
         names[unnamed] = [f"(node {row + 1})" for row in np.flatnonzero(unnamed)]
-        return pd.Index(names.tolist(), dtype=str)
+        index: pd.Index[str] = pd.Index(names, dtype=str)
+        return index
 
     @cached_property
     def labels(self) -> "pd.Index[str]":

@@ -19,7 +19,7 @@ from cyplugin.values import Values, node_values
 from cyplugin.views.reduced import reduced_view
 from engine.base import Ints, silent
 from engine.graph import Edges
-from engine.reduction import Reduction, reduce_network
+from engine.reduction import Reduction, TooManyPairsError, reduce_network
 
 _ALTERNATIVES = (
     "Use `cyflux flux` to score the whole network, or pick the nodes that matter with "
@@ -64,15 +64,7 @@ def reduce(
     shown = shown_condition(data.conditions, show) if data else 0
     nodes, chosen_by, not_found, list_file = _measured_nodes(network, data, measured, selected)
 
-    with convergence_errors():
-        reduction = reduce_network(
-            network.arrays(weight),
-            nodes,
-            sign=network.interactions.sign,
-            method=method,
-            gamma=gamma,
-            progress=progress,
-        )
+    reduction = _reduce(network, nodes, weight, method, gamma, progress)
     kept = reduction.kept
     pairs = _pair_table(network, nodes, reduction)
     node_table = pd.DataFrame({"name": network.names[nodes]})
@@ -118,6 +110,32 @@ def reduce(
             reduced_view(network, labels, nodes, node_table, pairs, reduction, scores)
         ],
     )
+
+
+def _reduce(
+    network: Network,
+    nodes: Ints,
+    weight: str | None,
+    method: Method,
+    gamma: float,
+    progress: Progress,
+) -> Reduction:
+    try:
+        with convergence_errors():
+            return reduce_network(
+                network.arrays(weight),
+                nodes,
+                sign=network.interactions.sign,
+                method=method,
+                gamma=gamma,
+                max_pairs=options.MAX_LINKED_PAIRS,
+                progress=progress,
+            )
+    except TooManyPairsError as error:
+        raise InputError(
+            f"{_most(nodes, network)} and {error.args[0]:,} pairs of them are linked, past the "
+            f"limit of {options.MAX_LINKED_PAIRS:,}. {_ALTERNATIVES}"
+        ) from None
 
 
 def _measured_nodes(

@@ -58,10 +58,10 @@ class Result:
 
         parallel = self.edges.duplicated(["source", "target"]).any()
         graph: nx.DiGraph[str] = nx.MultiDiGraph() if parallel else nx.DiGraph()
-        rows: list[dict[Any, Any]] = self.nodes.to_dict("records")
-        graph.add_nodes_from((row.pop("name"), row) for row in rows)
-        rows = self.edges.to_dict("records")
-        graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in rows)
+        nodes: list[dict[Any, Any]] = self.nodes.to_dict("records")
+        edges: list[dict[Any, Any]] = self.edges.to_dict("records")
+        graph.add_nodes_from((row.pop("name"), row) for row in nodes)
+        graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in edges)
         return graph
 
     def save(self, folder: PathLike) -> Path:

@@ -2,6 +2,7 @@
 
 import re
 import tomllib
+import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
@@ -78,6 +79,6 @@ def _meaning(rule: dict[str, object]) -> Meaning:
 
 
 def _matches(pattern: str, word: object) -> bool:
-    text = str(word).strip().lower()[:200]
+    text = unicodedata.normalize("NFKC", str(word)[:200]).strip().lower().replace("\u2212", "-")
     sign = text[:1] if text[:1] in "+-" else ""
     return re.fullmatch(pattern, sign + re.sub(r"[\W_]+", "_", text).strip("_")) is not None

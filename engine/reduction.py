@@ -21,6 +21,10 @@ from engine.walk import Walk
 Method = Literal["passage", "shortest-path", "connectivity", "direct"]
 
 
+class TooManyPairsError(ValueError):
+    """More pairs are linked than the caller allows. The argument is their number."""
+
+
 @dataclass(frozen=True)
 class Reduction:
     """The kept pairs, and the direct ones that the method dropped, as parallel arrays."""
@@ -47,6 +51,7 @@ def reduce_network(
     sign: Floats | None = None,
     method: Method = "passage",
     gamma: float = 0.99,
+    max_pairs: float = np.inf,
     progress: Progress = silent,
 ) -> Reduction:
     """Join the `measured` nodes. `sign` is +1, -1 or 0 for each edge, and `gamma` is in [0, 1).
@@ -59,10 +64,13 @@ def reduce_network(
     ([array([0, 1, 2]), array([2, 3])], array([2., 1.]))
     """
     arcs = edges.adjacency()
-    signed = sign is not None and sign.any()
-    signs = edges.arc_signs(sign) if sign is not None and signed else sparse.csr_array(arcs.shape)
+    signs = (
+        sparse.csr_array(arcs.shape) if sign is None or not sign.any() else edges.arc_signs(sign)
+    )
     walk = Walk.between(measured, arcs, signs)
     linked = walk.linked()
+    if linked.sum() > max_pairs:
+        raise TooManyPairsError(int(linked.sum()))
     with np.errstate(all="ignore"):  # what underflows here is refused just below
         landings = next_landings(walk, linked, progress)
         arc_counts = np.diff(walk.arcs.indptr)[walk.hidden :].astype(np.intp)

@@ -76,6 +76,9 @@ def test_when_most_nodes_are_measured_the_summary_points_elsewhere(monkeypatch):
     assert cyplugin.reduce(PATHWAY, VALUES).summary.notes == []
     (note,) = cyplugin.reduce(PATHWAY, measured=names[:40]).summary.notes
     assert all(word in note for word in ("little to reduce", "flux", "--measured", "--selected"))
+    monkeypatch.setattr(options, "MAX_LINKED_PAIRS", 10)
+    with pytest.raises(InputError, match=r"limit of 10.*flux"):
+        cyplugin.reduce(PATHWAY, measured=names[:40])
     monkeypatch.setattr(options, "MAX_MEASURED", 39)
     with pytest.raises(InputError, match=r"limit of 39.*flux"):
         cyplugin.reduce(PATHWAY, measured=names[:40])

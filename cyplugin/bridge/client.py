@@ -16,7 +16,6 @@ import tempfile
 import threading
 from functools import cache
 from importlib import import_module
-
 from typing import Any
 from urllib.parse import urlsplit
 

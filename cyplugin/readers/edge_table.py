@@ -44,7 +44,7 @@ def from_edge_frame(table: pd.DataFrame, name: str) -> Network:
     for row in np.flatnonzero(~whole).tolist():
         if present[row].any() and any(text(rest.iloc[row])):
             raise InputError(f"In {name}, the edge in row {table.index[row]} has only one end.")
-    remark = np.array([" " in node or node == "" for node in names], dtype=bool)
+    remark = np.array([" " in node or not node[:1].isalnum() for node in names], dtype=bool)
     used = ~remark
     used[ends[whole]] = True
     source, target = (np.cumsum(used) - 1)[ends[whole]].T
@@ -61,16 +61,15 @@ def _guess_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
     numeric = [k for k in range(grid.shape[1]) if holds_numbers(body.iloc[:, k])]
     has_header = len(body) > 0 and parse_numbers(grid.iloc[0, numeric])[1].any()
     sample = (body if has_header else grid).head(1000)
-    if grid.shape[1] > 2 and all(_is_type(word) for word in sample.iloc[:, 1].unique()):
-        ends = [0, 2]  # the order of a SIF file
-    elif 1 in numeric and 0 not in numeric:
+    like_sif = grid.shape[1] > 2 and all(map(_is_type, sample.iloc[:, 1].unique()))
+    ends = [0, 2] if like_sif else [0, 1]
+    if ends[1] in numeric and 0 not in numeric:
         raise InputError(
-            f"{name} looks like a table of values, not a network: its second column holds "
-            f"{listing(sample.iloc[:, 1], 3)}. Give measurements with --data. If it is a "
+            f"{name} looks like a table of values, not a network: where targets should be, it has "
+            f"{listing(sample.iloc[:3, ends[1]])}. Give measurements with --data. If it is a "
             "network, call its columns source and target."
         )
-    else:
-        ends = [0, 1]
+
     rest = [k for k in range(grid.shape[1]) if k not in ends]
     grid = grid.iloc[:, ends + rest]
     if has_header:

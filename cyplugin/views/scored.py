@@ -42,7 +42,7 @@ class ScoredNetwork:
             nodes = np.unique(self._pairs[rows[ranked[:count]]])
             # Further edges among the same nodes wait, hidden, for the rank slider.
             held = ranked[np.isin(self._pairs[rows[ranked]], nodes).all(axis=1)][:MAX_VIEW_EDGES]
-            rank = np.arange(1.0, len(held) + 1)
+            rank = np.arange(1, len(held) + 1, dtype=np.float64)
             view = View(
                 kind=kind,
                 title=self._title(f"{kind.capitalize()} flux"),
@@ -75,12 +75,12 @@ class ScoredNetwork:
 
     def _painted(self, drawing: Drawing) -> View:
         rows = np.arange(len(self.network.edges))
-        rank = pd.Series(-np.abs(self.relative).round(9)).rank(method="min").to_numpy(float)
+        rank = pd.Series(-np.abs(self.relative).round(9)).rank(method="min").to_numpy()
         return View(
             kind="drawing",
             title=self._title("Flux"),
             nodes=node_columns(self.nodes, self.labels, self.scores.condition),
-            edges=self._edge_columns(rows, rank),
+            edges=self._edge_columns(rows, rank.astype(np.float64)),
             pairs=self._pairs,
             shown=np.ones(len(rows), dtype=bool),
             caption=[],
