@@ -1,6 +1,7 @@
 """`reduce`: the network of the measured nodes."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -120,11 +121,15 @@ def _reduce(
     gamma: float,
     progress: Progress,
 ) -> Reduction:
+    # Numbering nodes by name lets names, not the order of rows, choose among equally likely routes.
+    by_name = np.argsort(network.names, kind="stable")
+    number = np.argsort(by_name)
+    edges = network.arrays(weight)
     try:
         with convergence_errors():
-            return reduce_network(
-                network.arrays(weight),
-                nodes,
+            reduction = reduce_network(
+                replace(edges, source=number[edges.source], target=number[edges.target]),
+                number[nodes],
                 sign=network.interactions.sign,
                 method=method,
                 gamma=gamma,
@@ -136,6 +141,7 @@ def _reduce(
             f"{_most(nodes, network)} and {error.args[0]:,} pairs of them are linked, past the "
             f"limit of {options.MAX_LINKED_PAIRS:,}. {_ALTERNATIVES}"
         ) from None
+    return replace(reduction, route=[by_name[route] for route in reduction.route])
 
 
 def _measured_nodes(
@@ -172,7 +178,7 @@ def _measured_nodes(
             f"{_most(nodes, network)}, which leaves little to reduce and is past the limit of "
             f"{options.MAX_MEASURED:,}. {_ALTERNATIVES}"
         )
-    # Name order makes the result the same however the network's rows are ordered.
+
     return nodes[np.argsort(network.names[nodes], kind="stable")], chosen_by, not_found, origin
 
 

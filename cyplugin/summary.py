@@ -85,7 +85,8 @@ class Summary:
         if self.values:
             lines += _value_lines(self.values)
         if self.reduction:
-            lines += _reduction_lines(self.reduction)
+            two_way = not all(decision.directed for decision in self.network.interactions)
+            lines += _reduction_lines(self.reduction, two_way=two_way)
         if self.flux:
             lines.append(("Flux", _flux_sentence(self.flux, on_whole=not self.reduction)))
         return lines + [("Note", note) for note in self.notes]
@@ -154,7 +155,7 @@ def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
     ]
 
 
-def _reduction_lines(facts: ReductionFacts) -> list[tuple[str, str]]:
+def _reduction_lines(facts: ReductionFacts, *, two_way: bool) -> list[tuple[str, str]]:
     measured = f"{counted(facts.measured, 'node')}, from {facts.measured_from}"
     if facts.not_found:
         measured += f". Not in the network: {listing(facts.not_found, 5)}"
@@ -162,6 +163,8 @@ def _reduction_lines(facts: ReductionFacts) -> list[tuple[str, str]]:
         f"{counted(facts.kept, 'edge')} of {facts.linked_pairs:,} possible, by the {facts.method} "
         f"method: {facts.direct:,} direct, {facts.kept - facts.direct:,} through unmeasured nodes"
     )
+    if two_way:
+        kept += " (each way counts; the view draws an undirected pair as one line)"
     if facts.dropped_direct:
         kept += f". {counted(facts.dropped_direct, 'direct edge')} dropped"
     if facts.unconnected:

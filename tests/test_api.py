@@ -59,7 +59,7 @@ def test_the_order_of_the_edges_does_not_matter():
     results = (
         cyplugin.reduce(rows, VALUES) for rows in (table, table.sample(frac=1, random_state=0))
     )
-    pd.testing.assert_frame_equal(*(result.edges.drop(columns="route") for result in results))
+    pd.testing.assert_frame_equal(*(result.edges for result in results))
 
 
 def test_to_networkx():

@@ -27,7 +27,8 @@ from cyplugin.options import URL
 OLDEST_VERSION = (3, 10, 2)
 CHECK_SECONDS = 1.5
 REPLY_SECONDS = 20.0
-BULK_SECONDS = 180.0
+CELLS_PER_SECOND = 5_000
+"""A request that carries much gets longer, at a rate far below Cytoscape's own."""
 
 _ONE_AT_A_TIME = threading.RLock()
 _STARTING = "Cytoscape is still starting. Wait until its window is ready, then try again."
@@ -88,31 +89,31 @@ class Cytoscape:
         except NotFoundError:
             return []
 
-    def get(self, path: str, *, bulk: bool = False, **parameters: object) -> Any:
-        """Read something. `bulk` allows the time that a whole network can take."""
-        return self._call("get", path, bulk, parameters=parameters)
+    def get(self, path: str, *, size: int = 0, **parameters: object) -> Any:
+        """Read something. `size` is roughly how many elements or cells Cytoscape has to handle."""
+        return self._call("get", path, size, parameters=parameters)
 
-    def post(self, path: str, body: object, *, bulk: bool = False, **parameters: object) -> Any:
+    def post(self, path: str, body: object, *, size: int = 0, **parameters: object) -> Any:
         """Create something, or run a command."""
-        reply = self._call("post", path, bulk, parameters=parameters, body=body)
+        reply = self._call("post", path, size, parameters=parameters, body=body)
         if isinstance(reply, dict) and reply.get("errors"):  # a command can fail with status 200
             raise _refusal(reply)
         return reply
 
-    def put(self, path: str, body: object, *, bulk: bool = False) -> Any:
+    def put(self, path: str, body: object, *, size: int = 0) -> Any:
         """Change something."""
-        return self._call("put", path, bulk, body=body)
+        return self._call("put", path, size, body=body)
 
     def delete(self, kind: str, name: int | str) -> None:
         """Delete one network or style."""
         if not str(name).strip(" ."):  # Cytoscape would delete them all
             raise ValueError("nothing is named for deletion")
-        self._call("delete", f"{kind}/{name}", bulk=False)
+        self._call("delete", f"{kind}/{name}", size=0)
 
-    def _call(self, verb: str, path: str, bulk: bool, **arguments: object) -> Any:
+    def _call(self, verb: str, path: str, size: int, **arguments: object) -> Any:
         def transport(method: str, url: str, **request: Any) -> requests.Response:
             sent = {name: request.get(name) for name in ("params", "json", "headers")}
-            return self._send(method, url, BULK_SECONDS if bulk else REPLY_SECONDS, **sent)
+            return self._send(method, url, REPLY_SECONDS + size / CELLS_PER_SECOND, **sent)
 
         with _ONE_AT_A_TIME:
             commands, log = _py4cytoscape(), logging.getLogger("py4...")

@@ -29,7 +29,7 @@ def write_columns(cytoscape: Cytoscape, path: str, suids: Ints, table: pd.DataFr
         if name.casefold() not in present
     ]
     if missing:
-        cytoscape.post(f"{path}/columns", missing)
+        cytoscape.post(f"{path}/columns", missing, size=len(table) * len(missing))
 
     names = [*types, "SUID"]
     step = _CELLS_PER_REQUEST // len(names)
@@ -38,4 +38,6 @@ def write_columns(cytoscape: Cytoscape, path: str, suids: Ints, table: pd.DataFr
         # An explicit null clears what an earlier run left in the cell.
         rows = cells(table.iloc[part].assign(SUID=suids[part]))
         data = [dict(zip(names, row, strict=True)) for row in rows]
-        cytoscape.put(path, {"key": "SUID", "dataKey": "SUID", "data": data}, bulk=True)
+        cytoscape.put(
+            path, {"key": "SUID", "dataKey": "SUID", "data": data}, size=len(data) * len(names)
+        )

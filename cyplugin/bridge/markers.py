@@ -6,6 +6,7 @@
 | `source.SUID` | the network it was made from. Cytoscape updates this when a session is reopened |
 | `source_name` | that network's name, which is all that a file leaves behind |
 | `run` | a hash of what the view shows |
+| `serial` | its place among the views of this kind and source |
 | `layout` | a hash of its positions, if CyFlux chose them all |
 """
 
@@ -31,9 +32,14 @@ def markers(cytoscape: Cytoscape, network: int) -> dict[str, Any]:
     return ours | {"name": row.get("name")}
 
 
-def marked(cytoscape: Cytoscape, marker: str, value: object) -> set[int]:
-    """Find the networks that carry a marker."""
-    return set(cytoscape.get("networks", column=NAMESPACE + marker, query=value))
+def results_of(
+    cytoscape: Cytoscape, source: dict[str, str | int], kind: str
+) -> dict[int, dict[str, Any]]:
+    """Find the views of one kind that carry the marker `source`, and read their markers."""
+    ((marker, value),) = source.items()
+    suids = cytoscape.get("networks", column=NAMESPACE + marker, query=value)
+    found = {suid: markers(cytoscape, suid) for suid in sorted(suids)}
+    return {suid: its for suid, its in found.items() if its.get("view") == kind}
 
 
 def source_of(cytoscape: Cytoscape, network: int) -> int:

@@ -6,22 +6,23 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.bridge.client import Cytoscape, NotFoundError
-from cyplugin.bridge.markers import layout_hash, markers
+from cyplugin.bridge.markers import layout_hash
 from cyplugin.views.view import View
 from engine.base import Floats
 
 _MOSTLY = 0.8
 
 
-def inherited_positions(cytoscape: Cytoscape, previous: int, view: View) -> Floats | None:
+def inherited_positions(
+    cytoscape: Cytoscape, previous: int, untouched: str | None, view: View
+) -> Floats | None:
     """Return where `previous` has each node of `view`, or None if a fresh layout is better.
 
     Positions that she set are always kept. Those that CyFlux chose are kept if most nodes are
-    the same, so that the two pictures compare at a glance.
+    the same, so that the two pictures compare at a glance. `untouched` is the hash of those.
     """
     try:
-        reply = cytoscape.get(f"networks/{previous}/views/first", bulk=True)
-        untouched = markers(cytoscape, previous).get("layout")
+        reply = cytoscape.get(f"networks/{previous}/views/first", size=view.edges.size)
     except NotFoundError:
         return None
     nodes = sorted(reply["elements"]["nodes"], key=lambda node: node["data"]["SUID"])

@@ -31,17 +31,24 @@ def pull(
     """
     cytoscape = url if isinstance(url, Cytoscape) else Cytoscape(url)
     suid = source_of(cytoscape, cytoscape.require_network())
-    reply = cytoscape.get(f"networks/{suid}", bulk=True)
+    size = 4 * cytoscape.get(f"networks/{suid}/edges/count")["count"]
+    reply = cytoscape.get(f"networks/{suid}", size=size)
     nodes, edges = (
-        sorted((element["data"] for element in reply["elements"].get(kind, ())), key=_suid)
+        [element["data"] for element in reply["elements"].get(kind, ())]
         for kind in ("nodes", "edges")
     )
+    # Cytoscape's order is chance, and reopening a session shuffles SUIDs too. Names stay.
+    nodes.sort(key=lambda node: (node.get("name") or "", _suid(node)))
+    row_of = {node["id"]: row for row, node in enumerate(nodes)}
+    source, target = (
+        np.array([row_of[edge[end]] for edge in edges], dtype=np.intp)
+        for end in ("source", "target")
+    )
+    types = np.array([edge.get("interaction") or "" for edge in edges], dtype=object)
+    order = np.lexsort((pd.factorize(types, sort=True)[0], target, source))
+    edges, source, target = [edges[row] for row in order], source[order], target[order]
     node_suids, edge_suids = (
         np.array([*map(_suid, rows)], dtype=np.intp) for rows in (nodes, edges)
-    )
-    source, target = (
-        np.searchsorted(node_suids, np.array([int(edge[end]) for edge in edges], dtype=np.intp))
-        for end in ("source", "target")
     )
     selected = np.array([node.get("selected") is True for node in nodes], dtype=bool)
     return Network(
@@ -72,7 +79,7 @@ def _table(cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]]) -> pd.Da
     ]
     uses = Counter([*keys.values(), "id", "source", "target"])
     if any(uses[keys[name]] > 1 for name in wanted):  # two names were mangled into one
-        exact = {_suid(row): row for row in cytoscape.get(f"{path}/rows", bulk=True)}
+        exact = {_suid(row): row for row in cytoscape.get(f"{path}/rows", size=4 * len(rows))}
         rows, keys = [exact.get(_suid(row), {}) for row in rows], {name: name for name in columns}
     table = {}
     for name in wanted:
@@ -104,8 +111,9 @@ def _drawing(cytoscape: Cytoscape, suid: int, nodes: list[int], edges: list[int]
     views = cytoscape.views(suid)
     if not views:
         raise InputError("The network has no view in Cytoscape, so there is no layout to keep.")
-    document = cytoscape.get(f"networks/{suid}/views/{views[0]}.cx", bulk=True, version=2)
-    elements = cytoscape.get(f"networks/{suid}/views/{views[0]}", bulk=True)["elements"]
+    size = 10 * (len(nodes) + len(edges))
+    document = cytoscape.get(f"networks/{suid}/views/{views[0]}.cx", size=size, version=2)
+    elements = cytoscape.get(f"networks/{suid}/views/{views[0]}", size=size)["elements"]
     cx = parse(document)
     if cx.get_status().get("success") is not True:
         raise CytoscapeError("Cytoscape could not export the drawing. Leave out --keep-layout.")

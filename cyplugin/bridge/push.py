@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from cyplugin.bridge import filters
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.columns import write_columns
-from cyplugin.bridge.markers import SOURCE, layout_hash, marked, run_hash
+from cyplugin.bridge.markers import SOURCE, layout_hash, results_of, run_hash
 from cyplugin.bridge.positions import inherited_positions
 from cyplugin.errors import CytoscapeError
 from cyplugin.network import CytoscapeOrigin
@@ -78,7 +78,7 @@ def push(result: "Result", url: str | None) -> Pushed:
     try:
         # A painted drawing is what she asked for by name, so it goes in front.
         views = sorted(views, key=lambda view: view.drawing is None)
-        opened = [_open(cytoscape, view, source, made) for view in views]
+        opened = [_open(cytoscape, view, source, current, made) for view in views]
         cytoscape.put("networks/currentNetwork", {"networkSUID": opened[0].suid})
         filters.create_filter(cytoscape, views)
     except BaseException:
@@ -88,23 +88,39 @@ def push(result: "Result", url: str | None) -> Pushed:
 
 
 def _open(
-    cytoscape: Cytoscape, view: View, source: dict[str, str | int], made: list[int]
+    cytoscape: Cytoscape,
+    view: View,
+    source: dict[str, str | int],
+    current: int | None,
+    made: list[int],
 ) -> Opened:
     run = run_hash(view)
-    earlier = marked(cytoscape, *next(iter(source.items()))) & marked(cytoscape, "view", view.kind)
-    names = {network["SUID"]: network["name"] for network in cytoscape.get("networks.names")}
-    for suid in sorted(earlier & marked(cytoscape, "run", run)):
-        if cytoscape.views(suid):
-            return Opened(names[suid], suid, new=False)
+    earlier = results_of(cytoscape, source, view.kind)
+    for suid, found in earlier.items():
+        if found.get("run") == run and cytoscape.views(suid):
+            return Opened(found["name"], suid, new=False)
 
-    fixed = inherited_positions(cytoscape, max(earlier), view) if earlier else None
+    serials = {suid: found.get("serial", 0) for suid, found in earlier.items()}
+    fixed = None
+    if earlier:
+        last = current if current in earlier else max(serials, key=serials.__getitem__)
+        fixed = inherited_positions(cytoscape, last, earlier[last].get("layout"), view)
     positions = view.positions if fixed is None else view.positions_around(fixed)
-    markers = source | {"run": run} | ({"layout": layout_hash(positions)} if fixed is None else {})
+    markers = source.copy()
+    markers |= {"run": run, "serial": 1 + max(serials.values(), default=0)}
+    if fixed is None:
+        markers["layout"] = layout_hash(positions)
+    taken = {network["name"] for network in cytoscape.get("networks.names")}
     titles = (view.title if copy == 1 else f"{view.title} ({copy})" for copy in count(1))
-    title = next(title for title in titles if title not in names.values())
+    title = next(title for title in titles if title not in taken)
     document = to_cx2(view, positions, markers)
     reply = cytoscape.post(
-        "networks", document, bulk=True, format="cx2", title=title, collection=title
+        "networks",
+        document,
+        size=view.edges.size + view.nodes.size,
+        format="cx2",
+        title=title,
+        collection=title,
     )
     suid = int(reply["networkSUID"])
     made.append(suid)

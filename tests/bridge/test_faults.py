@@ -81,7 +81,7 @@ def test_a_failure_at_any_request_is_clear_is_not_retried_and_leaves_nothing(sta
 
 
 def test_a_dialog_during_a_push_is_named_and_the_result_is_saved(standin, cyflux, monkeypatch):
-    monkeypatch.setattr(client, "BULK_SECONDS", 0.5)
+    monkeypatch.setattr(client, "REPLY_SECONDS", 1)
     Desktop(standin.url).open_pathway()
     standin.log.clear()
     standin.fault = lambda *request: "hang" if request == ("POST", "networks") else None

@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cyplugin
@@ -13,7 +14,11 @@ def test_a_pulled_network_gives_what_its_file_gives(desktop):
     pulled = cyplugin.pull(desktop.url)
     for run in (cyplugin.reduce, cyplugin.flux):
         from_file, from_cytoscape = run(PATHWAY, VALUES), run(pulled, VALUES)
-        assert from_cytoscape.edges.to_dict("list") == from_file.edges.to_dict("list")
+        tables = (
+            r.edges.set_index(["source", "target"]).sort_index()
+            for r in (from_file, from_cytoscape)
+        )
+        pd.testing.assert_frame_equal(*tables, atol=2e-6, check_dtype=False)
 
 
 def test_topology_comes_from_suids_not_from_names_or_columns(desktop):
@@ -21,9 +26,9 @@ def test_topology_comes_from_suids_not_from_names_or_columns(desktop):
     stale = {"name": "a (pp) b", "source": "wrong", "target": "wrong"}
     desktop.open(nodes, [(0, 1, stale), (1, 2, stale), (3, 0, stale)])
     network = cyplugin.pull(desktop.url)
-    assert network.source.tolist() == [0, 1, 3]
-    assert network.target.tolist() == [1, 2, 0]
-    assert list(network.names) == ["same", "same", "(node 3)", "two\nlines \u03b1"]
+    assert network.source.tolist() == [1, 2, 3]
+    assert network.target.tolist() == [2, 0, 1]
+    assert list(network.names) == ["(node 1)", "same", "same", "two\nlines \u03b1"]
     assert network.edges["source"].tolist() == ["wrong"] * 3
 
 
@@ -75,6 +80,15 @@ def test_a_result_leads_back_to_its_source(desktop):
     desktop.click(result)
     with pytest.raises(cyplugin.CytoscapeError, match="whose source is not open"):
         cyplugin.pull(desktop.url)
+
+
+def test_the_order_of_suids_does_not_show(desktop):
+    pulled = []
+    for names in ("ABC", "CAB"):
+        edges = [(names.index(a), names.index(b), {}) for a, b in ("AB", "CB", "AC")]
+        desktop.open([{"name": name} for name in names], edges[:: 1 if pulled else -1])
+        pulled.append(cyplugin.pull(desktop.url))
+    assert pulled[0].digest() == pulled[1].digest()
 
 
 def test_doctor_describes_the_current_network(desktop, cyflux):

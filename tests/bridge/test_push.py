@@ -79,7 +79,11 @@ def test_flux_writes_columns_on_the_source_and_opens_both_extremes(desktop):
 
     column = "cyflux::flux_invented_log2FC"
     flux = [row[column] for row in desktop.rows(source, "edge")]
-    assert flux == pytest.approx(result.edges["flux_invented_log2FC"].tolist())
+    names = {row["SUID"]: row["name"] for row in desktop.rows(source, "node")}
+    expected = result.edges.set_index(["source", "target"])["flux_invented_log2FC"]
+    for edge in desktop.get(f"networks/{source}")["elements"]["edges"]:
+        ends = tuple(names[int(edge["data"][end])] for end in ("source", "target"))
+        assert edge["data"]["cyflux_flux_invented_log2FC"] == pytest.approx(expected[ends])
     for suid, expected in ((highest, sorted(flux)[-5:]), (lowest, sorted(flux)[:5])):
         visible = desktop.visible_edges(suid)
         rows = [row for row in desktop.rows(suid, "edge") if row["SUID"] in visible]
@@ -161,6 +165,19 @@ def test_a_changed_run_makes_a_new_network_that_keeps_her_positions(desktop):
     assert desktop.positions(first) == hers
     assert desktop.positions(second).items() > hers.items()
     assert desktop.positions(third)["TP53"] == (-400.25, 333.0)
+
+
+def test_positions_come_from_the_result_that_she_is_looking_at(desktop):
+    desktop.open_pathway()
+
+    def run(gamma):
+        result = cyplugin.reduce(cyplugin.pull(desktop.url), measured=GENES, gamma=gamma)
+        return result.push().networks[0].suid
+
+    first, _ = run(0.9), run(0.8)
+    assert run(0.9) == first
+    desktop.move(first, "TP53", 900.0, 900.0)
+    assert desktop.positions(run(0.7))["TP53"] == (900, 900)
 
 
 def test_an_untouched_layout_of_other_nodes_is_not_inherited(desktop):

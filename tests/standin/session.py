@@ -103,6 +103,10 @@ class Session:
     def get_network(self, suid):
         return self.network(suid).cyjs(with_positions=False)
 
+    @route("GET", NETWORK + "/edges/count")
+    def count_edges(self, suid):
+        return {"count": len(self.network(suid).ends)}
+
     @route("DELETE", NETWORK)
     def delete_network(self, suid):
         del self.networks[self.network(suid).suid]
