@@ -1,8 +1,11 @@
 """From the cells of a table, as people type them, to text and numbers."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 
+from cyplugin import vocabulary
 from cyplugin.errors import InputError, listing
 from engine.base import Bools, Floats
 
@@ -38,6 +41,22 @@ def text(cells: pd.Series) -> np.ndarray:
     except TypeError:  # not every cell is text
         values = cells.to_numpy(dtype=object, na_value="")
         return np.array([str(value).strip() for value in values], dtype=object)
+
+
+def table_of(rows: list[dict[str, Any]]) -> pd.DataFrame:
+    """Make a table from the cells of nodes or edges. A list becomes text, joined by bars."""
+    table = pd.DataFrame(rows, index=range(len(rows))).rename(columns=str)
+    for name in table.columns[table.dtypes == np.dtype(object)]:
+        table[name] = [
+            "|".join(map(str, cell)) if isinstance(cell, list) else cell for cell in table[name]
+        ]
+    return table
+
+
+def column_text(table: pd.DataFrame, kind: str) -> np.ndarray:
+    """Return the text of the column of some kind, or empty text if the table has none."""
+    column = vocabulary.first(kind, table.columns)
+    return np.full(len(table), "", dtype=object) if column is None else text(table[column])
 
 
 def parse_numbers(cells: pd.Series) -> tuple[Floats, Bools]:

@@ -1,14 +1,52 @@
 """Decide each edge's direction and sign, and whether it is transcriptional."""
 
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cyplugin import vocabulary
-from cyplugin.options import Direction
+from cyplugin.cells import text
+from cyplugin.errors import InputError, listing
+from cyplugin.options import Direction, check_choice
 from cyplugin.vocabulary import Meaning
 from engine.base import Bools, Floats
+
+READINGS: dict[str, dict[str, Any]] = {
+    "directed": {"directed": True},
+    "undirected": {"directed": False},
+    "activates": {"directed": True, "sign": 1},
+    "inhibits": {"directed": True, "sign": -1},
+    "unsigned": {"sign": 0},
+    "transcriptional": {"directed": True, "transcriptional": True},
+    "not-transcriptional": {"transcriptional": False},
+}
+"""What the user can say of an interaction type."""
+
+
+@dataclass(frozen=True)
+class Choices:
+    """What the user said about the edges."""
+
+    direction: Direction = "auto"
+    transcriptional: bool | None = None
+    interactions: Mapping[str, str] = field(default_factory=dict)
+    """For some types, words from `READINGS` with commas between them."""
+
+    def __post_init__(self) -> None:
+        check_choice("direction", self.direction, Direction)
+
+    def changes(self, kind: str) -> dict[str, Any]:
+        """Return the fields of a `Decision` that the user set for one type."""
+        said = [how for name, how in self.interactions.items() if _same(name, kind)]
+        changes: dict[str, Any] = {}
+        for word in filter(None, ",".join(said).lower().replace(" ", "").split(",")):
+            if word not in READINGS:
+                raise InputError(f"An interaction is {listing(READINGS, 9)}, not {word!r}.")
+            changes |= READINGS[word] | {"because": "option"}
+        return changes
 
 
 @dataclass(frozen=True)
@@ -35,9 +73,7 @@ class Interactions:
     transcriptional: Bools
 
 
-def interpret(
-    edges: pd.DataFrame, stated: Meaning, direction: Direction, transcriptional: bool | None
-) -> Interactions:
+def interpret(edges: pd.DataFrame, stated: Meaning, choices: Choices) -> Interactions:
     """Read the edge columns. `stated` is what the headers or the format say of all edges.
 
     The user's choice wins, then a `directed` column, then the interaction type, then `stated`.
@@ -46,51 +82,84 @@ def interpret(
         vocabulary.first("type_column", edges.columns),
         vocabulary.first("sign_column", edges.columns) or _weight_that_is_a_sign(edges),
         vocabulary.first("directed_column", edges.columns),
+        vocabulary.first("mechanism_column", edges.columns),
     ]
-    combined = np.zeros(len(edges), dtype=np.intp)
+    group = np.zeros(len(edges), dtype=np.intp)
     for column in filter(None, columns):
         codes, words = pd.factorize(edges[column].astype(str), use_na_sentinel=False)
-        combined = pd.factorize(combined * len(words) + codes)[0]
-    counts = np.bincount(combined)
+        group = pd.factorize(group * len(words) + codes)[0]
+    counts = np.bincount(group)
     example = np.zeros(len(counts), dtype=np.intp)
-    example[combined] = np.arange(len(edges))
+    example[group] = np.arange(len(edges))
+    kinds, signs, flags, mechanisms = (
+        text(edges[column].iloc[example]) if column else [""] * len(counts) for column in columns
+    )
 
-    decisions = []
-    for row, count in zip(example, counts, strict=True):
-        kind, sign, flag = (_word(edges[name].iloc[row]) if name else "" for name in columns)
-        meaning = vocabulary.interaction(kind)
-        answers = {
-            "option": {"directed": True, "undirected": False}.get(direction),
-            "column": {"true": True, "1": True, "false": False, "0": False}.get(flag.lower()),
-            "type": meaning.directed,
-            "format": stated.directed,
-            "assumed": True,
-        }
-        because, directed = next(answer for answer in answers.items() if answer[1] is not None)
-        regulates = meaning.transcriptional or stated.transcriptional
-        decisions.append(
-            Decision(
-                type=kind or sign,
-                edges=int(count),
-                directed=bool(directed),
-                sign=vocabulary.interaction(sign).sign or meaning.sign,
-                transcriptional=bool(directed)
-                and (regulates if transcriptional is None else transcriptional),
-                because=because,
-            )
+    stated = _implied(list(kinds), stated)
+    decisions = [
+        _decide(kind, sign, flag, mechanism, int(count), stated, choices)
+        for kind, sign, flag, mechanism, count in zip(
+            kinds, signs, flags, mechanisms, counts, strict=True
         )
+    ]
+    types = dict.fromkeys(decision.type for decision in decisions)
+    for name in choices.interactions:
+        if not any(_same(name, kind) for kind in types):
+            known = f"The types are: {listing(types, 30)}." if any(types) else "It has no types."
+            raise InputError(f"The network has no interaction type {name!r}. {known}")
+    totals: dict[Decision, int] = {}
+    for decision in decisions:
+        alike = replace(decision, edges=0)
+        totals[alike] = totals.get(alike, 0) + decision.edges
     return Interactions(
-        decisions=sorted(decisions, key=lambda decision: -decision.edges),
+        decisions=sorted(
+            (replace(decision, edges=count) for decision, count in totals.items()),
+            key=lambda decision: (-decision.edges, decision.type),
+        ),
         type_column=columns[0],
-        directed=np.array([decision.directed for decision in decisions])[combined],
-        sign=np.array([decision.sign for decision in decisions], dtype=float)[combined],
-        transcriptional=np.array([decision.transcriptional for decision in decisions])[combined],
+        directed=np.array([decision.directed for decision in decisions])[group],
+        sign=np.array([decision.sign for decision in decisions], dtype=float)[group],
+        transcriptional=np.array([decision.transcriptional for decision in decisions])[group],
     )
 
 
-def _word(cell: object) -> str:
-    missing = cell is None or cell is pd.NA or (isinstance(cell, float) and np.isnan(cell))
-    return "" if missing else str(cell).strip()
+def _implied(kinds: list[str], stated: Meaning) -> Meaning:
+    """Add what the types, taken together, say of all edges."""
+    words = {kind.lower() for kind in kinds if kind}
+    if "repression" in words and words <= {"activation", "repression", "unknown"}:  # TRRUST's
+        return Meaning(directed=True, transcriptional=True)
+    if stated.directed is None and {vocabulary.interaction(w).directed for w in words} == {False}:
+        return Meaning(directed=False)  # an edge that lost its type is like all the others
+    return stated
+
+
+def _decide(
+    kind: str, sign: str, flag: str, mechanism: str, count: int, stated: Meaning, choices: Choices
+) -> Decision:
+    meaning = vocabulary.interaction(kind)
+    answers = {
+        "option": {"directed": True, "undirected": False}.get(choices.direction),
+        "column": {"true": True, "1": True, "false": False, "0": False}.get(flag.lower()),
+        "type": meaning.directed,
+        "format": stated.directed,
+        "assumed": True,
+    }
+    because, directed = next(answer for answer in answers.items() if answer[1] is not None)
+    regulates = any(m.transcriptional for m in (meaning, stated, vocabulary.interaction(mechanism)))
+    decision = Decision(
+        type=kind or sign,
+        edges=count,
+        directed=bool(directed),
+        sign=vocabulary.interaction(sign).sign or meaning.sign,
+        transcriptional=regulates if choices.transcriptional is None else choices.transcriptional,
+        because=because,
+    )
+    decision = replace(decision, **choices.changes(decision.type))
+    return replace(decision, transcriptional=decision.transcriptional and decision.directed)
+
+
+def _same(typed: str, kind: str) -> bool:
+    return typed.strip().casefold() == kind.casefold()
 
 
 def _weight_that_is_a_sign(edges: pd.DataFrame) -> str | None:

@@ -4,23 +4,20 @@ import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cyplugin import vocabulary
 from cyplugin.cells import find_column, text, to_numbers
+from cyplugin.drawing import Drawing
 from cyplugin.errors import InputError
-from cyplugin.interactions import Interactions, interpret
-from cyplugin.options import MAX_EDGES, Direction, check_choice
+from cyplugin.interactions import Choices, Interactions, interpret
+from cyplugin.options import MAX_EDGES
 from cyplugin.summary import NetworkFacts
 from cyplugin.vocabulary import Meaning
 from engine.base import Bools, Floats, Ints
 from engine.graph import Edges
-
-Document = list[dict[str, Any]]
-"""A CX2 document: a list of aspects."""
 
 
 @dataclass(frozen=True)
@@ -43,21 +40,14 @@ class CytoscapeOrigin:
 
 
 @dataclass(frozen=True)
-class Drawing:
-    """A network's own drawing, and the node or edge that each of its CX2 ids stands for."""
+class Drawn:
+    """The boxes and lines that a pathway's nodes and edges were made from."""
 
-    document: Document
-    node_rows: dict[int, int]
-    edge_rows: dict[int, int]
-
-    def positions(self, count: int) -> Floats:
-        """Return x and y for each of `count` nodes, and 0 for any that is not drawn."""
-        positions = np.zeros((count, 2))
-        for aspect in self.document:
-            for node in aspect.get("nodes", ()):
-                if node["id"] in self.node_rows:
-                    positions[self.node_rows[node["id"]]] = node["x"], node["y"]
-        return positions
+    network: "Network"
+    node_of: Ints
+    """For each box, its node, or -1 for a drawing aid."""
+    edge_of: Ints
+    """Pairs of a line and an edge that runs along it."""
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -76,15 +66,16 @@ class Network:
     target: Ints
     stated: Meaning = field(default_factory=Meaning)
     """What the file's headers or format say of all edges."""
-    direction: Direction = "auto"
-    transcriptional: bool | None = None
+    choices: Choices = field(default_factory=Choices)
     origin: FileOrigin | CytoscapeOrigin | None = None
     load_drawing: Callable[[], Drawing] | None = None
+    """Gives the drawing, as do the SUIDs in `origin`, in terms of `drawn` if there is one."""
+    drawn: Drawn | None = None
+    positions: Floats | None = None
+    """Where a curator put each node."""
+    notes: tuple[str, ...] = ()
 
     def __post_init__(self) -> None:
-        check_choice("direction", self.direction, Direction)
-        if len(self.source) == 0:
-            raise InputError(f"The network {self.name} has no edges.")
         if len(self.source) > MAX_EDGES:
             raise InputError(f"The network {self.name} has more than {MAX_EDGES:,} edges.")
 
@@ -97,7 +88,7 @@ class Network:
         stated = self.stated
         if vocabulary.is_a("transcriptional_network", self.name):
             stated = Meaning(directed=True, transcriptional=True)
-        return interpret(self.edges, stated, self.direction, self.transcriptional)
+        return interpret(self.edges, stated, self.choices)
 
     @cached_property
     def names(self) -> "pd.Index[str]":
@@ -120,10 +111,21 @@ class Network:
         """Return each node's symbol, or its name where that is empty."""
         return self.names.where(symbols == "", symbols)
 
+    @cached_property
+    def selected(self) -> Bools | None:
+        """Which nodes are selected, if the network is in Cytoscape."""
+        if not isinstance(self.origin, CytoscapeOrigin):
+            return None
+        if self.drawn is None:
+            return self.origin.selected
+        return np.isin(np.arange(len(self.nodes)), self.drawn.node_of[self.origin.selected])
+
     def facts(self, weight: str | None = None) -> NetworkFacts:
         """Summarise the network and how its edges are read."""
         sizes = len(self.nodes), len(self.edges)
-        return NetworkFacts(self.name, *sizes, self.interactions.decisions, weight)
+        return NetworkFacts(
+            self.name, *sizes, self.interactions.decisions, weight, list(self.notes)
+        )
 
     def digest(self) -> str:
         """Hash the names, edges, directions and signs."""

@@ -8,6 +8,7 @@ from cyplugin.errors import InputError, listing
 Direction = Literal["auto", "directed", "undirected"]
 Method = Literal["passage", "shortest-path", "connectivity", "direct"]
 Scale = Literal["log2", "log10", "ln", "ratio"]
+Collapse = Literal["auto", "mean", "strongest", "site"]
 Progress = Callable[[str, float], None]
 
 GAMMA = 0.99
@@ -18,6 +19,7 @@ OUT = "cyflux-results"
 
 MAX_FILE_BYTES = 500_000_000
 MAX_EDGES = 15_000_000
+MAX_PATHWAY_EDGES = 2_000_000
 MAX_MEASURED = 5_000
 MAX_LINKED_PAIRS = 5_000_000
 MAX_CONDITIONS = 50

@@ -8,17 +8,20 @@ import pandas as pd
 
 from cyplugin import options
 from cyplugin.errors import InputError
-from cyplugin.matching import match_list
-from cyplugin.network import CytoscapeOrigin, FileOrigin, Network
-from cyplugin.options import Method, Progress, Scale
+from cyplugin.network import FileOrigin, Network
+from cyplugin.options import Collapse, Method, Progress, Scale
+from cyplugin.readers.files import PathLike
 from cyplugin.readers.measurements import MeasuredLike, ValuesLike, read_list
 from cyplugin.readers.networks import NetworkLike, read_network
+from cyplugin.references import edge_references, route_references
 from cyplugin.result import Result
 from cyplugin.scores import check_restart, convergence_errors, score, shown_condition
 from cyplugin.summary import ReductionFacts, Summary, counted
-from cyplugin.values import Values, node_values
+from cyplugin.values import Reading, Values, node_values
+from cyplugin.values.matching import Matcher
 from cyplugin.views.reduced import reduced_view
 from engine.base import Ints, silent
+from engine.correlation import correlations
 from engine.graph import Edges
 from engine.reduction import Reduction, TooManyPairsError, reduce_network
 
@@ -36,6 +39,9 @@ def reduce(
     selected: bool = False,
     columns: str | Sequence[str] | None = None,
     key: str | None = None,
+    sheet: str | None = None,
+    id_map: PathLike | pd.DataFrame | None = None,
+    collapse: Collapse = "auto",
     scale: Scale | None = None,
     control: str | None = None,
     weight: str | None = None,
@@ -49,7 +55,8 @@ def reduce(
 
     The measured nodes are `measured` (names, or a file of them), else the nodes `selected` in
     Cytoscape, else those with a value. `gamma` is the chance that a measured node holds the
-    walker for another step. The other options are those of `flux`.
+    walker for another step. A table of more than 50 samples is a cohort, which gives each edge a
+    `correlation` instead of flux. The other options are those of `flux`.
 
     >>> edges = pd.DataFrame({"source": ["ATM", "CHEK2"], "target": ["CHEK2", "TP53"]})
     >>> reduce(edges, measured=["ATM", "TP53"]).edges[["route", "passage_time", "direct"]]
@@ -61,21 +68,31 @@ def reduce(
         raise InputError(f"gamma must be at least 0 and below 1, not {gamma}.")
     check_restart(restart)
     network = read_network(network)
-    data = node_values(network, values, columns=columns, key=key, scale=scale, control=control)
+    reading = Reading(columns, key, sheet, scale, control, id_map, collapse)
+    data = node_values(network, values, reading)
     shown = shown_condition(data.conditions, show) if data else 0
-    nodes, chosen_by, not_found, list_file = _measured_nodes(network, data, measured, selected)
+    nodes, chosen_by, not_found, list_file = _measured_nodes(
+        network, data, reading, measured, selected
+    )
 
     reduction = _reduce(network, nodes, weight, method, gamma, progress)
     kept = reduction.kept
     pairs = _pair_table(network, nodes, reduction)
-    node_table = pd.DataFrame({"name": network.names[nodes]})
+    node_table = pd.DataFrame(
+        {"name": network.names[nodes]} | (data.provenance(nodes) if data else {})
+    )
+    if data and np.isnan(data.log2[:, nodes]).all():
+        raise InputError(f"None of the measured nodes has a value in {data.facts.table}.")
+    if data and data.table.cohort:
+        ends = nodes[reduction.source], nodes[reduction.target]
+        pairs["correlation"] = np.where(
+            data.share_a_row(*ends), np.nan, correlations(data.log2, *ends)
+        )
     edge_table = pairs[kept].reset_index(drop=True)
     scores = None
-    if data:
+    if data and not data.table.cohort:
         ends = reduction.source[kept], reduction.target[kept]
         arcs = Edges(len(nodes), *ends, np.ones(kept.sum(), dtype=bool), reduction.share[kept])
-        if np.isnan(data.log2[:, nodes]).all():
-            raise InputError(f"None of the measured nodes has a value in {data.facts.table}.")
         scores = score(arcs, data.conditions, shown, data.log2[:, nodes], restart, progress)
         node_table = node_table.assign(**scores.node_columns())
         edge_table = edge_table.assign(**scores.columns("flux", scores.flux))
@@ -90,6 +107,7 @@ def reduce(
         direct=int(edge_table["direct"].sum()),
         dropped_direct=int((~kept).sum()),
         unconnected=len(nodes) - len(np.union1d(reduction.source[kept], reduction.target[kept])),
+        correlated=int(edge_table["correlation"].count()) if "correlation" in pairs else None,
     )
     notes = []
     if 2 * len(nodes) > len(network.nodes):
@@ -97,18 +115,24 @@ def reduce(
     if not kept.any():
         notes.append("No edge joins the measured nodes. Check how direction was read, above.")
     flux_facts = scores.facts(reversed_edges=0) if scores else None
-    labels = data.labels if data else network.labels
+
     return Result(
         edges=edge_table,
         nodes=node_table,
         summary=Summary(
             "reduce", network.facts(weight), data.facts if data else None, facts, flux_facts, notes
         ),
-        parameters={"method": method, "gamma": gamma, "restart": restart, "weight": weight},
+        parameters={"method": method, "gamma": gamma, "restart": restart, "weight": weight}
+        | reading.parameters(),
         network=network,
-        inputs={"values": data.origin if data else None, "measured": list_file},
+        inputs={
+            "values": data.origin if data else None,
+            "measured": list_file,
+            "id_map": reading.map_file,
+        },
+        make_matches=(lambda: data.outcomes(nodes)) if data else None,
         make_views=lambda: [
-            reduced_view(network, labels, nodes, node_table, pairs, reduction, scores)
+            reduced_view(network, data, nodes, node_table, pairs, reduction, scores)
         ],
     )
 
@@ -145,7 +169,11 @@ def _reduce(
 
 
 def _measured_nodes(
-    network: Network, data: Values | None, measured: MeasuredLike | None, selected: bool
+    network: Network,
+    data: Values | None,
+    reading: Reading,
+    measured: MeasuredLike | None,
+    selected: bool,
 ) -> tuple[Ints, str, list[str], FileOrigin | None]:
     """Return the nodes in order of name, what chose them, the names not found and their file."""
     not_found, origin = [], None
@@ -153,13 +181,14 @@ def _measured_nodes(
         raise InputError("Use --measured or --selected, not both.")
     if measured is not None:
         table = read_list(measured)
-        match = match_list(network, table)
-        chosen, chosen_by = match.node_group >= 0, table.name
+        match = Matcher(network, reading.translator).match_list(table)
+        chosen = np.isin(np.arange(len(network.nodes)), match.node_of[match.slots])
+        chosen_by = table.name
         not_found, origin = list(dict.fromkeys(match.unmatched)), table.origin
     elif selected:
-        if not isinstance(network.origin, CytoscapeOrigin):
+        if network.selected is None:
             raise InputError("--selected needs a network in Cytoscape. For a file, use --measured.")
-        chosen, chosen_by = network.origin.selected, "the selection"
+        chosen, chosen_by = network.selected, "the selection"
     elif data:
         chosen, chosen_by = np.asarray((~np.isnan(data.log2)).any(axis=0)), data.facts.table
     else:
@@ -188,7 +217,7 @@ def _most(nodes: Ints, network: Network) -> str:
 
 def _pair_table(network: Network, nodes: Ints, reduction: Reduction) -> pd.DataFrame:
     names = network.names.to_numpy()
-    return pd.DataFrame(
+    table = pd.DataFrame(
         {
             "source": network.names[nodes[reduction.source]],
             "target": network.names[nodes[reduction.target]],
@@ -200,3 +229,6 @@ def _pair_table(network: Network, nodes: Ints, reduction: Reduction) -> pd.DataF
             "sign": reduction.sign,
         }
     )
+    if (references := edge_references(network)) is not None:
+        table["references"] = route_references(network, references, reduction.route)
+    return table

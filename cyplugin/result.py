@@ -38,6 +38,7 @@ class Result:
     """The source network."""
     inputs: dict[str, FileOrigin | None]
     make_views: Callable[[], list[View]]
+    make_matches: Callable[[], pd.DataFrame] | None
     make_source_columns: Callable[[], tuple[pd.DataFrame, pd.DataFrame]] | None = None
     """Gives the node and edge columns for the source network, if this run has any."""
 
@@ -48,6 +49,11 @@ class Result:
     def views(self) -> list[View]:
         """The pictures that `save` and `push` deliver."""
         return self.make_views()
+
+    @cached_property
+    def matches(self) -> pd.DataFrame | None:
+        """As in `matches.tsv`: what became of every row of the values, if there were any."""
+        return self.make_matches() if self.make_matches else None
 
     def to_networkx(self) -> "nx.DiGraph[str] | nx.MultiDiGraph[str]":
         """Return the tables as a graph, with their columns as attributes.
@@ -71,6 +77,8 @@ class Result:
             "edges.tsv": partial(write_tsv, self.edges),
             "nodes.tsv": partial(write_tsv, self.nodes),
         }
+        if self.matches is not None:
+            writers["matches.tsv"] = partial(write_tsv, self.matches)
         for view in self.views:
             name = "network" if view is self.views[0] else view.kind
             writers[f"{name}.cx2"] = partial(_write_view, view)
@@ -91,7 +99,7 @@ class Result:
         else:
             source = "Cytoscape" if isinstance(network.origin, CytoscapeOrigin) else "Python"
             inputs["network"] = {"name": network.name, "from": source, "sha256": network.digest()}
-        reading = {"direction": network.direction, "transcriptional": network.transcriptional}
+        reading = asdict(network.choices)
         libraries = {name: version(name) for name in ("cyflux", "numpy", "scipy", "pandas")}
         return {
             "command": self.summary.command,

@@ -6,15 +6,18 @@ import pandas as pd
 
 from cyplugin import options
 from cyplugin.cells import numeric_columns
+from cyplugin.drawing import Drawing
 from cyplugin.errors import InputError, listing
-from cyplugin.network import Drawing, Network
-from cyplugin.options import Progress, Scale
+from cyplugin.network import Network
+from cyplugin.options import Collapse, Progress, Scale
+from cyplugin.readers.files import PathLike
 from cyplugin.readers.measurements import ValuesLike
 from cyplugin.readers.networks import NetworkLike, read_network
+from cyplugin.references import edge_references
 from cyplugin.result import Result
 from cyplugin.scores import check_restart, score, shown_condition
 from cyplugin.summary import Summary, counted
-from cyplugin.values import node_values
+from cyplugin.values import Reading, node_values
 from cyplugin.views.scored import ScoredNetwork
 from engine.base import silent
 
@@ -28,6 +31,9 @@ def flux(
     *,
     columns: str | Sequence[str] | None = None,
     key: str | None = None,
+    sheet: str | None = None,
+    id_map: PathLike | pd.DataFrame | None = None,
+    collapse: Collapse = "auto",
     scale: Scale | None = None,
     control: str | None = None,
     weight: str | None = None,
@@ -39,11 +45,12 @@ def flux(
 ) -> Result:
     """Score every edge of a network by how much the values draw a random walk along it.
 
-    `values` is a path, Series, DataFrame or dict, with its identifiers in the column `key`.
-    `columns` picks its conditions or, with no `values`, the network's node columns. `scale` says
-    what the numbers are, and `control` names a column to compare the others with. `weight` names
-    an edge column. The views hold the `top` highest and lowest edges of the condition `show`;
-    `keep_layout` adds a painted copy of the network's own drawing.
+    `values` is a path, Series, DataFrame or dict. `sheet` and `key` name its sheet and identifier
+    column, and `id_map` is a table that translates those identifiers. `columns` picks conditions
+    or, with no `values`, the network's node columns. `scale` says what the numbers are, `control`
+    names a column to compare the others with, and `collapse` chooses among a node's antibodies or
+    sites. `weight` names an edge column. The views hold the `top` highest and lowest edges of the
+    condition `show`; `keep_layout` adds a painted copy of the network's own drawing.
 
     >>> edges = pd.DataFrame({"source": ["TP53", "TP53"], "target": ["BAX", "MDM2"]})
     >>> flux(edges, {"BAX": 1.0, "MDM2": 3.0}, scale="log2").edges.round(2)
@@ -55,9 +62,15 @@ def flux(
     if not 1 <= top <= options.MAX_VIEW_EDGES:
         raise InputError(f"top must be from 1 to {options.MAX_VIEW_EDGES:,}, not {top}.")
     network = read_network(network)
-    data = node_values(network, values, columns=columns, key=key, scale=scale, control=control)
+    reading = Reading(columns, key, sheet, scale, control, id_map, collapse)
+    data = node_values(network, values, reading)
     if data is None:
         raise InputError(_ask_for_values(network))
+    if data.table.cohort:
+        raise InputError(
+            f"{data.facts.table} is a cohort of {len(data.conditions):,} samples. Choose "
+            "conditions with --column, or use `cyflux reduce` for correlations."
+        )
     shown = shown_condition(data.conditions, show)
     drawing = _drawing(network) if keep_layout else None
 
@@ -65,19 +78,27 @@ def flux(
     scores = score(arcs, data.conditions, shown, data.log2, restart, progress)
     read = network.interactions
     edges = {"source": network.names[network.source], "target": network.names[network.target]}
-    types = {"interaction": network.edges[read.type_column]} if read.type_column else {}
-    nodes = pd.DataFrame({"name": network.names} | scores.node_columns())
+    about: dict[str, object] = {}
+    if read.type_column:
+        about["interaction"] = network.edges[read.type_column]
+    if (references := edge_references(network)) is not None:
+        about["references"] = references
+    nodes = pd.DataFrame(
+        {"name": network.names} | data.provenance(slice(None)) | scores.node_columns()
+    )
     facts = scores.facts(int(read.transcriptional.sum()))
     unscored = len(network.edges) - facts.scored
     notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
-    scored = ScoredNetwork(network, data.labels, nodes, scores)
+    scored = ScoredNetwork(network, data, nodes, scores)
     return Result(
-        edges=pd.DataFrame(edges | types | scores.columns("flux", scores.flux)),
+        edges=pd.DataFrame(edges | about | scores.columns("flux", scores.flux)),
         nodes=nodes,
         summary=Summary("flux", network.facts(weight), data.facts, None, facts, notes),
-        parameters={"restart": restart, "weight": weight, "top": top, "keep_layout": keep_layout},
+        parameters={"restart": restart, "weight": weight, "top": top, "keep_layout": keep_layout}
+        | reading.parameters(),
         network=network,
-        inputs={"values": data.origin},
+        inputs={"values": data.origin, "id_map": reading.map_file},
+        make_matches=lambda: data.outcomes(slice(None)),
         make_views=lambda: scored.views(top, drawing),
         make_source_columns=scored.source_columns,
     )
@@ -93,7 +114,7 @@ def _drawing(network: Network) -> Drawing:
     if network.load_drawing is None:
         raise InputError(
             f"{network.name} has no drawing to keep. --keep-layout needs a network in Cytoscape, "
-            "or a CX2 file with positions."
+            "or a file with positions."
         )
     if len(network.nodes) + len(network.edges) >= _MAX_DRAWING:
         raise InputError(f"--keep-layout works below {_MAX_DRAWING:,} nodes and edges together.")

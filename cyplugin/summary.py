@@ -5,7 +5,6 @@ from typing import Any
 
 from cyplugin.errors import listing
 from cyplugin.interactions import Decision
-from cyplugin.options import Scale
 
 
 @dataclass(frozen=True)
@@ -17,6 +16,8 @@ class NetworkFacts:
     edges: int
     interactions: list[Decision]
     weight: str | None
+    notes: list[str]
+    """What was made of a curated pathway's drawing aids."""
 
 
 @dataclass(frozen=True)
@@ -28,12 +29,20 @@ class ValueFacts:
     key: str | None
     """The table's identifier column, or None if the values are node columns."""
     node_column: str
+    id_map: str | None
     matched_rows: int
     averaged_rows: int
+    passed_over: int
+    """How often an antibody or site was not used, because its node has a better one."""
+    collapse: str
     nodes_with_a_value: int
     unmatched_examples: list[str]
+    dates: list[str]
+    """Identifiers that a spreadsheet turned into dates."""
+    looks_like_antibodies: bool
     conditions: list[str]
-    scales: list[Scale]
+    cohort: bool
+    scales: list[str]
     scale_reason: str
     control: str | None
 
@@ -51,6 +60,8 @@ class ReductionFacts:
     direct: int
     dropped_direct: int
     unconnected: int
+    correlated: int | None
+    """For a cohort, how many kept edges have a correlation."""
 
 
 @dataclass(frozen=True)
@@ -119,7 +130,7 @@ def network_lines(facts: NetworkFacts) -> list[tuple[str, str]]:
         lines.append(
             (heading, f"{count:,} {f'of type {types} ' if types else ''}read as {reading}")
         )
-    return lines
+    return lines + [("Pathway", note) for note in facts.notes]
 
 
 def _reading(decision: Decision) -> str:
@@ -135,10 +146,16 @@ def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
     if facts.key:
         matched += (
             f": {facts.matched_rows:,} of {counted(facts.rows, 'row')} in {facts.table} match "
-            f"({facts.key} = node {facts.node_column})"
+            f"({facts.key} = node {facts.node_column}{f', by {facts.id_map}' * bool(facts.id_map)})"
         )
     if facts.averaged_rows:
         matched += f"; {counted(facts.averaged_rows, 'repeated row')} averaged"
+    if facts.passed_over:
+        taken = {
+            "auto": "the total protein, else the site that changes most",
+            "site": "the site that changes most, else the total protein",
+        }.get(facts.collapse, "the one that changes most")
+        matched += f". Of several antibodies or sites, a node takes {taken} (see --collapse)"
     if facts.unmatched_examples:
         matched += f". No node for {listing(facts.unmatched_examples, 5)}"
         matched += " and others" * (facts.rows - facts.matched_rows > 5)
@@ -146,13 +163,33 @@ def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
         "option": "as you said",
         "name": "from the column name",
         "assumed": "assumed because some are negative; if not, add --scale",
+        "size": "abundances, too large to be logarithms",
+        "counts": "turned into log2 counts per million",
+        "unscaled": "add --scale ratio to take logarithms first",
     }[facts.scale_reason]
     against = f" against {facts.control}" if facts.control else ""
     scales = " and ".join(dict.fromkeys(facts.scales))
-    return [
+    what = (
+        f"a cohort of {len(facts.conditions):,} samples"
+        if facts.cohort
+        else listing(facts.conditions, 4)
+    )
+    lines = [
         ("Matched", matched),
-        ("Values", f"{listing(facts.conditions, 4)}{against}, read as {scales} ({reason})"),
+        (
+            "Values",
+            f"{what}{against}, read {'' if scales == 'as given' else 'as '}{scales} ({reason})",
+        ),
     ]
+    if facts.dates:
+        advice = "Restore their names, in a column formatted as text"
+        lines.append(
+            ("Warning", f"A spreadsheet turned genes into dates: {listing(facts.dates)}. {advice}")
+        )
+    if facts.looks_like_antibodies:
+        advice = "If they name antibodies, give a table of their genes with --id-map"
+        lines.append(("Warning", f"Many rows match no node. {advice}"))
+    return lines
 
 
 def _reduction_lines(facts: ReductionFacts, *, two_way: bool) -> list[tuple[str, str]]:
@@ -169,7 +206,12 @@ def _reduction_lines(facts: ReductionFacts, *, two_way: bool) -> list[tuple[str,
         kept += f". {counted(facts.dropped_direct, 'direct edge')} dropped"
     if facts.unconnected:
         kept += f". {counted(facts.unconnected, 'node')} left unconnected"
-    return [("Measured", measured), ("Kept", kept)]
+    lines = [("Measured", measured), ("Kept", kept)]
+    if facts.correlated is not None:
+        lines.append(
+            ("Cohort", f"{counted(facts.correlated, 'edge')} with a correlation across samples")
+        )
+    return lines
 
 
 def _flux_sentence(facts: FluxFacts, *, on_whole: bool) -> str:

@@ -5,7 +5,9 @@ import tomllib
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from importlib.resources import files
+from typing import Any
 
 from cyplugin.options import Scale
 
@@ -22,15 +24,25 @@ class Meaning:
 
 
 def interaction(word: str) -> Meaning:
-    """Look up an interaction type.
+    """Look up an interaction type, or several that are joined by bars.
 
     >>> interaction("Down-regulates activity")
     Meaning(directed=True, sign=-1, transcriptional=False)
+    >>> interaction("binding/association|activation")
+    Meaning(directed=True, sign=1, transcriptional=False)
     """
-    for rule in _WORDS["types"] if word.strip() else ():
-        if _matches(rule["pattern"], word):
-            return _meaning(rule)
-    return Meaning()
+    meanings = [
+        next(
+            (_meaning(rule) for rule in _WORDS["types"] if _matches(rule["pattern"], part)),
+            Meaning(),
+        )
+        for part in word.split("|")
+    ]
+    return Meaning(
+        directed=max((m.directed for m in meanings if m.directed is not None), default=None),
+        sign=sum({meaning.sign for meaning in meanings}),
+        transcriptional=any(meaning.transcriptional for meaning in meanings),
+    )
 
 
 def endpoints(headers: Iterable[object]) -> tuple[int, int, Meaning] | None:
@@ -51,17 +63,20 @@ def endpoints(headers: Iterable[object]) -> tuple[int, int, Meaning] | None:
 
 
 def is_a(kind: str, word: object) -> bool:
-    """Tell whether a word is a name of the given kind, such as "fold_change_column"."""
-    return _matches(_WORDS["names"][kind], word)
+    """Tell whether a word is a name of the given kind, such as "statistic_column"."""
+    return any(_matches(pattern, word) for pattern in _WORDS["names"][kind])
+
+
+def best(kind: str, words: Iterable[str]) -> list[str]:
+    """Return the words that match the earliest of the kind's patterns that any word matches."""
+    words = list(words)
+    fitting = ([w for w in words if _matches(pattern, w)] for pattern in _WORDS["names"][kind])
+    return next(filter(None, fitting), [])
 
 
 def first(kind: str, words: Iterable[str]) -> str | None:
-    """Return the word that best fits the kind: earlier alternatives of its pattern win."""
-    words = [word for word in words if is_a(kind, word)]
-    alternatives = re.split(r"\|(?![^(]*\))", _WORDS["names"][kind])
-    return next(
-        (word for pattern in alternatives for word in words if _matches(pattern, word)), None
-    )
+    """Return the word that best fits the kind."""
+    return next(iter(best(kind, words)), None)
 
 
 def stated_scale(column: str) -> Scale | None:
@@ -74,11 +89,16 @@ def stated_scale(column: str) -> Scale | None:
     return next((scale for scale, pattern in scales.items() if _matches(pattern, column)), None)
 
 
-def _meaning(rule: dict[str, object]) -> Meaning:
-    return Meaning(**{key: rule[key] for key in Meaning.__annotations__ if key in rule})  # type: ignore[arg-type]
+def _meaning(rule: dict[str, Any]) -> Meaning:
+    return Meaning(rule.get("directed"), rule.get("sign", 0), rule.get("transcriptional", False))
 
 
 def _matches(pattern: str, word: object) -> bool:
-    text = unicodedata.normalize("NFKC", str(word)[:200]).strip().lower().replace("\u2212", "-")
-    sign = text[:1] if text[:1] in "+-" else ""
-    return re.fullmatch(pattern, sign + re.sub(r"[\W_]+", "_", text).strip("_")) is not None
+    return re.fullmatch(pattern, _plain(str(word)[:200])) is not None
+
+
+@lru_cache(maxsize=50_000)
+def _plain(word: str) -> str:
+    text = unicodedata.normalize("NFKC", word).strip().lower().replace("\u2212", "-")
+    sign = text[:1] if re.fullmatch(r"[+-][\d.]*", text) else ""
+    return sign + re.sub(r"[\W_]+", "_", text).strip("_")

@@ -30,6 +30,7 @@ def test_the_files_hold_the_tables_and_a_record(reduced):
     folder = reduced.save("deep/down/out")
     assert sorted(p.name for p in folder.iterdir()) == [
         "edges.tsv",
+        "matches.tsv",
         "network.cx2",
         "nodes.tsv",
         "run.json",

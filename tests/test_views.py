@@ -136,7 +136,7 @@ def test_all_conditions_share_one_scale():
     values = pd.DataFrame({"weak": MEASURED / 10, "strong": MEASURED * 2})
     table = mixed_table(["source", "target"])
     weak, strong = (cyplugin.reduce(table, values, show=name).views[0] for name in values)
-    assert weak.colouring.flux_limit == strong.colouring.flux_limit
+    assert weak.colouring.edge_limit == strong.colouring.edge_limit
     assert weak.nodes["value"].tolist() == weak.nodes["value_weak"].tolist()
 
 

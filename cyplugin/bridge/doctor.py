@@ -6,7 +6,6 @@ from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.pull import pull
 from cyplugin.cells import numeric_columns
 from cyplugin.errors import listing
-from cyplugin.network import CytoscapeOrigin
 from cyplugin.summary import NetworkFacts, counted, network_lines
 
 
@@ -36,13 +35,13 @@ class Report:
 def examine(cytoscape: Cytoscape) -> Report:
     """Pull the current network and report on it."""
     network = pull(cytoscape)
-    assert isinstance(network.origin, CytoscapeOrigin)
+    assert network.selected is not None
     return Report(
         url=cytoscape.url,
         version=cytoscape.version,
         network=network.facts(),
         example_names=list(network.labels[:4]),
-        selected=int(network.origin.selected.sum()),
+        selected=int(network.selected.sum()),
         node_numbers=numeric_columns(network.nodes),
         edge_numbers=numeric_columns(network.edges),
     )

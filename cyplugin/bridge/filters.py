@@ -22,9 +22,13 @@ def create_filter(cytoscape: Cytoscape, views: list[View]) -> None:
     ranks = first.edges["rank"][first.shown]
     sliders = [_edge_filter("rank", "BETWEEN", [1.0, float(ranks.max()) if len(ranks) else 1.0])]
     if first.colouring:
-        flux = pd.concat([view.edges["relative_flux"] for view in views]).fillna(0.0)
+        column = first.colouring.edge_column
+        flux = pd.concat([view.edges[column] for view in views]).fillna(0.0)
         span = [math.floor(min([0, *flux])), math.ceil(max([0, *flux]))]
-        sliders.append(_edge_filter("relative_flux", "BETWEEN", [float(end) for end in span]))
+        slider = _edge_filter(column, "BETWEEN", [float(end) for end in span])
+        if "no_correlation" in first.edges:  # an empty cell fails every slider
+            slider = _group("ANY", [slider, _edge_filter("no_correlation", "IS", True)])
+        sliders.append(slider)
     tree = _group("ALL", sliders)
     if "show_all_direct" in first.edges:
         # The column is true on direct edges and empty on others, so "false" matches nothing.

@@ -27,11 +27,7 @@ def inherited_positions(
         return None
     nodes = sorted(reply["elements"]["nodes"], key=lambda node: node["data"]["SUID"])
     before = np.array([[node["position"][axis] for axis in "xy"] for node in nodes]).reshape(-1, 2)
-    names = (
-        view.nodes["name"].replace(r"^\(node \d+\)$", "", regex=True)
-        if view.drawing
-        else view.nodes["name"]
-    )
+    names = view.nodes["name"]
     row = _keys(node["data"].get("name") or "" for node in nodes).get_indexer(_keys(names))
     shared = (row >= 0).sum() / max(len(row), len(nodes))
     if untouched == layout_hash(before) and (view.drawing or shared < _MOSTLY):

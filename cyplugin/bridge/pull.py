@@ -2,7 +2,8 @@
 
 import re
 from collections import Counter
-from functools import partial
+from collections.abc import Mapping
+from functools import cache, partial
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,12 @@ import pandas as pd
 
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.markers import source_of
+from cyplugin.drawing import Drawing
 from cyplugin.errors import CytoscapeError, InputError
-from cyplugin.network import CytoscapeOrigin, Drawing, Network
+from cyplugin.interactions import Choices
+from cyplugin.network import CytoscapeOrigin, Network
 from cyplugin.options import Direction
+from cyplugin.pathways import as_meant
 from cyplugin.views.style import NAMESPACE
 
 _BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")
@@ -23,11 +27,12 @@ def pull(
     *,
     direction: Direction = "auto",
     transcriptional: bool | None = None,
+    interactions: Mapping[str, str] | None = None,
 ) -> Network:
     """Read the current network from Cytoscape, with its columns and selection.
 
     If the current network is a CyFlux result, this reads the network that it was made from.
-    `direction` and `transcriptional` are as for `read_network`.
+    The options are as for `read_network`.
     """
     cytoscape = url if isinstance(url, Cytoscape) else Cytoscape(url)
     suid = source_of(cytoscape, cytoscape.require_network())
@@ -51,17 +56,19 @@ def pull(
         np.array([*map(_suid, rows)], dtype=np.intp) for rows in (nodes, edges)
     )
     selected = np.array([node.get("selected") is True for node in nodes], dtype=bool)
-    return Network(
+    drawn = Network(
         name=" ".join(str(reply["data"].get("name") or "unnamed").split()),
         nodes=_table(cytoscape, f"networks/{suid}/tables/defaultnode", nodes),
         edges=_table(cytoscape, f"networks/{suid}/tables/defaultedge", edges),
         source=source,
         target=target,
-        direction=direction,
-        transcriptional=transcriptional,
+        choices=Choices(direction, transcriptional, interactions or {}),
         origin=CytoscapeOrigin(cytoscape.url, suid, node_suids, edge_suids, selected),
-        load_drawing=partial(_drawing, cytoscape, suid, node_suids.tolist(), edge_suids.tolist()),
+        load_drawing=cache(
+            partial(_drawing, cytoscape, suid, node_suids.tolist(), edge_suids.tolist())
+        ),
     )
+    return as_meant(drawn)
 
 
 def _suid(row: dict[str, Any]) -> int:
@@ -73,9 +80,7 @@ def _table(cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]]) -> pd.Da
     columns = {column["name"]: column["type"] for column in cytoscape.get(f"{path}/columns")}
     keys = {name: _json_key(name) for name in columns}
     wanted = [
-        name
-        for name, kind in columns.items()
-        if name not in _BOOKKEEPING and kind != "List" and not name.startswith(NAMESPACE)
+        name for name in columns if name not in _BOOKKEEPING and not name.startswith(NAMESPACE)
     ]
     uses = Counter([*keys.values(), "id", "source", "target"])
     if any(uses[keys[name]] > 1 for name in wanted):  # two names were mangled into one
@@ -84,6 +89,8 @@ def _table(cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]]) -> pd.Da
     table = {}
     for name in wanted:
         cells = [row.get(keys[name]) for row in rows]
+        if columns[name] == "List":
+            cells = ["|".join(map(str, cell or ())) for cell in cells]
         numeric = columns[name] in ("Double", "Integer", "Long")
         table[name] = np.array(cells, dtype=float) if numeric else pd.Series(cells, dtype=object)
     return pd.DataFrame(table, index=range(len(rows)))

@@ -11,7 +11,7 @@ _VALUES, _NODES, _EDGES, _METHOD, _OUTPUT = "Values", "Measured nodes", "Edges",
 
 Network = Annotated[
     Path | None,
-    Argument(help="An edge list, SIF or CX2 file. Leave out to use Cytoscape's current network."),
+    Argument(help="A network or pathway file. Leave out to use Cytoscape's current network."),
 ]
 Data = Annotated[
     Path | None, Option(metavar="TABLE", help="Your measurements.", rich_help_panel=_VALUES)
@@ -36,6 +36,26 @@ Control = Annotated[
     str | None,
     Option(metavar="COLUMN", help="A column to compare the others with.", rich_help_panel=_VALUES),
 ]
+Sheet = Annotated[
+    str | None, Option(metavar="NAME", help="The workbook's sheet.", rich_help_panel=_VALUES)
+]
+IdMap = Annotated[
+    Path | None,
+    Option(
+        metavar="FILE",
+        help="A table of aliases or antibodies that translates identifiers.",
+        rich_help_panel=_VALUES,
+    ),
+]
+Collapse = Annotated[
+    options.Collapse,
+    Option(
+        case_sensitive=False,
+        help="Which of a node's antibodies or sites to use. auto takes the total protein, else "
+        "the site that changes most.",
+        rich_help_panel=_VALUES,
+    ),
+]
 Measured = Annotated[
     Path | None,
     Option(
@@ -56,6 +76,15 @@ Transcriptional = Annotated[
     Option(
         help="Whether directed edges lead from a transcription factor to its target. "
         "Default: by their type.",
+        rich_help_panel=_EDGES,
+    ),
+]
+Interaction = Annotated[
+    list[str] | None,
+    Option(
+        metavar="TYPE=HOW",
+        help="How to read one type: directed, undirected, activates, inhibits, unsigned, "
+        "transcriptional or not-transcriptional. Repeatable.",
         rich_help_panel=_EDGES,
     ),
 ]

@@ -69,11 +69,15 @@ def reduce(
     data: arg.Data = None,
     column: arg.Column = None,
     key: arg.Key = None,
+    sheet: arg.Sheet = None,
+    id_map: arg.IdMap = None,
+    collapse: arg.Collapse = "auto",
     scale: arg.Scale = None,
     control: arg.Control = None,
     measured: arg.Measured = None,
     selected: arg.Selected = False,
     direction: arg.Direction = "auto",
+    interaction: arg.Interaction = None,
     weight: arg.Weight = None,
     method: arg.Method = "passage",
     gamma: arg.Gamma = options.GAMMA,
@@ -85,7 +89,7 @@ def reduce(
     as_json: arg.Json = False,
 ) -> None:
     """Make the network of your measured nodes, styled by flux when there are values."""
-    Job(network, out, push, url, as_json, direction).run(
+    Job(network, out, push, url, as_json, direction, interaction).run(
         lambda source, progress: cyplugin.reduce(
             source,
             data,
@@ -93,6 +97,9 @@ def reduce(
             selected=selected,
             columns=column,
             key=key,
+            sheet=sheet,
+            id_map=id_map,
+            collapse=collapse,
             scale=scale,
             control=control,
             weight=weight,
@@ -111,9 +118,13 @@ def flux(
     data: arg.Data = None,
     column: arg.Column = None,
     key: arg.Key = None,
+    sheet: arg.Sheet = None,
+    id_map: arg.IdMap = None,
+    collapse: arg.Collapse = "auto",
     scale: arg.Scale = None,
     control: arg.Control = None,
     direction: arg.Direction = "auto",
+    interaction: arg.Interaction = None,
     transcriptional: arg.Transcriptional = None,
     weight: arg.Weight = None,
     restart: arg.Restart = options.RESTART,
@@ -126,12 +137,15 @@ def flux(
     as_json: arg.Json = False,
 ) -> None:
     """Score every edge of the network, and show the highest and the lowest."""
-    Job(network, out, push, url, as_json, direction, transcriptional).run(
+    Job(network, out, push, url, as_json, direction, interaction, transcriptional).run(
         lambda source, progress: cyplugin.flux(
             source,
             data,
             columns=column,
             key=key,
+            sheet=sheet,
+            id_map=id_map,
+            collapse=collapse,
             scale=scale,
             control=control,
             weight=weight,

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 import cyplugin
 from cyplugin import options
 from cyplugin.cli import terminal
-from cyplugin.errors import CytoscapeError, OutputError
+from cyplugin.errors import CytoscapeError, InputError, OutputError
 from cyplugin.writers.folder import check_folder
 
 if TYPE_CHECKING:
@@ -25,6 +25,7 @@ class Job:
     url: str
     as_json: bool
     direction: options.Direction = "auto"
+    interactions: list[str] | None = None
     transcriptional: bool | None = None
 
     def run(self, compute: Callable[["Network", options.Progress], "Result"]) -> None:
@@ -69,8 +70,21 @@ class Job:
             cytoscape.require_network()  # says what is wrong before the slow imports begin
             network = cyplugin.pull(cytoscape)
         return cyplugin.read_network(
-            network, direction=self.direction, transcriptional=self.transcriptional
+            network,
+            direction=self.direction,
+            transcriptional=self.transcriptional,
+            interactions=_overrides(self.interactions or []),
         )
+
+
+def _overrides(typed: list[str]) -> dict[str, str]:
+    overrides: dict[str, str] = {}
+    for entry in typed:
+        kind, equals, how = entry.rpartition("=")
+        if not equals:
+            raise InputError(f"--interaction takes TYPE=HOW, such as pd=undirected, not {entry!r}.")
+        overrides[kind] = f"{overrides.get(kind, '')},{how}".lstrip(",")
+    return overrides
 
 
 def _rescue(result: "Result") -> Path | None:

@@ -1,44 +1,27 @@
 """CX2, the exchange format of Cytoscape and NDEx."""
 
-import json
-from typing import Any
+from dataclasses import replace
 
-import numpy as np
-import pandas as pd
 from ndex2.cx2 import CX2Network
-from ndex2.exceptions import NDExError
 
-from cyplugin.errors import InputError
-from cyplugin.network import Document, Drawing, Network
+from cyplugin.drawing import Document, Drawing
+from cyplugin.network import Network
+from cyplugin.readers.elements import Elements
 from cyplugin.readers.files import File
 
 
-def read_cx2(file: File) -> Network:
-    """Read a CX2 file, with its columns and its drawing."""
-    try:
-        document = json.loads(file.text())
-        if "CXVersion" not in document[0]:
-            raise InputError(f"{file.name} is not CX2. Export it from Cytoscape as CX2.")
-        cx = parse(document)
-        node_rows = {node: row for row, node in enumerate(cx.get_nodes())}
-        ends = [(node_rows[edge["s"]], node_rows[edge["t"]]) for edge in cx.get_edges().values()]
-    except InputError:
-        raise
-    except (NDExError, ValueError, LookupError, TypeError, AttributeError, RecursionError):
-        raise InputError(f"{file.name} is damaged or cut short, or is not a CX2 file.") from None
-    source, target = np.array(ends, dtype=np.intp).reshape(-1, 2).T
-    nodes = _table(cx, "nodes", cx.get_nodes())
-    drawing = Drawing(document, node_rows, {edge: row for row, edge in enumerate(cx.get_edges())})
-    drawn = all(None not in (node["x"], node["y"]) for node in cx.get_nodes().values())
-    return Network(
-        name=cx.get_name() or file.stem,
-        nodes=nodes if "name" in nodes else nodes.assign(name=""),
-        edges=_table(cx, "edges", cx.get_edges()),
-        source=source,
-        target=target,
-        origin=file.origin,
-        load_drawing=(lambda: drawing) if drawn else None,
+def read_cx2(file: File, document: Document) -> Network:
+    """Read a CX2 document, with its columns and its drawing."""
+    cx = parse(document)
+    network = elements_of(cx).network(file, cx.get_name())
+    if network.load_drawing is None:
+        return network
+    rows = (
+        {identity: row for row, identity in enumerate(ids)}
+        for ids in (cx.get_nodes(), cx.get_edges())
     )
+    drawing = Drawing(document, *rows)
+    return replace(network, load_drawing=lambda: drawing)
 
 
 def parse(document: Document) -> CX2Network:
@@ -48,9 +31,22 @@ def parse(document: Document) -> CX2Network:
     return cx
 
 
-def _table(cx: CX2Network, aspect: str, elements: dict[int, dict[str, Any]]) -> pd.DataFrame:
+def elements_of(cx: CX2Network) -> Elements:
+    """Take the nodes, edges and positions out of ndex2's network."""
     # ndex2 fills in a column's default only if it is not false, 0 or empty.
-    declared = cx.get_attribute_declarations().get(aspect, {})
-    defaults = {name: details["v"] for name, details in declared.items() if "v" in details}
-    rows = [defaults | element["v"] for element in elements.values()]
-    return pd.DataFrame(rows, index=range(len(rows)))
+    node_defaults, edge_defaults = (
+        {name: details["v"] for name, details in declared.items() if "v" in details}
+        for declared in (
+            cx.get_attribute_declarations().get(kind, {}) for kind in ("nodes", "edges")
+        )
+    )
+    nodes, unknown = cx.get_nodes(), float("nan")
+    return Elements(
+        nodes={identity: node_defaults | node["v"] for identity, node in nodes.items()},
+        edges=[
+            (edge["s"], edge["t"], edge_defaults | edge["v"]) for edge in cx.get_edges().values()
+        ],
+        boxes={
+            k: (n["x"], n["y"], unknown, unknown) for k, n in nodes.items() if n["x"] is not None
+        },
+    )

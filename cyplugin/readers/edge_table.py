@@ -9,6 +9,7 @@ from cyplugin import vocabulary
 from cyplugin.cells import holds_numbers, parse_numbers, text, unique_headers
 from cyplugin.errors import InputError, listing
 from cyplugin.network import Network
+from cyplugin.readers import workbook
 from cyplugin.readers.files import File
 from cyplugin.readers.grid import HEAD_ROWS, read_grid, rows_under
 from cyplugin.vocabulary import Meaning
@@ -16,7 +17,14 @@ from cyplugin.vocabulary import Meaning
 
 def read_edge_table(file: File) -> Network:
     """Read an edge list, with or without a header."""
-    grid = read_grid(file)
+    grids = (
+        list(workbook.read_sheets(file).values())
+        if file.suffix in workbook.SUFFIXES
+        else [read_grid(file)]
+    )
+    if len(grids) > 1:
+        raise InputError(f"{file.name} has several sheets. Save the one with the edges by itself.")
+    grid = grids[0]
     for position, row in enumerate(grid.head(HEAD_ROWS).to_numpy()):
         if vocabulary.endpoints(row):
             table = rows_under(grid, position)
@@ -63,7 +71,12 @@ def _guess_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
     sample = (body if has_header else grid).head(1000)
     like_sif = grid.shape[1] > 2 and all(map(_is_type, sample.iloc[:, 1].unique()))
     ends = [0, 2] if like_sif else [0, 1]
-    if ends[1] in numeric and 0 not in numeric:
+    # In a table of values with two kinds of name, no name leads on to another row.
+    names = sample.iloc[:, ends].to_numpy()
+    apart = len(names) > 20 and len(set(names.ravel())) > 0.98 * (
+        len(names) + (names[:, 0] != names[:, 1]).sum()
+    )
+    if (ends[1] in numeric and 0 not in numeric) or (numeric and apart):
         raise InputError(
             f"{name} looks like a table of values, not a network: where targets should be, it has "
             f"{listing(sample.iloc[:3, ends[1]])}. Give measurements with --data. If it is a "
@@ -77,6 +90,9 @@ def _guess_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
     headers = ["first", "second", *(f"column {k + 1}" for k in rest)]
     if rest and (rest[0] not in numeric or set(grid.iloc[:, 2]) == {"1", "-1"}):
         headers[2] = "interaction"
+    for k in range(2, len(headers)):
+        if grid.iloc[:100, k].str.fullmatch(r"\d{6,8}(?:[;,|]\s*\d{6,8})*").mean() > 0.9:
+            headers[k] = "references"
     return grid.set_axis(headers, axis=1)
 
 

@@ -42,6 +42,13 @@ class File:
         return decoded.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
+def too_large_error(name: str) -> InputError:
+    """Say that a file is past the limit."""
+    return InputError(
+        f"{name} holds more than the limit of {options.MAX_FILE_BYTES // 10**6:,} MB."
+    )
+
+
 def read_file(path: PathLike) -> File:
     """Read a file, gzipped or not."""
     path = Path(path).expanduser()
@@ -52,7 +59,7 @@ def read_file(path: PathLike) -> File:
         with (gzip.open if zipped else open)(path, "rb") as stream:
             content = b"" if too_large else stream.read(limit + 1)
         if too_large or len(content) > limit:
-            raise InputError(f"{path.name} holds more than the limit of {limit // 10**6:,} MB.")
+            raise too_large_error(path.name)
         with path.open("rb") as stream:
             digest = hashlib.file_digest(stream, "sha256").hexdigest()
     except FileNotFoundError:

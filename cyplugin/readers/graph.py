@@ -3,8 +3,8 @@
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 
+from cyplugin.cells import table_of
 from cyplugin.network import Network
 from cyplugin.vocabulary import Meaning
 
@@ -18,14 +18,14 @@ def from_networkx(graph: "nx.Graph[Any]") -> Network:
     edges = list(graph.edges(data=True))
     ends = [(rows[source], rows[target]) for source, target, _ in edges]
     source, target = np.array(ends, dtype=np.intp).reshape(-1, 2).T
-    nodes = pd.DataFrame([data | {"name": str(node)} for node, data in graph.nodes(data=True)])
-    columns = pd.DataFrame([data for _, _, data in edges], index=range(len(edges)))
+    nodes = table_of([data | {"name": str(node)} for node, data in graph.nodes(data=True)])
+    columns = table_of([data for _, _, data in edges])
     if not graph.is_directed():
         columns["directed"] = False  # whatever its type: which end comes first is chance
     return Network(
         name=str(graph.name or "network"),
-        nodes=nodes.rename(columns=str),
-        edges=columns.rename(columns=str),
+        nodes=nodes,
+        edges=columns,
         source=source,
         target=target,
         stated=Meaning(directed=graph.is_directed()),

@@ -22,8 +22,6 @@ _MAX_COLUMNS = 20_000
 
 def read_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
     """Return the cells as text, indexed by line number, without empty rows or columns."""
-    if file.suffix in (".xlsx", ".xls", ".xlsm", ".ods"):
-        raise InputError(f"{file.name} is a workbook. Save the sheet you want as CSV.")
     content = file.text()
     sample = [line for line in content[:2_000_000].split("\n", 300)[:300] if line.strip()]
     try:
@@ -46,12 +44,18 @@ def read_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
         line = re.search(r"in line (\d+)", str(error))
         cause = f"line {line[1]} has too many cells" if line else "a quotation mark is not closed"
         raise InputError(f"{file.name} is not a regular table: {cause}.") from None
-    grid.index += 1
+    grid = trimmed(grid)
+    if grid.empty:
+        raise InputError(f"{file.name} is empty.")
+    return grid
+
+
+def trimmed(grid: pd.DataFrame) -> pd.DataFrame:
+    """Drop the empty rows and columns. The others keep their line numbers."""
+    grid = grid.set_axis(grid.index + 1)
     filled = grid.to_numpy() != ""
     for row in np.flatnonzero(filled.sum(axis=1) == 1):
         filled[row] = [bool(cell.strip()) for cell in grid.iloc[row]]
-    if not filled.any():
-        raise InputError(f"{file.name} is empty.")
     return grid.iloc[np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))]
 
 

@@ -94,7 +94,7 @@ def legend(view: View) -> Legend:
     """Explain what the view shows, and nothing that it does not."""
     key = Legend()
     if view.colouring:
-        key.write(view.colouring.condition, bold=True)
+        key.write(view.colouring.heading, bold=True)
     for line in view.caption:
         key.write(line)
     if view.colouring:
@@ -128,11 +128,17 @@ def legend(view: View) -> Legend:
 
 
 def _colours(key: Legend, view: View, colours: Colouring) -> None:
-    key.section("Node: log2 ratio")
+    if colours.value_limit is None:
+        key.section("Edge: correlation")
+        key.colour_bar("EDGE_LINE_COLOR", colours.edge_limit, "0")
+        if view.edges["no_correlation"].any():
+            key.edge("none: one row feeds both")
+        return
+    key.section("Node: log2 ratio" + " (assumed)" * colours.scale_assumed)
     key.colour_bar("NODE_BACKGROUND_COLOR", colours.value_limit, "0")
     if not view.nodes["has_value"].all():
         key.box(0, _SAMPLE, 13, style.default("NODE_BACKGROUND_COLOR"), _INK)
         key.write("no value", x=_SAMPLE + 10)
     key.section("Edge: relative flux (log2)")
-    key.colour_bar("EDGE_LINE_COLOR", colours.flux_limit, "median")
+    key.colour_bar("EDGE_LINE_COLOR", colours.edge_limit, "median")
     key.write("less or more of the flow than the median edge")

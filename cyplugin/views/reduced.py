@@ -9,8 +9,17 @@ from cyplugin.network import Network
 from cyplugin.options import MAX_VIEW_EDGES
 from cyplugin.scores import Scores, medians
 from cyplugin.summary import counted
-from cyplugin.views.view import View, colouring, heads, node_columns, route_tips
-from engine.base import Bools, Ints
+from cyplugin.values import Values
+from cyplugin.views.view import (
+    Colouring,
+    View,
+    colouring,
+    heads,
+    node_columns,
+    route_tips,
+    scale_limit,
+)
+from engine.base import Bools, Floats, Ints
 from engine.reduction import Reduction
 
 EDGES_PER_NODE = 3
@@ -19,7 +28,7 @@ EDGES_PER_NODE = 3
 
 def reduced_view(
     network: Network,
-    labels: "pd.Index[str]",
+    data: Values | None,
     measured: Ints,
     nodes: pd.DataFrame,
     edges: pd.DataFrame,
@@ -30,6 +39,7 @@ def reduced_view(
 
     `edges` has a row for each pair of `reduction`, dropped ones included.
     """
+    labels = data.labels if data else network.labels
     two_way = _two_way(network, reduction)
     lead, twin = _lines(reduction, two_way, len(measured))
     kept, direct = reduction.kept[lead], reduction.direct[lead] | reduction.direct[twin]
@@ -50,7 +60,14 @@ def reduced_view(
         head=heads(reduction.sign[rows], one_way),
     )
     relative, colours = None, None
-    if scores:
+    if data and data.table.cohort:
+        lines["no_correlation"] = lines["correlation"].isna()
+        colours = Colouring(
+            f"{len(data.conditions):,} samples",
+            "correlation",
+            min(1.0, scale_limit(lines["correlation"].to_numpy()[None, shown[held]])),
+        )
+    elif data and scores:
         scored = lead[kept]
         flux = np.full((len(scores.conditions), len(lead)), np.nan)
         ends = reduction.source[scored], reduction.target[scored]
@@ -58,7 +75,7 @@ def reduced_view(
         centred = flux - medians(flux[:, kept])[:, None]
         relative = centred[scores.shown, held]
         lines = lines.assign(**scores.columns("flux", flux[:, held]), relative_flux=relative)
-        colours = colouring(scores.condition, scores.values, centred[:, shown])
+        colours = colouring(data, scores.condition, scores.values, centred[:, shown])
     names = labels.to_numpy()
     lines["tooltip"] = route_tips((names[reduction.route[row]] for row in rows), one_way, relative)
 
@@ -76,7 +93,14 @@ def reduced_view(
         shown=shown[held],
         caption=caption,
         colouring=colours,
+        curated=_curated(network, measured),
     )
+
+
+def _curated(network: Network, measured: Ints) -> Floats | None:
+    if network.positions is None or np.isnan(network.positions[measured]).any():
+        return None
+    return network.positions[measured]
 
 
 def _two_way(network: Network, reduction: Reduction) -> Bools:

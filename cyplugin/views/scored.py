@@ -6,10 +6,13 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cyplugin.network import Drawing, Network
+from cyplugin.cells import text
+from cyplugin.drawing import Drawing
+from cyplugin.network import Network
 from cyplugin.options import MAX_VIEW_EDGES
 from cyplugin.scores import Scores
 from cyplugin.summary import counted
+from cyplugin.values import Values
 from cyplugin.views.view import View, colouring, heads, node_columns, route_tips
 from engine.base import Floats, Ints
 
@@ -19,7 +22,7 @@ class ScoredNetwork:
     """A whole network with its flux."""
 
     network: Network
-    labels: "pd.Index[str]"
+    data: Values
     nodes: pd.DataFrame
     scores: Scores
 
@@ -32,7 +35,7 @@ class ScoredNetwork:
         extremes = rows[np.concatenate([order[:high], order[len(order) - low :]])]
         ends = np.unique(self._pairs[extremes])
         colours = colouring(
-            self.scores.condition, self.scores.values[:, ends], self._centred(extremes)
+            self.data, self.scores.condition, self.scores.values[:, ends], self._centred(extremes)
         )
 
         views = []
@@ -47,10 +50,11 @@ class ScoredNetwork:
                 kind=kind,
                 title=self._title(f"{kind.capitalize()} flux"),
                 nodes=node_columns(
-                    self.nodes.iloc[nodes], self.labels[nodes], self.scores.condition
+                    self.nodes.iloc[nodes], self.data.labels[nodes], self.scores.condition
                 ),
-                edges=self._edge_columns(rows[held], rank).assign(
-                    head=heads(sign[held], self.network.interactions.directed[rows[held]])
+                edges=self._edge_columns(rows[held]).assign(
+                    rank=rank,
+                    head=heads(sign[held], self.network.interactions.directed[rows[held]]),
                 ),
                 pairs=np.searchsorted(nodes, self._pairs[rows[held]]),
                 shown=rank <= count,
@@ -69,22 +73,41 @@ class ScoredNetwork:
 
     def source_columns(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the node and edge columns for the source network, which the style can read."""
-        nodes = node_columns(self.nodes, self.labels, self.scores.condition)
+        nodes = node_columns(self.nodes, self.data.labels, self.scores.condition)
         edges = self.scores.columns("flux", self.scores.flux) | {"relative_flux": self.relative}
-        return nodes.drop(columns=["name", "tooltip", "width"]), pd.DataFrame(edges)
+        return self._as_drawn(nodes.drop(columns=["name", "tooltip", "width"]), pd.DataFrame(edges))
+
+    def _as_drawn(
+        self, nodes: pd.DataFrame, edges: pd.DataFrame
+    ) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """Give every box of a pathway its node's cells, and every line the mean of its edges'."""
+        drawn = self.network.drawn
+        if drawn is None:
+            return nodes, edges
+        line, edge = drawn.edge_of.T
+        how = {name: "mean" if edges[name].dtype.kind == "f" else "first" for name in edges.columns}
+        lines = edges.iloc[edge].groupby(line).agg(how).reindex(range(len(drawn.network.edges)))
+        boxes = nodes.astype({"has_value": "boolean"}).reindex(drawn.node_of)
+        return boxes.reset_index(drop=True), lines
 
     def _painted(self, drawing: Drawing) -> View:
         rows = np.arange(len(self.network.edges))
-        rank = pd.Series(-np.abs(self.relative).round(9)).rank(method="min").to_numpy()
+        nodes, edges = self._as_drawn(
+            node_columns(self.nodes, self.data.labels, self.scores.condition),
+            self._edge_columns(rows),
+        )
+        drawn = self.network.drawn.network if self.network.drawn else self.network
         return View(
             kind="drawing",
             title=self._title("Flux"),
-            nodes=node_columns(self.nodes, self.labels, self.scores.condition),
-            edges=self._edge_columns(rows, rank.astype(np.float64)),
-            pairs=self._pairs,
-            shown=np.ones(len(rows), dtype=bool),
+            nodes=nodes.assign(name=text(drawn.nodes["name"])),
+            edges=edges.assign(rank=(-edges["relative_flux"].abs().round(9)).rank(method="min")),
+            pairs=np.column_stack([drawn.source, drawn.target]),
+            shown=np.ones(len(edges), dtype=bool),
             caption=[],
-            colouring=colouring(self.scores.condition, self.scores.values, self._centred(rows)),
+            colouring=colouring(
+                self.data, self.scores.condition, self.scores.values, self._centred(rows)
+            ),
             drawing=drawing,
         )
 
@@ -109,14 +132,13 @@ class ScoredNetwork:
     def _centred(self, rows: Ints) -> Floats:
         return self.scores.flux[:, rows] - self.scores.median[:, None]
 
-    def _edge_columns(self, rows: Ints, rank: Floats) -> pd.DataFrame:
+    def _edge_columns(self, rows: Ints) -> pd.DataFrame:
         routes, directed = (
-            self.labels.to_numpy()[self._pairs[rows]],
+            self.data.labels.to_numpy()[self._pairs[rows]],
             self.network.interactions.directed,
         )
         return pd.DataFrame(self.scores.columns("flux", self.scores.flux[:, rows])).assign(
             relative_flux=self.relative[rows],
-            rank=rank,
             tooltip=route_tips(routes, directed[rows], self.relative[rows]),
         )
 

@@ -1,6 +1,6 @@
 """The style in `styles/cyflux.xml`, in CX2's terms and stretched to a view's data."""
 
-from collections.abc import Container
+from collections.abc import Container, Mapping
 from functools import cache
 from importlib.resources import files
 from itertools import pairwise
@@ -47,11 +47,15 @@ def sample(name: str, fraction: float) -> str:
 
 
 def visual_properties(
-    node_columns: Container[str], edge_columns: Container[str], limits: dict[str, float]
+    node_columns: Container[str],
+    edge_columns: Container[str],
+    limits: Mapping[str, float | None],
+    edge_colour: str,
 ) -> dict[str, Any]:
     """Return CX2's `visualProperties`, with the mappings whose columns exist.
 
-    `limits` says, for some columns, at which value their mapping ends.
+    `limits` says, for some columns, at which value their mapping ends. `edge_colour` is the
+    column that colours edges.
     """
     style: dict[str, Any] = {"default": {"network": {}, "node": {}, "edge": {}}}
     style["nodeMapping"], style["edgeMapping"] = {}, {}
@@ -60,8 +64,9 @@ def visual_properties(
         style["default"][kind][name] = default(name)
         for mapping in element:
             column = mapping.attrib["attributeName"].removeprefix(NAMESPACE)
+            column = edge_colour if name == "EDGE_LINE_COLOR" else column
             if column in (node_columns if kind == "node" else edge_columns):
-                style[f"{kind}Mapping"][name] = _mapping(mapping, limits.get(column))
+                style[f"{kind}Mapping"][name] = _mapping(mapping, column, limits.get(column))
     return style
 
 
@@ -95,10 +100,10 @@ def _points(mapping: ElementTree.Element) -> list[tuple[float, Any]]:
     return [(float(p.attrib["attrValue"]), _value(p.attrib["equalValue"])) for p in mapping]
 
 
-def _mapping(mapping: ElementTree.Element, limit: float | None) -> dict[str, Any]:
+def _mapping(mapping: ElementTree.Element, column: str, limit: float | None) -> dict[str, Any]:
     kind = mapping.tag.removesuffix("Mapping").upper()
     definition: dict[str, Any] = {
-        "attribute": mapping.attrib["attributeName"],
+        "attribute": NAMESPACE + column,
         "type": mapping.attrib["attributeType"].replace("float", "double"),
     }
     if kind == "DISCRETE":

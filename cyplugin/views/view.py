@@ -7,10 +7,12 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cyplugin.network import Drawing
+from cyplugin.drawing import Drawing
+from cyplugin.values import Values
 from cyplugin.views import style
 from engine.base import Bools, Floats, Ints
 from engine.layout import lay_out
+from engine.layout.boxes import spread
 
 _MAX_LABEL = 26
 _SIGN_THRESHOLD = 0.5
@@ -18,11 +20,14 @@ _SIGN_THRESHOLD = 0.5
 
 @dataclass(frozen=True)
 class Colouring:
-    """The condition that colours a view, and where its two colour scales end."""
+    """What colours a view, and where its colour scales end."""
 
-    condition: str
-    value_limit: float
-    flux_limit: float
+    heading: str
+    edge_column: str
+    """"relative_flux", or "correlation" for a cohort, whose nodes have no colour."""
+    edge_limit: float
+    value_limit: float | None = None
+    scale_assumed: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +49,8 @@ class View:
     colouring: Colouring | None
     drawing: Drawing | None = None
     """The source network's own drawing, if this view paints a copy of it."""
+    curated: Floats | None = None
+    """Where a curator put each node, if that arrangement is to be kept."""
 
     @cached_property
     def sizes(self) -> Floats:
@@ -58,10 +65,12 @@ class View:
 
     def positions_around(self, fixed: Floats | None) -> Floats:
         """Lay out the nodes whose row in `fixed` is NaN, and keep the others where they are."""
-        if self.drawing is None:
-            positions = lay_out(self.sizes, self.pairs[self.shown], fixed).round(1)
+        if self.drawing:
+            positions = np.nan_to_num(self.drawing.boxes(len(self.nodes))[:, :2])
+        elif self.curated is not None and fixed is None:
+            positions = spread(self.curated, self.sizes).round(1)
         else:
-            positions = self.drawing.positions(len(self.nodes))
+            positions = lay_out(self.sizes, self.pairs[self.shown], fixed).round(1)
         return positions if fixed is None else np.where(np.isnan(fixed), positions, fixed)
 
 
@@ -78,6 +87,11 @@ def node_columns(table: pd.DataFrame, labels: Iterable[str], condition: str | No
         f"Node: {label}" if label == name else f"Node: {label} ({name})"
         for label, name in zip(full, nodes["name"], strict=True)
     ]
+    if "measured_by" in nodes:
+        tips = [
+            f"{tip}, by {by}" if by else tip
+            for tip, by in zip(tips, nodes["measured_by"], strict=True)
+        ]
     if condition is not None:
         value = nodes[f"value_{condition}"]
         nodes["value"], nodes["has_value"] = value.clip(-100, 100), value.notna()
@@ -120,14 +134,15 @@ def route_tips(routes: Iterable[Iterable[str]], directed: Bools, flux: Floats | 
     return np.array(tips, dtype=object)
 
 
-def colouring(condition: str, values: Floats, relative_flux: Floats) -> Colouring:
+def colouring(data: Values, condition: str, values: Floats, relative_flux: Floats) -> Colouring:
     """Fit both scales to all conditions, one in each row, so that their pictures compare."""
-    return Colouring(condition, _limit(values), _limit(relative_flux))
+    limits = scale_limit(relative_flux), scale_limit(values)
+    return Colouring(condition, "relative_flux", *limits, data.table.reason == "assumed")
 
 
-def _limit(table: Floats) -> float:
+def scale_limit(table: Floats) -> float:
     """Return a round number that covers nine tenths of every row."""
     finite = (np.abs(row[np.isfinite(row)]) for row in table)
     reach = max((np.quantile(row, 0.9) for row in finite if len(row)), default=0.0)
-    steps = (0.25, 0.5, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 50)
+    steps = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 50)
     return float(next((step for step in steps if step >= reach), 100))

@@ -9,13 +9,13 @@ import numpy as np
 import pandas as pd
 from ndex2.cx2 import CX2Network
 
-from cyplugin.network import Document
+from cyplugin.drawing import Document
 from cyplugin.views import style
 from cyplugin.views.legend import legend
 from cyplugin.views.style import NAMESPACE
-from cyplugin.views.view import View
+from cyplugin.views.view import Colouring, View
 from cyplugin.writers.annotations import annotations, extent
-from cyplugin.writers.painting import node_size, painted_copy
+from cyplugin.writers.painting import painted_copy
 from engine.base import Floats
 from engine.layout.boxes import bounds
 
@@ -24,15 +24,18 @@ def to_cx2(
     view: View, positions: Floats, markers: Mapping[str, str | int] | None = None
 ) -> Document:
     """Write a view. `markers` become network columns in the `cyflux::` namespace."""
-    colours = view.colouring
-    limits = {"value": colours.value_limit, "relative_flux": colours.flux_limit} if colours else {}
-    properties = style.visual_properties(view.nodes.columns, view.edges.columns, limits)
+    colours = view.colouring or Colouring("", "", 1.0)
+    limits = {"value": colours.value_limit, colours.edge_column: colours.edge_limit}
+    columns = view.nodes.columns, view.edges.columns
+    properties = style.visual_properties(*columns, limits, colours.edge_column)
     if view.drawing is None:
         cx, sizes = _new(view, positions, properties), view.sizes
         node_rows = edge_rows = None
     else:
-        cx = painted_copy(view.drawing, positions, view.nodes["has_value"].to_numpy(), properties)
-        sizes = node_size(cx)
+        cx = painted_copy(
+            view.drawing, positions, view.nodes["value"].notna().to_numpy(), properties
+        )
+        sizes = np.nan_to_num(view.drawing.boxes(len(positions))[:, 2:], nan=100.0)
         node_rows, edge_rows = view.drawing.node_rows, view.drawing.edge_rows
 
     own = list(cx.get_network_attributes().get("__Annotations", []))

@@ -3,10 +3,9 @@
 from copy import deepcopy
 from typing import Any
 
-import numpy as np
 from ndex2.cx2 import CX2Network
 
-from cyplugin.network import Drawing
+from cyplugin.drawing import Drawing
 from cyplugin.readers.cx2 import parse
 from cyplugin.views import style
 from engine.base import Bools, Floats
@@ -57,16 +56,3 @@ def painted_copy(
     editor = {"properties": style.editor_properties() | locked}
     cx.set_opaque_aspects([{"visualEditorProperties": [editor]}])
     return cx
-
-
-def node_size(cx: CX2Network) -> Floats:
-    """Return a width that no node of a drawing exceeds, and a usual height."""
-    properties = cx.get_visual_properties()
-    sizes = [properties["default"]["node"], *cx.get_node_bypasses().values()]
-    widths = [100.0, *(float(size.get("NODE_WIDTH", 0)) for size in sizes)]
-    mapping = properties["nodeMapping"].get("NODE_WIDTH", {})
-    if mapping.get("type") == "PASSTHROUGH":
-        column = mapping["definition"]["attribute"]
-        cells = (node["v"].get(column) for node in cx.get_nodes().values())
-        widths += [cell for cell in cells if isinstance(cell, int | float)]
-    return np.array([max(widths), 30.0])

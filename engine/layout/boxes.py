@@ -30,13 +30,15 @@ def spiral(start: int, stop: int, spacing: float) -> Floats:
     return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
 
 
-def separate(positions: Floats, sizes: Floats, movable: Bools) -> Floats:
+def separate(
+    positions: Floats, sizes: Floats, movable: Bools, clearance: float = CLEARANCE
+) -> Floats:
     """Move each movable box, from the middle outwards, to the nearest free spot."""
     positions, placed = positions.copy(), ~movable
     from_the_middle = np.argsort(np.hypot(*(positions - positions.mean(axis=0)).T), kind="stable")
     for node in from_the_middle[movable[from_the_middle]]:
         distance = gaps(positions[[node]], sizes[node], positions, sizes)[0]
-        if (placed & (distance < CLEARANCE)).any():
+        if (placed & (distance < clearance)).any():
             for ring in count():
                 offsets = spiral(8 * ring**2, 8 * (ring + 1) ** 2, spacing=8.0)
                 near = placed & (distance < np.abs(offsets).max() + CLEARANCE)
@@ -47,6 +49,16 @@ def separate(positions: Floats, sizes: Floats, movable: Bools) -> Floats:
                     break
         placed[node] = True
     return positions
+
+
+def spread(positions: Floats, sizes: Floats, most: float = 2.0) -> Floats:
+    """Keep an arrangement, enlarging it only as far as its boxes need. Move what still overlaps."""
+    scale = 1.0
+    for position, size in zip(positions, sizes, strict=True):
+        with np.errstate(divide="ignore"):
+            needed = (((size + sizes) / 2 + 2) / np.abs(position - positions)).min(axis=1)
+        scale = max(scale, needed[needed <= most].max(initial=1.0))
+    return separate(positions * scale, sizes, np.ones(len(sizes), dtype=bool), clearance=1.0)
 
 
 def shelve(boxes: Floats, width: float, gap: float) -> Floats:

@@ -100,7 +100,7 @@ class Desktop:
         self.call("PUT", f"{self.view(suid)}/nodes", [{"SUID": node, "view": view}])
 
     def select(self, suid, names):
-        nodes = [row["SUID"] for row in self.rows(suid, "node") if row["name"] in names]
+        nodes = [row["SUID"] for row in self.rows(suid, "node") if row.get("name") in names]
         self.call("PUT", f"networks/{suid}/nodes/selected", nodes)
 
     def visible_edges(self, suid):

@@ -2,10 +2,12 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import cyplugin
 from tests.conftest import PATHWAY, VALUES, aspects
+from tests.test_pathways import MEANT, imported_as_network, signed_pairs
 
 GENES = ["ATM", "TP53", "MDM2", "AKT1", "BAX", "RB1"]
 
@@ -231,3 +233,29 @@ def test_a_column_of_another_type_is_not_overwritten(desktop):
     with pytest.raises(cyplugin.CytoscapeError, match="another type"):
         cyplugin.flux(cyplugin.pull(desktop.url), {"A": -1.0}).push()
     assert desktop.rows(source, "node")[0]["cyflux::value"] == "hers"
+
+
+def test_a_pulled_pathway_is_read_as_its_file_is_and_painted_box_by_box(desktop):
+    source = desktop.open(*imported_as_network())
+    desktop.select(source, {"S", "T", "g"})
+    network = cyplugin.pull(desktop.url)
+    assert signed_pairs(network) == MEANT
+    reduced = cyplugin.reduce(network, selected=True).push().networks[0].suid
+    assert desktop.positions(reduced)["T"] == desktop.positions(source)["T"]
+
+    copy = cyplugin.flux(network, {"S": -1.0}, keep_layout=True).push().networks[0].suid
+    for suid in (source, copy):
+        assert [r["name"] for r in desktop.rows(suid, "node") if "cyflux::value" in r] == ["S", "S"]
+        scored = ["cyflux::flux_value" in row for row in desktop.rows(suid, "edge")]
+        assert scored.count(False) == 3  # two edges to the group, and one from the label
+
+
+def test_a_cohorts_filter_keeps_the_edges_that_have_no_correlation(desktop):
+    desktop.open_pathway()
+    table = pd.DataFrame(
+        np.random.default_rng(0).normal(size=(3, 60)), ["ATM;CHEK2", "TP53", "BAX"]
+    )
+    suid = cyplugin.reduce(cyplugin.pull(desktop.url), table).push().networks[0].suid
+    rows = desktop.rows(suid, "edge")
+    assert any("cyflux::correlation" not in row for row in rows)
+    assert all(passes(desktop.filter(), row) for row in rows)

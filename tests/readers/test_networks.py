@@ -136,8 +136,20 @@ def test_cx2_aliases_and_defaults():
         ("e.tsv.gz", gzip.compress(CLEAN.encode())[:-12], "not a whole gzip file"),
         ("e.sif", "A pp B\nB pp\n", "Line 2"),
         ("e.cx2", '[{"CXVersion": "2.0"}, {"nodes": [{"id"', "damaged or cut short"),
-        ("e.cx2", '[{"CXVersion": "2.0"}, {"edges": [{"id": 0, "s": 1, "t": 2}]}]', "damaged"),
-        ("e.cx2", '[{"numberVerification": []}]', "is not CX2"),
+        ("e.cx2", '[{"CXVersion": "2.0"}, {"edges": [{"id": 0, "s": 1, "t": 2}]}]', "no node"),
+        ("e.cx", '[{"cySubNetworks": [{}, {}]}]', "collection of 2 networks"),
+        ("e.cyjs", "{}", "damaged"),
+        ("e.gpml", "<Pathway><DataNode", "damaged or cut short"),
+        ("e.gpml", '<!DOCTYPE a [<!ENTITY x "y">]><Pathway Name="&x;"/>', "XML entities"),
+        ("e.gpml", "<Pathway><DataNodes/></Pathway>", "GPML 2021"),
+        ("e.xml", "<vizmap/>", "not a GPML, GraphML or XGMML network"),
+        ("e.graphml", "<graphml/>", "damaged"),
+        ("e.xlsx", b"PK\x03\x04 cut", "not a workbook"),
+        (
+            "e.csv",
+            "orf,symbol,x\n" + "".join(f"Y{k},G{k},0.5\n" for k in range(30)),
+            "table of values",
+        ),
         ("e.cys", b"PK\x03\x04", "Open e.cys in Cytoscape"),
     ],
     ids=lambda value: str(value)[:24],
@@ -172,3 +184,79 @@ def test_unusable_weights(cell, message):
 def test_an_unknown_weight_column_lists_the_known():
     with pytest.raises(InputError, match="The columns are: interaction"):
         cyplugin.reduce(PATHWAY, VALUES, weight="score")
+
+
+GRAPHML = """<graphml xmlns="http://graphml.graphdrawing.org/xmlns">
+<key id="k" for="node" attr.name="name"/>
+<key id="k" for="edge" attr.name="interaction"><default>activates</default></key>
+<graph edgedefault="directed">
+<node id="1"><data key="k">ATM</data></node><node id="CHEK2"/><node id="TP53"/><node id="MDM2"/>
+<edge source="1" target="CHEK2"/><edge source="CHEK2" target="TP53"/>
+<edge source="MDM2" target="TP53"><data key="k">inhibits</data></edge>
+</graph></graphml>"""
+XGMML = (
+    '<graph label="n" xmlns="http://www.cs.rpi.edu/XGMML">'
+    + "".join(f'<node id="{n[:2]}" label="{n}"/>' for n in ("ATM", "CHEK2", "TP53", "MDM2"))
+    + "".join(
+        f'<edge source="{a[:2]}" target="{b[:2]}"><att name="sign" value="{sign}"/></edge>'
+        for a, b, _, sign in EDGES
+    )
+    + "</graph>"
+)
+CYJS = {
+    "elements": [{"data": {"id": name}} for name in ("ATM", "CHEK2", "TP53", "MDM2")]
+    + [{"data": {"source": a, "target": b, "sign": sign}} for a, b, _, sign in EDGES]
+}
+CX = [
+    {"metaData": [{"name": name} for name in ("nodes", "edges", "cartesianLayout")]},
+    {"nodes": [{"@id": k, "n": name} for k, name in enumerate(["ATM", "CHEK2", "TP53", "MDM2"])]},
+    {
+        "edges": [
+            {"@id": k, "s": s, "t": t, "i": i}
+            for k, (s, t, i) in enumerate([(0, 1, "1"), (1, 2, "1"), (3, 2, "-1")])
+        ]
+    },
+    {"cartesianLayout": [{"node": k, "x": 100.0 * k, "y": 0.0} for k in (3, 1, 0, 2)]},
+]
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("n.graphml", GRAPHML),
+        ("n.xgmml", XGMML),
+        ("n.xml", XGMML),
+        ("n.cyjs", json.dumps(CYJS)),
+        ("n.cx", json.dumps(CX)),
+    ],
+    ids=lambda value: value[:9],
+)
+def test_every_format_gives_the_same_network(name, content):
+    assert edges_of(read_network(write(name, content))) == EDGES
+
+
+def test_cx_positions_go_to_their_own_nodes():
+    drawing = read_network(write("n.cx", json.dumps(CX))).load_drawing()
+    assert drawing.boxes(4)[:, 0].tolist() == [0, 100, 200, 300]
+
+
+def test_the_user_can_override_one_type(cyflux):
+    path, data = write("a.sif", "A pp B\nB pd C\nC odd D\n"), write("d.csv", "gene,x\nA,-1\n")
+    overrides = "--interaction", "PD=undirected", "--interaction", "odd=inhibits,transcriptional"
+    run = cyflux("flux", path, "--data", data, *overrides)
+    assert "2 of type pd, pp read as undirected" in run.stdout
+    assert "1 of type odd read as directed, inhibiting, transcriptional" in run.stdout
+    for typed, message in (
+        ("pq=directed", "The types are: "),
+        ("pp=up", "not 'up'"),
+        ("pp", "TYPE=HOW"),
+    ):
+        assert message in cyflux("flux", path, "--data", data, "--interaction", typed).stderr
+
+
+def test_trrust_is_known_by_its_types_alone():
+    network = read_network(
+        write("x.tsv", "A\tB\tRepression\t22909821\nA\tC\tUnknown\t1715778;1715779\n")
+    )
+    assert network.interactions.transcriptional.all()
+    assert cyplugin.flux(network, {"B": -1.0}).edges["references"][1] == "1715778;1715779"

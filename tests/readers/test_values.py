@@ -128,14 +128,14 @@ def test_ratios_of_zero_and_infinity_score_as_the_lowest_and_highest():
         ("gene,x\nTP53,5000\n", {"scale": "log2"}, "Check --scale"),
         ("gene;x\nTP53;1,234\nMDM2;-2,500\n", {}, "decimals or thousands"),
         ("gene,x\nTP53,-1\nMDM2,>5\nBAX,2\nNA,3\n", {}, "'>5'"),
-        ("gene,x\n7157,-1\n", {}, "such as 7157, and the nodes are called TP53"),
+        ("gene,x\n7157,-1\n", {}, "Entrez IDs such as 7157.*such as TP53.*--id-map"),
         ("gene,pvalue\nTP53,0.1\n", {}, "Its numbers are in pvalue"),
         ("TP53\nMDM2\n", {}, "--measured"),
         (CLEAN, {"columns": "mid"}, "The columns are: gene, early, late"),
         (CLEAN, {"show": "mid"}, "early, late"),
         (CLEAN, {"scale": "percent"}, "scale must be one of"),
         ("gene,x,y\nTP53,-1,\nOTHER,1,-1\n", {}, "y has no value for any node"),
-        ("gene" + ",s" * 51 + "\nTP53" + ",-1" * 51, {}, "limit is 50"),
+        ("gene" + ",s" * 51 + "\nTP53" + ",-1" * 51, {}, "cohort of 51 samples"),
     ],
 )
 def test_doubtful_or_bad_tables_name_the_cause(content, options, message):

@@ -1,0 +1,47 @@
+"""CX, the first version of the exchange format."""
+
+from ndex2.cx2 import NoStyleCXToCX2NetworkFactory
+
+from cyplugin.drawing import Document
+from cyplugin.errors import InputError
+from cyplugin.network import Network
+from cyplugin.readers.cx2 import elements_of
+from cyplugin.readers.files import File
+
+_SHORT_NAMES = {"n": "name", "r": "represents", "i": "interaction"}
+
+
+def read_cx(file: File, document: Document) -> Network:
+    """Read a CX document that holds one network."""
+
+    def aspect(name: str) -> Document:
+        return [element for fragment in document for element in fragment.get(name, ())]
+
+    if len(aspect("cySubNetworks")) > 1:
+        raise InputError(
+            f"{file.name} holds a collection of {len(aspect('cySubNetworks'))} networks. Open it "
+            "in Cytoscape, click the one you want, and run CyFlux without a network file."
+        )
+    cx = NoStyleCXToCX2NetworkFactory().get_cx2network(document)
+    elements = elements_of(cx)
+    # ndex2 leaves the short name where an element has the long one as an attribute too.
+    for cells in (*elements.nodes.values(), *(cells for _, _, cells in elements.edges)):
+        for short in _SHORT_NAMES.keys() & cells.keys():
+            cells.setdefault(_SHORT_NAMES[short], cells.pop(short))
+
+    looks = aspect("cyVisualProperties") + aspect("visualProperties")
+    own = {k["applies_to"]: k.get("properties", {}) for k in looks if k["properties_of"] == "nodes"}
+    # ndex2 hands out positions in the order of the file, not by node.
+    elements.boxes, unknown = {}, float("nan")
+    for place in aspect("cartesianLayout"):
+        node = place["node"]
+        width, height = (
+            float(
+                own.get(node, {}).get(
+                    f"NODE_{side.upper()}", elements.nodes[node].get(side, unknown)
+                )
+            )
+            for side in ("Width", "Height")
+        )
+        elements.boxes[node] = place["x"], place["y"], width, height
+    return elements.network(file, cx.get_name())

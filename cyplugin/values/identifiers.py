@@ -1,0 +1,173 @@
+"""Identifiers as people write them: in any case, with versions, in lists and with sites."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from engine.base import Bools, Ints
+
+_RESIDUE = r"(?:p[-_]?)?(?:[STY]|Ser|Thr|Tyr)\d+"
+MODIFICATION = re.compile(
+    rf"[-_. (:]+((?:{_RESIDUE}(?:[-_./,; ]*{_RESIDUE})*(?![A-Za-z\d])"
+    r"|(?i:cleaved|phospho|acetyl)).*?)\)?$"
+    r"|^((?i:phospho|cleaved)|p)[-_ ]"
+)
+"""Finds the site in "Akt_pS473", "TP53 (S15)" or "phospho-ERK"."""
+
+_DECORATED = re.compile(r"(?:[a-z][a-z. ]*:)?(?:(ens[a-z]*\d+)\.\d+|(\d+)\.0+|(.*))", re.DOTALL)
+_SYMBOLS = re.compile(r"[A-Z][A-Z\d-]*(?:orf\d+)?(?: +[A-Z][A-Z\d-]*(?:orf\d+)?)+")
+_MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|okt|dez"
+DATE = re.compile(
+    rf"(?i)\d\d?[-. ]+(?:{_MONTHS})\w*\.?(?:[-. ]\d+)?|(?:{_MONTHS})t?[-. ]\d+"
+    r"|\d{4}-\d\d-\d\d(?:[ T][\d:]+)?|\d\d?[/.]\d\d?[/.]\d{4}"
+)
+"""What Excel makes of SEPT2 or MARCH1."""
+
+_KINDS = {
+    "Entrez IDs": r"\d+(\.0)?",
+    "Ensembl IDs": r"ENS[A-Z]*\d+(\.\d+)?",
+    "STRING IDs": r"\d+\.ENSP\d+",
+    "UniProt accessions": r"([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})([-;].*)?",
+    "probe IDs": r"\d+(_[a-z])?_at|ILMN_\d+",
+}
+
+
+def kind_of(identifiers: Iterable[str]) -> str:
+    """Say what most of some identifiers are.
+
+    >>> kind_of(["7157", "4193"]), kind_of(["TP53"])
+    ('Entrez IDs', 'names')
+    """
+    sample = list(identifiers)[:200]
+    for kind, pattern in _KINDS.items():
+        if 2 * sum(bool(re.fullmatch(pattern, name)) for name in sample) > len(sample):
+            return kind
+    return "names"
+
+
+def fold(identifier: str) -> str:
+    """Drop what does not tell identifiers apart.
+
+    >>> fold("ENSG00000141510.18"), fold("7157.0"), fold("uniprot:P04637"), fold("NKX2-5")
+    ('ensg00000141510', '7157', 'p04637', 'nkx2-5')
+    """
+    folded = identifier.casefold()
+    if folded.isalnum():
+        return folded
+    match = _DECORATED.fullmatch(" ".join(folded.split()))
+    return "".join(filter(None, match.groups())) if match else folded
+
+
+def fold_loosely(identifier: str) -> str:
+    """Also drop punctuation, which R rewrites in the names of antibodies.
+
+    >>> fold_loosely("X4E.BP1") == fold_loosely("4E-BP1")
+    True
+    """
+    return re.sub(r"^x(?=\d)|[\W_]+", "", fold(identifier))
+
+
+def genes_in(label: str) -> list[str]:
+    """Split a label into the genes that it names.
+
+    >>> genes_in("AKT1 AKT2|Akt_pS473"), genes_in("MAPK1;MAPK3"), genes_in("EGFR (pY1068)")
+    (['AKT1', 'AKT2'], ['MAPK1', 'MAPK3'], ['EGFR'])
+    """
+    head, *rest = label.split("|")
+    if head in ("sp", "tr") and rest:  # a FASTA header
+        return rest[:1]
+    parts = (MODIFICATION.sub("", part.strip()) for part in re.split(r";|,|///", head))
+    # What follows a bar is an antibody's name, which can be that of another gene.
+    return [
+        gene
+        for part in parts
+        for gene in (part.split() if rest or _SYMBOLS.fullmatch(part) else [part])
+    ]
+
+
+def members_of(cell: str) -> list[str]:
+    """Split a cell that lists several identifiers of equal standing."""
+    return cell.split("|") if "|" in cell else genes_in(cell)
+
+
+class Names:
+    """A column of identifiers, each of which may hold several."""
+
+    def __init__(self, cells: np.ndarray, split: Callable[[str], list[str]]) -> None:
+        self.cells, self.split = cells, split
+
+    @cached_property
+    def named(self) -> Ints:
+        """The cells that are not empty."""
+        return np.flatnonzero(self.cells != "")
+
+    @cached_property
+    def parts(self) -> tuple[Ints, np.ndarray]:
+        """The identifiers inside cells that hold more than one, and which cell each is from."""
+        compound = [
+            k for k, cell in enumerate(self.cells) if not cell.isalnum() and 0 < len(cell) < 2000
+        ]
+        found = [
+            (k, part)
+            for k in compound
+            for part in self.split(self.cells[k])
+            if part and part != self.cells[k]
+        ]
+        owners = np.array([k for k, _ in found], dtype=np.intp)
+        return owners, np.array([part.strip() for _, part in found], dtype=object)
+
+    def everything(self) -> tuple[Ints, np.ndarray]:
+        """Return the whole cells, then their parts."""
+        owners, parts = self.parts
+        return np.concatenate([self.named, owners]), np.concatenate([self.cells[self.named], parts])
+
+
+def look_up(wanted: Names, known: Names, folding: Callable[[str], str] = fold) -> tuple[Ints, Ints]:
+    """Pair cells of `wanted` with cells of `known` that they name.
+
+    An exact match wins: over another spelling, so that "Cat" is not taken for CAT where both are
+    present, and over a label's parts.
+    """
+    targets, names = known.everything()
+    row, target = join(wanted.cells[wanted.named], names)
+    row, target = wanted.named[row], targets[target]
+    pairs, taken = [(row, target)], _marks(len(known.cells), target)
+    left = ~_marks(len(wanted.cells), row)
+
+    free = ~taken[targets]
+    whole = wanted.named[left[wanted.named]]
+    if free.any() and len(whole):
+        row, target = join(_apply(folding, wanted.cells[whole]), _apply(folding, names[free]))
+        pairs.append((whole[row], targets[free][target]))
+        left[whole[row]] = False
+    owners, parts = wanted.parts
+    if (open_parts := left[owners]).any():
+        row, target = join(_apply(folding, parts[open_parts]), _apply(folding, names))
+        pairs.append((owners[open_parts][row], targets[target]))
+    rows, targets = (np.concatenate(side) for side in zip(*pairs, strict=True))
+    different = pd.unique(rows * len(known.cells) + targets)
+    return different // len(known.cells), different % len(known.cells)
+
+
+def join(left: np.ndarray, right: np.ndarray) -> tuple[Ints, Ints]:
+    """Return every pair of positions at which two arrays hold the same value."""
+    codes, values = pd.factorize(np.concatenate([right, left]))
+    own, wanted = codes[: len(right)], codes[len(right) :]
+    counts = np.bincount(own, minlength=len(values))
+    rows = np.repeat(np.arange(len(left)), counts[wanted])
+    within = np.arange(len(rows)) - (np.cumsum(counts[wanted]) - counts[wanted])[rows]
+    first = (np.cumsum(counts) - counts)[wanted[rows]]
+    return rows, np.argsort(own, kind="stable")[first + within]
+
+
+def _marks(count: int, positions: Ints) -> Bools:
+    marks = np.zeros(count, dtype=bool)
+    marks[positions] = True
+    return marks
+
+
+def _apply(function: Callable[[str], str], cells: np.ndarray) -> np.ndarray:
+    return np.fromiter(map(function, cells), dtype=object, count=len(cells))
