@@ -1,5 +1,6 @@
 """From the cells of a table, as people type them, to text and numbers."""
 
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -29,6 +30,7 @@ _MISSING = frozenset(
     }
     | {"filtered", "missing", "<na>", "#n/a", "#nv", "#num!", "#value!", "#div/0!"}
 )
+_USUAL_GAPS = {"": np.nan, "NA": np.nan}
 _MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+"
 
 
@@ -65,18 +67,23 @@ def parse_numbers(cells: pd.Series) -> tuple[Floats, Bools]:
     >>> parse_numbers(pd.Series(["0,5", "NA", "-Inf", "high"]))
     (array([ 0.5,  nan, -inf,  nan]), array([False, False, False,  True]))
     """
-    unreadable = np.zeros(len(cells), dtype=bool)
-    if pd.api.types.is_bool_dtype(cells):
-        return np.full(len(cells), np.nan), ~unreadable
+    readable = np.zeros(len(cells), dtype=bool)
+    if cells.dtype.kind == "b":
+        return np.full(len(cells), np.nan), ~readable
+    if cells.dtype.kind in "fiu":
+        return np.array(cells.to_numpy(dtype=float, na_value=np.nan)), readable
+    values = np.asarray(cells, dtype=object)
+    with suppress(TypeError, ValueError):
+        return np.array(list(map(_USUAL_GAPS.get, values, values)), dtype=float), readable
+    numbers = list(map(_number, text(cells)))
+    return np.array(numbers, dtype=float), np.array([x is None for x in numbers], dtype=bool)
+
+
+def _number(word: str) -> float | None:
     try:
-        return np.array(cells.to_numpy(na_value=np.nan), dtype=float), unreadable
-    except (TypeError, ValueError):
-        words = pd.Series(text(cells), dtype=object)
-    words = words.str.replace("\u2212", "-").str.replace(",", ".")
-    numbers = np.array(pd.to_numeric(words, errors="coerce"), dtype=float)
-    failed = np.isnan(numbers)
-    unreadable[failed] = ~words[failed].str.lower().isin(_MISSING)
-    return numbers, unreadable
+        return float(word.replace("\u2212", "-").replace(",", "."))
+    except ValueError:
+        return np.nan if word.lower() in _MISSING else None
 
 
 def to_numbers(cells: pd.Series) -> Floats:
@@ -103,7 +110,7 @@ def holds_numbers(cells: pd.Series) -> bool:
     """Tell whether more of a column's cells are numbers than words."""
     if cells.dtype.kind in "fiu":
         return bool(cells.notna().any())
-    sample = cells.iloc[:: 1 + len(cells) // 500]
+    sample = cells.iloc[:: 1 + len(cells) // 100]
     numbers, unreadable = parse_numbers(sample)
     if np.isnan(numbers).all() and not unreadable.any():
         numbers, unreadable = parse_numbers(cells)

@@ -17,7 +17,7 @@ class NetworkFacts:
     interactions: list[Decision]
     weight: str | None
     notes: list[str]
-    """What was made of a curated pathway's drawing aids."""
+    """What was made of drawing aids and of names that repeat."""
 
 
 @dataclass(frozen=True)
@@ -130,7 +130,7 @@ def network_lines(facts: NetworkFacts) -> list[tuple[str, str]]:
         lines.append(
             (heading, f"{count:,} {f'of type {types} ' if types else ''}read as {reading}")
         )
-    return lines + [("Pathway", note) for note in facts.notes]
+    return lines + [("Nodes", note) for note in facts.notes]
 
 
 def _reading(decision: Decision) -> str:
@@ -165,6 +165,7 @@ def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
         "assumed": "assumed because some are negative; if not, add --scale",
         "size": "abundances, too large to be logarithms",
         "counts": "turned into log2 counts per million",
+        "logarithms": "some are negative, so they are logarithms already",
         "unscaled": "add --scale ratio to take logarithms first",
     }[facts.scale_reason]
     against = f" against {facts.control}" if facts.control else ""
@@ -178,7 +179,7 @@ def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
         ("Matched", matched),
         (
             "Values",
-            f"{what}{against}, read {'' if scales == 'as given' else 'as '}{scales} ({reason})",
+            f"{what}{against}, read as {scales} ({reason})",
         ),
     ]
     if facts.dates:

@@ -23,6 +23,7 @@ class Meaning:
     transcriptional: bool = False
 
 
+@lru_cache(maxsize=10_000)
 def interaction(word: str) -> Meaning:
     """Look up an interaction type, or several that are joined by bars.
 

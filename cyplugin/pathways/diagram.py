@@ -20,6 +20,9 @@ from engine.base import Bools, Floats
 ANCHORS, GROUP = "Anchors", "GroupRef"
 """The edge and node columns in which the GPML reader gives `GraphID`s."""
 
+_MOST_BOXES = 2_000
+"""Nobody arranged a larger network by hand."""
+
 _FI_ENDS = {">": "activates", "<": "activates", "|": "inhibits"}
 
 
@@ -103,7 +106,7 @@ def _cells(network: Network, column: str) -> np.ndarray:
 
 
 def _curators_boxes(drawn: Network) -> Floats | None:
-    if not is_curated(drawn) or drawn.load_drawing is None:
+    if not is_curated(drawn) or drawn.load_drawing is None or len(drawn.nodes) > _MOST_BOXES:
         return None
     try:
         return drawn.load_drawing().boxes(len(drawn.nodes))
@@ -116,8 +119,8 @@ def _lines(drawn: Network) -> list[Line]:
     edges = drawn.edges
     subtypes, types = column_text(edges, "subtype_column"), column_text(edges, "type_column")
     starts, ends = column_text(edges, "start_arrow_column"), column_text(edges, "end_arrow_column")
-    for row, symbol in enumerate(column_text(edges, "two_ended_column")):
-        if symbol or vocabulary.first("two_ended_column", edges.columns):
+    if vocabulary.first("two_ended_column", edges.columns):
+        for row, symbol in enumerate(column_text(edges, "two_ended_column")):
             starts[row], ends[row] = (
                 _FI_ENDS.get(end, "binds") for end in (symbol[:1], symbol[-1:])
             )

@@ -45,7 +45,9 @@ def expand(diagram: Diagram) -> Network:
     return replace(
         drawn,
         nodes=nodes.reset_index(drop=True),
-        edges=columns.assign(interaction=table["type"]),
+        edges=columns.drop(columns=vocabulary.best("type_column", columns.columns)).assign(
+            interaction=table["type"]
+        ),
         source=table["source"].to_numpy(np.intp),
         target=table["target"].to_numpy(np.intp),
         drawn=Drawn(drawn, node_of, np.array(edge_of, dtype=np.intp).reshape(-1, 2)),

@@ -57,7 +57,23 @@ def from_edge_frame(table: pd.DataFrame, name: str) -> Network:
     used[ends[whole]] = True
     source, target = (np.cumsum(used) - 1)[ends[whole]].T
     nodes = pd.DataFrame({"name": names[used]})
-    return Network(name, nodes, rest[whole].reset_index(drop=True), source, target, stated)
+    return Network(
+        name,
+        nodes,
+        rest[whole].reset_index(drop=True),
+        source,
+        target,
+        stated,
+        notes=_case_notes(names[used]),
+    )
+
+
+def _case_notes(names: np.ndarray) -> tuple[str, ...]:
+    """Point out likely slips of the shift key. They are not mended: in flies, Dl is not dl."""
+    folded = pd.Series(list(map(str.casefold, names)), dtype=object)
+    alike = sorted(names[folded.duplicated(keep=False)], key=str.casefold)
+    note = f"Names that differ only in letter case are different nodes: {listing(alike)}"
+    return (note,) if alike else ()
 
 
 def _guess_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:

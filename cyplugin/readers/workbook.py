@@ -23,7 +23,7 @@ def read_sheets(file: File, sheet: str | None = None) -> dict[str, pd.DataFrame]
 
     try:
         _check_size(file)
-        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content), load_merged_cells=False)
+        workbook = CalamineWorkbook.from_filelike(io.BytesIO(file.content))
         names = workbook.sheet_names
         chosen = [
             name
@@ -35,7 +35,9 @@ def read_sheets(file: File, sheet: str | None = None) -> dict[str, pd.DataFrame]
                 f"{file.name} has no sheet called {sheet!r}. Its sheets are: {listing(names, 30)}."
             )
         rows = {
-            name: workbook.get_sheet_by_name(name).to_python(skip_empty_area=False)
+            name: workbook.get_sheet_by_name(name, load_merged_cells=False).to_python(
+                skip_empty_area=False
+            )
             for name in chosen
         }
     except (CalamineError, zipfile.BadZipFile, zlib.error):

@@ -141,7 +141,7 @@ class Values:
             passed_over=int((~used & self.table.has_value[match.rows]).sum()),
             collapse=self.reading.collapse,
             nodes_with_a_value=int((~np.isnan(self.log2)).any(axis=0).sum()),
-            unmatched_examples=list(unmatched[:5]),
+            unmatched_examples=list(dict.fromkeys(unmatched[:50]))[:5],
             dates=[name for name in unmatched if not name.isalnum() and DATE.fullmatch(name)][:50],
             looks_like_antibodies=self.collapsed.measured_by is not None
             and not translator

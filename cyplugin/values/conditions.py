@@ -26,7 +26,7 @@ class Conditions:
     log2: Floats
     scales: list[str]
     reason: str
-    """What settled the scales: "option", "name", "assumed", "size", "counts" or "unscaled"."""
+    """What settled the scales. `summary` puts each into words."""
     control: str | None
     cohort: bool
 
@@ -62,7 +62,8 @@ def read_conditions(
             "counts",
         )
     elif cohort and not scale:  # a correlation does not depend on the base of a logarithm
-        log2, scales, reason = numbers, ["as given"] * len(used), "unscaled"
+        reason = "logarithms" if (numbers < 0).any() else "unscaled"
+        log2, scales = numbers, ["given"] * len(used)
     else:
         chosen, reason = _scales(used, numbers, scale, compared=bool(control))
         log2, scales = np.array(list(map(_log2, used, numbers, chosen))), list(chosen)

@@ -5,7 +5,7 @@ import numpy as np
 from cyplugin import vocabulary
 from cyplugin.cells import text
 from cyplugin.readers.measurements import Table
-from cyplugin.values.identifiers import Names, fold_loosely, look_up, members_of
+from cyplugin.values.identifiers import Names, look_up, members_of
 from engine.base import Ints
 
 
@@ -26,7 +26,7 @@ class IdMap:
         counts for none.
         """
         main = [name for name in self.columns if name not in self.aliases] or self.aliases
-        found = {name: look_up(names, self.columns[name], fold_loosely) for name in main}
+        found = {name: look_up(names, self.columns[name], loosely=True) for name in main}
         column = max(found, key=lambda name: len(np.unique(found[name][0])))
         owners, rows = found[column]
         for alias in self.aliases:

@@ -1,7 +1,7 @@
 """Identifiers as people write them: in any case, with versions, in lists and with sites."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from functools import cached_property
 
 import numpy as np
@@ -17,7 +17,6 @@ MODIFICATION = re.compile(
 )
 """Finds the site in "Akt_pS473", "TP53 (S15)" or "phospho-ERK"."""
 
-_DECORATED = re.compile(r"(?:[a-z][a-z. ]*:)?(?:(ens[a-z]*\d+)\.\d+|(\d+)\.0+|(.*))", re.DOTALL)
 _SYMBOLS = re.compile(r"[A-Z][A-Z\d-]*(?:orf\d+)?(?: +[A-Z][A-Z\d-]*(?:orf\d+)?)+")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|okt|dez"
 DATE = re.compile(
@@ -48,26 +47,28 @@ def kind_of(identifiers: Iterable[str]) -> str:
     return "names"
 
 
-def fold(identifier: str) -> str:
-    """Drop what does not tell identifiers apart.
+def fold(identifiers: Collection[str], *, loosely: bool = False) -> np.ndarray:
+    """Drop what does not tell identifiers apart: case, a database's prefix, a version, ".0".
 
-    >>> fold("ENSG00000141510.18"), fold("7157.0"), fold("uniprot:P04637"), fold("NKX2-5")
-    ('ensg00000141510', '7157', 'p04637', 'nkx2-5')
+    `loosely` also drops punctuation, which R rewrites in the names of antibodies.
+
+    >>> fold(["ENSG00000141510.18", "7157.0", "uniprot:P04637", "NKX2-5"]).tolist()
+    ['ensg00000141510', '7157', 'p04637', 'nkx2-5']
+    >>> fold(["X4E.BP1", "4E-BP1"], loosely=True).tolist()
+    ['4ebp1', '4ebp1']
     """
-    folded = identifier.casefold()
-    if folded.isalnum():
-        return folded
-    match = _DECORATED.fullmatch(" ".join(folded.split()))
-    return "".join(filter(None, match.groups())) if match else folded
-
-
-def fold_loosely(identifier: str) -> str:
-    """Also drop punctuation, which R rewrites in the names of antibodies.
-
-    >>> fold_loosely("X4E.BP1") == fold_loosely("4E-BP1")
-    True
-    """
-    return re.sub(r"^x(?=\d)|[\W_]+", "", fold(identifier))
+    # One long text lets each pattern run once, and not once for each of 40,000 genes.
+    text = "\0".join(["", *identifiers, ""])
+    if text.count("\0") > len(identifiers) + 1:
+        return fold([name.replace("\0", "") for name in identifiers], loosely=loosely)
+    text = " ".join(text.casefold().split())
+    if ":" in text:
+        text = re.sub(r"\0[a-z][a-z. ]*:", "\0", text)
+    if "." in text:
+        text = re.sub(r"\0(?:(ens[a-z]*\d+)\.\d+|(\d+)\.0+)(?=\0)", "\0\\1\\2", text)
+    if loosely:
+        text = re.sub(r"[^\w\0]+|_", "", re.sub(r"\0x(?=\d)", "\0", text))
+    return np.array(text.split("\0")[1:-1], dtype=object)
 
 
 def genes_in(label: str) -> list[str]:
@@ -98,6 +99,7 @@ class Names:
 
     def __init__(self, cells: np.ndarray, split: Callable[[str], list[str]]) -> None:
         self.cells, self.split = cells, split
+        self._folded: dict[bool, np.ndarray] = {}
 
     @cached_property
     def named(self) -> Ints:
@@ -107,9 +109,8 @@ class Names:
     @cached_property
     def parts(self) -> tuple[Ints, np.ndarray]:
         """The identifiers inside cells that hold more than one, and which cell each is from."""
-        compound = [
-            k for k, cell in enumerate(self.cells) if not cell.isalnum() and 0 < len(cell) < 2000
-        ]
+        plain = np.fromiter(map(str.isalnum, self.cells), dtype=bool, count=len(self.cells))
+        compound = [k for k in np.flatnonzero(~plain).tolist() if 0 < len(self.cells[k]) < 2000]
         found = [
             (k, part)
             for k in compound
@@ -119,36 +120,39 @@ class Names:
         owners = np.array([k for k, _ in found], dtype=np.intp)
         return owners, np.array([part.strip() for _, part in found], dtype=object)
 
+    @cached_property
     def everything(self) -> tuple[Ints, np.ndarray]:
-        """Return the whole cells, then their parts."""
+        """The whole cells, then their parts."""
         owners, parts = self.parts
         return np.concatenate([self.named, owners]), np.concatenate([self.cells[self.named], parts])
 
+    def folded(self, loosely: bool) -> np.ndarray:
+        """Return `everything`, folded."""
+        if loosely not in self._folded:
+            self._folded[loosely] = fold(self.everything[1], loosely=loosely)
+        return self._folded[loosely]
 
-def look_up(wanted: Names, known: Names, folding: Callable[[str], str] = fold) -> tuple[Ints, Ints]:
+
+def look_up(wanted: Names, known: Names, *, loosely: bool = False) -> tuple[Ints, Ints]:
     """Pair cells of `wanted` with cells of `known` that they name.
 
     An exact match wins: over another spelling, so that "Cat" is not taken for CAT where both are
     present, and over a label's parts.
     """
-    targets, names = known.everything()
-    row, target = join(wanted.cells[wanted.named], names)
-    row, target = wanted.named[row], targets[target]
-    pairs, taken = [(row, target)], _marks(len(known.cells), target)
-    left = ~_marks(len(wanted.cells), row)
-
-    free = ~taken[targets]
-    whole = wanted.named[left[wanted.named]]
-    if free.any() and len(whole):
-        row, target = join(_apply(folding, wanted.cells[whole]), _apply(folding, names[free]))
-        pairs.append((whole[row], targets[free][target]))
-        left[whole[row]] = False
-    owners, parts = wanted.parts
-    if (open_parts := left[owners]).any():
-        row, target = join(_apply(folding, parts[open_parts]), _apply(folding, names))
-        pairs.append((owners[open_parts][row], targets[target]))
-    rows, targets = (np.concatenate(side) for side in zip(*pairs, strict=True))
-    different = pd.unique(rows * len(known.cells) + targets)
+    (owners, words), (targets, names) = wanted.everything, known.everything
+    is_whole = np.arange(len(owners)) < len(wanted.named)
+    word, name = join(words[is_whole], names)
+    rows, found = owners[word], targets[name]
+    free = ~_marks(len(known.cells), found)[targets]
+    for asking, offered in ((is_whole, free), (~is_whole, np.ones_like(free))):
+        asking = asking & ~_marks(len(wanted.cells), rows)[owners]
+        if asking.any() and offered.any():
+            word, name = join(wanted.folded(loosely)[asking], known.folded(loosely)[offered])
+            rows, found = (
+                np.append(rows, owners[asking][word]),
+                np.append(found, targets[offered][name]),
+            )
+    different = pd.unique(rows * len(known.cells) + found)
     return different // len(known.cells), different % len(known.cells)
 
 
@@ -167,7 +171,3 @@ def _marks(count: int, positions: Ints) -> Bools:
     marks = np.zeros(count, dtype=bool)
     marks[positions] = True
     return marks
-
-
-def _apply(function: Callable[[str], str], cells: np.ndarray) -> np.ndarray:
-    return np.fromiter(map(function, cells), dtype=object, count=len(cells))

@@ -83,7 +83,7 @@ class Matcher:
 
     def _best(self, table: Table, keys: list[str], *, anywhere: bool = False) -> Match:
         split = (lambda cell: genes_in(cell + "|")) if anywhere else genes_in
-        columns = {key: Names(text(table.cells[key]), split) for key in keys}
+        columns = {key: Names(_identifiers(table.cells[key]), split) for key in keys}
         if self.id_map:
             matches = [self._through_map(table, *column, self.id_map) for column in columns.items()]
         else:
@@ -142,6 +142,14 @@ class Matcher:
         )
 
 
+def _identifiers(cells: pd.Series) -> np.ndarray:
+    """One row called NA is a gene. Several are R's mark for a missing name."""
+    names = text(cells)
+    if (missing := names == "NA").sum() > 1:
+        names[missing] = ""
+    return names
+
+
 def _listed(cell: str) -> list[str]:
     """Split a node's list of aliases, but never its name: the complex "A B" is not A."""
     return cell.split("|")
@@ -151,10 +159,10 @@ def _members(network: Network) -> tuple[Ints, np.ndarray]:
     """List the members of families and complexes, where none of them is a node itself."""
     families, members = list[int](), list[str]()
     if vocabulary.first("member_column", network.nodes.columns):
-        nodes = {fold(name) for name in (*network.names, *network.labels)}
+        nodes = set(fold([*network.names, *network.labels]))
         for family, cell in enumerate(column_text(network.nodes, "member_column")):
             listed = [member.rpartition(":")[2] for member in members_of(cell) if member]
-            if nodes.isdisjoint(map(fold, listed)):
+            if nodes.isdisjoint(fold(listed)):
                 families += [family] * len(listed)
                 members += listed
     return np.array(families, dtype=np.intp), np.array(members, dtype=object)

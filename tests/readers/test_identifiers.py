@@ -94,6 +94,11 @@ def test_spellings(node, row):
     assert values_of(f"id\tx\n{row}\t-1\n", network) == {node: -1}
 
 
+def test_many_rows_called_na_are_no_gene():
+    network = pd.DataFrame({"source": ["NA"], "target": ["TP53"]})
+    assert values_of("id\tx\nNA\t1\nNA\t2\nTP53\t-1\n", network) == {"TP53": -1}
+
+
 def test_a_description_that_mentions_a_gene_is_not_that_gene():
     assert values_of("id\tx\nMTOR\t-1\nTP53 binding protein\t5\n") == {"MTOR": -1}
 

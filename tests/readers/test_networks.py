@@ -47,6 +47,11 @@ def test_an_edge_list_as_people_save_it(content):
     assert len(network.nodes) == 4
 
 
+def test_names_that_differ_only_in_case_are_pointed_out():
+    result = cyplugin.flux(write("e.csv", "source,target\nTP53,BAX\nATM,Tp53\n"), {"BAX": -1.0})
+    assert "different nodes: TP53, Tp53" in str(result.summary)
+
+
 def test_gzip():
     assert edges_of(read_network(write("edges.csv.gz", gzip.compress(CLEAN.encode())))) == EDGES
 
