@@ -13,8 +13,10 @@ from typing import TYPE_CHECKING
 from cyplugin.errors import ConvergenceError, CyFluxError, CytoscapeError, InputError, OutputError
 
 if TYPE_CHECKING:
+    from cyplugin.bridge.live import filter
     from cyplugin.bridge.pull import pull
     from cyplugin.network import Network
+    from cyplugin.previews import preview
     from cyplugin.readers.networks import read_network
     from cyplugin.reduction import reduce
     from cyplugin.result import Result
@@ -28,7 +30,9 @@ __all__ = [
     "Network",
     "OutputError",
     "Result",
+    "filter",
     "flux",
+    "preview",
     "pull",
     "read_network",
     "reduce",
@@ -38,7 +42,9 @@ __all__ = [
 _MODULES = {
     "Network": "network",
     "Result": "result",
+    "filter": "bridge.live",
     "flux": "scoring",
+    "preview": "previews",
     "pull": "bridge.pull",
     "read_network": "readers.networks",
     "reduce": "reduction",

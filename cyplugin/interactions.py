@@ -12,7 +12,7 @@ from cyplugin.cells import text
 from cyplugin.errors import InputError, listing
 from cyplugin.options import Direction, check_choice
 from cyplugin.vocabulary import Meaning
-from engine.base import Bools, Floats
+from engine.base import Bools, Floats, Ints
 
 READINGS: dict[str, dict[str, Any]] = {
     "directed": {"directed": True},
@@ -24,6 +24,9 @@ READINGS: dict[str, dict[str, Any]] = {
     "not-transcriptional": {"transcriptional": False},
 }
 """What the user can say of an interaction type."""
+
+
+_SIGN_WORDS = {"": "untyped", "1": "activates", "-1": "inhibits"}
 
 
 @dataclass(frozen=True)
@@ -71,6 +74,13 @@ class Interactions:
     directed: Bools
     sign: Floats
     transcriptional: Bools
+    words: np.ndarray
+    group: Ints
+    """For each edge, which of `words` is its type."""
+
+    def types(self, edges: Ints) -> np.ndarray:
+        """Name the types of some edges, for a person to choose among."""
+        return np.asarray(self.words[self.group[edges]])
 
 
 def interpret(edges: pd.DataFrame, stated: Meaning, choices: Choices) -> Interactions:
@@ -117,6 +127,8 @@ def interpret(edges: pd.DataFrame, stated: Meaning, choices: Choices) -> Interac
             key=lambda decision: (-decision.edges, decision.type),
         ),
         type_column=columns[0],
+        words=np.array([_SIGN_WORDS.get(d.type, d.type) for d in decisions], dtype=object),
+        group=group,
         directed=np.array([decision.directed for decision in decisions])[group],
         sign=np.array([decision.sign for decision in decisions], dtype=float)[group],
         transcriptional=np.array([decision.transcriptional for decision in decisions])[group],

@@ -9,15 +9,18 @@ Direction = Literal["auto", "directed", "undirected"]
 Method = Literal["passage", "shortest-path", "connectivity", "direct"]
 Scale = Literal["log2", "log10", "ln", "ratio"]
 Collapse = Literal["auto", "mean", "strongest", "site"]
+Direct = Literal["by-rank", "all", "only"]
 Progress = Callable[[str, float], None]
 
 GAMMA = 0.99
 RESTART = 0.01
 TOP = 100
 URL = "http://127.0.0.1:1234/v1"
+PORT = 8765
 OUT = "cyflux-results"
 
 MAX_FILE_BYTES = 500_000_000
+MAX_UPLOAD_BYTES = 100_000_000
 MAX_EDGES = 15_000_000
 MAX_PATHWAY_EDGES = 2_000_000
 MAX_MEASURED = 5_000

@@ -10,11 +10,12 @@ from cyplugin import options
 from cyplugin.errors import InputError
 from cyplugin.network import FileOrigin, Network
 from cyplugin.options import Collapse, Method, Progress, Scale
-from cyplugin.readers.files import PathLike
+from cyplugin.readers.files import Source
 from cyplugin.readers.measurements import MeasuredLike, ValuesLike, read_list
 from cyplugin.readers.networks import NetworkLike, read_network
 from cyplugin.references import edge_references, route_references
 from cyplugin.result import Result
+from cyplugin.routes import RouteFinder
 from cyplugin.scores import check_restart, convergence_errors, score, shown_condition
 from cyplugin.summary import ReductionFacts, Summary, counted
 from cyplugin.values import Reading, Values, node_values
@@ -40,7 +41,7 @@ def reduce(
     columns: str | Sequence[str] | None = None,
     key: str | None = None,
     sheet: str | None = None,
-    id_map: PathLike | pd.DataFrame | None = None,
+    id_map: Source | pd.DataFrame | None = None,
     collapse: Collapse = "auto",
     scale: Scale | None = None,
     control: str | None = None,
@@ -130,6 +131,7 @@ def reduce(
             "measured": list_file,
             "id_map": reading.map_file,
         },
+        find_routes=RouteFinder(network, nodes, weight),
         make_matches=(lambda: data.outcomes(nodes)) if data else None,
         make_views=lambda: [
             reduced_view(network, data, nodes, node_table, pairs, reduction, scores)

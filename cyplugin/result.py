@@ -1,5 +1,7 @@
 """What `reduce` and `flux` return."""
 
+import base64
+import html
 import platform
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
@@ -11,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 import pandas as pd
 
+from cyplugin.errors import InputError
 from cyplugin.network import CytoscapeOrigin, FileOrigin, Network
 from cyplugin.readers.files import PathLike
 from cyplugin.summary import Summary
@@ -41,6 +44,7 @@ class Result:
     make_matches: Callable[[], pd.DataFrame] | None
     make_source_columns: Callable[[], tuple[pd.DataFrame, pd.DataFrame]] | None = None
     """Gives the node and edge columns for the source network, if this run has any."""
+    find_routes: Callable[[str, str, int], pd.DataFrame] | None = None
 
     def __repr__(self) -> str:
         return str(self.summary)
@@ -54,6 +58,24 @@ class Result:
     def matches(self) -> pd.DataFrame | None:
         """As in `matches.tsv`: what became of every row of the values, if there were any."""
         return self.make_matches() if self.make_matches else None
+
+    def routes(self, source: str, target: str, count: int = 3) -> pd.DataFrame:
+        """List the most probable routes behind an edge of a reduced network.
+
+        The columns are `route`, `probability` (that a walk from `source` takes it), `sign`,
+        `references` and `rows`, the route's nodes as rows of `network.nodes`.
+        """
+        if self.find_routes is None:
+            raise InputError("Only a reduced network has hidden routes.")
+        return self.find_routes(source, target, count)
+
+    def _repr_html_(self) -> str:
+        from cyplugin.writers.figure import to_svg  # matplotlib is slow to import
+
+        picture = base64.b64encode(to_svg(self.views[0])).decode()
+        title = html.escape(self.views[0].full_title)
+        image = f'<img alt="{title}" src="data:image/svg+xml;base64,{picture}">'
+        return f"{image}<pre>{html.escape(str(self.summary))}</pre>"
 
     def to_networkx(self) -> "nx.DiGraph[str] | nx.MultiDiGraph[str]":
         """Return the tables as a graph, with their columns as attributes.

@@ -10,7 +10,7 @@ from cyplugin.drawing import Drawing
 from cyplugin.errors import InputError, listing
 from cyplugin.network import Network
 from cyplugin.options import Collapse, Progress, Scale
-from cyplugin.readers.files import PathLike
+from cyplugin.readers.files import Source
 from cyplugin.readers.measurements import ValuesLike
 from cyplugin.readers.networks import NetworkLike, read_network
 from cyplugin.references import edge_references
@@ -32,7 +32,7 @@ def flux(
     columns: str | Sequence[str] | None = None,
     key: str | None = None,
     sheet: str | None = None,
-    id_map: PathLike | pd.DataFrame | None = None,
+    id_map: Source | pd.DataFrame | None = None,
     collapse: Collapse = "auto",
     scale: Scale | None = None,
     control: str | None = None,

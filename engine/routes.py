@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csgraph
 
-from engine.base import Bools, Ints, Progress
+from engine.base import Bools, Ints, Matrix, Progress
 from engine.graph import scale_rows
 from engine.walk import Walk
 
@@ -22,10 +22,7 @@ def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progr
     `source` is sorted. It and `target` count among the measured nodes; the routes count in the
     whole network.
     """
-    total = np.pad(walk.total_weight, (0, walk.measured))
-    cost = scale_rows(walk.one_leg, 1 / np.where(total > 0, total, 1.0))
-    cost.data = _STEP_COST + np.abs(np.log(cost.data))
-    node = np.concatenate([walk.nodes, walk.nodes[walk.hidden :]])
+    cost, node = _costs(walk)
     routes: list[Ints] = []
     for starts in _batches(walk, np.unique(source)):
         progress("Tracing routes", len(routes) / len(source))
@@ -39,6 +36,28 @@ def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progr
         paths = np.column_stack(backwards[::-1])
         routes += np.split(node[paths[paths >= 0]], np.cumsum((paths >= 0).sum(axis=1))[:-1])
     return routes
+
+
+def likeliest_routes(walk: Walk, source: int, target: int, count: int) -> list[tuple[Ints, float]]:
+    """Return up to `count` routes without loops between one pair, each with its probability."""
+    cost, node = _costs(walk)
+    start, end = walk.hidden + source, walk.hidden + walk.measured + target
+    lengths, trees = csgraph.yen(cost, start, end, count, return_predecessors=True)
+    routes = []
+    for length, before in zip(lengths, trees, strict=True):
+        path = [end]
+        while path[-1] != start:
+            path.append(int(before[path[-1]]))
+        routes.append((node[path[::-1]], float(np.exp(-length))))
+    return routes
+
+
+def _costs(walk: Walk) -> tuple[Matrix, Ints]:
+    """Return -log p for each arc of `walk.one_leg`, and the network's number for each node."""
+    total = np.pad(walk.total_weight, (0, walk.measured))
+    cost = scale_rows(walk.one_leg, 1 / np.where(total > 0, total, 1.0))
+    cost.data = _STEP_COST + np.abs(np.log(cost.data))
+    return cost, np.concatenate([walk.nodes, walk.nodes[walk.hidden :]])
 
 
 def on_shortest_paths(walk: Walk) -> Bools:

@@ -58,12 +58,17 @@ class Cytoscape:
                 f"This is Cytoscape {self.version}, and CyFlux needs 3.10.2 or later. "
                 "Install the current release from cytoscape.org."
             )
-        if not self._check("").get("allAppsStarted", True):
-            # An app that failed to start leaves this false for good, so ask for what we need.
-            try:
-                self._check("commands/filter", Accept="text/plain")
-            except NotFoundError:
-                raise CytoscapeError(_STARTING) from None
+        # An app that failed to start leaves this false for good, so also ask for what we need.
+        if not self._check("").get("allAppsStarted", True) and not self.has_commands("filter"):
+            raise CytoscapeError(_STARTING)
+
+    def has_commands(self, namespace: str) -> bool:
+        """Tell whether the app that provides a namespace of commands is installed."""
+        try:
+            self._check(f"commands/{namespace}", Accept="text/plain")
+        except NotFoundError:
+            return False
+        return True
 
     def current_network(self) -> int | None:
         """Return the SUID of the network that the user is looking at, if any."""
@@ -100,9 +105,9 @@ class Cytoscape:
             raise _refusal(reply)
         return reply
 
-    def put(self, path: str, body: object, *, size: int = 0) -> Any:
+    def put(self, path: str, body: object, *, size: int = 0, **parameters: object) -> Any:
         """Change something."""
-        return self._call("put", path, size, body=body)
+        return self._call("put", path, size, parameters=parameters, body=body)
 
     def delete(self, kind: str, name: int | str) -> None:
         """Delete one network or style."""

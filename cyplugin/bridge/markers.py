@@ -6,6 +6,7 @@
 | `source.SUID` | the network it was made from. Cytoscape updates this when a session is reopened |
 | `source_name` | that network's name, which is all that a file leaves behind |
 | `run` | a hash of what the view shows |
+| `about` | its title, caption and colour scales, as JSON |
 | `serial` | its place among the views of this kind and source |
 | `layout` | a hash of its positions, if CyFlux chose them all |
 """
@@ -63,9 +64,17 @@ def source_of(cytoscape: Cytoscape, network: int) -> int:
 
 def run_hash(view: View) -> str:
     """Hash what a view shows. SUIDs stay out of it, since they change between sessions."""
-    parts = [view.title, view.caption, view.colouring, view.pairs.tolist(), view.shown.tolist()]
+    parts = [
+        view.full_title,
+        view.caption,
+        view.colouring,
+        view.pairs.tolist(),
+        view.shown.tolist(),
+    ]
     for table in (view.nodes, view.edges):
         parts += [list(table), pd.util.hash_pandas_object(table.round(7)).tolist()]
+    if view.placed is not None:
+        parts += [view.placed.round(1).tolist()]
     if view.drawing:
         styled = ("visualProperties", "nodeBypasses", "edgeBypasses")
         parts += [view.positions.tolist()]

@@ -1,16 +1,12 @@
 """Read a network from Cytoscape, in a number of requests that does not depend on its size."""
 
-import re
-from collections import Counter
 from collections.abc import Mapping
 from functools import cache, partial
 from typing import Any
 
-import numpy as np
-import pandas as pd
-
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.markers import source_of
+from cyplugin.bridge.tables import read_tables
 from cyplugin.drawing import Drawing
 from cyplugin.errors import CytoscapeError, InputError
 from cyplugin.interactions import Choices
@@ -18,8 +14,6 @@ from cyplugin.network import CytoscapeOrigin, Network
 from cyplugin.options import Direction
 from cyplugin.pathways import as_meant
 from cyplugin.views.style import NAMESPACE
-
-_BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")
 
 
 def pull(
@@ -36,75 +30,21 @@ def pull(
     """
     cytoscape = url if isinstance(url, Cytoscape) else Cytoscape(url)
     suid = source_of(cytoscape, cytoscape.require_network())
-    size = 4 * cytoscape.get(f"networks/{suid}/edges/count")["count"]
-    reply = cytoscape.get(f"networks/{suid}", size=size)
-    nodes, edges = (
-        [element["data"] for element in reply["elements"].get(kind, ())]
-        for kind in ("nodes", "edges")
-    )
-    # Cytoscape's order is chance, and reopening a session shuffles SUIDs too. Names stay.
-    nodes.sort(key=lambda node: (node.get("name") or "", _suid(node)))
-    row_of = {node["id"]: row for row, node in enumerate(nodes)}
-    source, target = (
-        np.array([row_of[edge[end]] for edge in edges], dtype=np.intp)
-        for end in ("source", "target")
-    )
-    types = np.array([edge.get("interaction") or "" for edge in edges], dtype=object)
-    order = np.lexsort((pd.factorize(types, sort=True)[0], target, source))
-    edges, source, target = [edges[row] for row in order], source[order], target[order]
-    node_suids, edge_suids = (
-        np.array([*map(_suid, rows)], dtype=np.intp) for rows in (nodes, edges)
-    )
-    selected = np.array([node.get("selected") is True for node in nodes], dtype=bool)
+    found = read_tables(cytoscape, suid, lambda name: not name.startswith(NAMESPACE))
+    nodes, edges = found.node_suids.tolist(), found.edge_suids.tolist()
     drawn = Network(
-        name=" ".join(str(reply["data"].get("name") or "unnamed").split()),
-        nodes=_table(cytoscape, f"networks/{suid}/tables/defaultnode", nodes),
-        edges=_table(cytoscape, f"networks/{suid}/tables/defaultedge", edges),
-        source=source,
-        target=target,
+        name=" ".join(str(found.name or "unnamed").split()),
+        nodes=found.nodes,
+        edges=found.edges,
+        source=found.pairs[:, 0],
+        target=found.pairs[:, 1],
         choices=Choices(direction, transcriptional, interactions or {}),
-        origin=CytoscapeOrigin(cytoscape.url, suid, node_suids, edge_suids, selected),
-        load_drawing=cache(
-            partial(_drawing, cytoscape, suid, node_suids.tolist(), edge_suids.tolist())
+        origin=CytoscapeOrigin(
+            cytoscape.url, suid, found.node_suids, found.edge_suids, found.selected
         ),
+        load_drawing=cache(partial(_drawing, cytoscape, suid, nodes, edges)),
     )
     return as_meant(drawn)
-
-
-def _suid(row: dict[str, Any]) -> int:
-    return int(row["SUID"])
-
-
-def _table(cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]]) -> pd.DataFrame:
-    """Give the cells of a network's JSON their true column names and types."""
-    columns = {column["name"]: column["type"] for column in cytoscape.get(f"{path}/columns")}
-    keys = {name: _json_key(name) for name in columns}
-    wanted = [
-        name for name in columns if name not in _BOOKKEEPING and not name.startswith(NAMESPACE)
-    ]
-    uses = Counter([*keys.values(), "id", "source", "target"])
-    if any(uses[keys[name]] > 1 for name in wanted):  # two names were mangled into one
-        exact = {_suid(row): row for row in cytoscape.get(f"{path}/rows", size=4 * len(rows))}
-        rows, keys = [exact.get(_suid(row), {}) for row in rows], {name: name for name in columns}
-    table = {}
-    for name in wanted:
-        cells = [row.get(keys[name]) for row in rows]
-        if columns[name] == "List":
-            cells = ["|".join(map(str, cell or ())) for cell in cells]
-        numeric = columns[name] in ("Double", "Integer", "Long")
-        table[name] = np.array(cells, dtype=float) if numeric else pd.Series(cells, dtype=object)
-    return pd.DataFrame(table, index=range(len(rows)))
-
-
-def _json_key(column: str) -> str:
-    """Mangle a column's name as Cytoscape's JSON writer does.
-
-    >>> _json_key("stringdb::score"), _json_key("24 h"), _json_key("source")
-    ('stringdb_score', '_h', 'source_original')
-    """
-    if column in ("id", "source", "target"):
-        return f"{column}_original"
-    return re.sub(r"^[^a-zA-Z_]+|[^a-zA-Z0-9_]+", "_", column)
 
 
 def _drawing(cytoscape: Cytoscape, suid: int, nodes: list[int], edges: list[int]) -> Drawing:
@@ -129,11 +69,11 @@ def _drawing(cytoscape: Cytoscape, suid: int, nodes: list[int], edges: list[int]
         return columns.get("name") or "", round(position["x"], 3), round(position["y"], 3)
 
     by_place = {
-        place(node["data"], node["position"]): _suid(node["data"]) for node in elements["nodes"]
+        place(node["data"], node["position"]): node["data"]["SUID"] for node in elements["nodes"]
     }
     node_suid = {k: by_place.get(place(node["v"], node)) for k, node in cx.get_nodes().items()}
     by_ends: dict[tuple[object, ...], int] = {
-        (int(data["source"]), int(data["target"]), data.get("interaction") or ""): _suid(data)
+        (int(data["source"]), int(data["target"]), data.get("interaction") or ""): data["SUID"]
         for data in (edge["data"] for edge in elements["edges"])
     }
     edge_suid = {

@@ -12,6 +12,7 @@ from cyplugin.bridge.markers import SOURCE, layout_hash, results_of, run_hash
 from cyplugin.bridge.positions import inherited_positions
 from cyplugin.errors import CytoscapeError
 from cyplugin.network import CytoscapeOrigin
+from cyplugin.views.stored import describe
 from cyplugin.views.view import View
 from cyplugin.writers.cx2 import to_cx2
 
@@ -57,13 +58,13 @@ class Pushed:
 
 
 def push(result: "Result", url: str | None) -> Pushed:
-    """Push every view, or none: a failure takes back the networks and styles made so far."""
+    """Write a result's columns onto its source, if that is in Cytoscape, and open its views."""
     origin = result.network.origin
     pulled = origin if isinstance(origin, CytoscapeOrigin) else None
     cytoscape = Cytoscape(url or (pulled.url if pulled else None))
     if pulled and pulled.url != cytoscape.url:
         pulled = None  # its SUIDs mean nothing in another Cytoscape
-    views, columns_on = result.views, None
+    columns_on = None
     if pulled and result.make_source_columns:
         nodes, edges = result.make_source_columns()
         tables = f"networks/{pulled.suid}/tables"
@@ -71,20 +72,27 @@ def push(result: "Result", url: str | None) -> Pushed:
         write_columns(cytoscape, f"{tables}/defaultedge", pulled.edge_suids, edges)
         columns_on = result.network.name
 
-    source: dict[str, str | int] = (
-        {SOURCE: pulled.suid} if pulled else {"source_name": result.network.name}
-    )
+    # A painted drawing is what she asked for by name, so it goes in front.
+    views = sorted(result.views, key=lambda view: view.drawing is None)
+    opened = open_views(cytoscape, views, pulled.suid if pulled else result.network.name)
+    return Pushed(opened, columns_on, filters.hides_direct_edges(views[0]))
+
+
+def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) -> list[Opened]:
+    """Open every view, or none: a failure takes back the networks and styles made so far.
+
+    `made_from` is the source network's SUID, or else its name.
+    """
+    source = {SOURCE if isinstance(made_from, int) else "source_name": made_from}
     current, made = cytoscape.current_network(), list[int]()
     try:
-        # A painted drawing is what she asked for by name, so it goes in front.
-        views = sorted(views, key=lambda view: view.drawing is None)
         opened = [_open(cytoscape, view, source, current, made) for view in views]
         cytoscape.put("networks/currentNetwork", {"networkSUID": opened[0].suid})
         filters.create_filter(cytoscape, views)
     except BaseException:
         _take_back(cytoscape, made, current)
         raise
-    return Pushed(opened, columns_on, filters.hides_direct_edges(views[0]))
+    return opened
 
 
 def _open(
@@ -97,12 +105,15 @@ def _open(
     run = run_hash(view)
     earlier = results_of(cytoscape, source, view.kind)
     for suid, found in earlier.items():
-        if found.get("run") == run and cytoscape.views(suid):
+        # `about` differs if she has since switched that view to another condition.
+        if (found.get("run"), found.get("about")) == (run, describe(view)) and cytoscape.views(
+            suid
+        ):
             return Opened(found["name"], suid, new=False)
 
     serials = {suid: found.get("serial", 0) for suid, found in earlier.items()}
     fixed = None
-    if earlier:
+    if earlier and view.placed is None:
         last = current if current in earlier else max(serials, key=serials.__getitem__)
         fixed = inherited_positions(cytoscape, last, earlier[last].get("layout"), view)
     positions = view.positions if fixed is None else view.positions_around(fixed)
@@ -111,7 +122,7 @@ def _open(
     if fixed is None:
         markers["layout"] = layout_hash(positions)
     taken = {network["name"] for network in cytoscape.get("networks.names")}
-    titles = (view.title if copy == 1 else f"{view.title} ({copy})" for copy in count(1))
+    titles = (view.full_title + f" ({copy})" * (copy > 1) for copy in count(1))
     title = next(title for title in titles if title not in taken)
     document = to_cx2(view, positions, markers)
     reply = cytoscape.post(

@@ -12,7 +12,7 @@ import cyplugin
 from cyplugin import options
 from cyplugin.cli import arguments as arg
 from cyplugin.cli import terminal
-from cyplugin.cli.job import Job
+from cyplugin.cli.job import Job, ready
 
 app = typer.Typer(
     add_completion=False,
@@ -175,6 +175,60 @@ def doctor(url: arg.Url = options.URL, as_json: arg.Json = False) -> None:
         terminal.print_json(asdict(report))
     else:
         terminal.print_lines(report.lines())
+
+
+@app.command("filter")
+def filter_view(
+    rank: Annotated[float | None, typer.Option(help="Show edges up to this rank.")] = None,
+    top: Annotated[int | None, typer.Option(help="Keep this many of the highest.")] = None,
+    bottom: Annotated[int | None, typer.Option(help="Keep this many of the lowest.")] = None,
+    min_flux: Annotated[float | None, typer.Option(help="Relative to the median.")] = None,
+    max_flux: Annotated[float | None, typer.Option(help="Relative to the median.")] = None,
+    direct: Annotated[
+        options.Direct, typer.Option(help="Add all direct edges, or show only those.")
+    ] = "by-rank",
+    types: Annotated[
+        list[str] | None, typer.Option("--type", help="An interaction type. Repeatable.")
+    ] = None,
+    gene: Annotated[str | None, typer.Option(help="Show this node's neighbourhood.")] = None,
+    hide_lonely: Annotated[
+        bool, typer.Option("--hide-lonely", help="Hide nodes left without edges.")
+    ] = False,
+    condition: Annotated[str | None, typer.Option(help="Recolour by this condition.")] = None,
+    url: arg.Url = options.URL,
+) -> None:
+    """Change what the result that is open in Cytoscape shows. With no options, reset it."""
+    cytoscape = ready(url)
+    shown = cyplugin.filter(
+        cytoscape,
+        rank=rank,
+        top=top,
+        bottom=bottom,
+        min_flux=min_flux,
+        max_flux=max_flux,
+        direct=direct,
+        types=types or (),
+        gene=gene,
+        hide_lonely=hide_lonely,
+        condition=condition,
+    )
+    terminal.print_lines([("Showing", str(shown))])
+
+
+@app.command()
+def serve(
+    results: Annotated[Path | None, typer.Argument(help="A result folder to show.")] = None,
+    port: Annotated[int, typer.Option(min=1, max=65535, help="On this computer.")] = options.PORT,
+    open_panel: Annotated[bool, typer.Option("--open/--no-open", help="Open the panel.")] = True,
+    url: arg.Url = options.URL,
+) -> None:
+    """Start the panel, and add CyFlux to Cytoscape's Apps menu. Stop it with Ctrl-C."""
+    from cyplugin.server import Server
+
+    with Server(port, url, results) as server:
+        terminal.print_lines([("Panel", server.address), *server.announce(open_panel=open_panel)])
+        print("Leave this window open. Press Ctrl-C to stop.", flush=True)
+        server.wait()
 
 
 def main() -> None:

@@ -13,6 +13,7 @@ from cyplugin.writers.folder import check_folder
 
 if TYPE_CHECKING:
     from cyplugin import Network, Result
+    from cyplugin.bridge.client import Cytoscape
 
 
 @dataclass(frozen=True)
@@ -64,10 +65,7 @@ class Job:
         if self.network:
             network = cyplugin.read_network(self.network)
         else:
-            from cyplugin.bridge.client import Cytoscape
-
-            cytoscape = Cytoscape(self.url)
-            cytoscape.require_network()  # says what is wrong before the slow imports begin
+            cytoscape = ready(self.url)
             network = cyplugin.pull(cytoscape)
         return cyplugin.read_network(
             network,
@@ -75,6 +73,15 @@ class Job:
             transcriptional=self.transcriptional,
             interactions=_overrides(self.interactions or []),
         )
+
+
+def ready(url: str) -> "Cytoscape":
+    """Connect, and say what is wrong before the slow imports begin."""
+    from cyplugin.bridge.client import Cytoscape
+
+    cytoscape = Cytoscape(url)
+    cytoscape.require_network()
+    return cytoscape
 
 
 def _overrides(typed: list[str]) -> dict[str, str]:

@@ -2,12 +2,14 @@
 
 import gzip
 import hashlib
+import io
 import os
 import zlib
 from dataclasses import dataclass
-from pathlib import Path
+from pathlib import Path, PurePath
 
 import charset_normalizer
+from typing_extensions import TypeIs
 
 from cyplugin import options
 from cyplugin.errors import InputError
@@ -49,26 +51,42 @@ def too_large_error(name: str) -> InputError:
     )
 
 
-def read_file(path: PathLike) -> File:
+def read_file(path: "PathLike | File") -> File:
     """Read a file, gzipped or not."""
+    if isinstance(path, File):
+        return path
     path = Path(path).expanduser()
-    zipped = path.suffix.lower() == ".gz"
-    limit = options.MAX_FILE_BYTES
     try:
-        too_large = path.stat().st_size > limit
-        with (gzip.open if zipped else open)(path, "rb") as stream:
-            content = b"" if too_large else stream.read(limit + 1)
-        if too_large or len(content) > limit:
+        if path.stat().st_size > options.MAX_FILE_BYTES:
             raise too_large_error(path.name)
-        with path.open("rb") as stream:
-            digest = hashlib.file_digest(stream, "sha256").hexdigest()
+        return unpack(path.name, path.read_bytes())
     except FileNotFoundError:
         raise InputError(f"There is no file called {path}.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise InputError(f"{path.name} is not a whole gzip file. Download it again.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
+
+
+def unpack(name: str, packed: bytes) -> File:
+    """Make a file from bytes. Its name tells only its format."""
+    inner, content = PurePath(name), packed
+    if inner.suffix.lower() == ".gz":
+        try:
+            with gzip.open(io.BytesIO(packed)) as stream:
+                inner, content = inner.with_suffix(""), stream.read(options.MAX_FILE_BYTES + 1)
+        except (gzip.BadGzipFile, EOFError, zlib.error):
+            raise InputError(f"{name} is not a whole gzip file. Download it again.") from None
+    if len(content) > options.MAX_FILE_BYTES:
+        raise too_large_error(name)
     if not content.strip():
-        raise InputError(f"{path.name} is empty.")
-    inner = path.with_suffix("") if zipped else path
-    return File(FileOrigin(path.name, digest), inner.stem, inner.suffix.lower(), content)
+        raise InputError(f"{name} is empty.")
+    origin = FileOrigin(name, hashlib.sha256(packed).hexdigest())
+    return File(origin, inner.stem, inner.suffix.lower(), content)
+
+
+Source = PathLike | File
+"""A file on disk, or one that is already in memory."""
+
+
+def is_file(source: object) -> TypeIs[Source]:
+    """Tell a file from a table, graph or list that is given in its place."""
+    return isinstance(source, str | os.PathLike | File)

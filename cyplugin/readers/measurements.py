@@ -1,6 +1,5 @@
 """Tables of measurements, and lists of measured nodes."""
 
-import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any, TypeAlias
@@ -14,12 +13,12 @@ from cyplugin.errors import InputError
 from cyplugin.network import FileOrigin
 from cyplugin.pathways import molecule_names
 from cyplugin.readers import workbook
-from cyplugin.readers.files import File, PathLike, read_file
+from cyplugin.readers.files import File, Source, is_file, read_file
 from cyplugin.readers.grid import HEAD_ROWS, SEPARATORS, read_grid, rows_under
 from cyplugin.readers.networks import JSON_SUFFIXES, XML_SUFFIXES, read_as_drawn
 
-ValuesLike: TypeAlias = "PathLike | pd.Series | pd.DataFrame | Mapping[Any, float]"
-MeasuredLike: TypeAlias = PathLike | Iterable[object]
+ValuesLike: TypeAlias = "Source | pd.Series | pd.DataFrame | Mapping[Any, float]"
+MeasuredLike: TypeAlias = Source | Iterable[object]
 
 
 @dataclass(frozen=True)
@@ -54,7 +53,7 @@ def read_values(values: ValuesLike, sheet: str | None = None) -> list[Table]:
 
     The index of a Series or DataFrame counts as its first column.
     """
-    if isinstance(values, str | os.PathLike):
+    if is_file(values):
         return _read_tables(read_file(values), sheet)
     if isinstance(values, Mapping):
         values = pd.Series(values)
@@ -67,7 +66,7 @@ def read_values(values: ValuesLike, sheet: str | None = None) -> list[Table]:
 
 def read_list(measured: MeasuredLike) -> Table:
     """Read names: one on each line or all on one, a table's columns, or a pathway's nodes."""
-    if not isinstance(measured, str | os.PathLike):
+    if not is_file(measured):
         return Table("the measured list", pd.DataFrame({"name": list(measured)}, dtype=object))
     file = read_file(measured)
     if file.suffix in JSON_SUFFIXES + XML_SUFFIXES:
@@ -80,7 +79,7 @@ def read_list(measured: MeasuredLike) -> Table:
     )
 
 
-def read_id_map(source: PathLike | pd.DataFrame) -> Table:
+def read_id_map(source: Source | pd.DataFrame) -> Table:
     """Read a table of identifiers. Its first row is a header, and may be an entry too."""
     if isinstance(source, pd.DataFrame):
         return Table("the ID map", _with_index(source))

@@ -1,7 +1,6 @@
 """Choose the reader for a network."""
 
 import json
-import os
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -15,7 +14,7 @@ from cyplugin.options import Direction
 from cyplugin.pathways import as_meant
 from cyplugin.readers.cyjs import read_cyjs
 from cyplugin.readers.edge_table import from_edge_frame, read_edge_table
-from cyplugin.readers.files import File, PathLike, read_file
+from cyplugin.readers.files import File, Source, is_file, read_file
 from cyplugin.readers.gpml import read_gpml
 from cyplugin.readers.graph import from_networkx
 from cyplugin.readers.graphml import read_graphml
@@ -25,7 +24,7 @@ from cyplugin.readers.xgmml import read_xgmml
 if TYPE_CHECKING:
     import networkx as nx
 
-NetworkLike: TypeAlias = "Network | PathLike | pd.DataFrame | nx.Graph[Any]"
+NetworkLike: TypeAlias = "Network | Source | pd.DataFrame | nx.Graph[Any]"
 
 JSON_SUFFIXES = (".cx", ".cx2", ".cyjs", ".json")
 XML_SUFFIXES = (".gpml", ".graphml", ".xgmml", ".xml")
@@ -54,7 +53,7 @@ def read_network(
         network = source
     elif isinstance(source, pd.DataFrame):
         network = as_meant(from_edge_frame(source, "network"))
-    elif isinstance(source, str | os.PathLike):
+    elif is_file(source):
         network = as_meant(read_as_drawn(read_file(source)))
     elif hasattr(source, "is_directed"):
         network = as_meant(from_networkx(source))

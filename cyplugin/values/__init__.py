@@ -13,7 +13,7 @@ from cyplugin.cells import text
 from cyplugin.errors import InputError, listing
 from cyplugin.network import FileOrigin, Network
 from cyplugin.options import Collapse, Scale, check_choice
-from cyplugin.readers.files import PathLike
+from cyplugin.readers.files import Source
 from cyplugin.readers.measurements import Table, ValuesLike, read_id_map, read_values
 from cyplugin.summary import ValueFacts
 from cyplugin.values.collapse import Collapsed, collapse, site_of
@@ -34,7 +34,7 @@ class Reading:
     sheet: str | None = None
     scale: Scale | None = None
     control: str | None = None
-    id_map: PathLike | pd.DataFrame | None = None
+    id_map: Source | pd.DataFrame | None = None
     collapse: Collapse = "auto"
 
     def __post_init__(self) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from textwrap import wrap
 
 import numpy as np
+import pandas as pd
 
 from cyplugin.views import style
 from cyplugin.views.view import Colouring, View, text_width
@@ -25,6 +26,7 @@ class Text:
     bold: bool = False
     size: float = _FONT
     colour: str = _INK
+    is_heading: bool = False
 
 
 @dataclass(frozen=True)
@@ -65,9 +67,10 @@ class Legend:
     def colour_bar(self, visual_property: str, limit: float, middle: str) -> None:
         """Add a colour scale with its three ticks."""
         step = _BAR_WIDTH / _BAR_STEPS
-        for k, fraction in enumerate(np.linspace(0, 1, _BAR_STEPS)):
+        ramp = pd.DataFrame({"ramp": np.linspace(-1, 1, _BAR_STEPS)})
+        for k, colour in enumerate(style.evaluate(visual_property, ramp, "ramp", 1.0)):
             overlap = 0.5 * (k < _BAR_STEPS - 1)  # or white seams show between the steps
-            self.box(k * step, step + overlap, 13, style.sample(visual_property, fraction))
+            self.box(k * step, step + overlap, 13, colour)
         self.height += _LINE - 2
         for anchor, tick in ((0, f"≤ \u2212{limit:g}"), (0.5, middle), (1, f"≥ +{limit:g}")):
             left = anchor * (_BAR_WIDTH - 0.92 * _FONT * text_width(tick))
@@ -94,7 +97,8 @@ def legend(view: View) -> Legend:
     """Explain what the view shows, and nothing that it does not."""
     key = Legend()
     if view.colouring:
-        key.write(view.colouring.heading, bold=True)
+        key.marks.append(Text(0, 0, view.colouring.heading, bold=True, is_heading=True))
+        key.height += _LINE
     for line in view.caption:
         key.write(line)
     if view.colouring:

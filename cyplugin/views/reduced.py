@@ -58,8 +58,13 @@ def reduced_view(
         show_all_direct=pd.arrays.BooleanArray(direct[held], mask=~direct[held]),
         line=np.select([~kept[held], direct[held]], ["dropped", "direct"], "indirect"),
         head=heads(reduction.sign[rows], one_way),
+        type=np.where(
+            direct[held],
+            _types(network, measured[reduction.source[rows]], measured[reduction.target[rows]]),
+            "indirect",
+        ),
     )
-    relative, colours = None, None
+    colours = None
     if data and data.table.cohort:
         lines["no_correlation"] = lines["correlation"].isna()
         colours = Colouring(
@@ -72,12 +77,12 @@ def reduced_view(
         flux = np.full((len(scores.conditions), len(lead)), np.nan)
         ends = reduction.source[scored], reduction.target[scored]
         flux[:, kept] = scores.flow.flux(*ends, twin[kept] != scored)
-        centred = flux - medians(flux[:, kept])[:, None]
-        relative = centred[scores.shown, held]
+        middle = medians(flux[:, kept])
+        relative = flux[scores.shown, held] - middle[scores.shown]
         lines = lines.assign(**scores.columns("flux", flux[:, held]), relative_flux=relative)
-        colours = colouring(data, scores.condition, scores.values, centred[:, shown])
+        colours = colouring(data, scores.shown, scores.values, flux[:, shown], middle)
     names = labels.to_numpy()
-    lines["tooltip"] = route_tips((names[reduction.route[row]] for row in rows), one_way, relative)
+    lines["tooltip"] = route_tips((names[reduction.route[row]] for row in rows), one_way)
 
     visible = int(shown[held].sum())
     total = counted(int(kept.sum()), "edge")
@@ -86,7 +91,7 @@ def reduced_view(
         caption.append(f"{counted(hidden, 'direct edge')} hidden")
     return View(
         kind="reduced",
-        title=f"Reduced: {network.name}" + (f", {scores.condition}" if scores else ""),
+        title=f"Reduced: {network.name}",
         nodes=node_columns(nodes, labels[measured], scores.condition if scores else None),
         edges=lines,
         pairs=np.column_stack([reduction.source[rows], reduction.target[rows]]),
@@ -94,6 +99,24 @@ def reduced_view(
         caption=caption,
         colouring=colours,
         curated=_curated(network, measured),
+    )
+
+
+def _types(network: Network, source: Ints, target: Ints) -> np.ndarray:
+    """Name the interaction types, joined by bars, of the network's own edges between pairs."""
+    read, size = network.interactions, len(network.nodes)
+    ends = np.append(
+        network.source * size + network.target,
+        (network.target * size + network.source)[~read.directed],
+    )
+    edges = np.append(np.arange(len(network.source)), np.flatnonzero(~read.directed))
+    near = np.isin(ends, source * size + target)
+    found: dict[int, set[str]] = {}
+    for pair, kind in zip(ends[near].tolist(), read.types(edges[near]), strict=True):
+        found.setdefault(pair, set()).add(kind)
+    return np.array(
+        ["|".join(sorted(found.get(pair, ()))) for pair in (source * size + target).tolist()],
+        dtype=object,
     )
 
 

@@ -13,7 +13,7 @@ from cyplugin.options import MAX_VIEW_EDGES
 from cyplugin.scores import Scores
 from cyplugin.summary import counted
 from cyplugin.values import Values
-from cyplugin.views.view import View, colouring, heads, node_columns, route_tips
+from cyplugin.views.view import Colouring, View, colouring, heads, node_columns, route_tips
 from engine.base import Floats, Ints
 
 
@@ -34,10 +34,9 @@ class ScoredNetwork:
         high, low = min(top, (len(order) + 1) // 2), min(top, len(order) // 2)
         extremes = rows[np.concatenate([order[:high], order[len(order) - low :]])]
         ends = np.unique(self._pairs[extremes])
-        colours = colouring(
-            self.data, self.scores.condition, self.scores.values[:, ends], self._centred(extremes)
-        )
+        colours = self._colouring(ends, extremes)
 
+        chosen_in = f" in {self.scores.condition}" * (len(self.scores.conditions) > 1)
         views = []
         for kind, ranked, count in (("highest", order, high), ("lowest", order[::-1], low)):
             if count == 0:
@@ -48,7 +47,7 @@ class ScoredNetwork:
             rank = np.arange(1, len(held) + 1, dtype=np.float64)
             view = View(
                 kind=kind,
-                title=self._title(f"{kind.capitalize()} flux"),
+                title=f"{kind.capitalize()} flux: {self.network.name}",
                 nodes=node_columns(
                     self.nodes.iloc[nodes], self.data.labels[nodes], self.scores.condition
                 ),
@@ -58,7 +57,7 @@ class ScoredNetwork:
                 ),
                 pairs=np.searchsorted(nodes, self._pairs[rows[held]]),
                 shown=rank <= count,
-                caption=[f"the {count:,} {kind} of {counted(len(rows), 'edge')}"],
+                caption=[f"the {count:,} {kind} of {counted(len(rows), 'edge')}{chosen_in}"],
                 colouring=colours,
             )
             views.append(view)
@@ -99,15 +98,13 @@ class ScoredNetwork:
         drawn = self.network.drawn.network if self.network.drawn else self.network
         return View(
             kind="drawing",
-            title=self._title("Flux"),
+            title=f"Flux: {self.network.name}",
             nodes=nodes.assign(name=text(drawn.nodes["name"])),
             edges=edges.assign(rank=(-edges["relative_flux"].abs().round(9)).rank(method="min")),
             pairs=np.column_stack([drawn.source, drawn.target]),
             shown=np.ones(len(edges), dtype=bool),
             caption=[],
-            colouring=colouring(
-                self.data, self.scores.condition, self.scores.values, self._centred(rows)
-            ),
+            colouring=self._colouring(np.arange(len(self.nodes)), rows),
             drawing=drawing,
         )
 
@@ -129,8 +126,11 @@ class ScoredNetwork:
         agreed = np.sign(np.bincount(line, sign > 0)) - np.sign(np.bincount(line, sign < 0))
         return scored[first], agreed
 
-    def _centred(self, rows: Ints) -> Floats:
-        return self.scores.flux[:, rows] - self.scores.median[:, None]
+    def _colouring(self, nodes: Ints, edges: Ints) -> Colouring:
+        scores = self.scores
+        return colouring(
+            self.data, scores.shown, scores.values[:, nodes], scores.flux[:, edges], scores.median
+        )
 
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
         routes, directed = (
@@ -139,8 +139,6 @@ class ScoredNetwork:
         )
         return pd.DataFrame(self.scores.columns("flux", self.scores.flux[:, rows])).assign(
             relative_flux=self.relative[rows],
-            tooltip=route_tips(routes, directed[rows], self.relative[rows]),
+            tooltip=route_tips(routes, directed[rows]),
+            type=self.network.interactions.types(rows),
         )
-
-    def _title(self, what: str) -> str:
-        return f"{what}: {self.network.name}, {self.scores.condition}"

@@ -8,6 +8,7 @@ from typing import Any
 from xml.etree import ElementTree
 
 import numpy as np
+import pandas as pd
 
 NAMESPACE = "cyflux::"
 
@@ -38,12 +39,34 @@ def default(name: str) -> Any:
     return _value(_properties()[name].attrib["default"], name)
 
 
-def sample(name: str, fraction: float) -> str:
-    """Return the colour at a fraction, from 0 to 1, of a property's continuous mapping."""
-    stops, colours = zip(*_points(_properties()[name][0]), strict=True)
-    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in colours]).T
-    position = stops[0] + fraction * (stops[-1] - stops[0])
-    return "#" + bytes(round(np.interp(position, stops, c)) for c in channels).hex().upper()
+def evaluate(
+    name: str, table: pd.DataFrame, column: str | None = None, limit: float | None = None
+) -> list[Any]:
+    """Apply a property's mapping to a view's table, as Cytoscape would.
+
+    `column` is read in place of the mapping's own, and a continuous mapping ends at `limit`.
+    """
+    mapping = _properties()[name][0]
+    column = column or mapping.attrib["attributeName"].removeprefix(NAMESPACE)
+    if column not in table:
+        return [default(name)] * len(table)
+    if mapping.tag == "discreteMapping":
+        entries = {_value(e.attrib["attributeValue"]): _value(e.attrib["value"]) for e in mapping}
+        return [
+            entries.get(cell, default(name)) for cell in table[column].astype(object).fillna("")
+        ]
+    stops, values = zip(*_points(mapping), strict=True)
+    cells = table[column].to_numpy(dtype=float) * (stops[-1] / limit if limit else 1.0)
+    known = np.nan_to_num(cells)
+    if isinstance(values[0], str):
+        channels = np.array([list(bytes.fromhex(colour[1:])) for colour in values]).T
+        red, green, blue = (np.interp(known, stops, c).round().astype(int) for c in channels)
+        mapped = list(map("#{:06X}".format, (red << 16 | green << 8 | blue).tolist()))
+    else:
+        mapped = np.interp(known, stops, values).round(2).tolist()
+    return [
+        default(name) if gap else value for gap, value in zip(np.isnan(cells), mapped, strict=True)
+    ]
 
 
 def visual_properties(

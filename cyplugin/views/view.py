@@ -1,12 +1,13 @@
 """One picture of a result: which nodes and edges, and the columns that the style reads."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from cyplugin.cells import find_column
 from cyplugin.drawing import Drawing
 from cyplugin.values import Values
 from cyplugin.views import style
@@ -28,6 +29,8 @@ class Colouring:
     edge_limit: float
     value_limit: float | None = None
     scale_assumed: bool = False
+    medians: dict[str, float] = field(default_factory=dict)
+    """Each condition's median flux. The heading is the one that is shown."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,13 +47,39 @@ class View:
     pairs: Ints
     """The rows of `nodes` that each edge joins."""
     shown: Bools
-    """The edges that are visible at first. The filter reveals the others."""
+    """The edges that are visible. A filter reveals the others."""
     caption: list[str]
     colouring: Colouring | None
     drawing: Drawing | None = None
     """The source network's own drawing, if this view paints a copy of it."""
     curated: Floats | None = None
     """Where a curator put each node, if that arrangement is to be kept."""
+    placed: Floats | None = None
+    """Where the nodes already are, in a view that was saved or is open."""
+
+    @property
+    def full_title(self) -> str:
+        """The title, with the condition that is shown."""
+        colours = self.colouring
+        return f"{self.title}, {colours.heading}" if colours and colours.medians else self.title
+
+    @property
+    def conditions(self) -> list[str]:
+        """The conditions that can colour this view."""
+        return list(self.colouring.medians) if self.colouring else []
+
+    def in_condition(self, condition: str) -> "View":
+        """Colour the same nodes and edges by another condition, on the same scales."""
+        name = find_column(pd.DataFrame(columns=self.conditions), condition, "The conditions")
+        assert self.colouring is not None
+        relative = self.edges[f"flux_{name}"] - self.colouring.medians[name]
+        return replace(
+            self,
+            nodes=self.nodes.assign(**value_columns(self.nodes, name)),
+            edges=self.edges.assign(relative_flux=relative),
+            colouring=replace(self.colouring, heading=name),
+            placed=self.positions,
+        )
 
     @cached_property
     def sizes(self) -> Floats:
@@ -61,7 +90,7 @@ class View:
     @cached_property
     def positions(self) -> Floats:
         """Where each node goes, unless the user has placed some."""
-        return self.positions_around(None)
+        return self.positions_around(None) if self.placed is None else self.placed
 
     def positions_around(self, fixed: Floats | None) -> Floats:
         """Lay out the nodes whose row in `fixed` is NaN, and keep the others where they are."""
@@ -92,12 +121,13 @@ def node_columns(table: pd.DataFrame, labels: Iterable[str], condition: str | No
             f"{tip}, by {by}" if by else tip
             for tip, by in zip(tips, nodes["measured_by"], strict=True)
         ]
-    if condition is not None:
-        value = nodes[f"value_{condition}"]
-        nodes["value"], nodes["has_value"] = value.clip(-100, 100), value.notna()
-        said = ["no value" if np.isnan(x) else f"log2 ratio {x:.2f}" for x in value]
-        tips = [f"{tip}, {words}" for tip, words in zip(tips, said, strict=True)]
-    return nodes.assign(tooltip=tips)
+    return nodes.assign(**(value_columns(nodes, condition) if condition else {}), tooltip=tips)
+
+
+def value_columns(nodes: pd.DataFrame, condition: str) -> dict[str, pd.Series]:
+    """Return the columns that colour nodes by one condition."""
+    value = nodes[f"value_{condition}"]
+    return {"value": value.clip(-100, 100), "has_value": value.notna()}
 
 
 def text_width(text: str) -> float:
@@ -122,22 +152,23 @@ def heads(sign: Floats, directed: Bools) -> np.ndarray:
     return np.where(directed, signed, "none")
 
 
-def route_tips(routes: Iterable[Iterable[str]], directed: Bools, flux: Floats | None) -> np.ndarray:
+def route_tips(routes: Iterable[Iterable[str]], directed: Bools) -> np.ndarray:
     """Write each edge's tooltip."""
-    tips = [
-        "Route: " + (" → " if one_way else " \u2013 ").join(route)
-        for route, one_way in zip(routes, directed, strict=True)
-    ]
-    if flux is not None:
-        pairs = zip(tips, flux, strict=True)
-        tips = [tip if np.isnan(x) else f"{tip}; relative flux {x:+.2f}" for tip, x in pairs]
+    steps = zip(routes, directed, strict=True)
+    tips = ["Route: " + (" → " if one_way else " \u2013 ").join(route) for route, one_way in steps]
     return np.array(tips, dtype=object)
 
 
-def colouring(data: Values, condition: str, values: Floats, relative_flux: Floats) -> Colouring:
+def colouring(data: Values, shown: int, values: Floats, flux: Floats, medians: Floats) -> Colouring:
     """Fit both scales to all conditions, one in each row, so that their pictures compare."""
-    limits = scale_limit(relative_flux), scale_limit(values)
-    return Colouring(condition, "relative_flux", *limits, data.table.reason == "assumed")
+    return Colouring(
+        heading=data.conditions[shown],
+        edge_column="relative_flux",
+        edge_limit=scale_limit(flux - medians[:, None]),
+        value_limit=scale_limit(values),
+        scale_assumed=data.table.reason == "assumed",
+        medians=dict(zip(data.conditions, medians.tolist(), strict=True)),
+    )
 
 
 def scale_limit(table: Floats) -> float:

@@ -8,13 +8,17 @@ from cyplugin.views.legend import Legend, Shape, Text
 from engine.base import Floats
 
 _TYPES = "org.cytoscape.view.presentation.annotations."
+HEADING = "CyFlux heading"
 _GAP = 50
 # The format has no escapes, so the user's text gets look-alikes of its two separators.
 _LOOK_ALIKES = str.maketrans({"|": "\u00a6", "=": "\uff1d"})
 
 
-def annotations(legend: Legend, low: Floats, high: Floats) -> list[str]:
-    """Put the legend beside the drawing that spans `low` to `high`, at a size to match."""
+def annotations(legend: Legend, low: Floats, high: Floats, seed: str) -> list[str]:
+    """Put the legend beside the drawing that spans `low` to `high`, at a size to match.
+
+    Cytoscape finds an annotation by its UUID in any view, so `seed` must differ between views.
+    """
     scale = float(np.clip(max(high - low) / 1000, 1, 12))
     origin = np.array([high[0] + _GAP * scale, low[1]])
     strings = []
@@ -22,17 +26,32 @@ def annotations(legend: Legend, low: Floats, high: Floats) -> list[str]:
         fields = (
             _text(mark, origin, scale) if isinstance(mark, Text) else _shape(mark, origin, scale)
         )
-        identity = uuid.uuid5(uuid.NAMESPACE_OID, f"cyflux legend {z}")
-        fields |= {"canvas": "foreground", "name": "CyFlux legend", "z": z, "uuid": identity}
+        identity = uuid.uuid5(uuid.NAMESPACE_OID, f"{seed} {z}")
+        fields |= {
+            "canvas": "foreground",
+            "name": HEADING if getattr(mark, "is_heading", False) else "CyFlux legend",
+            "z": z,
+            "uuid": identity,
+        }
         strings.append("|".join(f"{key}={value}" for key, value in fields.items()))
     return strings
+
+
+def as_text(text: str) -> str:
+    """Make the user's text fit for an annotation."""
+    return text.translate(_LOOK_ALIKES)
+
+
+def fields_of(annotation: str) -> dict[str, str]:
+    """Read an annotation."""
+    return dict(field.split("=", 1) for field in annotation.split("|") if "=" in field)
 
 
 def extent(existing: list[str]) -> Floats:
     """Return the corners of a drawing's own annotations, so that the legend can avoid them."""
     corners = []
     for annotation in existing:
-        fields = dict(field.split("=", 1) for field in annotation.split("|") if "=" in field)
+        fields = fields_of(annotation)
         try:
             x, y, size = float(fields["x"]), float(fields["y"]), float(fields.get("fontSize", 0))
             longest = max(map(len, fields.get("text", "").split("\n")))
@@ -47,7 +66,7 @@ def _text(mark: Text, origin: Floats, scale: float) -> dict[str, object]:
     x, y = (origin + scale * np.array([mark.x, mark.y])).round(1)
     return {
         "type": _TYPES + "TextAnnotation",
-        "text": mark.text.translate(_LOOK_ALIKES),
+        "text": as_text(mark.text),
         "x": x,
         "y": y,
         "fontFamily": "SansSerif",

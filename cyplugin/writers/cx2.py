@@ -12,6 +12,7 @@ from ndex2.cx2 import CX2Network
 from cyplugin.drawing import Document
 from cyplugin.views import style
 from cyplugin.views.legend import legend
+from cyplugin.views.stored import describe
 from cyplugin.views.style import NAMESPACE
 from cyplugin.views.view import Colouring, View
 from cyplugin.writers.annotations import annotations, extent
@@ -40,18 +41,20 @@ def to_cx2(
 
     own = list(cx.get_network_attributes().get("__Annotations", []))
     corners = np.vstack([*bounds(positions, sizes), extent(own)])
-    marks = annotations(legend(view), corners.min(axis=0), corners.max(axis=0))
+    marks = annotations(
+        legend(view), corners.min(axis=0), corners.max(axis=0), f"{view.full_title} {markers}"
+    )
     cx.add_network_attribute("__Annotations", own + marks, "list_of_string")
     # Cytoscape names the style after the network, and cannot address one with these characters.
-    cx.set_name(re.sub(r"""[/\\"'%;?#\s]+""", " ", view.title))
+    cx.set_name(re.sub(r"""[/\\"'%;?#\s]+""", " ", view.full_title))
 
     # ndex2 would convert and copy our columns cell by cell, so they go in afterwards.
     document: Document = cx.to_cx2()
     aspects = {name: content for aspect in document for name, content in aspect.items()}
-    network = pd.DataFrame([{"view": view.kind, **(markers or {})}])
+    network = pd.DataFrame([{"view": view.kind, "about": describe(view), **(markers or {})}])
     _attach(aspects, "networkAttributes", network, None)
     _attach(aspects, "nodes", view.nodes.drop(columns="name"), node_rows)
-    _attach(aspects, "edges", view.edges, edge_rows)
+    _attach(aspects, "edges", view.edges.assign(first_view=view.shown), edge_rows)
     return document
 
 

@@ -1,7 +1,7 @@
 """Tables as tab-separated text that is safe to open in a spreadsheet."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -17,12 +17,17 @@ def write_tsv(table: pd.DataFrame, path: Path) -> None:
 
     This is `DataFrame.to_csv`, but ten times as fast on the floats that make up most results.
     """
-    step = _CELLS_AT_ONCE // table.shape[1]
     with path.open("w", encoding="utf-8", errors="replace", newline="") as stream:
-        stream.write("\t".join(map(_text, table.columns)) + "\n")
-        for start in range(0, len(table), step):
-            columns = [_cells(column) for _, column in table.iloc[start : start + step].items()]
-            stream.write("\n".join(map("\t".join, zip(*columns, strict=True))) + "\n")
+        stream.writelines(tsv_chunks(table))
+
+
+def tsv_chunks(table: pd.DataFrame) -> Iterator[str]:
+    """Yield the text of `write_tsv`, some rows at a time."""
+    yield "\t".join(map(_text, table.columns)) + "\n"
+    step = _CELLS_AT_ONCE // table.shape[1]
+    for start in range(0, len(table), step):
+        columns = [_cells(column) for _, column in table.iloc[start : start + step].items()]
+        yield "\n".join(map("\t".join, zip(*columns, strict=True))) + "\n"
 
 
 def _cells(column: pd.Series) -> Sequence[str]:

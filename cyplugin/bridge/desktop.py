@@ -1,0 +1,53 @@
+"""What the server asks of Cytoscape besides results: a menu entry, a browser pane, a selection."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.network import CytoscapeOrigin, Network
+
+
+def install_service(cytoscape: Cytoscape, name: str, version: str, url: str) -> bool:
+    """Add an entry to the Apps menu, if the Desktop Service App is there to take it."""
+    if not cytoscape.has_commands("serviceapps"):
+        return False
+    cytoscape.post("commands/serviceapps/install", {"name": name, "version": version, "url": url})
+    return True
+
+
+def show_page(cytoscape: Cytoscape, url: str) -> bool:
+    """Open a page in Cytoscape's own browser pane, if it has one."""
+    if not cytoscape.has_commands("cybrowser"):
+        return False
+    cytoscape.post("commands/cybrowser/show", {"url": url, "title": "CyFlux", "id": "CyFlux"})
+    return True
+
+
+def with_current_selection(network: Network) -> Network:
+    """Bring the selection of a network that was pulled up to date."""
+    origin = network.origin
+    assert isinstance(origin, CytoscapeOrigin)
+    selected = Cytoscape(origin.url).get(f"networks/{origin.suid}/nodes/selected")
+    return replace(network, origin=replace(origin, selected=np.isin(origin.node_suids, selected)))
+
+
+def select_routes(network: Network, routes: list[list[int]]) -> None:
+    """Make routes the selection of the network that was pulled, and bring that to the front."""
+    origin, size = network.origin, len(network.nodes)
+    assert isinstance(origin, CytoscapeOrigin)
+    nodes = np.isin(np.arange(size), [node for route in routes for node in route])
+    steps = [route[k] * size + route[k + 1] for route in routes for k in range(len(route) - 1)]
+    edges = np.isin(network.source * size + network.target, steps)
+    edges |= np.isin(network.target * size + network.source, steps) & ~network.interactions.directed
+    if drawn := network.drawn:
+        nodes = nodes[drawn.node_of] & (drawn.node_of >= 0)
+        line, edge = drawn.edge_of.T
+        edges = np.isin(np.arange(len(origin.edge_suids)), line[edges[edge]])
+
+    cytoscape, path = Cytoscape(origin.url), f"networks/{origin.suid}"
+    for kind, suids in (("nodes", origin.node_suids[nodes]), ("edges", origin.edge_suids[edges])):
+        # An unknown SUID would clear her selection and then fail.
+        present = np.intersect1d(suids, cytoscape.get(f"{path}/{kind}", size=len(edges)))
+        cytoscape.put(f"{path}/{kind}/selected", present.tolist(), size=len(edges))
+    cytoscape.put("networks/currentNetwork", {"networkSUID": origin.suid})

@@ -1,0 +1,117 @@
+"""Change what a result in Cytoscape shows, in a number of requests that does not grow with it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.columns import write_columns
+from cyplugin.bridge.markers import markers
+from cyplugin.bridge.tables import read_tables
+from cyplugin.errors import CytoscapeError
+from cyplugin.options import Direct
+from cyplugin.views import filtering
+from cyplugin.views.filtering import Filter, Shown
+from cyplugin.views.stored import describe, restore
+from cyplugin.views.style import NAMESPACE
+from cyplugin.views.view import View
+from cyplugin.writers.annotations import HEADING, as_text, fields_of
+from engine.base import Bools, Ints
+
+
+def filter(
+    url: "str | Cytoscape | None" = None,
+    *,
+    rank: float | None = None,
+    top: int | None = None,
+    bottom: int | None = None,
+    min_flux: float | None = None,
+    max_flux: float | None = None,
+    direct: Direct = "by-rank",
+    types: Sequence[str] = (),
+    gene: str | None = None,
+    hide_lonely: bool = False,
+    condition: str | None = None,
+) -> Shown:
+    """Filter the CyFlux result that is current in Cytoscape. Each call starts from its first view.
+
+    Edges are chosen by `rank` and `direct`, and narrowed to `types`, to the edges of `gene` and
+    to a range of flux relative to the median. Of those, the `top` highest and `bottom` lowest are
+    kept. `condition` recolours the view.
+    """
+    wanted = Filter(
+        rank, direct, min_flux, max_flux, types, gene, top, bottom, hide_lonely, condition
+    )
+    cytoscape = url if isinstance(url, Cytoscape) else Cytoscape(url)
+    return OpenView(cytoscape, cytoscape.require_network()).show(wanted)
+
+
+class OpenView:
+    """One of CyFlux's own networks in Cytoscape."""
+
+    def __init__(self, cytoscape: Cytoscape, suid: int) -> None:
+        found, views = markers(cytoscape, suid), cytoscape.views(suid)
+        if "about" not in found or not views:
+            raise CytoscapeError(
+                f"The current network, {found['name']!r}, is not a CyFlux result with a view. "
+                "Click a result in Cytoscape's Network panel, then try again."
+            )
+        self.cytoscape, self.suid = cytoscape, suid
+        self._path, self._view_path = f"networks/{suid}", f"networks/{suid}/views/{views[0]}"
+        self._tables = read_tables(
+            cytoscape, suid, lambda name: name == "name" or name.startswith(NAMESPACE)
+        )
+        tables, nowhere = self._tables, np.zeros((len(self._tables.nodes), 2))
+        self.view = restore(found["about"], tables.nodes, tables.edges, tables.pairs, nowhere)
+
+    def show(self, wanted: Filter) -> Shown:
+        """Apply a filter. What she hid or showed by hand in between is set right too."""
+        shown = filtering.apply(self.view, wanted)
+        if shown.view.colouring != self.view.colouring:
+            self._recolour(shown.view)
+            self.view = shown.view
+        self._set_visible("node", self._tables.node_suids, shown.nodes)
+        self._set_visible("edge", self._tables.edge_suids, shown.edges)
+        return shown
+
+    def bring_to_front(self) -> None:
+        """Make this the current network."""
+        if self.cytoscape.current_network() != self.suid:
+            self.cytoscape.put("networks/currentNetwork", {"networkSUID": self.suid})
+
+    def positions(self) -> dict[str, tuple[float, float]]:
+        """Return where each node is now, by name."""
+        nodes = self.cytoscape.get(self._view_path, size=self.view.edges.size)["elements"]["nodes"]
+        return {n["data"].get("name"): (n["position"]["x"], n["position"]["y"]) for n in nodes}
+
+    def _set_visible(self, kind: str, suids: Ints, visible: Bools) -> None:
+        path, name = f"{self._view_path}/{kind}s", f"{kind.upper()}_VISIBLE"
+        now = {
+            e["SUID"]: e["view"][0]["value"] for e in self.cytoscape.get(path, visualProperty=name)
+        }
+        changes = [
+            {"SUID": suid, "view": [{"visualProperty": name, "value": value}]}
+            for suid, value in zip(suids.tolist(), visible.tolist(), strict=True)
+            if now.get(suid, value) != value  # she may have deleted it
+        ]
+        if changes:
+            self.cytoscape.put(path, changes, bypass="true")
+
+    def _recolour(self, view: View) -> None:
+        cytoscape, tables = self.cytoscape, f"{self._path}/tables"
+        nodes, edges = view.nodes[["value", "has_value"]], view.edges[["relative_flux"]]
+        write_columns(cytoscape, f"{tables}/defaultnode", self._tables.node_suids, nodes)
+        write_columns(cytoscape, f"{tables}/defaultedge", self._tables.edge_suids, edges)
+
+        (row,) = cytoscape.get(f"{tables}/defaultnetwork/rows")
+        cells = {"SUID": self.suid, NAMESPACE + "about": describe(view)}
+        if str(row.get("name")).startswith(self.view.full_title):  # unless she renamed it
+            cells["name"] = view.full_title + row["name"].removeprefix(self.view.full_title)
+        cytoscape.put(
+            f"{tables}/defaultnetwork", {"key": "SUID", "dataKey": "SUID", "data": [cells]}
+        )
+        assert view.colouring is not None
+        for note in map(fields_of, row.get("__Annotations", ())):
+            if note.get("name") == HEADING:
+                change = {"uuidOrName": note["uuid"], "text": as_text(view.colouring.heading)}
+                cytoscape.post("commands/annotation/update text", change)

@@ -1,0 +1,89 @@
+"""A network's topology and columns, in a number of requests that does not depend on its size."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.bridge.client import Cytoscape
+from engine.base import Bools, Ints
+
+_BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")
+
+
+@dataclass(frozen=True)
+class Tables:
+    """Nodes in order of name, and edges in order of their ends."""
+
+    name: str | None
+    nodes: pd.DataFrame
+    edges: pd.DataFrame
+    pairs: Ints
+    node_suids: Ints
+    edge_suids: Ints
+    selected: Bools
+
+
+def read_tables(cytoscape: Cytoscape, suid: int, wanted: Callable[[str], bool]) -> Tables:
+    """Read a network, with the columns that are `wanted`."""
+    path = f"networks/{suid}"
+    reply = cytoscape.get(path, size=4 * cytoscape.get(f"{path}/edges/count")["count"])
+    nodes, edges = (
+        [element["data"] for element in reply["elements"].get(kind, ())]
+        for kind in ("nodes", "edges")
+    )
+    # Cytoscape's order is chance, and reopening a session shuffles SUIDs too. Names stay.
+    nodes.sort(key=lambda node: (node.get("name") or "", node["SUID"]))
+    row_of = {node["id"]: row for row, node in enumerate(nodes)}
+    source, target = (
+        np.array([row_of[edge[end]] for edge in edges], dtype=np.intp)
+        for end in ("source", "target")
+    )
+    types = np.array([edge.get("interaction") or "" for edge in edges], dtype=object)
+    order = np.lexsort((pd.factorize(types, sort=True)[0], target, source))
+    edges = [edges[row] for row in order]
+    return Tables(
+        name=reply["data"].get("name"),
+        nodes=_table(cytoscape, f"{path}/tables/defaultnode", nodes, wanted),
+        edges=_table(cytoscape, f"{path}/tables/defaultedge", edges, wanted),
+        pairs=np.column_stack([source, target])[order],
+        node_suids=np.array([node["SUID"] for node in nodes], dtype=np.intp),
+        edge_suids=np.array([edge["SUID"] for edge in edges], dtype=np.intp),
+        selected=np.array([node.get("selected") is True for node in nodes], dtype=bool),
+    )
+
+
+def _table(
+    cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]], wanted: Callable[[str], bool]
+) -> pd.DataFrame:
+    """Give the cells of a network's JSON their true column names and types."""
+    columns = {column["name"]: column["type"] for column in cytoscape.get(f"{path}/columns")}
+    keys = {name: _json_key(name) for name in columns}
+    names = [name for name in columns if name not in _BOOKKEEPING and wanted(name)]
+    uses = Counter([*keys.values(), "id", "source", "target"])
+    if any(uses[keys[name]] > 1 for name in names):  # two names were mangled into one
+        exact = {row["SUID"]: row for row in cytoscape.get(f"{path}/rows", size=4 * len(rows))}
+        rows, keys = [exact.get(row["SUID"], {}) for row in rows], {name: name for name in columns}
+    table = {}
+    for name in names:
+        cells = [row.get(keys[name]) for row in rows]
+        if columns[name] == "List":
+            cells = ["|".join(map(str, cell or ())) for cell in cells]
+        numeric = columns[name] in ("Double", "Integer", "Long")
+        table[name] = np.array(cells, dtype=float) if numeric else pd.Series(cells, dtype=object)
+    return pd.DataFrame(table, index=range(len(rows)))
+
+
+def _json_key(column: str) -> str:
+    """Mangle a column's name as Cytoscape's JSON writer does.
+
+    >>> _json_key("stringdb::score"), _json_key("24 h"), _json_key("source")
+    ('stringdb_score', '_h', 'source_original')
+    """
+    if column in ("id", "source", "target"):
+        return f"{column}_original"
+    return re.sub(r"^[^a-zA-Z_]+|[^a-zA-Z0-9_]+", "_", column)

@@ -1,0 +1,86 @@
+"""`cyflux serve`: the panel and the Apps-menu service, on this computer only."""
+
+import logging
+import socket
+import threading
+import webbrowser
+from contextlib import suppress
+from pathlib import Path
+from typing import Self
+
+from flask import Flask
+from werkzeug.serving import make_server
+
+from cyplugin import options
+from cyplugin.bridge import desktop
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.errors import CytoscapeError, InputError
+from cyplugin.readers.results import read_results
+from cyplugin.server import service
+from cyplugin.server.guard import guard
+from cyplugin.server.jobs import Jobs
+from cyplugin.server.panel import add_panel
+
+
+class Server:
+    """The server, running for the length of a `with` block. Port 0 takes any free one."""
+
+    def __init__(self, port: int, cytoscape: str, results: Path | None = None) -> None:
+        saved = read_results(results) if results else None
+        try:
+            listener = socket.create_server(("127.0.0.1", port))
+        except OSError:
+            raise InputError(
+                f"Port {port} is in use, perhaps by CyFlux already: try http://127.0.0.1:{port} "
+                "in your browser, or choose another with --port."
+            ) from None
+        with listener:
+            port = listener.getsockname()[1]
+            self.address, self.cytoscape = f"http://127.0.0.1:{port}", cytoscape
+            self.app = Flask(__name__, static_folder=None)
+            # Uploads travel as base64 inside JSON.
+            self.app.config["MAX_CONTENT_LENGTH"] = options.MAX_UPLOAD_BYTES * 3 // 2
+            guard(self.app, port)
+            self.jobs = Jobs()
+            self.app.register_blueprint(service.blueprint(self.jobs))
+            add_panel(self.app, self.jobs, cytoscape, saved)
+            logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
+            self._http = make_server(
+                "127.0.0.1", port, self.app, threaded=True, fd=listener.fileno()
+            )
+        self._thread = threading.Thread(target=self._http.serve_forever, args=[0.05], daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._http.shutdown()
+        self._thread.join()
+
+    def announce(self, *, open_panel: bool) -> list[tuple[str, str]]:
+        """Join Cytoscape's Apps menu and open the panel, where possible. Say what happened."""
+        urls = {name: f"{self.address}/apps/{kind}" for kind, name in service.NAMES.items()}
+        in_menu = in_pane = False
+        with suppress(CytoscapeError):
+            in_pane = open_panel and desktop.show_page(Cytoscape(self.cytoscape), self.address)
+        with suppress(CytoscapeError):
+            cytoscape = Cytoscape(self.cytoscape)
+            in_menu = all(
+                desktop.install_service(cytoscape, name, service.VERSION, url)
+                for name, url in urls.items()
+            )
+        if open_panel and not in_pane:
+            webbrowser.open(self.address)
+        how = (
+            "To add CyFlux, install the Desktop Service App in Cytoscape and run this again. In "
+            f"Cytoscape Web, add these under Apps > Manage Apps: {' and '.join(urls.values())}"
+        )
+        lines = [("", "It is open in Cytoscape's side pane")] * in_pane
+        return [*lines, ("Apps menu", "Look under Apps > CyFlux" if in_menu else how)]
+
+    def wait(self) -> None:
+        """Serve until Ctrl-C."""
+        with suppress(KeyboardInterrupt):
+            while self._thread.is_alive():
+                self._thread.join(0.5)  # Windows cannot interrupt a wait without end

@@ -1,0 +1,38 @@
+"""The panel: a local page for running CyFlux and filtering its result with the mouse."""
+
+from pathlib import Path
+
+from dash import Dash, set_props
+from dash.exceptions import PreventUpdate
+from flask import Flask
+
+from cyplugin.readers.results import Saved
+from cyplugin.server.jobs import Jobs, explain
+from cyplugin.server.panel import explaining, keeping, setting_up, viewing
+from cyplugin.server.panel.page import page
+from cyplugin.server.panel.widgets import in_the_panels_words
+from cyplugin.server.panel.workspace import Workspaces
+
+
+def add_panel(server: Flask, jobs: Jobs, cytoscape: str, saved: Saved | None) -> None:
+    """Serve the panel at the root of `server`."""
+    app = Dash(
+        __name__,
+        server=False,
+        title="CyFlux",
+        update_title="",
+        assets_folder=str(Path(__file__).with_name("assets")),
+        on_error=_show_error,
+    )
+    workspaces = Workspaces(cytoscape, saved)
+    app.layout = lambda: page(has_result=saved is not None)
+    setting_up.register(app, workspaces, jobs)
+    for part in (viewing, explaining, keeping):
+        part.register(app, workspaces)
+    app.init_app(server)
+
+
+def _show_error(error: Exception) -> None:
+    """Put any error in the page, and leave all else there as it is."""
+    if not isinstance(error, PreventUpdate):
+        set_props("problem", {"children": in_the_panels_words(explain(error))})

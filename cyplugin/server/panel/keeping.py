@@ -1,0 +1,80 @@
+"""Keep what is shown: as a network in Cytoscape, or as a download."""
+
+import io
+import zipfile
+from typing import Any
+
+import numpy as np
+import orjson
+from dash import ClientsideFunction, Dash, Input, Output, State, set_props
+from dash.dcc.express import send_bytes
+
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.push import open_views
+from cyplugin.errors import InputError
+from cyplugin.server.panel.viewing import place_of
+from cyplugin.server.panel.workspace import Workspace, Workspaces
+from cyplugin.views.view import View
+from cyplugin.writers.cx2 import to_cx2
+from cyplugin.writers.tsv import tsv_chunks
+
+_FOR_THE_STYLE = ["label", "width", "value", "has_value", "tooltip", "head", "show_all_direct"]
+
+
+def register(app: Dash, workspaces: Workspaces) -> None:
+    """Connect the two buttons."""
+    app.clientside_callback(
+        ClientsideFunction("cyflux", "keep"),
+        Output("keep", "data"),
+        Input("keep-network", "n_clicks"),
+        Input("keep-file", "n_clicks"),
+        prevent_initial_call=True,
+    )
+
+    @app.callback(
+        Input("keep", "data"),
+        State("view", "value"),
+        State("workspace", "data"),
+        prevent_initial_call=True,
+    )
+    def keep(request: dict[str, Any], chosen: str, key: str) -> None:
+        space = workspaces[key]
+        outcome = space.require_outcome()
+        view = _kept(space, place_of(chosen), request)
+        if request["button"] == "keep-file":
+            set_props("download", {"data": send_bytes(_archive(view), "cyflux-shown.zip")})
+        else:
+            (opened,) = open_views(Cytoscape(space.cytoscape), [view], outcome.made_from)
+            set_props("kept", {"children": f"Opened in Cytoscape: {opened.title}"})
+
+
+def _kept(space: Workspace, place: int, request: dict[str, Any]) -> View:
+    """Take the positions that she set: in the page if she moved any there, else in Cytoscape."""
+    shown, open_view = space.shown, space.require_outcome().open_views.get(place)
+    if shown is None or not shown.nodes.any():
+        raise InputError("Nothing is shown. Loosen a filter first.")
+    positions = np.array(request["positions"], dtype=float)
+    if open_view and not space.follower.problem and np.allclose(positions, shown.view.positions):
+        hers = open_view.positions()
+        positions = np.array(
+            [hers.get(*node) for node in zip(shown.view.nodes["name"], positions, strict=True)]
+        )
+    return shown.as_view(positions)
+
+
+def _archive(view: View) -> bytes:
+    from cyplugin.writers.figure import to_svg  # matplotlib is slow to import
+
+    source, target = view.nodes["name"].to_numpy()[view.pairs].T
+    edges = view.edges.assign(source=source, target=target)[
+        ["source", "target", *view.edges.columns]
+    ]
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, table in (("edges.tsv", edges), ("nodes.tsv", view.nodes)):
+            archive.writestr(
+                name,
+                "".join(tsv_chunks(table.drop(columns=table.columns.intersection(_FOR_THE_STYLE)))),
+            )
+        archive.writestr("network.cx2", orjson.dumps(to_cx2(view, view.positions)))
+        archive.writestr("picture.svg", to_svg(view))
+    return stream.getvalue()

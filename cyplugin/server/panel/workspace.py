@@ -1,0 +1,76 @@
+"""What one open page has loaded and computed. It lives in memory, and only a few are kept."""
+
+import threading
+from collections import OrderedDict
+from dataclasses import dataclass, field
+
+from cyplugin.bridge.live import OpenView
+from cyplugin.errors import InputError
+from cyplugin.network import CytoscapeOrigin, Network
+from cyplugin.readers.files import File
+from cyplugin.readers.results import Saved
+from cyplugin.result import Result
+from cyplugin.server.jobs import Job
+from cyplugin.server.panel.follower import Follower
+from cyplugin.views.filtering import Shown
+from cyplugin.views.view import View
+
+MAX_WORKSPACES = 4
+
+
+@dataclass
+class Outcome:
+    """A finished run, or a saved one."""
+
+    views: list[View]
+    source_name: str
+    result: Result | None = None
+    open_views: dict[int, OpenView] = field(default_factory=dict)
+    """The views that are open in Cytoscape, by their place in `views`."""
+    not_sent: str | None = None
+
+    @property
+    def made_from(self) -> int | str:
+        """The source network's SUID, or else its name."""
+        origin = self.result.network.origin if self.result else None
+        return origin.suid if isinstance(origin, CytoscapeOrigin) else self.source_name
+
+
+@dataclass
+class Workspace:
+    """The state of one page."""
+
+    cytoscape: str
+    outcome: Outcome | None
+    network: Network | None = None
+    files: dict[str, File] = field(default_factory=dict)
+    job: Job | None = None
+    shown: Shown | None = None
+    follower: Follower = field(default_factory=Follower)
+
+    def require_outcome(self) -> Outcome:
+        """Return the outcome, which is gone if the server was restarted or the page left long."""
+        if self.outcome is None:
+            raise InputError("CyFlux no longer holds this page's result. Load your files again.")
+        return self.outcome
+
+
+class Workspaces:
+    """The workspaces of the pages that were used last."""
+
+    def __init__(self, cytoscape: str, saved: Saved | None) -> None:
+        self._cytoscape, self._saved = cytoscape, saved
+        self._open: OrderedDict[str, Workspace] = OrderedDict()
+        self._lock = threading.Lock()
+
+    def __getitem__(self, identity: str) -> Workspace:
+        with self._lock:
+            if identity not in self._open:
+                outcome = Outcome(self._saved.views, self._saved.source) if self._saved else None
+                self._open[identity] = Workspace(self._cytoscape, outcome)
+            self._open.move_to_end(identity)
+            while len(self._open) > MAX_WORKSPACES:
+                _, old = self._open.popitem(last=False)
+                if old.job:
+                    old.job.cancel()
+            return self._open[identity]

@@ -1,0 +1,176 @@
+"""Cytoscape's service-app protocol, which puts `reduce` and `flux` in the Apps menu."""
+
+import uuid
+from functools import partial
+from importlib.metadata import version
+from typing import Any
+
+import orjson
+import pandas as pd
+from flask import Blueprint, Response, abort, jsonify, request
+
+import cyplugin
+from cyplugin import options
+from cyplugin.errors import InputError
+from cyplugin.options import Progress
+from cyplugin.readers.files import unpack
+from cyplugin.result import Result
+from cyplugin.server.jobs import Job, Jobs
+from cyplugin.views.style import NAMESPACE
+from cyplugin.writers.cx2 import cells, column_type, to_cx2
+
+NAMES = {"reduce": "CyFlux: reduce", "flux": "CyFlux: edge flux"}
+VERSION = version("cyflux")
+
+_AUTOMATIC = "automatic"
+_ENTRIES = {
+    "reduce": ("Reduce to measured nodes", "Make the network of the nodes that have a value."),
+    "flux": ("Score edges by flux", "Score every edge, and show the highest and the lowest."),
+}
+
+
+def _choice(name: str, description: str, values: list[str]) -> dict[str, Any]:
+    choices = {"valueList": [_AUTOMATIC, *values], "defaultValue": _AUTOMATIC}
+    return {"displayName": name, "description": description, "type": "dropDown", **choices}
+
+
+_PARAMETERS: list[dict[str, Any]] = [
+    {
+        "displayName": "Values",
+        "description": "The node column that holds your measurements",
+        "type": "nodeColumn",
+        "columnTypeFilter": "number",
+        "defaultValue": "",
+    },
+    _choice("Scale", "What the numbers are", ["log2", "log10", "ln", "ratio"]),
+    _choice("Direction", "Automatic reads each interaction type", ["directed", "undirected"]),
+]
+_TOP = {
+    "displayName": "Edges to show",
+    "description": "How many of the highest and of the lowest",
+    "type": "text",
+    "validationType": "digits",
+    "minValue": 1,
+    "maxValue": options.MAX_VIEW_EDGES,
+    "validationHelp": f"A whole number from 1 to {options.MAX_VIEW_EDGES}",
+    "defaultValue": str(options.TOP),
+}
+
+
+def blueprint(jobs: Jobs) -> Blueprint:
+    """Make the routes under `/apps`."""
+    routes = Blueprint("apps", __name__, url_prefix="/apps/<any(reduce, flux):kind>")
+    mine: set[str] = set()  # the panel's jobs are not for Cytoscape Web to see
+
+    def find(identity: str) -> Job:
+        return (identity in mine and jobs.get(identity)) or abort(404, "There is no such task.")
+
+    @routes.get("")
+    def describe(kind: str) -> Response:
+        return jsonify(_metadata(kind))
+
+    @routes.get("/status")
+    def health(kind: str) -> Response:
+        return jsonify(status="ok", version=VERSION)
+
+    @routes.post("")
+    def submit(kind: str) -> tuple[Response, int]:
+        body = request.get_json()
+        if not isinstance(body, dict) or not isinstance(body.get("parameters", {}), dict):
+            abort(400, "The request must hold `data` and `parameters`.")
+        try:
+            job = jobs.start(partial(_run, kind, body.get("data"), body.get("parameters", {})))
+        except InputError as busy:
+            abort(429, str(busy))
+        mine.intersection_update([known for known in list(mine) if jobs.get(known)])
+        mine.add(job.id)
+        return jsonify(id=job.id), 202
+
+    @routes.get("/<identity>/status")
+    def status(kind: str, identity: str) -> Response:
+        return jsonify(_status(find(identity)))
+
+    @routes.get("/<identity>")
+    def outcome(kind: str, identity: str) -> Response:
+        job = find(identity)
+        return Response(
+            orjson.dumps(_status(job) | {"result": job.result}), mimetype="application/json"
+        )
+
+    @routes.delete("/<identity>")
+    def delete(kind: str, identity: str) -> Response:
+        jobs.discard(find(identity))
+        return jsonify({})
+
+    return routes
+
+
+def _metadata(kind: str) -> dict[str, Any]:
+    entry, description = _ENTRIES[kind]
+    actions = ["addNetworks"] if kind == "reduce" else ["updateTables", "addNetworks"]
+    path = [{"name": name, "gravity": 10} for name in ("CyFlux", entry)]
+    return {
+        "name": NAMES[kind],
+        "version": VERSION,
+        "description": description,
+        "author": "CyFlux",
+        "citation": "doi:10.1007/978-3-030-50420-5_40; doi:10.1371/journal.pcbi.1000889",
+        "cyWebActions": actions,
+        "cyWebAction": actions,  # clients spell it both ways
+        "cyWebMenuItem": {"root": "Apps", "path": path},
+        "serviceInputDefinition": {
+            "type": "network",
+            "scope": "all",
+            "inputNetwork": {"model": "network", "format": "cx2"},
+        },
+        "parameters": _PARAMETERS + [_TOP] * (kind == "flux"),
+    }
+
+
+def _status(job: Job) -> dict[str, Any]:
+    # Cytoscape Web polls until it sees exactly 100, also after a failure.
+    progress = min(99, round(100 * job.done)) if job.state == "processing" else 100
+    return {"id": job.id, "status": job.state, "progress": progress, "message": job.message}
+
+
+def _run(kind: str, document: Any, parameters: dict[str, Any], progress: Progress) -> list[Any]:
+    said: dict[str, Any] = {
+        k: str(v) for k, v in parameters.items() if v not in (_AUTOMATIC, "", None)
+    }
+    if "Values" not in said:
+        raise InputError("Choose the node column that holds your values.")
+    if not said.get("Edges to show", "1").isdecimal():
+        raise InputError("Edges to show must be a whole number.")
+    file = unpack("network.cx2", orjson.dumps(document))
+    network = cyplugin.read_network(file, direction=said.get("Direction", "auto"))
+    values: dict[str, Any] = {
+        "columns": said["Values"],
+        "scale": said.get("Scale"),
+        "progress": progress,
+    }
+    if kind == "reduce":
+        result = cyplugin.reduce(network, **values)
+    else:
+        result = cyplugin.flux(network, top=int(said.get("Edges to show", options.TOP)), **values)
+    progress("Drawing", 0)
+    views = [to_cx2(view, view.positions, {"task": uuid.uuid4().hex}) for view in result.views]
+    return [*_table_updates(result, document), {"action": "addNetworks", "data": views}]
+
+
+def _table_updates(result: Result, document: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    """Address the columns for the source network by the ids in the request."""
+    if result.make_source_columns is None:
+        return []
+
+    def update(kind: str, table: pd.DataFrame) -> dict[str, Any]:
+        table = table.add_prefix(NAMESPACE)
+        ids = (element["id"] for aspect in document for element in aspect.get(f"{kind}s", ()))
+        rows = (dict(zip(table.columns, row, strict=True)) for row in cells(table))
+        return {
+            "id": kind,
+            "columns": [{"id": name, "type": column_type(table[name])} for name in table.columns],
+            "rows": dict(zip(map(str, ids), rows, strict=True)),
+        }
+
+    tables = zip(("node", "edge"), result.make_source_columns(), strict=True)
+    return [{"action": "updateTables", "data": update(*table)} for table in tables]

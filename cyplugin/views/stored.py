@@ -1,0 +1,51 @@
+"""A view travels as columns. This writes the rest of it as text, and puts it together again."""
+
+import json
+from dataclasses import asdict, replace
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.views.style import NAMESPACE
+from cyplugin.views.view import Colouring, View
+from engine.base import Floats, Ints
+
+_SWITCHES = ("direct", "first_view", "has_value", "no_correlation", "show_all_direct")
+
+
+def describe(view: View) -> str:
+    """Return what a view's tables do not say of it."""
+    colours = view.colouring
+    if colours:
+        colours = replace(colours, medians={k: round(x, 9) for k, x in colours.medians.items()})
+    about = {"kind": view.kind, "title": view.title, "caption": view.caption}
+    return json.dumps(about | {"colouring": colours and asdict(colours)})
+
+
+def restore(
+    about: str, nodes: pd.DataFrame, edges: pd.DataFrame, pairs: Ints, positions: Floats
+) -> View:
+    """Rebuild a view from `describe`'s text and tables with columns in the namespace."""
+    facts = json.loads(about)
+    colours = facts["colouring"] and Colouring(**facts["colouring"])
+    edges = _ours(edges, ["first_view", "rank"])
+    nodes = _ours(nodes, []).assign(name=nodes["name"].fillna(""))
+    # A column with no cells at all does not survive a file.
+    for name in colours.medians if colours else ():
+        nodes = nodes.reindex(columns=nodes.columns.union([f"value_{name}"], sort=False))
+        edges = edges.reindex(columns=edges.columns.union([f"flux_{name}"], sort=False))
+    if colours and colours.edge_column not in edges:
+        edges[colours.edge_column] = np.nan
+    shown = edges.pop("first_view").to_numpy(dtype=bool)
+    kind, title, caption = facts["kind"], facts["title"], facts["caption"]
+    return View(kind, title, nodes, edges, pairs, shown, caption, colours, placed=positions)
+
+
+def _ours(table: pd.DataFrame, required: list[str]) -> pd.DataFrame:
+    ours = table.loc[:, [name.startswith(NAMESPACE) for name in table.columns]]
+    ours = ours.rename(columns=lambda name: name.removeprefix(NAMESPACE))
+    ours = ours.reindex(columns=ours.columns.union(required, sort=False))
+    for name in ours.columns.intersection(list(_SWITCHES)):
+        flags = ours[name].astype("boolean")
+        ours[name] = flags if name == "show_all_direct" else flags.fillna(False).astype(bool)
+    return ours
