@@ -2,10 +2,10 @@
 
 import sys
 
-from benchmarks import commands, flux, reduction
+from benchmarks import commands, flux, panel, reduction
 from benchmarks.common import DATA
 
-PARTS = {"reduction": reduction, "flux": flux, "commands": commands}
+PARTS = {"reduction": reduction, "flux": flux, "commands": commands, "panel": panel}
 
 if not DATA.is_dir():
     sys.exit(f"The benchmarks need the public data in {DATA}. See docs/development.md.")

@@ -137,7 +137,7 @@ def _reading(decision: Decision) -> str:
     words = ["directed" if decision.directed else "undirected"]
     words += {1: ["activating"], -1: ["inhibiting"], 0: []}[decision.sign]
     words += ["transcriptional"] * decision.transcriptional
-    doubt = " (assumed; if not, add --direction undirected)" * (decision.because == "assumed")
+    doubt = " (assumed; if not, use --direction undirected)" * (decision.because == "assumed")
     return ", ".join(words) + doubt
 
 
@@ -162,7 +162,7 @@ def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
     reason = {
         "option": "as you said",
         "name": "from the column name",
-        "assumed": "assumed because some are negative; if not, add --scale",
+        "assumed": "assumed because some are negative; if not, use --scale",
         "size": "abundances, too large to be logarithms",
         "counts": "turned into log2 counts per million",
         "logarithms": "some are negative, so they are logarithms already",

@@ -7,15 +7,13 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-import cyplugin
+from tests.desktop import Desktop
 from tests.standin.server import StandIn
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)
 settings.load_profile("quick")
 
 SHARED = Path(os.environ.get("CYFLUX_SHARED", Path(__file__).parents[2] / "shared"))
-EXAMPLE = Path(cyplugin.__file__).with_name("example")
-PATHWAY, VALUES = EXAMPLE / "growth_and_damage.sif", EXAMPLE / "invented_values.csv"
 
 
 @pytest.fixture(scope="session")
@@ -59,11 +57,13 @@ def cyflux(capsys, monkeypatch):
     return run
 
 
-def write(name, text, encoding="utf-8"):
-    path = Path(name)
-    path.write_bytes(text.encode(encoding) if isinstance(text, str) else text)
-    return path
-
-
-def aspects(document):
-    return {name: content for aspect in document for name, content in aspect.items()}
+@pytest.fixture
+def desktop(request):
+    """The stand-in or, with CYFLUX_CYTOSCAPE set to its URL, a real Cytoscape."""
+    desktop = Desktop(os.environ.get("CYFLUX_CYTOSCAPE") or request.getfixturevalue("standin").url)
+    earlier_filter = desktop.filter()
+    earlier_network = desktop.http.get(f"{desktop.url}/networks/currentNetwork", timeout=60)
+    yield desktop
+    desktop.tidy_up(earlier_filter)
+    if earlier_network.ok:
+        desktop.click(earlier_network.json()["data"]["networkSUID"])

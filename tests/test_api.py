@@ -1,3 +1,6 @@
+import base64
+import re
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -7,9 +10,9 @@ import cyplugin
 from cyplugin import InputError, options
 from engine import flux as engine_flux
 from engine.graph import Edges
-from tests.conftest import PATHWAY, VALUES, write
 from tests.engine import reference
 from tests.engine.graphs import graph, well_mixed
+from tests.inputs import PATHWAY, VALUES, write
 
 
 def test_transcriptional_edges_are_walked_backwards_and_reported_forwards():
@@ -120,3 +123,24 @@ def test_progress_names_each_stage():
     )
     assert len({stage for stage, _ in calls}) == 5
     assert all(0 <= done <= 1 for _, done in calls)
+
+
+def test_routes_are_the_most_probable_paths():
+    edges = well_mixed(12, 2, seed=4, directed_share=1.0, weighted=True)
+    table = pd.DataFrame({"source": edges.source, "target": edges.target, "w": edges.weight})
+    result = cyplugin.reduce(table, measured=[0, 1, 2], weight="w", method="connectivity")
+    arcs = reference.useful_part(reference.digraph(edges), [0, 1, 2])
+    assert len(result.edges) > 2
+    for source, target in result.edges[["source", "target"]].to_numpy():
+        between = reference.between(arcs, [0, 1, 2], int(source), int(target))
+        paths = nx.all_simple_paths(between, int(source), int(target))
+        best = sorted((reference.route_probability(arcs, path) for path in paths), reverse=True)
+        assert result.routes(source, target, 3)["probability"].tolist() == pytest.approx(best[:3])
+
+
+def test_a_notebook_shows_a_picture_and_the_summary():
+    network = pd.DataFrame({"source": ["<b>$a$"], "target": ["B"]})
+    page = cyplugin.flux(network, {"<b>$a$": 1.0, "B": -1.0, "<i>": 0.0})._repr_html_()
+    picture = base64.b64decode(re.search('base64,([^"]*)', page)[1]).decode()
+    assert ">&lt;b&gt;$a$</text>" in picture
+    assert "No node for &lt;i&gt;" in page

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from cyplugin.cli import terminal
-from tests.conftest import PATHWAY, VALUES, write
+from tests.inputs import PATHWAY, VALUES, write
 
 
 def test_demo_runs_without_cytoscape(cyflux, closed_url):

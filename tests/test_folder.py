@@ -9,7 +9,7 @@ import pytest
 
 import cyplugin
 from cyplugin import OutputError
-from tests.conftest import PATHWAY, VALUES, write
+from tests.inputs import PATHWAY, VALUES, write
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from tests.conftest import aspects, write
+from tests.inputs import aspects, write
 
 BOXES = {
     "S": (100, 100), "P": (500, 100), "E": (300, 300), "I": (400, 300), "K": (100, 500),

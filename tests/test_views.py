@@ -6,9 +6,9 @@ import pytest
 
 import cyplugin
 from cyplugin.views import reduced as reduced_views
-from tests.conftest import PATHWAY, VALUES, aspects, write
 from tests.engine import reference
 from tests.engine.graphs import graph, well_mixed
+from tests.inputs import PATHWAY, VALUES, aspects, write
 
 
 def saved(result, name="network"):

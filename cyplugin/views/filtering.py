@@ -44,7 +44,7 @@ class Shown:
 
     def __repr__(self) -> str:
         nodes, edges = counted(int(self.nodes.sum()), "node"), counted(len(self.edges), "edge")
-        return f"{self.edges.sum():,} of {edges} and {nodes} of {self.view.full_title}"
+        return f"{self.edges.sum():,} of {edges}, on {nodes} ({self.view.full_title})"
 
     def as_view(self, positions: Floats | None = None) -> View:
         """Make a view of only what is shown, with its nodes where they are."""

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from cyplugin.views import style
-from cyplugin.views.view import View
+from cyplugin.views.view import Colouring, View
+from engine.base import Ints
 
 
 def node_looks(view: View) -> pd.DataFrame:
@@ -17,10 +18,11 @@ def node_looks(view: View) -> pd.DataFrame:
     )
 
 
-def edge_colours(view: View) -> list[str]:
-    """Return each edge's colour."""
-    scale = (view.colouring.edge_column, view.colouring.edge_limit) if view.colouring else ()
-    return style.evaluate("EDGE_LINE_COLOR", view.edges, *scale)
+def edge_colours(view: View, rows: Ints | slice = slice(None)) -> list[str]:
+    """Return the colours of some edges."""
+    colours = view.colouring or Colouring("", "", 1.0)
+    cells = view.edges.filter([colours.edge_column]).iloc[rows]
+    return style.evaluate("EDGE_LINE_COLOR", cells, colours.edge_column, colours.edge_limit)
 
 
 def edge_looks(view: View) -> pd.DataFrame:

@@ -72,6 +72,8 @@ class View:
         """Colour the same nodes and edges by another condition, on the same scales."""
         name = find_column(pd.DataFrame(columns=self.conditions), condition, "The conditions")
         assert self.colouring is not None
+        if name == self.colouring.heading:
+            return self
         relative = self.edges[f"flux_{name}"] - self.colouring.medians[name]
         return replace(
             self,

@@ -11,8 +11,8 @@ import pytest
 
 import cyplugin
 from cyplugin.bridge import client
-from tests.bridge.conftest import Desktop
-from tests.conftest import PATHWAY, VALUES
+from tests.desktop import Desktop
+from tests.inputs import PATHWAY, VALUES
 
 COMMANDS = [["doctor"], ["reduce", "--data", VALUES]]
 

@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from tests.bridge.conftest import Desktop
-from tests.conftest import PATHWAY, VALUES
+from tests.desktop import Desktop
+from tests.inputs import PATHWAY, VALUES
 
 
 def test_a_pulled_network_gives_what_its_file_gives(desktop):

@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from tests.conftest import PATHWAY, VALUES, aspects
+from tests.inputs import PATHWAY, VALUES, aspects
 from tests.test_pathways import MEANT, imported_as_network, signed_pairs
 
 GENES = ["ATM", "TP53", "MDM2", "AKT1", "BAX", "RB1"]

@@ -77,7 +77,7 @@ def test_an_empty_session(standin, recorded):
 
 @pytest.mark.usefixtures("small_network")
 def test_reading_a_network(standin, recorded):
-    for index in (114, 115, 116, 119, 122, 123, 124, 128, 129, 130, 131, 133, 352):
+    for index in (114, 115, 116, 119, 120, 121, 122, 123, 124, 128, 129, 130, 131, 133, 352):
         replay(standin, recorded[index])
 
 

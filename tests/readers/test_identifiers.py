@@ -12,7 +12,7 @@ import pytest
 
 import cyplugin
 from cyplugin import InputError, options
-from tests.conftest import write
+from tests.inputs import write
 
 NETWORK = pd.DataFrame(
     {

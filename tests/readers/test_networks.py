@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import cyplugin
 from cyplugin import InputError, options, read_network
-from tests.conftest import PATHWAY, VALUES, write
+from tests.inputs import PATHWAY, VALUES, write
 
 EDGES = [("ATM", "CHEK2", True, 1), ("CHEK2", "TP53", True, 1), ("MDM2", "TP53", True, -1)]
 CLEAN = "source,target,interaction\nATM,CHEK2,activates\nCHEK2,TP53,activates\nMDM2,TP53,inhibits\n"

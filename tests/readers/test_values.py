@@ -4,7 +4,7 @@ import pytest
 
 import cyplugin
 from cyplugin import InputError
-from tests.conftest import write
+from tests.inputs import write
 
 NETWORK = pd.DataFrame({"source": ["TP53", "MDM2", "NA"], "target": ["MDM2", "NA", "BAX"]})
 CLEAN = "gene,early,late\nTP53,1.5,-0.25\nMDM2,-1.0,2.0\nNA,0.5,\nOTHER,3.0,1.0\n"

@@ -30,6 +30,7 @@ class Session:
         self.version, self.started, self.draws = "3.10.3", True, True
         self.networks, self.styles, self.filters = {}, ["default"], {}
         self.current = None
+        self.add_ons, self.add_on_calls = (), []
         self.suids = count(1000, 3)
 
     def answer(self, method, path, query, body):
@@ -175,21 +176,52 @@ class Session:
     def current_style(self, suid, view):
         return {"title": self.viewed(suid, view).style}
 
-    @route("GET", VIEW + "/edges")
-    def visibility(self, suid, view, **query):
-        require(query == {"visualProperty": "EDGE_VISIBLE"}, "only visibility is served")
-        network = self.viewed(suid, view)
-        return [
-            {"SUID": edge, "view": [query | {"value": edge not in network.hidden}]}
-            for edge in network.ends
-        ]
+    @route("GET", VIEW + "/(node|edge)s")
+    def visibility(self, suid, view, kind, **query):
+        require(query == {"visualProperty": f"{kind.upper()}_VISIBLE"}, "only visibility is served")
+        hidden = self.viewed(suid, view).hidden
+        rows = self.table(suid, f"default{kind}").rows
+        return [{"SUID": row, "view": [query | {"value": row not in hidden}]} for row in rows]
 
-    @route("PUT", VIEW + "/nodes")
-    def move(self, suid, view, body):
-        for node in body:
-            values = {entry["visualProperty"]: float(entry["value"]) for entry in node["view"]}
-            position = values["NODE_X_LOCATION"], values["NODE_Y_LOCATION"]
-            self.viewed(suid, view).positions[node["SUID"]] = position
+    @route("PUT", VIEW + "/(node|edge)s")
+    def set_looks(self, suid, view, kind, body, bypass=None):
+        network = self.viewed(suid, view)
+        for element in body:
+            require(element["SUID"] in self.table(suid, f"default{kind}").rows, "unknown SUID")
+            values = {entry["visualProperty"]: entry["value"] for entry in element["view"]}
+            if "NODE_X_LOCATION" in values:
+                position = float(values["NODE_X_LOCATION"]), float(values["NODE_Y_LOCATION"])
+                network.positions[element["SUID"]] = position
+            else:
+                require(bypass == "true", "the next restyle would undo this")
+                visible = values[f"{kind.upper()}_VISIBLE"]
+                (network.hidden.discard if visible else network.hidden.add)(element["SUID"])
+
+    @route("GET", NETWORK + "/(node|edge)s")
+    def list_suids(self, suid, kind):
+        return list(self.table(suid, f"default{kind}").rows)
+
+    @route("POST", "commands/annotation/update text")
+    def update_text(self, body):
+        require(set(body) == {"uuidOrName", "text"}, "unknown or missing arguments")
+        places = [
+            (notes, k)
+            for notes in (
+                network.row.get("__Annotations", []) for network in self.networks.values()
+            )
+            for k, note in enumerate(notes)
+            if f"uuid={body['uuidOrName']}" in note
+        ]
+        require(len(places) == 1, "the UUID must name one annotation in the whole session")
+        notes, k = places[0]
+        notes[k] = re.sub(r"(?<=\|text=)[^|]*", lambda _: body["text"], notes[k])
+        return wrapped({})
+
+    @route("POST", "commands/(serviceapps/install|cybrowser/show)")
+    def add_on(self, command, body):
+        require(command.split("/")[0] in self.add_ons, "no such namespace")
+        self.add_on_calls.append((command, body))
+        return wrapped({})
 
     @route("GET", r"apply/fit/(\d+)")
     def fit(self, suid):
@@ -205,11 +237,11 @@ class Session:
         require(name in self.styles[1:], f"no style {name}")
         self.styles.remove(name)
 
-    @route("GET", "commands/filter")
-    def filter_help(self):
-        if not self.started:
+    @route("GET", r"commands/(\w+)")
+    def list_commands(self, namespace):
+        if not self.started or namespace not in ("filter", *self.add_ons):
             raise RefusalError(404, "", "no such namespace")
-        return "Available commands for 'filter':"
+        return f"Available commands for '{namespace}':"
 
     @route("POST", "commands/filter/create")
     def create_filter(self, body):

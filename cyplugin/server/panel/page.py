@@ -16,8 +16,7 @@ _LIVE: dict[str, Any] = {"updatemode": "drag", "allow_direct_input": False}
 def page(*, has_result: bool) -> html.Div:
     """Build the page. Each load gets a workspace of its own."""
     stores = [
-        dcc.Store(name)
-        for name in ("inputs", "inputs-of-view", "drawn", "scene", "colours", "edge", "keep")
+        dcc.Store(name) for name in ("inputs", "inputs-of-view", "drawn", "scene", "edge", "keep")
     ]
     return html.Div(
         [

@@ -1,15 +1,16 @@
 """A view as the page's own network picture needs it."""
 
 import base64
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from dash import html
+import pandas as pd
 
 from cyplugin.views import style
+from cyplugin.views.filtering import Shown
 from cyplugin.views.looks import edge_colours, edge_looks, node_looks
 from cyplugin.views.view import View
-from engine.base import Bools
 
 _BINS = 40
 
@@ -38,7 +39,7 @@ def stylesheet() -> list[dict[str, Any]]:
         "target-arrow-shape": "data(head)",
     }
     chosen = {"underlay-color": "#F2C200", "underlay-opacity": 0.6, "underlay-padding": 7}
-    rules = {"node": node, "edge": edge, ".chosen": chosen}
+    rules = {"node": node, "edge": edge, ".chosen": chosen, ".hidden": {"display": "none"}}
     return [{"selector": selector, "style": rule} for selector, rule in rules.items()]
 
 
@@ -61,20 +62,24 @@ def elements(view: View) -> dict[str, list[dict[str, Any]]]:
     }
 
 
-def colours(view: View) -> dict[str, list[Any]]:
-    """Return what changes with the condition."""
-    return {"nodes": node_looks(view).to_dict("records"), "edges": edge_colours(view)}
-
-
-def as_digits(marks: Bools) -> str:
-    """Pack marks for the page, as a 0 or 1 for each."""
-    return (marks.astype(np.uint8) + ord("0")).tobytes().decode()
+def scene(shown: Shown, span: float) -> dict[str, Any]:
+    """Return what a filter changes: which elements show, by row, and in which colours."""
+    view, rows = shown.view, np.flatnonzero(shown.edges)
+    colours = edge_colours(view, rows)
+    return {
+        "nodes": node_looks(view).assign(shown=shown.nodes).to_dict("records"),
+        "edges": dict(zip(map(str, rows.tolist()), colours, strict=True)),
+        "bars": _histogram(view, span),
+        "count": str(shown),
+    }
 
 
 def legend_image(view: View) -> str:
     """Return the legend as the address of an image, in which text cannot become markup."""
     from cyplugin.writers.figure import legend_svg  # matplotlib is slow to import
 
+    if view.colouring:  # the line above the picture names the condition, and follows it
+        view = replace(view, colouring=replace(view.colouring, heading=""))
     return "data:image/svg+xml;base64," + base64.b64encode(legend_svg(view)).decode()
 
 
@@ -89,16 +94,13 @@ def flux_span(view: View) -> float:
     )
 
 
-def histogram(view: View, span: float) -> list[html.Div]:
-    """Return bars, in the colours of the edges that they count."""
+def _histogram(view: View, span: float) -> list[tuple[float, str]]:
+    """Return each bar's height in percent, and the colour of the edges that it counts."""
     if view.colouring is None:
         return []
     column = view.colouring.edge_column
     counts, ends = np.histogram(view.edges[column].dropna(), _BINS, (-span, span))
-    middles = view.edges.iloc[:0, :0].assign(middle=(ends[1:] + ends[:-1]) / 2)
+    middles = pd.DataFrame({"middle": (ends[1:] + ends[:-1]) / 2})
     fills = style.evaluate("EDGE_LINE_COLOR", middles, "middle", view.colouring.edge_limit)
     heights = 100 * np.sqrt(counts / max(1, counts.max()))
-    return [
-        html.Div(style={"height": f"{height:.0f}%", "background": fill})
-        for height, fill in zip(heights, fills, strict=True)
-    ]
+    return list(zip(heights.round().tolist(), fills, strict=True))

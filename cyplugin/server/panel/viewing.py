@@ -2,10 +2,13 @@
 
 import re
 import uuid
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 from dash import ClientsideFunction, Dash, Input, Output, State, ctx, no_update, set_props
+from flask import Response, after_this_request
 
 from cyplugin.server.panel import picture
 from cyplugin.server.panel.widgets import summary_table
@@ -50,6 +53,7 @@ def register(app: Dash, workspaces: Workspaces) -> None:
         _reset_controls(view)
         for name in ("why", "kept"):
             set_props(name, {"children": None})
+        set_props("legend", {"src": picture.legend_image(view)})
         set_props("filters", {"hidden": False})
         set_props("empty", {"hidden": True})
         set_props("inputs-of-view", {"data": uuid.uuid4().hex})
@@ -73,33 +77,10 @@ def register(app: Dash, workspaces: Workspaces) -> None:
         outcome, wanted = space.require_outcome(), _filter(form, span)
         space.shown = shown = filtering.apply(outcome.views[place_of(chosen)], wanted)
         if open_view := outcome.open_views.get(place_of(chosen)):
-            space.follower.follow(
-                open_view, wanted, to_front="inputs-of-view.data" in ctx.triggered_prop_ids
-            )
-        marks = {"edges": picture.as_digits(shown.edges), "nodes": picture.as_digits(shown.nodes)}
-        return marks | {"view": chosen, "count": str(shown), "rank": form["rank"]}
-
-    @app.callback(
-        Output("colours", "data"),
-        Output("legend", "src"),
-        Output("histogram", "children"),
-        Input("condition", "value"),
-        Input("inputs-of-view", "data"),
-        State("view", "value"),
-        State("range", "max"),
-        _WORKSPACE,
-        prevent_initial_call=True,
-    )
-    def recolour(
-        condition: str | None, _: object, chosen: str, span: float, key: str
-    ) -> tuple[object, ...]:
-        view = workspaces[key].require_outcome().views[place_of(chosen)]
-        view = view.in_condition(condition) if condition else view
-        return (
-            picture.colours(view) | {"view": chosen},
-            picture.legend_image(view),
-            picture.histogram(view, span),
-        )
+            is_new = "inputs-of-view.data" in ctx.triggered_prop_ids
+            # Afterwards, so that the page's reply does not share a core with Cytoscape's.
+            _after_the_reply(partial(space.follower.follow, open_view, wanted, to_front=is_new))
+        return picture.scene(shown, span) | {"view": chosen}
 
     @app.callback(
         Output("link", "children"),
@@ -115,7 +96,6 @@ def register(app: Dash, workspaces: Workspaces) -> None:
         ClientsideFunction("cyflux", "show"),
         Input("drawn", "data"),
         Input("scene", "data"),
-        Input("colours", "data"),
         prevent_initial_call=True,
     )
     app.clientside_callback(
@@ -135,6 +115,13 @@ def register(app: Dash, workspaces: Workspaces) -> None:
 def place_of(chosen: str) -> int:
     """Read the value of the view switch: the view's place, then which result it belongs to."""
     return int(chosen.partition(" ")[0])
+
+
+def _after_the_reply(action: Callable[[], None]) -> None:
+    @after_this_request
+    def on_close(response: Response) -> Response:
+        response.call_on_close(action)
+        return response
 
 
 def _reset_controls(view: View) -> None:

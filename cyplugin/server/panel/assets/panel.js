@@ -4,8 +4,7 @@
 (function () {
   const ui = (window.dash_clientside = window.dash_clientside || {});
   let drawn = null;
-  let coloursApplied = null;
-  let shownEdges = "";
+  let width = 0;
 
   function fit() {
     window.cy.resize();
@@ -28,54 +27,56 @@
       // dash-cytoscape would copy every element back into Dash after each change.
       cy.removeAllListeners();
       cy.on("tap", (event) => choose(event.target !== cy && event.target.isEdge() ? event.target : null));
-      new ResizeObserver(fit).observe(cy.container());
+      // An explanation that opens below the picture changes its height, and should not move it.
+      new ResizeObserver(([{ contentRect }]) => {
+        if (contentRect.width !== width) fit();
+        else cy.resize();
+        width = contentRect.width;
+      }).observe(cy.container());
     }
     drawn = next;
-    coloursApplied = null;
-    shownEdges = "0".repeat(drawn.edges.length);
     cy.elements().remove();
     cy.add(JSON.parse(JSON.stringify(drawn.nodes)));
     choose(null);
     fit();
   }
 
-  function recolour(colours) {
-    const cy = window.cy;
-    colours.nodes.forEach((looks, row) => cy.$id("n" + row).data(looks));
-    cy.edges().forEach((edge) => edge.data("colour", colours.edges[edge.id().slice(1)]));
-    coloursApplied = colours;
+  function update(element, name, value) {
+    if (element.data(name) !== value) element.data(name, value);
   }
 
   function narrow(scene) {
     const cy = window.cy;
+    cy.edges().filter((edge) => !(edge.id().slice(1) in scene.edges)).remove();
     const added = [];
-    const removed = cy.edges().filter((edge) => scene.edges[edge.id().slice(1)] === "0");
-    for (let row = 0; row < scene.edges.length; row++) {
-      if (scene.edges[row] === "1" && shownEdges[row] === "0") {
-        const colour = coloursApplied ? { colour: coloursApplied.edges[row] } : {};
-        added.push({ data: { ...drawn.edges[row].data, ...colour } });
-      }
+    for (const [row, colour] of Object.entries(scene.edges)) {
+      const edge = cy.$id("e" + row);
+      if (edge.empty()) added.push({ data: { ...drawn.edges[row].data, colour } });
+      else update(edge, "colour", colour);
     }
-    removed.remove();
     cy.add(added);
-    shownEdges = scene.edges;
-    cy.nodes().forEach((node) => {
-      const display = scene.nodes[node.id().slice(1)] === "1" ? "element" : "none";
-      if (node.style("display") !== display) node.style("display", display);
+    scene.nodes.forEach(({ colour, border, shown }, row) => {
+      const node = cy.$id("n" + row).toggleClass("hidden", !shown);
+      update(node, "colour", colour);
+      update(node, "border", border);
     });
+
     document.getElementById("count").textContent = scene.count;
+    const bars = scene.bars.map(([height, colour]) => {
+      const bar = document.createElement("div");
+      Object.assign(bar.style, { height: height + "%", background: colour });
+      return bar;
+    });
+    document.getElementById("histogram").replaceChildren(...bars);
   }
 
   ui.cyflux = {
     fit,
 
-    show(next, scene, colours) {
+    show(next, scene) {
       if (!next) return;
       if (!drawn || drawn.view !== next.view) start(next);
-      window.cy.batch(() => {
-        if (colours && colours.view === drawn.view && colours !== coloursApplied) recolour(colours);
-        if (scene && scene.view === drawn.view) narrow(scene);
-      });
+      if (scene && scene.view === drawn.view) window.cy.batch(() => narrow(scene));
     },
 
     linkTime(condition, time, conditions) {

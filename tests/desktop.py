@@ -1,14 +1,12 @@
-"""The bridge's tests run on the stand-in or, with CYFLUX_CYTOSCAPE set to its URL, on Cytoscape."""
+"""The user at her Cytoscape, real or not."""
 
 import json
-import os
 import uuid
 from urllib.parse import quote
 
-import pytest
 import requests
 
-from tests.conftest import PATHWAY
+from tests.inputs import PATHWAY
 
 
 class Desktop:
@@ -104,8 +102,12 @@ class Desktop:
         self.call("PUT", f"networks/{suid}/nodes/selected", nodes)
 
     def visible_edges(self, suid):
-        edges = self.get(f"{self.view(suid)}/edges", visualProperty="EDGE_VISIBLE")
-        return {edge["SUID"] for edge in edges if edge["view"][0]["value"]}
+        return {row["SUID"] for row in self.visible(suid, "edge")}
+
+    def visible(self, suid, kind):
+        looks = self.get(f"{self.view(suid)}/{kind}s", visualProperty=f"{kind.upper()}_VISIBLE")
+        shown = {element["SUID"] for element in looks if element["view"][0]["value"]}
+        return [row for row in self.rows(suid, kind) if row["SUID"] in shown]
 
     def filter(self):
         found = self.call("POST", "commands/filter/get", {"name": "CyFlux"})["data"]
@@ -132,14 +134,3 @@ class Desktop:
             self.call("DELETE", f"networks/{suid}")
         for style in self.styles():
             self.call("DELETE", f"styles/{quote(style, safe='')}")
-
-
-@pytest.fixture
-def desktop(request):
-    desktop = Desktop(os.environ.get("CYFLUX_CYTOSCAPE") or request.getfixturevalue("standin").url)
-    earlier_filter = desktop.filter()
-    earlier_network = desktop.http.get(f"{desktop.url}/networks/currentNetwork", timeout=60)
-    yield desktop
-    desktop.tidy_up(earlier_filter)
-    if earlier_network.ok:
-        desktop.click(earlier_network.json()["data"]["networkSUID"])

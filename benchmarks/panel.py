@@ -1,0 +1,69 @@
+"""How long a slider takes to reach the page, and Cytoscape, on the OmniPath reduction."""
+
+import os
+import queue
+import shutil
+import time
+
+import numpy as np
+from playwright.sync_api import sync_playwright
+
+from benchmarks.common import OMNIPATH, PANEL, TIME_COURSE, heading, row
+from cyplugin.bridge.live import OpenView
+from cyplugin.server import Server
+
+MOVES = ["ArrowRight"] * 8 + ["ArrowLeft"] * 8
+# From the key going down until the picture has been redrawn with the new count.
+WATCH = """() => { window.taken = new Promise(done => {
+    document.addEventListener("keydown", () => {
+        const start = performance.now();
+        new MutationObserver((_, observer) => {
+            observer.disconnect();
+            cy.one("render", () => done(performance.now() - start));
+        }).observe(document.getElementById("count"), { childList: true });
+    }, { once: true, capture: true });
+}) }"""
+
+
+def run():
+    """Move two sliders, with Cytoscape following if CYFLUX_CYTOSCAPE gives its address."""
+    url = os.environ.get("CYFLUX_CYTOSCAPE")
+    finished, show = queue.SimpleQueue(), OpenView.show
+
+    def timed_show(view, wanted):
+        show(view, wanted)
+        finished.put(time.perf_counter())
+
+    OpenView.show = timed_show
+    with Server(0, url or "") as server, sync_playwright() as playwright:
+        page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
+        page.goto(server.address)
+        for role, path in (("network", OMNIPATH), ("values", TIME_COURSE), ("measured", PANEL)):
+            page.set_input_files(f"#{role}-file input", path)
+            page.wait_for_selector(f"#{role}-file .held span:not(:empty)")
+        if not url:
+            page.get_by_text("Open the result in Cytoscape too").click()
+        page.click("#run")
+        page.wait_for_selector("#count:not(:empty)", timeout=120_000)
+        page.wait_for_timeout(5000)
+
+        heading("The panel: median (slowest) of 16 steps", "slider", "to the page", "to Cytoscape")
+        for name, control in (("detail, ranks 2 to 10", "rank"), ("time course", "time")):
+            in_page, in_cytoscape = [], []
+            page.locator(f"#{control} [role=slider]").focus()
+            for key in MOVES:
+                while not finished.empty():
+                    finished.get()
+                page.evaluate(WATCH)
+                start = time.perf_counter()
+                page.keyboard.press(key)
+                in_page.append(page.evaluate("window.taken"))
+                if url:
+                    in_cytoscape.append(1000 * (finished.get(timeout=60) - start))
+                page.wait_for_timeout(700)
+            row(name, _milliseconds(in_page), _milliseconds(in_cytoscape))
+    OpenView.show = show
+
+
+def _milliseconds(times):
+    return f"{np.median(times):.0f} ms ({max(times):.0f})" if times else "not run"

@@ -1,0 +1,96 @@
+"""`cyflux filter` and `cyplugin.filter`. Expectations come from the result's own table."""
+
+from dataclasses import replace
+
+import pytest
+
+import cyplugin
+from tests.desktop import Desktop
+from tests.inputs import dense_case
+
+
+@pytest.fixture
+def pushed(desktop):
+    network, values = dense_case()
+    result = cyplugin.reduce(replace(cyplugin.read_network(network), name=desktop.tag), values)
+    return result, result.push(desktop.url).networks[0].suid
+
+
+def routes(desktop, suid):
+    return {row["cyflux::route"] for row in desktop.visible(suid, "edge")}
+
+
+def test_each_filter_shows_what_the_table_says(desktop, pushed):
+    result, suid = pushed
+    edges, first, positions = result.edges, routes(desktop, suid), desktop.positions(suid)
+    relative = edges["flux_1h"] - edges["flux_1h"].median()
+    around = (edges["source"] == "G3") | (edges["target"] == "G3")
+    for options, expected in (
+        ({"rank": 5}, edges[edges["rank"] <= 5]),
+        ({"rank": 99, "top": 7}, edges.nlargest(7, "flux_1h")),
+        ({"rank": 99, "bottom": 4, "condition": "4H"}, edges.nsmallest(4, "flux_4h")),
+        (
+            {"rank": 99, "min_flux": 0.5, "max_flux": 2, "condition": "1h"},
+            edges[relative.between(0.5, 2)],
+        ),
+        ({"rank": 99, "types": ["indirect"]}, edges[~edges["direct"]]),
+        ({"rank": 6, "gene": "g3"}, edges[around & (edges["rank"] <= 6)]),
+    ):
+        shown = cyplugin.filter(desktop.url, **options)
+        assert routes(desktop, suid) == set(expected["route"]), options
+        assert shown.edges.sum() == len(expected)
+    names = {row["name"] for row in desktop.visible(suid, "node")}
+    assert names == {*expected["source"], *expected["target"]}
+
+    facts = result.summary.reduction
+    cyplugin.filter(desktop.url, direct="only")
+    assert len(routes(desktop, suid)) == facts.direct + facts.dropped_direct
+    cyplugin.filter(desktop.url)
+    assert (routes(desktop, suid), len(desktop.visible(suid, "node"))) == (first, 20)
+    assert desktop.positions(suid) == positions
+
+
+def test_a_condition_recolours_and_renames_but_a_rerun_shows_what_it_was_asked(
+    desktop, pushed, cyflux
+):
+    result, suid = pushed
+    run = cyflux("filter", "--condition", "2h", "--top", 3, "--url", desktop.url)
+    assert "3 of" in run.stdout
+    assert desktop.networks()[suid].endswith(", 2h")
+    assert all(
+        row["cyflux::value"] == row["cyflux::value_2h"] for row in desktop.rows(suid, "node")
+    )
+    median = result.edges["flux_2h"].median()
+    for row in desktop.visible(suid, "edge"):
+        assert row["cyflux::relative_flux"] == pytest.approx(row["cyflux::flux_2h"] - median)
+    assert result.push(desktop.url).networks[0].new
+
+
+def test_her_own_network_is_never_filtered(desktop, cyflux):
+    suid = desktop.open_pathway()
+    before = desktop.everything_of_hers(suid)
+    assert "is not a CyFlux result" in cyflux("filter", "--rank", 1, "--url", desktop.url).stderr
+    assert desktop.everything_of_hers(suid) == before
+
+
+@pytest.mark.usefixtures("pushed")
+def test_unknown_choices_list_the_known(desktop):
+    for options, message in (
+        ({"condition": "9h"}, "1h, 2h, 4h"),
+        ({"types": ["binds"]}, "activates, indirect, inhibits"),
+        ({"gene": "TP53"}, "no node called"),
+    ):
+        with pytest.raises(cyplugin.InputError, match=message):
+            cyplugin.filter(desktop.url, **options)
+
+
+def test_requests_do_not_grow_with_the_change_and_the_legend_follows(standin):
+    suid = cyplugin.reduce(*dense_case()).push(standin.url).networks[0].suid
+    counts = []
+    for options in ({"top": 1, "condition": "2h"}, {"rank": 99, "condition": "4h"}):
+        standin.log.clear()
+        cyplugin.filter(standin.url, **options)
+        counts.append(len(standin.log))
+    assert counts[0] == counts[1]
+    notes = Desktop(standin.url).rows(suid, "network")[0]["__Annotations"]
+    assert [note for note in notes if "text=4h|" in note]

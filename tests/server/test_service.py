@@ -1,0 +1,161 @@
+"""The Apps-menu service, called as its clients call it, and the server's guards."""
+
+import json
+import threading
+import time
+import webbrowser
+
+import pytest
+
+import cyplugin
+from cyplugin.server import Server, jobs
+from tests.inputs import aspects, write
+
+WEB = {"Origin": "https://web.cytoscape.org"}
+NETWORK = [
+    {"CXVersion": "2.0", "hasFragments": False},
+    {"attributeDeclarations": [{"nodes": {"name": {"d": "string"}, "dose": {"d": "double"}}}]},
+    {
+        "nodes": [
+            {"id": 40, "v": {"name": "A", "dose": 0.0}},
+            {"id": 10, "v": {"name": "B"}},
+            {"id": 30, "v": {"name": "C", "dose": -2.0}},
+        ]
+    },
+    {
+        "edges": [
+            {"id": 9, "s": 40, "t": 10},
+            {"id": 7, "s": 40, "t": 30},
+            {"id": 8, "s": 10, "t": 30},
+        ]
+    },
+]
+
+
+def call(http, url, parameters, data=NETWORK):
+    metadata = http.get(url).json()
+    defaults = {entry["displayName"]: entry["defaultValue"] for entry in metadata["parameters"]}
+    request = {"algorithm": metadata["name"], "data": data, "parameters": defaults | parameters}
+    task = f"{url}/{http.post(url, json=request).json()['id']}"
+    for _ in range(3000):
+        if http.get(f"{task}/status").json()["progress"] == 100:
+            break
+        time.sleep(0.01)
+    outcome = http.get(task).json()
+    assert http.delete(task).ok
+    assert http.get(task).status_code == 404
+    assert {action["action"] for action in outcome["result"] or ()} <= set(metadata["cyWebActions"])
+    return outcome
+
+
+def test_reduce_adds_a_network_that_cytoscape_accepts(server, http, desktop):
+    url = f"{server.address}/apps/reduce"
+    assert http.get(f"{url}/status").json()["status"] == "ok"
+    ((document,),) = (action["data"] for action in call(http, url, {"Values": "dose"})["result"])
+    assert [node["v"]["name"] for node in aspects(document)["nodes"]] == ["A", "C"]
+    aspects(document)["networkAttributes"][0]["name"] = desktop.tag
+    suid = desktop.call("POST", "networks", document, format="cx2", collection=desktop.tag)[
+        "networkSUID"
+    ]
+    assert len(desktop.visible_edges(suid)) == 1
+
+
+def test_flux_addresses_rows_by_the_requests_own_ids(server, http):
+    outcome = call(http, f"{server.address}/apps/flux", {"Values": "dose", "Edges to show": "1"})
+    nodes, edges, views = (action["data"] for action in outcome["result"])
+    assert {k: row["cyflux::value"] for k, row in nodes["rows"].items()} == {
+        "40": 0,
+        "10": None,
+        "30": -2,
+    }
+    flux = {k: row["cyflux::flux_dose"] for k, row in edges["rows"].items()}
+    assert flux["9"] - flux["7"] == pytest.approx(2)  # from A, B weighs four times C
+    assert {"id": "cyflux::flux_dose", "type": "double"} in edges["columns"]
+    assert len(views) == 2
+
+
+@pytest.mark.parametrize(
+    ("parameters", "data", "message"),
+    [
+        ({}, NETWORK, "Choose the node column"),
+        ({"Values": "nope"}, NETWORK, "no column called"),
+        ({"Values": "dose", "Edges to show": "many"}, NETWORK, "whole number"),
+        ({"Values": "dose"}, "a-path.sif", "damaged"),
+    ],
+)
+def test_a_failure_reports_full_progress_and_its_cause(server, http, parameters, data, message):
+    write("a-path.sif", "A pp B\n")
+    outcome = call(http, f"{server.address}/apps/flux", parameters, data)
+    assert (outcome["status"], outcome["progress"]) == ("failed", 100)
+    assert message in outcome["message"]
+
+
+@pytest.mark.parametrize("path", ["/", "/_dash-layout", "/apps/flux", "/assets/panel.js"])
+@pytest.mark.parametrize(
+    "headers",
+    [{"Host": "elsewhere.example"}, {"Origin": "https://elsewhere.example"}, {"Origin": "null"}],
+)
+def test_strangers_get_403(server, http, path, headers):
+    assert http.get(server.address + path).ok
+    for method in ("GET", "POST", "OPTIONS"):
+        reply = http.request(method, server.address + path, headers=headers)
+        assert reply.status_code == 403
+        assert "Access-Control-Allow-Origin" not in reply.headers
+
+
+def test_cytoscape_web_may_call_the_service_and_nothing_else(server, http):
+    preflight = http.options(f"{server.address}/apps/reduce", headers=WEB)
+    assert preflight.headers["Access-Control-Allow-Origin"] == WEB["Origin"]
+    assert "Content-Type" in preflight.headers["Access-Control-Allow-Headers"]
+    assert http.get(f"{server.address}/_dash-layout", headers=WEB).status_code == 403
+    private = server.jobs.start(lambda _: "her data")
+    assert http.get(f"{server.address}/apps/flux/{private.id}", headers=WEB).status_code == 404
+
+
+def test_uploads_are_bounded(server, http):
+    server.app.config["MAX_CONTENT_LENGTH"] = 1000
+    reply = http.post(f"{server.address}/apps/flux", json={"data": "x" * 2000})
+    assert (reply.status_code, "message" in reply.json()) == (413, True)
+
+
+def test_jobs_are_bounded():
+    pool, release, started = jobs.Jobs(), threading.Event(), []
+    for _ in range(3 * jobs.MAX_KEPT):
+        started.append(pool.start(lambda _: None))
+        while started[-1].state == "processing":
+            time.sleep(0.001)
+    assert sum(pool.get(job.id) is not None for job in started) == jobs.MAX_KEPT
+    for _ in range(jobs.MAX_RUNNING):
+        pool.discard(pool.start(lambda _: release.wait(30)))
+    with pytest.raises(cyplugin.InputError, match="busy"):
+        pool.start(lambda _: None)
+    release.set()
+
+
+@pytest.mark.parametrize("add_ons", [(), ("serviceapps", "cybrowser")])
+def test_it_registers_and_opens_where_it_can(standin, http, monkeypatch, add_ons):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", opened.append)
+    standin.session.add_ons = add_ons
+    with Server(0, standin.url) as server:
+        advice = dict(server.announce(open_panel=True))["Apps menu"]
+        calls = standin.session.add_on_calls
+        for _, body in calls[1:]:
+            assert (
+                http.get(body["url"]).json().items()
+                >= {k: body[k] for k in ("name", "version")}.items()
+            )
+    if add_ons:
+        assert [command for command, _ in calls] == ["cybrowser/show", *["serviceapps/install"] * 2]
+        assert opened == []
+    else:
+        assert (calls, opened) == ([], [server.address])
+        assert f"{server.address}/apps/reduce" in advice
+
+
+def test_a_taken_port_and_a_wrong_folder_are_named(server, cyflux):
+    assert (
+        "is in use" in cyflux("serve", "--no-open", "--port", server.address.split(":")[-1]).stderr
+    )
+    write("run.json", json.dumps({"something": "else"}))
+    assert "not a CyFlux result folder" in cyflux("serve", ".", "--no-open").stderr
