@@ -13,13 +13,14 @@ from cyplugin.bridge.live import OpenView
 from cyplugin.server import Server
 
 MOVES = ["ArrowRight"] * 8 + ["ArrowLeft"] * 8
-# From the key going down until the picture has been redrawn with the new count.
+# From the key going down until the page has applied the change, and until it has redrawn.
 WATCH = """() => { window.taken = new Promise(done => {
     document.addEventListener("keydown", () => {
         const start = performance.now();
         new MutationObserver((_, observer) => {
             observer.disconnect();
-            cy.one("render", () => done(performance.now() - start));
+            const applied = performance.now() - start;
+            cy.one("render", () => done([applied, performance.now() - start]));
         }).observe(document.getElementById("count"), { childList: true });
     }, { once: true, capture: true });
 }) }"""
@@ -47,7 +48,7 @@ def run():
         page.wait_for_selector("#count:not(:empty)", timeout=120_000)
         page.wait_for_timeout(5000)
 
-        heading("The panel: median (slowest) of 16 steps", "slider", "to the page", "to Cytoscape")
+        heading("The panel: median (slowest) of 16 steps", "slider", "applied in the page", "redrawn", "taken by Cytoscape")
         for name, control in (("detail, ranks 2 to 10", "rank"), ("time course", "time")):
             in_page, in_cytoscape = [], []
             page.locator(f"#{control} [role=slider]").focus()
@@ -61,7 +62,7 @@ def run():
                 if url:
                     in_cytoscape.append(1000 * (finished.get(timeout=60) - start))
                 page.wait_for_timeout(700)
-            row(name, _milliseconds(in_page), _milliseconds(in_cytoscape))
+            row(name, *map(_milliseconds, zip(*in_page, strict=True)), _milliseconds(in_cytoscape))
     OpenView.show = show
 
 

@@ -74,7 +74,7 @@ class Server:
             webbrowser.open(self.address)
         how = (
             "To add CyFlux, install the Desktop Service App in Cytoscape and run this again. In "
-            f"Cytoscape Web, add these under Apps > Manage Apps: {' and '.join(urls.values())}"
+            f"Cytoscape Web, add these as service apps: {' and '.join(urls.values())}"
         )
         lines = [("", "It is open in Cytoscape's side pane")] * in_pane
         return [*lines, ("Apps menu", "Look under Apps > CyFlux" if in_menu else how)]

@@ -108,7 +108,6 @@ def register(app: Dash, workspaces: Workspaces, jobs: Jobs) -> None:
         elif job:
             space.outcome = job.result
             jobs.discard(job)
-            set_props("setup", {"open": False})
             set_props("result", {"data": job.id})
 
     @app.callback(Input("cancel", "n_clicks"), _WORKSPACE, prevent_initial_call=True)

@@ -35,6 +35,7 @@
       }).observe(cy.container());
     }
     drawn = next;
+    document.getElementById("setup").open = false;
     cy.elements().remove();
     cy.add(JSON.parse(JSON.stringify(drawn.nodes)));
     choose(null);
