@@ -10,11 +10,14 @@ Method = Literal["passage", "shortest-path", "connectivity", "direct"]
 Scale = Literal["log2", "log10", "ln", "ratio"]
 Collapse = Literal["auto", "mean", "strongest", "site"]
 Direct = Literal["by-rank", "all", "only"]
+Format = Literal["svg", "pdf", "png"]
+Width = Literal["single", "double"]
 Progress = Callable[[str, float], None]
 
 GAMMA = 0.99
 RESTART = 0.01
 TOP = 100
+COLUMN_MM = {"single": 85, "double": 180}
 URL = "http://127.0.0.1:1234/v1"
 PORT = 8765
 OUT = "cyflux-results"

@@ -13,6 +13,7 @@ from cyplugin.options import Collapse, Method, Progress, Scale
 from cyplugin.readers.files import Source
 from cyplugin.readers.measurements import MeasuredLike, ValuesLike, read_list
 from cyplugin.readers.networks import NetworkLike, read_network
+from cyplugin.record import recorded
 from cyplugin.references import edge_references, route_references
 from cyplugin.result import Result
 from cyplugin.routes import RouteFinder
@@ -32,6 +33,7 @@ _ALTERNATIVES = (
 )
 
 
+@recorded
 def reduce(
     network: NetworkLike,
     values: "ValuesLike | None" = None,
@@ -50,6 +52,8 @@ def reduce(
     gamma: float = options.GAMMA,
     restart: float = options.RESTART,
     show: str | None = None,
+    permutations: int = 0,
+    seed: int = 0,
     progress: Progress = silent,
 ) -> Result:
     """Reduce a network to its measured nodes, and score the edges if there are values.

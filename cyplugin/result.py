@@ -4,7 +4,7 @@ import base64
 import html
 import platform
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from functools import cached_property, partial
 from importlib.metadata import version
 from pathlib import Path
@@ -23,6 +23,7 @@ from cyplugin.writers.tsv import write_tsv
 
 if TYPE_CHECKING:
     import networkx as nx
+    from matplotlib.figure import Figure
 
     from cyplugin.bridge.push import Pushed
 
@@ -45,6 +46,12 @@ class Result:
     make_source_columns: Callable[[], tuple[pd.DataFrame, pd.DataFrame]] | None = None
     """Gives the node and edge columns for the source network, if this run has any."""
     find_routes: Callable[[str, str, int], pd.DataFrame] | None = None
+    tables: dict[str, pd.DataFrame] = field(default_factory=dict)
+    """Further tables, by the name of their file."""
+    charts: dict[str, Callable[[float], "Figure"]] = field(default_factory=dict)
+    """Further figures, by the name of their file. Each is drawn for a width in points."""
+    arguments: dict[str, Any] = field(default_factory=dict)
+    """What the command was called with."""
 
     def __repr__(self) -> str:
         return str(self.summary)
@@ -92,7 +99,14 @@ class Result:
         graph.add_edges_from((row.pop("source"), row.pop("target"), row) for row in edges)
         return graph
 
-    def save(self, folder: PathLike) -> Path:
+    def save(
+        self,
+        folder: PathLike,
+        *,
+        figure: str | None = None,
+        width: str = "double",
+        excel: bool = False,
+    ) -> Path:
         """Write the result folder, whole or not at all, and return its path."""
         folder = Path(folder).expanduser()
         writers = {
@@ -101,6 +115,10 @@ class Result:
         }
         if self.matches is not None:
             writers["matches.tsv"] = partial(write_tsv, self.matches)
+        for name, table in self.tables.items():
+            writers[f"{name}.tsv"] = partial(write_tsv, table)
+        for name, chart in self.charts.items() if figure else ():
+            writers[f"{name}.{figure}"] = partial(_write_chart, chart, width)
         for view in self.views:
             name = "network" if view is self.views[0] else view.kind
             writers[f"{name}.cx2"] = partial(_write_view, view)
@@ -137,3 +155,12 @@ def _write_view(view: View, path: Path) -> None:
     from cyplugin.writers.cx2 import to_cx2  # ndex2 is slow to import
 
     path.write_bytes(orjson.dumps(to_cx2(view, view.positions)))
+
+
+def _write_chart(chart: Callable[[float], "Figure"], width: str, path: Path) -> None:
+    import matplotlib as mpl
+
+    from cyplugin.writers.figure import SETTINGS, save
+
+    with mpl.rc_context(SETTINGS):
+        path.write_bytes(save(chart(510 if width == "double" else 241), path.suffix[1:]))

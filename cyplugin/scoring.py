@@ -13,6 +13,7 @@ from cyplugin.options import Collapse, Progress, Scale
 from cyplugin.readers.files import Source
 from cyplugin.readers.measurements import ValuesLike
 from cyplugin.readers.networks import NetworkLike, read_network
+from cyplugin.record import recorded
 from cyplugin.references import edge_references
 from cyplugin.result import Result
 from cyplugin.scores import check_restart, score, shown_condition
@@ -25,6 +26,7 @@ _MAX_DRAWING = 200_000
 """Cytoscape makes no view of this many nodes and edges."""
 
 
+@recorded
 def flux(
     network: NetworkLike,
     values: "ValuesLike | None" = None,
@@ -41,6 +43,8 @@ def flux(
     top: int = options.TOP,
     show: str | None = None,
     keep_layout: bool = False,
+    permutations: int = 0,
+    seed: int = 0,
     progress: Progress = silent,
 ) -> Result:
     """Score every edge of a network by how much the values draw a random walk along it.

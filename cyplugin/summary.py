@@ -1,7 +1,7 @@
 """What a run read, decided and kept: as data, and in words."""
 
 from dataclasses import asdict, dataclass, field
-from typing import Any
+from typing import Any, Protocol
 
 from cyplugin.errors import listing
 from cyplugin.interactions import Decision
@@ -75,6 +75,16 @@ class FluxFacts:
     """The condition that colours the views."""
 
 
+class Analysis(Protocol):
+    """The facts of a further step, as a dataclass of plain data."""
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Return a heading and a sentence for each fact."""
+
+    def methods(self) -> str:
+        """Return the step's sentences for the methods paragraph."""
+
+
 @dataclass(frozen=True)
 class Summary:
     """The facts of one run. Printing it gives a few lines of text."""
@@ -85,6 +95,7 @@ class Summary:
     reduction: ReductionFacts | None
     flux: FluxFacts | None
     notes: list[str] = field(default_factory=list)
+    analyses: list[Analysis] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """Return the facts as plain data, fit for JSON."""
@@ -100,6 +111,7 @@ class Summary:
             lines += _reduction_lines(self.reduction, two_way=two_way)
         if self.flux:
             lines.append(("Flux", _flux_sentence(self.flux, on_whole=not self.reduction)))
+        lines += [line for analysis in self.analyses for line in analysis.lines()]
         return lines + [("Note", note) for note in self.notes]
 
     def __str__(self) -> str:

@@ -27,6 +27,7 @@ def filter(
     bottom: int | None = None,
     min_flux: float | None = None,
     max_flux: float | None = None,
+    max_fdr: float | None = None,
     direct: Direct = "by-rank",
     types: Sequence[str] = (),
     gene: str | None = None,

@@ -131,3 +131,27 @@ Push = Annotated[
 ]
 Url = Annotated[str, Option(metavar="ADDRESS", help="Where Cytoscape is.", rich_help_panel=_OUTPUT)]
 Json = Annotated[bool, Option("--json", help="Print the summary as JSON.", rich_help_panel=_OUTPUT)]
+Permutations = Annotated[
+    int,
+    Option(
+        metavar="N",
+        help="Shuffle the values N times, for a p-value and FDR on each edge.",
+        rich_help_panel=_METHOD,
+    ),
+]
+Seed = Annotated[int, Option(help="Makes the shuffles repeatable.", rich_help_panel=_METHOD)]
+Figure = Annotated[
+    options.Format | None,
+    Option(case_sensitive=False, help="Draw figures for a paper.", rich_help_panel=_OUTPUT),
+]
+Width = Annotated[
+    options.Width,
+    Option(
+        case_sensitive=False,
+        help="The figures' journal columns: 85 or 180 mm.",
+        rich_help_panel=_OUTPUT,
+    ),
+]
+Excel = Annotated[
+    bool, Option("--excel", help="Save the tables as a workbook too.", rich_help_panel=_OUTPUT)
+]

@@ -12,7 +12,10 @@ import cyplugin
 from cyplugin import options
 from cyplugin.cli import arguments as arg
 from cyplugin.cli import terminal
-from cyplugin.cli.job import Job, ready
+from cyplugin.cli.augment import augment
+from cyplugin.cli.compare import compare
+from cyplugin.cli.job import Job, ready, run
+from cyplugin.cli.validate import validate
 
 app = typer.Typer(
     add_completion=False,
@@ -82,34 +85,19 @@ def reduce(
     method: arg.Method = "passage",
     gamma: arg.Gamma = options.GAMMA,
     restart: arg.Restart = options.RESTART,
+    permutations: arg.Permutations = 0,
+    seed: arg.Seed = 0,
     show: arg.Show = None,
     out: arg.Out = None,
+    figure: arg.Figure = None,
+    width: arg.Width = "double",
+    excel: arg.Excel = False,
     push: arg.Push = False,
     url: arg.Url = options.URL,
     as_json: arg.Json = False,
 ) -> None:
     """Make the network of your measured nodes, styled by flux when there are values."""
-    Job(network, out, push, url, as_json, direction, interaction).run(
-        lambda source, progress: cyplugin.reduce(
-            source,
-            data,
-            measured=measured,
-            selected=selected,
-            columns=column,
-            key=key,
-            sheet=sheet,
-            id_map=id_map,
-            collapse=collapse,
-            scale=scale,
-            control=control,
-            weight=weight,
-            method=method,
-            gamma=gamma,
-            restart=restart,
-            show=show,
-            progress=progress,
-        )
-    )
+    run("reduce", locals())
 
 
 @app.command()
@@ -128,34 +116,25 @@ def flux(
     transcriptional: arg.Transcriptional = None,
     weight: arg.Weight = None,
     restart: arg.Restart = options.RESTART,
+    permutations: arg.Permutations = 0,
+    seed: arg.Seed = 0,
     top: arg.Top = options.TOP,
     show: arg.Show = None,
     keep_layout: arg.KeepLayout = False,
     out: arg.Out = None,
+    figure: arg.Figure = None,
+    width: arg.Width = "double",
+    excel: arg.Excel = False,
     push: arg.Push = False,
     url: arg.Url = options.URL,
     as_json: arg.Json = False,
 ) -> None:
     """Score every edge of the network, and show the highest and the lowest."""
-    Job(network, out, push, url, as_json, direction, interaction, transcriptional).run(
-        lambda source, progress: cyplugin.flux(
-            source,
-            data,
-            columns=column,
-            key=key,
-            sheet=sheet,
-            id_map=id_map,
-            collapse=collapse,
-            scale=scale,
-            control=control,
-            weight=weight,
-            restart=restart,
-            top=top,
-            show=show,
-            keep_layout=keep_layout,
-            progress=progress,
-        )
-    )
+    run("flux", locals())
+
+
+for command in (compare, validate, augment):
+    app.command()(command)
 
 
 @app.command()
@@ -184,6 +163,7 @@ def filter_view(
     bottom: Annotated[int | None, typer.Option(help="Keep this many of the lowest.")] = None,
     min_flux: Annotated[float | None, typer.Option(help="Relative to the median.")] = None,
     max_flux: Annotated[float | None, typer.Option(help="Relative to the median.")] = None,
+    max_fdr: Annotated[float | None, typer.Option(help="After --permutations.")] = None,
     direct: Annotated[
         options.Direct, typer.Option(help="Add all direct edges, or show only those.")
     ] = "by-rank",
@@ -206,6 +186,7 @@ def filter_view(
         bottom=bottom,
         min_flux=min_flux,
         max_flux=max_flux,
+        max_fdr=max_fdr,
         direct=direct,
         types=types or (),
         gene=gene,

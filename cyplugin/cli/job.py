@@ -1,9 +1,9 @@
 """One run from the command line: get the network, compute, then save, push and report."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, fields
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import cyplugin
 from cyplugin import options
@@ -14,6 +14,8 @@ from cyplugin.writers.folder import check_folder
 if TYPE_CHECKING:
     from cyplugin import Network, Result
     from cyplugin.bridge.client import Cytoscape
+
+_IN_PYTHON = {"data": "values", "column": "columns"}
 
 
 @dataclass(frozen=True)
@@ -26,13 +28,16 @@ class Job:
     url: str
     as_json: bool
     direction: options.Direction = "auto"
-    interactions: list[str] | None = None
+    interaction: list[str] | None = None
     transcriptional: bool | None = None
+    figure: options.Format | None = None
+    width: options.Width = "double"
+    excel: bool = False
 
     def run(self, compute: Callable[["Network", options.Progress], "Result"]) -> None:
         """Do the job. A result that could not be pushed is saved before the error is raised."""
         push = self.push or self.network is None
-        out = self.out or (self.network and Path(options.OUT))
+        out = self.out or (Path(options.OUT) if self.network or self.figure or self.excel else None)
         if out:
             check_folder(out)
         pushed, saved, failure = None, None, None
@@ -41,7 +46,7 @@ class Job:
             result = compute(self._network(), progress)
             if out:
                 progress("Drawing and saving", 0)
-                saved = result.save(out)
+                saved = result.save(out, figure=self.figure, width=self.width, excel=self.excel)
             if push:
                 progress("Sending to Cytoscape", 0)
                 try:
@@ -71,8 +76,17 @@ class Job:
             network,
             direction=self.direction,
             transcriptional=self.transcriptional,
-            interactions=_overrides(self.interactions or []),
+            interactions=_overrides(self.interaction or []),
         )
+
+
+def run(command: str, given: dict[str, Any]) -> None:
+    """Call the public function `command` with the options that are not the job's own."""
+    own = {field.name for field in fields(Job)}
+    passed = {_IN_PYTHON.get(k, k): value for k, value in given.items() if k not in own}
+    Job(**{name: value for name, value in given.items() if name in own}).run(
+        lambda network, progress: getattr(cyplugin, command)(network, **passed, progress=progress)
+    )
 
 
 def ready(url: str) -> "Cytoscape":

@@ -1,6 +1,6 @@
 """The views of a scored network: its highest and lowest edges, and its own drawing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -28,40 +28,48 @@ class ScoredNetwork:
 
     def views(self, top: int, drawing: Drawing | None) -> list[View]:
         """Make the views of the `top` highest and lowest edges, and paint `drawing`."""
-        rows, sign = self._lines
-        order = np.argsort(-self.relative[rows].round(9), kind="stable")
+        rows, _ = self.lines
+        order = rows[np.argsort(-self.relative[rows].round(9), kind="stable")]
         # On a small network the two views share out the edges, rather than repeat them.
         high, low = min(top, (len(order) + 1) // 2), min(top, len(order) // 2)
-        extremes = rows[np.concatenate([order[:high], order[len(order) - low :]])]
-        ends = np.unique(self._pairs[extremes])
-        colours = self._colouring(ends, extremes)
+        extremes = np.concatenate([order[:high], order[len(order) - low :]])
+        colours = self._colouring(np.unique(self._pairs[extremes]), extremes)
 
         chosen_in = f" in {self.scores.condition}" * (len(self.scores.conditions) > 1)
         views = []
         for kind, ranked, count in (("highest", order, high), ("lowest", order[::-1], low)):
-            if count == 0:
-                continue
-            nodes = np.unique(self._pairs[rows[ranked[:count]]])
-            # Further edges among the same nodes wait, hidden, for the rank slider.
-            held = ranked[np.isin(self._pairs[rows[ranked]], nodes).all(axis=1)][:MAX_VIEW_EDGES]
-            rank = np.arange(1, len(held) + 1, dtype=np.float64)
-            view = View(
-                kind=kind,
-                title=f"{kind.capitalize()} flux: {self.network.name}",
-                nodes=node_columns(
-                    self.nodes.iloc[nodes], self.data.labels[nodes], self.scores.condition
-                ),
-                edges=self._edge_columns(rows[held]).assign(
-                    rank=rank,
-                    head=heads(sign[held], self.network.interactions.directed[rows[held]]),
-                ),
-                pairs=np.searchsorted(nodes, self._pairs[rows[held]]),
-                shown=rank <= count,
-                caption=[f"the {count:,} {kind} of {counted(len(rows), 'edge')}{chosen_in}"],
-                colouring=colours,
-            )
-            views.append(view)
+            if count:
+                title = f"{kind.capitalize()} flux: {self.network.name}"
+                caption = [f"the {count:,} {kind} of {counted(len(rows), 'edge')}{chosen_in}"]
+                view = self.view(kind, title, ranked, count, caption)
+                views.append(replace(view, colouring=colours))
         return views if drawing is None else [*views, self._painted(drawing)]
+
+    def view(self, kind: str, title: str, rows: Ints, shown_count: int, caption: list[str]) -> View:
+        """Show the first of `rows`, which are rows of `lines` in order of rank.
+
+        Further ones among the same nodes wait, hidden, for the rank slider.
+        """
+        nodes = np.unique(self._pairs[rows[:shown_count]])
+        held = rows[np.isin(self._pairs[rows], nodes).all(axis=1)][:MAX_VIEW_EDGES]
+        rank = np.arange(1, len(held) + 1, dtype=np.float64)
+        lines, agreed = self.lines
+        sign = np.zeros(len(self._pairs))
+        sign[lines] = agreed
+        return View(
+            kind=kind,
+            title=title,
+            nodes=node_columns(
+                self.nodes.iloc[nodes], self.data.labels[nodes], self.scores.condition
+            ),
+            edges=self._edge_columns(held).assign(
+                rank=rank, head=heads(sign[held], self.network.interactions.directed[held])
+            ),
+            pairs=np.searchsorted(nodes, self._pairs[held]),
+            shown=rank <= shown_count,
+            caption=caption,
+            colouring=self._colouring(nodes, rows[:shown_count]),
+        )
 
     @cached_property
     def relative(self) -> Floats:
@@ -113,7 +121,7 @@ class ScoredNetwork:
         return np.column_stack([self.network.source, self.network.target])
 
     @cached_property
-    def _lines(self) -> tuple[Ints, Floats]:
+    def lines(self) -> tuple[Ints, Floats]:
         """Return one row for each set of parallel edges, and the sign that they agree on."""
         read = self.network.interactions
         scored = np.flatnonzero(~np.isnan(self.relative))

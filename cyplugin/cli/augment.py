@@ -1,0 +1,5 @@
+"""`cyflux augment`."""
+
+
+def augment() -> None:
+    """Placeholder."""

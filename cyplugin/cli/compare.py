@@ -1,0 +1,5 @@
+"""`cyflux compare`."""
+
+
+def compare() -> None:
+    """Placeholder."""

@@ -1,0 +1,5 @@
+"""`cyflux validate`."""
+
+
+def validate() -> None:
+    """Placeholder."""
