@@ -25,8 +25,10 @@ READINGS: dict[str, dict[str, Any]] = {
 }
 """What the user can say of an interaction type."""
 
+UNTYPED, TRANSCRIPTIONAL = "untyped", "transcriptional"
 
-_SIGN_WORDS = {"": "untyped", "1": "activates", "-1": "inhibits"}
+_SIGN_WORDS = {"": UNTYPED, "0": UNTYPED, "1": "activates", "-1": "inhibits"}
+_FLAGS = {"true": True, "1": True, "false": False, "0": False}
 
 
 @dataclass(frozen=True)
@@ -79,20 +81,28 @@ class Interactions:
     """For each edge, which of `words` is its type."""
 
     def types(self, edges: Ints) -> np.ndarray:
-        """Name the types of some edges, for a person to choose among."""
-        return np.asarray(self.words[self.group[edges]])
+        """Name the types of some edges, for a person to choose among.
+
+        Where only some edges are transcriptional, that is their second type, after a bar.
+        """
+        words = self.words[self.group[edges]]
+        if len({decision.transcriptional for decision in self.decisions}) > 1:
+            words[self.transcriptional[edges]] += f"|{TRANSCRIPTIONAL}"
+        return np.asarray(words)
 
 
 def interpret(edges: pd.DataFrame, stated: Meaning, choices: Choices) -> Interactions:
     """Read the edge columns. `stated` is what the headers or the format say of all edges.
 
-    The user's choice wins, then a `directed` column, then the interaction type, then `stated`.
+    The user's choice wins, then the columns `directed`, `sign` and `transcriptional`, then the
+    interaction type, then `stated`.
     """
     columns = [
         vocabulary.first("type_column", edges.columns),
         vocabulary.first("sign_column", edges.columns) or _weight_that_is_a_sign(edges),
         vocabulary.first("directed_column", edges.columns),
         vocabulary.first("mechanism_column", edges.columns),
+        vocabulary.first("transcriptional_column", edges.columns),
     ]
     group = np.zeros(len(edges), dtype=np.intp)
     for column in filter(None, columns):
@@ -101,16 +111,14 @@ def interpret(edges: pd.DataFrame, stated: Meaning, choices: Choices) -> Interac
     counts = np.bincount(group)
     example = np.zeros(len(counts), dtype=np.intp)
     example[group] = np.arange(len(edges))
-    kinds, signs, flags, mechanisms = (
+    cells = [
         text(edges[column].iloc[example]) if column else [""] * len(counts) for column in columns
-    )
+    ]
 
-    stated = _implied(list(kinds), stated)
+    stated = _implied(list(cells[0]), stated)
     decisions = [
-        _decide(kind, sign, flag, mechanism, int(count), stated, choices)
-        for kind, sign, flag, mechanism, count in zip(
-            kinds, signs, flags, mechanisms, counts, strict=True
-        )
+        _decide(row, int(count), stated, choices)
+        for count, *row in zip(counts, *cells, strict=True)
     ]
     types = dict.fromkeys(decision.type for decision in decisions)
     for name in choices.interactions:
@@ -145,24 +153,24 @@ def _implied(kinds: list[str], stated: Meaning) -> Meaning:
     return stated
 
 
-def _decide(
-    kind: str, sign: str, flag: str, mechanism: str, count: int, stated: Meaning, choices: Choices
-) -> Decision:
+def _decide(cells: list[str], count: int, stated: Meaning, choices: Choices) -> Decision:
+    kind, sign, is_directed, mechanism, is_transcriptional = cells
     meaning = vocabulary.interaction(kind)
     answers = {
         "option": {"directed": True, "undirected": False}.get(choices.direction),
-        "column": {"true": True, "1": True, "false": False, "0": False}.get(flag.lower()),
+        "column": _FLAGS.get(is_directed.lower()),
         "type": meaning.directed,
         "format": stated.directed,
         "assumed": True,
     }
     because, directed = next(answer for answer in answers.items() if answer[1] is not None)
     regulates = any(m.transcriptional for m in (meaning, stated, vocabulary.interaction(mechanism)))
+    regulates = _FLAGS.get(is_transcriptional.lower(), regulates)
     decision = Decision(
         type=kind or sign,
         edges=count,
         directed=bool(directed),
-        sign=vocabulary.interaction(sign).sign or meaning.sign,
+        sign=0 if sign == "0" else vocabulary.interaction(sign).sign or meaning.sign,
         transcriptional=regulates if choices.transcriptional is None else choices.transcriptional,
         because=because,
     )

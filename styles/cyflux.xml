@@ -66,6 +66,8 @@
         <discreteMapping attributeName="cyflux::line" attributeType="string">
           <discreteMappingEntry attributeValue="indirect" value="LONG_DASH"/>
           <discreteMappingEntry attributeValue="dropped" value="DOT"/>
+          <discreteMappingEntry attributeValue="transcription" value="DASH_DOT"/>
+          <discreteMappingEntry attributeValue="similarity" value="DOT"/>
         </discreteMapping>
       </visualProperty>
       <visualProperty name="EDGE_SOURCE_ARROW_SHAPE" default="NONE"/>

@@ -90,6 +90,9 @@ def visual_properties(
             column = edge_colour if name == "EDGE_LINE_COLOR" else column
             if column in (node_columns if kind == "node" else edge_columns):
                 style[f"{kind}Mapping"][name] = _mapping(mapping, column, limits.get(column))
+    if "colour" in edge_columns:  # a view without values, whose edges bring their own
+        own = {"attribute": NAMESPACE + "colour", "type": "string"}
+        style["edgeMapping"]["EDGE_LINE_COLOR"] = {"type": "PASSTHROUGH", "definition": own}
     return style
 
 

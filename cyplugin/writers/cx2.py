@@ -12,6 +12,7 @@ from ndex2.cx2 import CX2Network
 from cyplugin.drawing import Document
 from cyplugin.views import style
 from cyplugin.views.legend import legend
+from cyplugin.views.lines import with_lines
 from cyplugin.views.stored import describe
 from cyplugin.views.style import NAMESPACE
 from cyplugin.views.view import Colouring, View
@@ -27,7 +28,8 @@ def to_cx2(
     """Write a view. `markers` become network columns in the `cyflux::` namespace."""
     colours = view.colouring or Colouring("", "", 1.0)
     limits = {"value": colours.value_limit, colours.edge_column: colours.edge_limit}
-    columns = view.nodes.columns, view.edges.columns
+    edges = view.edges if view.drawing else with_lines(view.edges)
+    columns = view.nodes.columns, edges.columns
     properties = style.visual_properties(*columns, limits, colours.edge_column)
     if view.drawing is None:
         cx, sizes = _new(view, positions, properties), view.sizes
@@ -54,7 +56,7 @@ def to_cx2(
     network = pd.DataFrame([{"view": view.kind, "about": describe(view), **(markers or {})}])
     _attach(aspects, "networkAttributes", network, None)
     _attach(aspects, "nodes", view.nodes.drop(columns="name"), node_rows)
-    _attach(aspects, "edges", view.edges.assign(first_view=view.shown), edge_rows)
+    _attach(aspects, "edges", edges.assign(first_view=view.shown), edge_rows)
     return document
 
 

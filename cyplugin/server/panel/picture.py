@@ -9,7 +9,7 @@ import pandas as pd
 
 from cyplugin.views import style
 from cyplugin.views.filtering import Shown
-from cyplugin.views.looks import edge_colours, edge_looks, node_looks
+from cyplugin.views.looks import edge_colours, edge_dashes, edge_looks, node_looks
 from cyplugin.views.view import View
 
 _BINS = 40
@@ -34,6 +34,7 @@ def stylesheet() -> list[dict[str, Any]]:
         "curve-style": "bezier",
         "width": "data(width)",
         "line-style": "data(line)",
+        "line-dash-pattern": "data(dashes)",
         "line-color": "data(colour)",
         "target-arrow-color": "data(colour)",
         "target-arrow-shape": "data(head)",
@@ -46,6 +47,11 @@ def stylesheet() -> list[dict[str, Any]]:
 def elements(view: View) -> dict[str, list[dict[str, Any]]]:
     """Return every node and edge. Their IDs are their rows."""
     nodes = node_looks(view).assign(label=view.nodes["label"], width=view.nodes["width"])
+    edges = edge_looks(view)
+    edges["dashes"] = [
+        " ".join(f"{length * width:.1f}" for length in dashes or (1, 0))
+        for dashes, width in zip(edge_dashes(view), edges["width"], strict=True)
+    ]
     return {
         "nodes": [
             {"data": cells | {"id": f"n{row}"}, "position": {"x": x, "y": y}}
@@ -56,7 +62,7 @@ def elements(view: View) -> dict[str, list[dict[str, Any]]]:
         "edges": [
             {"data": cells | {"id": f"e{row}", "source": f"n{a}", "target": f"n{b}"}}
             for row, (cells, (a, b)) in enumerate(
-                zip(edge_looks(view).to_dict("records"), view.pairs.tolist(), strict=True)
+                zip(edges.to_dict("records"), view.pairs.tolist(), strict=True)
             )
         ],
     }

@@ -1,0 +1,42 @@
+"""The kinds of line that tell edges apart, where colour is taken by flux."""
+
+import pandas as pd
+
+from cyplugin import vocabulary
+from cyplugin.cells import text
+from cyplugin.interactions import TRANSCRIPTIONAL
+
+MEANINGS = {
+    "direct": "direct",
+    "indirect": "via unmeasured nodes",
+    "dropped": "direct, but not kept",
+    "interaction": "interaction",
+    "transcription": "transcriptional",
+    "similarity": "functional similarity",
+}
+"""What the legend says of each value in the column `line`."""
+
+DASHES: dict[str, tuple[float, ...]] = {
+    "solid": (),
+    "dashed": (3.5, 2),
+    "dotted": (1, 1.5),
+    "dash_dot": (4, 1.3, 1, 1.3),
+}
+"""For each of the style's line types, the lengths of its strokes and gaps, in line widths."""
+
+
+def with_lines(edges: pd.DataFrame) -> pd.DataFrame:
+    """Add the column `line` to a view's edges, if their types differ from plain interactions."""
+    if "line" in edges or "type" not in edges:
+        return edges
+    types = text(edges["type"])
+    line_of = {kind: _line(kind) for kind in set(types)}
+    if set(line_of.values()) <= {"interaction"}:
+        return edges
+    return edges.assign(line=[line_of[kind] for kind in types])
+
+
+def _line(kind: str) -> str:
+    if TRANSCRIPTIONAL in kind.split("|"):
+        return "transcription"
+    return "similarity" if vocabulary.is_a("similarity_type", kind) else "interaction"
