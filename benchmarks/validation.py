@@ -29,19 +29,29 @@ def dream4(number, draws=100):
     return [contrast(name, pairs, own & kept, own & ~kept) for name, own in methods.items()]
 
 
+def averaged_by_gene(table, panel):
+    """Give each gene its own row, so that pairs that share an antibody are tested too."""
+    antibodies = pd.read_csv(table, sep="\t", index_col=0).T
+    genes = panel.set_index("antibody")["genes"].str.split().explode()
+    return antibodies.loc[genes.index].groupby(genes.to_numpy()).mean()
+
+
 def tumours():
-    """Validate each network on breast tumours, with the antibodies of a gene averaged."""
+    """Validate each network on breast tumours."""
     every = pd.read_csv(PANEL, sep="\t")
     first = every.assign(genes=every["genes"].str.split().str[0])
+    by_gene = averaged_by_gene(TUMOURS_410, every)
     runs = {
-        "kinases, first gene": (KINASES, TUMOURS_410, first),
-        "kinases, every gene": (KINASES, TUMOURS_410, every),
-        "kinases, 876 tumours": (KINASES, TUMOURS_876, None),
-        "OmniPath": (OMNIPATH, TUMOURS_876, None),
-        "STRING": (STRING, TUMOURS_876, None),
+        "kinases, first gene": (KINASES, TUMOURS_410, first, "mean"),
+        "kinases, every gene": (KINASES, TUMOURS_410, every, "mean"),
+        "kinases, shared antibodies": (KINASES, by_gene, None, "mean"),
+        "kinases, one antibody": (KINASES, TUMOURS_410, every, "auto"),
+        "kinases, 876 tumours": (KINASES, TUMOURS_876, None, "mean"),
+        "OmniPath": (OMNIPATH, TUMOURS_876, None, "mean"),
+        "STRING": (STRING, TUMOURS_876, None, "mean"),
     }
-    for name, (network, table, id_map) in runs.items():
-        result = cyplugin.validate(network, table, id_map=id_map, collapse="mean")
+    for name, (network, table, id_map, collapse) in runs.items():
+        result = cyplugin.validate(network, table, id_map=id_map, collapse=collapse)
         yield f"{name} ({len(result.nodes)} nodes)", result.summary.analyses[-1]
 
 

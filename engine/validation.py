@@ -18,8 +18,8 @@ from engine.reduction import _without_shortcuts
 from engine.routes import on_shortest_paths
 from engine.walk import Walk
 
-SMALLEST_P = 1e-300
-"""Smaller p-values count as this, since they would round to 0."""
+SMALLEST_P = 1e-100
+"""Smaller p-values count as this, so that a nearly perfect correlation cannot swamp a mean."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The methods' networks side by side, above correlation along kept and dropped edges."""
 
 from dataclasses import replace
+from math import ceil
 from string import ascii_lowercase
 
 import numpy as np
@@ -17,7 +18,7 @@ from cyplugin.views.view import View
 from cyplugin.writers.figure import draw_network, extent, place
 from engine.base import Bools
 
-MAX_LINES = 15_000
+MAX_EDGES = 20_000
 """A panel with more draws an even sample of them."""
 
 _FONT, _SMALLEST_LABEL = 7.0, 5.0
@@ -33,13 +34,14 @@ def validation_figure(view: View, pairs: Pairs, width: float) -> Figure:
     low, high = extent(view)
     scale = min(0.6, *((cell - _GAP) / (high - low)))
     across, down = (high - low) * scale
-    bottom = -(-len(panels) // columns) * (_TITLE + down)
+    bottom = ceil(len(panels) / columns) * (_TITLE + down)
     figure = Figure(figsize=(width / 72, (bottom + _KEY + _BOXES) / 72))
 
     for number, (title, chosen) in enumerate(panels.items()):
         left, top = number % columns * cell, number // columns * (_TITLE + down)
         joined = np.unique(pairs.ends[chosen])
         counts = f"{counted(int(chosen.sum()), 'edge')}, {len(joined)} of {len(view.nodes)} nodes"
+        counts += " (a sample drawn)" if chosen.sum() > MAX_EDGES else ""
         _heading(figure, left, top, number, title)
         _write(figure, left + 10, top + 11, counts, size=_FONT - 1)
         axes = place(figure, left + (cell - _GAP - across) / 2, top + _TITLE - 3, low, high, scale)
@@ -49,6 +51,8 @@ def validation_figure(view: View, pairs: Pairs, width: float) -> Figure:
     _boxes(
         _axes(figure, 32, bottom + _KEY + 28, width - 36, _BOXES - 62), pairs, narrow=width < 400
     )
+    marks = "Boxes: quartiles. Whiskers: 5th and 95th percentiles. Diamonds: means."
+    _write(figure, 32, bottom + _KEY + _BOXES - 8, marks, size=_FONT - 1)
     return figure
 
 
@@ -68,7 +72,7 @@ def _with_edges(view: View, pairs: Pairs, chosen: Bools, scale: float) -> View:
     ends, first = np.unique(np.sort(pairs.ends[chosen], axis=1), axis=0, return_index=True)
     r = pairs.table["correlation"].to_numpy()[chosen][first]
     order = np.argsort(np.nan_to_num(np.abs(r)), kind="stable")
-    order = order[:: 1 + len(order) // MAX_LINES]
+    order = order[:: max(1, ceil(chosen.sum() / MAX_EDGES))]
     joined = np.isin(np.arange(len(view.nodes)), ends)
     nodes = view.nodes.assign(value=np.where(joined, np.nan, 0.0))  # grey, or white if alone
     if style.default("NODE_LABEL_FONT_SIZE") * scale < _SMALLEST_LABEL:
@@ -127,11 +131,9 @@ def _boxes(axes: Axes, pairs: Pairs, *, narrow: bool) -> None:
         axes.text(
             x, 1.02, row.verdict, size=small, ha="center", transform=axes.get_xaxis_transform()
         )
-        name = row.comparison.capitalize()
-        if narrow:
-            labels.append(f"{name}\n{row.kept:,} /\n{row.dropped:,}")
-        else:
-            labels.append(f"{name}\n{row.kept:,} kept, {row.dropped:,} dropped")
+        kept, dropped = f"{row.kept:,}", f"{row.dropped:,}"
+        counts = f"{kept} /\n{dropped}" if narrow else f"{kept} kept, {dropped} dropped"
+        labels.append(f"{row.comparison.capitalize()}\n{counts}")
     axes.set_xticks(range(len(labels)), labels)
     axes.set(xlim=(-0.5, len(labels) - 0.5), ylim=(0, None))
     axes.set_ylabel("\u2212log10 p of the correlation", size=_FONT, labelpad=2)

@@ -77,7 +77,7 @@ class ValidationFacts:
         lines = [("Test", question), *(("", row.sentence()) for row in self.contrasts)]
         if self.untested:
             lines.append(("", f"{counted(self.untested, 'pair')} left out, with no correlation"))
-        overlaps = f"Jaccard index with the edges at gamma {self._overlaps()}"
+        overlaps = f"Jaccard index with the edges at other values of gamma: {self._overlaps()}"
         return [*lines, ("Stability", overlaps)]
 
     def methods(self) -> str:
@@ -90,12 +90,13 @@ class ValidationFacts:
         return (
             "To validate the reduction, the two ends of each edge were correlated across "
             f"{self.samples:,} samples (Pearson){once}.{left_out} Among the edges of each "
-            "comparison method, and for thinning by rank, -log10 p of the correlation was compared "
-            "between kept and dropped edges by a one-sided Welch test, without correction for "
-            f"multiple tests ({'; '.join(row.sentence() for row in self.contrasts)}). The Jaccard "
-            f"index of the kept edges with those at other values of gamma was, at {self._overlaps()}."
+            "comparison method, and for thinning by rank, -log10 p of the correlation (with p no "
+            f"less than {SMALLEST_P:g}) was compared between kept and dropped edges by a one-sided "
+            "Welch test, without correction for multiple tests "
+            f"({'; '.join(row.sentence() for row in self.contrasts)}). The Jaccard index of the "
+            f"kept edges with those at other values of gamma was {self._overlaps()}."
         )
 
     def _overlaps(self) -> str:
         others = (row for row in self.stability if row.gamma != self.gamma)
-        return ", ".join(f"{row.gamma:g}: {row.jaccard:.2f}" for row in others)
+        return ", ".join(f"{row.jaccard:.2f} at {row.gamma:g}" for row in others)
