@@ -138,11 +138,30 @@ def _colours(key: Legend, view: View, colours: Colouring) -> None:
         if view.edges["no_correlation"].any():
             key.edge("none: one row feeds both")
         return
-    key.section("Node: log2 ratio" + " (assumed)" * colours.scale_assumed)
+    node = "Node: log2 difference" if colours.contrast else "Node: log2 ratio"
+    key.section(node + " (assumed)" * colours.scale_assumed)
     key.colour_bar("NODE_BACKGROUND_COLOR", colours.value_limit, "0")
     if not view.nodes["has_value"].all():
         key.box(0, _SAMPLE, 13, style.default("NODE_BACKGROUND_COLOR"), _INK)
         key.write("no value", x=_SAMPLE + 10)
+    if colours.contrast:
+        key.section("Edge: differential flux (log2)")
+        key.colour_bar("EDGE_LINE_COLOR", colours.edge_limit, "0")
+        key.write(
+            f"less or more of the flow in {colours.contrast[0]} than in {colours.contrast[1]}"
+        )
+    else:
+        _flux(key, colours.edge_limit)
+
+
+def flux_key(limit: float) -> Legend:
+    """Explain the colours of relative flux, and nothing else."""
+    key = Legend()
+    _flux(key, limit)
+    return key
+
+
+def _flux(key: Legend, limit: float) -> None:
     key.section("Edge: relative flux (log2)")
-    key.colour_bar("EDGE_LINE_COLOR", colours.edge_limit, "median")
+    key.colour_bar("EDGE_LINE_COLOR", limit, "median")
     key.write("less or more of the flow than the median edge")

@@ -31,6 +31,8 @@ class Colouring:
     scale_assumed: bool = False
     medians: dict[str, float] = field(default_factory=dict)
     """Each condition's median flux. The heading is the one that is shown."""
+    contrast: list[str] = field(default_factory=list)
+    """Two conditions, if the colours show the first minus the second."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,7 +40,7 @@ class View:
     """A picture of a result."""
 
     kind: str
-    """"reduced", "highest", "lowest" or "drawing"."""
+    """"reduced", "highest", "lowest", "drawing", "contrast", "cluster-1" and so on."""
     title: str
     nodes: pd.DataFrame
     """`name`, and the columns that Cytoscape gets in the `cyflux::` namespace."""
@@ -77,7 +79,7 @@ class View:
         relative = self.edges[f"flux_{name}"] - self.colouring.medians[name]
         return replace(
             self,
-            nodes=self.nodes.assign(**value_columns(self.nodes, name)),
+            nodes=self.nodes.assign(**value_columns(self.nodes[f"value_{name}"])),
             edges=self.edges.assign(relative_flux=relative),
             colouring=replace(self.colouring, heading=name),
             placed=self.positions,
@@ -123,12 +125,12 @@ def node_columns(table: pd.DataFrame, labels: Iterable[str], condition: str | No
             f"{tip}, by {by}" if by else tip
             for tip, by in zip(tips, nodes["measured_by"], strict=True)
         ]
-    return nodes.assign(**(value_columns(nodes, condition) if condition else {}), tooltip=tips)
+    colours = value_columns(nodes[f"value_{condition}"]) if condition else {}
+    return nodes.assign(**colours, tooltip=tips)
 
 
-def value_columns(nodes: pd.DataFrame, condition: str) -> dict[str, pd.Series]:
-    """Return the columns that colour nodes by one condition."""
-    value = nodes[f"value_{condition}"]
+def value_columns(value: pd.Series) -> dict[str, pd.Series]:
+    """Return the columns that colour nodes by these log2 values."""
     return {"value": value.clip(-100, 100), "has_value": value.notna()}
 
 

@@ -1,0 +1,127 @@
+"""The edges that stand out in some condition, in clusters: their tables, views and heatmap."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.comparison.facts import Cluster
+from cyplugin.errors import InputError
+from cyplugin.summary import counted
+from cyplugin.views.scored import ScoredNetwork
+from cyplugin.views.view import Colouring, View, colouring
+from engine.base import Floats, Ints
+from engine.clustering import Tree, extremes, ward
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+MAX_EDGES = 10_000
+"""Ward's method holds the distance between every two edges, twice: 800 MB for this many."""
+_LEADING = 5
+
+
+@dataclass(frozen=True)
+class Clustering:
+    """Some edges of a scored network, and their dendrogram."""
+
+    scored: ScoredNetwork
+    rows: Ints
+    """The edges, as rows of the network. Of parallel ones, only the first is here."""
+    relative: Floats
+    """Their flux less the median, with a row for each condition."""
+    tree: Tree
+
+    @cached_property
+    def clusters(self) -> list[Cluster]:
+        """Each cluster's size, leading nodes and most extreme condition."""
+        return [self._describe(number) for number in range(1, self.tree.cluster.max() + 1)]
+
+    def nodes_of(self, cluster: Cluster) -> "pd.Index[str]":
+        """Name the nodes of a cluster."""
+        return self.scored.network.names[np.unique(self._ends[self.tree.cluster == cluster.number])]
+
+    def column(self) -> "pd.Series[int]":
+        """Return the cluster of every edge of the network, or none. Parallel edges share one."""
+        network, read = self.scored.network, self.scored.network.interactions
+        numbers = pd.Series(self.tree.cluster, self.rows, dtype="Int64")
+        pairs = np.column_stack([network.source, network.target])
+        ends = np.where(read.directed[:, None], pairs, np.sort(pairs, axis=1))
+        parallel = [*ends.T, read.directed, read.transcriptional]
+        shared = numbers.reindex(range(len(pairs))).groupby(parallel).transform("first")
+        return shared.mask(np.isnan(self.scored.relative))
+
+    def table(self) -> pd.DataFrame:
+        """Return the heatmap's numbers: a row for each edge, from left to right."""
+        source, target = self.scored.network.names.to_numpy()[self._ends.T]
+        columns = {"cluster": self.tree.cluster, "source": source, "target": target}
+        table = pd.DataFrame(columns | self.scored.scores.columns("relative_flux", self.relative))
+        return table.iloc[self.tree.order].reset_index(drop=True)
+
+    def views(self, top: int) -> list[View]:
+        """Show the `top` strongest edges of each cluster, where that cluster is most extreme."""
+        return [self._view(cluster, top) for cluster in self.clusters]
+
+    def heatmap(self, width: float) -> "Figure":
+        """Draw the heatmap, `width` points wide."""
+        from cyplugin.figures.heatmap import heatmap  # matplotlib is slow to import
+
+        relative = pd.DataFrame(self.relative, self.scored.scores.conditions)
+        return heatmap(relative, self.tree, self.clusters, self._colours.edge_limit, width)
+
+    @cached_property
+    def _ends(self) -> Ints:
+        network = self.scored.network
+        return np.column_stack([network.source[self.rows], network.target[self.rows]])
+
+    @cached_property
+    def _colours(self) -> Colouring:
+        """One pair of scales for the heatmap and every cluster."""
+        scores = self.scored.scores
+        values, flux = scores.values[:, np.unique(self._ends)], scores.flux[:, self.rows]
+        return colouring(self.scored.data, scores.shown, values, flux, scores.median)
+
+    def _describe(self, number: int) -> Cluster:
+        members = self.tree.cluster == number
+        means = self.relative[:, members].mean(axis=1).round(9)
+        peak = int(np.abs(means).argmax())
+        ends = self._ends[members].ravel()
+        labels = self.scored.data.labels[ends]
+        strength = pd.Series(np.abs(self.relative[peak, members]).repeat(2), labels)
+        leading = strength.groupby(level=0).sum().round(9).nlargest(_LEADING).index.tolist()
+        condition, nodes = self.scored.scores.conditions[peak], len(np.unique(ends))
+        return Cluster(number, int(members.sum()), nodes, leading, condition, float(means[peak]))
+
+    def _view(self, cluster: Cluster, top: int) -> View:
+        scores = self.scored.scores
+        peak = scores.conditions.index(cluster.condition)
+        members = np.flatnonzero(self.tree.cluster == cluster.number)
+        strength = np.copysign(1, cluster.mean) * self.relative[peak, members].round(9)
+        ranked = self.rows[members[np.argsort(-strength, kind="stable")]]
+        some = f"the {top:,} strongest of " * (top < cluster.edges)
+        caption = f"{cluster.name}: {some}{counted(cluster.edges, 'edge')}, {cluster.peak}"
+        view = replace(self.scored, scores=replace(scores, shown=peak)).view(
+            f"cluster-{cluster.number}",
+            f"Cluster {cluster.number}: {self.scored.network.name}",
+            ranked,
+            top,
+            [caption],
+        )
+        return replace(view, colouring=replace(self._colours, heading=cluster.condition))
+
+
+def cluster_edges(scored: ScoredNetwork, top: int, clusters: int) -> Clustering:
+    """Cluster the `top` highest and lowest edges of every condition by their centred flux."""
+    scores, (lines, _) = scored.scores, scored.lines
+    rows = lines[extremes(scores.flux[:, lines], top)]
+    if len(rows) < 2:
+        raise InputError(f"{scored.network.name} has fewer than two edges to cluster.")
+    if len(rows) > MAX_EDGES:
+        raise InputError(
+            f"The {top:,} highest and lowest edges of each condition make {len(rows):,} in all, "
+            f"and at most {MAX_EDGES:,} can be clustered. Lower --top, or use fewer conditions."
+        )
+    relative = scores.flux[:, rows] - scores.median[:, None]
+    return Clustering(scored, rows, relative, ward(relative, clusters))
