@@ -1,7 +1,7 @@
 """`augment`: a network widened by other networks, and by genes that are alike in function."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,8 @@ import pandas as pd
 
 from cyplugin import merging
 from cyplugin.cells import unique_headers
-from cyplugin.errors import InputError
-from cyplugin.network import FileOrigin
+from cyplugin.errors import InputError, listing
+from cyplugin.network import FileOrigin, Network
 from cyplugin.options import Progress
 from cyplugin.readers.files import Source
 from cyplugin.readers.gmt import read_gmt
@@ -98,7 +98,8 @@ def augment(
     analyses: list[Analysis] = [_merge_facts(titles, names, tables)]
 
     # Nodes without an edge count here, since similarity can give them one.
-    merged = replace(networks[0], name=" + ".join(titles), nodes=nodes)
+    no_ends = np.empty(0, dtype=np.intp)
+    merged = Network(" + ".join(titles), nodes, pd.DataFrame(), no_ends, no_ends)
     for files, cut in ((terms, threshold), (routes, None)):
         if files:
             table, facts = similar_genes(merged, files, cut, all_genes=all_genes, progress=progress)
@@ -109,7 +110,7 @@ def augment(
     centre = find_centre(widened, gene)
 
     unlinked = int((~nodes["name"].isin(widened.names)).sum())
-    notes = [f"{part.name}: {note}" for part in networks for note in part.notes]
+    notes = [note for part in zip(networks, titles, strict=True) for note in _notes(*part)]
     notes += [f"{counted(unlinked, 'node')} with no edge left out"] * bool(unlinked)
     degree = np.bincount(np.append(widened.source, widened.target))
     return Result(
@@ -140,13 +141,24 @@ def _merge_facts(
     return MergeFacts(parts)
 
 
+def _notes(network: Network, title: str) -> list[str]:
+    """Pass on a network's notes, and the guesses that its spelled-out edges no longer show."""
+    decisions = network.interactions.decisions
+    guessed = dict.fromkeys(d.type or title for d in decisions if d.because == "assumed")
+    doubt = (
+        f"edges of type {listing(guessed, 3)} were assumed to be directed. If they are not, give "
+        "flux or reduce --interaction TYPE=undirected"
+    )
+    return [f"{title}: {note}" for note in (*network.notes, *[doubt] * bool(guessed))]
+
+
 def _sized(part: Part) -> str:
     return f"{part.name} ({counted(part.nodes, 'node')}, {counted(part.edges, 'edge')})"
 
 
 def _files(**roles: Sequence[Any]) -> dict[str, FileOrigin | None]:
     return {
-        f"{role}_{number}": source.origin
+        role + f"_{number}" * (len(sources) > 1): source.origin
         for role, sources in roles.items()
         for number, source in enumerate(sources, start=1)
         if isinstance(source.origin, FileOrigin)

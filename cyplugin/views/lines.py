@@ -5,6 +5,7 @@ import pandas as pd
 from cyplugin import vocabulary
 from cyplugin.cells import text
 from cyplugin.interactions import TRANSCRIPTIONAL
+from cyplugin.views.view import View
 
 MEANINGS = {
     "direct": "direct",
@@ -25,9 +26,13 @@ DASHES: dict[str, tuple[float, ...]] = {
 """For each of the style's line types, the lengths of its strokes and gaps, in line widths."""
 
 
-def with_lines(edges: pd.DataFrame) -> pd.DataFrame:
-    """Add the column `line` to a view's edges, if their types differ from plain interactions."""
-    if "line" in edges or "type" not in edges:
+def with_lines(view: View) -> pd.DataFrame:
+    """Return a view's edges, with the column `line` if some are not plain interactions.
+
+    A painted drawing keeps its own lines.
+    """
+    edges = view.edges
+    if view.drawing or "line" in edges or "type" not in edges:
         return edges
     types = text(edges["type"])
     line_of = {kind: _line(kind) for kind in set(types)}

@@ -46,4 +46,4 @@ def edge_looks(view: View) -> pd.DataFrame:
 
 
 def _line_types(view: View) -> list[str]:
-    return style.evaluate("EDGE_LINE_STYLE", with_lines(view.edges))
+    return style.evaluate("EDGE_LINE_STYLE", with_lines(view))

@@ -1,20 +1,18 @@
 """The view of a widened network: all of it or, if it is large, the neighbours of one node."""
 
-from itertools import cycle
-
 import numpy as np
 import pandas as pd
 
-from cyplugin.cells import text
 from cyplugin.errors import InputError
 from cyplugin.network import Network
 from cyplugin.options import MAX_VIEW_EDGES
 from cyplugin.summary import counted
 from cyplugin.views.view import View, heads, node_columns, route_tips
-from engine.base import Bools, Ints
+from engine.base import Bools, Floats, Ints
 
 MAX_VIEW_NODES = 500
-_NEIGHBOURS = 30
+_NEIGHBOURS = 16
+_RADIUS = 270.0
 _COLOURS = ("#4D4D4D", "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
 """Grey, then colours from Okabe and Ito's palette for colour-blind readers."""
 
@@ -49,7 +47,7 @@ def widened_view(network: Network, centre: int | None) -> View:
             f"edges.tsv has all {size}",
         ]
     nodes, read = np.unique(pairs[rows]), network.interactions
-    colours = np.array([colour for colour, _ in zip(cycle(_COLOURS), origins, strict=False)])
+    colours = np.resize(_COLOURS, len(origins))
     tips = route_tips(network.labels.to_numpy()[pairs[rows]], read.directed[rows])
     about = network.edges.iloc[rows].filter(["origin", "gene_set"]).fillna("")
     edges = about.reset_index(drop=True).assign(
@@ -59,7 +57,7 @@ def widened_view(network: Network, centre: int | None) -> View:
         rank=np.where(shown, 1.0, 2.0),
         tooltip=tips + [f" ({', '.join(filter(None, cells))})" for cells in about.to_numpy()],
     )
-    names = pd.DataFrame({"name": text(network.nodes["name"].iloc[nodes])})
+    names = pd.DataFrame({"name": network.names[nodes]})
     return View(
         kind="widened",
         title=network.name,
@@ -69,7 +67,14 @@ def widened_view(network: Network, centre: int | None) -> View:
         shown=shown,
         caption=caption,
         colouring=None,
+        curated=None if centre is None else _ring(nodes != centre),
     )
+
+
+def _ring(outer: Bools) -> Floats:
+    """Put the neighbours around their centre, so that no edge to it passes behind a node."""
+    angles = 2 * np.pi * np.cumsum(outer) / max(1, outer.sum())
+    return np.asarray(_RADIUS * outer[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)]))
 
 
 def _around(centre: int, pairs: Ints, origin: Ints) -> tuple[Ints, Bools]:

@@ -28,7 +28,7 @@ def to_cx2(
     """Write a view. `markers` become network columns in the `cyflux::` namespace."""
     colours = view.colouring or Colouring("", "", 1.0)
     limits = {"value": colours.value_limit, colours.edge_column: colours.edge_limit}
-    edges = view.edges if view.drawing else with_lines(view.edges)
+    edges = with_lines(view)
     columns = view.nodes.columns, edges.columns
     properties = style.visual_properties(*columns, limits, colours.edge_column)
     if view.drawing is None:
