@@ -1,5 +1,6 @@
 """A network's own drawing: the user's, or one sketched from the positions in a file."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
@@ -21,25 +22,36 @@ class Drawing:
 
     def boxes(self, count: int) -> Floats:
         """Return x, y, width and height for each of `count` nodes, and NaN for any not drawn."""
-        style = next(iter(self._aspect("visualProperties")), {})
-        bypasses = {bypass["id"]: bypass["v"] for bypass in self._aspect("nodeBypasses")}
-
-        def size(node: dict[str, Any], name: str) -> object:
-            mapping = style.get("nodeMapping", {}).get(name, {})
-            column = mapping.get("type") == "PASSTHROUGH" and mapping["definition"]["attribute"]
-            candidates = (
-                bypasses.get(node["id"], {}).get(name),
-                node.get("v", {}).get(column),
-                style.get("default", {}).get("node", {}).get(name),
-            )
-            return next((size for size in candidates if isinstance(size, int | float)), np.nan)
-
         boxes = np.full((count, 4), np.nan)
-        for node in self._aspect("nodes"):
+        looks = (self._looks("node", name) for name in ("NODE_WIDTH", "NODE_HEIGHT"))
+        for node, *sizes in zip(self._aspect("nodes"), *looks, strict=True):
             if node["id"] in self.node_rows:
-                sizes = size(node, "NODE_WIDTH"), size(node, "NODE_HEIGHT")
-                boxes[self.node_rows[node["id"]]] = node["x"], node["y"], *sizes
+                numbers = [size if isinstance(size, int | float) else np.nan for size in sizes]
+                boxes[self.node_rows[node["id"]]] = node["x"], node["y"], *numbers
         return boxes
+
+    def looks(self, kind: str, name: str, count: int) -> list[object]:
+        """Return a visual property for each of `count` nodes or edges, as `kind` says."""
+        rows = self.node_rows if kind == "node" else self.edge_rows
+        drawn = zip(self._aspect(f"{kind}s"), self._looks(kind, name), strict=True)
+        found = {rows.get(element["id"]): look for element, look in drawn}
+        return [found.get(row) for row in range(count)]
+
+    def _looks(self, kind: str, name: str) -> Iterator[object]:
+        """Yield each element's bypass, else what its column maps to, else the default."""
+        style = next(iter(self._aspect("visualProperties")), {})
+        bypasses = {bypass["id"]: bypass["v"] for bypass in self._aspect(f"{kind}Bypasses")}
+        mapping = style.get(f"{kind}Mapping", {}).get(name, {})
+        rule, definition = mapping.get("type"), mapping.get("definition", {})
+        table = {str(e["v"]): e["vp"] for e in definition["map"]} if rule == "DISCRETE" else {}
+        for element in self._aspect(f"{kind}s"):
+            cell = element.get("v", {}).get(definition.get("attribute"))
+            candidates = (
+                bypasses.get(element["id"], {}).get(name),
+                cell if rule == "PASSTHROUGH" else table.get(str(cell)),
+                style.get("default", {}).get(kind, {}).get(name),
+            )
+            yield next((look for look in candidates if look is not None), None)
 
     def _aspect(self, name: str) -> list[dict[str, Any]]:
         return [element for aspect in self.document for element in aspect.get(name, ())]

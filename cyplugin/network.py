@@ -26,6 +26,8 @@ class FileOrigin:
 
     name: str
     sha256: str
+    path: str | None = field(default=None, compare=False)
+    """Where it is on disk, unless it was dropped on the panel."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,14 @@ class CytoscapeOrigin:
     node_suids: Ints
     edge_suids: Ints
     selected: Bools
+
+
+@dataclass(frozen=True)
+class KeptOrigin:
+    """What a result folder keeps of where a pulled network came from."""
+
+    selected: Bools
+    """For each node."""
 
 
 @dataclass(frozen=True)
@@ -67,7 +77,7 @@ class Network:
     stated: Meaning = field(default_factory=Meaning)
     """What the file's headers or format say of all edges."""
     choices: Choices = field(default_factory=Choices)
-    origin: FileOrigin | CytoscapeOrigin | None = None
+    origin: FileOrigin | CytoscapeOrigin | KeptOrigin | None = None
     load_drawing: Callable[[], Drawing] | None = None
     """Gives the drawing, as do the SUIDs in `origin`, in terms of `drawn` if there is one."""
     drawn: Drawn | None = None
@@ -113,10 +123,10 @@ class Network:
 
     @cached_property
     def selected(self) -> Bools | None:
-        """Which nodes are selected, if the network is in Cytoscape."""
-        if not isinstance(self.origin, CytoscapeOrigin):
+        """Which nodes are selected, if the network came from Cytoscape."""
+        if not isinstance(self.origin, CytoscapeOrigin | KeptOrigin):
             return None
-        if self.drawn is None:
+        if self.drawn is None or isinstance(self.origin, KeptOrigin):
             return self.origin.selected
         return np.isin(np.arange(len(self.nodes)), self.drawn.node_of[self.origin.selected])
 

@@ -1,25 +1,25 @@
-"""What `reduce` and `flux` return."""
+"""What every command returns."""
 
 import base64
 import html
 import platform
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, field
-from functools import cached_property, partial
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from importlib.metadata import version
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-import orjson
 import pandas as pd
 
 from cyplugin.errors import InputError
 from cyplugin.network import CytoscapeOrigin, FileOrigin, Network
+from cyplugin.options import Format, Width, check_choice
+from cyplugin.paragraph import paragraph
 from cyplugin.readers.files import PathLike
 from cyplugin.summary import Summary
 from cyplugin.views.view import View
-from cyplugin.writers.folder import write_folder
-from cyplugin.writers.tsv import write_tsv
+from engine.base import Floats
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -52,6 +52,7 @@ class Result:
     """Further figures, by the name of their file. Each is drawn for a width in points."""
     arguments: dict[str, Any] = field(default_factory=dict)
     """What the command was called with."""
+    _pushed_to: list[str | None] = field(default_factory=list, init=False)
 
     def __repr__(self) -> str:
         return str(self.summary)
@@ -65,6 +66,28 @@ class Result:
     def matches(self) -> pd.DataFrame | None:
         """As in `matches.tsv`: what became of every row of the values, if there were any."""
         return self.make_matches() if self.make_matches else None
+
+    @property
+    def named_views(self) -> dict[str, View]:
+        """The views, by the name of their files."""
+        return {view.kind if k else "network": view for k, view in enumerate(self.views)}
+
+    @property
+    def all_tables(self) -> dict[str, pd.DataFrame]:
+        """The tables, by the name of their files."""
+        matches = {} if self.matches is None else {"matches": self.matches}
+        return {"edges": self.edges, "nodes": self.nodes} | matches | self.tables
+
+    @cached_property
+    def versions(self) -> dict[str, str]:
+        """The versions of CyFlux and of what it computes with."""
+        libraries = {name: version(name) for name in ("cyflux", "numpy", "scipy", "pandas")}
+        return libraries | {"python": platform.python_version()}
+
+    @property
+    def methods(self) -> str:
+        """As in `methods.md`: a paragraph for a paper."""
+        return paragraph(self.summary, self.parameters, self.versions)
 
     def routes(self, source: str, target: str, count: int = 3) -> pd.DataFrame:
         """List the most probable routes behind an edge of a reduced network.
@@ -103,64 +126,45 @@ class Result:
         self,
         folder: PathLike,
         *,
-        figure: str | None = None,
-        width: str = "double",
+        figure: Format | None = None,
+        width: Width = "double",
         excel: bool = False,
     ) -> Path:
-        """Write the result folder, whole or not at all, and return its path."""
+        """Write the result folder, whole or not at all, and return its path.
+
+        `figure` adds figures in that format, one or two journal columns wide. If the network was
+        pulled or the result pushed, they have the node positions that are now in Cytoscape.
+        `excel` adds the tables as a workbook.
+        """
+        from cyplugin.writers.results import write_result
+
+        check_choice("width", width, Width)
+        if figure is not None:
+            check_choice("figure", figure, Format)
         folder = Path(folder).expanduser()
-        writers = {
-            "edges.tsv": partial(write_tsv, self.edges),
-            "nodes.tsv": partial(write_tsv, self.nodes),
-        }
-        if self.matches is not None:
-            writers["matches.tsv"] = partial(write_tsv, self.matches)
-        for name, table in self.tables.items():
-            writers[f"{name}.tsv"] = partial(write_tsv, table)
-        for name, chart in self.charts.items() if figure else ():
-            writers[f"{name}.{figure}"] = partial(_write_chart, chart, width)
-        for view in self.views:
-            name = "network" if view is self.views[0] else view.kind
-            writers[f"{name}.cx2"] = partial(_write_view, view)
-        write_folder(folder, writers, self._record())
+        in_cytoscape = self._pushed_to or isinstance(self.network.origin, CytoscapeOrigin)
+        result = self.as_arranged() if figure and in_cytoscape else self
+        write_result(result, folder, figure, width, excel=excel)
         return folder
 
     def push(self, url: str | None = None) -> "Pushed":
         """Open the views in Cytoscape: the one at `url`, or the one the network came from."""
         from cyplugin.bridge.push import push
 
-        return push(self, url)
+        pushed = push(self, url)
+        self._pushed_to[:] = [url]
+        return pushed
 
-    def _record(self) -> dict[str, Any]:
-        inputs = {role: asdict(origin) for role, origin in self.inputs.items() if origin}
-        network = self.network
-        if isinstance(network.origin, FileOrigin):
-            inputs["network"] = asdict(network.origin)
-        else:
-            source = "Cytoscape" if isinstance(network.origin, CytoscapeOrigin) else "Python"
-            inputs["network"] = {"name": network.name, "from": source, "sha256": network.digest()}
-        reading = asdict(network.choices)
-        libraries = {name: version(name) for name in ("cyflux", "numpy", "scipy", "pandas")}
-        return {
-            "command": self.summary.command,
-            "inputs": inputs,
-            "parameters": reading | self.parameters,
-            "counts": {"nodes": len(self.nodes), "edges": len(self.edges)},
-            "summary": self.summary.to_dict(),
-            "versions": libraries | {"python": platform.python_version()},
-        }
+    def as_arranged(self, url: str | None = None) -> "Result":
+        """Return this result with its nodes where Cytoscape has them, if it is running."""
+        from cyplugin.bridge.push import arranged
 
+        return arranged(self, url or next(iter(self._pushed_to), None))
 
-def _write_view(view: View, path: Path) -> None:
-    from cyplugin.writers.cx2 import to_cx2  # ndex2 is slow to import
-
-    path.write_bytes(orjson.dumps(to_cx2(view, view.positions)))
-
-
-def _write_chart(chart: Callable[[float], "Figure"], width: str, path: Path) -> None:
-    import matplotlib as mpl
-
-    from cyplugin.writers.figure import SETTINGS, save
-
-    with mpl.rc_context(SETTINGS):
-        path.write_bytes(save(chart(510 if width == "double" else 241), path.suffix[1:]))
+    def placed(self, where: Callable[[View, str], Floats | None]) -> "Result":
+        """Return this result with the positions that `where` finds for a view and its name."""
+        views = [
+            view if (found := where(view, name)) is None else replace(view, placed=found)
+            for name, view in self.named_views.items()
+        ]
+        return replace(self, make_views=lambda: views)

@@ -86,7 +86,7 @@ def reduce_network(
 
     direct = linked & (walk.arcs[walk.hidden :, walk.hidden :].toarray() > 0)
     if method == "passage":
-        chosen = _without_shortcuts(times, linked, progress)
+        chosen = without_shortcuts(times, linked, progress)
     elif method == "shortest-path":
         chosen = linked & on_shortest_paths(walk)
     else:
@@ -112,7 +112,7 @@ def reduce_network(
     )
 
 
-def _without_shortcuts(times: Floats, linked: Bools, progress: Progress) -> Bools:
+def without_shortcuts(times: Floats, linked: Bools, progress: Progress) -> Bools:
     """Keep the linked pairs that no chain of linked pairs beats."""
     kept = linked.copy()
     graph = sparse.csr_array(np.where(linked, times, 0.0))

@@ -14,7 +14,7 @@ from engine.correlation import correlations
 from engine.graph import Edges
 from engine.landing import next_landings
 from engine.passage import passage_times
-from engine.reduction import _without_shortcuts
+from engine.reduction import without_shortcuts
 from engine.routes import on_shortest_paths
 from engine.walk import Walk
 
@@ -48,7 +48,7 @@ def alternatives(
             times = passage_times(
                 landings.probability, landings.steps, linked, arc_counts, gamma, silent
             )
-            by_gamma.append(_without_shortcuts(times, linked, silent))
+            by_gamma.append(without_shortcuts(times, linked, silent))
     direct = walk.arcs[walk.hidden :, walk.hidden :].toarray() > 0
     return Alternatives(linked, linked & on_shortest_paths(walk), linked & direct, by_gamma)
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from dataclasses import dataclass
 from itertools import count
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from cyplugin.bridge import filters
 from cyplugin.bridge.client import Cytoscape
@@ -15,9 +15,13 @@ from cyplugin.network import CytoscapeOrigin
 from cyplugin.views.stored import describe
 from cyplugin.views.view import View
 from cyplugin.writers.cx2 import to_cx2
+from engine.base import Floats
 
 if TYPE_CHECKING:
     from cyplugin.result import Result
+
+Results = dict[int, dict[str, Any]]
+"""The markers of earlier results, by SUID."""
 
 
 @dataclass(frozen=True)
@@ -59,11 +63,7 @@ class Pushed:
 
 def push(result: "Result", url: str | None) -> Pushed:
     """Write a result's columns onto its source, if that is in Cytoscape, and open its views."""
-    origin = result.network.origin
-    pulled = origin if isinstance(origin, CytoscapeOrigin) else None
-    cytoscape = Cytoscape(url or (pulled.url if pulled else None))
-    if pulled and pulled.url != cytoscape.url:
-        pulled = None  # its SUIDs mean nothing in another Cytoscape
+    cytoscape, pulled = _connect(result, url)
     columns_on = None
     if pulled and result.make_source_columns:
         nodes, edges = result.make_source_columns()
@@ -78,12 +78,58 @@ def push(result: "Result", url: str | None) -> Pushed:
     return Pushed(opened, columns_on, filters.hides_direct_edges(views[0]))
 
 
+def arranged(result: "Result", url: str | None) -> "Result":
+    """Give each view the positions that it has in Cytoscape, or would get there."""
+
+    def positions(view: View, _name: str) -> Floats | None:
+        earlier = results_of(cytoscape, source, view.kind)
+        same = _same_run(cytoscape, view, earlier)
+        fixed = _inherited(cytoscape, view, earlier, current if same is None else same)
+        return None if fixed is None else view.positions_around(fixed)
+
+    try:
+        cytoscape, pulled = _connect(result, url)
+        source = _marker(pulled.suid if pulled else result.network.name)
+        current = cytoscape.current_network()
+        return result.placed(positions)
+    except CytoscapeError:
+        return result
+
+
+def _connect(result: "Result", url: str | None) -> tuple[Cytoscape, CytoscapeOrigin | None]:
+    origin = result.network.origin
+    pulled = origin if isinstance(origin, CytoscapeOrigin) else None
+    cytoscape = Cytoscape(url or (pulled.url if pulled else None))
+    # Its SUIDs mean nothing in another Cytoscape.
+    return cytoscape, pulled if pulled and pulled.url == cytoscape.url else None
+
+
+def _marker(made_from: int | str) -> dict[str, str | int]:
+    return {SOURCE if isinstance(made_from, int) else "source_name": made_from}
+
+
+def _same_run(cytoscape: Cytoscape, view: View, earlier: Results) -> int | None:
+    # `about` differs if she has since switched that view to another condition.
+    wanted = run_hash(view), describe(view)
+    same = (suid for suid, its in earlier.items() if (its.get("run"), its.get("about")) == wanted)
+    return next((suid for suid in same if cytoscape.views(suid)), None)
+
+
+def _inherited(
+    cytoscape: Cytoscape, view: View, earlier: Results, preferred: int | None
+) -> Floats | None:
+    if not earlier or view.placed is not None:
+        return None
+    last = max(earlier, key=lambda suid: (suid == preferred, earlier[suid].get("serial", 0)))
+    return inherited_positions(cytoscape, last, earlier[last].get("layout"), view)
+
+
 def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) -> list[Opened]:
     """Open every view, or none: a failure takes back the networks and styles made so far.
 
     `made_from` is the source network's SUID, or else its name.
     """
-    source = {SOURCE if isinstance(made_from, int) else "source_name": made_from}
+    source = _marker(made_from)
     current, made = cytoscape.current_network(), list[int]()
     try:
         opened = [_open(cytoscape, view, source, current, made) for view in views]
@@ -102,23 +148,15 @@ def _open(
     current: int | None,
     made: list[int],
 ) -> Opened:
-    run = run_hash(view)
     earlier = results_of(cytoscape, source, view.kind)
-    for suid, found in earlier.items():
-        # `about` differs if she has since switched that view to another condition.
-        if (found.get("run"), found.get("about")) == (run, describe(view)) and cytoscape.views(
-            suid
-        ):
-            return Opened(found["name"], suid, new=False)
+    if (same := _same_run(cytoscape, view, earlier)) is not None:
+        return Opened(earlier[same]["name"], same, new=False)
 
-    serials = {suid: found.get("serial", 0) for suid, found in earlier.items()}
-    fixed = None
-    if earlier and view.placed is None:
-        last = current if current in earlier else max(serials, key=serials.__getitem__)
-        fixed = inherited_positions(cytoscape, last, earlier[last].get("layout"), view)
+    fixed = _inherited(cytoscape, view, earlier, current)
     positions = view.positions if fixed is None else view.positions_around(fixed)
+    serial = 1 + max((its.get("serial", 0) for its in earlier.values()), default=0)
     markers = source.copy()
-    markers |= {"run": run, "serial": 1 + max(serials.values(), default=0)}
+    markers |= {"run": run_hash(view), "serial": serial}
     if fixed is None:
         markers["layout"] = layout_hash(positions)
     taken = {network["name"] for network in cytoscape.get("networks.names")}

@@ -16,6 +16,7 @@ from cyplugin.cli.augment import augment
 from cyplugin.cli.compare import compare
 from cyplugin.cli.job import Job, ready, run
 from cyplugin.cli.validate import validate
+from cyplugin.writers.folder import folder_of
 
 app = typer.Typer(
     add_completion=False,
@@ -45,10 +46,11 @@ def cyflux(
 @app.command()
 def demo(
     out: Annotated[Path, typer.Option(help="Where to save the results.")] = Path("cyflux-demo"),
+    figure: arg.Figure = "svg",
     url: arg.Url = options.URL,
     as_json: arg.Json = False,
 ) -> None:
-    """Reduce a bundled pathway with invented values, and open it if Cytoscape is running."""
+    """Reduce a bundled pathway with invented values, draw it, and open it in Cytoscape."""
     from cyplugin.bridge.client import Cytoscape
 
     try:
@@ -56,13 +58,14 @@ def demo(
     except cyplugin.CytoscapeError:
         running = False
     example = Path(cyplugin.__file__).with_name("example")
-    Job(example / "growth_and_damage.sif", out, running, url, as_json).run(
+    Job(example / "growth_and_damage.sif", out, running, url, as_json, figure=figure).run(
         lambda network, progress: cyplugin.reduce(
             network, example / "invented_values.csv", progress=progress
         )
     )
     if not running and not as_json:
-        advice = "To see it, start Cytoscape 3.10.2 or later and run this again"
+        picture = out / f"network.{figure}"
+        advice = f"Open {picture}, or start Cytoscape 3.10.2 or later and run this again"
         terminal.print_lines([("Next", advice)])
 
 
@@ -135,6 +138,29 @@ def flux(
 
 for command in (compare, validate, augment):
     app.command()(command)
+
+
+@app.command()
+def rerun(
+    record: Annotated[Path, typer.Argument(help="A result's run.json, or its folder.")],
+    allow_changed: Annotated[
+        bool, typer.Option("--allow-changed", help="Go on even if an input file has changed.")
+    ] = False,
+    out: Annotated[
+        Path | None, typer.Option(help="Where to save. Default: the folder's name with -rerun.")
+    ] = None,
+    push: arg.Push = False,
+    url: arg.Url = options.URL,
+    as_json: arg.Json = False,
+) -> None:
+    """Repeat a saved run, and say whether its tables come out the same."""
+    from cyplugin.readers.results import read_outputs
+
+    folder = folder_of(record).resolve()
+    out = out or Path(f"{folder.name}-rerun")
+    Job(None, out, push, url, as_json, **read_outputs(folder_of(record))).deliver(
+        lambda progress: cyplugin.rerun(record, allow_changed=allow_changed, progress=progress)
+    )
 
 
 @app.command()

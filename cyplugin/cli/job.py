@@ -1,7 +1,7 @@
 """One run from the command line: get the network, compute, then save, push and report."""
 
 from collections.abc import Callable
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -35,19 +35,26 @@ class Job:
     excel: bool = False
 
     def run(self, compute: Callable[["Network", options.Progress], "Result"]) -> None:
-        """Do the job. A result that could not be pushed is saved before the error is raised."""
-        push = self.push or self.network is None
-        out = self.out or (Path(options.OUT) if self.network or self.figure or self.excel else None)
+        """Compute on the network of the file or of Cytoscape, and deliver the result."""
+        wants_files = self.network or self.figure or self.excel
+        out = self.out or (Path(options.OUT) if wants_files else None)
+        job = replace(self, out=out, push=self.push or self.network is None)
+        job.deliver(lambda progress: compute(self._network(), progress))
+
+    def deliver(self, compute: Callable[[options.Progress], "Result"]) -> None:
+        """Save, push and report. A result that cannot be pushed is saved before that is raised."""
+        out = self.out
         if out:
             check_folder(out)
         pushed, saved, failure = None, None, None
         with terminal.progress() as progress:
             progress("Reading the network", 0)
-            result = compute(self._network(), progress)
+            result = compute(progress)
             if out:
                 progress("Drawing and saving", 0)
-                saved = result.save(out, figure=self.figure, width=self.width, excel=self.excel)
-            if push:
+                drawn = result.as_arranged(self.url) if self.figure and self.push else result
+                saved = drawn.save(out, figure=self.figure, width=self.width, excel=self.excel)
+            if self.push:
                 progress("Sending to Cytoscape", 0)
                 try:
                     pushed = result.push(self.url)

@@ -59,14 +59,14 @@ def read_file(path: "PathLike | File") -> File:
     try:
         if path.stat().st_size > options.MAX_FILE_BYTES:
             raise too_large_error(path.name)
-        return unpack(path.name, path.read_bytes())
+        return unpack(path.name, path.read_bytes(), str(path.parent.resolve() / path.name))
     except FileNotFoundError:
         raise InputError(f"There is no file called {path}.") from None
     except OSError as error:
         raise InputError(f"{path} cannot be read: {error.strerror}.") from None
 
 
-def unpack(name: str, packed: bytes) -> File:
+def unpack(name: str, packed: bytes, path: str | None = None) -> File:
     """Make a file from bytes. Its name tells only its format."""
     inner, content = PurePath(name), packed
     if inner.suffix.lower() == ".gz":
@@ -79,7 +79,7 @@ def unpack(name: str, packed: bytes) -> File:
         raise too_large_error(name)
     if not content.strip():
         raise InputError(f"{name} is empty.")
-    origin = FileOrigin(name, hashlib.sha256(packed).hexdigest())
+    origin = FileOrigin(name, hashlib.sha256(packed).hexdigest(), path)
     return File(origin, inner.stem, inner.suffix.lower(), content)
 
 

@@ -1,8 +1,11 @@
 """A result folder, read back."""
 
 import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -13,6 +16,9 @@ from cyplugin.views.stored import restore
 from cyplugin.views.style import NAMESPACE
 from cyplugin.views.view import View
 from cyplugin.writers.folder import FORMAT, RECORD
+from engine.base import Floats
+
+_DRAWING = "drawing.cx2"
 
 
 @dataclass(frozen=True)
@@ -24,16 +30,50 @@ class Saved:
 
 
 def read_results(folder: Path) -> Saved:
-    """Read the views in a folder that `Result.save` wrote."""
-    try:
-        record = json.loads(read_file(folder / RECORD).text())
-        if record["cyflux_format"] > FORMAT:
-            raise InputError(f"{folder} was written by a newer CyFlux. Install that to open it.")
-        names = [name for name in ("network.cx2", "lowest.cx2") if name in record["files"]]
+    """Read the views in a folder that `Result.save` wrote, but for a painted drawing."""
+    with damage_errors(folder):
+        record = read_record(folder)
+        names = [name for name in record["files"] if name.endswith(".cx2") and name != _DRAWING]
+        if not names:
+            raise InputError(f"The result in {folder} has tables only, and no view.")
         return Saved([_view(folder / name) for name in names], record["summary"]["network"]["name"])
+
+
+def read_record(folder: Path) -> dict[str, Any]:
+    """Read a folder's `run.json`."""
+    record: dict[str, Any] = json.loads(read_file(folder / RECORD).text())
+    if record["cyflux_format"] > FORMAT:
+        raise InputError(f"{folder} was written by a newer CyFlux. Install that to open it.")
+    return record
+
+
+def read_outputs(folder: Path) -> dict[str, Any]:
+    """Return the options that a result was saved with."""
+    with damage_errors(folder):
+        return {name: read_record(folder)["outputs"][name] for name in ("figure", "width", "excel")}
+
+
+def saved_positions(path: Path, view: View) -> Floats | None:
+    """Return where a saved view has its nodes, if they are those of `view` but placed otherwise."""
+    if not path.is_file():
+        return None
+    with damage_errors(path.parent):
+        nodes = parse(json.loads(read_file(path).text())).get_nodes().values()
+        saved = [(node["v"].get("name") or "", node["x"], node["y"]) for node in nodes]
+    if view.drawing or [name for name, *_ in saved] != list(view.nodes["name"]):
+        return None
+    positions = np.array([place for _, *place in saved], dtype=float)
+    return None if np.array_equal(positions, view.positions) else positions
+
+
+@contextmanager
+def damage_errors(folder: Path) -> Iterator[None]:
+    """Report a record or view that lacks what CyFlux writes as a damaged folder."""
+    try:
+        yield
     except InputError:
         raise
-    except (ValueError, LookupError, TypeError):
+    except (ValueError, LookupError, TypeError, AttributeError):
         raise InputError(f"{folder} is not a CyFlux result folder, or is damaged.") from None
 
 

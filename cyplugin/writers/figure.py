@@ -1,6 +1,7 @@
 """A view drawn by matplotlib, to look as it does in Cytoscape."""
 
 import io
+from collections.abc import Callable
 from typing import Any
 
 import matplotlib as mpl
@@ -10,9 +11,10 @@ from matplotlib.collections import LineCollection, PatchCollection, PolyCollecti
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch, Polygon
 
+from cyplugin.options import COLUMN_MM, Format, Width
 from cyplugin.views import style
 from cyplugin.views.legend import Legend, Text, legend
-from cyplugin.views.looks import edge_looks, node_looks
+from cyplugin.views.scene import Scene, scene_of
 from cyplugin.views.view import View
 from engine.base import Floats
 from engine.layout.boxes import bounds
@@ -23,11 +25,16 @@ SETTINGS: dict[Any, Any] = {
     "pdf.fonttype": 42,
     "text.parse_math": False,  # and so does a name with dollar signs
     "text.usetex": False,
+    "font.size": 7,
+    "axes.linewidth": 0.6,
+    "xtick.major.width": 0.6,
+    "ytick.major.width": 0.6,
     "font.family": "sans-serif",
     "font.sans-serif": ["Arial", "Helvetica", "Liberation Sans", "DejaVu Sans"],
 }
 LEGEND_WIDTH = 230.0
-_MARGIN = 30.0
+_MARGIN = 24.0
+_FRAME = "#BBBBBB"
 _DASHES = {"solid": "solid", "dashed": (0, (3.5, 2)), "dotted": (0, (1, 1.5))}
 _HEADS = {
     "triangle": [0, -1 + 0.42j, -1 - 0.42j],
@@ -61,6 +68,12 @@ def legend_svg(view: View) -> bytes:
         return save(figure, "svg")
 
 
+def render(chart: Callable[[float], Figure], kind: Format, width: Width) -> bytes:
+    """Draw a chart at the width of one or two journal columns."""
+    with mpl.rc_context(SETTINGS):
+        return save(chart(COLUMN_MM[width] / 25.4 * 72), kind)
+
+
 def save(figure: Figure, kind: str) -> bytes:
     """Return a figure as a file that has no date in it."""
     undated = {"svg": {"Date": None}, "pdf": {"CreationDate": None}}.get(kind)
@@ -70,7 +83,9 @@ def save(figure: Figure, kind: str) -> bytes:
 
 def extent(view: View) -> tuple[Floats, Floats]:
     """Return the corners of the space that a view needs."""
-    low, high = bounds(view.positions, view.sizes)
+    scene = scene_of(view)
+    used = (scene.nodes["role"] != "unused").to_numpy()
+    low, high = bounds(view.positions[used], scene.sizes[used])
     return low - _MARGIN, high + _MARGIN
 
 
@@ -84,26 +99,35 @@ def place(figure: Figure, left: float, top: float, low: Floats, high: Floats, sc
     return axes
 
 
-def draw_network(axes: Axes, view: View, scale: float) -> None:
+def draw_network(axes: Axes, view: View, scale: float, *, labels: bool = True) -> None:
     """Draw the nodes and the shown edges."""
-    _draw_edges(axes, view, scale)
-    looks, corners = node_looks(view), view.positions - view.sizes / 2
-    boxes = [
-        FancyBboxPatch((x, y), width, height, boxstyle="round,pad=0,rounding_size=5")
-        for (x, y), (width, height) in zip(corners, view.sizes, strict=True)
-    ]
-    outlines = PatchCollection(
-        boxes,
-        facecolors=list(looks["colour"]),
-        edgecolors=style.default("NODE_BORDER_COLOR"),
-        linewidths=style.default("NODE_BORDER_WIDTH") * scale,
-        linestyles=[_DASHES[border] for border in looks["border"]],
-        zorder=3,
-    )
-    axes.add_collection(outlines)
-    size, colour = style.default("NODE_LABEL_FONT_SIZE") * scale, style.default("NODE_LABEL_COLOR")
-    for (x, y), label in zip(view.positions, view.nodes["label"], strict=True):
-        axes.text(x, y, label, size=size, color=colour, ha="center", va="center_baseline", zorder=4)
+    scene = scene_of(view)
+    _draw_edges(axes, view, scene, scale)
+    corners = view.positions - scene.sizes / 2
+    for role, layer in (("frame", 0), ("note", 2.5), ("node", 3)):
+        rows = (scene.nodes["role"] == role).to_numpy()
+        looks = scene.nodes[rows]
+        boxes = [
+            FancyBboxPatch(corner, w, h, f"round,pad=0,rounding_size={min(5, w / 4, h / 4)}")
+            for corner, (w, h) in zip(corners[rows], scene.sizes[rows], strict=True)
+        ]
+        outlines = PatchCollection(
+            boxes,
+            facecolors=list(looks["colour"]),
+            edgecolors=style.default("NODE_BORDER_COLOR") if role == "node" else _FRAME,
+            linewidths=style.default("NODE_BORDER_WIDTH") * scale,
+            linestyles=[_DASHES[border] for border in looks["border"]] or "solid",
+            zorder=layer,
+        )
+        axes.add_collection(outlines)
+    colour = style.default("NODE_LABEL_COLOR")
+    texts = scene.nodes[["label", "font", "role"]].to_numpy()
+    for (x, y), (label, font, role) in zip(view.positions, texts, strict=True):
+        if labels and role in ("node", "note"):
+            middle = "center" if "\n" in label else "center_baseline"
+            axes.text(
+                x, y, label, size=font * scale, color=colour, ha="center", va=middle, zorder=4
+            )
 
 
 def draw_legend(figure: Figure, key: Legend, left: float, top: float, scale: float) -> None:
@@ -128,9 +152,9 @@ def draw_legend(figure: Figure, key: Legend, left: float, top: float, scale: flo
             )
 
 
-def _draw_edges(axes: Axes, view: View, scale: float) -> None:
-    looks, pairs = edge_looks(view)[view.shown], view.pairs[view.shown]
-    centres, halves = view.positions @ [1, 1j], view.sizes / 2 @ [1, 1j]
+def _draw_edges(axes: Axes, view: View, scene: Scene, scale: float) -> None:
+    looks, pairs = scene.edges[view.shown], view.pairs[view.shown]
+    centres, halves = view.positions @ [1, 1j], scene.sizes / 2 @ [1, 1j]
     siblings: dict[tuple[int, int], list[int]] = {}
     for row, (a, b) in enumerate(pairs.tolist()):
         siblings.setdefault((min(a, b), max(a, b)), []).append(row)

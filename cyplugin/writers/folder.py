@@ -12,8 +12,13 @@ from cyplugin.errors import OutputError, listing
 
 FORMAT = 1
 RECORD = "run.json"
-FILES = ("edges.tsv", "nodes.tsv", "network.cx2", RECORD)
+FILES = ("edges.tsv", "nodes.tsv", "methods.md", RECORD)
 """What every result folder holds."""
+
+
+def folder_of(record: Path) -> Path:
+    """Return a result folder, given that or the record in it."""
+    return record.parent if record.name == RECORD else record
 
 
 def check_folder(folder: Path, names: Iterable[str] = FILES) -> list[str]:

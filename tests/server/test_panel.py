@@ -175,7 +175,7 @@ def test_a_saved_folder_needs_no_cytoscape_and_names_stay_text(page, closed_url)
             assert pd.read_csv(io.BytesIO(archive.read("edges.tsv")), sep="\t")[
                 "source"
             ].tolist() == [script]
-            assert b"&lt;script&gt;" in archive.read("picture.svg")
+            assert b"&lt;script&gt;" in archive.read("figure.svg")
 
 
 def test_the_flux_range_and_direct_edges(page, closed_url):

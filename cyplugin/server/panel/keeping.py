@@ -2,7 +2,8 @@
 
 import io
 import zipfile
-from typing import Any
+from functools import partial
+from typing import Any, get_args
 
 import numpy as np
 import orjson
@@ -12,6 +13,7 @@ from dash.dcc.express import send_bytes
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.push import open_views
 from cyplugin.errors import InputError
+from cyplugin.options import Format
 from cyplugin.server.panel.viewing import place_of
 from cyplugin.server.panel.workspace import Workspace, Workspaces
 from cyplugin.views.view import View
@@ -63,7 +65,8 @@ def _kept(space: Workspace, place: int, request: dict[str, Any]) -> View:
 
 
 def _archive(view: View) -> bytes:
-    from cyplugin.writers.figure import to_svg  # matplotlib is slow to import
+    from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
+    from cyplugin.writers.figure import render
 
     source, target = view.nodes["name"].to_numpy()[view.pairs].T
     edges = view.edges.assign(source=source, target=target)[
@@ -76,5 +79,6 @@ def _archive(view: View) -> bytes:
                 "".join(tsv_chunks(table.drop(columns=table.columns.intersection(_FOR_THE_STYLE)))),
             )
         archive.writestr("network.cx2", orjson.dumps(to_cx2(view, view.positions)))
-        archive.writestr("picture.svg", to_svg(view))
+        for kind in get_args(Format):
+            archive.writestr(f"figure.{kind}", render(partial(draw_panels, view), kind, "double"))
     return stream.getvalue()

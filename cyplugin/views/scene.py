@@ -1,0 +1,61 @@
+"""The boxes, labels and lines of a view, be it laid out by CyFlux or painted on her drawing."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.drawing import Drawing
+from cyplugin.views import style
+from cyplugin.views.looks import edge_looks, node_looks
+from cyplugin.views.view import View, text_width
+from engine.base import Floats
+
+_HEADS = {"none": "none", "tee": "tee", "t": "tee", "circle": "diamond", "diamond": "diamond"}
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What a figure draws at a view's positions."""
+
+    sizes: Floats
+    nodes: pd.DataFrame
+    """`colour`, `border`, `label`, `font` and `role`: "node", "note", "frame" or "unused"."""
+    edges: pd.DataFrame
+    """As from `edge_looks`."""
+
+
+def scene_of(view: View) -> Scene:
+    """Apply the style, and a drawing's own sizes, labels and arrowheads."""
+    font = style.default("NODE_LABEL_FONT_SIZE")
+    nodes = node_looks(view).assign(label=view.nodes["label"].to_numpy(), font=font, role="node")
+    scene = Scene(view.sizes, nodes, edge_looks(view))
+    return _as_drawn(scene, view, view.drawing) if view.drawing else scene
+
+
+def _as_drawn(scene: Scene, view: View, drawing: Drawing) -> Scene:
+    count = len(scene.nodes)
+    sizes = drawing.boxes(count)[:, 2:]
+    sizes = np.where(np.isnan(sizes), np.nan_to_num(scene.sizes, nan=1.0), sizes)
+    labels = [str(label or "").strip() for label in drawing.looks("node", "NODE_LABEL", count)]
+    fonts = [_fitted(*box) for box in zip(labels, sizes, scene.nodes["font"], strict=True)]
+    # A drawing aid is worth its room only if a line ends on it, and its text must cover no node.
+    aid, joined = scene.nodes["label"].isna().to_numpy(), np.isin(np.arange(count), view.pairs)
+    inside = np.abs(view.positions[aid, None] - view.positions[~aid]) < sizes[aid, None] / 2
+    bare = np.array(labels) == ""
+    bare[aid] |= np.any(np.all(inside, axis=2), axis=1)
+    roles = np.select([~aid, ~joined, bare], ["node", "unused", "frame"], "note")
+    nodes = scene.nodes.assign(label=labels, font=fonts, role=roles)
+    nodes.loc[aid, "border"] = "solid"
+    nodes.loc[aid, "colour"] = np.where(bare[aid], "none", "white")
+    shapes = drawing.looks("edge", "EDGE_TARGET_ARROW_SHAPE", len(view.edges))
+    names = (str(shape or "none").lower().removeprefix("open_") for shape in shapes)
+    heads = [_HEADS.get(name, "triangle") for name in names]
+    return Scene(sizes, nodes, scene.edges.assign(head=heads))
+
+
+def _fitted(label: str, box: Floats, font: float) -> float:
+    """Shrink a font until the label stays inside its box, where it can cover no other."""
+    lines = label.split("\n")
+    across = box[0] / max(*map(text_width, lines), 1)
+    return float(min(font, across, box[1] / (1.1 * len(lines))))
