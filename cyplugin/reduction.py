@@ -18,6 +18,7 @@ from cyplugin.references import edge_references, route_references
 from cyplugin.result import Result
 from cyplugin.routes import RouteFinder
 from cyplugin.scores import check_restart, convergence_errors, score, shown_condition
+from cyplugin.significance import Shuffles
 from cyplugin.summary import ReductionFacts, Summary, counted
 from cyplugin.values import Reading, Values, node_values
 from cyplugin.values.matching import Matcher
@@ -72,9 +73,15 @@ def reduce(
     if not 0 <= gamma < 1:
         raise InputError(f"gamma must be at least 0 and below 1, not {gamma}.")
     check_restart(restart)
+    shuffles = Shuffles(permutations, seed)
     network = read_network(network)
     reading = Reading(columns, key, sheet, scale, control, id_map, collapse)
     data = node_values(network, values, reading)
+    if permutations and (data is None or data.table.cohort):
+        raise InputError(
+            "--permutations tests flux, which needs the values of a condition. Give them with "
+            "--data and --column, or leave out --permutations."
+        )
     shown = shown_condition(data.conditions, show) if data else 0
     nodes, chosen_by, not_found, list_file = _measured_nodes(
         network, data, reading, measured, selected
@@ -98,9 +105,10 @@ def reduce(
     if data and not data.table.cohort:
         ends = reduction.source[kept], reduction.target[kept]
         arcs = Edges(len(nodes), *ends, np.ones(kept.sum(), dtype=bool), reduction.share[kept])
-        scores = score(arcs, data.conditions, shown, data.log2[:, nodes], restart, progress)
+        log2 = data.log2[:, nodes]
+        scores = score(arcs, data.conditions, shown, log2, restart, progress, shuffles)
         node_table = node_table.assign(**scores.node_columns())
-        edge_table = edge_table.assign(**scores.columns("flux", scores.flux))
+        edge_table = edge_table.assign(**scores.edge_columns())
 
     facts = ReductionFacts(
         method=method,
@@ -125,9 +133,16 @@ def reduce(
         edges=edge_table,
         nodes=node_table,
         summary=Summary(
-            "reduce", network.facts(weight), data.facts if data else None, facts, flux_facts, notes
+            "reduce",
+            network.facts(weight),
+            data.facts if data else None,
+            facts,
+            flux_facts,
+            notes,
+            scores.analyses() if scores else [],
         ),
         parameters={"method": method, "gamma": gamma, "restart": restart, "weight": weight}
+        | shuffles.parameters()
         | reading.parameters(),
         network=network,
         inputs={

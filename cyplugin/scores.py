@@ -11,9 +11,10 @@ import engine.base
 from cyplugin.cells import find_column
 from cyplugin.errors import ConvergenceError, InputError
 from cyplugin.options import Progress
-from cyplugin.summary import FluxFacts
-from engine.base import Floats
-from engine.flux import Flow, clipped_log_ratios, steady_flow
+from cyplugin.significance import Shuffles, Significance, significance
+from cyplugin.summary import Analysis, FluxFacts
+from engine.base import Floats, Ints
+from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
 from engine.graph import Edges
 
 
@@ -27,6 +28,7 @@ class Scores:
     flux: Floats
     median: Floats
     flow: Flow
+    significance: Significance | None = None
 
     @property
     def condition(self) -> str:
@@ -40,6 +42,21 @@ class Scores:
     def node_columns(self) -> dict[str, Floats]:
         """Return the value and visits columns of the node table."""
         return self.columns("value", self.values) | self.columns("visits", self.flow.visits())
+
+    def edge_columns(self, rows: Ints | slice = slice(None)) -> dict[str, Floats]:
+        """Return the flux columns of the edge table, and those of the tests."""
+        return self.columns("flux", self.flux[:, rows]) | self.test_columns(rows)
+
+    def test_columns(self, rows: Ints | slice = slice(None)) -> dict[str, Floats]:
+        """Return the p and FDR columns, if the values were shuffled."""
+        tests = self.significance
+        if tests is None:
+            return {}
+        return self.columns("p", tests.p[:, rows]) | self.columns("fdr", tests.fdr[:, rows])
+
+    def analyses(self) -> list[Analysis]:
+        """Summarise the tests, if the values were shuffled."""
+        return [self.significance.facts(self.conditions)] if self.significance else []
 
     def facts(self, reversed_edges: int) -> FluxFacts:
         """Summarise the scores."""
@@ -68,15 +85,19 @@ def score(
     log2: Floats,
     restart: float,
     progress: Progress,
+    shuffles: Shuffles | None = None,
 ) -> Scores:
-    """Score every edge. One that weighs zero carries nothing, and gets no flux."""
+    """Score every edge, and test it if there are `shuffles`. One that weighs zero gets no flux."""
     ratios = np.exp2(clipped_log_ratios(log2))
+    tests = None
     with convergence_errors():
         flow = steady_flow(edges.adjacency(), ratios, restart=restart, progress=progress)
-    used = slice(None) if edges.weight is None else edges.weight > 0
+        if shuffles and shuffles.permutations:
+            tests = significance(edges, log2, shuffles, restart, progress)
+    used = carrying(edges)
     flux = np.full((len(log2), len(edges.source)), np.nan)
     flux[:, used] = flow.flux(edges.source[used], edges.target[used], ~edges.directed[used])
-    return Scores(conditions, shown, log2, flux, medians(flux[:, used]), flow)
+    return Scores(conditions, shown, log2, flux, medians(flux[:, used]), flow, tests)
 
 
 def medians(flux: Floats) -> Floats:

@@ -17,6 +17,7 @@ from cyplugin.record import recorded
 from cyplugin.references import edge_references
 from cyplugin.result import Result
 from cyplugin.scores import check_restart, score, shown_condition
+from cyplugin.significance import Shuffles
 from cyplugin.summary import Summary, counted
 from cyplugin.values import Reading, node_values
 from cyplugin.views.scored import ScoredNetwork
@@ -55,6 +56,7 @@ def flux(
     names a column to compare the others with, and `collapse` chooses among a node's antibodies or
     sites. `weight` names an edge column. The views hold the `top` highest and lowest edges of the
     condition `show`; `keep_layout` adds a painted copy of the network's own drawing.
+    `permutations` shuffles of the values, drawn from `seed`, give each edge a p-value and an FDR.
 
     >>> edges = pd.DataFrame({"source": ["TP53", "TP53"], "target": ["BAX", "MDM2"]})
     >>> flux(edges, {"BAX": 1.0, "MDM2": 3.0}, scale="log2").edges.round(2)
@@ -63,6 +65,7 @@ def flux(
     1   TP53   MDM2        0.67
     """
     check_restart(restart)
+    shuffles = Shuffles(permutations, seed)
     if not 1 <= top <= options.MAX_VIEW_EDGES:
         raise InputError(f"top must be from 1 to {options.MAX_VIEW_EDGES:,}, not {top}.")
     network = read_network(network)
@@ -79,7 +82,7 @@ def flux(
     drawing = _drawing(network) if keep_layout else None
 
     arcs = network.arrays(weight, reverse_transcription=True)
-    scores = score(arcs, data.conditions, shown, data.log2, restart, progress)
+    scores = score(arcs, data.conditions, shown, data.log2, restart, progress, shuffles)
     read = network.interactions
     edges = {"source": network.names[network.source], "target": network.names[network.target]}
     about: dict[str, object] = {}
@@ -95,10 +98,13 @@ def flux(
     notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
     scored = ScoredNetwork(network, data, nodes, scores)
     return Result(
-        edges=pd.DataFrame(edges | about | scores.columns("flux", scores.flux)),
+        edges=pd.DataFrame(edges | about | scores.edge_columns()),
         nodes=nodes,
-        summary=Summary("flux", network.facts(weight), data.facts, None, facts, notes),
+        summary=Summary(
+            "flux", network.facts(weight), data.facts, None, facts, notes, scores.analyses()
+        ),
         parameters={"restart": restart, "weight": weight, "top": top, "keep_layout": keep_layout}
+        | shuffles.parameters()
         | reading.parameters(),
         network=network,
         inputs={"values": data.origin, "id_map": reading.map_file},

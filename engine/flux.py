@@ -16,7 +16,7 @@ from scipy.sparse.linalg import splu
 
 from engine import krylov
 from engine.base import Bools, ConvergenceError, Floats, Ints, Matrix, Progress, silent
-from engine.graph import entries, is_symmetric
+from engine.graph import Edges, entries, is_symmetric
 
 ACCURACY = 3e-7
 """The relative error allowed in g and in g0, which keeps a flux within 2 * 3e-7 / ln 2 < 1e-6."""
@@ -42,6 +42,11 @@ def clipped_log_ratios(log_ratios: Floats) -> Floats:
             high = np.quantile(values, 0.999, method="higher")
             result[present] = np.clip(values, low, high)
     return clipped
+
+
+def carrying(edges: Edges) -> Bools | slice:
+    """Select the edges that have a flux. One that weighs zero carries nothing."""
+    return slice(None) if edges.weight is None else edges.weight > 0
 
 
 @dataclass(frozen=True)

@@ -14,7 +14,7 @@ NAME = "CyFlux"
 
 
 def create_filter(cytoscape: Cytoscape, views: list[View]) -> None:
-    """Make sliders for rank and flux that start where the first view does.
+    """Make sliders for rank, flux and FDR that start where the first view does.
 
     A filter belongs to no network, so the flux slider spans all the views.
     """
@@ -29,6 +29,8 @@ def create_filter(cytoscape: Cytoscape, views: list[View]) -> None:
         if "no_correlation" in first.edges:  # an empty cell fails every slider
             slider = _group("ANY", [slider, _edge_filter("no_correlation", "IS", True)])
         sliders.append(slider)
+    if "fdr" in first.edges:
+        sliders.append(_edge_filter("fdr", "BETWEEN", [0.0, 1.0]))
     tree = _group("ALL", sliders)
     if "show_all_direct" in first.edges:
         # The column is true on direct edges and empty on others, so "false" matches nothing.

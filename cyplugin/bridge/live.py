@@ -36,12 +36,12 @@ def filter(
 ) -> Shown:
     """Filter the CyFlux result that is current in Cytoscape. Each call starts from its first view.
 
-    Edges are chosen by `rank` and `direct`, and narrowed to `types`, to the edges of `gene` and
-    to a range of flux relative to the median. Of those, the `top` highest and `bottom` lowest are
-    kept. `condition` recolours the view.
+    Edges are chosen by `rank` and `direct`, and narrowed to `types`, to the edges of `gene`, to
+    a range of flux relative to the median and to an FDR of at most `max_fdr`. Of those, the `top`
+    highest and `bottom` lowest are kept. `condition` recolours the view, and chooses the FDR.
     """
     wanted = Filter(
-        rank, direct, min_flux, max_flux, types, gene, top, bottom, hide_lonely, condition
+        rank, direct, min_flux, max_flux, types, gene, top, bottom, hide_lonely, condition, max_fdr
     )
     cytoscape = url if isinstance(url, Cytoscape) else Cytoscape(url)
     return OpenView(cytoscape, cytoscape.require_network()).show(wanted)
@@ -100,7 +100,8 @@ class OpenView:
 
     def _recolour(self, view: View) -> None:
         cytoscape, tables = self.cytoscape, f"{self._path}/tables"
-        nodes, edges = view.nodes[["value", "has_value"]], view.edges[["relative_flux"]]
+        nodes = view.nodes[["value", "has_value"]]
+        edges = view.edges.filter(["relative_flux", "fdr"])
         write_columns(cytoscape, f"{tables}/defaultnode", self._tables.node_suids, nodes)
         write_columns(cytoscape, f"{tables}/defaultedge", self._tables.edge_suids, edges)
 

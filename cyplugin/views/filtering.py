@@ -27,11 +27,14 @@ class Filter:
     bottom: int | None = None
     hide_lonely: bool = False
     condition: str | None = None
+    max_fdr: float | None = None
 
     def __post_init__(self) -> None:
         check_choice("direct", self.direct, Direct)
         if min(self.top or 0, self.bottom or 0, self.rank or 0) < 0:
             raise InputError("rank, top and bottom cannot be negative.")
+        if self.max_fdr is not None and not 0 <= self.max_fdr <= 1:
+            raise InputError(f"max_fdr must be from 0 to 1, such as 0.05, not {self.max_fdr}.")
 
 
 @dataclass(frozen=True, repr=False)
@@ -66,16 +69,29 @@ class Shown:
 def apply(view: View, wanted: Filter) -> Shown:
     """Choose edges by rank and directness, narrow them down, then take the highest or lowest."""
     if wanted.condition is not None:
-        view = view.in_condition(wanted.condition)
+        view = with_fdr(view.in_condition(wanted.condition))
     edges = _by_rank(view, wanted)
     if wanted.types:
         edges &= _of_types(view, wanted.types)
     centre = _named(view, wanted.gene) if wanted.gene else np.zeros(len(view.nodes), dtype=bool)
     if wanted.gene:
         edges &= centre[view.pairs].any(axis=1)
+    if wanted.max_fdr is not None:
+        edges &= _significant(view, wanted.max_fdr)
     edges = _by_flux(view, wanted, edges)
     joined = np.isin(np.arange(len(view.nodes)), view.pairs[edges])
     return Shown(view, edges, joined | centre | (not wanted.hide_lonely and not wanted.gene))
+
+
+def with_fdr(view: View) -> View:
+    """Copy the shown condition's FDR, if there is one, to the column that filters read.
+
+    An edge without one gets 1, since an empty cell fails every slider in Cytoscape.
+    """
+    column = view.colouring and f"fdr_{view.colouring.heading}"
+    if column not in view.edges:
+        return view
+    return replace(view, edges=view.edges.assign(fdr=view.edges[column].fillna(1.0)))
 
 
 def types_of(view: View) -> list[str]:
@@ -119,6 +135,12 @@ def _named(view: View, gene: str) -> Bools:
     if not named.any():
         raise InputError(f"The view has no node called {gene!r}.")
     return named
+
+
+def _significant(view: View, max_fdr: float) -> Bools:
+    if "fdr" not in view.edges:
+        raise InputError("The view has no FDR to filter by. Run it again with --permutations 500.")
+    return view.edges["fdr"].to_numpy(dtype=float) <= max_fdr
 
 
 def _by_flux(view: View, wanted: Filter, edges: Bools) -> Bools:

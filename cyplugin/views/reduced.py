@@ -10,6 +10,7 @@ from cyplugin.options import MAX_VIEW_EDGES
 from cyplugin.scores import Scores, medians
 from cyplugin.summary import counted
 from cyplugin.values import Values
+from cyplugin.views.filtering import with_fdr
 from cyplugin.views.view import (
     Colouring,
     View,
@@ -80,6 +81,10 @@ def reduced_view(
         middle = medians(flux[:, kept])
         relative = flux[scores.shown, held] - middle[scores.shown]
         lines = lines.assign(**scores.columns("flux", flux[:, held]), relative_flux=relative)
+        for name, column in scores.test_columns().items():
+            of_pairs = np.full(len(edges), np.nan)
+            of_pairs[reduction.kept] = column
+            lines[name] = np.fmin(of_pairs[rows], of_pairs[twin[held]])  # the better of both ways
         colours = colouring(data, scores.shown, scores.values, flux[:, shown], middle)
     names = labels.to_numpy()
     lines["tooltip"] = route_tips((names[reduction.route[row]] for row in rows), one_way)
@@ -89,7 +94,7 @@ def reduced_view(
     caption = [total if visible == kept.sum() else f"opens on {visible:,} of {total}"]
     if hidden := int(direct.sum() - (direct & shown)[held].sum()):
         caption.append(f"{counted(hidden, 'direct edge')} hidden")
-    return View(
+    view = View(
         kind="reduced",
         title=f"Reduced: {network.name}",
         nodes=node_columns(nodes, labels[measured], scores.condition if scores else None),
@@ -100,6 +105,7 @@ def reduced_view(
         colouring=colours,
         curated=_curated(network, measured),
     )
+    return with_fdr(view)
 
 
 def _types(network: Network, source: Ints, target: Ints) -> np.ndarray:

@@ -13,6 +13,7 @@ from cyplugin.options import MAX_VIEW_EDGES
 from cyplugin.scores import Scores
 from cyplugin.summary import counted
 from cyplugin.values import Values
+from cyplugin.views.filtering import with_fdr
 from cyplugin.views.view import Colouring, View, colouring, heads, node_columns, route_tips
 from engine.base import Floats, Ints
 
@@ -43,7 +44,7 @@ class ScoredNetwork:
                 caption = [f"the {count:,} {kind} of {counted(len(rows), 'edge')}{chosen_in}"]
                 view = self.view(kind, title, ranked, count, caption)
                 views.append(replace(view, colouring=colours))
-        return views if drawing is None else [*views, self._painted(drawing)]
+        return views if drawing is None else [*views, with_fdr(self._painted(drawing))]
 
     def view(self, kind: str, title: str, rows: Ints, shown_count: int, caption: list[str]) -> View:
         """Show the first of `rows`, which are rows of `lines` in order of rank.
@@ -56,7 +57,7 @@ class ScoredNetwork:
         lines, agreed = self.lines
         sign = np.zeros(len(self._pairs))
         sign[lines] = agreed
-        return View(
+        view = View(
             kind=kind,
             title=title,
             nodes=node_columns(
@@ -70,6 +71,7 @@ class ScoredNetwork:
             caption=caption,
             colouring=self._colouring(nodes, rows[:shown_count]),
         )
+        return with_fdr(view)
 
     @cached_property
     def relative(self) -> Floats:
@@ -81,18 +83,22 @@ class ScoredNetwork:
     def source_columns(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the node and edge columns for the source network, which the style can read."""
         nodes = node_columns(self.nodes, self.data.labels, self.scores.condition)
-        edges = self.scores.columns("flux", self.scores.flux) | {"relative_flux": self.relative}
+        edges = self.scores.edge_columns() | {"relative_flux": self.relative}
         return self._as_drawn(nodes.drop(columns=["name", "tooltip", "width"]), pd.DataFrame(edges))
 
     def _as_drawn(
         self, nodes: pd.DataFrame, edges: pd.DataFrame
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """Give every box of a pathway its node's cells, and every line the mean of its edges'."""
+        """Give every box of a pathway its node's cells, and every line the mean of its edges'.
+
+        A line is as significant as the best of its edges.
+        """
         drawn = self.network.drawn
         if drawn is None:
             return nodes, edges
         line, edge = drawn.edge_of.T
         how = {name: "mean" if edges[name].dtype.kind == "f" else "first" for name in edges.columns}
+        how |= dict.fromkeys(self.scores.test_columns(), "min")
         lines = edges.iloc[edge].groupby(line).agg(how).reindex(range(len(drawn.network.edges)))
         boxes = nodes.astype({"has_value": "boolean"}).reindex(drawn.node_of)
         return boxes.reset_index(drop=True), lines
@@ -145,7 +151,7 @@ class ScoredNetwork:
             self.data.labels.to_numpy()[self._pairs[rows]],
             self.network.interactions.directed,
         )
-        return pd.DataFrame(self.scores.columns("flux", self.scores.flux[:, rows])).assign(
+        return pd.DataFrame(self.scores.edge_columns(rows)).assign(
             relative_flux=self.relative[rows],
             tooltip=route_tips(routes, directed[rows]),
             type=self.network.interactions.types(rows),

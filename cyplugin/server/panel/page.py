@@ -78,6 +78,7 @@ def _setup(*, is_open: bool) -> html.Details:
             dcc.RadioItems(commands, "reduce", id="command"),
             html.Div(reduce, id="reduce-options"),
             html.Div(flux, id="flux-options", hidden=True),
+            option("--permutations", number("permutations", placeholder="none; try 500")),
             switch("send", "Open the result in Cytoscape too", on=True),
             html.Button("Run", id="run", className="main"),
             html.Div(
@@ -120,6 +121,7 @@ def _picture() -> html.Div:
 
 def _filters() -> html.Div:
     direct = {"by-rank": "By detail", "all": "All direct too", "only": "Direct only"}
+    levels = {"all": "Any"} | {level: level for level in ("0.25", "0.1", "0.05", "0.01")}
     extremes = [
         field("Only the highest", number("top", min=0, step=1, placeholder="all")),
         field("Only the lowest", number("bottom", min=0, step=1, placeholder="all")),
@@ -138,6 +140,7 @@ def _filters() -> html.Div:
                 [html.Label(id="range-label"), *flux, html.Div(extremes, className="grid")],
                 id="flux-box",
             ),
+            field("FDR at most", dcc.RadioItems(levels, "all", id="fdr", inline=True), "fdr-box"),
             field(
                 "Direct edges",
                 dcc.RadioItems(direct, "by-rank", id="direct", inline=True),

@@ -23,7 +23,7 @@ from cyplugin.server.panel.workspace import Outcome, Workspace, Workspaces
 
 _WORKSPACE = State("workspace", "data")
 _READING = ("columns", "key", "sheet", "scale", "control", "collapse")
-_OF_THE_RUN = ("command", "weight", "selected", "edge-count", "keep-layout", "send")
+_OF_THE_RUN = ("command", "weight", "selected", "edge-count", "keep-layout", "permutations", "send")
 _MOST_TYPES = 24
 
 
@@ -177,6 +177,7 @@ def _run(space: Workspace, form: dict[str, Any], progress: Progress) -> Outcome:
     network = _network(space, form)
     common: dict[str, Any] = _reading(space, form) | {
         "weight": form["weight"],
+        "permutations": form["permutations"] or 0,
         "progress": progress,
     }
     values = space.files.get("values")

@@ -18,7 +18,18 @@ from cyplugin.views.filtering import Filter
 from cyplugin.views.view import View
 
 _WORKSPACE = State("workspace", "data")
-_CONTROLS = ("rank", "range", "top", "bottom", "direct", "kinds", "gene", "lonely", "condition")
+_CONTROLS = (
+    "rank",
+    "range",
+    "top",
+    "bottom",
+    "direct",
+    "kinds",
+    "gene",
+    "lonely",
+    "condition",
+    "fdr",
+)
 _TIME = re.compile(
     r"(?i)\d[ _]?(s|sec|m|min|h|hrs?|hours?|d|days?)(?![a-z])|(?<![a-z])(t|day)[ _]?\d"
 )
@@ -151,6 +162,8 @@ def _reset_controls(view: View) -> None:
         "flux-box": {"hidden": view.colouring is None},
         "top": {"value": None},
         "bottom": {"value": None},
+        "fdr": {"value": "all"},
+        "fdr-box": {"hidden": "fdr" not in view.edges},
         "direct": {"value": "by-rank"},
         "direct-box": {"hidden": "direct" not in view.edges},
         "kinds": {"options": filtering.types_of(view), "value": []},
@@ -183,6 +196,7 @@ def _filter(form: dict[str, Any], span: float) -> Filter:
         bottom=None if form["bottom"] is None else int(form["bottom"]),
         hide_lonely=bool(form["lonely"]),
         condition=form["condition"],
+        max_fdr=None if form["fdr"] == "all" else float(form["fdr"]),
     )
 
 

@@ -22,6 +22,7 @@ _CONTROLS = {
     "--direction": "Direction",
     "--weight": "Edge weights",
     "--keep-layout": "Also paint my own drawing",
+    "--permutations": "Shuffles for significance",
     "--show": "Condition",
     "`cyflux flux`": "Score all edges",
     "`cyflux reduce`": "Reduce",
@@ -34,7 +35,7 @@ def in_the_panels_words(message: str) -> str:
     >>> in_the_panels_words("Say which with --scale ratio, or use --sheet.")
     'Say which with “Scale: ratio”, or use “Sheet”.'
     """
-    pattern = f"({'|'.join(map(re.escape, _CONTROLS))})(?: (ratio|log2|undirected))?"
+    pattern = f"({'|'.join(map(re.escape, _CONTROLS))})(?: (ratio|log2|undirected|[0-9]+))?"
     return re.sub(pattern, lambda m: f"“{_CONTROLS[m[1]]}{f': {m[2]}' if m[2] else ''}”", message)
 
 

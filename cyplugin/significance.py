@@ -1,0 +1,112 @@
+"""`--permutations`: a p-value and a false discovery rate for each edge's flux."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+import numpy as np
+
+from cyplugin.errors import InputError, listing
+from cyplugin.options import Progress
+from cyplugin.summary import counted
+from engine.base import Floats
+from engine.graph import Edges
+from engine.significance import PILOTS, p_values
+
+MAX_PERMUTATIONS = 100_000
+LEVEL = 0.05
+"""The false discovery rate at which the summary counts edges."""
+_ADVISED = 200
+
+
+@dataclass(frozen=True)
+class Shuffles:
+    """How often to shuffle the values, if at all."""
+
+    permutations: int = 0
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        count, seed = self.permutations, self.seed
+        if not (isinstance(count, Integral) and 0 <= count <= MAX_PERMUTATIONS):
+            raise InputError(
+                f"permutations must be a whole number from 0 to {MAX_PERMUTATIONS:,}, not {count}."
+            )
+        if not (isinstance(seed, Integral) and seed >= 0):
+            raise InputError(f"seed must be a whole number from 0 up, not {seed}.")
+
+    def parameters(self) -> dict[str, int]:
+        """Return what the record of a run keeps."""
+        return {"permutations": int(self.permutations), "seed": int(self.seed)}
+
+
+@dataclass(frozen=True)
+class SignificanceFacts:
+    """What was tested, and how many edges pass in each condition."""
+
+    permutations: int
+    seed: int
+    tested: int
+    level: float
+    significant: dict[str, int]
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Return a heading and a sentence for each fact."""
+        counts = listing((f"{count:,} in {name}" for name, count in self.significant.items()), 6)
+        sentence = (
+            f"{counted(self.permutations, 'shuffle')} of the values among the nodes that have one. "
+            f"Of {counted(self.tested, 'edge')}, at FDR {self.level:g}: {counts}"
+        )
+        if self.permutations < _ADVISED:
+            sentence += f". So few shuffles miss edges; use at least {_ADVISED}"
+        return [("Tested", sentence)]
+
+    def methods(self) -> str:
+        """Return the step's sentences for the methods paragraph."""
+        counts = ", ".join(f"{count:,} in {name}" for name, count in self.significant.items())
+        return (
+            "Edge flux was tested against the null hypothesis that values are placed at random "
+            f"among the nodes that have one, with {counted(self.permutations, 'permutation')} "
+            f"(seed {self.seed}). Flux was centred on the median of the edges with the same number "
+            "of measured ends, and standardised by each edge's "
+            f"mean and standard deviation in {PILOTS} further permutations. Two-sided p-values, "
+            "twice the smaller tail, "
+            "came from the null distribution pooled over edges with the same number of measured "
+            "ends and a similar standard deviation, and were adjusted within each condition by "
+            f"the Benjamini-Hochberg method. Of {counted(self.tested, 'edge')}, the number at a "
+            f"false discovery rate of {self.level:g} was {counts}."
+        )
+
+
+@dataclass(frozen=True)
+class Significance:
+    """Arrays with a row for each condition, and NaN for an edge that has no flux."""
+
+    shuffles: Shuffles
+    p: Floats
+    fdr: Floats
+
+    def facts(self, conditions: list[str]) -> SignificanceFacts:
+        """Summarise the tests."""
+        passing = (self.fdr <= LEVEL).sum(axis=1).tolist()
+        return SignificanceFacts(
+            **self.shuffles.parameters(),
+            tested=int((~np.isnan(self.p[0])).sum()),
+            level=LEVEL,
+            significant=dict(zip(conditions, passing, strict=True)),
+        )
+
+
+def significance(
+    edges: Edges, log2: Floats, shuffles: Shuffles, restart: float, progress: Progress
+) -> Significance:
+    """Test every edge, and adjust each condition's p-values by Benjamini and Hochberg's method."""
+    from scipy.stats import false_discovery_control  # slow to import
+
+    p = p_values(
+        edges, log2, shuffles.permutations, seed=shuffles.seed, restart=restart, progress=progress
+    )
+    fdr = p.copy()
+    for row in fdr:
+        tested = ~np.isnan(row)
+        row[tested] = false_discovery_control(row[tested])
+    return Significance(shuffles, p, fdr)

@@ -1,0 +1,135 @@
+"""Permutation p-values for edge flux.
+
+The null hypothesis is that values are placed at random among the nodes that have one.
+
+N shuffles alone cannot give an edge a p-value below 1 / (N + 1), which no correction for 150,000
+tests leaves significant. So edges share their shuffles. Pilot shuffles give each edge its own
+null mean and spread, the flux of N more is standardised by those, and an edge is ranked among all
+the standardised fluxes of its stratum: edges with as many measured ends and a similar spread.
+The p-value is twice the smaller tail, so that large rises do not mask smaller falls.
+
+The real data counts as one more shuffle. Under the null all N + 1 are then exchangeable, so the
+expected share of a stratum with p <= a is at most a, whatever the tails and the dependence.
+"""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from engine.base import Floats, Ints, Progress, silent
+from engine.flux import carrying, clipped_log_ratios, steady_flow
+from engine.graph import Edges, groups
+
+PILOTS = 64
+
+_BLOCK_CELLS = 4_000_000
+"""The most fluxes to hold at once, which keeps memory independent of N."""
+_MAX_BLOCK = 256
+_MIN_SPREAD = 1e-3
+"""Far above the solver's error, so that rounding is never taken for a signal."""
+_MAX_SPREAD_CLASSES = 8
+_MIN_STRATUM = 500
+_BINS_PER_SIDE, _BINS_PER_UNIT = 4096, 256
+"""Bins of asinh z, about 0.4% wide in the tails. Fluxes in one bin count as ties."""
+
+
+def p_values(
+    edges: Edges,
+    log_ratios: Floats,
+    permutations: int,
+    *,
+    seed: int = 0,
+    restart: float = 0.01,
+    progress: Progress = silent,
+) -> Floats:
+    """Return each edge's two-sided p-value, with a row for each row of `log_ratios`.
+
+    A missing value is NaN, and stays where it is. An edge that weighs zero gets NaN.
+    """
+    arcs, used = edges.adjacency(), carrying(edges)
+    tail, head, both_ways = edges.source[used], edges.target[used], ~edges.directed[used]
+    p = np.full((len(log_ratios), len(edges.source)), np.nan)
+    if not len(tail):
+        return p
+    count = 1 + PILOTS + permutations
+    width = int(np.clip(_BLOCK_CELLS // (len(tail) + edges.size), 2, _MAX_BLOCK))
+
+    def fluxes_of(row: int) -> Iterator[Floats]:
+        placings = _placings(log_ratios[row], seed)
+        for start in range(0, count, width):
+            progress("Shuffling values", (row + start / count) / len(log_ratios))
+            ratios = np.array(list(islice(placings, min(width, count - start))))
+            yield from steady_flow(arcs, ratios, restart=restart).flux(tail, head, both_ways)
+
+    for row, has_value in enumerate(~np.isnan(log_ratios)):
+        measured_ends = has_value[tail].astype(np.intp) + has_value[head]
+        fluxes = _centred(fluxes_of(row), measured_ends)
+        observed = next(fluxes)
+        null = _Null.fit(islice(fluxes, PILOTS), measured_ends)
+        p[row, used] = null.rank(observed, fluxes)
+    progress("Shuffling values", 1.0)
+    return p
+
+
+def _placings(log_ratios: Floats, seed: int) -> Iterator[Floats]:
+    """Yield the ratios as measured, and then shuffles of them without end."""
+    generator = np.random.default_rng(seed)
+    ratios, present = np.exp2(clipped_log_ratios(log_ratios[None])[0]), ~np.isnan(log_ratios)
+    while True:
+        yield ratios.copy()
+        ratios[present] = generator.permutation(ratios[present])
+
+
+def _centred(fluxes: Iterable[Floats], measured_ends: Ints) -> Iterator[Floats]:
+    """Subtract the median flux of the edges with as many measured ends.
+
+    One median for all would move with the data, and so make the edges without any look changed.
+    """
+    classes = [rows for rows in groups(measured_ends) if len(rows)]
+    for flux in fluxes:
+        for rows in classes:
+            flux[rows] -= np.median(flux[rows])
+        yield flux
+
+
+@dataclass(frozen=True)
+class _Null:
+    """What the pilot shuffles say of each edge."""
+
+    mean: Floats
+    spread: Floats
+    stratum: Ints
+
+    @classmethod
+    def fit(cls, pilots: Iterable[Floats], measured_ends: Ints) -> "_Null":
+        mean, square = np.zeros((2, len(measured_ends)))
+        for flux in pilots:
+            mean += flux / PILOTS
+            square += flux**2 / PILOTS
+        spread = np.sqrt(np.maximum(square - mean**2, _MIN_SPREAD**2))
+        stratum = measured_ends * _MAX_SPREAD_CLASSES
+        for ends in np.unique(measured_ends):
+            alike = measured_ends == ends
+            classes = np.clip(alike.sum() // _MIN_STRATUM, 1, _MAX_SPREAD_CLASSES)
+            limits = np.quantile(spread[alike], np.arange(1, classes) / classes)
+            stratum[alike] += np.searchsorted(limits, spread[alike])
+        return cls(mean, spread, stratum)
+
+    def rank(self, observed: Floats, shuffled: Iterable[Floats]) -> Floats:
+        """Return twice the share of each edge's stratum that lies as far out on the edge's side."""
+        counts = np.zeros((self.stratum.max() + 1, 2 * _BINS_PER_SIDE + 1), dtype=np.int64)
+        own = self._cells(observed)
+        np.add.at(counts, own, 1)
+        for flux in shuffled:
+            np.add.at(counts, self._cells(flux), 1)
+        up_to = counts.cumsum(axis=1)
+        total = up_to[self.stratum, -1]
+        tail = np.minimum(up_to[own], total - up_to[own] + counts[own])
+        return np.asarray(np.minimum(1.0, 2 * tail / total))
+
+    def _cells(self, flux: Floats) -> tuple[Ints, Ints]:
+        bins = np.rint(np.arcsinh((flux - self.mean) / self.spread) * _BINS_PER_UNIT)
+        bins = bins.clip(-_BINS_PER_SIDE, _BINS_PER_SIDE).astype(np.intp)
+        return self.stratum, bins + _BINS_PER_SIDE
