@@ -52,6 +52,7 @@ def elements(view: View) -> dict[str, list[dict[str, Any]]]:
         " ".join(f"{length * width:.1f}" for length in dashes or (1, 0))
         for dashes, width in zip(edge_dashes(view), edges["width"], strict=True)
     ]
+    edges.loc[edges["line"] != "solid", "line"] = "dashed"  # or Cytoscape.js ignores the pattern
     return {
         "nodes": [
             {"data": cells | {"id": f"n{row}"}, "position": {"x": x, "y": y}}
