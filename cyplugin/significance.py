@@ -58,6 +58,8 @@ class SignificanceFacts:
         )
         if self.permutations < _ADVISED:
             sentence += f". So few shuffles miss edges; use at least {_ADVISED}"
+        elif not any(self.significant.values()):
+            sentence += ". The test asks whether changed nodes are linked, not whether they changed"
         return [("Tested", sentence)]
 
     def methods(self) -> str:
