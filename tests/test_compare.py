@@ -20,6 +20,7 @@ from cyplugin.views.looks import edge_colours
 from cyplugin.writers.figure import SETTINGS
 from engine.clustering import ward
 from tests.inputs import write
+from tests.test_pathways import imported_as_network
 
 EARLY, LATE = [f"G{k}" for k in range(8)], [f"G{k}" for k in range(8, 16)]
 SETS = {
@@ -219,6 +220,38 @@ def test_the_command_saves_a_heatmap_and_opens_every_view(case, gmt, cyflux, des
     groups = set(pd.read_csv(folder / "enrichment.tsv", sep="\t")["group"])
     assert groups >= {"higher in 8h", "higher in 1h"}
     assert set(pd.read_csv(folder / "edges.tsv", sep="\t")["cluster"].dropna()) == {1, 2}
+
+
+def test_a_pulled_network_gets_the_columns_and_its_views_can_be_filtered(desktop):
+    source = desktop.open_pathway()
+    network = cyplugin.pull(desktop.url)
+    assert network.origin.suid == source
+    values = pd.DataFrame({"2h": [2, 0, -1], "8h": [0, 3, -1]}, index=["TP53", "BAX", "AKT1"])
+    result = cyplugin.compare(network, values, top=4, clusters=2, contrast=("8h", "2h"))
+    result.push()
+    rows = {row["SUID"]: row for row in desktop.rows(source, "edge")}
+    cells = [rows[suid] for suid in network.origin.edge_suids]
+    assert [c.get("cyflux::cluster", 0) for c in cells] == result.edges["cluster"].fillna(
+        0
+    ).tolist()
+    expected = centred(result.edges).eval("flux_8h - flux_2h")
+    assert [c["cyflux::differential_flux"] for c in cells] == pytest.approx(expected.tolist())
+
+    shown = cyplugin.filter(desktop.url, top=1)
+    assert shown.view.edges["differential_flux"][shown.edges].item() == pytest.approx(
+        expected.max()
+    )
+
+
+def test_the_lines_of_a_pulled_pathway_get_the_clusters_of_their_edges(desktop):
+    source = desktop.open(*imported_as_network())
+    network = cyplugin.pull(desktop.url)
+    assert network.origin.suid == source
+    values = pd.DataFrame({"2h": [-1, 2], "8h": [1, -1]}, index=["S", "T"])
+    cyplugin.compare(network, values, clusters=2).push()
+    rows = desktop.rows(source, "edge")
+    assert {row.get("cyflux::cluster") for row in rows if "cyflux::flux_2h" in row} == {1, 2}
+    assert not any("cyflux::cluster" in row for row in rows if "cyflux::flux_2h" not in row)
 
 
 def test_a_p53_cluster_separates_irradiation_from_the_knock_down(shared):

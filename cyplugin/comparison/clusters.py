@@ -11,7 +11,7 @@ from cyplugin.comparison.facts import Cluster
 from cyplugin.errors import InputError
 from cyplugin.summary import counted
 from cyplugin.views.scored import ScoredNetwork
-from cyplugin.views.view import Colouring, View, colouring
+from cyplugin.views.view import Colouring, View, colouring, scale_limit
 from engine.base import Floats, Ints
 from engine.clustering import Tree, extremes, ward
 
@@ -81,7 +81,9 @@ class Clustering:
         """One pair of scales for the heatmap and every cluster."""
         scores = self.scored.scores
         values, flux = scores.values[:, np.unique(self._ends)], scores.flux[:, self.rows]
-        return colouring(self.scored.data, scores.shown, values, flux, scores.median)
+        colours = colouring(self.scored.data, scores.shown, values, flux, scores.median)
+        # Fitted to the strongest condition, the scale would leave the rest of the heatmap grey.
+        return replace(colours, edge_limit=scale_limit(self.relative.reshape(1, -1), 0.95))
 
     def _describe(self, number: int) -> Cluster:
         members = self.tree.cluster == number
@@ -91,8 +93,8 @@ class Clustering:
         labels = self.scored.data.labels[ends]
         strength = pd.Series(np.abs(self.relative[peak, members]).repeat(2), labels)
         leading = strength.groupby(level=0).sum().round(9).nlargest(_LEADING).index.tolist()
-        condition, nodes = self.scored.scores.conditions[peak], len(np.unique(ends))
-        return Cluster(number, int(members.sum()), nodes, leading, condition, float(means[peak]))
+        condition = self.scored.scores.conditions[peak]
+        return Cluster(number, int(members.sum()), leading, condition, float(means[peak]))
 
     def _view(self, cluster: Cluster, top: int) -> View:
         scores = self.scored.scores

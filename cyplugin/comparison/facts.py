@@ -11,7 +11,6 @@ class Cluster:
 
     number: int
     edges: int
-    nodes: int
     leading: list[str]
     """The nodes whose edges in the cluster carry most relative flux, in `condition`."""
     condition: str
@@ -57,10 +56,10 @@ class ClusterFacts:
     def methods(self) -> str:
         """Describe the clustering for a paper."""
         return (
-            f"Flux was centred on its median in each of the {self.conditions} conditions. The "
-            f"{counted(self.edges, 'edge')} that were among the {self.top:,} highest or "
-            f"{self.top:,} lowest of any condition were clustered by Ward's method on Euclidean "
-            f"distances, and the tree was cut into {counted(len(self.clusters), 'cluster')}."
+            f"The {counted(self.edges, 'edge')} that were among the {self.top:,} highest or "
+            f"{self.top:,} lowest of any of the {self.conditions} conditions were clustered by "
+            "Ward's method on the Euclidean distances between their median-centred fluxes, and "
+            f"the tree was cut into {counted(len(self.clusters), 'cluster')}."
         )
 
 
@@ -76,10 +75,7 @@ class ContrastFacts:
     @property
     def shown(self) -> str:
         """Say what the view holds."""
-        return (
-            f"the {counted(self.higher, 'edge')} most in favour of {self.first} and the "
-            f"{self.lower:,} most in favour of {self.second}"
-        )
+        return f"the {self.higher:,} highest and {self.lower:,} lowest edges by differential flux"
 
     def lines(self) -> list[tuple[str, str]]:
         """Return a heading and a sentence for each fact."""

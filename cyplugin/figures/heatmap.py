@@ -50,7 +50,7 @@ def heatmap(
     _draw_cells(page, relative.to_numpy()[:, tree.order], limit, bounds, down)
     for row, name in enumerate(names):
         _write(page, left - 3, _MARGIN + _TREE + (row + 0.5) * down / len(names), name, "right")
-    _write(page, left - 3, bar_top + _BAR + _LINE, "Cluster", "right")
+    _write(page, left - 3, bar_top + _BAR / 2, "Cluster", "right")
     _draw_bar(page, bounds, bar_top)
     list_left = left if beside else _MARGIN
     _list_clusters(page, clusters, list_left, list_top, width - list_left - _KEY_WIDTH * beside)
@@ -92,7 +92,8 @@ def _draw_bar(page: Axes, bounds: Floats, top: float) -> None:
     """Mark the clusters, and number them as near their middles as leaves room to read."""
     page.bar(bounds[:-1], _BAR, np.diff(bounds), top, align="edge", color=_GREYS, linewidth=0)
     middles = (bounds[:-1] + bounds[1:]) / 2
-    steps = np.arange(len(middles)) * (_width(str(len(middles))) + 2)
+    widths = np.array([_width(str(k + 1)) + 2.5 for k in range(len(middles))])
+    steps = np.cumsum(widths) - (widths + widths[0]) / 2
     first = isotonic_regression(middles - steps).x
     places = steps + np.minimum(np.maximum(first, bounds[0] + 3), bounds[-1] - 3 - steps[-1])
     for number, (middle, place) in enumerate(zip(middles, places, strict=True), start=1):

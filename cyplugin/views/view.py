@@ -175,9 +175,9 @@ def colouring(data: Values, shown: int, values: Floats, flux: Floats, medians: F
     )
 
 
-def scale_limit(table: Floats) -> float:
-    """Return a round number that covers nine tenths of every row."""
+def scale_limit(table: Floats, share: float = 0.9) -> float:
+    """Return a round number that covers this `share` of every row."""
     finite = (np.abs(row[np.isfinite(row)]) for row in table)
-    reach = max((np.quantile(row, 0.9) for row in finite if len(row)), default=0.0)
+    reach = max((np.quantile(row, share) for row in finite if len(row)), default=0.0)
     steps = (0.25, 0.5, 0.75, 1, 1.5, 2, 3, 4, 5, 6, 8, 10, 12, 15, 20, 50)
     return float(next((step for step in steps if step >= reach), 100))
