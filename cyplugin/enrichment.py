@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.errors import InputError
-from cyplugin.readers.files import Source
-from cyplugin.readers.gmt import GeneSets, read_gmt
+from cyplugin.readers.gmt import GeneSets
 from cyplugin.result import Result
 from cyplugin.summary import counted
 from engine.base import Matrix
@@ -54,7 +53,7 @@ class EnrichmentFacts:
         )
 
 
-def with_gene_sets(result: Result, gene_sets: Source | GeneSets) -> Result:
+def with_gene_sets(result: Result, sets: GeneSets) -> Result:
     """Add the enrichment of the nodes that each view of a flux result shows."""
     views = result.views
     groups = {
@@ -62,7 +61,6 @@ def with_gene_sets(result: Result, gene_sets: Source | GeneSets) -> Result:
         for view in views
         if view.drawing is None  # which holds every gene
     }
-    sets = gene_sets if isinstance(gene_sets, GeneSets) else read_gmt(gene_sets)
     return with_enrichment(replace(result, make_views=lambda: views), sets, groups)
 
 

@@ -83,7 +83,7 @@ def reduce(
             "--data and --column, or leave out --permutations."
         )
     shown = shown_condition(data.conditions, show) if data else 0
-    nodes, chosen_by, not_found, list_file = _measured_nodes(
+    nodes, chosen_by, not_found, list_file = measured_nodes(
         network, data, reading, measured, selected
     )
 
@@ -189,7 +189,7 @@ def _reduce(
     return replace(reduction, route=[by_name[route] for route in reduction.route])
 
 
-def _measured_nodes(
+def measured_nodes(
     network: Network,
     data: Values | None,
     reading: Reading,

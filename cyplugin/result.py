@@ -18,6 +18,7 @@ from cyplugin.options import Format, Width, check_choice
 from cyplugin.paragraph import paragraph
 from cyplugin.readers.files import PathLike
 from cyplugin.summary import Summary
+from cyplugin.views.scored import ScoredNetwork
 from cyplugin.views.view import View
 from engine.base import Floats
 
@@ -46,6 +47,8 @@ class Result:
     make_source_columns: Callable[[], tuple[pd.DataFrame, pd.DataFrame]] | None = None
     """Gives the node and edge columns for the source network, if this run has any."""
     find_routes: Callable[[str, str, int], pd.DataFrame] | None = None
+    scored: ScoredNetwork | None = None
+    """The scores of a whole network, for commands that build on `flux`."""
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     """Further tables, by the name of their file."""
     charts: dict[str, Callable[[float], "Figure"]] = field(default_factory=dict)

@@ -1,16 +1,20 @@
 """`flux`: edge flux on a whole network."""
 
 from collections.abc import Sequence
+from functools import partial
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from cyplugin import options
 from cyplugin.cells import numeric_columns
 from cyplugin.drawing import Drawing
+from cyplugin.enrichment import with_gene_sets
 from cyplugin.errors import InputError, listing
 from cyplugin.network import Network
 from cyplugin.options import Collapse, Progress, Scale
 from cyplugin.readers.files import Source
+from cyplugin.readers.gmt import read_gmt
 from cyplugin.readers.measurements import ValuesLike
 from cyplugin.readers.networks import NetworkLike, read_network
 from cyplugin.record import recorded
@@ -22,6 +26,9 @@ from cyplugin.summary import Summary, counted
 from cyplugin.values import Reading, node_values
 from cyplugin.views.scored import ScoredNetwork
 from engine.base import silent
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _MAX_DRAWING = 200_000
 """Cytoscape makes no view of this many nodes and edges."""
@@ -44,6 +51,7 @@ def flux(
     top: int = options.TOP,
     show: str | None = None,
     keep_layout: bool = False,
+    gene_sets: Source | None = None,
     permutations: int = 0,
     seed: int = 0,
     progress: Progress = silent,
@@ -56,6 +64,7 @@ def flux(
     names a column to compare the others with, and `collapse` chooses among a node's antibodies or
     sites. `weight` names an edge column. The views hold the `top` highest and lowest edges of the
     condition `show`; `keep_layout` adds a painted copy of the network's own drawing.
+    `gene_sets` is a GMT file to test the genes of both views against.
     `permutations` shuffles of the values, drawn from `seed`, give each edge a p-value and an FDR.
 
     >>> edges = pd.DataFrame({"source": ["TP53", "TP53"], "target": ["BAX", "MDM2"]})
@@ -68,6 +77,7 @@ def flux(
     shuffles = Shuffles(permutations, seed)
     if not 1 <= top <= options.MAX_VIEW_EDGES:
         raise InputError(f"top must be from 1 to {options.MAX_VIEW_EDGES:,}, not {top}.")
+    sets = None if gene_sets is None else read_gmt(gene_sets)
     network = read_network(network)
     reading = Reading(columns, key, sheet, scale, control, id_map, collapse)
     data = node_values(network, values, reading)
@@ -97,7 +107,7 @@ def flux(
     unscored = len(network.edges) - facts.scored
     notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
     scored = ScoredNetwork(network, data, nodes, scores)
-    return Result(
+    result = Result(
         edges=pd.DataFrame(edges | about | scores.edge_columns()),
         nodes=nodes,
         summary=Summary(
@@ -111,7 +121,16 @@ def flux(
         make_matches=lambda: data.outcomes(slice(None)),
         make_views=lambda: scored.views(top, drawing),
         make_source_columns=scored.source_columns,
+        scored=scored,
+        charts={"cutoffs": partial(_cutoffs, scored, top)},
     )
+    return result if sets is None else with_gene_sets(result, sets)
+
+
+def _cutoffs(scored: ScoredNetwork, top: int, width: float) -> "Figure":
+    from cyplugin.figures.cutoffs import draw_cutoffs  # matplotlib is slow to import
+
+    return draw_cutoffs(scored, top, width)
 
 
 def _ask_for_values(network: Network) -> str:

@@ -13,7 +13,6 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import cyplugin
-from cyplugin.enrichment import with_gene_sets
 from cyplugin.readers.results import read_results
 from cyplugin.views.legend import Text, legend
 from cyplugin.views.looks import edge_colours
@@ -155,7 +154,7 @@ def test_enrichment_is_hypergeometric_against_the_measured_genes(case, gmt):
 
 
 def test_the_views_of_flux_are_tested_too(case, gmt):
-    result = with_gene_sets(cyplugin.flux(*case, top=28, show="8h"), gmt)
+    result = cyplugin.flux(*case, top=28, show="8h", gene_sets=gmt)
     best = result.tables["enrichment"].iloc[0]
     assert (best["group"], best["gene_set"]) == ("highest", "late")
     assert best["p"] == pytest.approx(1 / comb(55, 8))

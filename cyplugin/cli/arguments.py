@@ -155,3 +155,7 @@ Width = Annotated[
 Excel = Annotated[
     bool, Option("--excel", help="Save the tables as a workbook too.", rich_help_panel=_OUTPUT)
 ]
+GeneSets = Annotated[
+    Path | None,
+    Option(metavar="FILE.gmt", help="Gene sets to test for enrichment.", rich_help_panel=_METHOD),
+]

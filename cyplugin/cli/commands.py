@@ -121,6 +121,7 @@ def flux(
     restart: arg.Restart = options.RESTART,
     permutations: arg.Permutations = 0,
     seed: arg.Seed = 0,
+    gene_sets: arg.GeneSets = None,
     top: arg.Top = options.TOP,
     show: arg.Show = None,
     keep_layout: arg.KeepLayout = False,

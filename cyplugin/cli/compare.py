@@ -1,6 +1,5 @@
 """`cyflux compare`."""
 
-from pathlib import Path
 from typing import Annotated
 
 from typer import Option
@@ -24,10 +23,6 @@ Contrast = Annotated[
     tuple[str, str] | None,
     Option(metavar="A B", help="Also show condition A minus B.", rich_help_panel=_PANEL),
 ]
-GeneSets = Annotated[
-    Path | None,
-    Option(metavar="FILE.gmt", help="Gene sets to test for enrichment.", rich_help_panel=_PANEL),
-]
 
 
 def compare(
@@ -43,7 +38,7 @@ def compare(
     top: Top = options.TOP,
     clusters: Clusters = 6,
     contrast: Contrast = None,
-    gene_sets: GeneSets = None,
+    gene_sets: arg.GeneSets = None,
     direction: arg.Direction = "auto",
     interaction: arg.Interaction = None,
     transcriptional: arg.Transcriptional = None,

@@ -83,7 +83,8 @@ def compare(
         top=top,
         progress=progress,
     )
-    scored = _scored_network(result)
+    scored = result.scored
+    assert scored is not None
     conditions = scored.scores.conditions
     if len(conditions) < 2:
         raise InputError(
@@ -114,13 +115,6 @@ def compare(
         make_source_columns=partial(_source_columns, scored, added),
     )
     return result if sets is None else with_enrichment(result, sets, groups)
-
-
-def _scored_network(result: Result) -> ScoredNetwork:
-    """Return the scores behind a result of `flux`."""
-    scored = getattr(result.make_source_columns, "__self__", None)
-    assert isinstance(scored, ScoredNetwork)
-    return scored
 
 
 def _contrast(scored: ScoredNetwork, names: Sequence[str], top: int) -> Contrast:

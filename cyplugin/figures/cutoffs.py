@@ -37,14 +37,12 @@ def draw_cutoffs(scored: "ScoredNetwork", top: int, width: float) -> Figure:
     left, right = figure.subplots(*((1, 2) if wide else (2, 1)))
     ramp = pd.DataFrame({"ramp": [0.8, -0.8]})
     colours = style.evaluate("EDGE_LINE_COLOR", ramp, "ramp", 1.0)
-    rows, _ = scored.lines
-    order = rows[np.argsort(-scored.relative[rows], kind="stable")]
-    counts = min(top, (len(order) + 1) // 2), min(top, len(order) // 2)
+    order = scored.ranked
     ends = np.column_stack([scored.network.source, scored.network.target])[order]
-    _distribution(left, scored.relative[order], counts, colours)
+    _distribution(left, scored.relative[order], scored.counts(top), colours)
     _values(right, scored.scores.values[scored.scores.shown], ends, top, colours)
     left.set_xlabel(f"Relative flux (log2), {scored.scores.condition}")
-    for letter, axes in zip("AB", (left, right), strict=True):
+    for letter, axes in zip("ab", (left, right), strict=True):
         axes.set_title(letter, loc="left", weight="bold", size=9)
         axes.spines[["top", "right"]].set_visible(False)
     return figure

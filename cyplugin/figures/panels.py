@@ -35,9 +35,10 @@ def draw_panels(view: View, width: float) -> Figure:
 
     panels, bottom = _grid(len(views), size, width, 0, room)
     labelled = len(views)
-    if labelled > 1 and panels[0][2] * style.default("NODE_LABEL_FONT_SIZE") < _SMALLEST_LABEL:
-        large, bottom = _grid(1, size, width, 0, 0.66 * room)
-        small, bottom = _grid(len(views), size, width, bottom, room - bottom)
+    large, below = _grid(1, size, width, 0, 0.66 * room)
+    readable = _SMALLEST_LABEL / style.default("NODE_LABEL_FONT_SIZE")
+    if panels[0][2] < min(readable, 0.85 * large[0][2]):
+        small, bottom = _grid(len(views), size, width, below, room - below)
         shown = views[view.conditions.index(view.colouring.heading)] if view.colouring else view
         views, panels, labelled = [shown, *views], large + small, 1
 

@@ -13,7 +13,7 @@ from cyplugin.readers.files import Source
 from cyplugin.readers.measurements import MeasuredLike, ValuesLike
 from cyplugin.readers.networks import NetworkLike, read_network
 from cyplugin.record import recorded
-from cyplugin.reduction import _measured_nodes, reduce
+from cyplugin.reduction import measured_nodes, reduce
 from cyplugin.result import Result
 from cyplugin.summary import counted
 from cyplugin.validation.facts import ValidationFacts
@@ -82,7 +82,7 @@ def validate(
             f"varying values in {MIN_SAMPLES} samples or more. Check the matches and the edges "
             "with `cyflux reduce`."
         )
-    nodes = _measured_nodes(network, data, reading, measured, selected)[0]
+    nodes = measured_nodes(network, data, reading, measured, selected)[0]
     (view,) = reduced.views
     pairs = linked_pairs(data, nodes, reduced.edges, view, weight, gamma, progress)
     facts = ValidationFacts(

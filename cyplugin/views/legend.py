@@ -152,6 +152,8 @@ def _colours(key: Legend, view: View, colours: Colouring) -> None:
         )
     else:
         _flux(key, colours.edge_limit)
+        if view.edges[colours.edge_column].isna().any():
+            key.edge("no flux")
 
 
 def flux_key(limit: float) -> Legend:

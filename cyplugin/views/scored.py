@@ -29,10 +29,7 @@ class ScoredNetwork:
 
     def views(self, top: int, drawing: Drawing | None) -> list[View]:
         """Make the views of the `top` highest and lowest edges, and paint `drawing`."""
-        rows, _ = self.lines
-        order = rows[np.argsort(-self.relative[rows].round(9), kind="stable")]
-        # On a small network the two views share out the edges, rather than repeat them.
-        high, low = min(top, (len(order) + 1) // 2), min(top, len(order) // 2)
+        order, (high, low) = self.ranked, self.counts(top)
         extremes = np.concatenate([order[:high], order[len(order) - low :]])
         colours = self._colouring(np.unique(self._pairs[extremes]), extremes)
 
@@ -41,10 +38,20 @@ class ScoredNetwork:
         for kind, ranked, count in (("highest", order, high), ("lowest", order[::-1], low)):
             if count:
                 title = f"{kind.capitalize()} flux: {self.network.name}"
-                caption = [f"the {count:,} {kind} of {counted(len(rows), 'edge')}{chosen_in}"]
+                caption = [f"the {count:,} {kind} of {counted(len(order), 'edge')}{chosen_in}"]
                 view = self.view(kind, title, ranked, count, caption)
                 views.append(replace(view, colouring=colours))
         return views if drawing is None else [*views, with_fdr(self._painted(drawing))]
+
+    @cached_property
+    def ranked(self) -> Ints:
+        """The rows of `lines`, from the highest flux to the lowest."""
+        rows, _ = self.lines
+        return rows[np.argsort(-self.relative[rows].round(9), kind="stable")]
+
+    def counts(self, top: int) -> tuple[int, int]:
+        """Count the highest and the lowest edges. A small network's are shared out."""
+        return min(top, (len(self.ranked) + 1) // 2), min(top, len(self.ranked) // 2)
 
     def view(self, kind: str, title: str, rows: Ints, shown_count: int, caption: list[str]) -> View:
         """Show the first of `rows`, which are rows of `lines` in order of rank.
