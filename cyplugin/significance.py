@@ -10,7 +10,7 @@ from cyplugin.options import Progress
 from cyplugin.summary import counted
 from engine.base import Floats
 from engine.graph import Edges
-from engine.significance import PILOTS, p_values
+from engine.significance import MIN_INDIRECT, PILOTS, p_values
 
 MAX_PERMUTATIONS = 100_000
 LEVEL = 0.05
@@ -68,14 +68,14 @@ class SignificanceFacts:
         return (
             "Edge flux was tested against the null hypothesis that values are placed at random "
             f"among the nodes that have one, with {counted(self.permutations, 'permutation')} "
-            f"(seed {self.seed}). Flux was centred on the median of the edges with the same number "
-            "of measured ends, and standardised by each edge's "
-            f"mean and standard deviation in {PILOTS} further permutations. Two-sided p-values, "
-            "twice the smaller tail, "
-            "came from the null distribution pooled over edges with the same number of measured "
-            "ends and a similar standard deviation, and were adjusted within each condition by "
-            f"the Benjamini-Hochberg method. Of {counted(self.tested, 'edge')}, the number at a "
-            f"false discovery rate of {self.level:g} was {counts}."
+            f"(seed {self.seed}). Flux was centred on the median of the edges with as many "
+            "measured ends, and standardised by each edge's mean and standard deviation in "
+            f"{PILOTS} further permutations. Two-sided p-values (twice the smaller tail) came from "
+            "the null distribution pooled over edges with as many measured ends and a similar "
+            "standard deviation; an edge with no measured end got p = 1 unless its flux differed "
+            f"from the null mean by at least {MIN_INDIRECT:g}. P-values were adjusted within each "
+            f"condition by the Benjamini-Hochberg method. Of {counted(self.tested, 'edge')}, the "
+            f"number at a false discovery rate of {self.level:g} was {counts}."
         )
 
 

@@ -23,6 +23,8 @@ from engine.flux import carrying, clipped_log_ratios, steady_flow
 from engine.graph import Edges, groups
 
 PILOTS = 64
+MIN_INDIRECT = 0.25
+"""An edge with no measured end can vary so little that a 1% change stands out. It needs this."""
 
 _BLOCK_CELLS = 4_000_000
 """The most fluxes to hold at once, which keeps memory independent of N."""
@@ -68,7 +70,8 @@ def p_values(
         fluxes = _centred(fluxes_of(row), measured_ends)
         observed = next(fluxes)
         null = _Null.fit(islice(fluxes, PILOTS), measured_ends)
-        p[row, used] = null.rank(observed, fluxes)
+        faint = (measured_ends == 0) & (np.abs(observed - null.mean) < MIN_INDIRECT)
+        p[row, used] = np.where(faint, 1.0, null.rank(observed, fluxes))
     progress("Shuffling values", 1.0)
     return p
 

@@ -74,6 +74,14 @@ def test_a_planted_module_is_found(shift):
     assert p.min() < 1 / 201 / 10
 
 
+def test_faint_changes_between_unmeasured_nodes_do_not_count():
+    edges, values = scale_free(300, directed=False), heavy_tailed(300, 1) / 4
+    unmeasured = np.isnan(values[0, edges.source]) & np.isnan(values[0, edges.target])
+    (p,) = p_values(edges, values, 50)
+    assert unmeasured.any()
+    assert (p[unmeasured] == 1).all()
+
+
 def test_only_the_seed_and_the_condition_itself_decide(monkeypatch):
     edges, values = scale_free(60, directed=True), heavy_tailed(60, 2)
     both = p_values(edges, values, 30, seed=4)
