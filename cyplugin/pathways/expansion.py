@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -33,13 +34,17 @@ def expand(diagram: Diagram) -> Network:
     edge_of = []
     for line in diagram.lines:
         plain = diagram.is_molecule[[line.source, line.target]].all()
-        for source, target, kind in dict.fromkeys(reach.edges(line)):
+        sources, targets = list(reach.sources(line.source)), list(reach.targets(line))
+        if len(edges) + len(sources) * len(targets) > MAX_PATHWAY_EDGES:
+            raise InputError(
+                f"With its groups opened, the pathway {drawn.name} has more than the limit of "
+                f"{MAX_PATHWAY_EDGES:,} edges. Split its largest groups, or give an edge table."
+            )
+        for source, (target, kind) in product(sources, targets):
             # A complex that releases its own member does not make that member act on itself.
             if plain or node_of[source] != node_of[target]:
                 edge_of += [(row, len(edges)) for row in line.rows]
                 edges.append((node_of[source], node_of[target], kind, line.rows[0]))
-        if len(edges) > MAX_PATHWAY_EDGES:
-            raise InputError(f"{drawn.name} stands for more than {MAX_PATHWAY_EDGES:,} edges.")
     table = pd.DataFrame(edges, columns=["source", "target", "type", "row"])
     columns = drawn.edges.iloc[table["row"]].reset_index(drop=True)
     return replace(
@@ -97,14 +102,7 @@ class _Reach:
             for anchor in line.anchors:
                 self.hosts[anchor].append(line)
 
-    def edges(self, line: Line) -> Iterator[tuple[int, int, str]]:
-        """Yield the source, target and type of each edge that a line stands for."""
-        targets = list(self._targets(line))
-        for source in self._sources(line.source):
-            for target, kind in targets:
-                yield source, target, kind
-
-    def _sources(self, start: int) -> Iterator[int]:
+    def sources(self, start: int) -> Iterator[int]:
         """Find who acts: each member of a group, and for a branch the source of its main line."""
         waiting, seen = [start], {start}
         while waiting:
@@ -116,7 +114,7 @@ class _Reach:
             waiting += [other for other in behind if other not in seen]
             seen.update(behind)
 
-    def _targets(self, line: Line) -> Iterator[tuple[int, str]]:
+    def targets(self, line: Line) -> Iterator[tuple[int, str]]:
         """Find who is acted on: each member of a group, and the products of an anchor's line."""
         waiting = [(line.target, line.type)]
         seen = set(waiting)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cyplugin import vocabulary
+from cyplugin import options, vocabulary
 from cyplugin.cells import holds_numbers, parse_numbers, text, unique_headers
 from cyplugin.errors import InputError, listing
 from cyplugin.network import Network
@@ -17,11 +17,11 @@ from cyplugin.vocabulary import Meaning
 
 def read_edge_table(file: File) -> Network:
     """Read an edge list, with or without a header."""
-    grids = (
-        list(workbook.read_sheets(file).values())
-        if file.suffix in workbook.SUFFIXES
-        else [read_grid(file)]
-    )
+    if file.suffix in workbook.SUFFIXES:
+        grids = list(workbook.read_sheets(file).values())
+    else:
+        check_lines(file, header=1)
+        grids = [read_grid(file)]
     if len(grids) > 1:
         raise InputError(f"{file.name} has several sheets. Save the one with the edges by itself.")
     grid = grids[0]
@@ -32,6 +32,15 @@ def read_edge_table(file: File) -> Network:
     else:
         table = _guess_header(grid, file.name)
     return replace(from_edge_frame(table, file.stem), origin=file.origin)
+
+
+def check_lines(file: File, header: int) -> None:
+    """Refuse too many edges before parsing them, which takes gigabytes."""
+    if (file.content.count(b"\n") or file.content.count(b"\r")) > options.MAX_EDGES + header:
+        raise InputError(
+            f"{file.name} has more lines than the limit of {options.MAX_EDGES:,} edges. Keep only "
+            "the edges that you trust most."
+        )
 
 
 def from_edge_frame(table: pd.DataFrame, name: str) -> Network:

@@ -17,6 +17,9 @@ SEPARATORS = "\t;,| "
 HEAD_ROWS = 40
 """A header is looked for this far down."""
 
+MAX_CELLS = 50_000_000
+"""Empty cells take memory too, even where the file does not spell them out."""
+
 _MAX_COLUMNS = 20_000
 
 
@@ -30,6 +33,11 @@ def read_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
         width = max(map(len, splits[separator]), default=1)
         if width > _MAX_COLUMNS:
             raise InputError(f"{file.name} has more than {_MAX_COLUMNS:,} columns.")
+        if width * content.count("\n") > max(MAX_CELLS, 2 * len(content)):
+            raise InputError(
+                f"{file.name} is not a regular table: one line has {width:,} cells, and most "
+                "have far fewer."
+            )
         grid = pd.read_csv(
             io.BytesIO(content.encode()),
             sep=separator,

@@ -29,7 +29,15 @@ NetworkLike: TypeAlias = "Network | Source | pd.DataFrame | nx.Graph[Any]"
 JSON_SUFFIXES = (".cx", ".cx2", ".cyjs", ".json")
 XML_SUFFIXES = (".gpml", ".graphml", ".xgmml", ".xml")
 _XML_READERS = {"Pathway": read_gpml, "graphml": read_graphml, "graph": read_xgmml}
-_DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError, SyntaxError)
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+    SyntaxError,
+)
 
 
 def read_network(

@@ -7,13 +7,14 @@ import pandas as pd
 from cyplugin import vocabulary
 from cyplugin.errors import InputError
 from cyplugin.network import Network
-from cyplugin.readers.edge_table import from_edge_frame
+from cyplugin.readers.edge_table import check_lines, from_edge_frame
 from cyplugin.readers.files import File
 from cyplugin.vocabulary import Meaning
 
 
 def read_sif(file: File) -> Network:
     """Read a SIF file. If it has a tab anywhere, names may hold spaces."""
+    check_lines(file, header=0)
     content = file.text()
     separator = "\t" if "\t" in content else None
     rows: list[tuple[str, str, str]] = []

@@ -11,10 +11,9 @@ import pandas as pd
 from cyplugin import options
 from cyplugin.errors import InputError, listing
 from cyplugin.readers.files import File, too_large_error
-from cyplugin.readers.grid import trimmed
+from cyplugin.readers.grid import MAX_CELLS, trimmed
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
-_MAX_CELLS = 50_000_000
 
 
 def read_sheets(file: File, sheet: str | None = None) -> dict[str, pd.DataFrame]:
@@ -73,7 +72,8 @@ def _check_size(file: File) -> None:
                 last = max(letters, key=lambda column: (len(column), column))
                 width = sum((letter - 64) * 26**k for k, letter in enumerate(reversed(last)))
                 height = max(map(int, re.findall(rb' r="(\d{1,8})"', content)), default=0)
-                if width * height > _MAX_CELLS:
+                if width * height > MAX_CELLS:
                     raise InputError(
-                        f"A sheet of {file.name} spans more than {_MAX_CELLS:,} cells."
+                        f"A sheet of {file.name} spans more than {MAX_CELLS:,} cells. Copy the "
+                        "table alone to a new workbook, or save it as CSV."
                     )
