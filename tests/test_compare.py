@@ -205,10 +205,10 @@ def test_the_heatmap_has_the_views_colours_and_no_text_collides(case, width):
 
 
 def test_the_command_saves_a_heatmap_and_opens_every_view(case, gmt, cyflux, desktop):
-    case[0].to_csv("net.csv", index=False)
+    case[0].to_csv(network := f"{desktop.tag}.csv", index=False)
     case[1].to_csv("values.csv")
     run = cyflux(
-        *("compare", "net.csv", "--data", "values.csv", "--top", 10, "--clusters", 2),
+        *("compare", network, "--data", "values.csv", "--top", 10, "--clusters", 2),
         *("--contrast", "8h", "1h", "--gene-sets", gmt, "--push", "--url", desktop.url, "--json"),
     )
     assert run.returncode == 0, run.stderr
