@@ -39,6 +39,11 @@ def test_edges_are_counted_before_they_are_parsed(refusal, monkeypatch, name, he
     assert "limit of 10 edges" in refusal("flux", write(name, at_the_limit + edge + end))
 
 
+def test_every_target_on_a_line_of_sif_counts(refusal, monkeypatch):
+    monkeypatch.setattr(options, "MAX_EDGES", 10)
+    assert "limit of 10 edges" in refusal("flux", write("e.sif", "A pp" + " B" * 11))
+
+
 def test_edges_from_python(monkeypatch):
     monkeypatch.setattr("cyplugin.network.MAX_EDGES", 10)
     with pytest.raises(InputError, match="more than 10 edges"):

@@ -20,7 +20,7 @@ def read_edge_table(file: File) -> Network:
     if file.suffix in workbook.SUFFIXES:
         grids = list(workbook.read_sheets(file).values())
     else:
-        check_lines(file, header=1)
+        check_edge_count(file, file.line_ends - 1)
         grids = [read_grid(file)]
     if len(grids) > 1:
         raise InputError(f"{file.name} has several sheets. Save the one with the edges by itself.")
@@ -34,11 +34,11 @@ def read_edge_table(file: File) -> Network:
     return replace(from_edge_frame(table, file.stem), origin=file.origin)
 
 
-def check_lines(file: File, header: int) -> None:
+def check_edge_count(file: File, count: int) -> None:
     """Refuse too many edges before parsing them, which takes gigabytes."""
-    if (file.content.count(b"\n") or file.content.count(b"\r")) > options.MAX_EDGES + header:
+    if count > options.MAX_EDGES:
         raise InputError(
-            f"{file.name} has more lines than the limit of {options.MAX_EDGES:,} edges. Keep only "
+            f"{file.name} holds more than the limit of {options.MAX_EDGES:,} edges. Keep only "
             "the edges that you trust most."
         )
 

@@ -35,6 +35,11 @@ class File:
         """The file's name, without its folder."""
         return self.origin.name
 
+    @property
+    def line_ends(self) -> int:
+        """How many lines there are, counted without decoding them."""
+        return self.content.count(b"\n") or self.content.count(b"\r")
+
     def text(self) -> str:
         """Decode the contents, with every kind of line end as a newline."""
         fitting = charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=99)
