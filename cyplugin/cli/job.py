@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import cyplugin
 from cyplugin import options
 from cyplugin.cli import terminal
-from cyplugin.errors import CytoscapeError, InputError, OutputError
+from cyplugin.errors import CyFluxError, CytoscapeError, InputError, OutputError
 from cyplugin.writers.folder import check_folder
 
 if TYPE_CHECKING:
@@ -42,25 +42,33 @@ class Job:
         job.deliver(lambda progress: compute(self._network(), progress))
 
     def deliver(self, compute: Callable[[options.Progress], "Result"]) -> None:
-        """Save, push and report. A result that cannot be pushed is saved before that is raised."""
+        """Save, push and report. If saving or pushing fails, the other is done all the same."""
         out = self.out
         if out:
             check_folder(out)
-        pushed, saved, failure = None, None, None
+        pushed, saved, failures = None, None, list[CyFluxError]()
         with terminal.progress() as progress:
             progress("Reading the network", 0)
             result = compute(progress)
             if out:
                 progress("Drawing and saving", 0)
                 drawn = result.as_arranged(self.url) if self.figure and self.push else result
-                saved = drawn.save(out, figure=self.figure, width=self.width, excel=self.excel)
+                try:
+                    saved = drawn.save(out, figure=self.figure, width=self.width, excel=self.excel)
+                except OutputError as error:
+                    if not self.push:
+                        raise
+                    failures.append(error)
             if self.push:
                 progress("Sending to Cytoscape", 0)
                 try:
                     pushed = result.push(self.url)
                 except CytoscapeError as error:
-                    failure = error
-                    saved = saved or _rescue(result)
+                    failures.append(error)
+                    try:
+                        saved = saved or _rescue(result)
+                    except OutputError as unsaved:
+                        failures.append(unsaved)
 
         if self.as_json:
             delivery = {"saved": saved and str(saved), "pushed": pushed and asdict(pushed)}
@@ -70,8 +78,8 @@ class Job:
             lines += [("View", "; ".join(view.caption)) for view in result.views if view.caption]
             lines += [("Saved", str(saved))] if saved else []
             terminal.print_lines(lines + (pushed.lines() if pushed else []))
-        if failure:
-            raise failure
+        if failures:
+            raise CyFluxError(" ".join(dict.fromkeys(map(str, failures))))
 
     def _network(self) -> "Network":
         if self.network:
@@ -115,10 +123,7 @@ def _overrides(typed: list[str]) -> dict[str, str]:
     return overrides
 
 
-def _rescue(result: "Result") -> Path | None:
+def _rescue(result: "Result") -> Path:
     """Save to a new folder, since she did not ask for any earlier result to be replaced."""
     names = (options.OUT if copy == 1 else f"{options.OUT}-{copy}" for copy in range(1, 1000))
-    try:
-        return result.save(next(name for name in names if not Path(name).exists()))
-    except OutputError:
-        return None
+    return result.save(next(name for name in names if not Path(name).exists()))

@@ -1,5 +1,7 @@
 """Tables as the sheets of an Excel workbook, in which text is never a formula, link or date."""
 
+import io
+import traceback
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
@@ -7,6 +9,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
 _ROWS = 1_048_575
 """What a sheet holds under its header."""
@@ -15,7 +18,18 @@ _OPTIONS = {"constant_memory": True, "strings_to_formulas": False, "strings_to_u
 
 def write_workbook(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
     """Write a sheet for each table. One that is too long goes on over further sheets."""
-    with xlsxwriter.Workbook(path, _OPTIONS | {"tmpdir": str(path.parent)}) as book:
+    try:
+        path.write_bytes(_workbook(tables, scratch=path.parent))
+    except FileCreateError as error:
+        (cause,) = error.args  # the OSError that it wraps
+        traceback.clear_frames(cause.__traceback__)  # closes the archive while its stream is open
+        raise cause from None
+
+
+def _workbook(tables: Mapping[str, pd.DataFrame], scratch: Path) -> bytes:
+    # Zipped in memory: a half-written archive on a full disk fails again when it is collected.
+    stream = io.BytesIO()
+    with xlsxwriter.Workbook(stream, _OPTIONS | {"tmpdir": str(scratch)}) as book:
         book.set_properties({"created": datetime(2000, 1, 1)})  # so that a rerun is identical
         bold = book.add_format({"bold": True})
         for name, table in tables.items():
@@ -28,6 +42,7 @@ def write_workbook(tables: Mapping[str, pd.DataFrame], path: Path) -> None:
                 sheet.write_row(0, 0, table.columns, bold)
                 for row, cells in enumerate(_rows(table.iloc[start : start + _ROWS]), start=1):
                     sheet.write_row(row, 0, cells)
+    return stream.getvalue()
 
 
 def _rows(table: pd.DataFrame) -> np.ndarray:

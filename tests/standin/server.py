@@ -17,6 +17,9 @@ class StandIn(ThreadingHTTPServer):
         self.log, self.misuses = [], []
         self.fault = lambda method, path: None
         """Returns "hang", "drop", a status or None for each request."""
+        self.takes_effect = False
+        """Whether a request that fails is carried out first."""
+        self.failed = threading.Event()
         self.closing = threading.Event()
 
     def __enter__(self):
@@ -36,6 +39,11 @@ class Handler(BaseHTTPRequestHandler):
         raw = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         self.server.log.append((self.command, path))
         fault = self.server.fault(self.command, path)
+        query = dict(parse_qsl(address.query))
+        if fault and self.server.takes_effect:
+            self.server.session.answer(self.command, path, query, json.loads(raw or "null"))
+        if fault:
+            self.server.failed.set()
         if fault == "hang":
             self.server.closing.wait(30)
         if fault in ("hang", "drop"):
@@ -48,7 +56,6 @@ class Handler(BaseHTTPRequestHandler):
                 raise RefusalError(fault, "error-handling:errors:0", "Uncaught exception")
             require(not raw or "json" in self.headers["Content-Type"], "a body that is not JSON")
             body = json.loads(raw, parse_constant=_no_constants) if raw else None
-            query = dict(parse_qsl(address.query))
             self.reply(*self.server.session.answer(self.command, path, query, body))
         except RefusalError as refusal:
             error = {

@@ -113,6 +113,14 @@ class Session:
         del self.networks[self.network(suid).suid]
         self.current = None if self.current == int(suid) else self.current
 
+    @route("DELETE", NETWORK + r"/(node|edge)s/(\d+)")
+    def delete_element(self, suid, kind, element):
+        network = self.network(suid)
+        network.tables["defaultnode"].rows.pop(int(element), None)
+        for edge, ends in list(network.ends.items()):
+            if int(element) in (ends if kind == "node" else [edge]):
+                del network.ends[edge], network.tables["defaultedge"].rows[edge]
+
     @route("GET", NETWORK + "/(node|edge)s/selected")
     def get_selected(self, suid, kind):
         return [
