@@ -9,13 +9,14 @@ on its error shows each probability, however small, to be right.
 """
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
 from engine import krylov
-from engine.base import Bools, ConvergenceError, Floats, Matrix, Progress
+from engine.base import Bools, ConvergenceError, Floats, Matrix, Progress, silent
 from engine.elimination import eliminate_dense, eliminate_sparse, total_weights
 from engine.graph import is_symmetric, scale_rows
 from engine.walk import Walk
@@ -25,6 +26,7 @@ ACCURACY = 1e-9
 DIRECT_WIDTH = 1_500
 """The widest cut through the network, in states, at which elimination beats iteration."""
 
+_FIRST_TOLERANCE = 1e-5
 _BLOCK = 16
 """Systems solved together: enough to share the reading of the matrix, few enough for cache."""
 
@@ -122,57 +124,75 @@ def _iterate(
 
     # The longest expected stay among hidden states bounds the norm of L^-1.
     unit = (left * weights)[None, :]
-    stay, slack = _solve(moves, unit, 1e-3, symmetric, np.zeros_like(unit), None)
+    stay, slack = _solve(
+        moves, unit, np.zeros_like(unit), silent, tolerance=1e-3, symmetric=symmetric
+    )
     if not np.all(np.abs(slack) < 0.5 * unit):
         return None
     inverse_norm = 2 * float((stay / unit).max())
 
     forward, backward = np.zeros_like(exits), np.zeros_like(entries)
-    for tolerance in (1e-7, 1e-10, 1e-13):
-        forward, residual = _solve(moves, exits, tolerance, symmetric, forward, progress)
+    tolerance = _FIRST_TOLERANCE
+    for rough in (True, True, False, False):
+        solve = partial(_solve, tolerance=tolerance, symmetric=symmetric, rough=rough)
+        forward, residual = solve(moves, exits, forward, progress)
         if symmetric:
             backward = forward[:count]
             sizes = np.linalg.norm(residual, axis=1)
             error = inverse_norm * np.outer(sizes[:count], sizes)
         else:
-            backward, dual = _solve(moves.T.tocsr(), entries, tolerance, False, backward, progress)
+            backward, dual = solve(moves.T.tocsr(), entries, backward, progress)
             error = inverse_norm * np.outer(np.abs(dual).sum(axis=1), np.abs(residual).max(axis=1))
         outcome: Floats = immediate + entries @ forward.T + backward @ residual.T
         wrong, size = (part[:, :-1].reshape(count, -1, count).sum(1) for part in (error, outcome))
-        if np.all(wrong[linked] <= ACCURACY * size[linked]) and np.all(
-            error[:, -1] <= ACCURACY * outcome[:, -1]
-        ):
+        wrong, size = (
+            np.append(wrong[linked], error[:, -1]),
+            np.append(size[linked], outcome[:, -1]),
+        )
+        if np.all(wrong <= ACCURACY * size):
             return outcome
+        # The error falls with the square of the tolerance.
+        excess = np.max(wrong / (ACCURACY * np.abs(size)))
+        tolerance *= float(np.clip(np.nan_to_num(0.3 / np.sqrt(excess)), 1e-4, 0.3))
     return None
 
 
 def _solve(
     moves: Matrix,
     rhs: Floats,
+    guess: Floats,
+    progress: Progress,
+    *,
     tolerance: float,
     symmetric: bool,
-    guess: Floats,
-    progress: Progress | None,
+    rough: bool = False,
 ) -> tuple[Floats, Floats]:
-    """Improve `guess`, in place, towards x - moves x = rhs. Return it and its true residual."""
+    """Improve `guess`, in place, towards x - moves x = rhs. Return it and its true residual.
+
+    A `rough` improvement is found in single precision, which is faster and gains up to five
+    digits. The residual is in double precision either way.
+    """
     residual = np.empty_like(rhs)
+    working = moves.astype(np.float32 if rough else np.float64, copy=False)
 
     def step(x: Floats) -> Floats:
-        return np.asarray((moves @ x.T).T)
+        return np.asarray((working @ x.T).T)
 
     def remainder(rows: slice) -> Floats:
-        return np.asarray(rhs[rows] - (guess[rows] - step(guess[rows])))
+        return np.asarray(rhs[rows] - (guess[rows] - (moves @ guess[rows].T).T))
 
     def solve_block(rows: slice) -> int:
-        size = np.abs(rhs[rows]).max(axis=1, keepdims=True)
+        left = remainder(rows) if guess[rows].any() else rhs[rows]
+        size, whole = (np.abs(part).max(axis=1, keepdims=True) for part in (left, rhs[rows]))
         size[size == 0] = 1.0
-        scaled = remainder(rows) / size
-        allowed = np.full_like(scaled, tolerance)
-        guess[rows] += size * krylov.solve(step, scaled, allowed, symmetric=symmetric)
+        scaled = (left / size).astype(working.dtype)
+        allowed = np.zeros_like(scaled)
+        allowed += np.clip(tolerance * whole / size, 1e-5 if rough else 1e-13, 2.0)
+        change = krylov.solve(step, scaled, allowed, symmetric=symmetric)
+        guess[rows] += size * np.where(np.isfinite(change).all(axis=1, keepdims=True), change, 0)
         residual[rows] = remainder(rows)
         return int(rows.stop)
 
     for done in krylov.in_blocks(solve_block, len(rhs), _BLOCK):
-        if progress:
-            progress(STAGE, min(1.0, done / len(rhs)))
+        progress(STAGE, min(1.0, done / len(rhs)))
     return guess, residual

@@ -6,11 +6,14 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from engine.base import Bools, Ints, Matrix, Progress
-from engine.graph import scale_rows
+from engine.graph import scale_rows, square
 from engine.walk import Walk
 
 _TABLE_ENTRIES = 500_000
 """The most distances to hold at once."""
+
+_LANDMARKS = 4
+"""How many sources are searched in full, to learn how far each target tends to be."""
 
 _STEP_COST = 1e-12
 """Added to every arc, so that the shorter of two equally probable routes wins."""
@@ -22,20 +25,57 @@ def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progr
     `source` is sorted. It and `target` count among the measured nodes; the routes count in the
     whole network.
     """
+    if len(source) == 0:
+        return []
     cost, node = _costs(walk)
+    starts_at, ends_at = walk.hidden + source, walk.hidden + walk.measured + target
+    detours, limit = _detours(cost, np.unique(starts_at), np.unique(ends_at))
     routes: list[Ints] = []
-    for starts in _batches(walk, np.unique(source)):
+    for starts in _batches(walk, np.unique(starts_at)):
         progress("Tracing routes", len(routes) / len(source))
-        _, before = csgraph.dijkstra(cost, indices=walk.hidden + starts, return_predecessors=True)
-        pairs = slice(len(routes), np.searchsorted(source, starts[-1], side="right"))
-        row = np.searchsorted(starts, source[pairs])
-        backwards = [walk.hidden + walk.measured + target[pairs]]
+        pairs = slice(len(routes), np.searchsorted(starts_at, starts[-1], side="right"))
+        row = np.searchsorted(starts, starts_at[pairs])
+        before = np.empty((len(starts), len(node)), dtype=np.int32)
+        pending = np.arange(len(starts))
+        for reach in (limit, 1.3 * limit, np.inf):
+            if len(pending):
+                _, before[pending] = csgraph.dijkstra(
+                    detours, indices=starts[pending], limit=reach, return_predecessors=True
+                )
+                pending = np.unique(row[before[row, ends_at[pairs]] < 0])
+        backwards = [ends_at[pairs]]
         while (backwards[-1] >= 0).any():
             here = backwards[-1]
             backwards.append(np.where(here >= 0, before[row, np.maximum(here, 0)], -1))
         paths = np.column_stack(backwards[::-1])
         routes += np.split(node[paths[paths >= 0]], np.cumsum((paths >= 0).sum(axis=1))[:-1])
     return routes
+
+
+def _detours(cost: Matrix, starts: Ints, ends: Ints) -> tuple[Matrix, float]:
+    """Reweigh arcs so that a search heads for the ends (A*), and guess how far it must go.
+
+    With h the distance to the nearest end, cost + h(head) - h(tail) has the same shortest paths.
+    A head start for each end, taken from a few searches, makes all about equally near, so that
+    a search of an interactome has found them after a tenth of its arcs.
+    """
+    size, sample = cost.shape[0], starts[:: -(-len(starts) // _LANDMARKS)]
+    far = np.ma.masked_invalid(csgraph.dijkstra(cost, indices=sample)[:, ends])
+    typical = (far - far.mean(axis=1, keepdims=True)).mean(axis=0).filled(0.0)
+    handicap = 1 + typical.max() - typical
+    arcs = cost.tocoo()
+    backwards = square(
+        size + 1,
+        np.append(arcs.col, np.full(len(ends), size)),
+        np.append(arcs.row, ends),
+        np.append(arcs.data, handicap),
+    )
+    ahead = csgraph.dijkstra(backwards, indices=size)
+    useful = np.isfinite(ahead[arcs.col])
+    tail, head = arcs.row[useful], arcs.col[useful]
+    detours = np.maximum(arcs.data[useful] + ahead[head] - ahead[tail], 0.0)
+    needed = (far + handicap).max(axis=1) - ahead[sample]
+    return square(size, tail, head, detours), float(np.ma.median(needed)) + 0.5
 
 
 def likeliest_routes(walk: Walk, source: int, target: int, count: int) -> list[tuple[Ints, float]]:
