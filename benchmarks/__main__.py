@@ -2,10 +2,13 @@
 
 import sys
 
-from benchmarks import commands, flux, panel, reduction
+from benchmarks import commands, cytoscape, flux, growth, panel, reduction
 from benchmarks.common import DATA
 
-PARTS = {"reduction": reduction, "flux": flux, "commands": commands, "panel": panel}
+PARTS = {
+    part.__name__.removeprefix("benchmarks."): part
+    for part in (reduction, flux, commands, growth, panel, cytoscape)
+}
 
 if not DATA.is_dir():
     sys.exit(f"The benchmarks need the public data in {DATA}. See docs/development.md.")

@@ -1,46 +1,61 @@
-"""Whole commands, from start to exit, against the bare import of the libraries they need."""
+"""Whole commands, from start to exit, against what no program could avoid."""
 
-import os
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
-import cyplugin
-from benchmarks.common import BIOGRID, OMNIPATH, PANEL, STRING, TIME_COURSE, best_of, heading, row
+import numpy as np
 
-EXAMPLE = Path(cyplugin.__file__).with_name("example")
+import cyplugin
+from benchmarks.common import (
+    BIOGRID,
+    COHORT,
+    CONDITION,
+    GO,
+    OMNIPATH,
+    PANEL,
+    PATHWAY,
+    STRING,
+    TIME_COURSE,
+    heading,
+    in_a_process,
+    row,
+)
+
 IMPORTS = "import ndex2.cx2, pandas, scipy.sparse.csgraph, typer"
+COURSE, ONE = ["--data", TIME_COURSE], ["--data", TIME_COURSE, "--column", CONDITION]
 
 
 def run():
-    """Time the command line on files and, if CYFLUX_CYTOSCAPE gives an address, with a push."""
-    pathway = [EXAMPLE / "growth_and_damage.sif", "--data", EXAMPLE / "invented_values.csv"]
-    course, one = ["--data", TIME_COURSE], ["--data", TIME_COURSE, "--column", "IR_nutlin_9h"]
-    jobs = {
-        "`--help`": ["--help"],
-        "`reduce`, the demo's pathway": ["reduce", *pathway],
-        "`reduce`, OmniPath, 31 conditions": ["reduce", OMNIPATH, *course, "--measured", PANEL],
-        "`reduce`, STRING": ["reduce", STRING, "--measured", PANEL],
-        "`reduce`, BioGRID": ["reduce", BIOGRID, "--measured", PANEL],
-        "`flux`, STRING, 31 conditions": ["flux", STRING, *course],
-        "`flux`, BioGRID": ["flux", BIOGRID, *one],
-    }
+    """Time the command line on files."""
+    example = Path(cyplugin.__file__).with_name("example")
+    demo = [example / "growth_and_damage.sif", "--data", example / "invented_values.csv"]
+    imports, _ = in_a_process("-c", IMPORTS, repeats=3)
+    heading(f"Commands (the imports take {imports:.2f} s)", "command", "time", "/ imports", "GB")
+
+    def time(name, *arguments, against=imports, **options):
+        seconds, memory = in_a_process("-m", "cyplugin", *arguments, **options)
+        row(name, f"{seconds:.2f} s", f"{seconds / against:.1f}x", f"{memory:.2f}")
+
+    time("`--help`", "--help", repeats=3)
+    time("`reduce`, the demo's pathway", "reduce", *demo, repeats=3)
+    time("the same with `--figure pdf`", "reduce", *demo, "--figure", "pdf", repeats=3)
+    time("`flux`, WP707, a transcriptome", "flux", PATHWAY, *ONE, "--keep-layout", repeats=3)
+    time("`reduce`, OmniPath, 31 conditions", "reduce", OMNIPATH, *COURSE, "--measured", PANEL)
+    time("`validate`, OmniPath, 876 tumours", "validate", OMNIPATH, "--data", COHORT)
+    time("`flux`, STRING, 31 conditions", "flux", STRING, *COURSE)
+    time("`compare`, STRING, 31 conditions", "compare", STRING, *COURSE)
+    time("`augment`, STRING with GO", "augment", STRING, "--go", GO)
+    time("`flux`, STRING, 1,000 permutations", "flux", STRING, *ONE, "--permutations", 1000)
+    time("`reduce`, STRING, a transcriptome: refused", "reduce", STRING, *ONE, expect=1)
     with tempfile.TemporaryDirectory() as folder:
+        names = np.random.default_rng(0).choice(cyplugin.read_network(STRING).names, 2000, False)
+        (listed := Path(folder, "measured.txt")).write_text("\n".join(names), encoding="utf-8")
+        time("`reduce`, STRING, 2,000 random nodes", "reduce", STRING, "--measured", listed)
 
-        def python(*arguments, repeats=3):
-            command = [sys.executable, *map(str, arguments)]
-            options = {"cwd": folder, "check": True, "capture_output": True}
-            return best_of(repeats, lambda: subprocess.run(command, **options))[0]
-
-        imports = python("-c", IMPORTS)
-        heading(
-            f"Commands (the imports alone take {imports:.2f} s)", "command", "time", "/ imports"
-        )
-        for name, arguments in jobs.items():
-            seconds = python("-m", "cyplugin", *arguments)
-            row(name, f"{seconds:.2f} s", f"{seconds / imports:.1f}x")
-        if url := os.environ.get("CYFLUX_CYTOSCAPE"):
-            for name in list(jobs)[1:3]:  # once, since a second push would add nothing
-                seconds = python("-m", "cyplugin", *jobs[name], "--push", "--url", url, repeats=1)
-                row(f"{name}, `--push`", f"{seconds:.2f} s", f"{seconds / imports:.1f}x")
+    reading = f"import pandas; pandas.read_csv({str(BIOGRID)!r}, sep='\\t')"
+    read, _ = in_a_process("-c", reading, repeats=3)
+    heading(
+        f"BioGRID (pandas starts and reads it in {read:.2f} s)", "command", "time", "/ pandas", "GB"
+    )
+    time("`flux`", "flux", BIOGRID, *ONE, against=read, repeats=2)
+    time("`reduce`", "reduce", BIOGRID, "--measured", PANEL, against=read, repeats=2)

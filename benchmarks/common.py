@@ -1,6 +1,9 @@
 """Inputs, timing and printing for the benchmarks."""
 
 import os
+import subprocess
+import sys
+import tempfile
 import time
 from pathlib import Path
 
@@ -13,6 +16,10 @@ STRING = DATA / "networks" / "string_v12_800.tsv.gz"
 INTACT = DATA / "networks" / "intact_2022.tsv.gz"
 BIOGRID = DATA / "networks" / "biogrid_4.4.232.tsv.gz"
 TIME_COURSE = DATA / "expression" / "mcf7_p53_timecourse_log2fc.tsv.gz"
+PATHWAY = DATA / "cytoscape" / "WP707_dna_damage_response.gpml"
+COHORT = DATA / "kinase_rppa" / "brca_tcga_cbioportal_data_rppa.txt.gz"
+GO = DATA / "annotation" / "go_bp_direct.gmt.gz"
+CONDITION = "IR_nutlin_9h"
 PANEL = DATA / "kinase_rppa" / "tcga_brca_rppa_410_antibody_genes.tsv"
 
 
@@ -24,6 +31,22 @@ def best_of(repeats, work):
         result = work()
         times.append(time.perf_counter() - start)
     return min(times), result
+
+
+def in_a_process(*arguments, repeats=1, expect=0):
+    """Run Python in an empty folder. Return its shortest time, and its peak memory in GB."""
+
+    def once():
+        with tempfile.TemporaryDirectory() as folder:
+            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=folder, **quiet)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        if process.returncode != expect:
+            raise subprocess.CalledProcessError(process.returncode, process.args)
+        return usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
+
+    return best_of(repeats, once)
 
 
 def heading(title, *columns):

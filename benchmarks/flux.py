@@ -16,6 +16,7 @@ from sknetwork.ranking import PageRank
 
 import cyplugin
 from benchmarks.common import (
+    CONDITION,
     INTACT,
     OMNIPATH,
     STRING,
@@ -27,7 +28,6 @@ from benchmarks.common import (
 )
 from engine.flux import clipped_log_ratios
 
-CONDITION = "IR_nutlin_9h"
 ACCURATE = 1e-6
 
 

@@ -48,7 +48,13 @@ def run():
         page.wait_for_selector("#count:not(:empty)", timeout=120_000)
         page.wait_for_timeout(5000)
 
-        heading("The panel: median (slowest) of 16 steps", "slider", "applied in the page", "redrawn", "taken by Cytoscape")
+        heading(
+            "The panel: median (slowest) of 16 steps",
+            "slider",
+            "applied in the page",
+            "redrawn",
+            "taken by Cytoscape",
+        )
         for name, control in (("detail, ranks 2 to 10", "rank"), ("time course", "time")):
             in_page, in_cytoscape = [], []
             page.locator(f"#{control} [role=slider]").focus()

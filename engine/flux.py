@@ -152,8 +152,6 @@ class _Balance:
             else:
                 for row in np.flatnonzero(wrong).tolist():
                     x[row] = self._factorise(row)
-                if self._check(x)[1].any():
-                    raise ConvergenceError("the flux could not be computed to six decimals")
         return np.asarray(x * self.scale)
 
     def _step(self, x: Floats) -> Floats:
@@ -185,7 +183,20 @@ class _Balance:
             diag_pivot_thresh=0.0,
             options={"SymmetricMode": True},
         )
-        restarted, jumped = factors.solve(self.restarts[row]), factors.solve(self.jumps_to[row])
+        jumped = factors.solve(self.jumps_to[row])
         # Of what jumps, this share restarts before it is stuck again.
         escapes = self.restart / (1 - self.restart) * (self.scale[row] @ jumped)
-        return np.asarray(restarted + jumped * (self.jumps_from[row] @ restarted) / escapes)
+
+        def solve(restarts: Floats) -> Floats:
+            restarted = factors.solve(restarts)
+            return np.asarray(restarted + jumped * (self.jumps_from[row] @ restarted) / escapes)
+
+        x = solve(self.restarts[row])
+        residual = self._check(np.broadcast_to(x, self.restarts.shape))[0][row]
+        # The inverse has no negative entry, so this bounds each error, rounding included.
+        error = solve(np.abs(residual) + 1e-14 * x)
+        if not np.all((x > 0) & (error >= 0) & (error <= ACCURACY * x)):
+            raise ConvergenceError(
+                "the flux could not be computed to six decimals; try a larger --restart"
+            )
+        return x

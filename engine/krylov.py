@@ -92,8 +92,8 @@ def _bicgstab(
     apply: Operator, rhs: Floats, unfinished: Callable[[Floats, Floats], Bools]
 ) -> Floats:
     # The textbook shadow vector, the right-hand side, breaks down at once when that is sparse.
-    noise = np.random.default_rng(0).random(rhs.shape[1]) - 0.5
-    shadow = np.broadcast_to(noise.astype(rhs.dtype), rhs.shape)
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, rhs.shape[1:])
+    shadow = np.broadcast_to(np.asarray(noise, rhs.dtype), rhs.shape)
     x, residual, direction = np.zeros_like(rhs), rhs.copy(), rhs.copy()
     rho = dot(shadow, residual)
     for _ in range(MAX_PRODUCTS // (2 * _STRIDE)):

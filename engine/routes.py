@@ -75,7 +75,7 @@ def _detours(cost: Matrix, starts: Ints, ends: Ints) -> tuple[Matrix, float]:
     tail, head = arcs.row[useful], arcs.col[useful]
     detours = np.maximum(arcs.data[useful] + ahead[head] - ahead[tail], 0.0)
     needed = (far + handicap).max(axis=1) - ahead[sample]
-    return square(size, tail, head, detours), float(np.ma.median(needed)) + 0.5
+    return square(size, tail, head, detours), float(np.median(needed.compressed())) + 0.5
 
 
 def likeliest_routes(walk: Walk, source: int, target: int, count: int) -> list[tuple[Ints, float]]:

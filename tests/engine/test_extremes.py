@@ -1,6 +1,5 @@
 """Extreme ratios and parameters through the public functions, against exact fractions."""
 
-from contextlib import nullcontext, suppress
 from fractions import Fraction
 
 import networkx as nx
@@ -60,12 +59,6 @@ def assert_exact_flux(result, graph, ratios, restart, source, target, directed):
     assert list(result.edges["flux_value"]) == pytest.approx(np.log2(flow / baseline), abs=1e-6)
 
 
-def allowed_refusal(decades, restart):
-    """Only the widest ratios together with the rarest restarts may go without a result."""
-    hardest = (decades, restart) == (12, 1e-6)
-    return suppress(cyplugin.ConvergenceError) if hardest else nullcontext()
-
-
 def check_flux(edges, ratios, restart):
     values = dict(zip(names(range(edges.size)), ratios, strict=True))
     result = cyplugin.flux(network_of(edges), values, scale="ratio", restart=restart)
@@ -100,8 +93,7 @@ def check_reduce(edges, ratios, gamma, restart):
 @settings(max_examples=12)
 @given(st.data())
 def test_flux(kind, decades, restart, data):
-    with allowed_refusal(decades, restart):
-        check_flux(*data.draw(cases(kind, decades)), restart)
+    check_flux(*data.draw(cases(kind, decades)), restart)
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -112,5 +104,4 @@ def test_flux(kind, decades, restart, data):
 @settings(max_examples=8)
 @given(st.data())
 def test_reduce(kind, decades, gamma, restart, data):
-    with allowed_refusal(decades, restart):
-        check_reduce(*data.draw(cases(kind, decades)), gamma, restart)
+    check_reduce(*data.draw(cases(kind, decades)), gamma, restart)
