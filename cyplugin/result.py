@@ -53,6 +53,8 @@ class Result:
     """Further tables, by the name of their file."""
     charts: dict[str, Callable[[float], "Figure"]] = field(default_factory=dict)
     """Further figures, by the name of their file. Each is drawn for a width in points."""
+    all_conditions: bool = True
+    """Whether a view's figure has a panel for each condition, or only for the shown one."""
     arguments: dict[str, Any] = field(default_factory=dict)
     """What the command was called with."""
     _pushed_to: list[str | None] = field(default_factory=list, init=False)

@@ -110,7 +110,7 @@ class Summary:
             two_way = not all(decision.directed for decision in self.network.interactions)
             lines += _reduction_lines(self.reduction, two_way=two_way)
         if self.flux:
-            lines.append(("Flux", _flux_sentence(self.flux, on_whole=not self.reduction)))
+            lines.append(("Flux", _flux_sentence(self.flux, self.command)))
         lines += [line for analysis in self.analyses for line in analysis.lines()]
         return lines + [("Note", note) for note in self.notes]
 
@@ -227,13 +227,13 @@ def _reduction_lines(facts: ReductionFacts, *, two_way: bool) -> list[tuple[str,
     return lines
 
 
-def _flux_sentence(facts: FluxFacts, *, on_whole: bool) -> str:
+def _flux_sentence(facts: FluxFacts, command: str) -> str:
     sentence = (
         f"{counted(facts.scored, 'edge')} scored in {counted(len(facts.median), 'condition')}"
     )
-    if on_whole:
+    if command != "reduce":
         some = f"{counted(facts.reversed, 'transcriptional edge')} reversed for the walk"
         sentence += f"; {some if facts.reversed else 'no edges reversed'}"
-    if len(facts.median) > 1:
+    if len(facts.median) > 1 and command != "compare":
         sentence += f". Views are coloured by {facts.shown}; choose another with --show"
     return sentence

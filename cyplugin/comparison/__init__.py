@@ -111,6 +111,7 @@ def compare(
         parameters=parameters | {"clusters": clusters, "contrast": contrast},
         tables={"clusters": clustering.table()},
         charts={"heatmap": clustering.heatmap},
+        all_conditions=False,  # the heatmap shows those
         make_views=lambda: ([difference.view()] if difference else []) + clustering.views(top),
         make_source_columns=partial(_source_columns, scored, added),
     )

@@ -22,13 +22,13 @@ Panel = tuple[float, float, float]
 """Its left, its top, and its points to a unit of the view."""
 
 
-def draw_panels(view: View, width: float) -> Figure:
+def draw_panels(view: View, width: float, *, all_conditions: bool = True) -> Figure:
     """Draw every condition at the same positions and on the same scales.
 
     If the labels of that many panels could not be read, the shown condition is drawn large and
     with labels, above small panels of all conditions.
     """
-    views = [view.in_condition(name) for name in view.conditions] or [view]
+    views = [view.in_condition(name) for name in view.conditions if all_conditions] or [view]
     parts, legend_height = _in_columns(_sections(_legend(view, views)), width)
     low, high = extent(view)
     size, room = (high - low).tolist(), _PAGE - legend_height

@@ -47,7 +47,8 @@ def _figures(result: "Result", kind: Format, width: Width) -> Writers:
     from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
     from cyplugin.writers.figure import render
 
-    charts = {name: partial(draw_panels, view) for name, view in result.named_views.items()}
+    draw = partial(draw_panels, all_conditions=result.all_conditions)
+    charts = {name: partial(draw, view) for name, view in result.named_views.items()}
     return {
         f"{name}.{kind}": lambda path, chart=chart: path.write_bytes(render(chart, kind, width))  # type: ignore[misc]
         for name, chart in (charts | result.charts).items()
