@@ -31,6 +31,7 @@ def test_the_files_hold_the_tables_and_a_record(reduced):
     assert sorted(p.name for p in folder.iterdir()) == [
         "edges.tsv",
         "matches.tsv",
+        "methods.md",
         "network.cx2",
         "nodes.tsv",
         "run.json",

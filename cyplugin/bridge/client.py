@@ -26,7 +26,7 @@ from cyplugin.options import URL
 
 OLDEST_VERSION = (3, 10, 2)
 CHECK_SECONDS = 1.5
-REPLY_SECONDS = 20.0
+REPLY_SECONDS = 60.0
 CELLS_PER_SECOND = 5_000
 """A request that carries much gets longer, at a rate far below Cytoscape's own."""
 

@@ -1,5 +1,8 @@
 """Write `cyflux::` columns onto the source network."""
 
+from typing import Any
+
+import numpy as np
 import pandas as pd
 
 from cyplugin.bridge.client import Cytoscape
@@ -15,8 +18,10 @@ _CELLS_PER_REQUEST = 1_000_000
 def write_columns(cytoscape: Cytoscape, path: str, suids: Ints, table: pd.DataFrame) -> None:
     """Write a row of `table` for each SUID into the Cytoscape table at `path`."""
     table = table.add_prefix(NAMESPACE)
+    columns = cytoscape.get(f"{path}/columns")
+    table = table.assign(**dict.fromkeys(_outdated_tests(table, columns), np.nan))
     types = {name: column_type(table[name]).capitalize() for name in table.columns}
-    present = {c["name"].casefold(): c["type"] for c in cytoscape.get(f"{path}/columns")}
+    present = {column["name"].casefold(): column["type"] for column in columns}
     for name, kind in types.items():
         if present.get(name.casefold(), kind) != kind:  # Cytoscape would coerce, silently
             raise CytoscapeError(
@@ -41,3 +46,12 @@ def write_columns(cytoscape: Cytoscape, path: str, suids: Ints, table: pd.DataFr
         cytoscape.put(
             path, {"key": "SUID", "dataKey": "SUID", "data": data}, size=len(data) * len(names)
         )
+
+
+def _outdated_tests(table: pd.DataFrame, columns: list[dict[str, Any]]) -> list[str]:
+    """List an earlier run's p-values and FDRs for the fluxes that `table` replaces."""
+    flux = f"{NAMESPACE}flux_"
+    conditions = [name.removeprefix(flux) for name in table.columns if name.startswith(flux)]
+    tests = {f"{NAMESPACE}{test}_{name}" for name in conditions for test in ("p", "fdr")}
+    numeric = (column["name"] for column in columns if column["type"] == "Double")
+    return [name for name in numeric if name in tests and name not in table]

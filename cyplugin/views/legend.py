@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.views import style
+from cyplugin.views.lines import DASHES, MEANINGS, with_lines
 from cyplugin.views.view import Colouring, View, text_width
 
 _FONT = 13
@@ -77,12 +78,16 @@ class Legend:
             self.marks.append(Text(left, self.height, tick))
         self.height += _LINE
 
-    def edge(self, text: str, *, width: float = 2, dash: float = _SAMPLE, head: str = "") -> None:
+    def edge(
+        self, text: str, *, width: float = 2, line: str = "solid", head: str = "", ink: str = ""
+    ) -> None:
         """Add a sample of an edge with its meaning."""
-        ink, middle = style.default("EDGE_LINE_COLOR"), self.height + 8
+        ink, middle = ink or style.default("EDGE_LINE_COLOR"), self.height + 8
         length = _SAMPLE - 6 * (head in ("activates", "unsigned"))
-        for x in np.arange(0, length - dash / 2 if dash < length else 1, dash + 4):
-            self.box(float(x), min(dash, length - float(x)), width, ink)
+        steps = np.resize(DASHES[line] or (length,), 2 * _SAMPLE) * width
+        for start, end in np.append(0, np.cumsum(steps)[:-1]).reshape(-1, 2).tolist():
+            if start < length:
+                self.box(start, min(end, length) - start, width, ink)
         tips = {
             "activates": [(-11, -5), (0, 0), (-11, 5)],
             "inhibits": [(-2, -7), (0, -7), (0, 7), (-2, 7)],
@@ -103,18 +108,11 @@ def legend(view: View) -> Legend:
         key.write(line)
     if view.colouring:
         _colours(key, view, view.colouring)
-    if "line" in view.edges and len(view.edges):
-        key.section("Edge line")
-        present = set(view.edges["line"])
-        for line, text, dash in (
-            ("direct", "direct", _SAMPLE),
-            ("indirect", "via unmeasured nodes", 10),
-            ("dropped", "direct, but not kept", 2),
-        ):
-            if line in present:
-                key.edge(text, dash=dash)
-        key.edge("small share of signal", width=1.7)
-        key.edge("large share of signal", width=4.5)
+    if "colour" in view.edges:
+        key.section("Edge colour: origin")
+        for origin, colour in view.edges[["origin", "colour"]].drop_duplicates().to_numpy():
+            key.edge(origin, width=3, ink=colour)
+    _lines(key, with_lines(view))
     meanings = {
         "activates": "activates",
         "inhibits": "inhibits",
@@ -129,6 +127,20 @@ def legend(view: View) -> Legend:
         if "none" in present:
             key.edge("undirected")
     return key
+
+
+def _lines(key: Legend, edges: pd.DataFrame) -> None:
+    if "line" not in edges or edges.empty:
+        return
+    key.section("Edge line")
+    present = pd.DataFrame({"line": [line for line in MEANINGS if line in set(edges["line"])]})
+    for meant, line in zip(
+        present["line"], style.evaluate("EDGE_LINE_STYLE", present), strict=True
+    ):
+        key.edge(MEANINGS[meant], line=line)
+    if "share" in edges:
+        key.edge("small share of signal", width=1.7)
+        key.edge("large share of signal", width=4.5)
 
 
 def _colours(key: Legend, view: View, colours: Colouring) -> None:

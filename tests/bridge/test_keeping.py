@@ -66,3 +66,14 @@ def test_a_pulled_pathway_is_rerun_with_its_drawing(desktop):
     cyplugin.rerun(result.save("first", figure="svg")).save("second", figure="svg")
     for name in ("edges.tsv", "drawing.cx2", "drawing.svg"):
         assert Path("second", name).read_bytes() == Path("first", name).read_bytes()
+
+
+def test_new_flux_does_not_stand_beside_an_earlier_runs_p_values(desktop):
+    source = desktop.open_pathway()
+
+    def p_values(**options):
+        cyplugin.flux(cyplugin.pull(desktop.url), VALUES, **options).push()
+        return [row.get("cyflux::p_invented_log2FC") for row in desktop.rows(source, "edge")]
+
+    assert None not in p_values(permutations=10)
+    assert set(p_values(restart=0.2)) == {None}

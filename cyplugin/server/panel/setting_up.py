@@ -197,7 +197,9 @@ def _run(space: Workspace, form: dict[str, Any], progress: Progress) -> Outcome:
     if form["send"]:
         progress("Sending to Cytoscape", 0)
         try:
-            opened = result.push(space.cytoscape).networks[-len(outcome.views) :]
+            pushed = result.push(space.cytoscape)
+            outcome.notes = [line for line in pushed.lines() if line[0] == "Note"]
+            opened = pushed.networks[-len(outcome.views) :]
             cytoscape = Cytoscape(space.cytoscape)
             outcome.open_views = {
                 k: OpenView(cytoscape, view.suid) for k, view in enumerate(opened)

@@ -51,7 +51,8 @@ def register(app: Dash, workspaces: Workspaces) -> None:
         set_props("view-box", {"hidden": len(kinds) == 1})
         set_props("about-box", {"hidden": outcome.result is None})
         if outcome.result:
-            set_props("about", {"children": summary_table(outcome.result.summary.lines())})
+            lines = outcome.result.summary.lines() + outcome.notes
+            set_props("about", {"children": summary_table(lines)})
         set_props("link", {"children": _link_status(outcome, None)})
         set_props("link-clock", {"disabled": not outcome.open_views})
 

@@ -28,6 +28,8 @@ class Outcome:
     open_views: dict[int, OpenView] = field(default_factory=dict)
     """The views that are open in Cytoscape, by their place in `views`."""
     not_sent: str | None = None
+    notes: list[tuple[str, str]] = field(default_factory=list)
+    """What the push had to say of the source network."""
 
     @property
     def made_from(self) -> int | str:
