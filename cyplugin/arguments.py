@@ -78,7 +78,10 @@ class Encoder:
 
     def _file(self, origin: FileOrigin) -> object:
         path, folder = Path(origin.path or origin.name), self.folder.resolve()
-        if path.drive == folder.drive:
+        home = Path.home().resolve()
+        if path.is_relative_to(home) and not folder.is_relative_to(home):
+            path = "~" / path.relative_to(home)  # a shared folder should not name its user
+        elif path.drive == folder.drive:
             path = Path(os.path.relpath(path, folder))
         return {"file": {"path": path.as_posix(), "sha256": origin.sha256}}
 
@@ -122,7 +125,8 @@ class Decoder:
     def _file(self, path: str, sha256: str | None) -> File:
         """Read a file where it was or, for a result that was moved, in or beside its folder."""
         folder, name = self.folder.resolve(), Path(path).name
-        places = [Path(os.path.normpath(folder / path)), folder / name, folder.parent / name]
+        noted = Path(path).expanduser() if path.startswith("~/") else folder / path
+        places = [Path(os.path.normpath(noted)), folder / name, folder.parent / name]
         files = [read_file(place) for place in dict.fromkeys(places) if place.is_file()]
         if not files:
             raise InputError(

@@ -117,7 +117,7 @@ def test_ctrl_c_at_any_write_leaves_one_whole_result_or_none(monkeypatch, after_
 
 
 def test_a_second_ctrl_c_does_not_wait():
-    reached = []
+    reached, usual = [], signal.getsignal(signal.SIGINT)
 
     def impatient():
         with uninterrupted():
@@ -128,7 +128,7 @@ def test_a_second_ctrl_c_does_not_wait():
     with pytest.raises(KeyboardInterrupt):
         impatient()
     assert reached == [1]
-    assert signal.getsignal(signal.SIGINT) is signal.default_int_handler
+    assert signal.getsignal(signal.SIGINT) is usual
 
 
 @pytest.mark.parametrize("stage", ["compute", "save", "push"])

@@ -47,7 +47,7 @@ def test_the_files_hold_the_tables_and_a_record(reduced):
     }
     assert record["parameters"]["gamma"] == 0.99
     assert record["counts"] == {"nodes": 20, "edges": len(reduced.edges)}
-    assert str(VALUES.parent) not in json.dumps(record)
+    assert not Path(record["arguments"]["values"]["file"]["path"]).is_absolute()
 
 
 def test_the_same_run_gives_the_same_bytes(reduced):

@@ -152,3 +152,12 @@ def test_a_table_edited_before_saving_is_stored_as_it_was_used():
     result = cyplugin.flux(network, values)
     values *= 2
     pd.testing.assert_frame_equal(cyplugin.rerun(result.save("out")).edges, result.edges)
+
+
+def test_a_record_outside_her_home_does_not_name_her(monkeypatch):
+    (home := Path("ada").resolve()).mkdir()
+    for variable in ("HOME", "USERPROFILE"):
+        monkeypatch.setenv(variable, str(home))
+    record = cyplugin.flux(PATHWAY, shutil.copy(VALUES, home)).save("drive") / "run.json"
+    assert "ada/" not in record.read_text()
+    assert "every table is identical" in str(cyplugin.rerun(record))

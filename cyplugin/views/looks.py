@@ -3,7 +3,7 @@
 import pandas as pd
 
 from cyplugin.views import style
-from cyplugin.views.lines import DASHES, with_lines
+from cyplugin.views.lines import with_lines
 from cyplugin.views.view import Colouring, View
 from engine.base import Ints
 
@@ -28,22 +28,13 @@ def edge_colours(view: View, rows: Ints | slice = slice(None)) -> list[str]:
     return style.evaluate("EDGE_LINE_COLOR", cells, colours.edge_column, colours.edge_limit)
 
 
-def edge_dashes(view: View) -> list[tuple[float, ...]]:
-    """Return the lengths of each edge's strokes and gaps, in line widths. A solid one has none."""
-    return [DASHES[line] for line in _line_types(view)]
-
-
 def edge_looks(view: View) -> pd.DataFrame:
-    """Return each edge's `colour`, `width`, `line` and `head`, in the terms of Cytoscape.js."""
+    """Return each edge's `colour`, `width`, `line` and `head`."""
     return pd.DataFrame(
         {
             "colour": edge_colours(view),
             "width": style.evaluate("EDGE_WIDTH", view.edges),
-            "line": [line.replace("dash_dot", "dashed") for line in _line_types(view)],
+            "line": style.evaluate("EDGE_LINE_STYLE", with_lines(view)),
             "head": style.evaluate("EDGE_TARGET_ARROW_SHAPE", view.edges),
         }
     )
-
-
-def _line_types(view: View) -> list[str]:
-    return style.evaluate("EDGE_LINE_STYLE", with_lines(view))

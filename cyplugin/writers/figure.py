@@ -14,6 +14,7 @@ from matplotlib.patches import FancyBboxPatch, Polygon
 from cyplugin.options import COLUMN_MM, Format, Width
 from cyplugin.views import style
 from cyplugin.views.legend import Legend, Text, legend
+from cyplugin.views.lines import DASHES
 from cyplugin.views.scene import Scene, scene_of
 from cyplugin.views.view import View
 from engine.base import Floats
@@ -35,7 +36,7 @@ SETTINGS: dict[Any, Any] = {
 LEGEND_WIDTH = 230.0
 _MARGIN = 24.0
 _FRAME = "#BBBBBB"
-_DASHES = {"solid": "solid", "dashed": (0, (3.5, 2)), "dotted": (0, (1, 1.5))}
+_DASHES = {line: (0, dashes) if dashes else "solid" for line, dashes in DASHES.items()}
 _HEADS = {
     "triangle": [0, -1 + 0.42j, -1 - 0.42j],
     "diamond": [0, -0.6 + 0.36j, -1.2, -0.6 - 0.36j],

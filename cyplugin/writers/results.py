@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any
 import orjson
 
 from cyplugin.arguments import STORE, Encoder
-from cyplugin.network import CytoscapeOrigin, FileOrigin
+from cyplugin.network import CytoscapeOrigin, FileOrigin, Network
 from cyplugin.options import Format, Width
 from cyplugin.views.view import View
 from cyplugin.writers.folder import write_folder
@@ -62,10 +62,13 @@ def _write_view(view: View, path: Path) -> None:
 
 
 def _record(result: "Result") -> dict[str, Any]:
-    network, origins = result.network, result.inputs.copy()
+    given, origins = result.arguments.get("network"), result.inputs.copy()
+    network = given if isinstance(given, Network) else result.network
     inputs: dict[str, dict[str, str]] = {}
     if isinstance(network.origin, FileOrigin):
         origins["network"] = network.origin
+    elif isinstance(given, FileOrigin):
+        origins["network"] = given
     else:
         source = "Cytoscape" if isinstance(network.origin, CytoscapeOrigin) else "Python"
         inputs["network"] = {"name": network.name, "from": source, "sha256": network.digest()}

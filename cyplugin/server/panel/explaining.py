@@ -88,8 +88,8 @@ def _table(routes: pd.DataFrame) -> html.Table | None:
         "Probability": ["" if np.isnan(p) else f"{p:.2g}" for p in routes["probability"]],
         "Sign": ["" if np.isnan(sign) else _SIGNS.get(sign, "unknown") for sign in routes["sign"]],
         "PubMed": routes["references"]
+        .astype("string")
         .fillna("")
-        .astype(str)
         .str.replace(";", " ")
         .str.replace(" -> ", " → "),
     }

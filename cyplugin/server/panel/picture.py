@@ -9,7 +9,8 @@ import pandas as pd
 
 from cyplugin.views import style
 from cyplugin.views.filtering import Shown
-from cyplugin.views.looks import edge_colours, edge_dashes, edge_looks, node_looks
+from cyplugin.views.lines import DASHES
+from cyplugin.views.looks import edge_colours, edge_looks, node_looks
 from cyplugin.views.view import View
 
 _BINS = 40
@@ -49,8 +50,8 @@ def elements(view: View) -> dict[str, list[dict[str, Any]]]:
     nodes = node_looks(view).assign(label=view.nodes["label"], width=view.nodes["width"])
     edges = edge_looks(view)
     edges["dashes"] = [
-        " ".join(f"{length * width:.1f}" for length in dashes or (1, 0))
-        for dashes, width in zip(edge_dashes(view), edges["width"], strict=True)
+        " ".join(f"{length * width:.1f}" for length in DASHES[line] or (1, 0))
+        for line, width in zip(edges["line"], edges["width"], strict=True)
     ]
     edges.loc[edges["line"] != "solid", "line"] = "dashed"  # or Cytoscape.js ignores the pattern
     return {
