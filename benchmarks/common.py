@@ -33,20 +33,25 @@ def best_of(repeats, work):
     return min(times), result
 
 
+# A process starts with the peak memory of its parent, so a small one goes in between.
+_MEASURE = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.run([sys.executable, *sys.argv[1:]], capture_output=True).returncode
+print(code, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+"""
+
+
 def in_a_process(*arguments, repeats=1, expect=0):
     """Run Python in an empty folder. Return its shortest time, and its peak memory in GB."""
-
-    def once():
+    command, runs = [sys.executable, "-c", _MEASURE, *map(str, arguments)], []
+    for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder:
-            quiet = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
-            process = subprocess.Popen([sys.executable, *map(str, arguments)], cwd=folder, **quiet)
-            _, status, usage = os.wait4(process.pid, 0)
-            process.returncode = os.waitstatus_to_exitcode(status)
-        if process.returncode != expect:
-            raise subprocess.CalledProcessError(process.returncode, process.args)
-        return usage.ru_maxrss / (1e9 if sys.platform == "darwin" else 1e6)
-
-    return best_of(repeats, once)
+            code, seconds, peak = map(float, subprocess.check_output(command, cwd=folder).split())
+        if code != expect:
+            raise subprocess.CalledProcessError(int(code), arguments)
+        runs.append((seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9))
+    return min(runs)
 
 
 def heading(title, *columns):
