@@ -30,8 +30,12 @@ def _open(desktop, path):
     network = cyplugin.read_network(path)
     kinds = network.edges.get("interaction", ["pp"] * len(network.edges))
     ends = zip(network.source.tolist(), network.target.tolist(), kinds, strict=True)
-    edges = [(source, target, {"interaction": kind}) for source, target, kind in ends]
-    return desktop.open([{"name": name} for name in network.names], edges, name=path.stem)
+    names = list(network.names)
+    edges = [
+        (a, b, {"interaction": kind, "name": f"{names[a]} ({kind}) {names[b]}"})
+        for a, b, kind in ends
+    ]
+    return desktop.open([{"name": name} for name in names], edges, name=path.stem)
 
 
 def _small(desktop):
