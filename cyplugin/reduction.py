@@ -17,7 +17,7 @@ from cyplugin.record import recorded
 from cyplugin.references import edge_references, route_references
 from cyplugin.result import Result
 from cyplugin.routes import RouteFinder
-from cyplugin.scores import check_restart, convergence_errors, score, shown_condition
+from cyplugin.scores import check_restart, convergence_errors, find_condition, score
 from cyplugin.significance import Shuffles
 from cyplugin.summary import ReductionFacts, Summary, counted
 from cyplugin.values import Reading, Values, node_values
@@ -82,7 +82,7 @@ def reduce(
             "--permutations tests flux, which needs the values of a condition. Give them with "
             "--data and --column, or leave out --permutations."
         )
-    shown = shown_condition(data.conditions, show) if data else 0
+    shown = find_condition(data.conditions, show, "--show") if data else 0
     nodes, chosen_by, not_found, list_file = measured_nodes(
         network, data, reading, measured, selected
     )

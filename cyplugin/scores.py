@@ -65,11 +65,11 @@ class Scores:
         return FluxFacts(scored, reversed_edges, medians, self.condition)
 
 
-def shown_condition(conditions: list[str], show: str | None) -> int:
-    """Find the condition that colours the views: the named one, or else the first."""
-    if show is None:
+def find_condition(conditions: list[str], name: str | None, option: str) -> int:
+    """Find the condition that `option` names, or else the first."""
+    if name is None:
         return 0
-    return conditions.index(find_column(pd.DataFrame(columns=conditions), show, "--show"))
+    return conditions.index(find_column(pd.DataFrame(columns=conditions), name, option))
 
 
 def check_restart(restart: float) -> None:

@@ -20,7 +20,7 @@ from cyplugin.readers.networks import NetworkLike, read_network
 from cyplugin.record import recorded
 from cyplugin.references import edge_references
 from cyplugin.result import Result
-from cyplugin.scores import check_restart, score, shown_condition
+from cyplugin.scores import check_restart, find_condition, score
 from cyplugin.significance import Shuffles
 from cyplugin.summary import Summary, counted
 from cyplugin.values import Reading, node_values
@@ -88,7 +88,7 @@ def flux(
             f"{data.facts.table} is a cohort of {len(data.conditions):,} samples. Choose "
             "conditions with --column, or use `cyflux reduce` for correlations."
         )
-    shown = shown_condition(data.conditions, show)
+    shown = find_condition(data.conditions, show, "--show")
     drawing = _drawing(network) if keep_layout else None
 
     arcs = network.arrays(weight, reverse_transcription=True)

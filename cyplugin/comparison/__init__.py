@@ -7,7 +7,6 @@ from functools import partial
 import pandas as pd
 
 from cyplugin import options
-from cyplugin.cells import find_column
 from cyplugin.comparison.clusters import cluster_edges
 from cyplugin.comparison.contrast import COLUMN, Contrast
 from cyplugin.comparison.facts import ClusterFacts
@@ -20,6 +19,7 @@ from cyplugin.readers.measurements import ValuesLike
 from cyplugin.readers.networks import NetworkLike
 from cyplugin.record import recorded
 from cyplugin.result import Result
+from cyplugin.scores import find_condition
 from cyplugin.scoring import flux
 from cyplugin.summary import Analysis
 from cyplugin.views.scored import ScoredNetwork
@@ -120,8 +120,7 @@ def compare(
 
 def _contrast(scored: ScoredNetwork, names: Sequence[str], top: int) -> Contrast:
     conditions = scored.scores.conditions
-    header = pd.DataFrame(columns=conditions)
-    first, second = (conditions.index(find_column(header, name, "--contrast")) for name in names)
+    first, second = (find_condition(conditions, name, "--contrast") for name in names)
     return Contrast(scored, first, second, top)
 
 

@@ -6,7 +6,6 @@ After Figure 3 of Komurov, White and Ram, doi:10.1371/journal.pcbi.1000889.
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
-import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
@@ -35,8 +34,7 @@ def draw_cutoffs(scored: "ScoredNetwork", top: int, width: float) -> Figure:
     wide = width > 400
     figure = Figure(figsize=(width / 72, 2.3 if wide else 4.4), layout="constrained")
     left, right = figure.subplots(*((1, 2) if wide else (2, 1)))
-    ramp = pd.DataFrame({"ramp": [0.8, -0.8]})
-    colours = style.evaluate("EDGE_LINE_COLOR", ramp, "ramp", 1.0)
+    colours = style.ramp("EDGE_LINE_COLOR", [0.8, -0.8])
     order = scored.ranked
     ends = np.column_stack([scored.network.source, scored.network.target])[order]
     _distribution(left, scored.relative[order], scored.counts(top), colours)

@@ -74,11 +74,10 @@ def _draw_tree(page: Axes, tree: Tree, left: float, across: float) -> None:
 
 
 def _draw_cells(page: Axes, table: Floats, limit: float, bounds: Floats, down: float) -> None:
-    ramp = pd.DataFrame({"ramp": np.linspace(-1, 1, 255)})
     top = _MARGIN + _TREE
     page.imshow(
         table,
-        cmap=ListedColormap(style.evaluate("EDGE_LINE_COLOR", ramp, "ramp", 1.0)),
+        cmap=ListedColormap(style.ramp("EDGE_LINE_COLOR", np.linspace(-1, 1, 255))),
         vmin=-limit,
         vmax=limit,
         extent=(bounds[0], bounds[-1], top + down, top),

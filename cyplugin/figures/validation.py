@@ -90,8 +90,8 @@ def _with_edges(view: View, pairs: Pairs, chosen: Bools, scale: float) -> View:
 def _key(figure: Figure, view: View, top: float) -> None:
     assert view.colouring is not None
     limit = view.colouring.edge_limit
-    ramp = np.linspace(-limit, limit, 65)
-    colours = style.evaluate("EDGE_LINE_COLOR", pd.DataFrame({"r": ramp}), "r", limit)
+    ramp = np.linspace(-1, 1, 65)
+    colours = style.ramp("EDGE_LINE_COLOR", ramp)
     bar = _axes(figure, 78, top + 4, 66, 6)
     bar.imshow(
         [ramp],

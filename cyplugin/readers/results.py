@@ -50,7 +50,8 @@ def read_record(folder: Path) -> dict[str, Any]:
 def read_outputs(folder: Path) -> dict[str, Any]:
     """Return the options that a result was saved with."""
     with damage_errors(folder):
-        return {name: read_record(folder)["outputs"][name] for name in ("figure", "width", "excel")}
+        outputs = read_record(folder)["outputs"]
+        return {name: outputs[name] for name in ("figure", "width", "excel")}
 
 
 def saved_positions(path: Path, view: View) -> Floats | None:

@@ -68,8 +68,7 @@ class Legend:
     def colour_bar(self, visual_property: str, limit: float, middle: str) -> None:
         """Add a colour scale with its three ticks."""
         step = _BAR_WIDTH / _BAR_STEPS
-        ramp = pd.DataFrame({"ramp": np.linspace(-1, 1, _BAR_STEPS)})
-        for k, colour in enumerate(style.evaluate(visual_property, ramp, "ramp", 1.0)):
+        for k, colour in enumerate(style.ramp(visual_property, np.linspace(-1, 1, _BAR_STEPS))):
             overlap = 0.5 * (k < _BAR_STEPS - 1)  # or white seams show between the steps
             self.box(k * step, step + overlap, 13, colour)
         self.height += _LINE - 2

@@ -9,6 +9,7 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 NAMESPACE = "cyflux::"
 
@@ -149,3 +150,8 @@ def _mapping(mapping: ElementTree.Element, column: str, limit: float | None) -> 
             for low, high in pairwise(ends)
         ]
     return {"type": kind, "definition": definition}
+
+
+def ramp(visual_property: str, places: ArrayLike) -> list[str]:
+    """Return the colours at some places on a colour scale, which runs from -1 to 1."""
+    return evaluate(visual_property, pd.DataFrame({"ramp": places}), "ramp", 1.0)
