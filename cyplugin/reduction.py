@@ -23,10 +23,10 @@ from cyplugin.summary import ReductionFacts, Summary, counted
 from cyplugin.values import Reading, Values, node_values
 from cyplugin.values.matching import Matcher
 from cyplugin.views.reduced import reduced_view
-from engine.base import Ints, silent
+from engine.base import Ints, TooManyPairsError, silent
 from engine.correlation import correlations
 from engine.graph import Edges
-from engine.reduction import Reduction, TooManyPairsError, reduce_network
+from engine.reduction import Reduction, reduce_network
 
 _ALTERNATIVES = (
     "Use `cyflux flux` to score the whole network, or pick the nodes that matter with "

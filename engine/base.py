@@ -22,3 +22,7 @@ def silent(stage: str, done: float) -> None:
 
 class ConvergenceError(ArithmeticError):
     """A solve did not reach the promised accuracy, so there is no result."""
+
+
+class TooManyPairsError(ValueError):
+    """More pairs qualify than the caller allows. The argument is how many were found."""

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import sparse
 from scipy.sparse import csgraph
 
-from engine.base import Bools, ConvergenceError, Floats, Ints, Progress, silent
+from engine.base import Bools, ConvergenceError, Floats, Ints, Progress, TooManyPairsError, silent
 from engine.graph import Edges, entries
 from engine.landing import next_landings
 from engine.passage import passage_times
@@ -19,10 +19,6 @@ from engine.routes import most_probable_routes, on_shortest_paths
 from engine.walk import Walk
 
 Method = Literal["passage", "shortest-path", "connectivity", "direct"]
-
-
-class TooManyPairsError(ValueError):
-    """More pairs are linked than the caller allows. The argument is their number."""
 
 
 @dataclass(frozen=True)
