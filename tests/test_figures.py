@@ -1,4 +1,7 @@
 import re
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from itertools import combinations
 from pathlib import Path
 
@@ -11,8 +14,9 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.image import imread
 
 import cyplugin
+from cyplugin.figures.page import blank
 from cyplugin.figures.panels import draw_panels
-from cyplugin.writers.figure import SETTINGS
+from cyplugin.writers.figure import SETTINGS, render
 from tests.inputs import PATHWAY, VALUES, dense_case
 
 POINTS = 72 / 25.4
@@ -106,6 +110,41 @@ def test_one_edge_and_no_edges_can_be_drawn():
     cyplugin.reduce(edge, {"A": 1, "C": -1}).save("none", figure="svg")
     assert {"A", "B"} <= set(texts("one/network.svg"))
     assert {"A", "C"} <= set(texts("none/network.svg"))
+
+
+def test_opposite_edges_run_side_by_side_from_border_to_border():
+    edges = pd.DataFrame({"source": ["A", "B"], "target": ["B", "A"], "interaction": "activates"})
+    (view,) = cyplugin.reduce(edges, measured=["A", "B"]).views
+    view = replace(view, placed=np.array([[0.0, 0.0], [200.0, 0.0]]))
+    shafts, triangles = drawn(view).axes[0].collections[:2]
+    half = view.sizes[0, 0] / 2
+    starts = np.array([segment[0] for segment in shafts.get_segments()])
+    tips = np.array([path.vertices[0] for path in triangles.get_paths()])
+    assert starts[:, 0] == pytest.approx([half, 200 - half])
+    assert tips[:, 0] == pytest.approx([200 - half, half])
+    assert tips[:, 1] == pytest.approx(starts[:, 1])
+    assert starts[0, 1] == -starts[1, 1] != 0
+
+
+def test_a_figure_keeps_its_settings_when_another_thread_finishes_one():
+    first_began, second_began, fonts = threading.Event(), threading.Event(), []
+
+    def first(width):
+        first_began.set()
+        second_began.wait(0.2)  # in vain, if the second waits for its turn
+        return blank(width, 10)
+
+    def second(width):
+        second_began.set()
+        earlier.result()
+        fonts.append(mpl.rcParams["svg.fonttype"])
+        return blank(width, 10)
+
+    with ThreadPoolExecutor() as pool:
+        earlier = pool.submit(render, first, "svg", "single")
+        first_began.wait()
+        render(second, "svg", "single")
+    assert fonts == ["none"]
 
 
 def test_demo_always_draws(cyflux, closed_url):

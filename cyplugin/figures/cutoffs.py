@@ -11,6 +11,8 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import StrMethodFormatter
 
+from cyplugin.figures.boxes import draw_box
+from cyplugin.figures.page import blank
 from cyplugin.views import style
 from engine.base import Floats, Ints
 
@@ -32,8 +34,9 @@ _ABOVE: dict[str, Any] = {
 def draw_cutoffs(scored: "ScoredNetwork", top: int, width: float) -> Figure:
     """Draw both for the shown condition: side by side if there is room."""
     wide = width > 400
-    figure = Figure(figsize=(width / 72, 2.3 if wide else 4.4), layout="constrained")
-    left, right = figure.subplots(*((1, 2) if wide else (2, 1)))
+    figure = blank(width, 166 if wide else 317)
+    figure.set_layout_engine("constrained")
+    left, right = figure.subplots(1, 2) if wide else figure.subplots(2, 1)
     colours = style.ramp("EDGE_LINE_COLOR", [0.8, -0.8])
     order = scored.ranked
     ends = np.column_stack([scored.network.source, scored.network.target])[order]
@@ -61,29 +64,14 @@ def _distribution(axes: Axes, falling: Floats, counts: tuple[int, int], colours:
 
 def _values(axes: Axes, values: Floats, ends: Ints, top: int, colours: list[str]) -> None:
     cutoffs = sorted({min(max(1, round(top * k)), (len(ends) + 1) // 2) for k in _MULTIPLES})
+    boxes = [(values, float(len(cutoffs)), _GREY)]
     for offset, ranked, colour in zip((-0.2, 0.2), (ends, ends[::-1]), colours, strict=True):
         for place, count in enumerate(cutoffs):
-            _box(axes, values[np.unique(ranked[:count])], place + offset, colour)
-    _box(axes, values, len(cutoffs), _GREY)
+            boxes.append((values[np.unique(ranked[:count])], place + offset, colour))
+    for numbers, x, colour in boxes:
+        draw_box(axes, numbers[np.isfinite(numbers)], x, colour, medianprops={"color": "white"})
     axes.axhline(0, color=_GREY, lw=0.5, zorder=0)
     axes.set_xticks(range(len(cutoffs) + 1), [*(f"{count:,}" for count in cutoffs), "all"])
     axes.set(xlabel="Cut-off (edges)", ylabel="Node value (log2 ratio)")
     keys = [Patch(color=colour) for colour in colours]
     axes.legend(keys, ["highest flux", "lowest flux"], **_ABOVE)
-
-
-def _box(axes: Axes, values: Floats, place: float, colour: str) -> None:
-    thin = {"linewidth": 0.6}
-    axes.boxplot(
-        values[np.isfinite(values)],
-        positions=[place],
-        widths=0.32,
-        whis=(5, 95),
-        showfliers=False,
-        patch_artist=True,
-        manage_ticks=False,
-        boxprops=thin | {"facecolor": colour},
-        medianprops={"color": "white", "linewidth": 1},
-        whiskerprops=thin,
-        capprops=thin,
-    )

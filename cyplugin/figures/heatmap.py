@@ -7,16 +7,18 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.colors import ListedColormap
+from matplotlib.colors import ListedColormap, Normalize
 from matplotlib.figure import Figure
+from matplotlib.image import PcolorImage
 from scipy.optimize import isotonic_regression
 
 from cyplugin.comparison.facts import Cluster
+from cyplugin.figures.legend import draw_legend
+from cyplugin.figures.page import axes_at, blank, canvas_at
 from cyplugin.summary import counted
 from cyplugin.views import style
 from cyplugin.views.legend import flux_key
 from cyplugin.views.view import text_width
-from cyplugin.writers.figure import draw_legend
 from engine.base import Floats
 from engine.clustering import Tree
 
@@ -42,20 +44,22 @@ def heatmap(
     key_top = list_top - _LINE + (0 if beside else list_height + _LINE / 2)
     height = max(list_top + list_height, key_top + key.height * _KEY_SCALE) + _MARGIN
 
-    figure = Figure(figsize=(width / 72, height / 72))
-    page = figure.add_axes((0, 0, 1, 1))
-    page.set_axis_off()
+    figure, top = blank(width, height), _MARGIN + _TREE
+    _draw_cells(axes_at(figure, left, top, across, down), relative.to_numpy()[:, tree.order], limit)
+    page = canvas_at(figure, 0, 0, np.array([[0, 0], [width, height]]), 1.0)
     bounds = left + across * np.cumsum([0, *(c.edges for c in clusters)]) / len(tree.order)
+    page.vlines(bounds[1:-1], top, top + down, colors="white", linewidths=0.6)
     _draw_tree(page, tree, left, across)
-    _draw_cells(page, relative.to_numpy()[:, tree.order], limit, bounds, down)
     for row, name in enumerate(names):
-        _write(page, left - 3, _MARGIN + _TREE + (row + 0.5) * down / len(names), name, "right")
+        _write(page, left - 3, top + (row + 0.5) * down / len(names), name, "right")
     _write(page, left - 3, bar_top + _BAR / 2, "Cluster", "right")
     _draw_bar(page, bounds, bar_top)
-    list_left = left if beside else _MARGIN
-    _list_clusters(page, clusters, list_left, list_top, width - list_left - _KEY_WIDTH * beside)
-    draw_legend(figure, key, width - _KEY_WIDTH if beside else _MARGIN, key_top, _KEY_SCALE)
-    page.set(xlim=(0, width), ylim=(height, 0))
+    if beside:
+        _list_clusters(page, clusters, left, list_top, width - left - _KEY_WIDTH)
+        draw_legend(figure, key, width - _KEY_WIDTH, key_top, _KEY_SCALE)
+    else:
+        _list_clusters(page, clusters, _MARGIN, list_top, width - _MARGIN)
+        draw_legend(figure, key, _MARGIN, key_top, _KEY_SCALE)
     return figure
 
 
@@ -70,21 +74,15 @@ def _draw_tree(page: Axes, tree: Tree, left: float, across: float) -> None:
         x.append((x[a] + x[b]) / 2)
         y.append(floor - distance * stretch)
         joins.append([(x[a], y[a]), (x[a], y[-1]), (x[b], y[-1]), (x[b], y[b])])
-    page.add_collection(LineCollection(joins, colors=_INK, linewidths=0.35))
+    page.add_artist(LineCollection(joins, colors=_INK, linewidths=0.35))
 
 
-def _draw_cells(page: Axes, table: Floats, limit: float, bounds: Floats, down: float) -> None:
-    top = _MARGIN + _TREE
-    page.imshow(
-        table,
-        cmap=ListedColormap(style.ramp("EDGE_LINE_COLOR", np.linspace(-1, 1, 255))),
-        vmin=-limit,
-        vmax=limit,
-        extent=(bounds[0], bounds[-1], top + down, top),
-        aspect="auto",
-        interpolation="nearest",
-    )
-    page.vlines(bounds[1:-1], top, top + down, colors="white", linewidths=0.6)
+def _draw_cells(axes: Axes, table: Floats, limit: float) -> None:
+    """Fill the axes. `imshow` would take most of a gigabyte to enlarge the table to 600 dpi."""
+    colours = ListedColormap(style.ramp("EDGE_LINE_COLOR", np.linspace(-1, 1, 255)))
+    axes.add_image(PcolorImage(axes, A=table, cmap=colours, norm=Normalize(-limit, limit)))
+    axes.set(xlim=(0, table.shape[1]), ylim=(table.shape[0], 0))
+    axes.set_axis_off()
 
 
 def _draw_bar(page: Axes, bounds: Floats, top: float) -> None:

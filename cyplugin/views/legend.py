@@ -10,11 +10,21 @@ from cyplugin.views import style
 from cyplugin.views.lines import DASHES, MEANINGS, with_lines
 from cyplugin.views.view import Colouring, View, text_width
 
+WIDTH = 230.0
+MIDDLE = 8
+"""How far the middle of a line of text lies below its top."""
+
 _FONT = 13
 _LINE = 20
 _BAR_WIDTH, _BAR_STEPS = 189, 21
 _SAMPLE = 40
 _INK = "#333333"
+_HEADS = {
+    "activates": ("activates", [(-11, -5), (0, 0), (-11, 5)]),
+    "inhibits": ("inhibits", [(-2, -7), (0, -7), (0, 7), (-2, 7)]),
+    "unsigned": ("sign unknown or mixed", [(-14, 0), (-7, -4), (0, 0), (-7, 4)]),
+}
+"""What each head means, and its corners from the tip of the edge."""
 
 
 @dataclass(frozen=True)
@@ -61,7 +71,7 @@ class Legend:
         self, x: float, width: float, height: float, fill: str, outline: str | None = None
     ) -> None:
         """Add a rectangle, centred on the current line."""
-        top, bottom = self.height + 8 - height / 2, self.height + 8 + height / 2
+        top, bottom = self.height + MIDDLE - height / 2, self.height + MIDDLE + height / 2
         corners = [(x, top), (x + width, top), (x + width, bottom), (x, bottom)]
         self.marks.append(Shape(corners, fill, outline))
 
@@ -69,7 +79,7 @@ class Legend:
         """Add a colour scale with its three ticks."""
         step = _BAR_WIDTH / _BAR_STEPS
         for k, colour in enumerate(style.ramp(visual_property, np.linspace(-1, 1, _BAR_STEPS))):
-            overlap = 0.5 * (k < _BAR_STEPS - 1)  # or white seams show between the steps
+            overlap = 0.5 if k < _BAR_STEPS - 1 else 0  # or white seams show between the steps
             self.box(k * step, step + overlap, 13, colour)
         self.height += _LINE - 2
         for anchor, tick in ((0, f"≤ \u2212{limit:g}"), (0.5, middle), (1, f"≥ +{limit:g}")):
@@ -81,19 +91,15 @@ class Legend:
         self, text: str, *, width: float = 2, line: str = "solid", head: str = "", ink: str = ""
     ) -> None:
         """Add a sample of an edge with its meaning."""
-        ink, middle = ink or style.default("EDGE_LINE_COLOR"), self.height + 8
-        length = _SAMPLE - 6 * (head in ("activates", "unsigned"))
+        ink, middle = ink or style.default("EDGE_LINE_COLOR"), self.height + MIDDLE
+        length = _SAMPLE - 6 if head in ("activates", "unsigned") else _SAMPLE
         steps = np.resize(DASHES[line] or (length,), 2 * _SAMPLE) * width
-        for start, end in np.append(0, np.cumsum(steps)[:-1]).reshape(-1, 2).tolist():
-            if start < length:
-                self.box(start, min(end, length) - start, width, ink)
-        tips = {
-            "activates": [(-11, -5), (0, 0), (-11, 5)],
-            "inhibits": [(-2, -7), (0, -7), (0, 7), (-2, 7)],
-            "unsigned": [(-14, 0), (-7, -4), (0, 0), (-7, 4)],
-        }
+        strokes = np.append(0, np.cumsum(steps)[:-1]).reshape(-1, 2)
+        for start, end in strokes[strokes[:, 0] < length].tolist():
+            self.box(start, min(end, length) - start, width, ink)
         if head:
-            self.marks.append(Shape([(_SAMPLE + x, middle + y) for x, y in tips[head]], ink))
+            _, corners = _HEADS[head]
+            self.marks.append(Shape([(_SAMPLE + x, middle + y) for x, y in corners], ink))
         self.write(text, x=_SAMPLE + 10)
 
 
@@ -112,31 +118,29 @@ def legend(view: View) -> Legend:
         for origin, colour in view.edges[["origin", "colour"]].drop_duplicates().to_numpy():
             key.edge(origin, width=3, ink=colour)
     _lines(key, with_lines(view))
-    meanings = {
-        "activates": "activates",
-        "inhibits": "inhibits",
-        "unsigned": "sign unknown or mixed",
-    }
-    present = set(view.edges.get("head", ()))
-    if present & set(meanings):
-        key.section("Edge end")
-        for head, text in meanings.items():
-            if head in present:
-                key.edge(text, head=head)
-        if "none" in present:
-            key.edge("undirected")
+    _heads(key, set(view.edges.get("head", ())))
     return key
+
+
+def _heads(key: Legend, present: set[str]) -> None:
+    if present.isdisjoint(_HEADS):
+        return
+    key.section("Edge end")
+    for head, (meaning, _) in _HEADS.items():
+        if head in present:
+            key.edge(meaning, head=head)
+    if "none" in present:
+        key.edge("undirected")
 
 
 def _lines(key: Legend, edges: pd.DataFrame) -> None:
     if "line" not in edges or edges.empty:
         return
     key.section("Edge line")
-    present = pd.DataFrame({"line": [line for line in MEANINGS if line in set(edges["line"])]})
-    for meant, line in zip(
-        present["line"], style.evaluate("EDGE_LINE_STYLE", present), strict=True
-    ):
-        key.edge(MEANINGS[meant], line=line)
+    kinds = [kind for kind in MEANINGS if kind in set(edges["line"])]
+    lines = style.evaluate("EDGE_LINE_STYLE", pd.DataFrame({"line": kinds}))
+    for kind, line in zip(kinds, lines, strict=True):
+        key.edge(MEANINGS[kind], line=line)
     if "share" in edges:
         key.edge("small share of signal", width=1.7)
         key.edge("large share of signal", width=4.5)
@@ -150,7 +154,7 @@ def _colours(key: Legend, view: View, colours: Colouring) -> None:
             key.edge("none: one row feeds both")
         return
     node = "Node: log2 difference" if colours.contrast else "Node: log2 ratio"
-    key.section(node + " (assumed)" * colours.scale_assumed)
+    key.section(f"{node} (assumed)" if colours.scale_assumed else node)
     key.colour_bar("NODE_BACKGROUND_COLOR", colours.value_limit, "0")
     if not view.nodes["has_value"].all():
         key.box(0, _SAMPLE, 13, style.default("NODE_BACKGROUND_COLOR"), _INK)
@@ -158,9 +162,8 @@ def _colours(key: Legend, view: View, colours: Colouring) -> None:
     if colours.contrast:
         key.section("Edge: differential flux (log2)")
         key.colour_bar("EDGE_LINE_COLOR", colours.edge_limit, "0")
-        key.write(
-            f"less or more of the flow in {colours.contrast[0]} than in {colours.contrast[1]}"
-        )
+        first, second = colours.contrast
+        key.write(f"less or more of the flow in {first} than in {second}")
     else:
         _flux(key, colours.edge_limit)
         if view.edges[colours.edge_column].isna().any():

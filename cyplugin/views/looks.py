@@ -4,7 +4,7 @@ import pandas as pd
 
 from cyplugin.views import style
 from cyplugin.views.lines import with_lines
-from cyplugin.views.view import Colouring, View
+from cyplugin.views.view import View
 from engine.base import Ints
 
 
@@ -23,9 +23,10 @@ def edge_colours(view: View, rows: Ints | slice = slice(None)) -> list[str]:
     """Return the colours of some edges."""
     if "colour" in view.edges:
         return list(view.edges["colour"].iloc[rows])
-    colours = view.colouring or Colouring("", "", 1.0)
-    cells = view.edges.filter([colours.edge_column]).iloc[rows]
-    return style.evaluate("EDGE_LINE_COLOR", cells, colours.edge_column, colours.edge_limit)
+    if view.colouring is None:
+        return [style.default("EDGE_LINE_COLOR")] * len(view.pairs[rows])
+    column, limit = view.colouring.edge_column, view.colouring.edge_limit
+    return style.evaluate("EDGE_LINE_COLOR", view.edges.filter([column]).iloc[rows], column, limit)
 
 
 def edge_looks(view: View) -> pd.DataFrame:
