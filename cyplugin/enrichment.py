@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.errors import InputError
-from cyplugin.readers.gmt import GeneSets
+from cyplugin.gene_sets import GeneSets
 from cyplugin.result import Result
 from cyplugin.summary import counted
 from engine.base import Matrix
@@ -55,11 +55,11 @@ class EnrichmentFacts:
 
 def with_gene_sets(result: Result, sets: GeneSets) -> Result:
     """Add the enrichment of the nodes that each view of a flux result shows."""
-    views = result.views
+    views = result.views  # made once, and handed on
     groups = {
         view.kind: view.nodes["name"].iloc[view.pairs[view.shown].ravel()]
         for view in views
-        if view.drawing is None  # which holds every gene
+        if view.drawing is None  # a painted drawing holds every gene
     }
     return with_enrichment(replace(result, make_views=lambda: views), sets, groups)
 
@@ -67,7 +67,7 @@ def with_gene_sets(result: Result, sets: GeneSets) -> Result:
 def with_enrichment(result: Result, sets: GeneSets, groups: Mapping[str, Iterable[str]]) -> Result:
     """Add the table `enrichment`, and its summary, for groups of node names."""
     genes = _measured_genes(result)
-    membership = sets.membership(result.network)[genes.index.to_numpy()].astype(bool).astype(int)
+    membership = sets.membership(result.network)[genes.index.to_numpy()].astype(int)
     tested = np.flatnonzero(membership.sum(axis=0) >= MIN_SET_SIZE)
     if len(tested) == 0:
         raise InputError(

@@ -7,13 +7,13 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.errors import InputError
+from cyplugin.gene_sets import GeneSets
 from cyplugin.network import Network
 from cyplugin.options import Progress
-from cyplugin.readers.gmt import GeneSets
 from cyplugin.summary import counted
 from cyplugin.values.identifiers import join
 from engine import similarity
-from engine.base import Ints, Matrix
+from engine.base import Ints, Matrix, TooManyPairsError
 
 MAX_SIMILAR_PAIRS = 5_000_000
 MAX_COMPARISONS = 2_000_000_000
@@ -72,24 +72,18 @@ def similar_genes(
     members, sizes = sets.annotation[used], sets.annotation.sum(axis=0)
     pairs = _gene_pairs(sets, members, threshold, progress)
     smallest = similarity.smallest_shared(members, sizes, pairs)
-
-    # A gene can be several nodes, and a family's node several genes.
-    node_of_name, different = pd.factorize(names, sort=True)
-    pair, first = join(pairs[:, 0], gene_of_name)
-    again, second = join(pairs[pair, 1], gene_of_name)
-    low, high = np.sort([node_of_name[first[again]], node_of_name[second]], axis=0)
-    _, rows = np.unique(low * len(different) + high, return_index=True)
-    rows = rows[low[rows] != high[rows]]
+    node_of_name, node_names = pd.factorize(names, sort=True)
+    source, target, pair = _node_pairs(pairs, gene_of_name, node_of_name)
     edges = pd.DataFrame(
         {
-            "source": different[low[rows]],
-            "target": different[high[rows]],
+            "source": node_names[source],
+            "target": node_names[target],
             "interaction": "shared-pathway" if threshold is None else "shared-go-terms",
             "directed": False,
             "sign": 0,
             "transcriptional": False,
             "origin": "pathways" if threshold is None else "GO terms",
-            "gene_set": np.array(list(sets.sets), dtype=object)[smallest[pair[again[rows]]]],
+            "gene_set": np.array(list(sets.sets), dtype=object)[smallest[pair]],
         }
     )
     counts = len(sets.sets), len(sets.genes), matched
@@ -102,6 +96,19 @@ def _together(files: Sequence[GeneSets]) -> GeneSets:
         for name, genes in file.sets.items():
             sets.setdefault(name, []).extend(genes)
     return GeneSets(" and ".join(file.name for file in files), None, sets)
+
+
+def _node_pairs(pairs: Ints, gene_of_name: Ints, node_of_name: Ints) -> tuple[Ints, Ints, Ints]:
+    """Return each linked pair of nodes once, with the first pair of genes that links it.
+
+    A gene can be several nodes, and a family's node several genes.
+    """
+    pair, first = join(pairs[:, 0], gene_of_name)
+    kept, second = join(pairs[pair, 1], gene_of_name)
+    low, high = np.sort([node_of_name[first[kept]], node_of_name[second]], axis=0)
+    _, once = np.unique(low * len(node_of_name) + high, return_index=True)
+    once = once[low[once] != high[once]]
+    return low[once], high[once], pair[kept[once]]
 
 
 def _gene_pairs(
@@ -123,7 +130,7 @@ def _gene_pairs(
             return similarity.sharing_a_set(members, MAX_SIMILAR_PAIRS, progress)
         shares = sets.annotation.sum(axis=0) / len(sets.genes)
         return similarity.similar_by_terms(members, shares, threshold, MAX_SIMILAR_PAIRS, progress)
-    except similarity.TooManyPairsError:
+    except TooManyPairsError:
         raise InputError(
             f"{sets.name} links more than the limit of {MAX_SIMILAR_PAIRS:,} pairs of genes. "
             f"{advice}"

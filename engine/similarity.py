@@ -8,16 +8,13 @@ from itertools import pairwise
 import numpy as np
 from scipy import sparse
 
-from engine.base import Floats, Ints, Matrix, Progress, silent
+from engine.base import Floats, Ints, Matrix, Progress, TooManyPairsError, silent
 
 _BLOCK = 2_000_000
 """How many products, and so at most how many pairs, are held at once."""
 
 _TIE = 1e-12
-
-
-class TooManyPairsError(ValueError):
-    """More pairs qualify than the caller can take."""
+"""Keeps a product that equals the threshold from passing it by rounding."""
 
 
 def similar_by_terms(
@@ -61,7 +58,7 @@ def _pairs(members: Matrix, weights: Floats, least: float, most: int, progress: 
         linked = (sums.data > least) & (sums.row < sums.col)
         count += int(linked.sum())
         if count > most:
-            raise TooManyPairsError
+            raise TooManyPairsError(count)
         first, second = sums.row[linked], sums.col[linked]
         found.append(rows.start + np.column_stack([first, second])[np.lexsort((second, first))])
     return np.vstack(found)

@@ -137,6 +137,20 @@ def test_every_form_of_a_pathway_means_the_same(make):
     assert sorted(network.names) == sorted(set(BOXES) - {"S again"})
 
 
+def test_groups_within_groups_are_opened_in_any_order():
+    nested = (
+        '<Group GroupId="outer" GraphId="g"/><Group GroupId="middle" GroupRef="outer"/>'
+        '<Group GroupId="G" GroupRef="middle"/>'
+    )
+    text = gpml().read_text().replace('<Group GroupId="G" GraphId="g"/>', nested)
+    assert signed_pairs(cyplugin.read_network(write("nested.gpml", text))) == MEANT
+
+
+def test_the_readers_notes_outlast_the_expansion():
+    table = pd.DataFrame({"source": ["TP53"], "target": ["Tp53"], "FI Direction": ["->"]})
+    assert "different nodes: TP53, Tp53" in cyplugin.read_network(table).notes[0]
+
+
 def test_paths_that_cannot_be_recovered_are_reported():
     result = cyplugin.flux(imported_as_pathway(with_sizes=False), {"S": -1.0})
     assert 'import it from WikiPathways "as Network"' in str(result.summary)

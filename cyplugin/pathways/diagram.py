@@ -7,6 +7,7 @@ group with untyped edges. Its import "as a pathway" keeps neither, so both are f
 
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
+from itertools import product
 
 import numpy as np
 
@@ -56,8 +57,7 @@ def has_notation(network: Network) -> bool:
     kinds = ("end_arrow_column", "two_ended_column", "subtype_column")
     if is_curated(network) or any(vocabulary.first(kind, network.edges.columns) for kind in kinds):
         return True
-    has_types = vocabulary.first("node_type_column", network.nodes.columns)
-    return bool(has_types) and bool(_of_type(network, "decoration_type").any())
+    return bool(_of_type(network, "decoration_type").any())
 
 
 def is_curated(network: Network) -> bool:
@@ -67,37 +67,34 @@ def is_curated(network: Network) -> bool:
 
 def read_diagram(drawn: Network) -> Diagram:
     """Sort boxes into molecules and aids, and find each group's members and each anchor's line."""
-    is_anchor, is_group = _of_type(drawn, "anchor_type"), _of_type(drawn, "group_type")
     diagram = Diagram(drawn, molecules(drawn), _lines(drawn), _curators_boxes(drawn))
     if ANCHORS in drawn.edges:
         _from_columns(diagram)
     elif "Target Arrow Shape" in drawn.edges or "Target_Arrow_Shape" in drawn.edges:
-        _from_split_lines(diagram, is_anchor, is_group)
+        _from_split_lines(diagram)
     else:
-        blank = (text(drawn.nodes["name"]) == "") & (_cells(drawn, "IsGPMLShape") == "")
-        if (unknown := is_group | (blank & ~diagram.is_molecule)).any():
+        blank = (_cells(drawn, "name") == "") & (_cells(drawn, "IsGPMLShape") == "")
+        unknown = _of_type(drawn, "group_type") | (blank & ~diagram.is_molecule)
+        if unknown.any():
             _from_positions(diagram, unknown)
     return diagram
 
 
 def molecules(drawn: Network) -> Bools:
     """Mark the boxes that are no drawing aids."""
-    aid = np.any(
-        [_of_type(drawn, f"{kind}_type") for kind in ("anchor", "group", "decoration")], axis=0
-    )
+    aid = _of_type(drawn, "anchor_type", "group_type", "decoration_type")
     if is_curated(drawn) and vocabulary.first("end_arrow_column", drawn.edges.columns):
         # Of WikiPathways' boxes, only molecules have both a name and a type or an ID.
-        bare = column_text(drawn.nodes, "node_type_column") + column_text(
-            drawn.nodes, "curated_column"
-        )
+        types = column_text(drawn.nodes, "node_type_column")
+        is_bare = (types == "") & (column_text(drawn.nodes, "curated_column") == "")
         is_shape = np.isin(_cells(drawn, "IsGPMLShape"), ["True", "true"])
-        aid |= (bare == "") | is_shape | (text(drawn.nodes["name"]) == "")
-    return np.asarray(~aid)
+        aid |= is_bare | is_shape | (_cells(drawn, "name") == "")
+    return ~aid
 
 
-def _of_type(network: Network, kind: str) -> Bools:
+def _of_type(network: Network, *kinds: str) -> Bools:
     types = column_text(network.nodes, "node_type_column")
-    return np.isin(types, [word for word in set(types) if vocabulary.is_a(kind, word)])
+    return np.isin(types, [t for t in set(types) for kind in kinds if vocabulary.is_a(kind, t)])
 
 
 def _cells(network: Network, column: str) -> np.ndarray:
@@ -120,10 +117,9 @@ def _lines(drawn: Network) -> list[Line]:
     subtypes, types = column_text(edges, "subtype_column"), column_text(edges, "type_column")
     starts, ends = column_text(edges, "start_arrow_column"), column_text(edges, "end_arrow_column")
     if vocabulary.first("two_ended_column", edges.columns):
-        for row, symbol in enumerate(column_text(edges, "two_ended_column")):
-            starts[row], ends[row] = (
-                _FI_ENDS.get(end, "binds") for end in (symbol[:1], symbol[-1:])
-            )
+        symbols = column_text(edges, "two_ended_column")
+        starts[:] = [_FI_ENDS.get(symbol[:1], "binds") for symbol in symbols]
+        ends[:] = [_FI_ENDS.get(symbol[-1:], "binds") for symbol in symbols]
     lines = []
     for row, (a, b) in enumerate(zip(drawn.source.tolist(), drawn.target.tolist(), strict=True)):
         forward = ends[row] or subtypes[row] or types[row]
@@ -148,34 +144,32 @@ def _from_columns(diagram: Diagram) -> None:
     ]
 
 
-def _from_split_lines(diagram: Diagram, is_anchor: Bools, is_group: Bools) -> None:
+def _from_split_lines(diagram: Diagram) -> None:
     """Join each line's segments again. They repeat its type, and were made one after another."""
-    origin = diagram.drawn.origin
-    made = (
-        origin.edge_suids
-        if isinstance(origin, CytoscapeOrigin)
-        else range(len(diagram.drawn.edges))
-    )
+    drawn, origin = diagram.drawn, diagram.drawn.origin
+    made = origin.edge_suids if isinstance(origin, CytoscapeOrigin) else range(len(drawn.edges))
+
+    def gap(joint: tuple[Line, Line]) -> float:
+        before, after = joint
+        return abs(made[after.rows[0]] - made[before.rows[-1]] - 0.5)
+
+    is_group = _of_type(drawn, "group_type")
     lines = []
     for line in diagram.lines:
         if not line.type and is_group[line.target]:
             diagram.members[line.target].append(line.source)
         else:
             lines.append(line)
-    for anchor in np.flatnonzero(is_anchor).tolist():
+    for anchor in np.flatnonzero(_of_type(drawn, "anchor_type")).tolist():
+        arriving = [line for line in lines if line.target == anchor != line.source]
+        leaving = [line for line in lines if line.source == anchor]
         joints = [
             (before, after)
-            for before in lines
-            if before.target == anchor != before.source
-            for after in lines
-            if after.source == anchor
-            and after.type == before.type
-            and after.target != before.source
+            for before, after in product(arriving, leaving)
+            if after.type == before.type and after.target != before.source
         ]
         if joints:
-            before, after = min(
-                joints, key=lambda j: abs(made[j[1].rows[0]] - made[j[0].rows[-1]] - 0.5)
-            )
+            before, after = min(joints, key=gap)
             anchors = (*before.anchors, anchor, *after.anchors)
             whole = Line(before.source, after.target, after.type, before.rows + after.rows, anchors)
             lines = [line for line in lines if line not in (before, after)] + [whole]
@@ -185,25 +179,22 @@ def _from_split_lines(diagram: Diagram, is_anchor: Bools, is_group: Bools) -> No
 def _from_positions(diagram: Diagram, unknown: Bools) -> None:
     """Take a box around molecules as their group, and a dot on a line as its anchor."""
     pairs = np.array([(line.source, line.target) for line in diagram.lines])
-    understood = np.zeros(len(unknown), dtype=bool)
+    unplaced = unknown.copy()
     if diagram.boxes is not None:
         for box in np.flatnonzero(unknown).tolist():
-            inside = geometry.inside(diagram.boxes, box) & diagram.is_molecule
-            host = geometry.line_through(diagram.boxes, box, pairs)
-            if inside.any():
+            if (inside := geometry.inside(diagram.boxes, box) & diagram.is_molecule).any():
                 diagram.members[box] = np.flatnonzero(inside).tolist()
-            elif host is not None:
+            elif (host := geometry.line_through(diagram.boxes, box, pairs)) is not None:
                 rows = diagram.lines[host].rows
                 diagram.lines = [
                     replace(line, anchors=(*line.anchors, box)) if line.rows == rows else line
                     for line in diagram.lines
                 ]
-            # A larger box with no molecule in it is a label.
-            understood[box] = (
-                inside.any() or host is not None or geometry.is_box(diagram.boxes[box])
-            )
-    loose = (unknown & ~understood)[pairs]
-    if cut := int((loose.any(axis=1) & ~loose.all(axis=1)).sum()):
+            elif not geometry.is_box(diagram.boxes[box]):  # an empty box is a label
+                continue
+            unplaced[box] = False
+    loose = unplaced[pairs]
+    if cut := np.count_nonzero(loose[:, 0] != loose[:, 1]):
         diagram.notes.append(
             f"{cut} of its lines end on a point that could not be placed, and were left out. To "
             'keep them, import it from WikiPathways "as Network", or give CyFlux its GPML file'

@@ -28,17 +28,33 @@ def expand(diagram: Diagram) -> Network:
     boxes = np.flatnonzero(node_of >= 0)
     first_box = boxes[np.unique(node_of[boxes], return_index=True)[1]]
     nodes = drawn.nodes.assign(name=names).iloc[boxes].groupby(node_of[boxes]).first()
+    table, edge_of = _edges(diagram, node_of)
+    columns = drawn.edges.drop(columns=vocabulary.best("type_column", drawn.edges.columns))
+    return replace(
+        drawn,
+        nodes=nodes.reset_index(drop=True),
+        edges=columns.iloc[table["row"]].reset_index(drop=True).assign(interaction=table["type"]),
+        source=table["source"].to_numpy(np.intp),
+        target=table["target"].to_numpy(np.intp),
+        drawn=Drawn(drawn, node_of, edge_of),
+        positions=None if diagram.boxes is None else diagram.boxes[first_box, :2],
+        notes=(*drawn.notes, *_report(diagram, merged=len(boxes) - len(nodes)), *diagram.notes),
+    )
 
+
+def _edges(diagram: Diagram, node_of: Ints) -> tuple[pd.DataFrame, Ints]:
+    """Return the edges, each with its first drawn row, and all pairs of a drawn row and an edge."""
     reach = _Reach(diagram)
     edges: list[tuple[int, int, str, int]] = []
     edge_of = []
     for line in diagram.lines:
-        plain = diagram.is_molecule[[line.source, line.target]].all()
+        plain = diagram.is_molecule[line.source] and diagram.is_molecule[line.target]
         sources, targets = list(reach.sources(line.source)), list(reach.targets(line))
         if len(edges) + len(sources) * len(targets) > MAX_PATHWAY_EDGES:
             raise InputError(
-                f"With its groups opened, the pathway {drawn.name} has more than the limit of "
-                f"{MAX_PATHWAY_EDGES:,} edges. Split its largest groups, or give an edge table."
+                f"With its groups opened, the pathway {diagram.drawn.name} has more than the "
+                f"limit of {MAX_PATHWAY_EDGES:,} edges. Split its largest groups, or give an edge "
+                "table."
             )
         for source, (target, kind) in product(sources, targets):
             # A complex that releases its own member does not make that member act on itself.
@@ -46,28 +62,15 @@ def expand(diagram: Diagram) -> Network:
                 edge_of += [(row, len(edges)) for row in line.rows]
                 edges.append((node_of[source], node_of[target], kind, line.rows[0]))
     table = pd.DataFrame(edges, columns=["source", "target", "type", "row"])
-    columns = drawn.edges.iloc[table["row"]].reset_index(drop=True)
-    return replace(
-        drawn,
-        nodes=nodes.reset_index(drop=True),
-        edges=columns.drop(columns=vocabulary.best("type_column", columns.columns)).assign(
-            interaction=table["type"]
-        ),
-        source=table["source"].to_numpy(np.intp),
-        target=table["target"].to_numpy(np.intp),
-        drawn=Drawn(drawn, node_of, np.array(edge_of, dtype=np.intp).reshape(-1, 2)),
-        positions=None if diagram.boxes is None else diagram.boxes[first_box, :2],
-        notes=(*_report(diagram, merged=len(boxes) - len(nodes)), *diagram.notes),
-    )
+    return table, np.array(edge_of, dtype=np.intp).reshape(-1, 2)
 
 
 def _names(drawn: Network) -> np.ndarray:
     """KEGG names a box by its number, and drawn names break across lines."""
     labels = column_text(drawn.nodes, "kegg_label_column")
     pairs = zip(labels, text(drawn.nodes["name"]), strict=True)
-    return np.array(
-        [" ".join((label.rstrip(".") or name).split()) for label, name in pairs], object
-    )
+    names = [" ".join((label.rstrip(".") or name).split()) for label, name in pairs]
+    return np.array(names, dtype=object)
 
 
 def _merge(diagram: Diagram, names: np.ndarray) -> Ints:
@@ -79,7 +82,7 @@ def _merge(diagram: Diagram, names: np.ndarray) -> Ints:
         xrefs = column_text(diagram.drawn.nodes, "xref_column")
         if sources.shape[1]:
             xrefs = np.where(xrefs == "", "", text(sources.iloc[:, 0]) + ":" + xrefs)
-        firsts = []
+        firsts = []  # for each box, the first of its name, and then the first of its ID
         for keys in (names[boxes], xrefs[boxes]):
             seen: dict[str, int] = {}
             firsts += [seen.setdefault(key, k) if key else k for k, key in enumerate(keys)]

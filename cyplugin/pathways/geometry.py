@@ -32,9 +32,8 @@ def line_through(boxes: Floats, dot: int, pairs: Ints) -> int | None:
     with np.errstate(all="ignore"):
         along = ((points[dot] - start) / (end - start)).real
         distance = np.abs(start + along * (end - start) - points[dot])
-    near = np.flatnonzero(
-        (along > 0) & (along < 1) & (distance < _NEAR) & (pairs != dot).all(axis=1)
-    )
+    is_between = (along > 0) & (along < 1) & (pairs != dot).all(axis=1)
+    near = np.flatnonzero(is_between & (distance < _NEAR))
     near = near[distance[near] <= distance[near].min(initial=np.inf) + 2]
     ends = {frozenset(pair) for pair in pairs[near].tolist()}
     return int(near[0]) if len(ends) == 1 else None

@@ -1,11 +1,14 @@
 """CX, the first version of the exchange format."""
 
+from math import nan
+
 from ndex2.cx2 import NoStyleCXToCX2NetworkFactory
 
 from cyplugin.drawing import Document
 from cyplugin.errors import InputError
 from cyplugin.network import Network
 from cyplugin.readers.cx2 import elements_of
+from cyplugin.readers.elements import Box
 from cyplugin.readers.files import File
 
 _SHORT_NAMES = {"n": "name", "r": "represents", "i": "interaction"}
@@ -17,9 +20,9 @@ def read_cx(file: File, document: Document) -> Network:
     def aspect(name: str) -> Document:
         return [element for fragment in document for element in fragment.get(name, ())]
 
-    if len(aspect("cySubNetworks")) > 1:
+    if (count := len(aspect("cySubNetworks"))) > 1:
         raise InputError(
-            f"{file.name} holds a collection of {len(aspect('cySubNetworks'))} networks. Open it "
+            f"{file.name} holds a collection of {count} networks. Open it "
             "in Cytoscape, click the one you want, and run CyFlux without a network file."
         )
     cx = NoStyleCXToCX2NetworkFactory().get_cx2network(document)
@@ -32,16 +35,11 @@ def read_cx(file: File, document: Document) -> Network:
     looks = aspect("cyVisualProperties") + aspect("visualProperties")
     own = {k["applies_to"]: k.get("properties", {}) for k in looks if k["properties_of"] == "nodes"}
     # ndex2 hands out positions in the order of the file, not by node.
-    elements.boxes, unknown = {}, float("nan")
+    elements.boxes = {}
     for place in aspect("cartesianLayout"):
         node = place["node"]
-        width, height = (
-            float(
-                own.get(node, {}).get(
-                    f"NODE_{side.upper()}", elements.nodes[node].get(side, unknown)
-                )
-            )
-            for side in ("Width", "Height")
-        )
-        elements.boxes[node] = place["x"], place["y"], width, height
+        look, cells = own.get(node, {}), elements.nodes[node]
+        width = float(look.get("NODE_WIDTH", cells.get("Width", nan)))
+        height = float(look.get("NODE_HEIGHT", cells.get("Height", nan)))
+        elements.boxes[node] = Box(place["x"], place["y"], width, height)
     return elements.network(file, cx.get_name())

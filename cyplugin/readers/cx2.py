@@ -1,12 +1,13 @@
 """CX2, the exchange format of Cytoscape and NDEx."""
 
 from dataclasses import replace
+from typing import Any
 
 from ndex2.cx2 import CX2Network
 
 from cyplugin.drawing import Document, Drawing
 from cyplugin.network import Network
-from cyplugin.readers.elements import Elements
+from cyplugin.readers.elements import Box, Elements
 from cyplugin.readers.files import File
 
 
@@ -16,11 +17,9 @@ def read_cx2(file: File, document: Document) -> Network:
     network = elements_of(cx).network(file, cx.get_name())
     if network.load_drawing is None:
         return network
-    rows = (
-        {identity: row for row, identity in enumerate(ids)}
-        for ids in (cx.get_nodes(), cx.get_edges())
-    )
-    drawing = Drawing(document, *rows)
+    node_rows = {identity: row for row, identity in enumerate(cx.get_nodes())}
+    edge_rows = {identity: row for row, identity in enumerate(cx.get_edges())}
+    drawing = Drawing(document, node_rows, edge_rows)
     return replace(network, load_drawing=lambda: drawing)
 
 
@@ -33,20 +32,16 @@ def parse(document: Document) -> CX2Network:
 
 def elements_of(cx: CX2Network) -> Elements:
     """Take the nodes, edges and positions out of ndex2's network."""
-    # ndex2 fills in a column's default only if it is not false, 0 or empty.
-    node_defaults, edge_defaults = (
-        {name: details["v"] for name, details in declared.items() if "v" in details}
-        for declared in (
-            cx.get_attribute_declarations().get(kind, {}) for kind in ("nodes", "edges")
-        )
-    )
-    nodes, unknown = cx.get_nodes(), float("nan")
+    nodes, edges = cx.get_nodes().values(), cx.get_edges().values()
+    node_defaults, edge_defaults = _defaults(cx, "nodes"), _defaults(cx, "edges")
     return Elements(
-        nodes={identity: node_defaults | node["v"] for identity, node in nodes.items()},
-        edges=[
-            (edge["s"], edge["t"], edge_defaults | edge["v"]) for edge in cx.get_edges().values()
-        ],
-        boxes={
-            k: (n["x"], n["y"], unknown, unknown) for k, n in nodes.items() if n["x"] is not None
-        },
+        nodes={node["id"]: node_defaults | node["v"] for node in nodes},
+        edges=[(edge["s"], edge["t"], edge_defaults | edge["v"]) for edge in edges],
+        boxes={node["id"]: Box(node["x"], node["y"]) for node in nodes if node["x"] is not None},
     )
+
+
+def _defaults(cx: CX2Network, kind: str) -> dict[str, Any]:
+    """Return the columns' defaults. ndex2 fills in only those that are not false, 0 or empty."""
+    declared = cx.get_attribute_declarations().get(kind, {})
+    return {name: details["v"] for name, details in declared.items() if "v" in details}

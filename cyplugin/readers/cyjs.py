@@ -3,7 +3,7 @@
 from typing import Any
 
 from cyplugin.network import Network
-from cyplugin.readers.elements import Elements
+from cyplugin.readers.elements import Box, Elements
 from cyplugin.readers.files import File
 
 
@@ -12,7 +12,7 @@ def read_cyjs(file: File, document: dict[str, Any]) -> Network:
     listed = document["elements"]
     if isinstance(listed, dict):
         listed = [*listed.get("nodes", ()), *listed.get("edges", ())]
-    elements, unknown = Elements(), float("nan")
+    elements = Elements()
     for element in listed:
         cells = dict(element["data"])
         identity = str(cells.pop("id", ""))
@@ -22,6 +22,6 @@ def read_cyjs(file: File, document: dict[str, Any]) -> Network:
         # Cytoscape's IDs are SUIDs, which name nothing.
         elements.nodes[identity] = {"name": "" if "SUID" in cells else identity} | cells
         if position := element.get("position"):
-            elements.boxes[identity] = position["x"], position["y"], unknown, unknown
+            elements.boxes[identity] = Box(position["x"], position["y"])
     data = document.get("data")
     return elements.network(file, data.get("name") if isinstance(data, dict) else None)

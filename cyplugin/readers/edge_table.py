@@ -6,12 +6,13 @@ import numpy as np
 import pandas as pd
 
 from cyplugin import options, vocabulary
-from cyplugin.cells import holds_numbers, parse_numbers, text, unique_headers
+from cyplugin.cells import text, unique_headers
 from cyplugin.errors import InputError, listing
 from cyplugin.network import Network
 from cyplugin.readers import workbook
 from cyplugin.readers.files import File
-from cyplugin.readers.grid import HEAD_ROWS, read_grid, rows_under
+from cyplugin.readers.grid import read_grid
+from cyplugin.readers.headers import edge_columns
 from cyplugin.vocabulary import Meaning
 
 
@@ -24,14 +25,8 @@ def read_edge_table(file: File) -> Network:
         grids = [read_grid(file)]
     if len(grids) > 1:
         raise InputError(f"{file.name} has several sheets. Save the one with the edges by itself.")
-    grid = grids[0]
-    for position, row in enumerate(grid.head(HEAD_ROWS).to_numpy()):
-        if vocabulary.endpoints(row):
-            table = rows_under(grid, position)
-            break
-    else:
-        table = _guess_header(grid, file.name)
-    return replace(from_edge_frame(table, file.stem), origin=file.origin)
+    table = edge_columns(grids[0], file.name)
+    return replace(from_edge_frame(table, _name(file, table)), origin=file.origin)
 
 
 def check_edge_count(file: File, count: int) -> None:
@@ -49,32 +44,30 @@ def from_edge_frame(table: pd.DataFrame, name: str) -> Network:
         raise InputError(f"{name} is not an edge list: it needs a source and a target column.")
     table = table.set_axis(unique_headers(list(table.columns)), axis=1)
     first, second, stated = vocabulary.endpoints(table.columns) or (0, 1, Meaning())
-    codes, cells = pd.factorize(
-        table.iloc[:, [first, second]].to_numpy().ravel(), use_na_sentinel=False
-    )
-    stripped, names = pd.factorize(text(pd.Series(cells)))
-    ends = stripped[codes].reshape(-1, 2)
-    # A row with one end names a node without edges. One with a lone remark is no part of the table.
-    present = (names != "")[ends]
-    whole = present.all(axis=1)
     rest = table.drop(columns=table.columns[[first, second]])
-    for row in np.flatnonzero(~whole).tolist():
-        if present[row].any() and any(text(rest.iloc[row])):
-            raise InputError(f"In {name}, the edge in row {table.index[row]} has only one end.")
-    remark = np.array([" " in node or not node[:1].isalnum() for node in names], dtype=bool)
-    used = ~remark
-    used[ends[whole]] = True
-    source, target = (np.cumsum(used) - 1)[ends[whole]].T
-    nodes = pd.DataFrame({"name": names[used]})
-    return Network(
-        name,
-        nodes,
-        rest[whole].reset_index(drop=True),
-        source,
-        target,
-        stated,
-        notes=_case_notes(names[used]),
-    )
+    # Factorising first leaves only the different cells to be turned into text.
+    both = table.iloc[:, [first, second]].to_numpy().ravel()
+    cell_of_end, cells = pd.factorize(both, use_na_sentinel=False)
+    name_of_cell, names = pd.factorize(text(pd.Series(cells)))
+    ends = name_of_cell[cell_of_end].reshape(-1, 2)
+
+    end_count = (names != "")[ends].sum(axis=1)
+    for row, others in rest[end_count == 1].iterrows():
+        if any(text(others)):
+            raise InputError(f"In {name}, the edge in row {row} has only one end.")
+    is_edge = end_count == 2
+    # A lone name is a node without edges, and a lone remark no part of the table.
+    is_node = np.array([" " not in word and word[:1].isalnum() for word in names], dtype=bool)
+    is_node[ends[is_edge]] = True
+    source, target = (np.cumsum(is_node) - 1)[ends[is_edge]].T
+    nodes, edges = pd.DataFrame({"name": names[is_node]}), rest[is_edge].reset_index(drop=True)
+    return Network(name, nodes, edges, source, target, stated, notes=_case_notes(names[is_node]))
+
+
+def _name(file: File, table: pd.DataFrame) -> str:
+    """Call a network after its file, but `augment`'s `edges.tsv` as `augment` called it."""
+    is_widened = file.stem == "edges" and {"transcriptional", "origin"} <= set(table.columns)
+    return f"{table['origin'].iloc[0]}, widened" if is_widened and len(table) else file.stem
 
 
 def _case_notes(names: np.ndarray) -> tuple[str, ...]:
@@ -83,43 +76,3 @@ def _case_notes(names: np.ndarray) -> tuple[str, ...]:
     alike = sorted(names[folded.duplicated(keep=False)], key=str.casefold)
     note = f"Names that differ only in letter case are different nodes: {listing(alike)}"
     return (note,) if alike else ()
-
-
-def _guess_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Name the columns of a table whose first rows hold no known pair of headers."""
-    if grid.shape[1] < 2:
-        return grid
-    grid = grid[(grid.iloc[:, 1] != "").cummax() & ~grid.iloc[:, 0].str.startswith("#")]
-    body = grid.iloc[1:]
-    numeric = [k for k in range(grid.shape[1]) if holds_numbers(body.iloc[:, k])]
-    has_header = len(body) > 0 and parse_numbers(grid.iloc[0, numeric])[1].any()
-    sample = (body if has_header else grid).head(1000)
-    like_sif = grid.shape[1] > 2 and all(map(_is_type, sample.iloc[:, 1].unique()))
-    ends = [0, 2] if like_sif else [0, 1]
-    # In a table of values with two kinds of name, no name leads on to another row.
-    names = sample.iloc[:, ends].to_numpy()
-    apart = len(names) > 20 and len(set(names.ravel())) > 0.98 * (
-        len(names) + (names[:, 0] != names[:, 1]).sum()
-    )
-    if (ends[1] in numeric and 0 not in numeric) or (numeric and apart):
-        raise InputError(
-            f"{name} looks like a table of values, not a network: where targets should be, it has "
-            f"{listing(sample.iloc[:3, ends[1]])}. Give measurements with --data. If it is a "
-            "network, call its columns source and target."
-        )
-
-    rest = [k for k in range(grid.shape[1]) if k not in ends]
-    grid = grid.iloc[:, ends + rest]
-    if has_header:
-        return grid.iloc[1:].set_axis(list(grid.iloc[0]), axis=1)
-    headers = ["first", "second", *(f"column {k + 1}" for k in rest)]
-    if rest and (rest[0] not in numeric or set(grid.iloc[:, 2]) == {"1", "-1"}):
-        headers[2] = "interaction"
-    for k in range(2, len(headers)):
-        if grid.iloc[:100, k].str.fullmatch(r"\d{6,8}(?:[;,|]\s*\d{6,8})*").mean() > 0.9:
-            headers[k] = "references"
-    return grid.set_axis(headers, axis=1)
-
-
-def _is_type(word: str) -> bool:
-    return vocabulary.interaction(word) != Meaning()

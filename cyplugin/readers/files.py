@@ -18,7 +18,6 @@ from cyplugin.network import FileOrigin
 PathLike = str | os.PathLike[str]
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-"""In order of preference. Gene names are no language, so ranking by how natural they read fails."""
 
 
 @dataclass(frozen=True)
@@ -42,11 +41,17 @@ class File:
 
     def text(self) -> str:
         """Decode the contents, with every kind of line end as a newline."""
-        fitting = charset_normalizer.from_bytes(self.content, cp_isolation=_ENCODINGS, threshold=99)
-        decoded = str(min(fitting, key=lambda fit: _ENCODINGS.index(fit.encoding), default="\0"))
-        if "\0" in decoded:
+        # Gene names are no language. With no sample to judge, the first encoding that fits wins.
+        fit = charset_normalizer.from_bytes(
+            self.content, cp_isolation=_ENCODINGS, steps=1, chunk_size=1, threshold=99
+        ).best()
+        if fit is None or "\0" in str(fit):
             raise InputError(f"{self.name} is not a text file. Save it as CSV or TSV.")
-        return decoded.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        return str(fit).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+Source = PathLike | File
+"""A file on disk, or one that is already in memory."""
 
 
 def too_large_error(name: str) -> InputError:
@@ -56,7 +61,7 @@ def too_large_error(name: str) -> InputError:
     )
 
 
-def read_file(path: "PathLike | File") -> File:
+def read_file(path: Source) -> File:
     """Read a file, gzipped or not."""
     if isinstance(path, File):
         return path
@@ -86,10 +91,6 @@ def unpack(name: str, packed: bytes, path: str | None = None) -> File:
         raise InputError(f"{name} is empty.")
     origin = FileOrigin(name, hashlib.sha256(packed).hexdigest(), path)
     return File(origin, inner.stem, inner.suffix.lower(), content)
-
-
-Source = PathLike | File
-"""A file on disk, or one that is already in memory."""
 
 
 def is_file(source: object) -> TypeIs[Source]:

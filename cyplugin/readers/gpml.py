@@ -1,5 +1,7 @@
 """GPML 2013a, the format of WikiPathways, as boxes and lines for `cyplugin.pathways`."""
 
+from collections.abc import Hashable
+from graphlib import TopologicalSorter
 from xml.etree.ElementTree import Element
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from cyplugin.errors import InputError
 from cyplugin.network import Network
 from cyplugin.pathways.diagram import ANCHORS, GROUP
-from cyplugin.readers.elements import Elements
+from cyplugin.readers.elements import Box, Elements
 from cyplugin.readers.files import File
 
 _GROUP_MARGIN = 8.0
@@ -19,43 +21,14 @@ def read_gpml(file: File, root: Element) -> Network:
         raise InputError(f"{file.name} is GPML 2021. Save it as GPML 2013a, which CyFlux reads.")
     elements = Elements()
     groups = {
-        g.get("GroupId"): g.get("GraphId", f"group {k}")
-        for k, g in enumerate(root.findall("{*}Group"))
+        group.get("GroupId"): group.get("GraphId", f"group {k}")
+        for k, group in enumerate(root.findall("{*}Group"))
     }
     for kind in ("DataNode", "Label", "Shape", "Group"):
         for element in root.findall(f"{{*}}{kind}"):
             _add_box(elements, element, kind, groups)
     _frame_groups(elements)
-
-    publications = {
-        next(
-            (value for name, value in xref.attrib.items() if name.endswith("}id")), ""
-        ): xref.findtext("{*}ID")
-        for xref in root.iterfind(".//{*}PublicationXref")
-        if xref.findtext("{*}DB") == "PubMed"
-    }
-    lines = root.findall("{*}Interaction")
-    anchors = [_add_anchors(elements, line) for line in lines]
-    # A state, such as a phosphate, stands for the molecule that it sits on.
-    owner = {
-        state.get("GraphId"): state.get("GraphRef") for state in root.findall("{*}State[@GraphId]")
-    }
-    for line, own_anchors in zip(lines, anchors, strict=True):
-        start, *_, end = line.findall(".//{*}Point")
-        cited = (
-            publications.get(reference.text or "") for reference in line.findall("{*}BiopaxRef")
-        )
-        cells = {
-            "StartArrow": start.get("ArrowHead", "Line"),
-            "EndArrow": end.get("ArrowHead", "Line"),
-            ANCHORS: own_anchors,
-            "references": list(filter(None, cited)),
-        }
-        ends = []
-        for point in (start, end):
-            box = owner.get(point.get("GraphRef"), point.get("GraphRef"))
-            ends.append(box if box in elements.nodes else _add_dot(elements, None, _place(point)))
-        elements.edges.append((ends[0], ends[1], cells))
+    _add_lines(elements, root)
     return elements.network(file, root.get("Name"))
 
 
@@ -74,47 +47,76 @@ def _add_box(
         "XrefDatasource": xref.get("Database"),
     }
     for graphics in element.findall("{*}Graphics[@CenterX]"):
-        x, y, width, height = (
-            float(graphics.attrib[key]) for key in ("CenterX", "CenterY", "Width", "Height")
-        )
-        elements.boxes[identity] = x, y, width, height
+        keys = "CenterX", "CenterY", "Width", "Height"
+        elements.boxes[identity] = Box(*(float(graphics.attrib[key]) for key in keys))
 
 
 def _frame_groups(elements: Elements) -> None:
-    """Draw each group around its members, inner groups first."""
-    members: dict[object, list[object]] = {}
+    """Draw each group around its members, inner groups first, and drop the empty ones."""
+    members: dict[Hashable, list[Hashable]] = {
+        identity: [] for identity in elements.nodes if identity not in elements.boxes
+    }
     for identity, cells in elements.nodes.items():
-        members.setdefault(cells[GROUP], []).append(identity)
-    waiting = [identity for identity in elements.nodes if identity not in elements.boxes]
-    for group in sorted(
-        waiting, key=lambda group: any(m in waiting for m in members.get(group, ()))
-    ):
-        inner = np.array([elements.boxes[m] for m in members.get(group, ()) if m in elements.boxes])
+        if cells[GROUP] in members:
+            members[cells[GROUP]].append(identity)
+    for group in TopologicalSorter(members).static_order():
+        if group in elements.boxes:
+            continue
+        inner = np.array([elements.boxes[m] for m in members[group] if m in elements.boxes])
         if len(inner) == 0:
             del elements.nodes[group]
             continue
         low = (inner[:, :2] - inner[:, 2:] / 2).min(axis=0) - _GROUP_MARGIN
         high = (inner[:, :2] + inner[:, 2:] / 2).max(axis=0) + _GROUP_MARGIN
-        (x, y), (width, height) = (low + high) / 2, high - low
-        elements.boxes[group] = x, y, width, height
+        elements.boxes[group] = Box(*(low + high) / 2, *(high - low))
+
+
+def _add_lines(elements: Elements, root: Element) -> None:
+    lines = root.findall("{*}Interaction")
+    anchors = [_add_anchors(elements, line) for line in lines]  # first, since lines end on them
+    pubmed_ids = _pubmed_ids(root)
+    # A state, such as a phosphate, stands for the molecule that it sits on.
+    owner = {s.get("GraphId"): s.get("GraphRef") for s in root.findall("{*}State[@GraphId]")}
+
+    def box_at(point: Element) -> Hashable:
+        box = owner.get(point.get("GraphRef"), point.get("GraphRef"))
+        return box if box in elements.nodes else _add_dot(elements, None, _place(point))
+
+    for line, own_anchors in zip(lines, anchors, strict=True):
+        start, *_, end = line.findall(".//{*}Point")
+        cited = [pubmed_ids.get(reference.text) for reference in line.findall("{*}BiopaxRef")]
+        cells = {
+            "StartArrow": start.get("ArrowHead", "Line"),
+            "EndArrow": end.get("ArrowHead", "Line"),
+            ANCHORS: own_anchors,
+            "references": list(filter(None, cited)),
+        }
+        elements.edges.append((box_at(start), box_at(end), cells))
+
+
+def _pubmed_ids(root: Element) -> dict[str | None, str | None]:
+    """Map the `rdf:id` of each publication to its PubMed ID."""
+    return {
+        identity: xref.findtext("{*}ID")
+        for xref in root.iterfind(".//{*}PublicationXref")
+        for name, identity in xref.attrib.items()
+        if name.endswith("}id") and xref.findtext("{*}DB") == "PubMed"
+    }
 
 
 def _add_anchors(elements: Elements, line: Element) -> list[str]:
     start, *_, end = map(_place, line.findall(".//{*}Point"))
-    return [
-        _add_dot(
-            elements,
-            anchor.get("GraphId"),
-            start + float(anchor.get("Position", 0.5)) * (end - start),
-        )
-        for anchor in line.findall(".//{*}Anchor")
-    ]
+    dots = []
+    for anchor in line.findall(".//{*}Anchor"):
+        place = start + float(anchor.get("Position", 0.5)) * (end - start)
+        dots.append(_add_dot(elements, anchor.get("GraphId"), place))
+    return dots
 
 
 def _add_dot(elements: Elements, identity: str | None, place: complex) -> str:
     identity = identity or f"point {len(elements.nodes)}"
     elements.nodes[identity] = {"name": "", "Type": "Anchor", "GraphID": identity}
-    elements.boxes[identity] = place.real, place.imag, 1.0, 1.0
+    elements.boxes[identity] = Box(place.real, place.imag, 1.0, 1.0)
     return identity
 
 

@@ -8,14 +8,10 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from cyplugin import vocabulary
-from cyplugin.cells import holds_numbers, unique_headers
 from cyplugin.errors import InputError
 from cyplugin.readers.files import File
 
 SEPARATORS = "\t;,| "
-HEAD_ROWS = 40
-"""A header is looked for this far down."""
 
 MAX_CELLS = 50_000_000
 """Empty cells take memory too, even where the file does not spell them out."""
@@ -65,24 +61,6 @@ def trimmed(grid: pd.DataFrame) -> pd.DataFrame:
     for row in np.flatnonzero(filled.sum(axis=1) == 1):
         filled[row] = [bool(cell.strip()) for cell in grid.iloc[row]]
     return grid.iloc[np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))]
-
-
-def rows_under(grid: pd.DataFrame, position: int) -> pd.DataFrame:
-    """Take one row as the header of the rows below it."""
-    header, body = list(grid.iloc[position]), grid.iloc[position + 1 :]
-    repeated = body.index[body.iloc[:, 1] == header[1]]  # as when files are joined
-    body = body.drop([line for line in repeated if list(body.loc[line]) == header])
-    if header[-1] == "" and (body.iloc[:, -1] != "").mean() > 0.5 and _row_names(header, body):
-        header = ["", *header[:-1]]
-    return body.set_axis(unique_headers(header), axis=1)
-
-
-def _row_names(header: list[str], body: pd.DataFrame) -> bool:
-    """Tell whether a header is one cell short because R wrote none above its row names."""
-    first = body.iloc[:, 0]
-    numbered = first.is_unique and first.str.isdigit().all() and not holds_numbers(body.iloc[:, 1])
-    named = vocabulary.is_a("identifier_column", header[0]) or vocabulary.endpoints(header)
-    return bool(header[0] and (numbered or not named))
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:

@@ -8,13 +8,14 @@ import numpy as np
 import pandas as pd
 
 from cyplugin import vocabulary
-from cyplugin.cells import holds_numbers, numeric_columns, parse_numbers, text, unique_headers
+from cyplugin.cells import numeric_columns, text, unique_headers
 from cyplugin.errors import InputError
 from cyplugin.network import FileOrigin
 from cyplugin.pathways import molecule_names
 from cyplugin.readers import workbook
 from cyplugin.readers.files import File, Source, is_file, read_file
-from cyplugin.readers.grid import HEAD_ROWS, SEPARATORS, read_grid, rows_under
+from cyplugin.readers.grid import SEPARATORS, read_grid
+from cyplugin.readers.headers import measurement_columns, unnamed
 from cyplugin.readers.networks import JSON_SUFFIXES, XML_SUFFIXES, read_as_drawn
 
 ValuesLike: TypeAlias = "Source | pd.Series | pd.DataFrame | Mapping[Any, float]"
@@ -42,10 +43,9 @@ class Table:
         numbered = [f"sample {k + 1}" for k in range(len(self.cells))]
         samples = list(text(self.cells[words[0]])) if words else numbered
         cells = np.column_stack([np.array(numeric, dtype=object), self.cells[numeric].to_numpy().T])
-        turned = pd.DataFrame(cells, columns=unique_headers(["gene", *samples]), dtype=object)
-        return replace(
-            self, cells=turned.set_axis(self.cells.columns.get_indexer(pd.Index(numeric)) + 1)
-        )
+        numbers = self.cells.columns.get_indexer(pd.Index(numeric)) + 1  # in place of line numbers
+        turned = pd.DataFrame(cells, numbers, unique_headers(["gene", *samples]), dtype=object)
+        return replace(self, cells=turned)
 
 
 def read_values(values: ValuesLike, sheet: str | None = None) -> list[Table]:
@@ -74,9 +74,7 @@ def read_list(measured: MeasuredLike) -> Table:
     else:
         grid = _first_grid(file, separators="\t;,")
         cells = grid.T if len(grid) == 1 else grid
-    return Table(
-        file.name, cells.set_axis(unique_headers([""] * cells.shape[1]), axis=1), file.origin
-    )
+    return Table(file.name, unnamed(cells), file.origin)
 
 
 def read_id_map(source: Source | pd.DataFrame) -> Table:
@@ -98,6 +96,7 @@ def _first_grid(file: File, separators: str) -> pd.DataFrame:
 
 
 def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """Make the index a column, unless it only counts the rows."""
     has_words = not all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
     if frame.index.name or not (has_words and pd.api.types.is_integer_dtype(frame.index)):
         names = [name or "index" for name in frame.index.names]
@@ -107,18 +106,11 @@ def _with_index(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _read_tables(file: File, sheet: str | None) -> list[Table]:
     if file.suffix not in workbook.SUFFIXES:
-        return [
-            _without_rejects(
-                Table(file.name, _under_header(read_grid(file), file.name), file.origin)
-            )
-        ]
+        return [_table(file, read_grid(file))]
     tables, problems = [], []
     for name, grid in workbook.read_sheets(file, sheet).items():
-        title = f"{file.name}, sheet {name}"
         try:
-            tables.append(
-                _without_rejects(Table(title, _under_header(grid, title), file.origin, name))
-            )
+            tables.append(_table(file, grid, name))
         except InputError as problem:
             problems.append(problem)
     if not tables:
@@ -126,17 +118,18 @@ def _read_tables(file: File, sheet: str | None) -> list[Table]:
     return tables
 
 
+def _table(file: File, grid: pd.DataFrame, sheet: str | None = None) -> Table:
+    title = file.name if sheet is None else f"{file.name}, sheet {sheet}"
+    return _without_rejects(Table(title, measurement_columns(grid, title), file.origin, sheet))
+
+
 def _without_rejects(table: Table) -> Table:
     """Set aside MaxQuant's decoys and contaminants, which carry the names of real genes."""
     cells = table.cells
-    flags = [
-        text(cells[name]) == "+"
-        for name in cells.columns
-        if vocabulary.is_a("rejected_column", name)
-    ]
+    flags = [name for name in cells.columns if vocabulary.is_a("rejected_column", name)]
     if not flags:
         return table
-    marked = np.any(flags, axis=0)
+    marked = np.any([text(cells[name]) == "+" for name in flags], axis=0)
     names = text(cells[vocabulary.first("identifier_column", cells.columns) or cells.columns[0]])
     rejected = {
         "row": cells.index[marked],
@@ -145,30 +138,3 @@ def _without_rejects(table: Table) -> Table:
         "outcome": "decoy or contaminant",
     }
     return replace(table, cells=cells[~marked], rejected=pd.DataFrame(rejected))
-
-
-def _under_header(grid: pd.DataFrame, name: str) -> pd.DataFrame:
-    """Find the header, past any title: the row with the most words above the numbers."""
-    grid = grid[~grid.iloc[:, 0].str.startswith("#!{")]  # Perseus's rows of column types
-    lower_half = grid.iloc[len(grid) // 2 :]
-    numeric = [k for k in range(grid.shape[1]) if holds_numbers(lower_half.iloc[:, k])]
-    if grid.shape[1] < 2 or not numeric:
-        raise InputError(
-            f"{name} has no column of numbers beside its identifiers. "
-            "If it only lists the measured nodes, give it with --measured."
-        )
-    head = grid.head(HEAD_ROWS).iloc[:, numeric].to_numpy()
-    numbers, words = (part.reshape(head.shape) for part in parse_numbers(pd.Series(head.ravel())))
-    word_count = words.sum(axis=1)
-    is_data = (~np.isnan(numbers)).sum(axis=1) > word_count
-    # One line of a title can hold a number. Two such lines are data.
-    word_count[np.cumsum(is_data) > 1] = 0
-    if word_count.any():
-        first, *later = np.flatnonzero(word_count == word_count.max())
-        above_the_data = [row for row in later if not is_data[first:row].any()]
-        return rows_under(grid, int(max([first, *above_the_data])))
-    first_data = int(np.argmax(is_data))
-    corner = grid.iloc[first_data, 0]  # in a header such as "gene, 0, 2, 24"
-    if corner == "" or vocabulary.is_a("identifier_column", corner):
-        return rows_under(grid, first_data)
-    return grid.iloc[first_data:].set_axis(unique_headers([""] * grid.shape[1]), axis=1)

@@ -16,6 +16,7 @@ from hypothesis import strategies as st
 
 import cyplugin
 from cyplugin import InputError
+from cyplugin.readers.files import unpack
 from cyplugin.readers.gmt import read_gmt
 from tests.inputs import write
 
@@ -141,6 +142,12 @@ def damaged(draw, contents):
             *(content[: word.start()] + other + content[word.end() :] for other in others),
         ]
     )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@given(st.text("#<;A1\t\n\u00b0\u00b1\u00b5\u2013", min_size=1).filter(str.strip))
+def test_text_that_is_no_language_is_decoded_as_written(encoding, written):
+    assert unpack("t.txt", written.encode(encoding)).text() == written
 
 
 @pytest.mark.parametrize("suffix", WRITERS)
