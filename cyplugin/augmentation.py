@@ -1,7 +1,6 @@
 """`augment`: a network widened by other networks, and by genes that are alike in function."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -21,42 +20,6 @@ from cyplugin.similar_genes import similar_genes
 from cyplugin.summary import Analysis, Summary, counted
 from cyplugin.views.widened import find_centre, widened_view
 from engine.base import silent
-
-
-@dataclass(frozen=True)
-class Part:
-    """One of the networks that were merged."""
-
-    name: str
-    nodes: int
-    edges: int
-    shared_nodes: int
-    """How many of its nodes an earlier network has too."""
-
-
-@dataclass(frozen=True)
-class MergeFacts:
-    """The networks that the widened one was made from."""
-
-    parts: list[Part]
-
-    def lines(self) -> list[tuple[str, str]]:
-        """Give each network's size, and its overlap with those before it."""
-        first, *others = self.parts
-        return [("From", _sized(first))] + [
-            ("", f"{_sized(part)}; {part.shared_nodes:,} of its nodes were there already")
-            for part in others
-        ]
-
-    def methods(self) -> str:
-        """Name the networks, with their sizes."""
-        *first, last = map(_sized, self.parts)
-        if not first:
-            return f"It was made by widening {last}."
-        return (
-            f"It was made by merging {', '.join(first)} and {last} on node names, keeping each "
-            "edge's type, direction and sign."
-        )
 
 
 @recorded
@@ -87,7 +50,7 @@ def augment(
     """
     if not 0 < threshold < 1:
         raise InputError(f"threshold must be above 0 and below 1, not {threshold}.")
-    terms, routes = ([read_gmt(file) for file in _listed(files)] for files in (go, pathways))
+    terms, routes = list(map(read_gmt, _listed(go))), list(map(read_gmt, _listed(pathways)))
     if not (terms or routes or _listed(others)):
         raise InputError("There is nothing to add. Give --with, --go or --pathways.")
     networks = [read_network(source) for source in (network, *_listed(others))]
@@ -95,7 +58,7 @@ def augment(
     names = merging.common_names(networks)
     nodes = merging.node_rows(networks, names)
     tables = list(map(merging.edge_rows, networks, names, titles))
-    analyses: list[Analysis] = [_merge_facts(titles, names, tables)]
+    analyses: list[Analysis] = [merging.merge_facts(titles, names, tables)]
 
     # Nodes without an edge count here, since similarity can give them one.
     no_ends = np.empty(0, dtype=np.intp)
@@ -109,13 +72,16 @@ def augment(
     widened = merging.as_network(f"{titles[0]}, widened", nodes, edges)
     centre = find_centre(widened, gene)
 
-    unlinked = int((~nodes["name"].isin(widened.names)).sum())
-    notes = [note for part in zip(networks, titles, strict=True) for note in _notes(*part)]
-    notes += [f"{counted(unlinked, 'node')} with no edge left out"] * bool(unlinked)
-    degree = np.bincount(np.append(widened.source, widened.target))
+    notes = [
+        f"{title}: {note}"
+        for title, part in zip(titles, networks, strict=True)
+        for note in _notes(part, title)
+    ]
+    if unlinked := int((~nodes["name"].isin(widened.names)).sum()):
+        notes.append(f"{counted(unlinked, 'node')} with no edge left out")
     return Result(
         edges=edges,
-        nodes=pd.DataFrame({"name": widened.names, "edges": degree}),
+        nodes=merging.node_table(widened),
         summary=Summary("augment", widened.facts(), None, None, None, notes, analyses),
         parameters={"threshold": threshold, "all_genes": all_genes, "gene": gene},
         network=widened,
@@ -131,16 +97,6 @@ def _listed(given: object) -> list[Any]:
     return [] if given is None else [given]
 
 
-def _merge_facts(
-    titles: list[str], names: list["pd.Index[str]"], tables: list[pd.DataFrame]
-) -> MergeFacts:
-    parts, known = [], set[str]()
-    for title, own, table in zip(titles, map(set, names), tables, strict=True):
-        parts.append(Part(title, len(own), len(table), len(own & known)))
-        known |= own
-    return MergeFacts(parts)
-
-
 def _notes(network: Network, title: str) -> list[str]:
     """Pass on a network's notes, and the guesses that its spelled-out edges no longer show."""
     decisions = network.interactions.decisions
@@ -149,16 +105,12 @@ def _notes(network: Network, title: str) -> list[str]:
         f"edges of type {listing(guessed, 3)} were assumed to be directed. If they are not, give "
         "flux or reduce --interaction TYPE=undirected"
     )
-    return [f"{title}: {note}" for note in (*network.notes, *[doubt] * bool(guessed))]
-
-
-def _sized(part: Part) -> str:
-    return f"{part.name} ({counted(part.nodes, 'node')}, {counted(part.edges, 'edge')})"
+    return [*network.notes, doubt] if guessed else list(network.notes)
 
 
 def _files(**roles: Sequence[Any]) -> dict[str, FileOrigin | None]:
     return {
-        role + f"_{number}" * (len(sources) > 1): source.origin
+        f"{role}_{number}" if len(sources) > 1 else role: source.origin
         for role, sources in roles.items()
         for number, source in enumerate(sources, start=1)
         if isinstance(source.origin, FileOrigin)

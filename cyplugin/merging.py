@@ -1,16 +1,75 @@
 """Several networks as one, with a table of edges that says how each is read."""
 
 from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
+from cyplugin import vocabulary
+from cyplugin.cells import numeric_columns, text, to_numbers
 from cyplugin.errors import InputError, listing
 from cyplugin.interactions import UNTYPED
 from cyplugin.network import Network
 from cyplugin.references import edge_references
+from cyplugin.summary import counted
 from cyplugin.values.identifiers import kind_of
 from cyplugin.views.style import NAMESPACE
+from engine.base import Floats
+
+_NO_MEASURES = ("identifier", "xref", "reference", "type", "sign", "directed", "transcriptional")
+"""The kinds of column whose numbers measure nothing."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the networks that were merged."""
+
+    name: str
+    nodes: int
+    edges: int
+    shared_nodes: int
+    """How many of its nodes an earlier network has too."""
+
+    def __str__(self) -> str:
+        return f"{self.name} ({counted(self.nodes, 'node')}, {counted(self.edges, 'edge')})"
+
+
+@dataclass(frozen=True)
+class MergeFacts:
+    """The networks that the widened one was made from."""
+
+    parts: list[Part]
+
+    def lines(self) -> list[tuple[str, str]]:
+        """Give each network's size, and its overlap with those before it."""
+        first, *others = self.parts
+        return [("From", str(first))] + [
+            ("", f"{part}; {part.shared_nodes:,} of its nodes were there already")
+            for part in others
+        ]
+
+    def methods(self) -> str:
+        """Name the networks, with their sizes."""
+        *first, last = map(str, self.parts)
+        if not first:
+            return f"It was made by widening {last}."
+        return (
+            f"It was made by merging {', '.join(first)} and {last} on node names, keeping each "
+            "edge's type, direction and sign."
+        )
+
+
+def merge_facts(
+    titles: list[str], names: list["pd.Index[str]"], tables: list[pd.DataFrame]
+) -> MergeFacts:
+    """Count each network's nodes and edges."""
+    parts, known = [], set[str]()
+    for title, own, table in zip(titles, map(set, names), tables, strict=True):
+        parts.append(Part(title, len(own), len(table), len(own & known)))
+        known |= own
+    return MergeFacts(parts)
 
 
 def common_names(networks: Sequence[Network]) -> list["pd.Index[str]"]:
@@ -44,8 +103,9 @@ def edge_rows(network: Network, names: "pd.Index[str]", title: str) -> pd.DataFr
             "origin": title,
         }
     )
-    references = edge_references(network)
-    return rows if references is None else rows.assign(references=references)
+    if (references := edge_references(network)) is not None:
+        rows["references"] = references
+    return rows.assign(**{k: v for k, v in _measures(network.edges).items() if k not in rows})
 
 
 def node_rows(networks: Sequence[Network], names: Sequence["pd.Index[str]"]) -> pd.DataFrame:
@@ -64,6 +124,27 @@ def as_network(name: str, nodes: pd.DataFrame, edges: pd.DataFrame) -> Network:
     described = nodes.set_index("name").reindex(pd.Index(names, name="name")).reset_index()
     source, target = codes.reshape(-1, 2).T
     return Network(name, described, edges.drop(columns=["source", "target"]), source, target)
+
+
+def node_table(network: Network) -> pd.DataFrame:
+    """List the nodes with their number of edges, and then with their own columns."""
+    degree = np.bincount(np.append(network.source, network.target))
+    own = network.nodes.drop(columns=["name", "edges"], errors="ignore")
+    if (own["original_name"].fillna(network.nodes["name"]) == network.names).all():
+        del own["original_name"]
+    columns = {str(name): text(cells) for name, cells in own.items()} | _measures(own)
+    return pd.DataFrame({"name": network.names, "edges": degree} | columns)
+
+
+def _measures(table: pd.DataFrame) -> dict[str, Floats]:
+    """Return the columns that hold nothing but numbers, such as weights and fold changes."""
+    measures = {}
+    for name in numeric_columns(table):
+        is_other = any(vocabulary.is_a(f"{kind}_column", name) for kind in _NO_MEASURES)
+        if not (is_other or name == "SUID" or name.startswith(NAMESPACE)):
+            with suppress(InputError):
+                measures[name] = to_numbers(table[name])
+    return measures
 
 
 def _namings(network: Network) -> tuple["pd.Index[str]", "pd.Index[str]"]:

@@ -144,6 +144,37 @@ def test_the_saved_edges_are_read_back_alike(parts):
         )
 
 
+def test_the_saved_edges_keep_the_networks_name(widened):
+    saved = cyplugin.read_network(widened.save("out") / "edges.tsv")
+    assert saved.name == widened.network.name == "kinases, widened"
+
+
+def test_weights_are_saved():
+    first = write("a.csv", "source,target,score,year\nATM,TP53,900,2001\nATM,MDM2,100,unknown\n")
+    second = write("b.csv", "source,target,score\nMDM2,TP53,400\nTP53,ATM,1e-05\n")
+    saved = cyplugin.augment(first, others=second).save("out") / "edges.tsv"
+    whole = pd.concat(map(pd.read_csv, (first, second)))
+    found, expected = (cyplugin.flux(n, VALUES, weight="score").edges for n in (saved, whole))
+    assert found["flux_value"].tolist() == pytest.approx(expected["flux_value"].tolist())
+
+    saved = cyplugin.augment(first, others=chain(["TP53", "BAX"])).save("out") / "edges.tsv"
+    with pytest.raises(cyplugin.InputError, match="TP53 to BAX has no value"):
+        cyplugin.flux(saved, VALUES, weight="score")
+
+
+def test_node_columns_are_saved():
+    graph = nx.DiGraph([("ATM", "TP53")])
+    graph.add_node("ATM", drug="-1.5E-4", entrez=472, sites={"S1981": 1})
+    graph.add_node("TP53", drug="2", entrez=7157)
+    out = cyplugin.augment(graph, others=chain(["TP53", "BAX"])).save("out", excel=True)
+    assert (out / "nodes.tsv").read_text().splitlines()[::2] == [
+        "name\tedges\tdrug\tentrez\tsites",
+        "TP53\t2\t2.0\t7157\t",
+    ]
+    nodes = cyplugin.flux(out / "edges.tsv", out / "nodes.tsv", columns="drug").nodes
+    np.testing.assert_equal(nodes["value_drug"].tolist(), [-1.5e-4, 2, np.nan])
+
+
 def test_networks_meet_on_gene_symbols_where_names_differ():
     graph = nx.Graph([("9606.ENSP1", "9606.ENSP2")])
     nx.set_node_attributes(graph, {"9606.ENSP1": "TP53", "9606.ENSP2": "MDM2"}, "display name")
