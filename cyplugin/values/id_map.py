@@ -1,12 +1,18 @@
 """A table whose rows each hold different names for one thing: a gene, or an antibody's target."""
 
+import re
+
 import numpy as np
 
 from cyplugin import vocabulary
-from cyplugin.cells import text
+from cyplugin.cells import holds_numbers, text
+from cyplugin.errors import InputError
 from cyplugin.readers.measurements import Table
-from cyplugin.values.identifiers import Names, look_up, members_of
+from cyplugin.values.identifiers import Names, kind_of, look_up, members_of
 from engine.base import Ints
+
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d+")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.'\u2019\s]\d{3})+")
 
 
 class IdMap:
@@ -15,7 +21,8 @@ class IdMap:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.columns = {
-            str(name): Names(text(cells), members_of) for name, cells in table.cells.items()
+            str(name): Names(_ungrouped(text(cells)), members_of)
+            for name, cells in table.cells.items()
         }
         self.aliases = [name for name in self.columns if vocabulary.is_a("alias_column", name)]
 
@@ -25,6 +32,8 @@ class IdMap:
         Only the names left over are looked up among aliases, and an alias of several genes
         counts for none.
         """
+        if kind_of(names.cells[names.named]) == "Entrez IDs":
+            self._check_no_exponents()
         main = [name for name in self.columns if name not in self.aliases] or self.aliases
         found = {name: look_up(names, self.columns[name], loosely=True) for name in main}
         column = max(found, key=lambda name: len(np.unique(found[name][0])))
@@ -34,3 +43,24 @@ class IdMap:
             new = ~np.isin(more, owners) & (np.bincount(more, minlength=1)[more] == 1)
             owners, rows = np.append(owners, more[new]), np.append(rows, their_rows[new])
         return owners, rows, column
+
+    def _check_no_exponents(self) -> None:
+        """Refuse numeric IDs that a spreadsheet may have rounded, as 7157 to 7.16E+03."""
+        for name, column in self.columns.items():
+            found = list(filter(_EXPONENT.fullmatch, column.cells))
+            # A column of symbols can have a few, such as the mouse's 2310009E13.
+            if found and holds_numbers(self.table.cells[name]):
+                raise InputError(
+                    f"The column {name} of {self.table.name} has numbers with an exponent, such "
+                    f"as {found[0]}, which cannot be matched. Save its IDs as plain digits."
+                )
+
+
+def _ungrouped(cells: np.ndarray) -> np.ndarray:
+    """Read "7,157" as one number, unless an ungrouped one shows that it lists 7 and 157."""
+    if re.search(r"\d{4}", " ".join(cells)):
+        return cells
+    plain = [re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell for cell in cells]
+    # With three digits before every comma, as in "207,208", these may well be lists.
+    is_grouped = any(cell.isdigit() and len(cell) in (4, 5) for cell in plain)
+    return np.array(plain, dtype=object) if is_grouped else cells

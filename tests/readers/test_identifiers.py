@@ -125,6 +125,33 @@ def test_an_id_map_translates_either_side():
     ]
 
 
+def restyled_map(style):
+    ids = {"AKT1": 207, "MTOR": 2475, "TP53": 7157}
+    rows = "".join(f"{gene}\t{style.format(k)}\tP{k}\n" for gene, k in ids.items())
+    return write("genes.tsv", "symbol\tentrez\tprobe\n" + rows)
+
+
+def test_a_thousands_separator_in_an_id_map_makes_no_list():
+    found = values_of("id\tx\n207\t-1\n7157\t2\n157\t9\n475\t9\n", id_map=restyled_map("{:,}"))
+    assert found == {"AKT1": -1, "TP53": 2}
+
+
+@pytest.mark.parametrize("style", ["{:.3E}", "{:.2E}"])
+def test_exponents_in_an_id_map_are_refused_where_numbers_are_looked_up(style):
+    genes = restyled_map(style)
+    with pytest.raises(InputError, match=r"entrez of genes\.tsv has numbers with an exponent"):
+        values_of("id\tx\n207\t-1\n7157\t2\n", id_map=genes)
+    assert values_of("id\tx\nP7157\t-1\n", id_map=genes) == {"TP53": -1}
+
+
+@pytest.mark.parametrize("other", ["2475", "595"])
+def test_an_id_map_can_list_short_numbers(other):
+    network = pd.DataFrame({"source": ["207", "208"], "target": other})
+    antibodies = pd.DataFrame({"antibody": ["Akt", "other"], "entrez": ["207,208", other]})
+    found = values_of("id\tx\nAkt\t-1\nother\t2\n", network, id_map=antibodies)
+    assert found == {"207": -1, "208": -1, other: 2}
+
+
 def test_an_antibody_map_overrules_a_name_that_is_another_gene():
     antibodies = pd.DataFrame(
         {"antibody": ["Akt", "PDK1", "m-TOR"], "genes": ["AKT1 AKT2", "PDPK1", "MTOR"]}
