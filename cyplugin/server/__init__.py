@@ -11,7 +11,6 @@ from typing import Self
 from flask import Flask
 from werkzeug.serving import make_server
 
-from cyplugin import options
 from cyplugin.bridge import desktop
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.errors import CytoscapeError, InputError
@@ -21,6 +20,8 @@ from cyplugin.server.guard import guard
 from cyplugin.server.jobs import Jobs
 from cyplugin.server.panel import add_panel
 
+_HOST = "127.0.0.1"
+
 
 class Server:
     """The server, running for the length of a `with` block. Port 0 takes any free one."""
@@ -28,26 +29,21 @@ class Server:
     def __init__(self, port: int, cytoscape: str, results: Path | None = None) -> None:
         saved = read_results(results) if results else None
         try:
-            listener = socket.create_server(("127.0.0.1", port))
+            listener = socket.create_server((_HOST, port))
         except OSError:
             raise InputError(
-                f"Port {port} is in use, perhaps by CyFlux already: try http://127.0.0.1:{port} "
+                f"Port {port} is in use, perhaps by CyFlux already: try http://{_HOST}:{port} "
                 "in your browser, or choose another with --port."
             ) from None
         with listener:
             port = listener.getsockname()[1]
-            self.address, self.cytoscape = f"http://127.0.0.1:{port}", cytoscape
-            self.app = Flask(__name__, static_folder=None)
-            # Uploads travel as base64 inside JSON.
-            self.app.config["MAX_CONTENT_LENGTH"] = options.MAX_UPLOAD_BYTES * 3 // 2
-            guard(self.app, port)
-            self.jobs = Jobs()
-            self.app.register_blueprint(service.blueprint(self.jobs))
-            add_panel(self.app, self.jobs, cytoscape, saved)
+            self.address, self.cytoscape, self.jobs = f"http://{_HOST}:{port}", cytoscape, Jobs()
+            app = Flask(__name__, static_folder=None)
+            guard(app, port)
+            app.register_blueprint(service.blueprint(self.jobs))
+            add_panel(app, self.jobs, cytoscape, saved)
             logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
-            self._http = make_server(
-                "127.0.0.1", port, self.app, threaded=True, fd=listener.fileno()
-            )
+            self._http = make_server(_HOST, port, app, threaded=True, fd=listener.fileno())
         self._thread = threading.Thread(target=self._http.serve_forever, args=[0.05], daemon=True)
 
     def __enter__(self) -> Self:
@@ -76,7 +72,7 @@ class Server:
             "To add CyFlux, install the Desktop Service App in Cytoscape and run this again. In "
             f"Cytoscape Web, add these as service apps: {' and '.join(urls.values())}"
         )
-        lines = [("", "It is open in Cytoscape's side pane")] * in_pane
+        lines = [("", "It is open in Cytoscape's side pane")] if in_pane else []
         return [*lines, ("Apps menu", "Look under Apps > CyFlux" if in_menu else how)]
 
     def wait(self) -> None:

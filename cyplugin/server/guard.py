@@ -1,7 +1,9 @@
-"""Keep other websites away from the user's data and her Cytoscape."""
+"""Keep other websites away from the user's data and her Cytoscape, and bound each request."""
 
 from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
+
+from cyplugin import options
 
 CYTOSCAPE_WEB = "https://web.cytoscape.org"
 
@@ -14,6 +16,8 @@ _POLICY = (
 
 def guard(app: Flask, port: int) -> None:
     """Answer 403 to a foreign Host or Origin. Cytoscape Web may call the Apps service alone."""
+    limit = options.MAX_UPLOAD_BYTES * 3 // 2  # an upload travels as base64 inside JSON
+    app.config["MAX_CONTENT_LENGTH"] = limit + 1
     hosts = {f"127.0.0.1:{port}", f"localhost:{port}"}
 
     def is_cytoscape_web() -> bool:
@@ -22,10 +26,15 @@ def guard(app: Flask, port: int) -> None:
     @app.before_request
     def refuse_strangers() -> None:
         host = request.headers.get("Host", "").lower()
-        if host not in hosts or not (
-            request.origin in (None, f"http://{host}") or is_cytoscape_web()
-        ):
+        is_own_page = request.origin in (None, f"http://{host}")
+        if host not in hosts or not (is_own_page or is_cytoscape_web()):
             abort(403, "CyFlux answers only its own page, on this computer.")
+
+    @app.before_request
+    def refuse_too_much() -> None:
+        # Only a request that does not state its length is read, and no further than the limit.
+        if (request.content_length or len(request.get_data())) > limit:
+            abort(413, f"This is past the limit of {limit / 1e6:g} MB. Use CyFlux's command line.")
 
     @app.after_request
     def add_headers(response: Response) -> Response:

@@ -3,7 +3,8 @@
 import uuid
 from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Any, get_args
+from weakref import WeakSet
 
 import orjson
 import pandas as pd
@@ -23,13 +24,14 @@ NAMES = {"reduce": "CyFlux: reduce", "flux": "CyFlux: edge flux"}
 VERSION = version("cyflux")
 
 _AUTOMATIC = "automatic"
+_UNSET = (_AUTOMATIC, "", None)
 _ENTRIES = {
     "reduce": ("Reduce to measured nodes", "Make the network of the nodes that have a value."),
     "flux": ("Score edges by flux", "Score every edge, and show the highest and the lowest."),
 }
 
 
-def _choice(name: str, description: str, values: list[str]) -> dict[str, Any]:
+def _choice(name: str, description: str, values: tuple[str, ...]) -> dict[str, Any]:
     choices = {"valueList": [_AUTOMATIC, *values], "defaultValue": _AUTOMATIC}
     return {"displayName": name, "description": description, "type": "dropDown", **choices}
 
@@ -42,8 +44,8 @@ _PARAMETERS: list[dict[str, Any]] = [
         "columnTypeFilter": "number",
         "defaultValue": "",
     },
-    _choice("Scale", "What the numbers are", ["log2", "log10", "ln", "ratio"]),
-    _choice("Direction", "Automatic reads each interaction type", ["directed", "undirected"]),
+    _choice("Scale", "What the numbers are", get_args(options.Scale)),
+    _choice("Direction", "Automatic reads each interaction type", ("directed", "undirected")),
 ]
 _TOP = {
     "displayName": "Edges to show",
@@ -60,10 +62,13 @@ _TOP = {
 def blueprint(jobs: Jobs) -> Blueprint:
     """Make the routes under `/apps`."""
     routes = Blueprint("apps", __name__, url_prefix="/apps/<any(reduce, flux):kind>")
-    mine: set[str] = set()  # the panel's jobs are not for Cytoscape Web to see
+    mine = WeakSet[Job]()  # the panel's jobs are not for Cytoscape Web to see
 
     def find(identity: str) -> Job:
-        return (identity in mine and jobs.get(identity)) or abort(404, "There is no such task.")
+        job = jobs.get(identity)
+        if job is None or job not in mine:
+            abort(404, "There is no such task.")
+        return job
 
     @routes.get("")
     def describe(kind: str) -> Response:
@@ -82,8 +87,7 @@ def blueprint(jobs: Jobs) -> Blueprint:
             job = jobs.start(partial(_run, kind, body.get("data"), body.get("parameters", {})))
         except InputError as busy:
             abort(429, str(busy))
-        mine.intersection_update([known for known in list(mine) if jobs.get(known)])
-        mine.add(job.id)
+        mine.add(job)
         return jsonify(id=job.id), 202
 
     @routes.get("/<identity>/status")
@@ -93,9 +97,8 @@ def blueprint(jobs: Jobs) -> Blueprint:
     @routes.get("/<identity>")
     def outcome(kind: str, identity: str) -> Response:
         job = find(identity)
-        return Response(
-            orjson.dumps(_status(job) | {"result": job.result}), mimetype="application/json"
-        )
+        reply = _status(job) | {"result": job.result}
+        return Response(orjson.dumps(reply), mimetype="application/json")
 
     @routes.delete("/<identity>")
     def delete(kind: str, identity: str) -> Response:
@@ -123,7 +126,7 @@ def _metadata(kind: str) -> dict[str, Any]:
             "scope": "all",
             "inputNetwork": {"model": "network", "format": "cx2"},
         },
-        "parameters": _PARAMETERS + [_TOP] * (kind == "flux"),
+        "parameters": _PARAMETERS if kind == "reduce" else [*_PARAMETERS, _TOP],
     }
 
 
@@ -135,23 +138,17 @@ def _status(job: Job) -> dict[str, Any]:
 
 def _run(kind: str, document: Any, parameters: dict[str, Any], progress: Progress) -> list[Any]:
     said: dict[str, Any] = {
-        k: str(v) for k, v in parameters.items() if v not in (_AUTOMATIC, "", None)
+        name: str(value) for name, value in parameters.items() if value not in _UNSET
     }
+    top = said.get("Edges to show", str(options.TOP))
     if "Values" not in said:
         raise InputError("Choose the node column that holds your values.")
-    if not said.get("Edges to show", "1").isdecimal():
+    if not top.isdecimal():
         raise InputError("Edges to show must be a whole number.")
     file = unpack("network.cx2", orjson.dumps(document))
     network = cyplugin.read_network(file, direction=said.get("Direction", "auto"))
-    values: dict[str, Any] = {
-        "columns": said["Values"],
-        "scale": said.get("Scale"),
-        "progress": progress,
-    }
-    if kind == "reduce":
-        result = cyplugin.reduce(network, **values)
-    else:
-        result = cyplugin.flux(network, top=int(said.get("Edges to show", options.TOP)), **values)
+    compute = cyplugin.reduce if kind == "reduce" else partial(cyplugin.flux, top=int(top))
+    result = compute(network, columns=said["Values"], scale=said.get("Scale"), progress=progress)
     progress("Drawing", 0)
     views = [to_cx2(view, view.positions, {"task": uuid.uuid4().hex}) for view in result.views]
     return [*_table_updates(result, document), {"action": "addNetworks", "data": views}]

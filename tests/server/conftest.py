@@ -31,9 +31,7 @@ def browser():
         except Error:
             if os.environ.get("CI"):
                 raise
-            pytest.skip(
-                "needs Chromium: on the PATH, in CYFLUX_CHROMIUM or from `playwright install`"
-            )
+            pytest.skip("needs Chromium, on the PATH, in CYFLUX_CHROMIUM or from Playwright")
 
 
 @pytest.fixture
@@ -43,10 +41,7 @@ def page(browser):
     page.set_default_timeout(30_000)
     page.on("pageerror", trouble.append)
     page.on("dialog", trouble.append)
-    page.on(
-        "console",
-        lambda message: "Content Security Policy" in message.text and trouble.append(message.text),
-    )
+    page.on("console", lambda said: "Security Policy" in said.text and trouble.append(said.text))
     local = ("http://127.0.0.1:", "data:", "blob:")
     page.on("request", lambda request: request.url.startswith(local) or trouble.append(request.url))
     yield page

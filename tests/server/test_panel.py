@@ -1,63 +1,21 @@
 """The panel in real Chromium."""
 
-import io
-import re
 import threading
 import time
 import zipfile
-from pathlib import Path
 
+import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
 
 import cyplugin
+from cyplugin import options
 from cyplugin.server import Server
 from cyplugin.server.panel.follower import Follower
 from tests.inputs import PATHWAY, VALUES, dense_case, write
-
-expect.set_options(timeout=30_000)
-
-
-def eventually(check):
-    deadline = time.monotonic() + 30
-    while not check():
-        assert time.monotonic() < deadline
-        time.sleep(0.05)
-
-
-def drop(page, role, path):
-    page.set_input_files(f"#{role}-file input", path)
-    expect(page.locator(f"#{role}-file .held")).to_contain_text(Path(path).stem)
-
-
-def choose(page, control, option):
-    page.click(control)
-    page.get_by_role("option", name=option, exact=True).click()
-    page.keyboard.press("Escape")
-
-
-def slide(page, control, key, handle=0):
-    page.locator(f"#{control} [role=slider]").nth(handle).press(key)
-
-
-def run(page):
-    expect(page.locator("#preview")).to_contain_text("Matched")
-    page.click("#run")
-    expect(page.locator("#count")).to_contain_text("edge")
-
-
-def shows(page, count):
-    expect(page.locator("#count")).to_have_text(re.compile(f"^{count} of"))
-    assert page.evaluate("cy.edges().length") == count
-
-
-def click_edge(page, source, target):
-    page.evaluate(
-        "([a, b]) => { cy.edges().filter(e => e.source().data('label') === a"
-        " && e.target().data('label') === b).emit('tap') }",
-        [source, target],
-    )
+from tests.server.actions import choose, click_edge, drop, eventually, run, shows, slide
 
 
 def test_from_dropped_files_to_a_filtered_view_that_cytoscape_follows(page, server, desktop):
@@ -76,12 +34,8 @@ def test_from_dropped_files_to_a_filtered_view_that_cytoscape_follows(page, serv
 
     def both_show(expected):
         shows(page, len(expected))
-        eventually(
-            lambda: (
-                {r["cyflux::route"] for r in desktop.visible(suid, "edge")}
-                == set(expected["route"])
-            )
-        )
+        routes = set(expected["route"])
+        eventually(lambda: {r["cyflux::route"] for r in desktop.visible(suid, "edge")} == routes)
 
     slide(page, "rank", "Home")
     both_show(edges[edges["rank"] == 1])
@@ -172,9 +126,8 @@ def test_a_saved_folder_needs_no_cytoscape_and_names_stay_text(page, closed_url)
         with page.expect_download() as download:
             page.click("#keep-file")
         with zipfile.ZipFile(download.value.path()) as archive:
-            assert pd.read_csv(io.BytesIO(archive.read("edges.tsv")), sep="\t")[
-                "source"
-            ].tolist() == [script]
+            edges = pd.read_csv(archive.open("edges.tsv"), sep="\t")
+            assert edges["source"].tolist() == [script]
             assert b"&lt;script&gt;" in archive.read("figure.svg")
 
 
@@ -192,6 +145,61 @@ def test_the_flux_range_and_direct_edges(page, closed_url):
         above = edges["direct"] & (edges["flux_1h"] - edges["flux_1h"].median() >= low)
         assert 0 < above.sum() < facts.direct
         shows(page, int(above.sum()))
+
+
+def test_the_fdr_control_follows_the_condition(page, closed_url):
+    graph = nx.compose(nx.cycle_graph(300), nx.complete_graph(8))
+    nx.to_pandas_edgelist(graph).map("G{}".format).to_csv("network.csv", index=False)
+    values = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 2)), columns=["hit", "flat"])
+    values.iloc[:8, 0] += 4
+    values.rename(index="G{}".format).rename_axis("gene").to_csv("values.csv")
+    edges = cyplugin.flux("network.csv", "values.csv", permutations=200).edges
+    hit, flat = (edges[["fdr_hit", "fdr_flat"]] <= 0.05).sum()
+    assert hit > flat
+
+    with Server(0, closed_url) as server:
+        page.goto(server.address)
+        drop(page, "network", "network.csv")
+        drop(page, "values", "values.csv")
+        page.get_by_text("Score all edges").click()
+        page.fill("#permutations", "200")
+        run(page)
+        expect(page.locator("#about")).to_contain_text("200 shuffles")
+        page.locator("#fdr").get_by_text("0.05").click()
+        shows(page, hit)
+        choose(page, "#condition", "flat")
+        shows(page, flat)
+
+
+def test_the_slider_of_a_contrast_spans_its_differential_flux(page, closed_url):
+    network, values = dense_case()
+    result = cyplugin.compare(network, 3 * values, contrast=("1h", "4h"))
+    (contrast,) = (view for view in result.views if view.kind == "contrast")
+    lowest = contrast.edges["relative_flux"].min()
+    assert lowest < -1
+    with Server(0, closed_url, result.save("out")) as server:
+        page.goto(server.address)
+        page.locator("#view").get_by_text("Contrast").click()
+        expect(page.locator("#count")).to_contain_text("Differential flux")
+        expect(page.locator("#range-label")).to_have_text("Differential flux (log2)")
+        handle = page.locator("#range [role=slider]").first
+        assert float(handle.get_attribute("aria-valuenow")) <= lowest
+
+
+def test_a_file_past_the_limit_is_refused_by_name_and_never_sent(page, closed_url):
+    with write("huge.tsv", "").open("wb") as sparse:
+        sparse.truncate(options.MAX_UPLOAD_BYTES + 1)
+    sent = []
+    page.on("request", lambda request: sent.append(request.post_data or ""))
+    with Server(0, closed_url) as server:
+        page.goto(server.address)
+        page.set_input_files("#network-file input", "huge.tsv")
+        expect(page.locator("#problem")).to_contain_text(
+            "huge.tsv is past the panel's limit of 100"
+        )
+        drop(page, "network", PATHWAY)
+        expect(page.locator("#problem")).to_be_hidden()
+    assert not any("huge.tsv" in body for body in sent)
 
 
 def test_a_long_run_shows_progress_and_can_be_cancelled(page, server, desktop, monkeypatch):

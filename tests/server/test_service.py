@@ -4,6 +4,8 @@ import json
 import threading
 import time
 import webbrowser
+from contextlib import closing
+from http.client import HTTPConnection
 
 import pytest
 
@@ -54,20 +56,15 @@ def test_reduce_adds_a_network_that_cytoscape_accepts(server, http, desktop):
     ((document,),) = (action["data"] for action in call(http, url, {"Values": "dose"})["result"])
     assert [node["v"]["name"] for node in aspects(document)["nodes"]] == ["A", "C"]
     aspects(document)["networkAttributes"][0]["name"] = desktop.tag
-    suid = desktop.call("POST", "networks", document, format="cx2", collection=desktop.tag)[
-        "networkSUID"
-    ]
-    assert len(desktop.visible_edges(suid)) == 1
+    made = desktop.call("POST", "networks", document, format="cx2", collection=desktop.tag)
+    assert len(desktop.visible_edges(made["networkSUID"])) == 1
 
 
 def test_flux_addresses_rows_by_the_requests_own_ids(server, http):
     outcome = call(http, f"{server.address}/apps/flux", {"Values": "dose", "Edges to show": "1"})
     nodes, edges, views = (action["data"] for action in outcome["result"])
-    assert {k: row["cyflux::value"] for k, row in nodes["rows"].items()} == {
-        "40": 0,
-        "10": None,
-        "30": -2,
-    }
+    values = {k: row["cyflux::value"] for k, row in nodes["rows"].items()}
+    assert values == {"40": 0, "10": None, "30": -2}
     flux = {k: row["cyflux::flux_dose"] for k, row in edges["rows"].items()}
     assert flux["9"] - flux["7"] == pytest.approx(2)  # from A, B weighs four times C
     assert {"id": "cyflux::flux_dose", "type": "double"} in edges["columns"]
@@ -112,10 +109,25 @@ def test_cytoscape_web_may_call_the_service_and_nothing_else(server, http):
     assert http.get(f"{server.address}/apps/flux/{private.id}", headers=WEB).status_code == 404
 
 
-def test_uploads_are_bounded(server, http):
-    server.app.config["MAX_CONTENT_LENGTH"] = 1000
-    reply = http.post(f"{server.address}/apps/flux", json={"data": "x" * 2000})
-    assert (reply.status_code, "message" in reply.json()) == (413, True)
+@pytest.mark.parametrize("path", ["/apps/flux", "/_dash-update-component"])
+def test_a_request_past_the_limit_is_refused_before_its_body_is_sent(server, path):
+    with closing(HTTPConnection(server.address.removeprefix("http://"), timeout=30)) as connection:
+        connection.request("POST", path, headers={"Content-Length": 150_000_001})
+        reply = connection.getresponse()
+        assert reply.status == 413
+        assert "limit of 150 MB" in json.load(reply)["message"]
+
+
+@pytest.mark.parametrize(("size", "status"), [(1500, 202), (1501, 413)])
+def test_the_limit_holds_for_a_request_of_unstated_length(
+    http, closed_url, monkeypatch, size, status
+):
+    monkeypatch.setattr("cyplugin.options.MAX_UPLOAD_BYTES", 1000)
+    chunks, as_json = iter([b"{}".ljust(size)]), {"Content-Type": "application/json"}
+    with Server(0, closed_url) as server:
+        assert (
+            http.post(f"{server.address}/apps/flux", chunks, headers=as_json).status_code == status
+        )
 
 
 def test_jobs_are_bounded():
@@ -141,10 +153,8 @@ def test_it_registers_and_opens_where_it_can(standin, http, monkeypatch, add_ons
         advice = dict(server.announce(open_panel=True))["Apps menu"]
         calls = standin.session.add_on_calls
         for _, body in calls[1:]:
-            assert (
-                http.get(body["url"]).json().items()
-                >= {k: body[k] for k in ("name", "version")}.items()
-            )
+            served = http.get(body["url"]).json()
+            assert (served["name"], served["version"]) == (body["name"], body["version"])
     if add_ons:
         assert [command for command, _ in calls] == ["cybrowser/show", *["serviceapps/install"] * 2]
         assert opened == []
@@ -154,8 +164,7 @@ def test_it_registers_and_opens_where_it_can(standin, http, monkeypatch, add_ons
 
 
 def test_a_taken_port_and_a_wrong_folder_are_named(server, cyflux):
-    assert (
-        "is in use" in cyflux("serve", "--no-open", "--port", server.address.split(":")[-1]).stderr
-    )
+    port = server.address.split(":")[-1]
+    assert "is in use" in cyflux("serve", "--no-open", "--port", port).stderr
     write("run.json", json.dumps({"something": "else"}))
     assert "not a CyFlux result folder" in cyflux("serve", ".", "--no-open").stderr

@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from tests.inputs import PATHWAY, VALUES, dense_case, write
-from tests.server.test_panel import drop
+from tests.server.actions import drop
 
 
 def test_two_tabs_keep_their_own_results_and_outlive_a_second_server(

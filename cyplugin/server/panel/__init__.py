@@ -2,13 +2,13 @@
 
 from pathlib import Path
 
-from dash import Dash, set_props
+from dash import Dash, Input, Output, set_props
 from dash.exceptions import PreventUpdate
 from flask import Flask
 
 from cyplugin.readers.results import Saved
 from cyplugin.server.jobs import Jobs, explain
-from cyplugin.server.panel import explaining, keeping, setting_up, viewing
+from cyplugin.server.panel import explaining, keeping, loading, running, viewing
 from cyplugin.server.panel.page import page
 from cyplugin.server.panel.widgets import in_the_panels_words
 from cyplugin.server.panel.workspace import Workspaces
@@ -23,11 +23,14 @@ def add_panel(server: Flask, jobs: Jobs, cytoscape: str, saved: Saved | None) ->
         update_title="",
         assets_folder=str(Path(__file__).with_name("assets")),
         on_error=_show_error,
+        prevent_initial_callbacks=True,
     )
     workspaces = Workspaces(cytoscape, saved)
     app.layout = lambda: page(has_result=saved is not None)
-    setting_up.register(app, workspaces, jobs)
-    for part in (viewing, explaining, keeping):
+    dismissal = Output("problem", "children"), Input("problem", "n_clicks")
+    app.clientside_callback("() => null", *dismissal)
+    running.register(app, workspaces, jobs)
+    for part in (loading, viewing, explaining, keeping):
         part.register(app, workspaces)
     app.init_app(server)
 

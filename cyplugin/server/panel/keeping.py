@@ -15,7 +15,7 @@ from cyplugin.bridge.push import open_views
 from cyplugin.errors import InputError
 from cyplugin.options import Format
 from cyplugin.server.panel.viewing import place_of
-from cyplugin.server.panel.workspace import Workspace, Workspaces
+from cyplugin.server.panel.workspace import KEY, Workspace, Workspaces
 from cyplugin.views.view import View
 from cyplugin.writers.cx2 import to_cx2
 from cyplugin.writers.tsv import tsv_chunks
@@ -30,15 +30,9 @@ def register(app: Dash, workspaces: Workspaces) -> None:
         Output("keep", "data"),
         Input("keep-network", "n_clicks"),
         Input("keep-file", "n_clicks"),
-        prevent_initial_call=True,
     )
 
-    @app.callback(
-        Input("keep", "data"),
-        State("view", "value"),
-        State("workspace", "data"),
-        prevent_initial_call=True,
-    )
+    @app.callback(Input("keep", "data"), State("view", "value"), KEY)
     def keep(request: dict[str, Any], chosen: str, key: str) -> None:
         space = workspaces[key]
         outcome = space.require_outcome()
@@ -57,10 +51,8 @@ def _kept(space: Workspace, place: int, request: dict[str, Any]) -> View:
         raise InputError("Nothing is shown. Loosen a filter first.")
     positions = np.array(request["positions"], dtype=float)
     if open_view and not space.follower.problem and np.allclose(positions, shown.view.positions):
-        hers = open_view.positions()
-        positions = np.array(
-            [hers.get(*node) for node in zip(shown.view.nodes["name"], positions, strict=True)]
-        )
+        hers, ours = open_view.positions(), zip(shown.view.nodes["name"], positions, strict=True)
+        positions = np.array([hers.get(name, position) for name, position in ours])
     return shown.as_view(positions)
 
 
@@ -68,16 +60,13 @@ def _archive(view: View) -> bytes:
     from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
     from cyplugin.writers.figure import render
 
-    source, target = view.nodes["name"].to_numpy()[view.pairs].T
-    edges = view.edges.assign(source=source, target=target)[
-        ["source", "target", *view.edges.columns]
-    ]
+    edges = view.edges.copy()
+    for place, end in enumerate(("source", "target")):
+        edges.insert(place, end, view.nodes["name"].to_numpy()[view.pairs[:, place]])
     with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
         for name, table in (("edges.tsv", edges), ("nodes.tsv", view.nodes)):
-            archive.writestr(
-                name,
-                "".join(tsv_chunks(table.drop(columns=table.columns.intersection(_FOR_THE_STYLE)))),
-            )
+            facts = table.drop(columns=_FOR_THE_STYLE, errors="ignore")
+            archive.writestr(name, "".join(tsv_chunks(facts)))
         archive.writestr("network.cx2", orjson.dumps(to_cx2(view, view.positions)))
         for kind in get_args(Format):
             archive.writestr(f"figure.{kind}", render(partial(draw_panels, view), kind, "double"))

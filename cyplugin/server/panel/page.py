@@ -8,21 +8,19 @@ from dash import dcc, html
 
 from cyplugin import options
 from cyplugin.server.panel.picture import stylesheet
-from cyplugin.server.panel.widgets import choice, drop_zone, field, label_of, number, switch
+from cyplugin.server.panel.widgets import choice, drop_zone, field, grid, label_of, number, switch
 
 _LIVE: dict[str, Any] = {"updatemode": "drag", "allow_direct_input": False}
 
 
 def page(*, has_result: bool) -> html.Div:
     """Build the page. Each load gets a workspace of its own."""
-    stores = [
-        dcc.Store(name) for name in ("inputs", "inputs-of-view", "drawn", "scene", "edge", "keep")
-    ]
+    stores = ("loaded", "filters-reset", "drawn", "scene", "edge", "keep")
     return html.Div(
         [
             dcc.Store("workspace", data=uuid.uuid4().hex),
             dcc.Store("result", data="saved" if has_result else None),
-            *stores,
+            *map(dcc.Store, stores),
             dcc.Download(id="download"),
             dcc.Interval(id="job-clock", interval=200, disabled=True),
             dcc.Interval(id="link-clock", interval=1500, disabled=True),
@@ -39,7 +37,7 @@ def _setup(*, is_open: bool) -> html.Details:
     def option(name: str, control: Any) -> html.Div:
         return field(label_of(name), control)
 
-    reading = [
+    reading = grid(
         option("--sheet", choice("sheet")),
         option("--key", choice("key")),
         option("--scale", choice("scale", get_args(options.Scale))),
@@ -47,12 +45,9 @@ def _setup(*, is_open: bool) -> html.Details:
         option("--collapse", choice("collapse", get_args(options.Collapse)[1:])),
         option("--direction", choice("direction", get_args(options.Direction)[1:])),
         option("--weight", choice("weight", empty="none")),
-    ]
-    more = [
-        html.Div(reading, className="grid"),
-        html.Div(id="types", className="grid"),
-        option("--id-map", drop_zone("id_map", "Drop a table of aliases or antibodies")),
-    ]
+    )
+    id_map = option("--id-map", drop_zone("id_map", "Drop a table of aliases or antibodies"))
+    corrections = [html.Summary("Correct how they are read"), reading, grid(id="types"), id_map]
     reduce = [
         option("--measured", drop_zone("measured", "Drop a list, if not all nodes with a value")),
         switch("selected", label_of("--selected")),
@@ -61,6 +56,7 @@ def _setup(*, is_open: bool) -> html.Details:
         field("Highest and lowest edges to show", number("edge-count", options.TOP, min=1, step=1)),
         switch("keep-layout", label_of("--keep-layout")),
     ]
+    progress = [html.Progress(id="bar", max="1"), html.Span(id="stage")]
     commands = {"reduce": "Reduce to my measured nodes", "flux": "Score all edges"}
     return html.Details(
         [
@@ -73,23 +69,15 @@ def _setup(*, is_open: bool) -> html.Details:
             option("--column", choice("columns", multi=True)),
             html.H2("3. Check"),
             html.Div("Choose a network first.", id="preview"),
-            html.Details([html.Summary("Correct how they are read"), *more], id="corrections"),
+            html.Details(corrections, id="corrections"),
             html.H2("4. Run"),
             dcc.RadioItems(commands, "reduce", id="command"),
             html.Div(reduce, id="reduce-options"),
             html.Div(flux, id="flux-options", hidden=True),
             option("--permutations", number("permutations", placeholder="none; try 500")),
             switch("send", "Open the result in Cytoscape too", on=True),
-            html.Button("Run", id="run", className="main"),
-            html.Div(
-                [
-                    html.Progress(id="bar", max="1"),
-                    html.Span(id="stage"),
-                    html.Button("Cancel", id="cancel"),
-                ],
-                id="running",
-                hidden=True,
-            ),
+            html.Button("Run", id="run"),
+            html.Div([*progress, html.Button("Cancel", id="cancel")], id="running", hidden=True),
         ],
         id="setup",
         open=is_open,
@@ -107,64 +95,47 @@ def _picture() -> html.Div:
         autounselectify=True,
         responsive=False,
     )
-    heading = html.Div(
-        [html.Span(id="count"), html.Button("Fit", id="fit", className="link")], id="above"
-    )
-    empty = html.P("Your result will appear here.", id="empty")
-    frame = html.Div(
-        [html.Div([canvas, empty], id="frame"), html.Img(id="legend", alt="")], id="stage-row"
-    )
-    return html.Div(
-        [heading, frame, html.Div(id="why"), html.Button(id="select", hidden=True)], id="picture"
-    )
+    heading = [html.Span(id="count"), html.Button("Fit", id="fit", className="link")]
+    frame = html.Div([canvas, html.P("Your result will appear here.", id="empty")], id="frame")
+    parts = [
+        html.Div(heading, id="above"),
+        html.Div([frame, html.Img(id="legend", alt="")], id="stage-row"),
+        html.Div(id="why"),
+        html.Button(id="select", hidden=True),
+    ]
+    return html.Div(parts, id="picture")
 
 
 def _filters() -> html.Div:
-    direct = {"by-rank": "By detail", "all": "All direct too", "only": "Direct only"}
+    directness = {"by-rank": "By detail", "all": "All direct too", "only": "Direct only"}
+    direct = dcc.RadioItems(directness, "by-rank", id="direct", inline=True)
     levels = {"all": "Any"} | {level: level for level in ("0.25", "0.1", "0.05", "0.01")}
-    extremes = [
-        field("Only the highest", number("top", min=0, step=1, placeholder="all")),
-        field("Only the lowest", number("bottom", min=0, step=1, placeholder="all")),
+    time = html.Div(dcc.Slider(0, 1, 1, value=0, id="time", marks=None, **_LIVE), id="time-box")
+    flux = [
+        html.Label(id="range-label"),
+        html.Div(id="histogram"),
+        dcc.RangeSlider(-1, 1, 0.05, id="range", marks=None, **_LIVE),
+        grid(
+            field("Only the highest", number("top", min=0, step=1, placeholder="all")),
+            field("Only the lowest", number("bottom", min=0, step=1, placeholder="all")),
+        ),
     ]
-    flux = [html.Div(id="histogram"), dcc.RangeSlider(-1, 1, 0.05, id="range", marks=None, **_LIVE)]
-    conditions = [
-        choice("condition"),
-        html.Div(dcc.Slider(0, 1, 1, value=0, id="time", marks=None, **_LIVE), id="time-box"),
+    keep = html.Button("Keep as a new network", id="keep-network")
+    parts = [
+        html.Div(dcc.RadioItems([], id="view", inline=True), id="view-box"),
+        field(label_of("--show"), html.Div([choice("condition"), time]), id="condition-box"),
+        field("Detail (rank)", dcc.Slider(1, 2, 1, value=1, id="rank", **_LIVE)),
+        html.Div(flux, id="flux-box"),
+        field("FDR at most", dcc.RadioItems(levels, "all", id="fdr", inline=True), id="fdr-box"),
+        field("Direct edges", direct, id="direct-box"),
+        grid(
+            field("Interaction types", choice("kinds", empty="all", multi=True)),
+            field("Around one gene", choice("gene", empty="search")),
+        ),
+        switch("lonely", "Hide nodes left without edges"),
+        html.Div([keep, html.Button("Download", id="keep-file")], className="buttons"),
+        html.P(id="kept", role="status"),
+        html.P(id="link", role="status"),
+        html.Details([html.Summary("About this run"), html.Div(id="about")], id="about-box"),
     ]
-    return html.Div(
-        [
-            html.Div(dcc.RadioItems([], id="view", inline=True), id="view-box"),
-            field(label_of("--show"), html.Div(conditions), "condition-box"),
-            field("Detail (rank)", dcc.Slider(1, 2, 1, value=1, id="rank", **_LIVE)),
-            html.Div(
-                [html.Label(id="range-label"), *flux, html.Div(extremes, className="grid")],
-                id="flux-box",
-            ),
-            field("FDR at most", dcc.RadioItems(levels, "all", id="fdr", inline=True), "fdr-box"),
-            field(
-                "Direct edges",
-                dcc.RadioItems(direct, "by-rank", id="direct", inline=True),
-                "direct-box",
-            ),
-            html.Div(
-                [
-                    field("Interaction types", choice("kinds", empty="all", multi=True)),
-                    field("Around one gene", choice("gene", empty="search")),
-                ],
-                className="grid",
-            ),
-            switch("lonely", "Hide nodes left without edges"),
-            html.Div(
-                [
-                    html.Button("Keep as a new network", id="keep-network"),
-                    html.Button("Download", id="keep-file"),
-                ],
-                className="buttons",
-            ),
-            html.P(id="kept", role="status"),
-            html.P(id="link", role="status"),
-            html.Details([html.Summary("About this run"), html.Div(id="about")], id="about-box"),
-        ],
-        id="filters",
-        hidden=True,
-    )
+    return html.Div(parts, id="filters", hidden=True)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
 from cyplugin.views import style
 from cyplugin.views.filtering import Shown
@@ -54,19 +53,13 @@ def elements(view: View) -> dict[str, list[dict[str, Any]]]:
         for line, width in zip(edges["line"], edges["width"], strict=True)
     ]
     edges.loc[edges["line"] != "solid", "line"] = "dashed"  # or Cytoscape.js ignores the pattern
+    nodes["id"] = [f"n{row}" for row in nodes.index]
+    edges["id"] = [f"e{row}" for row in edges.index]
+    edges[["source", "target"]] = nodes["id"].to_numpy()[view.pairs]
+    placed = zip(nodes.to_dict("records"), view.positions.tolist(), strict=True)
     return {
-        "nodes": [
-            {"data": cells | {"id": f"n{row}"}, "position": {"x": x, "y": y}}
-            for row, (cells, (x, y)) in enumerate(
-                zip(nodes.to_dict("records"), view.positions.tolist(), strict=True)
-            )
-        ],
-        "edges": [
-            {"data": cells | {"id": f"e{row}", "source": f"n{a}", "target": f"n{b}"}}
-            for row, (cells, (a, b)) in enumerate(
-                zip(edges.to_dict("records"), view.pairs.tolist(), strict=True)
-            )
-        ],
+        "nodes": [{"data": data, "position": {"x": x, "y": y}} for data, (x, y) in placed],
+        "edges": [{"data": data} for data in edges.to_dict("records")],
     }
 
 
@@ -91,24 +84,12 @@ def legend_image(view: View) -> str:
     return "data:image/svg+xml;base64," + base64.b64encode(legend_svg(view)).decode()
 
 
-def flux_span(view: View) -> float:
-    """Return how far from 0 the flux slider must reach, in any condition."""
-    if view.colouring is None or not view.colouring.medians:
-        return 1.0
-    medians = view.colouring.medians
-    flux = view.edges[[f"flux_{name}" for name in medians]].to_numpy(dtype=float)
-    return float(
-        np.ceil(np.nan_to_num(np.abs(flux - list(medians.values()))).max(initial=0.1) * 2) / 2
-    )
-
-
 def _histogram(view: View, span: float) -> list[tuple[float, str]]:
     """Return each bar's height in percent, and the colour of the edges that it counts."""
     if view.colouring is None:
         return []
     column = view.colouring.edge_column
     counts, ends = np.histogram(view.edges[column].dropna(), _BINS, (-span, span))
-    middles = pd.DataFrame({"middle": (ends[1:] + ends[:-1]) / 2})
-    fills = style.evaluate("EDGE_LINE_COLOR", middles, "middle", view.colouring.edge_limit)
+    fills = style.ramp("EDGE_LINE_COLOR", (ends[1:] + ends[:-1]) / 2 / view.colouring.edge_limit)
     heights = 100 * np.sqrt(counts / max(1, counts.max()))
     return list(zip(heights.round().tolist(), fills, strict=True))

@@ -27,6 +27,7 @@ _CONTROLS = {
     "`cyflux flux`": "Score all edges",
     "`cyflux reduce`": "Reduce",
 }
+_OPTION = re.compile(f"({'|'.join(map(re.escape, _CONTROLS))})(?: (ratio|log2|undirected|[0-9]+))?")
 
 
 def in_the_panels_words(message: str) -> str:
@@ -35,8 +36,12 @@ def in_the_panels_words(message: str) -> str:
     >>> in_the_panels_words("Say which with --scale ratio, or use --sheet.")
     'Say which with “Scale: ratio”, or use “Sheet”.'
     """
-    pattern = f"({'|'.join(map(re.escape, _CONTROLS))})(?: (ratio|log2|undirected|[0-9]+))?"
-    return re.sub(pattern, lambda m: f"“{_CONTROLS[m[1]]}{f': {m[2]}' if m[2] else ''}”", message)
+    return _OPTION.sub(_as_control, message)
+
+
+def _as_control(match: re.Match[str]) -> str:
+    option, value = match.groups()
+    return f"“{_CONTROLS[option]}: {value}”" if value else f"“{_CONTROLS[option]}”"
 
 
 def label_of(option: str) -> str:
@@ -44,10 +49,14 @@ def label_of(option: str) -> str:
     return _CONTROLS[option]
 
 
-def field(label: str, control: Any, identity: str | None = None) -> html.Div:
+def field(label: str, control: Any, **attributes: Any) -> html.Div:
     """Put a label over a control."""
-    named: dict[str, Any] = {"id": identity} if identity else {}
-    return html.Div([html.Label(label), control], className="field", **named)
+    return html.Div([html.Label(label), control], className="field", **attributes)
+
+
+def grid(*fields: html.Div, **attributes: Any) -> html.Div:
+    """Put fields in two columns."""
+    return html.Div(fields, className="grid", **attributes)
 
 
 def choice(
@@ -59,7 +68,7 @@ def choice(
 
 def switch(identity: str, label: str, *, on: bool = False) -> dcc.Checklist:
     """Make a checkbox, whose value is a list that is empty when it is off."""
-    return dcc.Checklist({"on": label}, ["on"] * on, id=identity, className="switch")
+    return dcc.Checklist({"on": label}, ["on"] if on else [], id=identity, className="switch")
 
 
 def number(identity: str, value: float | None = None, **limits: Any) -> dcc.Input:
@@ -78,7 +87,8 @@ def drop_zone(role: str, prompt: str) -> html.Div:
     )
     remove = html.Button("Remove", id={"remove": role}, className="link")
     held = html.Div([html.Span(id={"file": role}), remove], className="held")
-    return html.Div([zone, held], id=f"{role}-file")
+    limit: dict[str, Any] = {"data-max-bytes": options.MAX_UPLOAD_BYTES}  # for panel.js
+    return html.Div([zone, held], id=f"{role}-file", **limit)
 
 
 def summary_table(lines: Iterable[tuple[str, str]]) -> html.Dl:

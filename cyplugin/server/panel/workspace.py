@@ -4,6 +4,8 @@ import threading
 from collections import OrderedDict
 from dataclasses import dataclass, field
 
+from dash import State
+
 from cyplugin.bridge.live import OpenView
 from cyplugin.errors import InputError
 from cyplugin.network import CytoscapeOrigin, Network
@@ -16,6 +18,8 @@ from cyplugin.views.filtering import Shown
 from cyplugin.views.view import View
 
 MAX_WORKSPACES = 4
+KEY = State("workspace", "data")
+"""Tells a callback which page it serves."""
 
 
 @dataclass

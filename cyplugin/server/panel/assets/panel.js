@@ -71,6 +71,17 @@
     document.getElementById("histogram").replaceChildren(...bars);
   }
 
+  // A drop zone never reads a file that is too large, but would not say so.
+  function explainRefusal({ target, dataTransfer }) {
+    const limit = Number(target.closest("[data-max-bytes]")?.dataset.maxBytes);
+    const file = (dataTransfer || target).files?.[0];
+    if (!(file?.size > limit)) return;
+    const advice = "Compress it with gzip, or use the command line.";
+    const children = `${file.name} is past the panel's limit of ${limit / 1e6} MB. ${advice}`;
+    ui.set_props("problem", { children });
+  }
+  for (const kind of ["drop", "change"]) document.addEventListener(kind, explainRefusal, true);
+
   ui.cyflux = {
     fit,
 
