@@ -3,7 +3,10 @@
     p_ij = a_ij w_j / (A w)_i        g = (1 - q) g P + q w / sum(w)        e_ij = g_i p_ij
 
 Flux is log2(e / e0) and visits are log2(g / g0), where e0 and g0 belong to w = 1. Since
-g P = w * A^T (g / A w), each condition only rescales the rows and columns of one matrix.
+g P = w * A^T y with y = g / A w, all conditions share one matrix.
+
+What jumps from the nodes with no way out is solved for apart from what restarts, and the two are
+added. That can triple the error of 1e-7, which keeps a flux within 2 * 3e-7 / ln 2 < 1e-6.
 
 Reference: Komurov, White and Ram, PLoS Comput Biol 6(8), 2010, doi:10.1371/journal.pcbi.1000889.
 """
@@ -12,17 +15,14 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.linalg import splu
 
 from engine import krylov
-from engine.base import Bools, ConvergenceError, Floats, Ints, Matrix, Progress, silent
-from engine.graph import Edges, entries, is_symmetric
+from engine.balance import Balance
+from engine.base import Bools, Floats, Ints, Matrix, Progress, silent
+from engine.graph import Edges, entries
 
-ACCURACY = 3e-7
-"""The relative error allowed in g and in g0, which keeps a flux within 2 * 3e-7 / ln 2 < 1e-6."""
-
-_BLOCK_ENTRIES = 100_000
-"""Conditions are solved together while their matrices fit a core's cache."""
+_SMALL = 5_000
+"""With fewer arcs than this, a product costs less than the call that asks for it."""
 
 
 def clipped_log_ratios(log_ratios: Floats) -> Floats:
@@ -35,13 +35,27 @@ def clipped_log_ratios(log_ratios: Floats) -> Floats:
     """
     clipped = np.zeros_like(log_ratios)
     for row, result in zip(log_ratios, clipped, strict=True):
-        finite, present = row[np.isfinite(row)], ~np.isnan(row)
+        present = ~np.isnan(row)
+        ordered = np.sort(row[present])
+        finite = ordered[np.isfinite(ordered)]
         if len(finite):
-            values = np.clip(row[present], finite.min(), finite.max())
-            low = np.quantile(values, 0.001, method="lower")
-            high = np.quantile(values, 0.999, method="higher")
-            result[present] = np.clip(values, low, high)
+            outliers = (len(ordered) - 1) // 1000
+            limits = ordered[[outliers, -1 - outliers]].clip(finite[0], finite[-1])
+            np.clip(row, *limits, out=result, where=present)
     return clipped
+
+
+def median(flux: Floats) -> float:
+    """Return what `np.median` does, in a fifth of the time, or 0 if there are no edges.
+
+    >>> median(np.array([4.0, 1.0, 2.0])), median(np.array([4.0, 1.0]))
+    (2.0, 2.5)
+    """
+    if len(flux) == 0:
+        return 0.0
+    half = len(flux) // 2
+    parted = np.partition(flux, half)
+    return float(parted[: len(flux) - half].max() + parted[half]) / 2
 
 
 def carrying(edges: Edges) -> Bools | slice:
@@ -72,11 +86,18 @@ class Flow:
         if not self.symmetric:
             ends = tail[both_ways], head[both_ways]
             back[both_ways] = entries(self.arcs, *ends[::-1]) / entries(self.arcs, *ends)
-        flow = np.empty((len(self.ratios), len(tail)))
-        for row, per_weight, ratios in zip(flow, self.per_weight, self.ratios, strict=True):
-            row[:] = per_weight[tail] * ratios[head] + back * per_weight[head] * ratios[tail]
-        flow[1:] /= flow[0]
-        return np.log2(flow[1:], out=flow[1:])
+
+        def carried(per_weight: Floats, ratios: Floats) -> Floats:
+            flow = per_weight.take(tail) * ratios.take(head)
+            if both_ways.any():
+                flow += back * per_weight.take(head) * ratios.take(tail)
+            return flow
+
+        flows = map(carried, self.per_weight, self.ratios)
+        baseline, flux = next(flows), np.empty((len(self.ratios) - 1, len(tail)))
+        for row, flow in zip(flux, flows, strict=True):
+            np.log2(flow / baseline, out=row)
+        return flux
 
 
 def steady_flow(
@@ -93,110 +114,35 @@ def steady_flow(
     2.0
     """
     ratios = np.vstack([np.ones(arcs.shape[0]), ratios])
-    reverse = arcs.T.tocsr()
-    symmetric = is_symmetric(arcs, reverse)
+    loops = arcs.diagonal()
+    onward = arcs - sparse.diags_array(loops, format="csr") if loops.any() else arcs
+    balance, stuck = Balance.of(onward, restart), np.diff(arcs.indptr) == 0
+    occupancy, per_weight = np.empty((2, *ratios.shape))
 
-    def solve_block(rows: slice) -> tuple[Floats, Floats]:
-        balance = _Balance(arcs, reverse, ratios[rows], restart, symmetric)
-        occupancy = balance.solve()
-        return occupancy, occupancy / balance.outflow
+    def solve_block(rows: slice) -> int:
+        w = np.ascontiguousarray(ratios[rows].T)
+        leaving, looping = onward @ w, loops[:, None] * w
+        leaving[stuck] = 1.0
+        # A self-loop only lengthens the stay, so it goes into the gain.
+        gain, outflow = w / (leaving + restart * looping), leaving + looping
+        y = balance.solve((1 - restart) * gain, np.broadcast_to(1.0, w.shape))
+        y *= restart / (1 - restart) / w.sum(axis=0)
+        if stuck.any():
+            jumped = balance.solve((1 - restart) * gain, 1 / (len(w) * w))
+            # Of what jumps, this share restarts before it is stuck again.
+            escapes = restart / (1 - restart) * krylov.dot(jumped, outflow)
+            y += jumped * (y[stuck].sum(axis=0) / escapes)
+        occupancy[rows], per_weight[rows] = (y * outflow).T, y.T
+        return int(rows.stop)
 
     progress("Scoring edges", 0.0)
-    blocks = []
-    width = max(1, _BLOCK_ENTRIES // (arcs.nnz + arcs.shape[0]))
-    for block in krylov.in_blocks(solve_block, len(ratios), width):
-        blocks.append(block)
-        progress("Scoring edges", sum(len(done) for done, _ in blocks) / len(ratios))
-    occupancy, per_weight = (np.concatenate(parts) for parts in zip(*blocks, strict=True))
-    return Flow(arcs, symmetric, ratios, occupancy, per_weight)
+    for done in krylov.in_blocks(solve_block, len(ratios), _width(arcs, len(ratios))):
+        progress("Scoring edges", min(1.0, done / len(ratios)))
+    return Flow(arcs, balance.symmetric, ratios, occupancy, per_weight)
 
 
-class _Balance:
-    """The equations g - (1 - q) g P = q w / sum(w) for a block of conditions, in x = g / scale."""
-
-    def __init__(
-        self, arcs: Matrix, reverse: Matrix, ratios: Floats, restart: float, symmetric: bool
-    ) -> None:
-        count, size = ratios.shape
-        self.restart = restart
-        self.stuck = np.flatnonzero(np.diff(arcs.indptr) == 0)
-        self.outflow = np.array([arcs @ w for w in ratios])
-        self.outflow[:, self.stuck] = 1.0
-        self.symmetric = symmetric and len(self.stuck) == 0
-        # The first scale makes the equations of an undirected network symmetric.
-        self.scale = np.sqrt(ratios * self.outflow if self.symmetric else ratios)
-        self.restarts = restart * ratios / ratios.sum(axis=1, keepdims=True) / self.scale
-        self.jumps_to = (1 - restart) / size / self.scale
-        self.jumps_from = np.zeros_like(ratios)
-        self.jumps_from[:, self.stuck] = self.scale[:, self.stuck]
-
-        # With the conditions along one diagonal, a step of all their walks is a single product.
-        moves = np.repeat((1 - restart) * ratios / self.scale, np.diff(reverse.indptr), axis=1)
-        moves *= (self.scale / self.outflow).take(reverse.indices, axis=1)
-        moves *= reverse.data
-        block = np.arange(count, dtype=np.int32)[:, None]
-        indices = (reverse.indices + block * size).ravel()
-        indptr = np.append(reverse.indptr[:-1] + block * reverse.nnz, np.int32(len(indices)))
-        self.moves = sparse.csr_array((moves.ravel(), indices, indptr), shape=(count * size,) * 2)
-
-    def solve(self) -> Floats:
-        """Return g. Iterate where that proves accurate, and factorise where not."""
-        with np.errstate(all="ignore"):
-            x, residual = np.zeros_like(self.restarts), self.restarts
-            for _ in range(3):
-                allowed = 0.9 * self._allowed_residual(x)
-                x += krylov.solve(self._step, residual, allowed, symmetric=self.symmetric)
-                residual, wrong = self._check(x)
-                if not wrong.any():
-                    break
-            else:
-                for row in np.flatnonzero(wrong).tolist():
-                    x[row] = self._factorise(row)
-        return np.asarray(x * self.scale)
-
-    def _step(self, x: Floats) -> Floats:
-        moved: Floats = (self.moves @ x.ravel()).reshape(x.shape)
-        if len(self.stuck):
-            moved += self.jumps_to * krylov.dot(self.jumps_from, x)
-        return moved
-
-    def _allowed_residual(self, x: Floats) -> Floats:
-        """Return a residual, node by node, within which every g is accurate.
-
-        A residual of eps times the restarts changes each g by at most eps, relatively. One of
-        eps times g changes it by eps times the mean number of steps since the last restart,
-        which is below 1000 / q at any node whose g a float can hold.
-        """
-        return np.asarray(ACCURACY * np.fmax(0.9 * self.restarts, 1e-4 * self.restart * x))
-
-    def _check(self, x: Floats) -> tuple[Floats, Bools]:
-        residual = self.restarts - (x - self._step(x))
-        right = (np.abs(residual) <= self._allowed_residual(x)) & (x > 0)
-        return residual, ~right.all(axis=1)
-
-    def _factorise(self, row: int) -> Floats:
-        size = self.restarts.shape[1]
-        block = slice(row * size, (row + 1) * size)
-        factors = splu(
-            (sparse.eye_array(size) - self.moves[block, block]).tocsc(),
-            permc_spec="MMD_AT_PLUS_A",
-            diag_pivot_thresh=0.0,
-            options={"SymmetricMode": True},
-        )
-        jumped = factors.solve(self.jumps_to[row])
-        # Of what jumps, this share restarts before it is stuck again.
-        escapes = self.restart / (1 - self.restart) * (self.scale[row] @ jumped)
-
-        def solve(restarts: Floats) -> Floats:
-            restarted = factors.solve(restarts)
-            return np.asarray(restarted + jumped * (self.jumps_from[row] @ restarted) / escapes)
-
-        x = solve(self.restarts[row])
-        residual = self._check(np.broadcast_to(x, self.restarts.shape))[0][row]
-        # The inverse has no negative entry, so this bounds each error, rounding included.
-        error = solve(np.abs(residual) + 1e-14 * x)
-        if not np.all((x > 0) & (error >= 0) & (error <= ACCURACY * x)):
-            raise ConvergenceError(
-                "the flux could not be computed to six decimals; try a larger --restart"
-            )
-        return x
+def _width(arcs: Matrix, count: int) -> int:
+    """Choose how many conditions to solve together."""
+    if count < 8 and arcs.nnz > _SMALL:
+        return 1  # a product with a few columns is slower than as many with one
+    return max(krylov.BLOCK, krylov.BLOCK * _SMALL // (arcs.nnz + arcs.shape[0]))

@@ -1,6 +1,6 @@
 """Krylov solvers that advance many right-hand sides with one sparse product a step.
 
-Each row of a block is its own linear system. The solvers stop when every entry of the residual
+Each column of a block is its own linear system. The solvers stop when every entry of the residual
 is within `allowed`, or when they run out of steps. They promise nothing: callers prove the
 accuracy they need from the true residual.
 """
@@ -16,6 +16,9 @@ from engine.base import Bools, Floats
 
 Operator = Callable[[Floats], Floats]
 T = TypeVar("T")
+
+BLOCK = 16
+"""Systems solved together: enough to share the reading of the matrix, few enough for cache."""
 
 MAX_PRODUCTS = 900
 _STRIDE = 3
@@ -33,11 +36,11 @@ def in_blocks(solve: Callable[[slice], T], count: int, width: int) -> Iterator[T
 
 
 def solve(step: Operator, rhs: Floats, allowed: Floats, *, symmetric: bool) -> Floats:
-    """Approximate the x for which x - M x is `rhs`, row by row. `step` multiplies by M.
+    """Approximate the x for which x - M x is `rhs`, column by column. `step` multiplies by M.
 
     >>> moves = np.array([[0.0, 0.5], [0.5, 0.0]])
-    >>> solve(lambda x: x @ moves, np.array([[3.0, 0.0]]), np.full((1, 2), 1e-12), symmetric=True)
-    array([[4., 2.]])
+    >>> solve(moves.dot, np.array([[3.0], [0.0]]), np.full((2, 1), 1e-12), symmetric=True).ravel()
+    array([4., 2.])
     """
     bound = dot(allowed, allowed)
 
@@ -45,13 +48,13 @@ def solve(step: Operator, rhs: Floats, allowed: Floats, *, symmetric: bool) -> F
         too_large = norm > bound  # implies that some entry is too large, and costs nothing
         if too_large.any():
             return too_large | (norm > 1e-8 * bound)
-        return np.asarray((np.abs(residual) > allowed).any(axis=1, keepdims=True))
+        return np.asarray((np.abs(residual) > allowed).any(axis=0))
 
     def apply(x: Floats) -> Floats:
         moved = x
         for _ in range(1 if symmetric else _STRIDE):
             moved = step(moved)
-        return np.subtract(x, moved, order="C")
+        return np.subtract(x, moved, out=moved)
 
     with np.errstate(all="ignore"):
         if symmetric:
@@ -64,8 +67,8 @@ def solve(step: Operator, rhs: Floats, allowed: Floats, *, symmetric: bool) -> F
 
 
 def dot(left: Floats, right: Floats) -> Floats:
-    """Return the dot product of each pair of rows, as a column."""
-    return np.asarray(np.einsum("ij,ij->i", left, right))[:, None]
+    """Return the dot product of each pair of columns."""
+    return np.asarray(np.einsum("ij,ij->j", left, right))
 
 
 def _conjugate_gradient(
@@ -92,8 +95,8 @@ def _bicgstab(
     apply: Operator, rhs: Floats, unfinished: Callable[[Floats, Floats], Bools]
 ) -> Floats:
     # The textbook shadow vector, the right-hand side, breaks down at once when that is sparse.
-    noise = np.random.default_rng(0).uniform(-0.5, 0.5, rhs.shape[1:])
-    shadow = np.broadcast_to(np.asarray(noise, rhs.dtype), rhs.shape)
+    noise = np.random.default_rng(0).uniform(-0.5, 0.5, len(rhs))
+    shadow = noise.astype(rhs.dtype).repeat(rhs.shape[1]).reshape(rhs.shape)
     x, residual, direction = np.zeros_like(rhs), rhs.copy(), rhs.copy()
     rho = dot(shadow, residual)
     for _ in range(MAX_PRODUCTS // (2 * _STRIDE)):

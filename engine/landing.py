@@ -27,8 +27,6 @@ DIRECT_WIDTH = 1_500
 """The widest cut through the network, in states, at which elimination beats iteration."""
 
 _FIRST_TOLERANCE = 1e-5
-_BLOCK = 16
-"""Systems solved together: enough to share the reading of the matrix, few enough for cache."""
 
 MAX_DENSE_STATES = 12_000
 """Dense elimination of this many states takes about 2 GB."""
@@ -175,24 +173,19 @@ def _solve(
     residual = np.empty_like(rhs)
     working = moves.astype(np.float32 if rough else np.float64, copy=False)
 
-    def step(x: Floats) -> Floats:
-        return np.asarray((working @ x.T).T)
-
-    def remainder(rows: slice) -> Floats:
-        return np.asarray(rhs[rows] - (guess[rows] - (moves @ guess[rows].T).T))
-
     def solve_block(rows: slice) -> int:
-        left = remainder(rows) if guess[rows].any() else rhs[rows]
-        size, whole = (np.abs(part).max(axis=1, keepdims=True) for part in (left, rhs[rows]))
+        x, wanted = (np.ascontiguousarray(part[rows].T) for part in (guess, rhs))
+        left = wanted - (x - moves @ x) if x.any() else wanted
+        size, whole = (np.abs(part).max(axis=0) for part in (left, wanted))
         size[size == 0] = 1.0
         scaled = (left / size).astype(working.dtype)
         allowed = np.zeros_like(scaled)
         allowed += np.clip(tolerance * whole / size, 1e-5 if rough else 1e-13, 2.0)
-        change = krylov.solve(step, scaled, allowed, symmetric=symmetric)
-        guess[rows] += size * np.where(np.isfinite(change).all(axis=1, keepdims=True), change, 0)
-        residual[rows] = remainder(rows)
+        change = krylov.solve(working.dot, scaled, allowed, symmetric=symmetric)
+        x = x + size * np.where(np.isfinite(change).all(axis=0), change, 0)
+        guess[rows], residual[rows] = x.T, (wanted - (x - moves @ x)).T
         return int(rows.stop)
 
-    for done in krylov.in_blocks(solve_block, len(rhs), _BLOCK):
+    for done in krylov.in_blocks(solve_block, len(rhs), krylov.BLOCK):
         progress(STAGE, min(1.0, done / len(rhs)))
     return guess, residual

@@ -19,7 +19,7 @@ from itertools import islice
 import numpy as np
 
 from engine.base import Floats, Ints, Progress, silent
-from engine.flux import carrying, clipped_log_ratios, steady_flow
+from engine.flux import carrying, clipped_log_ratios, median, steady_flow
 from engine.graph import Edges, groups
 
 PILOTS = 64
@@ -93,7 +93,7 @@ def _centred(fluxes: Iterable[Floats], measured_ends: Ints) -> Iterator[Floats]:
     classes = [rows for rows in groups(measured_ends) if len(rows)]
     for flux in fluxes:
         for rows in classes:
-            flux[rows] -= np.median(flux[rows])
+            flux[rows] -= median(flux[rows])
         yield flux
 
 

@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import flux
+from engine import balance, flux
 from engine.base import ConvergenceError
 from engine.flux import clipped_log_ratios, steady_flow
 from tests.engine import reference
@@ -33,7 +33,7 @@ def test_flux_matches_dense_solves(seed):
 
 @pytest.mark.parametrize("directed_share", [0.0, 0.5, 1.0])
 def test_many_conditions_in_threaded_blocks(directed_share, monkeypatch):
-    monkeypatch.setattr(flux, "_BLOCK_ENTRIES", 5000)
+    monkeypatch.setattr(flux, "_SMALL", 0)
     edges = well_mixed(120, 4, seed=5, directed_share=directed_share, weighted=True)
     assert_matches_dense_solves(edges, ratios_for(edges, 37))
 
@@ -94,7 +94,7 @@ def test_a_long_ring_on_which_iteration_stalls_is_still_right():
 
 
 def test_an_accuracy_that_cannot_be_shown_is_an_error(monkeypatch):
-    monkeypatch.setattr(flux, "ACCURACY", 1e-30)
+    monkeypatch.setattr(balance, "ACCURACY", 1e-30)
     edges = well_mixed(30, 3, seed=0)
     with pytest.raises(ConvergenceError):
         steady_flow(edges.adjacency(), ratios_for(edges, 1))
