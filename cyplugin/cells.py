@@ -109,7 +109,7 @@ def to_numbers(cells: pd.Series) -> Floats:
 def holds_numbers(cells: pd.Series) -> bool:
     """Tell whether more of a column's cells are numbers than words."""
     if cells.dtype.kind in "fiu":
-        return bool(cells.notna().any())
+        return not pd.isna(cells.array).all()
     sample = cells.iloc[:: 1 + len(cells) // 100]
     numbers, unreadable = parse_numbers(sample)
     if np.isnan(numbers).all() and not unreadable.any():

@@ -14,7 +14,7 @@ from cyplugin.options import Progress
 from cyplugin.significance import Shuffles, Significance, significance
 from cyplugin.summary import Analysis, FluxFacts
 from engine.base import Floats, Ints
-from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
+from engine.flux import Flow, carrying, clipped_log_ratios, median, steady_flow
 from engine.graph import Edges
 
 
@@ -95,14 +95,16 @@ def score(
         if shuffles and shuffles.permutations:
             tests = significance(edges, log2, shuffles, restart, progress)
     used = carrying(edges)
-    flux = np.full((len(log2), len(edges.source)), np.nan)
-    flux[:, used] = flow.flux(edges.source[used], edges.target[used], ~edges.directed[used])
-    return Scores(conditions, shown, log2, flux, medians(flux[:, used]), flow, tests)
+    flux = carried = flow.flux(edges.source[used], edges.target[used], ~edges.directed[used])
+    if carried.shape[1] < len(edges.source):
+        flux = np.full((len(log2), len(edges.source)), np.nan)
+        flux[:, used] = carried
+    return Scores(conditions, shown, log2, flux, medians(carried), flow, tests)
 
 
 def medians(flux: Floats) -> Floats:
-    """Return each condition's median flux, or 0 if there are no edges."""
-    return np.array([np.median(row) if len(row) else 0.0 for row in flux])
+    """Return each condition's median flux."""
+    return np.array([median(row) for row in flux])
 
 
 @contextmanager

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 from cyplugin import vocabulary
 from cyplugin.cells import text
@@ -33,7 +32,7 @@ class Collapsed:
 def collapse(table: Floats, match: Match, how: Collapse, *, cohort: bool) -> Collapsed:
     """Collapse `table`, which has a row for each condition and a column for each row matched."""
     count = int(match.node_of.max()) + 1
-    used = np.asarray(~np.isnan(table[:, match.rows]).all(axis=0))
+    used = np.asarray(~np.isnan(table).all(axis=0))[match.rows]
     variants = None if how == "mean" else _variants(match)
     measured_by = None
     if variants is not None:
@@ -114,9 +113,11 @@ def _choose(
 
 def _means(table: Floats, columns: Ints, groups: Ints, count: int) -> Floats:
     """Average the given columns within their groups, passing over missing values."""
-    shape = count, table.shape[1]
-    adder = sparse.csr_array((np.ones(len(columns)), (groups, columns)), shape=shape)
-    present = ~np.isnan(table.T)
+    means = np.empty((len(table), count))
     with np.errstate(invalid="ignore"):
-        means = (adder @ np.where(present, table.T, 0.0)) / (adder @ present.astype(float))
-    return np.ascontiguousarray(means.T)
+        for row, mean in zip(table, means, strict=True):
+            cells = row.take(columns)
+            present = ~np.isnan(cells)
+            totals = np.bincount(groups, np.where(present, cells, 0.0), count)
+            np.divide(totals, np.bincount(groups, present, count), out=mean)
+    return means

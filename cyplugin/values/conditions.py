@@ -47,26 +47,24 @@ def read_conditions(
     names = names or evident_conditions(table, key, control)
     cohort = len(names) > MAX_CONDITIONS
     used = [*names, control] if control else names
-    numbers = np.array([to_numbers(table.cells[name]) for name in used])
+    numbers = np.empty((len(used), len(table.cells)))
+    for name, row in zip(used, numbers, strict=True):
+        row[:] = to_numbers(table.cells[name])
 
     scales: list[str]
-    if (
-        not scale
-        and (cohort or (control and len(table.cells) >= _TRANSCRIPTOME))
-        and _are_counts(numbers)
-    ):
+    could_be_counts = cohort or (control and len(table.cells) >= _TRANSCRIPTOME)
+    if not scale and could_be_counts and _are_counts(numbers):
         totals = np.nansum(numbers, axis=1, keepdims=True)
-        log2, scales, reason = (
-            np.log2((numbers + 0.5) / (totals + 1) * 1e6),
-            ["counts"] * len(used),
-            "counts",
-        )
+        log2 = np.log2((numbers + 0.5) / (totals + 1) * 1e6)
+        scales, reason = ["counts"] * len(used), "counts"
     elif cohort and not scale:  # a correlation does not depend on the base of a logarithm
         reason = "logarithms" if (numbers < 0).any() else "unscaled"
         log2, scales = numbers, ["given"] * len(used)
     else:
         chosen, reason = _scales(used, numbers, scale, compared=bool(control))
-        log2, scales = np.array(list(map(_log2, used, numbers, chosen))), list(chosen)
+        log2, scales = numbers, list(chosen)
+        for name, row, its_scale in zip(used, log2, chosen, strict=True):
+            row[:] = _log2(name, row, its_scale)
     if control:
         with np.errstate(invalid="ignore"):  # zero against zero has no ratio
             log2 = log2[:-1] - log2[-1]

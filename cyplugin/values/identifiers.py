@@ -18,6 +18,7 @@ MODIFICATION = re.compile(
 """Finds the site in "Akt_pS473", "TP53 (S15)" or "phospho-ERK"."""
 
 _SYMBOLS = re.compile(r"[A-Z][A-Z\d-]*(?:orf\d+)?(?: +[A-Z][A-Z\d-]*(?:orf\d+)?)+")
+_SEPARATOR = re.compile(r"[|;,/\s]")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|okt|dez"
 DATE = re.compile(
     rf"(?i)\d\d?[-. ]+(?:{_MONTHS})\w*\.?(?:[-. ]\d+)?|(?:{_MONTHS})t?[-. ]\d+"
@@ -77,6 +78,8 @@ def genes_in(label: str) -> list[str]:
     >>> genes_in("AKT1 AKT2|Akt_pS473"), genes_in("MAPK1;MAPK3"), genes_in("EGFR (pY1068)")
     (['AKT1', 'AKT2'], ['MAPK1', 'MAPK3'], ['EGFR'])
     """
+    if not _SEPARATOR.search(label):
+        return [MODIFICATION.sub("", label)]
     head, *rest = label.split("|")
     if head in ("sp", "tr") and rest:  # a FASTA header
         return rest[:1]
