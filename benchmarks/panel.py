@@ -4,6 +4,7 @@ import os
 import queue
 import shutil
 import time
+from unittest.mock import patch
 
 import numpy as np
 from playwright.sync_api import sync_playwright
@@ -35,42 +36,44 @@ def run():
         show(view, wanted)
         finished.put(time.perf_counter())
 
-    OpenView.show = timed_show
-    with Server(0, url or "") as server, sync_playwright() as playwright:
+    with (
+        patch.object(OpenView, "show", timed_show),
+        Server(0, url or "") as server,
+        sync_playwright() as playwright,
+    ):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.goto(server.address)
-        for role, path in (("network", OMNIPATH), ("values", TIME_COURSE), ("measured", PANEL)):
-            page.set_input_files(f"#{role}-file input", path)
-            page.wait_for_selector(f"#{role}-file .held span:not(:empty)")
-        if not url:
-            page.get_by_text("Open the result in Cytoscape too").click()
-        page.click("#run")
-        page.wait_for_selector("#count:not(:empty)", timeout=120_000)
-        page.wait_for_timeout(5000)
-
-        heading(
-            "The panel: median (slowest) of 16 steps",
-            "slider",
-            "applied in the page",
-            "redrawn",
-            "taken by Cytoscape",
-        )
+        _reduce(page, send=bool(url))
+        columns = "slider", "applied in the page", "redrawn", "taken by Cytoscape"
+        heading(f"The panel: median (slowest) of {len(MOVES)} steps", *columns)
         for name, control in (("detail, ranks 2 to 10", "rank"), ("time course", "time")):
-            in_page, in_cytoscape = [], []
             page.locator(f"#{control} [role=slider]").focus()
-            for key in MOVES:
-                while not finished.empty():
-                    finished.get()
-                page.evaluate(WATCH)
-                start = time.perf_counter()
-                page.keyboard.press(key)
-                in_page.append(page.evaluate("window.taken"))
-                if url:
-                    in_cytoscape.append(1000 * (finished.get(timeout=60) - start))
-                page.wait_for_timeout(700)
-            row(name, *map(_milliseconds, zip(*in_page, strict=True)), _milliseconds(in_cytoscape))
-    OpenView.show = show
+            steps = [_step(page, key, finished if url else None) for key in MOVES]
+            row(name, *map(_milliseconds, zip(*steps, strict=True)))
+
+
+def _reduce(page, *, send):
+    for role, path in (("network", OMNIPATH), ("values", TIME_COURSE), ("measured", PANEL)):
+        page.set_input_files(f"#{role}-file input", path)
+        page.wait_for_selector(f"#{role}-file .held span:not(:empty)")
+    page.get_by_label("Open the result in Cytoscape too").set_checked(send)
+    page.click("#run")
+    page.wait_for_selector("#count:not(:empty)", timeout=120_000)
+    page.wait_for_timeout(5000)
+
+
+def _step(page, key, finished):
+    """Press a key. Return the milliseconds until it is applied, redrawn and in Cytoscape."""
+    while finished and not finished.empty():
+        finished.get()
+    page.evaluate(WATCH)
+    start = time.perf_counter()
+    page.keyboard.press(key)
+    applied, redrawn = page.evaluate("window.taken")
+    taken = 1000 * (finished.get(timeout=60) - start) if finished else None
+    page.wait_for_timeout(700)
+    return applied, redrawn, taken
 
 
 def _milliseconds(times):
-    return f"{np.median(times):.0f} ms ({max(times):.0f})" if times else "not run"
+    return "not run" if None in times else f"{np.median(times):.0f} ms ({max(times):.0f})"

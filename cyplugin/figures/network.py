@@ -3,6 +3,8 @@
 Points in the plane are complex numbers here, so that multiplying turns a shape along an edge.
 """
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -21,7 +23,7 @@ Points = NDArray[np.complex128]
 _SMALLEST_LABEL = 5.0
 """In points. Many journals refuse smaller text."""
 _SMALLEST_SCALE_FOR_HEADS = 0.09
-"""Below it a head is under a point long: no reader sees it, and it doubles the time to draw."""
+"""Below it a head is under a point long: in a small panel, not worth the time to draw."""
 _MARGIN = 24.0
 _FRAME = "#BBBBBB"
 _LAYERS = {"frame": 0, "note": 2.5, "node": 3}
@@ -51,6 +53,8 @@ def is_readable(scale: float) -> bool:
 
 def draw_scene(axes: Axes, scene: Scene, scale: float, *, labelled: bool = True) -> None:
     """Draw the edges, and the nodes over them."""
+    if not labelled and scale < _SMALLEST_SCALE_FOR_HEADS:
+        scene = replace(scene, edges=scene.edges.assign(head="none"))
     _draw_edges(axes, scene, scale)
     draw_nodes(axes, scene, scale, labelled=labelled)
 
@@ -86,8 +90,7 @@ def _draw_labels(axes: Axes, scene: Scene, scale: float) -> None:
 
 
 def _draw_edges(axes: Axes, scene: Scene, scale: float) -> None:
-    looks = scene.edges if scale >= _SMALLEST_SCALE_FOR_HEADS else scene.edges.assign(head="none")
-    source, target = scene.pairs.T
+    looks, (source, target) = scene.edges, scene.pairs.T
     centres, halves = scene.positions @ [1, 1j], scene.sizes / 2 @ [1, 1j]
     along = _unit(centres[target] - centres[source])
     aside = 1j * along * np.clip(11 * _lanes(scene.pairs), -12, 12)

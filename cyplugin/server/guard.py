@@ -4,6 +4,7 @@ from flask import Flask, Response, abort, jsonify, request
 from werkzeug.exceptions import HTTPException
 
 from cyplugin import options
+from cyplugin.server.jobs import explain
 
 CYTOSCAPE_WEB = "https://web.cytoscape.org"
 
@@ -51,3 +52,7 @@ def guard(app: Flask, port: int) -> None:
     @app.errorhandler(HTTPException)
     def as_json(error: HTTPException) -> tuple[Response, int]:
         return jsonify(message=error.description), error.code or 500
+
+    @app.errorhandler(MemoryError)
+    def out_of_memory(error: MemoryError) -> tuple[Response, int]:
+        return jsonify(message=explain(error)), 500

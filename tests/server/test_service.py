@@ -6,6 +6,7 @@ import time
 import webbrowser
 from contextlib import closing
 from http.client import HTTPConnection
+from unittest.mock import Mock
 
 import pytest
 
@@ -128,6 +129,11 @@ def test_the_limit_holds_for_a_request_of_unstated_length(
         assert (
             http.post(f"{server.address}/apps/flux", chunks, headers=as_json).status_code == status
         )
+
+
+def test_a_request_that_does_not_fit_in_memory_says_so(server, http, monkeypatch):
+    monkeypatch.setattr("flask.Request.get_json", Mock(side_effect=MemoryError))
+    assert "ran out of memory" in http.post(f"{server.address}/apps/flux").json()["message"]
 
 
 def test_jobs_are_bounded():
