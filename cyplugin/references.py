@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -24,7 +25,9 @@ def edge_references(network: Network) -> np.ndarray | None:
     return np.array(found, dtype=object)[codes] if any(found) else None
 
 
-def route_references(network: Network, references: np.ndarray, routes: list[Ints]) -> np.ndarray:
+def route_references(
+    network: Network, references: np.ndarray, routes: Iterable[Ints]
+) -> np.ndarray:
     """Write each route's steps with their IDs, as in "ATM -> CHEK2: 9836640 | CHEK2 -> ..."."""
     of_step: dict[tuple[int, int], list[str]] = defaultdict(list)
     for edge in np.flatnonzero(references != "").tolist():

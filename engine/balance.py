@@ -41,7 +41,8 @@ class Balance:
     @classmethod
     def of(cls, arcs: Matrix, restart: float) -> "Balance":
         """Peel off, round by round, the nodes that have no way in or no way out."""
-        reverse, size = arcs.T.tocsr(), arcs.shape[0]
+        symmetric, size = is_symmetric(arcs), arcs.shape[0]
+        reverse = arcs if symmetric else arcs.T.tocsr()
         ways_in, ways_out = np.diff(reverse.indptr), np.diff(arcs.indptr)
         before, after, left = list[Layer](), list[Layer](), np.ones(size, dtype=bool)
         while True:
@@ -57,7 +58,7 @@ class Balance:
         core = np.flatnonzero(left)
         into = reverse[core] if before else reverse
         within = into[:, core] if before else into
-        return cls(before, (core, into), after, within, is_symmetric(arcs, reverse), restart)
+        return cls(before, (core, into), after, within, symmetric, restart)
 
     def solve(self, gain: Floats, inflow: Floats) -> Floats:
         """Return y, for a positive `gain` and `inflow`."""

@@ -119,7 +119,7 @@ def steady_flow(
     balance, stuck = Balance.of(onward, restart), np.diff(arcs.indptr) == 0
     occupancy, per_weight = np.empty((2, *ratios.shape))
 
-    def solve_block(rows: slice) -> int:
+    def solve_block(rows: slice) -> None:
         w = np.ascontiguousarray(ratios[rows].T)
         leaving, looping = onward @ w, loops[:, None] * w
         leaving[stuck] = 1.0
@@ -133,11 +133,10 @@ def steady_flow(
             escapes = restart / (1 - restart) * krylov.dot(jumped, outflow)
             y += jumped * (y[stuck].sum(axis=0) / escapes)
         occupancy[rows], per_weight[rows] = (y * outflow).T, y.T
-        return int(rows.stop)
 
     progress("Scoring edges", 0.0)
     for done in krylov.in_blocks(solve_block, len(ratios), _width(arcs, len(ratios))):
-        progress("Scoring edges", min(1.0, done / len(ratios)))
+        progress("Scoring edges", done)
     return Flow(arcs, balance.symmetric, ratios, occupancy, per_weight)
 
 

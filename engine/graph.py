@@ -75,9 +75,10 @@ def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
     return sparse.csr_array((data, matrix.indices, matrix.indptr), shape=matrix.shape)
 
 
-def is_symmetric(matrix: Matrix, transpose: Matrix) -> bool:
+def is_symmetric(matrix: Matrix) -> bool:
     """Tell whether every arc has a reverse arc of the same weight."""
-    return np.array_equal(matrix.indptr, transpose.indptr) and (matrix - transpose).nnz == 0
+    ways_in = np.bincount(matrix.indices, minlength=matrix.shape[0])
+    return np.array_equal(ways_in, np.diff(matrix.indptr)) and (matrix - matrix.T).nnz == 0
 
 
 def reached_from(matrix: Matrix, starts: Ints) -> Bools:

@@ -8,14 +8,12 @@ accuracy they need from the true residual.
 import os
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 import numpy as np
 
 from engine.base import Bools, Floats
 
 Operator = Callable[[Floats], Floats]
-T = TypeVar("T")
 
 BLOCK = 16
 """Systems solved together: enough to share the reading of the matrix, few enough for cache."""
@@ -25,12 +23,14 @@ _STRIDE = 3
 """BiCGSTAB's own arithmetic outweighs a very sparse product, so it works on I - M ** 3."""
 
 
-def in_blocks(solve: Callable[[slice], T], count: int, width: int) -> Iterator[T]:
-    """Call `solve` on consecutive slices of `count` systems, on several cores at once."""
-    width = -(-count // -(-count // width))  # even them out
+def in_blocks(solve: Callable[[slice], None], count: int, width: int) -> Iterator[float]:
+    """Call `solve` on slices of `count` systems, on several cores. Yield the share that is done."""
+    blocks = -(-count // width)
+    bounds = (np.arange(blocks + 1) * count // blocks).tolist()
     pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
     try:
-        yield from pool.map(solve, (slice(k, k + width) for k in range(0, count, width)))
+        for done, _ in enumerate(pool.map(solve, map(slice, bounds, bounds[1:])), start=1):
+            yield done / blocks
     finally:
         pool.shutdown(cancel_futures=True)
 

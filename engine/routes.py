@@ -1,11 +1,13 @@
 """Shortest and most probable paths between measured nodes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
 
 import numpy as np
 from scipy.sparse import csgraph
 
-from engine.base import Bools, Ints, Matrix, Progress
+from engine.base import Bools, Floats, Ints, Matrix, Progress
 from engine.graph import scale_rows, square
 from engine.walk import Walk
 
@@ -19,21 +21,56 @@ _STEP_COST = 1e-12
 """Added to every arc, so that the shorter of two equally probable routes wins."""
 
 
-def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progress) -> list[Ints]:
+@dataclass(frozen=True)
+class Routes:
+    """Paths laid end to end, since a reduction can have millions of them."""
+
+    nodes: Ints
+    bounds: Ints
+    """Where each path begins, and where the last one ends."""
+
+    @classmethod
+    def joined(cls, parts: Sequence["Routes"]) -> "Routes":
+        """Put several sets of paths one after another."""
+        lengths = np.concatenate([[0], *(np.diff(part.bounds) for part in parts)])
+        nodes = np.concatenate([np.zeros(0, dtype=np.intp), *(part.nodes for part in parts)])
+        return cls(nodes, np.cumsum(lengths))
+
+    def renumbered(self, numbers: Ints) -> "Routes":
+        """Call node k `numbers[k]`."""
+        return Routes(numbers[self.nodes], self.bounds)
+
+    def __len__(self) -> int:
+        return len(self.bounds) - 1
+
+    def __getitem__(self, row: int) -> Ints:
+        return self.nodes[self.bounds[row] : self.bounds[row + 1]]
+
+    def __iter__(self) -> Iterator[Ints]:
+        return (self.nodes[start:end] for start, end in pairwise(self.bounds.tolist()))
+
+    def steps(self) -> tuple[Ints, Ints, Ints]:
+        """Return the path, the tail and the head of every step."""
+        path = np.arange(len(self)).repeat(np.diff(self.bounds))
+        within = path[1:] == path[:-1]
+        return path[1:][within], self.nodes[:-1][within], self.nodes[1:][within]
+
+
+def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progress) -> Routes:
     """Return the nodes, ends included, of each pair's likeliest path past no measured node.
 
     `source` is sorted. It and `target` count among the measured nodes; the routes count in the
     whole network.
     """
     if len(source) == 0:
-        return []
+        return Routes.joined([])
     cost, node = _costs(walk)
     starts_at, ends_at = walk.hidden + source, walk.hidden + walk.measured + target
     detours, limit = _detours(cost, np.unique(starts_at), np.unique(ends_at))
-    routes: list[Ints] = []
+    parts, pairs = [], slice(0, 0)
     for starts in _batches(walk, np.unique(starts_at)):
-        progress("Tracing routes", len(routes) / len(source))
-        pairs = slice(len(routes), np.searchsorted(starts_at, starts[-1], side="right"))
+        progress("Tracing routes", pairs.stop / len(source))
+        pairs = slice(pairs.stop, np.searchsorted(starts_at, starts[-1], side="right"))
         row = np.searchsorted(starts, starts_at[pairs])
         before = np.empty((len(starts), len(node)), dtype=np.int32)
         pending = np.arange(len(starts))
@@ -43,13 +80,17 @@ def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progr
                     detours, indices=starts[pending], limit=reach, return_predecessors=True
                 )
                 pending = np.unique(row[before[row, ends_at[pairs]] < 0])
-        backwards = [ends_at[pairs]]
-        while (backwards[-1] >= 0).any():
-            here = backwards[-1]
-            backwards.append(np.where(here >= 0, before[row, np.maximum(here, 0)], -1))
-        paths = np.column_stack(backwards[::-1])
-        routes += np.split(node[paths[paths >= 0]], np.cumsum((paths >= 0).sum(axis=1))[:-1])
-    return routes
+        parts.append(_traced(before, row, ends_at[pairs]))
+    return Routes.joined(parts).renumbered(walk.nodes[node])
+
+
+def _traced(before: np.ndarray, tree: Ints, ends: Ints) -> Routes:
+    """Follow each end back through its row of predecessors."""
+    backwards = [ends]
+    while ((here := backwards[-1]) >= 0).any():
+        backwards.append(np.where(here >= 0, before[tree, np.maximum(here, 0)], -1))
+    paths = np.column_stack(backwards[::-1])
+    return Routes(paths[paths >= 0], np.append(0, np.cumsum((paths >= 0).sum(axis=1))))
 
 
 def _detours(cost: Matrix, starts: Ints, ends: Ints) -> tuple[Matrix, float]:
@@ -78,26 +119,24 @@ def _detours(cost: Matrix, starts: Ints, ends: Ints) -> tuple[Matrix, float]:
     return square(size, tail, head, detours), float(np.median(needed.compressed())) + 0.5
 
 
-def likeliest_routes(walk: Walk, source: int, target: int, count: int) -> list[tuple[Ints, float]]:
-    """Return up to `count` routes without loops between one pair, each with its probability."""
+def likeliest_routes(
+    walk: Walk, source: int, target: int, count: int
+) -> tuple[Routes, Floats, Floats]:
+    """Return up to `count` routes without loops between one pair, their chances and their signs."""
     cost, node = _costs(walk)
     start, end = walk.hidden + source, walk.hidden + walk.measured + target
     lengths, trees = csgraph.yen(cost, start, end, count, return_predecessors=True)
-    routes = []
-    for length, before in zip(lengths, trees, strict=True):
-        path = [end]
-        while path[-1] != start:
-            path.append(int(before[path[-1]]))
-        routes.append((node[path[::-1]], float(np.exp(-length))))
-    return routes
+    routes = _traced(trees, np.arange(len(trees)), np.full(len(trees), end)).renumbered(node)
+    signs = np.array([np.prod(walk.signs(route[:-1], route[1:])) + 0.0 for route in routes])
+    return routes.renumbered(walk.nodes), np.exp(-lengths), signs
 
 
 def _costs(walk: Walk) -> tuple[Matrix, Ints]:
-    """Return -log p for each arc of `walk.one_leg`, and the network's number for each node."""
+    """Return -log p for each arc of `walk.one_leg`, and the walk's number for each node."""
     total = np.pad(walk.total_weight, (0, walk.measured))
     cost = scale_rows(walk.one_leg, 1 / np.where(total > 0, total, 1.0))
     cost.data = _STEP_COST + np.abs(np.log(cost.data))
-    return cost, np.concatenate([walk.nodes, walk.nodes[walk.hidden :]])
+    return cost, np.r_[: len(walk.nodes), walk.hidden : len(walk.nodes)]
 
 
 def on_shortest_paths(walk: Walk) -> Bools:

@@ -8,7 +8,7 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import reached_from, square
+from engine.graph import Edges, entries, reached_from, square
 
 
 @dataclass(frozen=True)
@@ -20,16 +20,32 @@ class Walk:
     hidden: int
     measured: int
     arcs: Matrix
-    signs: Matrix
+    signed_arcs: Matrix
+    """The arcs that have a sign, times that sign."""
 
     @classmethod
-    def between(cls, measured: Ints, arcs: Matrix, signs: Matrix) -> "Walk":
-        """Drop the nodes that lie on no path from a measured node to a measured node."""
+    def between(
+        cls, edges: Edges, measured: Ints, sign: Floats | None = None, order: Ints | None = None
+    ) -> "Walk":
+        """Drop the nodes that lie on no path from a measured node to a measured node.
+
+        `sign` is +1, -1 or 0 for each edge. The hidden nodes keep their places in `order`.
+        """
+        arcs = edges.adjacency()
         on_the_way = reached_from(arcs, measured) & reached_from(arcs.T.tocsr(), measured)
         on_the_way[measured] = False
-        nodes = np.concatenate([np.flatnonzero(on_the_way), measured])
-        hidden = len(nodes) - len(measured)
-        return cls(nodes, hidden, len(measured), arcs[nodes][:, nodes], signs[nodes][:, nodes])
+        hidden = np.flatnonzero(on_the_way) if order is None else order[on_the_way[order]]
+        nodes = np.concatenate([hidden, measured])
+        arcs = arcs[nodes][:, nodes]
+        arcs.sort_indices()
+        signed_arcs = sparse.csr_array(arcs.shape)
+        if sign is not None and sign.any():
+            signed_arcs = arcs.multiply(edges.arc_signs(sign)[nodes][:, nodes])
+        return cls(nodes, len(hidden), len(measured), arcs, signed_arcs)
+
+    def signs(self, tail: Ints, head: Ints) -> Floats:
+        """Return the signs of some arcs, and 0 where there is no sign or no arc."""
+        return np.sign(entries(self.signed_arcs, tail, head))
 
     @cached_property
     def total_weight(self) -> Floats:

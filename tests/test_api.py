@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from cyplugin import InputError, options
-from engine import flux as engine_flux
+from cyplugin import InputError, measured
+from engine import balance
 from engine.graph import Edges
 from tests.engine import reference
 from tests.engine.graphs import graph, well_mixed
@@ -79,10 +79,10 @@ def test_when_most_nodes_are_measured_the_summary_points_elsewhere(monkeypatch):
     assert cyplugin.reduce(PATHWAY, VALUES).summary.notes == []
     (note,) = cyplugin.reduce(PATHWAY, measured=names[:40]).summary.notes
     assert all(word in note for word in ("little to reduce", "flux", "--measured", "--selected"))
-    monkeypatch.setattr(options, "MAX_LINKED_PAIRS", 10)
+    monkeypatch.setattr(measured, "MAX_LINKED_PAIRS", 10)
     with pytest.raises(InputError, match=r"limit of 10.*flux"):
         cyplugin.reduce(PATHWAY, measured=names[:40])
-    monkeypatch.setattr(options, "MAX_MEASURED", 39)
+    monkeypatch.setattr(measured, "MAX_MEASURED", 39)
     with pytest.raises(InputError, match=r"limit of 39.*flux"):
         cyplugin.reduce(PATHWAY, measured=names[:40])
 
@@ -110,7 +110,7 @@ def test_bad_requests(run, arguments, message):
 
 
 def test_no_convergence_is_a_cyflux_error(monkeypatch):
-    monkeypatch.setattr(engine_flux, "ACCURACY", 1e-30)
+    monkeypatch.setattr(balance, "ACCURACY", 1e-30)
     with pytest.raises(cyplugin.ConvergenceError, match="There is no result"):
         cyplugin.flux(PATHWAY, VALUES)
 

@@ -8,12 +8,13 @@ import pandas as pd
 
 from cyplugin import options
 from cyplugin.errors import InputError
+from cyplugin.measured import find_measured
 from cyplugin.options import Collapse, Progress, Scale
 from cyplugin.readers.files import Source
 from cyplugin.readers.measurements import MeasuredLike, ValuesLike
 from cyplugin.readers.networks import NetworkLike, read_network
 from cyplugin.record import recorded
-from cyplugin.reduction import measured_nodes, reduce
+from cyplugin.reduction import Settings, reduced
 from cyplugin.result import Result
 from cyplugin.summary import counted
 from cyplugin.validation.facts import ValidationFacts
@@ -49,6 +50,7 @@ def validate(
     is that of `reduce`, with the tables `validation` (the comparisons), `stability` (the edges at
     other values of gamma) and `pairs` (every linked pair), and the chart `validation`.
     """
+    settings = Settings(gamma=gamma, weight=weight)
     network = read_network(network)
     reading = Reading(key=key, sheet=sheet, scale=scale, id_map=id_map, collapse=collapse)
     data = node_values(network, values, reading)
@@ -62,29 +64,17 @@ def validate(
         raise InputError(
             f"Validation needs a cohort of more than {options.MAX_CONDITIONS} samples, but {found}"
         )
-    reduced = reduce(
-        network,
-        values,
-        measured=measured,
-        selected=selected,
-        key=key,
-        sheet=sheet,
-        id_map=id_map,
-        collapse=collapse,
-        scale=scale,
-        weight=weight,
-        gamma=gamma,
-        progress=progress,
-    )
-    if reduced.edges["correlation"].isna().all():
+    panel = find_measured(network, data, reading, measured, selected)
+    links = panel.links(weight, progress)
+    result = reduced(panel, links, data, reading, settings, progress)
+    if result.edges["correlation"].isna().all():
         raise InputError(
             "There is nothing to validate: no edge joins two measured nodes that have their own, "
             f"varying values in {MIN_SAMPLES} samples or more. Check the matches and the edges "
             "with `cyflux reduce`."
         )
-    nodes = measured_nodes(network, data, reading, measured, selected)[0]
-    (view,) = reduced.views
-    pairs = linked_pairs(data, nodes, reduced.edges, view, weight, gamma, progress)
+    (view,) = result.views
+    pairs = linked_pairs(data, panel.nodes, links, result.edges, view, gamma, progress)
     facts = ValidationFacts(
         samples=len(data.conditions),
         gamma=gamma,
@@ -93,9 +83,9 @@ def validate(
         contrasts=pairs.contrasts(),
         stability=pairs.stability(),
     )
-    summary = reduced.summary
+    summary = result.summary
     return replace(
-        reduced,
+        result,
         summary=replace(summary, command="validate", analyses=[*summary.analyses, facts]),
         make_views=lambda: [view],
         tables={

@@ -11,7 +11,8 @@ from cyplugin.validation.facts import Contrast, Overlap
 from cyplugin.values import Values
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
-from engine.validation import alternatives, correlation_evidence, welch_p
+from engine.links import Links, without_shortcuts
+from engine.validation import correlation_evidence, welch_p
 
 GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99, 0.999)
 """The values that stability is measured across, beside the run's own."""
@@ -69,28 +70,31 @@ class Pairs:
 def linked_pairs(
     data: Values,
     nodes: Ints,
+    links: Links,
     kept: pd.DataFrame,
     view: View,
-    weight: str | None,
     gamma: float,
     progress: Progress,
 ) -> Pairs:
     """Set the `kept` edges and the `view` of a reduction at `gamma` among all linked pairs."""
     network, gammas = data.network, sorted({*GAMMAS, gamma})
+    kept_at: dict[float, Bools] = {}
     with convergence_errors():
-        rules = alternatives(network.arrays(weight), nodes, gammas, progress)
-    own = rules.by_gamma[gammas.index(gamma)]
+        for other in gammas:
+            progress("Trying other values of gamma", len(kept_at) / len(gammas))
+            kept_at[other] = without_shortcuts(links.times(other))
+    own = kept_at[gamma]
     rank = np.full(own.shape, np.nan)
     rank[own] = kept["rank"]  # both run through the pairs in the order of `nodes`
 
     undirected = not network.interactions.directed.any()
-    source, target = np.nonzero(np.triu(rules.linked) if undirected else rules.linked)
+    source, target = np.nonzero(np.triu(links.linked) if undirected else links.linked)
 
     def of_pairs(mask: Bools) -> Bools:
         return np.asarray((mask | mask.T if undirected else mask)[source, target])
 
     ranks = (np.fmin(rank, rank.T) if undirected else rank)[source, target]
-    by_gamma = dict(zip(gammas, map(of_pairs, rules.by_gamma), strict=True))
+    by_gamma = {other: of_pairs(mask) for other, mask in kept_at.items()}
     r, log_p = correlation_evidence(data.log2[:, nodes], source, target)
     same_row = data.share_a_row(nodes[source], nodes[target])
     table = pd.DataFrame(
@@ -100,8 +104,8 @@ def linked_pairs(
             "kept": by_gamma[gamma],
             "rank": pd.array(ranks, dtype="Int64"),
             "shown": ranks <= view.edges["rank"][view.shown].max(),
-            "shortest_path": of_pairs(rules.shortest_path),
-            "direct": of_pairs(rules.direct),
+            "shortest_path": of_pairs(links.shortest_path),
+            "direct": of_pairs(links.direct),
             "stability": np.mean(list(by_gamma.values()), axis=0),
             "correlation": np.where(same_row, np.nan, r),
             "log_p": np.where(same_row, np.nan, log_p),

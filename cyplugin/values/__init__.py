@@ -79,6 +79,11 @@ class Values:
         return self.collapsed.values
 
     @property
+    def has_value(self) -> Bools:
+        """Which nodes have a value in some condition."""
+        return np.asarray(~np.isnan(self.log2).all(axis=0))
+
+    @property
     def conditions(self) -> list[str]:
         """The names of the rows."""
         return self.table.names
@@ -140,7 +145,7 @@ class Values:
             averaged_rows=int(used.sum() - fed),
             passed_over=int((~used & self.table.has_value[match.rows]).sum()),
             collapse=self.reading.collapse,
-            nodes_with_a_value=int((~np.isnan(self.log2)).any(axis=0).sum()),
+            nodes_with_a_value=int(self.has_value.sum()),
             unmatched_examples=list(dict.fromkeys(unmatched[:50]))[:5],
             dates=[name for name in unmatched if not name.isalnum() and DATE.fullmatch(name)][:50],
             looks_like_antibodies=self.collapsed.measured_by is not None
@@ -159,9 +164,8 @@ def node_values(network: Network, values: "ValuesLike | None", reading: Reading)
     """Take values from a table or, with none, from the named node columns."""
     wanted = reading.wanted
     if values is not None:
-        match = _fitting_sheet(
-            Matcher(network, reading.translator), read_values(values, reading.sheet), reading
-        )
+        sheets = read_values(values, reading.sheet)
+        match = _fitting_sheet(Matcher(network, reading.translator), sheets, reading)
     elif wanted:
         rows = np.arange(len(network.nodes))
         columns = Table(f"the nodes of {network.name}", network.nodes)

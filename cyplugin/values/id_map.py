@@ -8,11 +8,10 @@ from cyplugin import vocabulary
 from cyplugin.cells import holds_numbers, text
 from cyplugin.errors import InputError
 from cyplugin.readers.measurements import Table
-from cyplugin.values.identifiers import Names, kind_of, look_up, members_of
+from cyplugin.values.identifiers import Names, kind_of, look_up, members_of, ungrouped
 from engine.base import Ints
 
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d+")
-_GROUPED = re.compile(r"\d{1,3}(?:[,.'\u2019\s]\d{3})+")
 
 
 class IdMap:
@@ -21,7 +20,7 @@ class IdMap:
     def __init__(self, table: Table) -> None:
         self.table = table
         self.columns = {
-            str(name): Names(_ungrouped(text(cells)), members_of)
+            str(name): Names(ungrouped(text(cells)), members_of)
             for name, cells in table.cells.items()
         }
         self.aliases = [name for name in self.columns if vocabulary.is_a("alias_column", name)]
@@ -54,13 +53,3 @@ class IdMap:
                     f"The column {name} of {self.table.name} has numbers with an exponent, such "
                     f"as {found[0]}, which cannot be matched. Save its IDs as plain digits."
                 )
-
-
-def _ungrouped(cells: np.ndarray) -> np.ndarray:
-    """Read "7,157" as one number, unless an ungrouped one shows that it lists 7 and 157."""
-    if re.search(r"\d{4}", " ".join(cells)):
-        return cells
-    plain = [re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell for cell in cells]
-    # With three digits before every comma, as in "207,208", these may well be lists.
-    is_grouped = any(cell.isdigit() and len(cell) in (4, 5) for cell in plain)
-    return np.array(plain, dtype=object) if is_grouped else cells

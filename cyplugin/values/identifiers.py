@@ -19,6 +19,7 @@ MODIFICATION = re.compile(
 
 _SYMBOLS = re.compile(r"[A-Z][A-Z\d-]*(?:orf\d+)?(?: +[A-Z][A-Z\d-]*(?:orf\d+)?)+")
 _SEPARATOR = re.compile(r"[|;,/\s]")
+_GROUPED = re.compile(r"\d{1,3}(?:[,.'\u2019\s]\d{3})+")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|okt|dez"
 DATE = re.compile(
     rf"(?i)\d\d?[-. ]+(?:{_MONTHS})\w*\.?(?:[-. ]\d+)?|(?:{_MONTHS})t?[-. ]\d+"
@@ -70,6 +71,20 @@ def fold(identifiers: Collection[str], *, loosely: bool = False) -> np.ndarray:
     if loosely:
         text = re.sub(r"[^\w\0]+|_", "", re.sub(r"\0x(?=\d)", "\0", text))
     return np.array(text.split("\0")[1:-1], dtype=object)
+
+
+def ungrouped(cells: np.ndarray) -> np.ndarray:
+    """Read "7,157" as one number, unless an ungrouped one shows that it lists 7 and 157.
+
+    >>> [ungrouped(np.array([cell], dtype=object))[0] for cell in ("7,157", "207,208")]
+    ['7157', '207,208']
+    """
+    if re.search(r"\d{4}", " ".join(cells)):
+        return cells
+    plain = [re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell for cell in cells]
+    # With three digits before every comma, as in "207,208", these may well be lists.
+    is_grouped = any(cell.isdigit() and len(cell) in (4, 5) for cell in plain)
+    return np.array(plain, dtype=object) if is_grouped else cells
 
 
 def genes_in(label: str) -> list[str]:

@@ -12,7 +12,16 @@ from cyplugin.errors import InputError, listing
 from cyplugin.network import Network
 from cyplugin.readers.measurements import Table
 from cyplugin.values.id_map import IdMap
-from cyplugin.values.identifiers import Names, fold, genes_in, join, kind_of, look_up, members_of
+from cyplugin.values.identifiers import (
+    Names,
+    fold,
+    genes_in,
+    join,
+    kind_of,
+    look_up,
+    members_of,
+    ungrouped,
+)
 from engine.base import Bools, Ints
 
 _ALMOST_NOTHING = 0.02
@@ -144,7 +153,7 @@ class Matcher:
 
 def _identifiers(cells: pd.Series) -> np.ndarray:
     """One row called NA is a gene. Several are R's mark for a missing name."""
-    names = text(cells)
+    names = ungrouped(text(cells))
     if (missing := names == "NA").sum() > 1:
         names[missing] = ""
     return names

@@ -1,7 +1,5 @@
 """The view of a reduced network."""
 
-from itertools import pairwise
-
 import numpy as np
 import pandas as pd
 
@@ -138,14 +136,9 @@ def _two_way(network: Network, reduction: Reduction) -> Bools:
     if undirected.all() or not undirected.any():
         return np.full(len(reduction.route), undirected.all())
     size, source, target = len(network.nodes), network.source, network.target
-    one_way = set((source * size + target)[~undirected].tolist())
-    return np.array(
-        [
-            not any(a * size + b in one_way for a, b in pairwise(route.tolist()))
-            for route in reduction.route
-        ],
-        dtype=bool,
-    )
+    route, tail, head = reduction.route.steps()
+    one_way = np.isin(tail * size + head, (source * size + target)[~undirected])
+    return ~np.isin(np.arange(len(reduction.route)), route[one_way])
 
 
 def _lines(reduction: Reduction, two_way: Bools, size: int) -> tuple[Ints, Ints]:

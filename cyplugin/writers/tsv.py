@@ -8,7 +8,9 @@ import numpy as np
 import orjson
 import pandas as pd
 
-_FORMULA = re.compile(r"(?![+-]?\d*\.?\d*$)\s*[=+\-@]")
+_FORMULA_STARTS = ("=", "+", "-", "@")
+_NUMBER = re.compile(r"[+-]\d*(\.\d*)?|[+-]\d+(\.\d+)?[Ee][+-]?\d+")
+_QUOTED = '\t\r\n"'
 _CELLS_AT_ONCE = 500_000
 
 
@@ -33,7 +35,9 @@ def tsv_chunks(table: pd.DataFrame) -> Iterator[str]:
 def _cells(column: pd.Series) -> Sequence[str]:
     if column.dtype != np.float64:
         codes, different = pd.factorize(column)
-        return list(np.array([*map(_text, different), ""], dtype=object)[codes])
+        texts = list(map(str, different.tolist()))
+        texts = texts if _are_plain(texts) else list(map(_text, texts))
+        return list(np.array([*texts, ""], dtype=object)[codes].tolist())
     numbers = np.ascontiguousarray(column)
     cells = orjson.dumps(numbers, option=orjson.OPT_SERIALIZE_NUMPY).decode()[1:-1].split(",")
     for row in np.flatnonzero(~np.isfinite(numbers)):
@@ -41,8 +45,14 @@ def _cells(column: pd.Series) -> Sequence[str]:
     return cells
 
 
+def _are_plain(texts: list[str]) -> bool:
+    """Tell at one look that `_text` would change none of a column's texts, as is usual."""
+    starts, whole = {text.lstrip()[:1] for text in texts}, "".join(texts)
+    return starts.isdisjoint(_FORMULA_STARTS) and not any(mark in whole for mark in _QUOTED)
+
+
 def _text(cell: object) -> str:
     text = str(cell)
-    if _FORMULA.match(text):
+    if text.lstrip().startswith(_FORMULA_STARTS) and not _NUMBER.fullmatch(text):
         text = "'" + text
-    return '"' + text.replace('"', '""') + '"' if re.search('[\t\r\n"]', text) else text
+    return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in _QUOTED) else text

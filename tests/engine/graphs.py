@@ -3,6 +3,13 @@
 import numpy as np
 
 from engine.graph import Edges
+from engine.links import Links
+from engine.reduction import reduce_links
+from engine.walk import Walk
+
+
+def reduce_network(edges, measured, sign=None, **options):
+    return reduce_links(Links.of(Walk.between(edges, measured, sign)), **options)
 
 
 def graph(pairs, *, directed=True, weight=None, size=None):

@@ -9,9 +9,8 @@ import pytest
 from engine import krylov, landing
 from engine.base import ConvergenceError
 from engine.graph import Edges
-from engine.reduction import reduce_network
 from tests.engine import reference
-from tests.engine.graphs import well_mixed
+from tests.engine.graphs import reduce_network, well_mixed
 
 MEASURED = np.arange(8)
 
@@ -41,9 +40,10 @@ def test_iteration_follows_the_definition(directed_share, weighted):
 
 @pytest.mark.usefixtures("only_iteration")
 @pytest.mark.parametrize("directed_share", [0.0, 1.0])
-def test_iteration_carries_signs(directed_share):
+@pytest.mark.parametrize("chances", [(0.02, 0, 0.98), (0.1, 0.1, 0.8)])
+def test_iteration_carries_signs(directed_share, chances):
     edges = well_mixed(150, 8, seed=2, directed_share=directed_share)
-    sign = np.random.default_rng(0).choice([-1.0, 1.0], len(edges.source), p=[0.02, 0.98])
+    sign = np.random.default_rng(0).choice([-1.0, 0.0, 1.0], len(edges.source), p=chances)
     arcs, reduced = assert_follows_the_definition(edges, sign)
 
     def landings(moves):
@@ -56,6 +56,15 @@ def test_iteration_carries_signs(directed_share):
         signs[:8, :8] != 0, signs[:8, :8], landings(moves * signs) / landings(moves)
     )
     assert reduced.sign == pytest.approx(expected[reduced.source, reduced.target], abs=1e-8)
+
+
+@pytest.mark.usefixtures("only_iteration")
+def test_iteration_allows_a_measured_node_with_no_way_out():
+    edges = well_mixed(150, 8, seed=1, directed_share=1.0)
+    others = edges.source != 0
+    assert_follows_the_definition(
+        Edges(150, edges.source[others], edges.target[others], edges.directed[others])
+    )
 
 
 def joined_by_a_leaky_cascade():

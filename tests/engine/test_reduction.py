@@ -5,9 +5,8 @@ import numpy as np
 import pytest
 
 from engine.graph import Edges
-from engine.reduction import reduce_network
 from tests.engine import reference
-from tests.engine.graphs import graph, random_case
+from tests.engine.graphs import graph, random_case, reduce_network
 
 
 def by_pair(reduced, measured, column, only=None):

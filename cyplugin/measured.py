@@ -1,0 +1,121 @@
+"""Which nodes count as measured, and the walk between them."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from cyplugin.errors import InputError
+from cyplugin.network import FileOrigin, Network
+from cyplugin.options import MAX_LINKED_PAIRS, MAX_MEASURED, Progress
+from cyplugin.readers.measurements import MeasuredLike, read_list
+from cyplugin.scores import convergence_errors
+from cyplugin.summary import counted
+from cyplugin.values import Reading, Values
+from cyplugin.values.matching import Matcher
+from engine.base import Bools, Ints, TooManyPairsError
+from engine.links import Links
+from engine.walk import Walk
+
+_ALTERNATIVES = (
+    "Use `cyflux flux` to score the whole network, or pick the nodes that matter with "
+    "--measured or --selected."
+)
+
+
+@dataclass(frozen=True)
+class Measured:
+    """The nodes of a network that a reduction keeps."""
+
+    network: Network
+    chosen: Bools
+    chosen_by: str
+    not_found: list[str] = field(default_factory=list)
+    """The names in the user's list that no node has."""
+    list_file: FileOrigin | None = None
+
+    def __post_init__(self) -> None:
+        count = int(self.chosen.sum())
+        if count < 2:
+            raise InputError(
+                f"A reduction needs at least two measured nodes, but {self.chosen_by} gives "
+                f"{counted(count, 'node')} of {self.network.name}."
+            )
+        if count > MAX_MEASURED:
+            raise InputError(
+                f"{self._how_many}, which leaves little to reduce and is past the limit of "
+                f"{MAX_MEASURED:,}. {_ALTERNATIVES}"
+            )
+
+    @cached_property
+    def nodes(self) -> Ints:
+        """Their rows, in order of name."""
+        return self._by_name[self.chosen[self._by_name]]
+
+    def notes(self) -> list[str]:
+        """Say so if most nodes are measured."""
+        most = self.chosen.mean() > 0.5
+        return [f"{self._how_many}, so there is little to reduce. {_ALTERNATIVES}"] if most else []
+
+    def links(self, weight: str | None, progress: Progress) -> Links:
+        """Solve the walk between the nodes."""
+        edges, sign = self.network.arrays(weight), self.network.interactions.sign
+        # Names, and not the order of rows, then choose among equally likely routes.
+        walk = Walk.between(edges, self.nodes, sign, order=self._by_name)
+        try:
+            with convergence_errors():
+                return Links.of(walk, MAX_LINKED_PAIRS, progress)
+        except TooManyPairsError as error:
+            raise InputError(
+                f"{self._how_many} and {error.args[0]:,} pairs of them are linked, past the limit "
+                f"of {MAX_LINKED_PAIRS:,}. {_ALTERNATIVES}"
+            ) from None
+
+    @cached_property
+    def _by_name(self) -> Ints:
+        return np.argsort(self.network.names, kind="stable")
+
+    @property
+    def _how_many(self) -> str:
+        return f"{self.chosen.sum():,} of {len(self.chosen):,} nodes are measured"
+
+
+def find_measured(
+    network: Network,
+    data: Values | None,
+    reading: Reading,
+    listed: MeasuredLike | None,
+    selected: bool,
+) -> Measured:
+    """Take the `listed` nodes, else those `selected` in Cytoscape, else those with a value."""
+    panel = _chosen(network, data, reading, listed, selected)
+    if data and not data.has_value[panel.nodes].any():
+        raise InputError(f"None of the measured nodes has a value in {data.facts.table}.")
+    return panel
+
+
+def _chosen(
+    network: Network,
+    data: Values | None,
+    reading: Reading,
+    listed: MeasuredLike | None,
+    selected: bool,
+) -> Measured:
+    if listed is not None and selected:
+        raise InputError("Use --measured or --selected, not both.")
+    if listed is not None:
+        table = read_list(listed)
+        match = Matcher(network, reading.translator).match_list(table)
+        chosen = np.isin(np.arange(len(network.nodes)), match.node_of[match.slots])
+        not_found = list(dict.fromkeys(match.unmatched))
+        return Measured(network, chosen, table.name, not_found, table.origin)
+    if selected:
+        if network.selected is None:
+            raise InputError("--selected needs a network in Cytoscape. For a file, use --measured.")
+        return Measured(network, network.selected, "the selection")
+    if data:
+        return Measured(network, data.has_value, data.facts.table)
+    raise InputError(
+        "Say which nodes were measured: give a table with --data, node columns with "
+        "--column, a list with --measured, or select them in Cytoscape and add --selected."
+    )
