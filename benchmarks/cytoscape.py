@@ -2,6 +2,7 @@
 
 import os
 import time
+from functools import partial
 from unittest import mock
 
 import pandas as pd
@@ -9,14 +10,17 @@ import requests
 
 import cyplugin
 from benchmarks.common import CONDITION, DATA, STRING, TIME_COURSE, best_of, heading, row
+from benchmarks.scripted import flux_by_script
 from tests.desktop import Desktop
+
+SMALL = DATA / "cytoscape" / "galFiltered.sif"
 
 
 def run():
     """Time a large network against Cytoscape's own share, and a small one against a script."""
     if not (url := os.environ.get("CYFLUX_CYTOSCAPE")):
         return
-    heading("Flux in Cytoscape, from pull to view", "network", "CyFlux", "against", "time", "ratio")
+    heading("Flux in Cytoscape, from pull to view", "network", "what", "time", "/ CyFlux")
     desktop = Desktop(url)
     earlier_filter = desktop.filter()
     try:
@@ -35,64 +39,60 @@ def _open(desktop, path):
         (a, b, {"interaction": kind, "name": f"{names[a]} ({kind}) {names[b]}"})
         for a, b, kind in ends
     ]
-    return desktop.open([{"name": name} for name in names], edges, name=path.stem)
+    suid = desktop.open([{"name": name} for name in names], edges, name=path.stem)
+    time.sleep(3)  # Cytoscape goes on drawing after it has answered
+    return suid
 
 
 def _small(desktop):
     values = pd.read_csv(DATA / "cytoscape" / "galExpData.csv", index_col=0)["gal1RGexp"]
-    for _ in range(2):  # the first round warms both sides up
-        source = _open(desktop, DATA / "cytoscape" / "galFiltered.sif")
-        ours, _ = best_of(1, lambda: cyplugin.flux(cyplugin.pull(desktop.url), values).push())
-    theirs, _ = best_of(1, lambda: _by_script(desktop, source, values))
-    against = "py4cytoscape's high-level calls"
-    row("galFiltered", f"{ours:.2f} s", against, f"{theirs:.2f} s", f"{theirs / ours:.1f}x faster")
+    for _ in range(2):  # the first round warms Cytoscape up
+        _clear(desktop)
+        _open(desktop, SMALL)
+        ours, waits = _pull_to_view(desktop, values)
+    _report("galFiltered", ours, waits)
 
+    import py4cytoscape  # CyFlux has imported it by now, without its log folder
 
-def _by_script(desktop, source, values):
-    """Make the same columns and two views, without their legends, arrowheads and filter."""
-    import py4cytoscape as p4c  # CyFlux has imported it by now, without its log folder
-
-    at = {"base_url": desktop.url}
-    edges = p4c.get_table_columns("edge", network=source, **at)
-    graph = p4c.create_networkx_from_network(source, **at)
-    result = cyplugin.flux(graph, values)
-    p4c.load_table_data(result.nodes, "name", network=source, **at)
-    flux = pd.DataFrame({"SUID": edges.index, "flux": result.edges.iloc[:, -1].to_numpy()})
-    p4c.load_table_data(flux, "SUID", "edge", "SUID", network=source, **at)
-    for view in result.views:
-        title, names = f"{desktop.tag} {view.kind}", view.nodes["name"].to_numpy()
-        lines = view.edges.assign(source=names[view.pairs[:, 0]], target=names[view.pairs[:, 1]])
-        nodes = view.nodes[["name", "value"]].rename(columns={"name": "id"})
-        lines = lines[["source", "target", "relative_flux"]]
-        suid = p4c.create_network_from_data_frames(nodes, lines, title, title, **at)
-        p4c.create_visual_style(title, **at)
-        styled = at | {"style_name": title, "network": suid}
-        scale = [-1, 0, 1], ["#0000FF", "#FFFFFF", "#FF0000"]
-        p4c.set_node_label_mapping("name", **styled)
-        p4c.set_node_color_mapping("value", *scale, **styled)
-        p4c.set_edge_color_mapping("relative_flux", *scale, **styled)
-        p4c.set_visual_style(title, suid, **at)
+    for name, whole in (("the same views", True), ("colours and labels only", False)):
+        _clear(desktop)
+        source = _open(desktop, SMALL)
+        script = partial(flux_by_script, py4cytoscape, desktop.url, source, values, desktop.tag)
+        theirs, _ = best_of(1, partial(script, whole=whole))
+        row("galFiltered", f"py4cytoscape, {name}", f"{theirs:.2f} s", f"{theirs / ours:.1f}x")
+    desktop.call("POST", "commands/filter/delete", {"name": desktop.tag})
 
 
 def _large(desktop):
+    _clear(desktop)
+    source = _open(desktop, STRING)
+    desktop.call("DELETE", f"networks/{source}/views")
+    time.sleep(3)
+    desktop.click(source)
     values = pd.read_csv(TIME_COURSE, sep="\t", index_col=0)[CONDITION]
-    desktop.call("DELETE", f"networks/{_open(desktop, STRING)}/views")
+    _report("STRING", *_pull_to_view(desktop, values))
+
+
+def _clear(desktop):
+    """Cytoscape slows down with every style in its session."""
+    desktop.tidy_up(None)
+
+
+def _pull_to_view(desktop, values):
+    """Time CyFlux, and the part of that time in which it waits for Cytoscape."""
     waits, send = [], requests.Session.send
 
     def timed_send(*arguments, **options):
-        start = time.perf_counter()
-        try:
-            return send(*arguments, **options)
-        finally:
-            waits.append(time.perf_counter() - start)
+        seconds, reply = best_of(1, partial(send, *arguments, **options))
+        waits.append(seconds)
+        return reply
 
     with mock.patch.object(requests.Session, "send", timed_send):
-        ours, _ = best_of(1, lambda: cyplugin.flux(cyplugin.pull(desktop.url), values).push())
-    against = f"Cytoscape's own time for the {len(waits)} requests"
-    row(
-        "STRING",
-        f"{ours:.2f} s",
-        against,
-        f"{sum(waits):.2f} s",
-        f"{ours / sum(waits):.2f}x as long",
-    )
+        seconds, _ = best_of(1, lambda: cyplugin.flux(cyplugin.pull(desktop.url), values).push())
+    return seconds, waits
+
+
+def _report(name, seconds, waits):
+    row(name, "CyFlux", f"{seconds:.2f} s", "")
+    own = f"of that, Cytoscape's own time for {len(waits)} requests"
+    row(name, own, f"{sum(waits):.2f} s", f"{sum(waits) / seconds:.2f}x")

@@ -44,11 +44,9 @@ class Result:
     inputs: dict[str, FileOrigin | None]
     make_views: Callable[[], list[View]]
     make_matches: Callable[[], pd.DataFrame] | None
-    make_source_columns: Callable[[], tuple[pd.DataFrame, pd.DataFrame]] | None = None
-    """Gives the node and edge columns for the source network, if this run has any."""
     find_routes: Callable[[str, str, int], pd.DataFrame] | None = None
     scored: ScoredNetwork | None = None
-    """The scores of a whole network, for commands that build on `flux`."""
+    """The scores of a whole network, which a push writes onto it."""
     tables: dict[str, pd.DataFrame] = field(default_factory=dict)
     """Further tables, by the name of their file."""
     charts: dict[str, Callable[[float], "Figure"]] = field(default_factory=dict)

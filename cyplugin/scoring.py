@@ -120,7 +120,6 @@ def flux(
         inputs={"values": data.origin, "id_map": reading.map_file},
         make_matches=lambda: data.outcomes(slice(None)),
         make_views=lambda: scored.views(top, drawing),
-        make_source_columns=scored.source_columns,
         scored=scored,
         charts={"cutoffs": partial(_cutoffs, scored, top)},
     )

@@ -115,7 +115,12 @@ class Summary:
         return lines + [("Note", note) for note in self.notes]
 
     def __str__(self) -> str:
-        return "\n".join(f"{heading:<10}{sentence}" for heading, sentence in self.lines())
+        return as_columns(self.lines())
+
+
+def as_columns(lines: list[tuple[str, str]]) -> str:
+    """Write headings and sentences side by side."""
+    return "\n".join(f"{heading:<10}{sentence}" for heading, sentence in lines)
 
 
 def counted(count: int, noun: str) -> str:
@@ -187,13 +192,7 @@ def _value_lines(facts: ValueFacts) -> list[tuple[str, str]]:
         if facts.cohort
         else listing(facts.conditions, 4)
     )
-    lines = [
-        ("Matched", matched),
-        (
-            "Values",
-            f"{what}{against}, read as {scales} ({reason})",
-        ),
-    ]
+    lines = [("Matched", matched), ("Values", f"{what}{against}, read as {scales} ({reason})")]
     if facts.dates:
         advice = "Restore their names, in a column formatted as text"
         lines.append(

@@ -87,6 +87,10 @@ class Cytoscape:
             )
         return suid
 
+    def make_current(self, network: int) -> None:
+        """Bring a network to the front."""
+        self.put("networks/currentNetwork", {"networkSUID": network})
+
     def views(self, network: int) -> list[int]:
         """Return the SUIDs of a network's views."""
         try:

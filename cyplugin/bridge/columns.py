@@ -43,9 +43,17 @@ def write_columns(cytoscape: Cytoscape, path: str, suids: Ints, table: pd.DataFr
         # An explicit null clears what an earlier run left in the cell.
         rows = cells(table.iloc[part].assign(SUID=suids[part]))
         data = [dict(zip(names, row, strict=True)) for row in rows]
-        cytoscape.put(
-            path, {"key": "SUID", "dataKey": "SUID", "data": data}, size=len(data) * len(names)
-        )
+        _write_rows(cytoscape, path, data)
+
+
+def write_network_cells(cytoscape: Cytoscape, suid: int, row: dict[str, str]) -> None:
+    """Set cells in a network's own row. Their columns must exist."""
+    _write_rows(cytoscape, f"networks/{suid}/tables/defaultnetwork", [{"SUID": suid, **row}])
+
+
+def _write_rows(cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]]) -> None:
+    body = {"key": "SUID", "dataKey": "SUID", "data": rows}
+    cytoscape.put(path, body, size=len(rows) * len(rows[0]))
 
 
 def _outdated_tests(table: pd.DataFrame, columns: list[dict[str, Any]]) -> list[str]:

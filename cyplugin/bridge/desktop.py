@@ -50,4 +50,4 @@ def select_routes(network: Network, routes: list[list[int]]) -> None:
         # An unknown SUID would clear her selection and then fail.
         present = np.intersect1d(suids, cytoscape.get(f"{path}/{kind}", size=len(edges)))
         cytoscape.put(f"{path}/{kind}/selected", present.tolist(), size=len(edges))
-    cytoscape.put("networks/currentNetwork", {"networkSUID": origin.suid})
+    cytoscape.make_current(origin.suid)

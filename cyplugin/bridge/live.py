@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.columns import write_columns
+from cyplugin.bridge.columns import write_columns, write_network_cells
 from cyplugin.bridge.markers import markers
 from cyplugin.bridge.tables import read_tables
+from cyplugin.bridge.visibility import set_visible, visible_now
 from cyplugin.errors import CytoscapeError
 from cyplugin.options import Direct
 from cyplugin.views import filtering
@@ -78,7 +79,7 @@ class OpenView:
     def bring_to_front(self) -> None:
         """Make this the current network."""
         if self.cytoscape.current_network() != self.suid:
-            self.cytoscape.put("networks/currentNetwork", {"networkSUID": self.suid})
+            self.cytoscape.make_current(self.suid)
 
     def positions(self) -> dict[str, tuple[float, float]]:
         """Return where each node is now, by name."""
@@ -86,17 +87,11 @@ class OpenView:
         return {n["data"].get("name"): (n["position"]["x"], n["position"]["y"]) for n in nodes}
 
     def _set_visible(self, kind: str, suids: Ints, visible: Bools) -> None:
-        path, name = f"{self._view_path}/{kind}s", f"{kind.upper()}_VISIBLE"
-        now = {
-            e["SUID"]: e["view"][0]["value"] for e in self.cytoscape.get(path, visualProperty=name)
-        }
-        changes = [
-            {"SUID": suid, "view": [{"visualProperty": name, "value": value}]}
-            for suid, value in zip(suids.tolist(), visible.tolist(), strict=True)
-            if now.get(suid, value) != value  # she may have deleted it
-        ]
-        if changes:
-            self.cytoscape.put(path, changes, bypass="true")
+        now = visible_now(self.cytoscape, self._view_path, kind)
+        wanted = zip(suids.tolist(), visible.tolist(), strict=True)
+        # She may have deleted some.
+        changes = {suid: on for suid, on in wanted if now.get(suid, on) != on}
+        set_visible(self.cytoscape, self._view_path, kind, changes)
 
     def _recolour(self, view: View) -> None:
         cytoscape, tables = self.cytoscape, f"{self._path}/tables"
@@ -106,12 +101,10 @@ class OpenView:
         write_columns(cytoscape, f"{tables}/defaultedge", self._tables.edge_suids, edges)
 
         (row,) = cytoscape.get(f"{tables}/defaultnetwork/rows")
-        cells = {"SUID": self.suid, NAMESPACE + "about": describe(view)}
+        cells = {NAMESPACE + "about": describe(view)}
         if str(row.get("name")).startswith(self.view.full_title):  # unless she renamed it
             cells["name"] = view.full_title + row["name"].removeprefix(self.view.full_title)
-        cytoscape.put(
-            f"{tables}/defaultnetwork", {"key": "SUID", "dataKey": "SUID", "data": [cells]}
-        )
+        write_network_cells(cytoscape, self.suid, cells)
         assert view.colouring is not None
         for note in map(fields_of, row.get("__Annotations", ())):
             if note.get("name") == HEADING:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 
 import pandas as pd
 
@@ -113,7 +112,7 @@ def compare(
         charts={"heatmap": clustering.heatmap},
         all_conditions=False,  # the heatmap shows those
         make_views=lambda: ([difference.view()] if difference else []) + clustering.views(top),
-        make_source_columns=partial(_source_columns, scored, added),
+        scored=replace(scored, added=added),
     )
     return result if sets is None else with_enrichment(result, sets, groups)
 
@@ -122,14 +121,3 @@ def _contrast(scored: ScoredNetwork, names: Sequence[str], top: int) -> Contrast
     conditions = scored.scores.conditions
     first, second = (find_condition(conditions, name, "--contrast") for name in names)
     return Contrast(scored, first, second, top)
-
-
-def _source_columns(
-    scored: ScoredNetwork, added: pd.DataFrame
-) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Add to flux's columns. A pathway's line takes the cells of its first edge that has any."""
-    nodes, edges = scored.source_columns()
-    if drawn := scored.network.drawn:
-        line, edge = drawn.edge_of.T
-        added = added.iloc[edge].groupby(line).first()
-    return nodes, edges.join(added)

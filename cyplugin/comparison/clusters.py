@@ -45,12 +45,9 @@ class Clustering:
 
     def column(self) -> "pd.Series[int]":
         """Return the cluster of every edge of the network, or none. Parallel edges share one."""
-        network, read = self.scored.network, self.scored.network.interactions
-        numbers = pd.Series(self.tree.cluster, self.rows, dtype="Int64")
-        pairs = np.column_stack([network.source, network.target])
-        ends = np.where(read.directed[:, None], pairs, np.sort(pairs, axis=1))
-        parallel = [*ends.T, read.directed, read.transcriptional]
-        shared = numbers.reindex(range(len(pairs))).groupby(parallel).transform("first")
+        line_of = self.scored.line_of
+        numbers = pd.Series(self.tree.cluster, line_of[self.rows], dtype="Int64")
+        shared = numbers.reindex(line_of).reset_index(drop=True)
         return shared.mask(np.isnan(self.scored.relative))
 
     def table(self) -> pd.DataFrame:
@@ -116,7 +113,7 @@ class Clustering:
 
 def cluster_edges(scored: ScoredNetwork, top: int, clusters: int) -> Clustering:
     """Cluster the `top` highest and lowest edges of every condition by their centred flux."""
-    scores, (lines, _) = scored.scores, scored.lines
+    scores, lines = scored.scores, scored.lines
     rows = lines[extremes(scores.flux[:, lines], top)]
     if len(rows) < 2:
         raise InputError(f"{scored.network.name} has fewer than two edges to cluster.")

@@ -85,7 +85,7 @@ class Contrast:
     @cached_property
     def _sides(self) -> tuple[Ints, Ints]:
         """The edges that most favour the first condition, and those that most favour the second."""
-        lines, _ = self.scored.lines
+        lines = self.scored.lines
         flux = self.flux[lines].round(9)
         order = np.argsort(-flux, kind="stable")
         higher, lower = order[: (self.top + 1) // 2], order[::-1][: self.top // 2]

@@ -156,7 +156,7 @@ def _run(kind: str, document: Any, parameters: dict[str, Any], progress: Progres
 
 def _table_updates(result: Result, document: list[dict[str, Any]]) -> list[dict[str, Any]]:
     """Address the columns for the source network by the ids in the request."""
-    if result.make_source_columns is None:
+    if result.scored is None:
         return []
 
     def update(kind: str, table: pd.DataFrame) -> dict[str, Any]:
@@ -169,5 +169,5 @@ def _table_updates(result: Result, document: list[dict[str, Any]]) -> list[dict[
             "rows": dict(zip(map(str, ids), rows, strict=True)),
         }
 
-    tables = zip(("node", "edge"), result.make_source_columns(), strict=True)
+    tables = zip(("node", "edge"), result.scored.source_columns(), strict=True)
     return [{"action": "updateTables", "data": update(*table)} for table in tables]

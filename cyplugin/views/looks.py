@@ -1,11 +1,31 @@
 """The style, applied: how each node and edge looks where Cytoscape is not there to draw it."""
 
+from dataclasses import replace
+
 import pandas as pd
 
 from cyplugin.views import style
 from cyplugin.views.lines import with_lines
+from cyplugin.views.style import Mapping, Style
 from cyplugin.views.view import View
 from engine.base import Ints
+
+
+def fitted_style(view: View) -> Style:
+    """Stretch the colour scales to a view, and drop the mappings that it has no column for."""
+    columns = {"node": view.nodes.columns, "edge": with_lines(view).columns}
+    readings: dict[str, tuple[str | None, float | None]] = {}
+    if colours := view.colouring:
+        readings["NODE_BACKGROUND_COLOR"] = None, colours.value_limit
+        readings["EDGE_LINE_COLOR"] = colours.edge_column, colours.edge_limit
+    fitted = {}
+    for name, its in style.properties().items():
+        mapping = its.mapping and its.mapping.reading(*readings.get(name, (None, None)))
+        if name == "EDGE_LINE_COLOR" and "colour" in view.edges:  # its edges bring their own
+            mapping = Mapping("passthrough", "colour", "string")
+        readable = mapping and mapping.column in columns[its.kind]
+        fitted[name] = replace(its, mapping=mapping if readable else None)
+    return fitted
 
 
 def node_looks(view: View) -> pd.DataFrame:

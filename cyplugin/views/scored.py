@@ -26,6 +26,8 @@ class ScoredNetwork:
     data: Values
     nodes: pd.DataFrame
     scores: Scores
+    added: pd.DataFrame | None = None
+    """Further edge columns for the source network."""
 
     def views(self, top: int, drawing: Drawing | None) -> list[View]:
         """Make the views of the `top` highest and lowest edges, and paint `drawing`."""
@@ -46,8 +48,7 @@ class ScoredNetwork:
     @cached_property
     def ranked(self) -> Ints:
         """The rows of `lines`, from the highest flux to the lowest."""
-        rows, _ = self.lines
-        return rows[np.argsort(-self.relative[rows].round(9), kind="stable")]
+        return self.lines[np.argsort(-self.relative[self.lines].round(9), kind="stable")]
 
     def counts(self, top: int) -> tuple[int, int]:
         """Count the highest and the lowest edges. A small network's are shared out."""
@@ -61,18 +62,14 @@ class ScoredNetwork:
         nodes = np.unique(self._pairs[rows[:shown_count]])
         held = rows[np.isin(self._pairs[rows], nodes).all(axis=1)][:MAX_VIEW_EDGES]
         rank = np.arange(1, len(held) + 1, dtype=np.float64)
-        lines, agreed = self.lines
-        sign = np.zeros(len(self._pairs))
-        sign[lines] = agreed
+        head = heads(self._agreed_signs(held), self.network.interactions.directed[held])
         view = View(
             kind=kind,
             title=title,
             nodes=node_columns(
                 self.nodes.iloc[nodes], self.data.labels[nodes], self.scores.condition
             ),
-            edges=self._edge_columns(held).assign(
-                rank=rank, head=heads(sign[held], self.network.interactions.directed[held])
-            ),
+            edges=self._edge_columns(held).assign(rank=rank, head=head),
             pairs=np.searchsorted(nodes, self._pairs[held]),
             shown=rank <= shown_count,
             caption=caption,
@@ -91,7 +88,8 @@ class ScoredNetwork:
         """Return the node and edge columns for the source network, which the style can read."""
         nodes = node_columns(self.nodes, self.data.labels, self.scores.condition)
         edges = self.scores.edge_columns() | {"relative_flux": self.relative}
-        return self._as_drawn(nodes.drop(columns=["name", "tooltip", "width"]), pd.DataFrame(edges))
+        table = pd.DataFrame(edges) if self.added is None else pd.DataFrame(edges).join(self.added)
+        return self._as_drawn(nodes.drop(columns=["name", "tooltip", "width"]), table)
 
     def _as_drawn(
         self, nodes: pd.DataFrame, edges: pd.DataFrame
@@ -134,18 +132,24 @@ class ScoredNetwork:
         return np.column_stack([self.network.source, self.network.target])
 
     @cached_property
-    def lines(self) -> tuple[Ints, Floats]:
-        """Return one row for each set of parallel edges, and the sign that they agree on."""
-        read = self.network.interactions
+    def lines(self) -> Ints:
+        """One row for each set of parallel edges that has a flux."""
         scored = np.flatnonzero(~np.isnan(self.relative))
-        pairs, directed, sign = self._pairs[scored], read.directed[scored], read.sign[scored]
-        ends = np.where(directed[:, None], pairs, np.sort(pairs, axis=1))
-        key = ((ends[:, 0] * len(self.nodes) + ends[:, 1]) * 2 + directed) * 2
-        _, first, line = np.unique(
-            key + read.transcriptional[scored], return_index=True, return_inverse=True
-        )
-        agreed = np.sign(np.bincount(line, sign > 0)) - np.sign(np.bincount(line, sign < 0))
-        return scored[first], agreed
+        return scored[np.unique(self.line_of[scored], return_index=True)[1]]
+
+    @cached_property
+    def line_of(self) -> Ints:
+        """For each edge, a number that it shares with the edges parallel to it."""
+        read = self.network.interactions
+        ends = np.where(read.directed[:, None], self._pairs, np.sort(self._pairs, axis=1))
+        key = (ends[:, 0] * len(self.nodes) + ends[:, 1]) * 4 + read.directed * 2
+        return np.asarray(key + read.transcriptional)
+
+    def _agreed_signs(self, rows: Ints) -> Floats:
+        """Return the sign that the edges of each line agree on."""
+        sign = np.where(np.isnan(self.relative), 0, self.network.interactions.sign)
+        up, down = (np.isin(self.line_of[rows], self.line_of[sign == side]) for side in (1, -1))
+        return np.subtract(up, down, dtype=float)
 
     def _colouring(self, nodes: Ints, edges: Ints) -> Colouring:
         scores = self.scores
@@ -154,12 +158,9 @@ class ScoredNetwork:
         )
 
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
-        routes, directed = (
-            self.data.labels.to_numpy()[self._pairs[rows]],
-            self.network.interactions.directed,
-        )
+        routes = self.data.labels.to_numpy()[self._pairs[rows]]
         return pd.DataFrame(self.scores.edge_columns(rows)).assign(
             relative_flux=self.relative[rows],
-            tooltip=route_tips(routes, directed[rows]),
+            tooltip=route_tips(routes, self.network.interactions.directed[rows]),
             type=self.network.interactions.types(rows),
         )

@@ -1,9 +1,8 @@
-"""The style in `styles/cyflux.xml`, in CX2's terms and stretched to a view's data."""
+"""The style in `styles/cyflux.xml`. Properties and their values go by their names in CX2."""
 
-from collections.abc import Container, Mapping
+from dataclasses import dataclass, replace
 from functools import cache
 from importlib.resources import files
-from itertools import pairwise
 from typing import Any
 from xml.etree import ElementTree
 
@@ -35,9 +34,72 @@ _CX2_VALUES = {
 }
 
 
+@dataclass(frozen=True)
+class Mapping:
+    """How a column sets a property, in the words of the style file."""
+
+    kind: str
+    """"passthrough", "discrete" or "continuous"."""
+    column: str
+    column_type: str
+    entries: tuple[tuple[str, str], ...] = ()
+    """The cells of a discrete mapping or the stops of a continuous one, each with its value."""
+
+    def reading(self, column: str | None, limit: float | None) -> "Mapping":
+        """Read another column, or stretch a continuous mapping until it ends at `limit`."""
+        entries = self.entries
+        if limit and self.kind == "continuous":
+            stretch = limit / float(entries[-1][0])
+            entries = tuple((str(float(stop) * stretch), value) for stop, value in entries)
+        return replace(self, column=column or self.column, entries=entries)
+
+
+@dataclass(frozen=True)
+class Property:
+    """A visual property, in the words of the style file."""
+
+    name: str
+    default: str
+    mapping: Mapping | None
+
+    @property
+    def kind(self) -> str:
+        """What it applies to: "network", "node" or "edge"."""
+        return self.name.split("_")[0].lower()
+
+
+Style = dict[str, Property]
+
+
+@cache
+def properties() -> Style:
+    """Read the style."""
+    found = map(_property, _document().iter("visualProperty"))
+    return {_CX2_NAMES.get(its.name, its.name): its for its in found}
+
+
+def dependencies() -> dict[str, bool]:
+    """Return the style's switches, such as whether arrowheads take their edge's colour."""
+    found = (element.attrib for element in _document().iter("dependency"))
+    return {switch["name"]: switch["value"] == "true" for switch in found}
+
+
 def default(name: str) -> Any:
-    """Return the default of a visual property, by its CX2 name."""
-    return _value(_properties()[name].attrib["default"], name)
+    """Return the default of a visual property."""
+    return value_of(properties()[name].default, name)
+
+
+def value_of(text: str, name: str = "") -> Any:
+    """Read a cell or value of the style file, for the property `name`.
+
+    >>> value_of("255", "EDGE_OPACITY"), value_of("1.5"), value_of("DELTA"), value_of("SOLID")
+    (1.0, 1.5, 'triangle', 'solid')
+    """
+    if text.isdigit():
+        return int(text) / 255 if name.endswith("OPACITY") else int(text)
+    if text[:1].isdigit():
+        return float(text)
+    return _CX2_VALUES.get(text, text if text.startswith("#") else text.lower())
 
 
 def evaluate(
@@ -47,61 +109,29 @@ def evaluate(
 
     `column` is read in place of the mapping's own, and a continuous mapping ends at `limit`.
     """
-    mapping = _properties()[name][0]
-    column = column or mapping.attrib["attributeName"].removeprefix(NAMESPACE)
-    if column not in table:
-        return [default(name)] * len(table)
-    if mapping.tag == "discreteMapping":
-        entries = {_value(e.attrib["attributeValue"]): _value(e.attrib["value"]) for e in mapping}
-        return [
-            entries.get(cell, default(name)) for cell in table[column].astype(object).fillna("")
-        ]
-    stops, values = zip(*_points(mapping), strict=True)
-    cells = table[column].to_numpy(dtype=float) * (stops[-1] / limit if limit else 1.0)
-    known = np.nan_to_num(cells)
-    if isinstance(values[0], str):
-        channels = np.array([list(bytes.fromhex(colour[1:])) for colour in values]).T
-        red, green, blue = (np.interp(known, stops, c).round().astype(int) for c in channels)
-        mapped = list(map("#{:06X}".format, (red << 16 | green << 8 | blue).tolist()))
-    else:
-        mapped = np.interp(known, stops, values).round(2).tolist()
-    return [
-        default(name) if gap else value for gap, value in zip(np.isnan(cells), mapped, strict=True)
-    ]
+    mapping, usual = properties()[name].mapping, default(name)
+    if mapping is None or (mapping := mapping.reading(column, limit)).column not in table:
+        return [usual] * len(table)
+    cells, values = table[mapping.column], [value_of(value) for _, value in mapping.entries]
+    if mapping.kind == "discrete":
+        value_for = dict(zip((value_of(cell) for cell, _ in mapping.entries), values, strict=True))
+        return [value_for.get(cell, usual) for cell in cells.astype(object).fillna("")]
+    numbers, stops = cells.to_numpy(dtype=float), [float(stop) for stop, _ in mapping.entries]
+    mapped = _interpolated(np.nan_to_num(numbers), stops, values)
+    return [usual if gap else value for gap, value in zip(np.isnan(numbers), mapped, strict=True)]
 
 
-def visual_properties(
-    node_columns: Container[str],
-    edge_columns: Container[str],
-    limits: Mapping[str, float | None],
-    edge_colour: str,
-) -> dict[str, Any]:
-    """Return CX2's `visualProperties`, with the mappings whose columns exist.
-
-    `limits` says, for some columns, at which value their mapping ends. `edge_colour` is the
-    column that colours edges.
-    """
-    style: dict[str, Any] = {"default": {"network": {}, "node": {}, "edge": {}}}
-    style["nodeMapping"], style["edgeMapping"] = {}, {}
-    for name, element in _properties().items():
-        kind = name.split("_")[0].lower()
-        style["default"][kind][name] = default(name)
-        for mapping in element:
-            column = mapping.attrib["attributeName"].removeprefix(NAMESPACE)
-            column = edge_colour if name == "EDGE_LINE_COLOR" else column
-            if column in (node_columns if kind == "node" else edge_columns):
-                style[f"{kind}Mapping"][name] = _mapping(mapping, column, limits.get(column))
-    if "colour" in edge_columns:  # a view without values, whose edges bring their own
-        own = {"attribute": NAMESPACE + "colour", "type": "string"}
-        style["edgeMapping"]["EDGE_LINE_COLOR"] = {"type": "PASSTHROUGH", "definition": own}
-    return style
+def ramp(name: str, places: ArrayLike) -> list[str]:
+    """Return the colours at some places on a colour scale, which runs from -1 to 1."""
+    return evaluate(name, pd.DataFrame({"ramp": places}), "ramp", 1.0)
 
 
-def editor_properties() -> dict[str, Any]:
-    """Return CX2's `visualEditorProperties`."""
-    pairs = (element.attrib for element in _document().iter("dependency"))
-    detail = "NETWORK_FORCE_HIGH_DETAIL"  # or Cytoscape drops the labels of a large view
-    return {pair["name"]: _value(pair["value"]) for pair in pairs} | {detail: default(detail)}
+def _interpolated(numbers: np.ndarray, stops: list[float], values: list[Any]) -> list[Any]:
+    if not isinstance(values[0], str):
+        return list(np.interp(numbers, stops, values).round(2).tolist())
+    channels = np.array([list(bytes.fromhex(colour[1:])) for colour in values]).T
+    red, green, blue = (np.interp(numbers, stops, c).round().astype(int) for c in channels)
+    return list(map("#{:06X}".format, (red << 16 | green << 8 | blue).tolist()))
 
 
 @cache
@@ -109,49 +139,17 @@ def _document() -> ElementTree.Element:
     return ElementTree.fromstring(files("styles").joinpath("cyflux.xml").read_bytes())
 
 
-@cache
-def _properties() -> dict[str, ElementTree.Element]:
-    named = ((element.attrib["name"], element) for element in _document().iter("visualProperty"))
-    return {_CX2_NAMES.get(name, name): element for name, element in named}
+def _property(element: ElementTree.Element) -> Property:
+    mapping = next(map(_mapping, element), None)
+    return Property(element.attrib["name"], element.attrib["default"], mapping)
 
 
-def _value(text: str, name: str = "") -> Any:
-    if text.isdigit():
-        return int(text) / 255 if name.endswith("OPACITY") else int(text)
-    if text[:1].isdigit():
-        return float(text)
-    return _CX2_VALUES.get(text, text if text.startswith("#") else text.lower())
-
-
-def _points(mapping: ElementTree.Element) -> list[tuple[float, Any]]:
-    return [(float(p.attrib["attrValue"]), _value(p.attrib["equalValue"])) for p in mapping]
-
-
-def _mapping(mapping: ElementTree.Element, column: str, limit: float | None) -> dict[str, Any]:
-    kind = mapping.tag.removesuffix("Mapping").upper()
-    definition: dict[str, Any] = {
-        "attribute": NAMESPACE + column,
-        "type": mapping.attrib["attributeType"].replace("float", "double"),
-    }
-    if kind == "DISCRETE":
-        entries = (entry.attrib for entry in mapping)
-        definition["map"] = [
-            {"v": _value(entry["attributeValue"]), "vp": _value(entry["value"])}
-            for entry in entries
-        ]
-    elif kind == "CONTINUOUS":
-        points = _points(mapping)
-        stretch = limit / points[-1][0] if limit else 1.0
-        ends = [None, *((stop * stretch, value) for stop, value in points), None]
-        definition["map"] = [
-            {"includeMin": low is not None, "includeMax": high is not None}
-            | ({"min": low[0], "minVPValue": low[1]} if low else {})
-            | ({"max": high[0], "maxVPValue": high[1]} if high else {})
-            for low, high in pairwise(ends)
-        ]
-    return {"type": kind, "definition": definition}
-
-
-def ramp(visual_property: str, places: ArrayLike) -> list[str]:
-    """Return the colours at some places on a colour scale, which runs from -1 to 1."""
-    return evaluate(visual_property, pd.DataFrame({"ramp": places}), "ramp", 1.0)
+def _mapping(element: ElementTree.Element) -> Mapping:
+    kind = element.tag.removesuffix("Mapping")
+    cell, value = ("attributeValue", "value") if kind == "discrete" else ("attrValue", "equalValue")
+    return Mapping(
+        kind=kind,
+        column=element.attrib["attributeName"].removeprefix(NAMESPACE),
+        column_type=element.attrib["attributeType"].replace("float", "double"),
+        entries=tuple((entry.attrib[cell], entry.attrib[value]) for entry in element),
+    )

@@ -10,34 +10,38 @@ import pandas as pd
 from ndex2.cx2 import CX2Network
 
 from cyplugin.drawing import Document
-from cyplugin.views import style
 from cyplugin.views.legend import legend
 from cyplugin.views.lines import with_lines
+from cyplugin.views.looks import fitted_style
 from cyplugin.views.stored import describe
 from cyplugin.views.style import NAMESPACE
-from cyplugin.views.view import Colouring, View
+from cyplugin.views.view import View
 from cyplugin.writers.annotations import annotations, extent
+from cyplugin.writers.cx2_style import editor_properties, visual_properties
 from cyplugin.writers.painting import painted_copy
 from engine.base import Floats
 from engine.layout.boxes import bounds
 
 
 def to_cx2(
-    view: View, positions: Floats, markers: Mapping[str, str | int] | None = None
+    view: View,
+    positions: Floats,
+    markers: Mapping[str, str | int] | None = None,
+    *,
+    styled: bool = True,
 ) -> Document:
-    """Write a view. `markers` become network columns in the `cyflux::` namespace."""
-    colours = view.colouring or Colouring("", "", 1.0)
-    limits = {"value": colours.value_limit, colours.edge_column: colours.edge_limit}
-    edges = with_lines(view)
-    columns = view.nodes.columns, edges.columns
-    properties = style.visual_properties(*columns, limits, colours.edge_column)
+    """Write a view. `markers` become network columns in the `cyflux::` namespace.
+
+    Unless it is `styled` or a painted drawing, it has no style and hides no edge.
+    """
     if view.drawing is None:
-        cx, sizes = _new(view, positions, properties), view.sizes
+        cx, sizes = _new(view, positions), view.sizes
         node_rows = edge_rows = None
+        if styled:
+            _add_style(cx, view)
     else:
-        cx = painted_copy(
-            view.drawing, positions, view.nodes["value"].notna().to_numpy(), properties
-        )
+        has_value = view.nodes["value"].notna().to_numpy()
+        cx = painted_copy(view.drawing, positions, has_value, visual_properties(fitted_style(view)))
         sizes = np.nan_to_num(view.drawing.boxes(len(positions))[:, 2:], nan=100.0)
         node_rows, edge_rows = view.drawing.node_rows, view.drawing.edge_rows
 
@@ -56,7 +60,7 @@ def to_cx2(
     network = pd.DataFrame([{"view": view.kind, "about": describe(view), **(markers or {})}])
     _attach(aspects, "networkAttributes", network, None)
     _attach(aspects, "nodes", view.nodes.drop(columns="name"), node_rows)
-    _attach(aspects, "edges", edges.assign(first_view=view.shown), edge_rows)
+    _attach(aspects, "edges", with_lines(view).assign(first_view=view.shown), edge_rows)
     return document
 
 
@@ -72,19 +76,22 @@ def cells(table: pd.DataFrame) -> list[list[Any]]:
     return list(values.tolist())
 
 
-def _new(view: View, positions: Floats, properties: dict[str, Any]) -> CX2Network:
+def _new(view: View, positions: Floats) -> CX2Network:
     cx = CX2Network()
     names = view.nodes["name"].tolist()
     for row, (x, y) in enumerate(positions.tolist()):
         cx.add_node(row, {"name": names[row]}, x, y)
     for row, (source, target) in enumerate(view.pairs.tolist()):
         cx.add_edge(row, source, target, {"name": f"{names[source]} (to) {names[target]}"})
+    return cx
+
+
+def _add_style(cx: CX2Network, view: View) -> None:
     # A bypass, unlike a mapping, is something that the Filter panel can lift.
     for row in np.flatnonzero(~view.shown).tolist():
         cx.add_edge_bypass(row, {"EDGE_VISIBILITY": "none"})
-    cx.set_visual_properties(properties)
-    cx.set_opaque_aspect("visualEditorProperties", [{"properties": style.editor_properties()}])
-    return cx
+    cx.set_visual_properties(visual_properties(fitted_style(view)))
+    cx.set_opaque_aspect("visualEditorProperties", [{"properties": editor_properties()}])
 
 
 def _attach(

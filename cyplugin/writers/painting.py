@@ -7,7 +7,7 @@ from ndex2.cx2 import CX2Network
 
 from cyplugin.drawing import Drawing
 from cyplugin.readers.cx2 import parse
-from cyplugin.views import style
+from cyplugin.writers.cx2_style import editor_properties
 from engine.base import Bools, Floats
 
 _TAKEN_OVER = {
@@ -53,6 +53,6 @@ def painted_copy(
 
     (editor,) = cx.get_opaque_aspect("visualEditorProperties") or [{"properties": {}}]
     locked = {"nodeSizeLocked": editor["properties"].get("nodeSizeLocked", False)}
-    editor = {"properties": style.editor_properties() | locked}
+    editor = {"properties": editor_properties() | locked}
     cx.set_opaque_aspects([{"visualEditorProperties": [editor]}])
     return cx

@@ -11,7 +11,7 @@ from dash import ClientsideFunction, Dash, Input, Output, State, set_props
 from dash.dcc.express import send_bytes
 
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.push import open_views
+from cyplugin.bridge.opening import open_views
 from cyplugin.errors import InputError
 from cyplugin.options import Format
 from cyplugin.server.panel.viewing import place_of

@@ -1,0 +1,42 @@
+"""A style as the aspects of a CX2 document."""
+
+from itertools import pairwise
+from typing import Any
+
+from cyplugin.views import style
+from cyplugin.views.style import NAMESPACE, Mapping, Style, value_of
+
+
+def visual_properties(fitted: Style) -> dict[str, Any]:
+    """Return `visualProperties`."""
+    aspect: dict[str, Any] = {"default": {"network": {}, "node": {}, "edge": {}}}
+    aspect |= {"nodeMapping": {}, "edgeMapping": {}}
+    for name, its in fitted.items():
+        aspect["default"][its.kind][name] = value_of(its.default, name)
+        if its.mapping:
+            aspect[f"{its.kind}Mapping"][name] = _mapping(its.mapping)
+    return aspect
+
+
+def editor_properties() -> dict[str, Any]:
+    """Return `visualEditorProperties`."""
+    detail = "NETWORK_FORCE_HIGH_DETAIL"  # or Cytoscape drops the labels of a large view
+    return style.dependencies() | {detail: style.default(detail)}
+
+
+def _mapping(mapping: Mapping) -> dict[str, Any]:
+    definition: dict[str, Any] = {
+        "attribute": NAMESPACE + mapping.column,
+        "type": mapping.column_type,
+    }
+    if mapping.kind == "discrete":
+        definition["map"] = [{"v": value_of(v), "vp": value_of(vp)} for v, vp in mapping.entries]
+    elif mapping.kind == "continuous":
+        ends = [None, *((float(stop), value_of(value)) for stop, value in mapping.entries), None]
+        definition["map"] = [
+            {"includeMin": low is not None, "includeMax": high is not None}
+            | ({"min": low[0], "minVPValue": low[1]} if low else {})
+            | ({"max": high[0], "maxVPValue": high[1]} if high else {})
+            for low, high in pairwise(ends)
+        ]
+    return {"type": mapping.kind.upper(), "definition": definition}
