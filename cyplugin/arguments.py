@@ -47,12 +47,8 @@ class Encoder:
             case pd.DataFrame():
                 return self._store("table", snapshot.table_as_data(value))
             case pd.Series():
-                return self._store(
-                    "series",
-                    snapshot.table_as_data(
-                        value.to_frame("value" if value.name is None else value.name)
-                    ),
-                )
+                table = value.to_frame("value" if value.name is None else value.name)
+                return self._store("series", snapshot.table_as_data(table))
             case Mapping():
                 return self._store("pairs", list(value.items()))
             case list():

@@ -11,24 +11,9 @@ from cyplugin.errors import InputError, listing
 from engine.base import Bools, Floats
 
 _MISSING = frozenset(
-    {
-        "",
-        "-",
-        "--",
-        ".",
-        "?",
-        "\u2013",
-        "\u2014",
-        "na",
-        "n/a",
-        "n.a.",
-        "nan",
-        "nd",
-        "n.d.",
-        "null",
-        "none",
-    }
-    | {"filtered", "missing", "<na>", "#n/a", "#nv", "#num!", "#value!", "#div/0!"}
+    {"", "-", "--", ".", "?", "\u2013", "\u2014", "na", "n/a", "n.a.", "nan", "nd", "n.d."}
+    | {"null", "none", "filtered", "missing", "<na>"}
+    | {"#n/a", "#nv", "#num!", "#value!", "#div/0!"}
 )
 _USUAL_GAPS = {"": np.nan, "NA": np.nan}
 _MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+"

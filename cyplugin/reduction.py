@@ -122,8 +122,8 @@ def reduced(
     scores = None
     if data and not data.table.cohort:
         scores = _score(panel, reduction, data, settings, progress, shown)
-        node_table = node_table.assign(**scores.node_columns())
-        edge_table = edge_table.assign(**scores.edge_columns())
+        node_table = node_table.join(scores.node_columns())
+        edge_table = edge_table.join(scores.edge_columns())
 
     notes = panel.notes()
     if edge_table.empty:

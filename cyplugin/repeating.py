@@ -1,9 +1,12 @@
 """`rerun`: repeat a saved run."""
 
-import hashlib
 import inspect
 from dataclasses import dataclass, replace
+from hashlib import sha256
+from io import BytesIO
 from pathlib import Path
+
+import pandas as pd
 
 import cyplugin
 from cyplugin.arguments import STORE, Decoder
@@ -17,6 +20,8 @@ from cyplugin.writers.tsv import tsv_chunks
 from engine.base import silent
 
 _COMMANDS = ("reduce", "flux", "compare", "validate", "augment")
+_AGREEMENT = 1e-5
+"""Flux is right to 1e-6, and a contrast adds up several such errors."""
 
 
 @dataclass(frozen=True)
@@ -26,12 +31,14 @@ class Repetition:
     changed_inputs: list[str]
     changed_tables: list[str]
     changed_versions: list[str]
+    identical: bool
 
     def lines(self) -> list[tuple[str, str]]:
         """Say whether the tables are the same and, if not, what else changed."""
         lines = [("Changed", listing(self.changed_inputs))] if self.changed_inputs else []
         if not self.changed_tables:
-            return [*lines, ("Repeated", "every table is identical to the first run's")]
+            alike = "is identical to" if self.identical else "agrees to five decimals with"
+            return [*lines, ("Repeated", f"every table {alike} the first run's")]
         versions = f". That used {listing(self.changed_versions)}" * bool(self.changed_versions)
         differ = f"not identical to the first run: {listing(self.changed_tables)}{versions}"
         return [*lines, ("Repeated", differ)]
@@ -61,14 +68,13 @@ def rerun(record: PathLike, *, allow_changed: bool = False, progress: Progress =
             "Restore the original, or add --allow-changed to use what is there now."
         )
     result: Result = command(**arguments, progress=progress)
+    texts = {f"{name}.tsv": _text(table) for name, table in result.all_tables.items()}
+    unequal = {k: new for k, new in texts.items() if hashes.get(k) != sha256(new).hexdigest()}
     repetition = Repetition(
-        decoder.changed,
-        [
-            f"{name}.tsv"
-            for name, table in result.all_tables.items()
-            if hashes.get(f"{name}.tsv") != _hash("".join(tsv_chunks(table)))
-        ],
-        [f"{name} {then}" for name, then in versions.items() if result.versions.get(name) != then],
+        changed_inputs=decoder.changed,
+        changed_tables=[name for name, new in unequal.items() if not _agrees(folder / name, new)],
+        changed_versions=[f"{k} {v}" for k, v in versions.items() if result.versions.get(k) != v],
+        identical=not unequal,
     )
     summary = replace(result.summary, analyses=[*result.summary.analyses, repetition])
     return replace(result, summary=summary).placed(
@@ -76,5 +82,15 @@ def rerun(record: PathLike, *, allow_changed: bool = False, progress: Progress =
     )
 
 
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode(errors="replace")).hexdigest()
+def _text(table: pd.DataFrame) -> bytes:
+    return "".join(tsv_chunks(table)).encode(errors="replace")
+
+
+def _agrees(saved: Path, new: bytes) -> bool:
+    """Tell whether two tables differ only in digits past those that the solvers promise."""
+    try:
+        old, now = (pd.read_table(source, low_memory=False) for source in (saved, BytesIO(new)))
+        pd.testing.assert_frame_equal(old, now, rtol=_AGREEMENT, atol=_AGREEMENT)
+    except (AssertionError, OSError, ValueError):
+        return False
+    return True

@@ -81,6 +81,11 @@ class Result:
         matches = {} if self.matches is None else {"matches": self.matches}
         return {"edges": self.edges, "nodes": self.nodes} | matches | self.tables
 
+    @property
+    def in_cytoscape(self) -> bool:
+        """Whether the network was pulled or the result pushed."""
+        return bool(self._pushed_to) or isinstance(self.network.origin, CytoscapeOrigin)
+
     @cached_property
     def versions(self) -> dict[str, str]:
         """The versions of CyFlux and of what it computes with."""
@@ -145,8 +150,7 @@ class Result:
         if figure is not None:
             check_choice("figure", figure, Format)
         folder = Path(folder).expanduser()
-        in_cytoscape = self._pushed_to or isinstance(self.network.origin, CytoscapeOrigin)
-        result = self.as_arranged() if figure and in_cytoscape else self
+        result = self.as_arranged() if figure and self.in_cytoscape else self
         write_result(result, folder, figure, width, excel=excel)
         return folder
 

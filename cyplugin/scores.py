@@ -35,24 +35,25 @@ class Scores:
         """The condition that colours the views."""
         return self.conditions[self.shown]
 
-    def columns(self, prefix: str, table: Floats) -> dict[str, Floats]:
-        """Name each row of `table` after its condition."""
-        return {f"{prefix}_{name}": row for name, row in zip(self.conditions, table, strict=True)}
+    def columns(self, prefix: str, table: Floats) -> pd.DataFrame:
+        """Make a column of each row of `table`, named after its condition."""
+        names = [f"{prefix}_{name}" for name in self.conditions]
+        return pd.DataFrame(table.T, columns=names, copy=False)
 
-    def node_columns(self) -> dict[str, Floats]:
+    def node_columns(self) -> pd.DataFrame:
         """Return the value and visits columns of the node table."""
-        return self.columns("value", self.values) | self.columns("visits", self.flow.visits())
+        return self.columns("value", self.values).join(self.columns("visits", self.flow.visits()))
 
-    def edge_columns(self, rows: Ints | slice = slice(None)) -> dict[str, Floats]:
+    def edge_columns(self, rows: Ints | slice = slice(None)) -> pd.DataFrame:
         """Return the flux columns of the edge table, and those of the tests."""
-        return self.columns("flux", self.flux[:, rows]) | self.test_columns(rows)
+        return self.columns("flux", self.flux[:, rows]).join(self.test_columns(rows))
 
-    def test_columns(self, rows: Ints | slice = slice(None)) -> dict[str, Floats]:
+    def test_columns(self, rows: Ints | slice = slice(None)) -> pd.DataFrame:
         """Return the p and FDR columns, if the values were shuffled."""
         tests = self.significance
         if tests is None:
-            return {}
-        return self.columns("p", tests.p[:, rows]) | self.columns("fdr", tests.fdr[:, rows])
+            return pd.DataFrame()
+        return self.columns("p", tests.p[:, rows]).join(self.columns("fdr", tests.fdr[:, rows]))
 
     def analyses(self) -> list[Analysis]:
         """Summarise the tests, if the values were shuffled."""

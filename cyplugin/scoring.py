@@ -93,22 +93,14 @@ def flux(
 
     arcs = network.arrays(weight, reverse_transcription=True)
     scores = score(arcs, data.conditions, shown, data.log2, restart, progress, shuffles)
-    read = network.interactions
-    edges = {"source": network.names[network.source], "target": network.names[network.target]}
-    about: dict[str, object] = {}
-    if read.type_column:
-        about["interaction"] = network.edges[read.type_column]
-    if (references := edge_references(network)) is not None:
-        about["references"] = references
-    nodes = pd.DataFrame(
-        {"name": network.names} | data.provenance(slice(None)) | scores.node_columns()
-    )
-    facts = scores.facts(int(read.transcriptional.sum()))
+    nodes = pd.DataFrame({"name": network.names} | data.provenance(slice(None)))
+    nodes = nodes.join(scores.node_columns())
+    facts = scores.facts(int(network.interactions.transcriptional.sum()))
     unscored = len(network.edges) - facts.scored
     notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
     scored = ScoredNetwork(network, data, nodes, scores)
     result = Result(
-        edges=pd.DataFrame(edges | about | scores.edge_columns()),
+        edges=_edge_table(network).join(scores.edge_columns()),
         nodes=nodes,
         summary=Summary(
             "flux", network.facts(weight), data.facts, None, facts, notes, scores.analyses()
@@ -124,6 +116,16 @@ def flux(
         charts={"cutoffs": partial(_cutoffs, scored, top)},
     )
     return result if sets is None else with_gene_sets(result, sets)
+
+
+def _edge_table(network: Network) -> pd.DataFrame:
+    names = network.names
+    table = pd.DataFrame({"source": names[network.source], "target": names[network.target]})
+    if type_column := network.interactions.type_column:
+        table["interaction"] = network.edges[type_column]
+    if (references := edge_references(network)) is not None:
+        table["references"] = references
+    return table
 
 
 def _cutoffs(scored: ScoredNetwork, top: int, width: float) -> "Figure":

@@ -21,8 +21,8 @@ from engine.balance import Balance
 from engine.base import Bools, Floats, Ints, Matrix, Progress, silent
 from engine.graph import Edges, entries
 
-_SMALL = 5_000
-"""With fewer arcs than this, a product costs less than the call that asks for it."""
+_SMALL, _LARGE = 5_000, 50_000
+"""In arcs. On a small network calls cost more than products, and on a large one far less."""
 
 
 def clipped_log_ratios(log_ratios: Floats) -> Floats:
@@ -142,6 +142,6 @@ def steady_flow(
 
 def _width(arcs: Matrix, count: int) -> int:
     """Choose how many conditions to solve together."""
-    if count < 8 and arcs.nnz > _SMALL:
-        return 1  # a product with a few columns is slower than as many with one
+    if count <= 12 and arcs.nnz > _LARGE:
+        return 1  # a product with a few columns is slower than as many products with one
     return max(krylov.BLOCK, krylov.BLOCK * _SMALL // (arcs.nnz + arcs.shape[0]))

@@ -21,7 +21,8 @@ def rank_edges(size: int, source: Ints, target: Ints, share: Floats) -> Ints:
     """
     if len(share) == 0:
         return np.zeros(0, dtype=np.intp)
-    rank = np.minimum(_places(source, share), _places(target, share))
+    by_share, narrow = np.argsort(-share), np.min_scalar_type(size)  # short numbers sort faster
+    rank = np.minimum(*(_places(end.astype(narrow), share, by_share) for end in (source, target)))
     # Weighing each edge by its position lets the forest name its edges, and settles ties.
     strongest_first = np.argsort(-np.log(share).round(9), kind="stable")
     position = np.arange(1.0, len(share) + 1)
@@ -31,9 +32,9 @@ def rank_edges(size: int, source: Ints, target: Ints, share: Floats) -> Ints:
     return rank
 
 
-def _places(group: Ints, share: Floats) -> Ints:
+def _places(group: Ints, share: Floats, by_share: Ints) -> Ints:
     """Return each edge's place within its group, where ties take the better place."""
-    order = np.lexsort((-share, group))
+    order = by_share[np.argsort(group[by_share], kind="stable")]
     group, share = group[order], share[order]
     new_group = np.append(True, group[1:] != group[:-1])
     new_value = new_group | np.append(True, share[1:] < share[:-1] * (1 - TIE))

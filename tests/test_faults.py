@@ -6,6 +6,8 @@ import io
 import os
 import shutil
 import signal
+import subprocess
+import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
 from itertools import count
@@ -129,6 +131,16 @@ def test_a_second_ctrl_c_does_not_wait():
         impatient()
     assert reached == [1]
     assert signal.getsignal(signal.SIGINT) is usual
+
+
+def test_ctrl_c_while_the_command_loads_is_quiet():
+    script = (
+        "import signal, sys; from cyplugin.cli import main;"
+        "sys.addaudithook(lambda event, about: event == 'import' and about[0] == 'typer'"
+        " and signal.raise_signal(signal.SIGINT)); main()"
+    )
+    run = subprocess.run([sys.executable, "-c", script], capture_output=True, check=False)
+    assert (run.returncode, run.stdout, run.stderr) == (130, b"", b"")
 
 
 @pytest.mark.parametrize("stage", ["compute", "save", "push"])

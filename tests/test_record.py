@@ -94,6 +94,17 @@ def test_rerun_gives_the_same_files_after_the_study_has_moved(saved, cyflux):
     assert str(Path.cwd()) not in Path("moved/first/run.json").read_text()
 
 
+def test_rerun_tells_last_digits_from_a_real_difference(saved):
+    edges = pd.read_table(saved / "edges.tsv")
+    record = json.loads((saved / "run.json").read_text())
+    record["files"]["edges.tsv"] = "another hash"
+    (saved / "run.json").write_text(json.dumps(record))
+    for error, verdict in ((1e-7, "agrees to five decimals"), (1e-3, "not identical")):
+        changed = edges.assign(share=edges["share"] + error)
+        changed.to_csv(saved / "edges.tsv", sep="\t", index=False)
+        assert verdict in str(cyplugin.rerun(saved))
+
+
 def test_rerun_names_an_input_that_changed(saved, cyflux):
     table = Path("study", VALUES.name)
     table.write_text(table.read_text().replace("TP53,", "TP53,-"))

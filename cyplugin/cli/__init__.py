@@ -1,5 +1,28 @@
 """The `cyflux` command: parse, call the public functions, show."""
 
-from cyplugin.cli.commands import main
+import io
+import sys
 
-__all__ = ["main"]
+from cyplugin.cli import terminal
+from cyplugin.errors import CyFluxError
+
+_INTERRUPTED = 130
+
+
+def main() -> None:
+    """Run the command line. What CyFlux can explain, it explains without a traceback."""
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")  # a Windows pipe cannot take every name
+    try:
+        from cyplugin.cli.commands import app  # here, so that Ctrl-C is quiet from the start
+
+        app()
+    except KeyboardInterrupt:
+        sys.exit(_INTERRUPTED)
+    except CyFluxError as error:
+        terminal.print_error(error)
+        sys.exit(1)
+    except MemoryError:
+        terminal.print_error("The computer ran out of memory. Use fewer nodes or conditions.")
+        sys.exit(1)

@@ -1,7 +1,5 @@
 """The commands."""
 
-import io
-import sys
 from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated
@@ -237,18 +235,3 @@ def serve(
         terminal.print_lines([("Panel", server.address), *server.announce(open_panel=open_panel)])
         print("Leave this window open. Press Ctrl-C to stop.", flush=True)
         server.wait()
-
-
-def main() -> None:
-    """Run the command line. What CyFlux can explain, it explains without a traceback."""
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="replace")  # a Windows pipe cannot take every name
-    try:
-        app()
-    except cyplugin.CyFluxError as error:
-        terminal.print_error(error)
-        sys.exit(1)
-    except MemoryError:
-        terminal.print_error("The computer ran out of memory. Use fewer nodes or conditions.")
-        sys.exit(1)

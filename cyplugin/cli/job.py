@@ -1,6 +1,7 @@
 """One run from the command line: get the network, compute, then save, push and report."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,6 +15,7 @@ from cyplugin.writers.folder import check_folder
 if TYPE_CHECKING:
     from cyplugin import Network, Result
     from cyplugin.bridge.client import Cytoscape
+    from cyplugin.bridge.push import Pushed
 
 _IN_PYTHON = {"data": "values", "column": "columns"}
 
@@ -43,49 +45,48 @@ class Job:
 
     def deliver(self, compute: Callable[[options.Progress], "Result"]) -> None:
         """Save, push and report. If saving or pushing fails, the other is done all the same."""
-        out = self.out
-        if out:
-            check_folder(out)
+        if self.out:
+            check_folder(self.out)
         pushed, saved, failures = None, None, list[CyFluxError]()
         with terminal.progress() as progress:
             progress("Reading the network", 0)
             result = compute(progress)
-            if out:
+            if self.out:
                 progress("Drawing and saving", 0)
-                drawn = result.as_arranged(self.url) if self.figure and self.push else result
-                try:
-                    saved = drawn.save(out, figure=self.figure, width=self.width, excel=self.excel)
-                except OutputError as error:
-                    if not self.push:
-                        raise
-                    failures.append(error)
+                with _noting(failures, OutputError):
+                    saved = self._save(result, self.out)
             if self.push:
                 progress("Sending to Cytoscape", 0)
-                try:
+                with _noting(failures, CytoscapeError):
                     pushed = result.push(self.url)
-                except CytoscapeError as error:
-                    failures.append(error)
-                    try:
-                        saved = saved or _rescue(result)
-                    except OutputError as unsaved:
-                        failures.append(unsaved)
+                if not pushed and not saved:
+                    with _noting(failures, OutputError):
+                        saved = _rescue(result)
+        if saved or self.push:
+            self._report(result, saved, pushed)
+        if failures:
+            raise CyFluxError(" ".join(dict.fromkeys(map(str, failures))))
 
+    def _save(self, result: "Result", out: Path) -> Path:
+        if self.figure and self.push and not result.in_cytoscape:
+            result = result.as_arranged(self.url)  # she may have moved the nodes of an earlier push
+        return result.save(out, figure=self.figure, width=self.width, excel=self.excel)
+
+    def _report(self, result: "Result", saved: Path | None, pushed: "Pushed | None") -> None:
         if self.as_json:
             delivery = {"saved": saved and str(saved), "pushed": pushed and asdict(pushed)}
             terminal.print_json(result.summary.to_dict() | delivery)
-        else:
-            lines = result.summary.lines()
-            lines += [("View", "; ".join(view.caption)) for view in result.views if view.caption]
-            lines += [("Saved", str(saved))] if saved else []
-            terminal.print_lines(lines + (pushed.lines() if pushed else []))
-        if failures:
-            raise CyFluxError(" ".join(dict.fromkeys(map(str, failures))))
+            return
+        lines = result.summary.lines()
+        lines += [("View", "; ".join(view.caption)) for view in result.views if view.caption]
+        lines += [("Saved", str(saved))] if saved else []
+        terminal.print_lines(lines + (pushed.lines() if pushed else []))
 
     def _network(self) -> "Network":
         if self.network:
             network = cyplugin.read_network(self.network)
         else:
-            cytoscape = ready(self.url)
+            cytoscape = ready(self.url)  # before the slow imports behind `cyplugin.pull`
             network = cyplugin.pull(cytoscape)
         return cyplugin.read_network(
             network,
@@ -111,6 +112,14 @@ def ready(url: str) -> "Cytoscape":
     cytoscape = Cytoscape(url)
     cytoscape.require_network()
     return cytoscape
+
+
+@contextmanager
+def _noting(failures: list[CyFluxError], kind: type[CyFluxError]) -> Iterator[None]:
+    try:
+        yield
+    except kind as error:
+        failures.append(error)
 
 
 def _overrides(typed: list[str]) -> dict[str, str]:

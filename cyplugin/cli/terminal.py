@@ -6,7 +6,7 @@ import sys
 import textwrap
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 
 from cyplugin.options import Progress
 
@@ -17,8 +17,8 @@ def print_lines(lines: list[tuple[str, str]]) -> None:
     """Print headings and sentences in two columns."""
     width = min(shutil.get_terminal_size().columns, 110) if sys.stdout.isatty() else sys.maxsize
     for heading, sentence in lines:
-        indents = {"initial_indent": f"{heading:<10}", "subsequent_indent": " " * 10}
-        print(textwrap.TextWrapper(width, break_on_hyphens=False, **indents).fill(_plain(sentence)))  # type: ignore[arg-type]
+        wrapper = textwrap.TextWrapper(width, f"{heading:<10}", " " * 10, break_on_hyphens=False)
+        print(wrapper.fill(_plain(sentence)))
 
 
 def print_json(data: object) -> None:
@@ -31,26 +31,24 @@ def print_error(message: object) -> None:
     print(f"Error: {_plain(str(message))}", file=sys.stderr)
 
 
-@contextmanager
-def progress() -> Iterator[Progress]:
+def progress() -> AbstractContextManager[Progress]:
     """Show a bar in a terminal. Elsewhere, name each stage once the work proves long."""
-    if sys.stderr.isatty():
-        from rich.console import Console
-        from rich.progress import BarColumn, SpinnerColumn, TextColumn, TimeElapsedColumn
-        from rich.progress import Progress as Bar
+    return _bar() if sys.stderr.isatty() else nullcontext(_stage_names())
 
-        columns = (
-            SpinnerColumn(),
-            TextColumn("{task.description}"),
-            BarColumn(),
-            TimeElapsedColumn(),
-        )
-        with Bar(*columns, console=Console(stderr=True), transient=True) as bar:
-            task = bar.add_task(
-                "Starting", total=1.001
-            )  # never "finished", which stops the spinner
-            yield lambda stage, done: bar.update(task, description=stage, completed=done)
-        return
+
+@contextmanager
+def _bar() -> Iterator[Progress]:
+    from rich import progress as rich
+    from rich.console import Console
+
+    stage = rich.TextColumn("{task.description}")
+    columns = rich.SpinnerColumn(), stage, rich.BarColumn(), rich.TimeElapsedColumn()
+    with rich.Progress(*columns, console=Console(stderr=True), transient=True) as bar:
+        task = bar.add_task("Starting", total=1.001)  # never "finished", which stops the spinner
+        yield lambda stage, done: bar.update(task, description=stage, completed=done)
+
+
+def _stage_names() -> Progress:
     start, named = time.monotonic(), set[str]()
 
     def name_stage(stage: str, done: float) -> None:
@@ -58,7 +56,7 @@ def progress() -> Iterator[Progress]:
             named.add(stage)
             print(f"{stage}...", file=sys.stderr, flush=True)
 
-    yield name_stage
+    return name_stage
 
 
 def _plain(text: str) -> str:

@@ -54,7 +54,9 @@ class Clustering:
         """Return the heatmap's numbers: a row for each edge, from left to right."""
         source, target = self.scored.network.names.to_numpy()[self._ends.T]
         columns = {"cluster": self.tree.cluster, "source": source, "target": target}
-        table = pd.DataFrame(columns | self.scored.scores.columns("relative_flux", self.relative))
+        table = pd.DataFrame(columns).join(
+            self.scored.scores.columns("relative_flux", self.relative)
+        )
         return table.iloc[self.tree.order].reset_index(drop=True)
 
     def views(self, top: int) -> list[View]:

@@ -63,10 +63,8 @@ class Contrast:
         title = f"Differential flux: {self.scored.network.name}, {name}"
         view = self.scored.view("contrast", title, ranked, len(ranked), [self.facts.shown])
         assert view.colouring is not None
-        flux, value = (
-            self.flux[ranked],
-            view.nodes[f"value_{pair[0]}"] - view.nodes[f"value_{pair[1]}"],
-        )
+        flux = self.flux[ranked]
+        value = view.nodes[f"value_{pair[0]}"] - view.nodes[f"value_{pair[1]}"]
         colours = replace(
             view.colouring,
             heading=name,

@@ -166,10 +166,8 @@ def look_up(wanted: Names, known: Names, *, loosely: bool = False) -> tuple[Ints
         asking = asking & ~_marks(len(wanted.cells), rows)[owners]
         if asking.any() and offered.any():
             word, name = join(wanted.folded(loosely)[asking], known.folded(loosely)[offered])
-            rows, found = (
-                np.append(rows, owners[asking][word]),
-                np.append(found, targets[offered][name]),
-            )
+            rows = np.append(rows, owners[asking][word])
+            found = np.append(found, targets[offered][name])
     different = pd.unique(rows * len(known.cells) + found)
     return different // len(known.cells), different % len(known.cells)
 

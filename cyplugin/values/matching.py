@@ -114,18 +114,9 @@ class Matcher:
         # The map overrules a name that it knows: the antibody PDK1 is not the gene PDK1.
         lacking = ~np.isin(direct.rows, rows)
         count = len(self.node_of)
-        links = np.unique(
-            np.append(
-                rows[left] * count + slots[right], (direct.rows * count + direct.slots)[lacking]
-            )
-        )
-        return replace(
-            direct,
-            node_column=column,
-            rows=links // count,
-            slots=links % count,
-            map_column=map_column,
-        )
+        mapped, unmapped = rows[left] * count + slots[right], direct.rows * count + direct.slots
+        rows, slots = np.divmod(np.union1d(mapped, unmapped[lacking]), count)
+        return replace(direct, node_column=column, rows=rows, slots=slots, map_column=map_column)
 
     @cached_property
     def _in_map(self) -> tuple[str, tuple[Ints, Ints, str]]:

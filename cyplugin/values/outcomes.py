@@ -14,23 +14,14 @@ def outcomes(
 ) -> pd.DataFrame:
     """List each row once for each node that it matched, or once if it matched none."""
     node, used = match.node_of[match.slots], collapsed.used
-    linked = np.select(
-        [
-            ~has_value[match.rows],
-            ~used,
-            ~in_result[node],
-            match.slots != node,
-            np.bincount(node[used], minlength=len(names))[node] > 1,
-        ],
-        [
-            "no value",
-            "another row was chosen",
-            "node not measured",
-            "member of a family",
-            "averaged",
-        ],
-        "used",
-    )
+    reasons = {
+        "no value": ~has_value[match.rows],
+        "another row was chosen": ~used,
+        "node not measured": ~in_result[node],
+        "member of a family": match.slots != node,
+        "averaged": np.bincount(node[used], minlength=len(names))[node] > 1,
+    }
+    linked = np.select(list(reasons.values()), list(reasons), "used")
     lost = np.flatnonzero(~match.matched)
     why = [
         "no identifier" if not name else "turned into a date" if DATE.fullmatch(name) else "no node"

@@ -78,7 +78,7 @@ def reduced_view(
         flux[:, kept] = scores.flow.flux(*ends, twin[kept] != scored)
         middle = medians(flux[:, kept])
         relative = flux[scores.shown, held] - middle[scores.shown]
-        lines = lines.assign(**scores.columns("flux", flux[:, held]), relative_flux=relative)
+        lines = lines.join(scores.columns("flux", flux[:, held])).assign(relative_flux=relative)
         for name, column in scores.test_columns().items():
             of_pairs = np.full(len(edges), np.nan)
             of_pairs[reduction.kept] = column

@@ -1,6 +1,6 @@
 """The views of a scored network: its highest and lowest edges, and its own drawing."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -26,7 +26,7 @@ class ScoredNetwork:
     data: Values
     nodes: pd.DataFrame
     scores: Scores
-    added: pd.DataFrame | None = None
+    added: pd.DataFrame = field(default_factory=pd.DataFrame)
     """Further edge columns for the source network."""
 
     def views(self, top: int, drawing: Drawing | None) -> list[View]:
@@ -87,9 +87,8 @@ class ScoredNetwork:
     def source_columns(self) -> tuple[pd.DataFrame, pd.DataFrame]:
         """Return the node and edge columns for the source network, which the style can read."""
         nodes = node_columns(self.nodes, self.data.labels, self.scores.condition)
-        edges = self.scores.edge_columns() | {"relative_flux": self.relative}
-        table = pd.DataFrame(edges) if self.added is None else pd.DataFrame(edges).join(self.added)
-        return self._as_drawn(nodes.drop(columns=["name", "tooltip", "width"]), table)
+        edges = self.scores.edge_columns().assign(relative_flux=self.relative).join(self.added)
+        return self._as_drawn(nodes.drop(columns=["name", "tooltip", "width"]), edges)
 
     def _as_drawn(
         self, nodes: pd.DataFrame, edges: pd.DataFrame
@@ -103,7 +102,7 @@ class ScoredNetwork:
             return nodes, edges
         line, edge = drawn.edge_of.T
         how = {name: "mean" if edges[name].dtype.kind == "f" else "first" for name in edges.columns}
-        how |= dict.fromkeys(self.scores.test_columns(), "min")
+        how |= dict.fromkeys(self.scores.test_columns().columns, "min")
         lines = edges.iloc[edge].groupby(line).agg(how).reindex(range(len(drawn.network.edges)))
         boxes = nodes.astype({"has_value": "boolean"}).reindex(drawn.node_of)
         return boxes.reset_index(drop=True), lines
@@ -159,7 +158,7 @@ class ScoredNetwork:
 
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
         routes = self.data.labels.to_numpy()[self._pairs[rows]]
-        return pd.DataFrame(self.scores.edge_columns(rows)).assign(
+        return self.scores.edge_columns(rows).assign(
             relative_flux=self.relative[rows],
             tooltip=route_tips(routes, self.network.interactions.directed[rows]),
             type=self.network.interactions.types(rows),

@@ -136,16 +136,15 @@ def value_columns(value: pd.Series) -> dict[str, pd.Series]:
 
 def text_width(text: str) -> float:
     """Estimate the width of sans-serif text in ems, generously, since fonts differ."""
-    return sum(
-        1.0
-        if c in "MWmw" or ord(c) > 0x2E7F
-        else 0.38
-        if c in "Iijlt .,:;()"
-        else 0.72
-        if c.isupper()
-        else 0.63
-        for c in text
-    )
+    return sum(map(_character_width, text))
+
+
+def _character_width(character: str) -> float:
+    if character in "MWmw" or ord(character) > 0x2E7F:  # from there on, East Asian scripts
+        return 1.0
+    if character in "Iijlt .,:;()":
+        return 0.38
+    return 0.72 if character.isupper() else 0.63
 
 
 def heads(sign: Floats, directed: Bools) -> np.ndarray:

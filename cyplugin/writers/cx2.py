@@ -69,10 +69,14 @@ def column_type(column: pd.Series) -> str:
     return {"f": "double", "i": "long", "b": "boolean"}.get(column.dtype.kind, "string")
 
 
-def cells(table: pd.DataFrame) -> list[list[Any]]:
+def cells(table: pd.DataFrame) -> list[tuple[Any, ...]]:
     """Return a table's rows as plain values, with None for what JSON cannot hold."""
-    values = table.to_numpy(dtype=object, copy=True)
-    values[table.replace([np.inf, -np.inf], np.nan).isna().to_numpy()] = None
+    return list(zip(*(_plain(column) for _, column in table.items()), strict=True))
+
+
+def _plain(column: pd.Series) -> list[Any]:
+    values = column.to_numpy(dtype=object, copy=True)
+    values[~np.isfinite(column) if column.dtype == np.float64 else column.isna()] = None
     return list(values.tolist())
 
 

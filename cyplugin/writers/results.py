@@ -16,6 +16,8 @@ from cyplugin.writers.folder import write_folder
 from cyplugin.writers.tsv import write_tsv
 
 if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
     from cyplugin.result import Result
 
 Writers = dict[str, Callable[[Path], object]]
@@ -47,12 +49,12 @@ def _figures(result: "Result", kind: Format, width: Width) -> Writers:
     from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
     from cyplugin.writers.figure import render
 
+    def write(chart: Callable[[float], "Figure"], path: Path) -> None:
+        path.write_bytes(render(chart, kind, width))
+
     draw = partial(draw_panels, all_conditions=result.all_conditions)
     charts = {name: partial(draw, view) for name, view in result.named_views.items()}
-    return {
-        f"{name}.{kind}": lambda path, chart=chart: path.write_bytes(render(chart, kind, width))  # type: ignore[misc]
-        for name, chart in (charts | result.charts).items()
-    }
+    return {f"{k}.{kind}": partial(write, chart) for k, chart in (charts | result.charts).items()}
 
 
 def _write_view(view: View, path: Path) -> None:
@@ -65,10 +67,8 @@ def _record(result: "Result") -> dict[str, Any]:
     given, origins = result.arguments.get("network"), result.inputs.copy()
     network = given if isinstance(given, Network) else result.network
     inputs: dict[str, dict[str, str]] = {}
-    if isinstance(network.origin, FileOrigin):
-        origins["network"] = network.origin
-    elif isinstance(given, FileOrigin):
-        origins["network"] = given
+    if isinstance(origin := network.origin or given, FileOrigin):
+        origins["network"] = origin
     else:
         source = "Cytoscape" if isinstance(network.origin, CytoscapeOrigin) else "Python"
         inputs["network"] = {"name": network.name, "from": source, "sha256": network.digest()}

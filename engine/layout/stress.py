@@ -41,9 +41,8 @@ def stress_positions(sizes: Floats, lines: Matrix) -> Floats:
         wish = weight @ points[pivots] + (pull / (np.abs(apart) + 1e-9) * apart).sum(axis=1)
         if len(pivots) < count:
             apart = points[tail] - points[head]
-            np.add.at(
-                wish, tail, local * (points[head] + lengths.data * apart / (np.abs(apart) + 1e-9))
-            )
+            wanted = points[head] + lengths.data * apart / (np.abs(apart) + 1e-9)
+            np.add.at(wish, tail, local * wanted)
         step = 0.8 * (wish / total - points)
         points += step
         if np.abs(step).max() < 2e-3:

@@ -26,10 +26,8 @@ def untangle(positions: Floats, sizes: Floats, lines: Matrix, movable: Bools) ->
     home = positions @ [1, 1j]
     points, half = home.copy(), (sizes / 2 + _MARGIN) @ [1, 1j]
     typical = max(2 * VISIBLE_LENGTH, float(np.median(np.abs(home[tail] - home[head]))))
-    middle, extent = (
-        (positions.max(axis=0) + positions.min(axis=0)) / 2,
-        np.ptp(positions, axis=0) / 2 + VISIBLE_LENGTH,
-    )
+    middle = (positions.max(axis=0) + positions.min(axis=0)) / 2
+    extent = np.ptp(positions, axis=0) / 2 + VISIBLE_LENGTH
     sweeps = int(np.clip(600_000 / len(tail) ** 2, 1, 6))
     for reach in typical * np.geomspace(1.0, 0.35, sweeps):
         pattern = spiral(0, 28, spacing=reach / np.sqrt(28)) @ [1, 1j]
@@ -39,9 +37,8 @@ def untangle(positions: Floats, sizes: Floats, lines: Matrix, movable: Bools) ->
             space = gaps(_rows(spots), sizes[node], _rows(points), sizes)
             space[:, node] = np.inf
             # A spot outside the drawing is always free of crossings, but shrinks the picture.
-            free = (space.min(axis=1) >= CLEARANCE) & (np.abs(_rows(spots) - middle) <= extent).all(
-                axis=1
-            )
+            inside = (np.abs(_rows(spots) - middle) <= extent).all(axis=1)
+            free = inside & (space.min(axis=1) >= CLEARANCE)
             free[0] = True
             spots, space = spots[free], space[free]
 
