@@ -81,25 +81,41 @@ def _chains(linked: Bools, arc_counts: Ints) -> Iterator[tuple[Ints, Bools, Floa
 
 def _pair_times(chain: Floats, wanted: Bools, delay: float) -> Iterator[tuple[Ints, Ints, Floats]]:
     """Yield the wanted pairs with their times. The chain's one exit is the restart."""
-    count = len(chain)
-    levels = (count - 1).bit_length()
-    # Spread the states evenly over a power of two of places, so that halves are always equal.
-    state = np.full(2**levels, -1)
-    state[np.arange(count) * 2**levels // count] = np.arange(count)
+    state = _places(len(chain))
     needed = [(wanted | wanted.T)[np.ix_(state, state)] & np.outer(state >= 0, state >= 0)]
     while len(needed[-1]) > 2:
         half = len(needed[-1]) // 2
         needed.append(needed[-1].reshape(half, 2, half, 2).any(axis=(1, 3)))
 
-    padded = np.zeros((len(state), len(state) + 2))
-    padded[:, -2] = 1.0  # an empty place is never entered, and exits at once
-    real = np.flatnonzero(state >= 0)
-    padded[np.ix_(real, np.append(real, [-2, -1]))] = chain
-    for pairs, stack in _halve(np.array([[0, 1]]), padded[None], needed[:-1], delay):
+    for pairs, stack in _halve(np.array([[0, 1]]), _evened(chain[None], 1), needed[:-1], delay):
         for own, other in ((0, 1), (1, 0)):
             source, target = state[pairs[:, own]], state[pairs[:, other]]
             keep = wanted[source, target] & (source >= 0) & (target >= 0)
             yield source[keep], target[keep], stack[keep, own, -1] / stack[keep, own, other]
+
+
+def _places(count: int) -> Ints:
+    """List the states as halving leaves them, with -1 for the places that even out a group.
+
+    >>> _places(5)
+    array([ 0,  1,  2, -1,  3,  4, -1, -1])
+    """
+    parts = np.arange(count)[None]
+    while (size := parts.shape[1]) > 1:
+        parts = np.pad(parts, [(0, 0), (0, size % 2)], constant_values=-1)
+        parts = parts.reshape(2 * len(parts), -1)
+    return parts.ravel()
+
+
+def _evened(stack: Floats, parts: int) -> Floats:
+    """End each of some equal groups of states with an empty place, if it could not be halved."""
+    size = stack.shape[1] // parts
+    if size % 2 == 0:
+        return stack
+    ends = size * np.arange(1, parts + 1)
+    stack = np.insert(np.insert(stack, ends, 0.0, axis=1), ends, 0.0, axis=2)
+    stack[:, ends + np.arange(parts), -2] = 1.0  # it is never entered, and exits at once
+    return stack
 
 
 def _halve(
@@ -112,6 +128,7 @@ def _halve(
     if not needed:
         yield pairs, stack
         return
+    stack = _evened(stack, 2)
     size = stack.shape[1] // 4
     quarters = 2 * pairs[:, [0, 0, 1, 1]] + [0, 1, 0, 1]
     siblings = pairs[:, 0] // 2 == pairs[:, 1] // 2
