@@ -8,12 +8,12 @@ from cyplugin.cells import numeric_columns
 from cyplugin.errors import InputError
 from cyplugin.readers.measurements import ValuesLike, read_values
 from cyplugin.readers.networks import NetworkLike, read_network
-from cyplugin.summary import Summary
+from cyplugin.summary import Summary, as_columns
 from cyplugin.values import Reading, node_values
 from cyplugin.values.matching import Matcher
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Preview:
     """What was understood, what stands in the way, and what there is to choose from."""
 
@@ -23,6 +23,10 @@ class Preview:
     keys: list[str]
     columns: list[str]
     weights: list[str]
+
+    def __repr__(self) -> str:
+        problem = [("Problem", self.problem)] if self.problem else []
+        return as_columns(self.summary.lines() + problem)
 
 
 def preview(network: NetworkLike, values: "ValuesLike | None" = None, **reading: Any) -> Preview:

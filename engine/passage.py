@@ -85,7 +85,7 @@ def _pair_times(chain: Floats, wanted: Bools, delay: float) -> Iterator[tuple[In
     needed = [(wanted | wanted.T)[np.ix_(state, state)] & np.outer(state >= 0, state >= 0)]
     while len(needed[-1]) > 2:
         half = len(needed[-1]) // 2
-        needed.append(needed[-1].reshape(half, 2, half, 2).any(axis=(1, 3)))
+        needed.append(np.any(needed[-1].reshape(half, 2, half, 2), axis=(1, 3)))
 
     for pairs, stack in _halve(np.array([[0, 1]]), _evened(chain[None], 1), needed[:-1], delay):
         for own, other in ((0, 1), (1, 0)):

@@ -144,3 +144,8 @@ def test_a_notebook_shows_a_picture_and_the_summary():
     picture = base64.b64decode(re.search('base64,([^"]*)', page)[1]).decode()
     assert ">&lt;b&gt;$a$</text>" in picture
     assert "No node for &lt;i&gt;" in page
+
+
+def test_a_printed_preview_says_what_was_read_and_what_is_in_the_way():
+    assert "20 of 20 rows" in str(cyplugin.preview(PATHWAY, VALUES))
+    assert "Problem   " in str(cyplugin.preview(PATHWAY, VALUES, columns="absent"))

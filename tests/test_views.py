@@ -158,3 +158,13 @@ def test_a_cx2_drawing_is_kept():
         mappings = copy["visualProperties"][0][f"{kind}Mapping"].values()
         declared = copy["attributeDeclarations"][0][f"{kind}s"]
         assert all(mapping["definition"]["attribute"] in declared for mapping in mappings)
+
+
+def test_only_a_view_with_conditions_can_switch_between_them():
+    values = pd.DataFrame({"weak": MEASURED / 10, "strong": MEASURED * 2})
+    contrast, cluster, *_ = cyplugin.compare(
+        mixed_table(["source", "target"]), values, contrast=["weak", "strong"]
+    ).views
+    assert cluster.in_condition("WEAK").colouring.heading == "weak"
+    with pytest.raises(cyplugin.InputError, match="no conditions to switch"):
+        contrast.in_condition("weak")

@@ -8,7 +8,6 @@ from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.columns import write_columns, write_network_cells
 from cyplugin.bridge.markers import markers
 from cyplugin.bridge.tables import read_tables
-from cyplugin.bridge.visibility import set_visible, visible_now
 from cyplugin.errors import CytoscapeError
 from cyplugin.options import Direct
 from cyplugin.views import filtering
@@ -87,11 +86,17 @@ class OpenView:
         return {n["data"].get("name"): (n["position"]["x"], n["position"]["y"]) for n in nodes}
 
     def _set_visible(self, kind: str, suids: Ints, visible: Bools) -> None:
-        now = visible_now(self.cytoscape, self._view_path, kind)
-        wanted = zip(suids.tolist(), visible.tolist(), strict=True)
-        # She may have deleted some.
-        changes = {suid: on for suid, on in wanted if now.get(suid, on) != on}
-        set_visible(self.cytoscape, self._view_path, kind, changes)
+        """Set bypasses, since the Filter panel can lift those."""
+        path, name = f"{self._view_path}/{kind}s", f"{kind.upper()}_VISIBLE"
+        elements = self.cytoscape.get(path, visualProperty=name)
+        now = {element["SUID"]: element["view"][0]["value"] for element in elements}
+        changes = [
+            {"SUID": suid, "view": [{"visualProperty": name, "value": value}]}
+            for suid, value in zip(suids.tolist(), visible.tolist(), strict=True)
+            if now.get(suid, value) != value  # she may have deleted it
+        ]
+        if changes:
+            self.cytoscape.put(path, changes, bypass="true")
 
     def _recolour(self, view: View) -> None:
         cytoscape, tables = self.cytoscape, f"{self._path}/tables"

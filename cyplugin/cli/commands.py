@@ -193,7 +193,8 @@ def filter_view(
         options.Direct, typer.Option(help="Add all direct edges, or show only those.")
     ] = "by-rank",
     types: Annotated[
-        list[str] | None, typer.Option("--type", help="An interaction type. Repeatable.")
+        list[str] | None,
+        typer.Option("--type", metavar="TYPE", help="An interaction type. Repeatable."),
     ] = None,
     gene: Annotated[str | None, typer.Option(help="Show this node's neighbourhood.")] = None,
     hide_lonely: Annotated[

@@ -58,14 +58,10 @@ class Mapping:
 class Property:
     """A visual property, in the words of the style file."""
 
-    name: str
+    kind: str
+    """What it applies to: "network", "node" or "edge"."""
     default: str
     mapping: Mapping | None
-
-    @property
-    def kind(self) -> str:
-        """What it applies to: "network", "node" or "edge"."""
-        return self.name.split("_")[0].lower()
 
 
 Style = dict[str, Property]
@@ -74,8 +70,12 @@ Style = dict[str, Property]
 @cache
 def properties() -> Style:
     """Read the style."""
-    found = map(_property, _document().iter("visualProperty"))
-    return {_CX2_NAMES.get(its.name, its.name): its for its in found}
+    style = {}
+    for element in _document().iter("visualProperty"):
+        name, mapping = element.attrib["name"], next(map(_mapping, element), None)
+        kind = name.split("_")[0].lower()
+        style[_CX2_NAMES.get(name, name)] = Property(kind, element.attrib["default"], mapping)
+    return style
 
 
 def dependencies() -> dict[str, bool]:
@@ -137,11 +137,6 @@ def _interpolated(numbers: np.ndarray, stops: list[float], values: list[Any]) ->
 @cache
 def _document() -> ElementTree.Element:
     return ElementTree.fromstring(files("styles").joinpath("cyflux.xml").read_bytes())
-
-
-def _property(element: ElementTree.Element) -> Property:
-    mapping = next(map(_mapping, element), None)
-    return Property(element.attrib["name"], element.attrib["default"], mapping)
 
 
 def _mapping(element: ElementTree.Element) -> Mapping:

@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cyplugin.cells import find_column
 from cyplugin.drawing import Drawing
+from cyplugin.errors import InputError
+from cyplugin.scores import find_condition
 from cyplugin.values import Values
 from cyplugin.views import style
 from engine.base import Bools, Floats, Ints
@@ -72,8 +73,9 @@ class View:
 
     def in_condition(self, condition: str) -> "View":
         """Colour the same nodes and edges by another condition, on the same scales."""
-        name = find_column(pd.DataFrame(columns=self.conditions), condition, "The conditions")
-        assert self.colouring is not None
+        if self.colouring is None or not self.conditions:
+            raise InputError(f"The view {self.title!r} has no conditions to switch between.")
+        name = self.conditions[find_condition(self.conditions, condition, "--condition")]
         if name == self.colouring.heading:
             return self
         relative = self.edges[f"flux_{name}"] - self.colouring.medians[name]

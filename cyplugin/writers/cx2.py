@@ -24,24 +24,16 @@ from engine.layout.boxes import bounds
 
 
 def to_cx2(
-    view: View,
-    positions: Floats,
-    markers: Mapping[str, str | int] | None = None,
-    *,
-    styled: bool = True,
+    view: View, positions: Floats, markers: Mapping[str, str | int] | None = None
 ) -> Document:
-    """Write a view. `markers` become network columns in the `cyflux::` namespace.
-
-    Unless it is `styled` or a painted drawing, it has no style and hides no edge.
-    """
+    """Write a view. `markers` become network columns in the `cyflux::` namespace."""
+    properties = visual_properties(fitted_style(view))
     if view.drawing is None:
-        cx, sizes = _new(view, positions), view.sizes
+        cx, sizes = _new(view, positions, properties), view.sizes
         node_rows = edge_rows = None
-        if styled:
-            _add_style(cx, view)
     else:
         has_value = view.nodes["value"].notna().to_numpy()
-        cx = painted_copy(view.drawing, positions, has_value, visual_properties(fitted_style(view)))
+        cx = painted_copy(view.drawing, positions, has_value, properties)
         sizes = np.nan_to_num(view.drawing.boxes(len(positions))[:, 2:], nan=100.0)
         node_rows, edge_rows = view.drawing.node_rows, view.drawing.edge_rows
 
@@ -80,22 +72,19 @@ def _plain(column: pd.Series) -> list[Any]:
     return list(values.tolist())
 
 
-def _new(view: View, positions: Floats) -> CX2Network:
+def _new(view: View, positions: Floats, properties: dict[str, Any]) -> CX2Network:
     cx = CX2Network()
     names = view.nodes["name"].tolist()
     for row, (x, y) in enumerate(positions.tolist()):
         cx.add_node(row, {"name": names[row]}, x, y)
     for row, (source, target) in enumerate(view.pairs.tolist()):
         cx.add_edge(row, source, target, {"name": f"{names[source]} (to) {names[target]}"})
-    return cx
-
-
-def _add_style(cx: CX2Network, view: View) -> None:
     # A bypass, unlike a mapping, is something that the Filter panel can lift.
     for row in np.flatnonzero(~view.shown).tolist():
         cx.add_edge_bypass(row, {"EDGE_VISIBILITY": "none"})
-    cx.set_visual_properties(visual_properties(fitted_style(view)))
+    cx.set_visual_properties(properties)
     cx.set_opaque_aspect("visualEditorProperties", [{"properties": editor_properties()}])
+    return cx
 
 
 def _attach(

@@ -113,17 +113,6 @@ def test_the_result_is_saved_wherever_cytoscape_closes(standin, break_at):
         assert (Path("cyflux-results").rename(f"saved{step}") / "edges.tsv").exists()
 
 
-def test_a_view_that_was_left_without_its_style_is_not_taken_for_finished(standin):
-    Desktop(standin.url).open_pathway()
-    result = scored(standin.url)
-    standin.fault = lambda *_: "drop" if ("POST", "styles") in standin.log else None
-    with pytest.raises(cyplugin.CytoscapeError):
-        result.push()
-    assert len(standin.session.networks) == 3
-    standin.fault = lambda *_: None
-    assert all(view.new for view in result.push().networks)
-
-
 @pytest.mark.parametrize("edit", ["node", "edge", "close"])
 def test_a_source_that_changed_since_the_pull_is_left_alone(desktop, edit):
     source = desktop.open_pathway()
@@ -149,4 +138,4 @@ def test_two_pushes_at_once_open_one_set_of_views(standin):
     with ThreadPoolExecutor(2) as pool:
         first, second = pool.map(push, [scored(standin.url), scored(standin.url)])
     assert first == second
-    assert (len(desktop.networks()), len(desktop.styles())) == (3, 2)  # with hers
+    assert len(desktop.networks()) == len(desktop.styles()) == 3

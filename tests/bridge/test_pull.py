@@ -107,12 +107,12 @@ def test_doctor_describes_the_current_network(desktop, cyflux):
 
 def test_requests_do_not_grow_with_the_network(standin):
     desktop, counts = Desktop(standin.url), []
-    for size in (10, 300):
+    for size in (3, 300):
         nodes = [{"name": f"n{k}"} | {f"c{c}": 1.0 for c in range(size // 10)} for k in range(size)]
         desktop.open(nodes, [(k - 1, k, {}) for k in range(1, size)])
         standin.log.clear()
         network = cyplugin.pull(standin.url)
         assert {method for method, _ in standin.log} == {"GET"}
-        cyplugin.flux(network, {f"n{k}": k % 3 - 1.0 for k in range(size)}, top=1).push()
+        cyplugin.flux(network, {f"n{k}": k % 3 - 1.0 for k in range(size)}).push()
         counts.append(len(standin.log))
     assert counts[0] == counts[1]

@@ -52,20 +52,6 @@ def test_reduce_opens_one_network_with_the_results_columns(desktop, cyflux):
     )
 
 
-def test_views_get_the_style_with_their_own_scale(desktop):
-    desktop.open_pathway()
-    pushed = cyplugin.flux(cyplugin.pull(desktop.url), {"TP53": 3.0, "BAX": -3.0}).push()
-    views = [desktop.view(network.suid) for network in pushed.networks]
-    (title,) = {desktop.get(f"{view}/currentStyle")["title"] for view in views}
-    mappings = {m["visualProperty"]: m for m in desktop.get(f"styles/{title}/mappings")}
-    assert mappings["NODE_LABEL"]["mappingColumn"] == "cyflux::label"
-    assert mappings["EDGE_UNSELECTED_PAINT"]["mappingColumn"] == "cyflux::relative_flux"
-    fill = {point["value"]: point["equal"] for point in mappings["NODE_FILL_COLOR"]["points"]}
-    assert (sorted(fill), fill[0]) == ([-3, -1.5, 0, 1.5, 3], "#FFFFFF")
-    heads = {entry["key"]: entry["value"] for entry in mappings["EDGE_TARGET_ARROW_SHAPE"]["map"]}
-    assert (heads["activates"], heads["inhibits"]) == ("DELTA", "T")
-
-
 def test_the_filter_starts_at_the_first_view_and_can_reveal_the_rest(desktop):
     open_dense_network(desktop)
     pushed = cyplugin.reduce(cyplugin.pull(desktop.url), columns="drug").push()

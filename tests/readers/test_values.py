@@ -156,3 +156,10 @@ def test_doubtful_or_bad_tables_name_the_cause(content, options, message):
 def test_lists_of_measured_nodes(content):
     result = cyplugin.reduce(NETWORK, measured=write("panel.txt", content))
     assert result.nodes["name"].tolist() == ["BAX", "TP53"]
+
+
+@pytest.mark.parametrize("mark", ",.' ")
+def test_identifiers_with_a_thousands_separator_match(mark):
+    edges = pd.DataFrame({"source": ["7157", "7", "581"], "target": ["581", "157", "7"]})
+    nodes = cyplugin.flux(edges, {f"7{mark}157": 1.0, "581": -1.0}).nodes.set_index("name")
+    assert nodes["value_value"].dropna().to_dict() == {"7157": 1, "581": -1}

@@ -42,8 +42,6 @@ def load(document, suids):
     for bypass in aspects.get("edgeBypasses", []):
         if bypass["v"].get("EDGE_VISIBILITY") == "none":
             network.hidden.add(suid_of["edges", bypass["id"]])
-    alone = "visualEditorProperties" in aspects and "visualProperties" not in aspects
-    require(not alone, "Cytoscape would put these into the user's default style")
     for style in aspects.get("visualProperties", []):
         _check_mappings(style, network)
     network.looks = [{name: aspects[name]} for name in LOOKS if name in aspects]

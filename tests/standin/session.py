@@ -29,7 +29,7 @@ class Session:
     def __init__(self):
         self.version, self.started, self.draws = "3.10.3", True, True
         self.networks, self.styles, self.filters = {}, ["default"], {}
-        self.current, self.mappings = None, {}
+        self.current = None
         self.add_ons, self.add_on_calls = (), []
         self.suids = count(1000, 3)
 
@@ -206,11 +206,8 @@ class Session:
                 (network.hidden.discard if visible else network.hidden.add)(element["SUID"])
 
     @route("GET", NETWORK + "/(node|edge)s")
-    def list_suids(self, suid, kind, column=None, query=None):
-        table = self.table(suid, f"default{kind}")
-        require(column is None or table.types[column] == "Boolean", "only switches are searched")
-        rows = table.rows.items()
-        return [k for k, row in rows if column is None or row.get(column) is (query == "true")]
+    def list_suids(self, suid, kind):
+        return list(self.table(suid, f"default{kind}").rows)
 
     @route("POST", "commands/annotation/update text")
     def update_text(self, body):
@@ -242,35 +239,6 @@ class Session:
     @route("GET", "styles")
     def get_styles(self):
         return self.styles
-
-    @route("POST", "styles", status=201)
-    def create_style(self, body):
-        require(body["title"] not in self.styles, "Cytoscape would choose another title")
-        self.styles.append(body["title"])
-        self.mappings[body["title"]] = body["mappings"]
-        return {"title": body["title"]}
-
-    @route("GET", "styles/([^/]+)/mappings")
-    def get_mappings(self, name):
-        return self.mappings[name]
-
-    @route("PUT", "styles/([^/]+)/dependencies", status=204)
-    def set_dependencies(self, name, body):
-        require(name in self.styles[1:], f"no style {name}")
-        known = ("nodeSizeLocked", "arrowColorMatchesEdge")
-        require(all(switch["visualPropertyDependency"] in known for switch in body), "no switch")
-
-    @route("GET", r"apply/styles/([^/]+)/(\d+)")
-    def apply_style(self, name, suid):
-        require(name in self.styles, f"no style {name}")
-        for mapping in self.mappings.get(name, ()):
-            table = self.table(suid, "default" + mapping["visualProperty"][:4].lower())
-            kind = table.types.get(mapping["mappingColumn"])
-            require(kind == mapping["mappingColumnType"], f"a mapping reads no column: {mapping}")
-            words = [word for entry in mapping.get("map", ()) for word in entry.values()]
-            require(all(isinstance(word, str) for word in words), "keys and values are text")
-        self.viewed(suid).style = name
-        return {"message": "Visual Style applied."}
 
     @route("DELETE", "styles/(.+)")
     def delete_style(self, name):
