@@ -98,7 +98,8 @@ class _Systems:
         """
         working = self.moves.astype(precision, copy=False)
         improve = partial(self._improve_block, working, tolerance)
-        for done in krylov.in_blocks(improve, len(self.x), krylov.BLOCK):
+        width = krylov.BLOCK * (2 if precision is np.float32 else 1)  # as many bytes
+        for done in krylov.in_blocks(improve, len(self.x), width):
             report(done)
 
     def _improve_block(self, working: Matrix, tolerance: float, rows: slice) -> None:

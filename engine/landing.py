@@ -30,7 +30,8 @@ DIRECT_WIDTH = 1_500
 MAX_DENSE_STATES = 12_000
 """Dense elimination of this many states takes about 2 GB."""
 
-_CHEAP_FILL = 8
+_CHEAP_FILL = 40
+"""The most entries that eliminating a state may add before the solver is chosen."""
 
 Sums = tuple[Floats, Floats]
 """Q with tau as its last column, and Q with signs, both times each node's total weight."""
