@@ -29,15 +29,15 @@ def run():
     """Time the command line on files."""
     example = Path(cyplugin.__file__).with_name("example")
     demo = [example / "growth_and_damage.sif", "--data", example / "invented_values.csv"]
-    imports, _ = in_a_process("-c", IMPORTS, repeats=3)
+    imports, _ = in_a_process("-c", IMPORTS, repeats=7)
     heading(f"Commands (the imports take {imports:.2f} s)", "command", "time", "/ imports", "GB")
 
     def time(name, *arguments, against=imports, **options):
         seconds, memory = in_a_process("-m", "cyplugin", *arguments, **options)
         row(name, f"{seconds:.2f} s", f"{seconds / against:.1f}x", f"{memory:.2f}")
 
-    time("`--help`", "--help", repeats=3)
-    time("`reduce`, the demo's pathway", "reduce", *demo, repeats=3)
+    time("`--help`", "--help", repeats=7)
+    time("`reduce`, the demo's pathway", "reduce", *demo, repeats=7)
     time("the same with `--figure pdf`", "reduce", *demo, "--figure", "pdf", repeats=3)
     time("`flux`, WP707, a transcriptome", "flux", PATHWAY, *ONE, "--keep-layout", repeats=3)
     time("`reduce`, OmniPath, 31 conditions", "reduce", OMNIPATH, *COURSE, "--measured", PANEL)

@@ -7,6 +7,7 @@ node, and all three then solve the same equations.
 """
 
 from dataclasses import replace
+from functools import partial
 
 import igraph
 import numpy as np
@@ -54,10 +55,9 @@ def run():
 
 
 def _compare(network, values):
-    repeats = 5 if values.shape[1] == 1 else 1
-    seconds, result = best_of(
-        max(repeats, 3), lambda: cyplugin.flux(replace(network), values, scale="log2")
-    )
+    repeats = 7 if len(network.edges) * values.shape[1] < 1_000_000 else 2
+    run = partial(cyplugin.flux, values=values, scale="log2")
+    seconds, result = best_of(repeats, lambda: run(replace(network)))
     log2 = result.nodes.filter(like="value_").to_numpy().T
     ratios = np.vstack([np.ones(log2.shape[1]), np.exp2(clipped_log_ratios(log2))])
     arcs = network.arrays(None).adjacency()

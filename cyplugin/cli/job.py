@@ -1,5 +1,6 @@
 """One run from the command line: get the network, compute, then save, push and report."""
 
+import gc
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass, fields, replace
@@ -45,6 +46,7 @@ class Job:
 
     def deliver(self, compute: Callable[[options.Progress], "Result"]) -> None:
         """Save, push and report. If saving or pushing fails, the other is done all the same."""
+        gc.set_threshold(100_000)  # or looking for garbage takes a seventh of a short run
         if self.out:
             check_folder(self.out)
         pushed, saved, failures = None, None, list[CyFluxError]()
