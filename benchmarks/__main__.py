@@ -7,7 +7,7 @@ from benchmarks.common import DATA
 
 PARTS = {
     part.__name__.removeprefix("benchmarks."): part
-    for part in (reduction, flux, commands, growth, panel, cytoscape)
+    for part in (reduction, flux, commands, growth, cytoscape, panel)
 }
 
 if not DATA.is_dir():

@@ -19,6 +19,7 @@ from scipy import sparse
 from engine import krylov
 from engine.balance import Balance
 from engine.base import Bools, Floats, Ints, Matrix, Progress, silent
+from engine.cores import in_blocks
 from engine.graph import Edges, entries
 
 _SMALL, _LARGE = 5_000, 50_000
@@ -135,7 +136,7 @@ def steady_flow(
         occupancy[rows], per_weight[rows] = (y * outflow).T, y.T
 
     progress("Scoring edges", 0.0)
-    for done in krylov.in_blocks(solve_block, len(ratios), _width(arcs, len(ratios))):
+    for done in in_blocks(solve_block, len(ratios), _width(arcs, len(ratios))):
         progress("Scoring edges", done)
     return Flow(arcs, balance.symmetric, ratios, occupancy, per_weight)
 

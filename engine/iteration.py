@@ -15,6 +15,7 @@ from scipy import sparse
 
 from engine import krylov
 from engine.base import Floats, Matrix
+from engine.cores import in_blocks
 from engine.graph import scale_rows
 
 _FIRST_TOLERANCE = 1e-5
@@ -99,7 +100,7 @@ class _Systems:
         working = self.moves.astype(precision, copy=False)
         improve = partial(self._improve_block, working, tolerance)
         width = krylov.BLOCK * (2 if precision is np.float32 else 1)  # as many bytes
-        for done in krylov.in_blocks(improve, len(self.x), width):
+        for done in in_blocks(improve, len(self.x), width):
             report(done)
 
     def _improve_block(self, working: Matrix, tolerance: float, rows: slice) -> None:

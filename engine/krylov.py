@@ -5,9 +5,7 @@ is within `allowed`, or when they run out of steps. They promise nothing: caller
 accuracy they need from the true residual.
 """
 
-import os
-from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
 
 import numpy as np
 
@@ -21,18 +19,6 @@ BLOCK = 16
 MAX_PRODUCTS = 900
 _STRIDE = 3
 """BiCGSTAB's own arithmetic outweighs a very sparse product, so it works on I - M ** 3."""
-
-
-def in_blocks(solve: Callable[[slice], None], count: int, width: int) -> Iterator[float]:
-    """Call `solve` on slices of `count` systems, on several cores. Yield the share that is done."""
-    blocks = -(-count // width)
-    bounds = (np.arange(blocks + 1) * count // blocks).tolist()
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    try:
-        for done, _ in enumerate(pool.map(solve, map(slice, bounds, bounds[1:])), start=1):
-            yield done / blocks
-    finally:
-        pool.shutdown(cancel_futures=True)
 
 
 def solve(step: Operator, rhs: Floats, allowed: Floats, *, symmetric: bool) -> Floats:

@@ -7,17 +7,12 @@ from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from engine.base import Bools, ConvergenceError, Floats, Progress, TooManyPairsError, silent
 from engine.landing import Landings, next_landings
 from engine.passage import passage_times
-from engine.ranking import TIE
 from engine.routes import on_shortest_paths
 from engine.walk import Walk
-
-_SOURCES_AT_ONCE = 128
 
 
 @dataclass(frozen=True)
@@ -60,22 +55,3 @@ class Links:
                 "(below about 1e-300)"
             )
         return times
-
-
-def without_shortcuts(times: Floats, progress: Progress = silent) -> Bools:
-    """Keep the pairs of finite time that no chain of such pairs beats.
-
-    >>> without_shortcuts(np.array([[np.inf, 1, 3], [np.inf, np.inf, 1], [np.inf] * 3]))[0]
-    array([False,  True, False])
-    """
-    linked = np.isfinite(times)
-    kept, graph = linked.copy(), sparse.csr_array(np.where(linked, times, 0.0))
-    for start in range(0, len(times), _SOURCES_AT_ONCE):
-        progress("Choosing edges", start / len(times))
-        rows = np.arange(start, min(start + _SOURCES_AT_ONCE, len(times)))
-        kept[rows] &= times[rows] <= csgraph.dijkstra(graph, indices=rows) * (1 + TIE)
-        # A beaten pair lies on no shortest chain, so later searches need not look at it.
-        span = slice(graph.indptr[rows[0]], graph.indptr[rows[-1] + 1])
-        graph.data[span] *= kept[rows][linked[rows]]
-        graph.eliminate_zeros()
-    return kept

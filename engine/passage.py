@@ -141,7 +141,7 @@ def _halve(
             continue
         order = np.array([quarter for quarter in range(4) if quarter not in kept] + kept)
         rows = (order[:, None] * size + np.arange(size)).ravel()
-        chain = stack[chosen][:, rows[:, None], np.append(rows, [-2, -1])]
+        chain = stack[chosen].take(rows, axis=1).take(np.append(rows, [-2, -1]), axis=2)
         chain[:, : 2 * size, -1] += delay
         children.append(quarters[chosen][:, kept])
         chains.append(eliminate_dense(chain, 2 * size))

@@ -9,9 +9,10 @@ from typing import Literal
 import numpy as np
 
 from engine.base import Bools, Floats, Ints, Progress, silent
-from engine.links import Links, without_shortcuts
+from engine.links import Links
 from engine.ranking import rank_edges
 from engine.routes import Routes, most_probable_routes
+from engine.shortcuts import without_shortcuts
 
 Method = Literal["passage", "shortest-path", "connectivity", "direct"]
 

@@ -17,6 +17,12 @@ _TABLE_ENTRIES = 500_000
 _LANDMARKS = 4
 """How many sources are searched in full, to learn how far each target tends to be."""
 
+_REACHES = 1.3 ** np.arange(4)
+"""How far to search, in turn, relative to the guess. A search that falls short is repeated."""
+
+_WASTE = 0.2
+"""A reach is given up once the searches that fall short visit this share of all nodes in vain."""
+
 _STEP_COST = 1e-12
 """Added to every arc, so that the shorter of two equally probable routes wins."""
 
@@ -67,19 +73,21 @@ def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progr
     cost, node = _costs(walk)
     starts_at, ends_at = walk.hidden + source, walk.hidden + walk.measured + target
     detours, limit = _detours(cost, np.unique(starts_at), np.unique(ends_at))
-    parts, pairs = [], slice(0, 0)
+    parts, pairs, reaches = [], slice(0, 0), list(limit * _REACHES)
     for starts in _batches(walk, np.unique(starts_at)):
         progress("Tracing routes", pairs.stop / len(source))
         pairs = slice(pairs.stop, np.searchsorted(starts_at, starts[-1], side="right"))
         row = np.searchsorted(starts, starts_at[pairs])
         before = np.empty((len(starts), len(node)), dtype=np.int32)
         pending = np.arange(len(starts))
-        for reach in (limit, 1.3 * limit, np.inf):
+        for reach in [*reaches, np.inf]:
             if len(pending):
                 _, before[pending] = csgraph.dijkstra(
                     detours, indices=starts[pending], limit=reach, return_predecessors=True
                 )
                 pending = np.unique(row[before[row, ends_at[pairs]] < 0])
+                if (before[pending] >= 0).sum() > _WASTE * before.size:
+                    reaches.remove(reach)
         parts.append(_traced(before, row, ends_at[pairs]))
     return Routes.joined(parts).renumbered(walk.nodes[node])
 

@@ -18,7 +18,7 @@ import pytest
 import cyplugin
 from cyplugin.interrupts import uninterrupted
 from cyplugin.writers.folder import write_folder
-from engine import krylov
+from engine import flux
 from tests.desktop import Desktop
 from tests.inputs import PATHWAY, VALUES
 from tests.test_folder import contents
@@ -145,14 +145,14 @@ def test_ctrl_c_while_the_command_loads_is_quiet():
 
 @pytest.mark.parametrize("stage", ["compute", "save", "push"])
 def test_ctrl_c_ends_the_command_quietly(standin, cyflux, monkeypatch, stage):
-    desktop, in_blocks = Desktop(standin.url), krylov.in_blocks
+    desktop, in_blocks = Desktop(standin.url), flux.in_blocks
     source = desktop.open_pathway()
 
     def interrupted(solve, *sizes):
         return in_blocks(lambda block: ctrl_c() or solve(block), *sizes)
 
     if stage == "compute":
-        monkeypatch.setattr(krylov, "in_blocks", interrupted)
+        monkeypatch.setattr(flux, "in_blocks", interrupted)
     elif stage == "save":
         monkeypatch.setattr(Path, "write_text", lambda *_, **__: ctrl_c())
     else:

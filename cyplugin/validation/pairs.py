@@ -11,7 +11,8 @@ from cyplugin.validation.facts import Contrast, Overlap
 from cyplugin.values import Values
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
-from engine.links import Links, without_shortcuts
+from engine.links import Links
+from engine.shortcuts import without_shortcuts
 from engine.validation import correlation_evidence, welch_p
 
 GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99, 0.999)

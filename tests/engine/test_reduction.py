@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 from engine.graph import Edges
+from engine.shortcuts import without_shortcuts
 from tests.engine import reference
 from tests.engine.graphs import graph, random_case, reduce_network
 
@@ -44,6 +45,15 @@ def test_times_and_kept_edges_follow_the_definition(seed):
     assert by_pair(everything, measured, "passage_time") == pytest.approx(times, rel=1e-7)
     reduced = reduce_network(edges, measured, gamma=gamma)
     assert set(by_pair(reduced, measured, "kept")) == reference.kept_pairs(times)
+
+
+@pytest.mark.parametrize("density", [0.03, 0.15, 0.3, 1.0])
+def test_shortcuts_among_many_nodes_match_networkx(density):
+    rng = np.random.default_rng(0)
+    times = np.where(rng.random((150, 150)) < density, rng.lognormal(0, 1, (150, 150)), np.inf)
+    np.fill_diagonal(times, np.inf)
+    chains = nx.floyd_warshall_numpy(nx.DiGraph(np.nan_to_num(times, posinf=0)))
+    assert np.array_equal(without_shortcuts(times), np.isfinite(times) & (times <= chains))
 
 
 @pytest.mark.parametrize("seed", range(40))
