@@ -46,21 +46,24 @@ def _open(desktop, path):
 
 def _small(desktop):
     values = pd.read_csv(DATA / "cytoscape" / "galExpData.csv", index_col=0)["gal1RGexp"]
-    for _ in range(2):  # the first round warms Cytoscape up
+    ours, theirs = [], {True: [], False: []}
+    for _ in range(3):  # in turns, since Cytoscape both warms up and wears out
         _clear(desktop)
         _open(desktop, SMALL)
-        ours, waits = _pull_to_view(desktop, values)
-    _report("galFiltered", ours, waits)
-
-    import py4cytoscape  # CyFlux has imported it by now, without its log folder
-
-    for name, whole in (("the same views", True), ("colours and labels only", False)):
-        _clear(desktop)
-        source = _open(desktop, SMALL)
-        script = partial(flux_by_script, py4cytoscape, desktop.url, source, values, desktop.tag)
-        theirs, _ = best_of(1, partial(script, whole=whole))
-        row("galFiltered", f"py4cytoscape, {name}", f"{theirs:.2f} s", f"{theirs / ours:.1f}x")
+        ours.append(_pull_to_view(desktop, values))
+        for whole, times in theirs.items():
+            _clear(desktop)
+            script = partial(
+                flux_by_script, desktop.url, _open(desktop, SMALL), values, desktop.tag
+            )
+            times.append(best_of(1, partial(script, whole=whole))[0])
     desktop.call("POST", "commands/filter/delete", {"name": desktop.tag})
+
+    seconds, waits = min(ours)
+    _report("galFiltered", seconds, waits)
+    for name, whole in (("the same views", True), ("colours and labels only", False)):
+        best = min(theirs[whole])
+        row("galFiltered", f"py4cytoscape, {name}", f"{best:.2f} s", f"{best / seconds:.1f}x")
 
 
 def _large(desktop):

@@ -8,8 +8,10 @@ from cyplugin.views import style
 from cyplugin.views.legend import Text, legend
 
 
-def flux_by_script(p4c, url, source, values, title, *, whole):
+def flux_by_script(url, source, values, title, *, whole):
     """Write the columns, and open both views. Only a `whole` view has more than its colours."""
+    import py4cytoscape as p4c  # CyFlux has imported it by now, without its log folder
+
     at = {"base_url": url}
     edges = p4c.get_table_columns("edge", network=source, **at)
     result = cyplugin.flux(p4c.create_networkx_from_network(source, **at), values)
