@@ -94,8 +94,8 @@ def with_enrichment(result: Result, sets: GeneSets, groups: Mapping[str, Iterabl
 
 def _measured_genes(result: Result) -> "pd.Series[str]":
     """Return the names of the nodes with a value, by row. Nodes of one name are one gene."""
-    measured = result.nodes.filter(regex="^value_").notna().any(axis=1)
-    return result.nodes.loc[measured, "name"].drop_duplicates()
+    assert result.scored is not None
+    return result.nodes.loc[result.scored.data.has_value, "name"].drop_duplicates()
 
 
 def _test(

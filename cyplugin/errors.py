@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable
 
+OUT_OF_MEMORY = "The computer ran out of memory. Use fewer nodes or conditions."
+
 
 class CyFluxError(Exception):
     """The base of every error that CyFlux raises on purpose."""

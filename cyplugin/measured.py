@@ -88,19 +88,6 @@ def find_measured(
     selected: bool,
 ) -> Measured:
     """Take the `listed` nodes, else those `selected` in Cytoscape, else those with a value."""
-    panel = _chosen(network, data, reading, listed, selected)
-    if data and not data.has_value[panel.nodes].any():
-        raise InputError(f"None of the measured nodes has a value in {data.facts.table}.")
-    return panel
-
-
-def _chosen(
-    network: Network,
-    data: Values | None,
-    reading: Reading,
-    listed: MeasuredLike | None,
-    selected: bool,
-) -> Measured:
     if listed is not None and selected:
         raise InputError("Use --measured or --selected, not both.")
     if listed is not None:
@@ -108,14 +95,18 @@ def _chosen(
         match = Matcher(network, reading.translator).match_list(table)
         chosen = np.isin(np.arange(len(network.nodes)), match.node_of[match.slots])
         not_found = list(dict.fromkeys(match.unmatched))
-        return Measured(network, chosen, table.name, not_found, table.origin)
-    if selected:
+        panel = Measured(network, chosen, table.name, not_found, table.origin)
+    elif selected:
         if network.selected is None:
             raise InputError("--selected needs a network in Cytoscape. For a file, use --measured.")
-        return Measured(network, network.selected, "the selection")
-    if data:
-        return Measured(network, data.has_value, data.facts.table)
-    raise InputError(
-        "Say which nodes were measured: give a table with --data, node columns with "
-        "--column, a list with --measured, or select them in Cytoscape and add --selected."
-    )
+        panel = Measured(network, network.selected, "the selection")
+    elif data:
+        panel = Measured(network, data.has_value, data.facts.table)
+    else:
+        raise InputError(
+            "Say which nodes were measured: give a table with --data, node columns with "
+            "--column, a list with --measured, or select them in Cytoscape and add --selected."
+        )
+    if data and not data.has_value[panel.nodes].any():
+        raise InputError(f"None of the measured nodes has a value in {data.facts.table}.")
+    return panel

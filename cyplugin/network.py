@@ -101,6 +101,11 @@ class Network:
         return interpret(self.edges, stated, self.choices)
 
     @cached_property
+    def pairs(self) -> Ints:
+        """Each edge's source and target, side by side."""
+        return np.column_stack([self.source, self.target])
+
+    @cached_property
     def names(self) -> "pd.Index[str]":
         """Each node's name. One that has none is called after its row."""
         names = text(self.nodes["name"])

@@ -68,8 +68,8 @@ def rerun(record: PathLike, *, allow_changed: bool = False, progress: Progress =
             "Restore the original, or add --allow-changed to use what is there now."
         )
     result: Result = command(**arguments, progress=progress)
-    texts = {f"{name}.tsv": _text(table) for name, table in result.all_tables.items()}
-    unequal = {k: new for k, new in texts.items() if hashes.get(k) != sha256(new).hexdigest()}
+    texts = ((f"{name}.tsv", _text(table)) for name, table in result.all_tables.items())
+    unequal = {k: new for k, new in texts if hashes.get(k) != sha256(new).hexdigest()}
     repetition = Repetition(
         changed_inputs=decoder.changed,
         changed_tables=[name for name, new in unequal.items() if not _agrees(folder / name, new)],

@@ -40,9 +40,14 @@ class History:
         return 1 + max((int(its.get("serial", 0)) for its in self.earlier.values()), default=0)
 
     @cached_property
+    def run(self) -> str:
+        """The hash of what the view shows."""
+        return run_hash(self.view)
+
+    @cached_property
     def same(self) -> int | None:
         """The one that an identical run made, unless she has switched it to another condition."""
-        wanted = run_hash(self.view), describe(self.view)
+        wanted = self.run, describe(self.view)
         for suid, its in self.earlier.items():
             if (its.get("run"), its.get("about")) == wanted and self.cytoscape.views(suid):
                 return suid

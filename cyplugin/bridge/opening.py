@@ -12,7 +12,7 @@ from itertools import count
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.filters import create_filter
 from cyplugin.bridge.history import History
-from cyplugin.bridge.markers import layout_hash, run_hash
+from cyplugin.bridge.markers import layout_hash
 from cyplugin.errors import CytoscapeError
 from cyplugin.interrupts import uninterrupted
 from cyplugin.views.view import View
@@ -71,7 +71,7 @@ class _Opening:
         fixed = history.positions(self.was_current)
         positions = view.positions if fixed is None else view.positions_around(fixed)
         markers = history.source.copy()
-        markers.update(run=run_hash(view), serial=history.next_serial)
+        markers.update(run=history.run, serial=history.next_serial)
         if fixed is None:
             markers["layout"] = layout_hash(positions)
         taken = {network["name"] for network in cytoscape.get("networks.names")}

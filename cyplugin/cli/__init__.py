@@ -4,7 +4,7 @@ import io
 import sys
 
 from cyplugin.cli import terminal
-from cyplugin.errors import CyFluxError
+from cyplugin.errors import OUT_OF_MEMORY, CyFluxError
 
 _INTERRUPTED = 130
 
@@ -24,5 +24,5 @@ def main() -> None:
         terminal.print_error(error)
         sys.exit(1)
     except MemoryError:
-        terminal.print_error("The computer ran out of memory. Use fewer nodes or conditions.")
+        terminal.print_error(OUT_OF_MEMORY)
         sys.exit(1)

@@ -72,8 +72,7 @@ class Clustering:
 
     @cached_property
     def _ends(self) -> Ints:
-        network = self.scored.network
-        return np.column_stack([network.source[self.rows], network.target[self.rows]])
+        return self.scored.network.pairs[self.rows]
 
     @cached_property
     def _colours(self) -> Colouring:

@@ -39,7 +39,7 @@ def draw_cutoffs(scored: "ScoredNetwork", top: int, width: float) -> Figure:
     left, right = figure.subplots(1, 2) if wide else figure.subplots(2, 1)
     colours = style.ramp("EDGE_LINE_COLOR", [0.8, -0.8])
     order = scored.ranked
-    ends = np.column_stack([scored.network.source, scored.network.target])[order]
+    ends = scored.network.pairs[order]
     _distribution(left, scored.relative[order], scored.counts(top), colours)
     _values(right, scored.scores.values[scored.scores.shown], ends, top, colours)
     left.set_xlabel(f"Relative flux (log2), {scored.scores.condition}")

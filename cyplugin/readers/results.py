@@ -84,6 +84,5 @@ def _view(path: Path) -> View:
     elements = elements_of(cx)
     network = elements.network(file, None)
     positions = np.array([box[:2] for box in elements.boxes.values()], dtype=float)
-    pairs = np.column_stack([network.source, network.target])
     about = cx.get_network_attributes()[NAMESPACE + "about"]
-    return restore(about, network.nodes, network.edges, pairs, positions)
+    return restore(about, network.nodes, network.edges, network.pairs, positions)

@@ -2,8 +2,6 @@
 
 from typing import Any
 
-import numpy as np
-
 from cyplugin import vocabulary
 from cyplugin.cells import column_text, text
 from cyplugin.drawing import Drawing, sketch
@@ -31,8 +29,7 @@ def sketch_of(network: Network, boxes: Floats) -> Drawing:
     starts = _drawn_heads(network, "start")
     ends = _drawn_heads(network, "end") if has_arrows else map(_head, read.directed, read.sign)
     heads = list(zip(starts, ends, strict=True))
-    pairs = np.column_stack([network.source, network.target])
-    return sketch(list(text(network.nodes["name"])), boxes, looks, pairs, heads)
+    return sketch(list(text(network.nodes["name"])), boxes, looks, network.pairs, heads)
 
 
 def _drawn_heads(network: Network, end: str) -> list[str]:

@@ -5,7 +5,7 @@ import uuid
 from collections.abc import Callable
 from typing import Any, Literal
 
-from cyplugin.errors import CyFluxError, InputError
+from cyplugin.errors import OUT_OF_MEMORY, CyFluxError, InputError
 from cyplugin.options import Progress
 
 MAX_RUNNING = 2
@@ -21,7 +21,7 @@ def explain(error: Exception) -> str:
     if isinstance(error, CyFluxError):
         return str(error)
     if isinstance(error, MemoryError):
-        return "The computer ran out of memory. Use fewer nodes or conditions."
+        return OUT_OF_MEMORY
     return f"CyFlux met an unexpected {type(error).__name__}. The command line would show more."
 
 

@@ -78,7 +78,7 @@ class Values:
         """A row for each condition and a column for each node. NaN is no value."""
         return self.collapsed.values
 
-    @property
+    @cached_property
     def has_value(self) -> Bools:
         """Which nodes have a value in some condition."""
         return np.asarray(~np.isnan(self.log2).all(axis=0))
@@ -175,7 +175,7 @@ def node_values(network: Network, values: "ValuesLike | None", reading: Reading)
 
     table = read_conditions(match.table, match.key, wanted, reading.scale, reading.control)
     how = reading.collapse if values is not None else "mean"
-    collapsed = collapse(table.log2, match, how, cohort=table.cohort)
+    collapsed = collapse(table, match, how)
     empty = ~np.isfinite(collapsed.values).any(axis=1)
     if empty.all() if table.cohort else empty.any():
         name = table.names[int(np.argmax(empty))]

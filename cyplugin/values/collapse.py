@@ -12,6 +12,7 @@ import pandas as pd
 from cyplugin import vocabulary
 from cyplugin.cells import text
 from cyplugin.options import Collapse
+from cyplugin.values.conditions import Conditions
 from cyplugin.values.identifiers import MODIFICATION
 from cyplugin.values.matching import Match
 from engine.base import Bools, Floats, Ints
@@ -29,14 +30,14 @@ class Collapsed:
     """Each node's antibody or site, if the table tells those apart."""
 
 
-def collapse(table: Floats, match: Match, how: Collapse, *, cohort: bool) -> Collapsed:
-    """Collapse `table`, which has a row for each condition and a column for each row matched."""
-    count = int(match.node_of.max()) + 1
-    used = np.asarray(~np.isnan(table).all(axis=0))[match.rows]
+def collapse(conditions: Conditions, match: Match, how: Collapse) -> Collapsed:
+    """Collapse the rows of a table onto the nodes that they matched."""
+    table, count = conditions.log2, int(match.node_of.max()) + 1
+    used = conditions.has_value[match.rows]
     variants = None if how == "mean" else _variants(match)
     measured_by = None
     if variants is not None:
-        used &= _choose(table, match, used, variants, how, cohort)
+        used &= _choose(table, match, used, variants, how, conditions.cohort)
         measured_by = np.full(len(match.node_of), "", dtype=object)
         measured_by[match.slots[used]] = variants[match.rows[used]]
         measured_by = measured_by[:count]

@@ -1,6 +1,7 @@
 """Which columns of a table are measurements, and what their numbers are."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -30,7 +31,7 @@ class Conditions:
     control: str | None
     cohort: bool
 
-    @property
+    @cached_property
     def has_value(self) -> Bools:
         """Which rows of the table have a value in some condition."""
         return np.asarray(~np.isnan(self.log2).all(axis=0))

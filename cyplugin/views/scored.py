@@ -33,7 +33,7 @@ class ScoredNetwork:
         """Make the views of the `top` highest and lowest edges, and paint `drawing`."""
         order, (high, low) = self.ranked, self.counts(top)
         extremes = np.concatenate([order[:high], order[len(order) - low :]])
-        colours = self._colouring(np.unique(self._pairs[extremes]), extremes)
+        colours = self._colouring(np.unique(self.network.pairs[extremes]), extremes)
 
         chosen_in = f" in {self.scores.condition}" * (len(self.scores.conditions) > 1)
         views = []
@@ -59,8 +59,8 @@ class ScoredNetwork:
 
         Further ones among the same nodes wait, hidden, for the rank slider.
         """
-        nodes = np.unique(self._pairs[rows[:shown_count]])
-        held = rows[np.isin(self._pairs[rows], nodes).all(axis=1)][:MAX_VIEW_EDGES]
+        nodes = np.unique(self.network.pairs[rows[:shown_count]])
+        held = rows[np.isin(self.network.pairs[rows], nodes).all(axis=1)][:MAX_VIEW_EDGES]
         rank = np.arange(1, len(held) + 1, dtype=np.float64)
         head = heads(self._agreed_signs(held), self.network.interactions.directed[held])
         view = View(
@@ -70,7 +70,7 @@ class ScoredNetwork:
                 self.nodes.iloc[nodes], self.data.labels[nodes], self.scores.condition
             ),
             edges=self._edge_columns(held).assign(rank=rank, head=head),
-            pairs=np.searchsorted(nodes, self._pairs[held]),
+            pairs=np.searchsorted(nodes, self.network.pairs[held]),
             shown=rank <= shown_count,
             caption=caption,
             colouring=self._colouring(nodes, rows[:shown_count]),
@@ -119,16 +119,12 @@ class ScoredNetwork:
             title=f"Flux: {self.network.name}",
             nodes=nodes.assign(name=text(drawn.nodes["name"])),
             edges=edges.assign(rank=(-edges["relative_flux"].abs().round(9)).rank(method="min")),
-            pairs=np.column_stack([drawn.source, drawn.target]),
+            pairs=drawn.pairs,
             shown=np.ones(len(edges), dtype=bool),
             caption=[],
             colouring=self._colouring(np.arange(len(self.nodes)), rows),
             drawing=drawing,
         )
-
-    @cached_property
-    def _pairs(self) -> Ints:
-        return np.column_stack([self.network.source, self.network.target])
 
     @cached_property
     def lines(self) -> Ints:
@@ -139,8 +135,8 @@ class ScoredNetwork:
     @cached_property
     def line_of(self) -> Ints:
         """For each edge, a number that it shares with the edges parallel to it."""
-        read = self.network.interactions
-        ends = np.where(read.directed[:, None], self._pairs, np.sort(self._pairs, axis=1))
+        read, pairs = self.network.interactions, self.network.pairs
+        ends = np.where(read.directed[:, None], pairs, np.sort(pairs, axis=1))
         key = (ends[:, 0] * len(self.nodes) + ends[:, 1]) * 4 + read.directed * 2
         return np.asarray(key + read.transcriptional)
 
@@ -157,7 +153,7 @@ class ScoredNetwork:
         )
 
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
-        routes = self.data.labels.to_numpy()[self._pairs[rows]]
+        routes = self.data.labels.to_numpy()[self.network.pairs[rows]]
         return self.scores.edge_columns(rows).assign(
             relative_flux=self.relative[rows],
             tooltip=route_tips(routes, self.network.interactions.directed[rows]),

@@ -36,31 +36,31 @@ _CX2_VALUES = {
 
 @dataclass(frozen=True)
 class Mapping:
-    """How a column sets a property, in the words of the style file."""
+    """How a column sets a property."""
 
     kind: str
     """"passthrough", "discrete" or "continuous"."""
     column: str
     column_type: str
-    entries: tuple[tuple[str, str], ...] = ()
+    entries: tuple[tuple[Any, Any], ...] = ()
     """The cells of a discrete mapping or the stops of a continuous one, each with its value."""
 
     def reading(self, column: str | None, limit: float | None) -> "Mapping":
         """Read another column, or stretch a continuous mapping until it ends at `limit`."""
         entries = self.entries
         if limit and self.kind == "continuous":
-            stretch = limit / float(entries[-1][0])
-            entries = tuple((str(float(stop) * stretch), value) for stop, value in entries)
+            stretch = limit / entries[-1][0]
+            entries = tuple((stop * stretch, value) for stop, value in entries)
         return replace(self, column=column or self.column, entries=entries)
 
 
 @dataclass(frozen=True)
 class Property:
-    """A visual property, in the words of the style file."""
+    """A visual property."""
 
     kind: str
     """What it applies to: "network", "node" or "edge"."""
-    default: str
+    default: Any
     mapping: Mapping | None
 
 
@@ -73,8 +73,9 @@ def properties() -> Style:
     style = {}
     for element in _document().iter("visualProperty"):
         name, mapping = element.attrib["name"], next(map(_mapping, element), None)
-        kind = name.split("_")[0].lower()
-        style[_CX2_NAMES.get(name, name)] = Property(kind, element.attrib["default"], mapping)
+        name = _CX2_NAMES.get(name, name)
+        usual = _value(element.attrib["default"], name)
+        style[name] = Property(name.split("_")[0].lower(), usual, mapping)
     return style
 
 
@@ -86,20 +87,7 @@ def dependencies() -> dict[str, bool]:
 
 def default(name: str) -> Any:
     """Return the default of a visual property."""
-    return value_of(properties()[name].default, name)
-
-
-def value_of(text: str, name: str = "") -> Any:
-    """Read a cell or value of the style file, for the property `name`.
-
-    >>> value_of("255", "EDGE_OPACITY"), value_of("1.5"), value_of("DELTA"), value_of("SOLID")
-    (1.0, 1.5, 'triangle', 'solid')
-    """
-    if text.isdigit():
-        return int(text) / 255 if name.endswith("OPACITY") else int(text)
-    if text[:1].isdigit():
-        return float(text)
-    return _CX2_VALUES.get(text, text if text.startswith("#") else text.lower())
+    return properties()[name].default
 
 
 def evaluate(
@@ -112,12 +100,12 @@ def evaluate(
     mapping, usual = properties()[name].mapping, default(name)
     if mapping is None or (mapping := mapping.reading(column, limit)).column not in table:
         return [usual] * len(table)
-    cells, values = table[mapping.column], [value_of(value) for _, value in mapping.entries]
+    cells = table[mapping.column]
     if mapping.kind == "discrete":
-        value_for = dict(zip((value_of(cell) for cell, _ in mapping.entries), values, strict=True))
+        value_for = dict(mapping.entries)
         return [value_for.get(cell, usual) for cell in cells.astype(object).fillna("")]
-    numbers, stops = cells.to_numpy(dtype=float), [float(stop) for stop, _ in mapping.entries]
-    mapped = _interpolated(np.nan_to_num(numbers), stops, values)
+    numbers = cells.to_numpy(dtype=float)
+    mapped = _interpolated(np.nan_to_num(numbers), mapping)
     return [usual if gap else value for gap, value in zip(np.isnan(numbers), mapped, strict=True)]
 
 
@@ -126,7 +114,8 @@ def ramp(name: str, places: ArrayLike) -> list[str]:
     return evaluate(name, pd.DataFrame({"ramp": places}), "ramp", 1.0)
 
 
-def _interpolated(numbers: np.ndarray, stops: list[float], values: list[Any]) -> list[Any]:
+def _interpolated(numbers: np.ndarray, mapping: Mapping) -> list[Any]:
+    stops, values = zip(*mapping.entries, strict=True)
     if not isinstance(values[0], str):
         return list(np.interp(numbers, stops, values).round(2).tolist())
     channels = np.array([list(bytes.fromhex(colour[1:])) for colour in values]).T
@@ -141,10 +130,27 @@ def _document() -> ElementTree.Element:
 
 def _mapping(element: ElementTree.Element) -> Mapping:
     kind = element.tag.removesuffix("Mapping")
-    cell, value = ("attributeValue", "value") if kind == "discrete" else ("attrValue", "equalValue")
+    found = [entry.attrib for entry in element]
+    if kind == "discrete":
+        entries = [(_value(entry["attributeValue"]), _value(entry["value"])) for entry in found]
+    else:
+        entries = [(float(entry["attrValue"]), _value(entry["equalValue"])) for entry in found]
     return Mapping(
         kind=kind,
         column=element.attrib["attributeName"].removeprefix(NAMESPACE),
         column_type=element.attrib["attributeType"].replace("float", "double"),
-        entries=tuple((entry.attrib[cell], entry.attrib[value]) for entry in element),
+        entries=tuple(entries),
     )
+
+
+def _value(text: str, name: str = "") -> Any:
+    """Read a cell or value of the style file, for the property `name`.
+
+    >>> _value("255", "EDGE_OPACITY"), _value("1.5"), _value("DELTA"), _value("SOLID")
+    (1.0, 1.5, 'triangle', 'solid')
+    """
+    if text.isdigit():
+        return int(text) / 255 if name.endswith("OPACITY") else int(text)
+    if text[:1].isdigit():
+        return float(text)
+    return _CX2_VALUES.get(text, text if text.startswith("#") else text.lower())

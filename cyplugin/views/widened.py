@@ -31,7 +31,7 @@ def find_centre(network: Network, gene: str | None) -> int | None:
 
 def widened_view(network: Network, centre: int | None) -> View:
     """Colour each edge by the network or annotation that it came from."""
-    pairs = np.column_stack([network.source, network.target])
+    pairs = network.pairs
     origin, origins = pd.factorize(network.edges["origin"])
     size = counted(len(pairs), "edge")
     if centre is None:

@@ -4,7 +4,7 @@ from itertools import pairwise
 from typing import Any
 
 from cyplugin.views import style
-from cyplugin.views.style import NAMESPACE, Mapping, Style, value_of
+from cyplugin.views.style import NAMESPACE, Mapping, Style
 
 
 def visual_properties(fitted: Style) -> dict[str, Any]:
@@ -12,7 +12,7 @@ def visual_properties(fitted: Style) -> dict[str, Any]:
     aspect: dict[str, Any] = {"default": {"network": {}, "node": {}, "edge": {}}}
     aspect |= {"nodeMapping": {}, "edgeMapping": {}}
     for name, its in fitted.items():
-        aspect["default"][its.kind][name] = value_of(its.default, name)
+        aspect["default"][its.kind][name] = its.default
         if its.mapping:
             aspect[f"{its.kind}Mapping"][name] = _mapping(its.mapping)
     return aspect
@@ -30,9 +30,9 @@ def _mapping(mapping: Mapping) -> dict[str, Any]:
         "type": mapping.column_type,
     }
     if mapping.kind == "discrete":
-        definition["map"] = [{"v": value_of(v), "vp": value_of(vp)} for v, vp in mapping.entries]
+        definition["map"] = [{"v": cell, "vp": value} for cell, value in mapping.entries]
     elif mapping.kind == "continuous":
-        ends = [None, *((float(stop), value_of(value)) for stop, value in mapping.entries), None]
+        ends = [None, *mapping.entries, None]
         definition["map"] = [
             {"includeMin": low is not None, "includeMax": high is not None}
             | ({"min": low[0], "minVPValue": low[1]} if low else {})
