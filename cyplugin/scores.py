@@ -38,7 +38,7 @@ class Scores:
     def columns(self, prefix: str, table: Floats) -> pd.DataFrame:
         """Make a column of each row of `table`, named after its condition."""
         names = [f"{prefix}_{name}" for name in self.conditions]
-        return pd.DataFrame(table.T, columns=names, copy=False)
+        return pd.DataFrame(table.T, columns=names, copy=True)  # the user may edit hers in place
 
     def node_columns(self) -> pd.DataFrame:
         """Return the value and visits columns of the node table."""

@@ -149,3 +149,10 @@ def test_a_notebook_shows_a_picture_and_the_summary():
 def test_a_printed_preview_says_what_was_read_and_what_is_in_the_way():
     assert "20 of 20 rows" in str(cyplugin.preview(PATHWAY, VALUES))
     assert "Problem   " in str(cyplugin.preview(PATHWAY, VALUES, columns="absent"))
+
+
+def test_editing_a_results_edges_in_place_leaves_its_views_alone():
+    edited, untouched = (cyplugin.flux(PATHWAY, VALUES) for _ in range(2))
+    edited.edges.iloc[:, -1] = 9.0
+    for view, expected in zip(edited.views, untouched.views, strict=True):
+        pd.testing.assert_frame_equal(view.edges, expected.edges)
