@@ -74,8 +74,8 @@ def serve(
         launcher = make_shortcut([PORT.flag, str(port), *([URL.flag, url] if url else [])])
         terminal.print_lines([("Launcher", f"Double-click {launcher} to start the panel")])
         return
-    if open_panel and (address := show_running(port, results)):
-        terminal.print_lines([("Panel", f"{address}, which was running already")])
+    if address := show_running(port, results, open_panel=open_panel):
+        terminal.print_lines([("Panel", address), ("", "It was running already")])
         return
     with Server(port, url, results) as server:
         terminal.print_lines(

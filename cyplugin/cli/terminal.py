@@ -28,7 +28,9 @@ def print_lines(lines: list[Line]) -> None:
     """Print headings and sentences in two columns."""
     width = min(shutil.get_terminal_size().columns, 110) if sys.stdout.isatty() else sys.maxsize
     for heading, sentence in lines:
-        wrapper = textwrap.TextWrapper(width, f"{heading:<10}", " " * 10, break_on_hyphens=False)
+        wrapper = textwrap.TextWrapper(
+            width, f"{heading:<10}", " " * 10, break_long_words=False, break_on_hyphens=False
+        )  # which would cut an address or a path
         print(wrapper.fill(_plain(worded(sentence, name_of))))
 
 

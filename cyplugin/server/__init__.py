@@ -19,11 +19,11 @@ from cyplugin.base.wording import Line
 from cyplugin.bridge import desktop
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.server import service
+from cyplugin.server.access import Tokens, require_token
 from cyplugin.server.guard import guard
 from cyplugin.server.menu import ENTRIES, VERSION
 from cyplugin.server.panel import add_panel
 from cyplugin.server.panel.addresses import address_of
-from cyplugin.server.panel.transfers import ALIVE
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.opening import open_folder
 from cyplugin.server.runs.store import Runs
@@ -38,22 +38,21 @@ class Server:
         try:
             listener = socket.create_server((_HOST, port))
         except OSError:
-            raise InputError(
-                f"Port {port} is in use, perhaps by CyFlux already: try http://{_HOST}:{port} "
-                "in your browser, or choose another with ",
-                PORT,
-                ".",
-            ) from None
+            problem = f"Port {port} is in use by another program or account."
+            raise InputError(f"{problem} Choose another with ", PORT, ".") from None
         with listener:
             port = listener.getsockname()[1]
             self.address, self.cytoscape = f"http://{_HOST}:{port}", cytoscape
             self.bench = Bench(cytoscape)
-            self.first_page = self.address + _path_of(results)
+            self._page = self.address + _path_of(results)
+            self._tokens = Tokens(self.bench.runs.home, port)
+            self.first_page = _with_token(self._page, self._tokens.lasting)
             # On Windows these come from the registry, where any program can change them.
             mimetypes.add_type("text/javascript", ".js")
             mimetypes.add_type("text/css", ".css")
             app = Flask(__name__, static_folder=None)
             guard(app, port)
+            require_token(app, self._tokens, port)
             app.register_blueprint(service.blueprint())
             add_panel(app, self.bench)
             logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
@@ -73,15 +72,16 @@ class Server:
         """Join Cytoscape's Apps menu and open the panel, where possible. Say what happened."""
         urls = {entry.name: f"{self.address}/apps/{kind}" for kind, entry in ENTRIES.items()}
         in_menu = in_pane = False
+        page = _with_token(self._page, self._tokens.for_one_use()) if open_panel else ""
         with suppress(CytoscapeError):
-            in_pane = open_panel and desktop.show_page(Cytoscape(self.cytoscape), self.first_page)
+            in_pane = open_panel and desktop.show_page(Cytoscape(self.cytoscape), page)
         with suppress(CytoscapeError):
             cytoscape = Cytoscape(self.cytoscape)
             in_menu = all(
                 desktop.install_service(cytoscape, name, VERSION, url) for name, url in urls.items()
             )
         if open_panel and not in_pane:
-            webbrowser.open(self.first_page)
+            webbrowser.open(page)
         how = (
             "To add CyFlux, install the Desktop Service App in Cytoscape and run this again. In "
             f"Cytoscape Web, add these as service apps: {' and '.join(urls.values())}"
@@ -96,16 +96,24 @@ class Server:
                 self._thread.join(0.5)  # Windows cannot interrupt a wait without end
 
 
-def show_running(port: int, results: Path | None) -> str | None:
-    """Open the panel that is running on a port already, if one is, and return its address."""
-    address = f"http://{_HOST}:{port}"
+def show_running(port: int, results: Path | None, *, open_panel: bool) -> str | None:
+    """Open this account's panel, if that is running on a port already, and return its address."""
+    address, tokens = f"http://{_HOST}:{port}", Tokens(Runs().home, port)
+    test = tokens.for_one_use()
     with suppress(requests.RequestException), requests.Session() as session:
         session.trust_env = False
-        if session.get(f"{address}/alive", timeout=2, allow_redirects=False).text == ALIVE:
-            webbrowser.open(address + _path_of(results))
-            return address
-    return None
+        session.get(_with_token(f"{address}/alive", test), timeout=2, allow_redirects=False)
+    if tokens.spend(test):  # only a server of this account could have used it up
+        return None
+    page = address + _path_of(results)
+    if open_panel:
+        webbrowser.open(_with_token(page, tokens.for_one_use()))
+    return _with_token(page, tokens.lasting)
 
 
 def _path_of(results: Path | None) -> str:
-    return address_of(open_folder(Runs(), results)) if results else ""
+    return address_of(open_folder(Runs(), results)) if results else "/"
+
+
+def _with_token(page: str, token: str) -> str:
+    return f"{page}?token={token}"

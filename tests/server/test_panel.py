@@ -26,7 +26,7 @@ def button(page, name):
 
 def test_the_example_keeps_its_filter_through_a_restart_and_downloads_as_shown(page, closed_url):
     with Server(0, closed_url) as server:
-        page.goto(server.address)
+        page.goto(server.first_page)
         button(page, "Try an example").click()
         viewer(page).get_by_text("More filters").click()
         viewer(page).get_by_label("Only the highest").press_sequentially("3\n")
@@ -55,7 +55,7 @@ def test_two_files_and_groups_by_mouse_give_the_result_of_a_sample_sheet(page, c
     table = write("counts.csv", counts.rename_axis("gene").to_csv())
     sheet = pd.DataFrame({"sample": samples, "group": ["control", "treated"] * 2})
     with Server(0, closed_url) as server:
-        page.goto(server.address)
+        page.goto(server.first_page)
         pick(page, "drop your files", table, PATHWAY)
         page.get_by_text("Where does my response lie").click()
         expect(page.locator("#asking")).to_contain_text("“Sample sheet”")
@@ -92,7 +92,7 @@ def test_a_named_network_is_one_click_and_a_reload_keeps_cancel(page, closed_url
     monkeypatch.setenv("CYFLUX_MIRROR", str(Path.cwd()))
     monkeypatch.setattr("cyplugin.analyses.explain.run.explain", endless)
     with Server(0, closed_url) as server:
-        page.goto(server.address)
+        page.goto(server.first_page)
         button(page, "Start with my data").click()
         page.get_by_text("Or paste genes").click()
         page.get_by_label("One gene a line").fill("TP53 2.1\nMDM2 -1.4")
@@ -110,7 +110,7 @@ def test_a_named_network_is_one_click_and_a_reload_keeps_cancel(page, closed_url
 
 def test_an_edge_of_cytoscapes_network_selects_its_routes_there(page, server, desktop):
     source = desktop.open_pathway()
-    page.goto(server.address)
+    page.goto(server.first_page)
     pick(page, "drop your files", VALUES)
     page.get_by_text("How are the proteins").click()
     expect(page.get_by_label("Gamma", exact=True)).to_be_attached()

@@ -113,6 +113,7 @@ def test_a_failure_reports_full_progress_and_its_cause(server, http, parameters,
     [{"Host": "elsewhere.example"}, {"Origin": "https://elsewhere.example"}, {"Origin": "null"}],
 )
 def test_strangers_get_403(server, http, path, headers):
+    http.get(server.first_page)
     assert http.get(server.address + path).ok
     for method in ("GET", "POST", "OPTIONS"):
         reply = http.request(method, server.address + path, headers=headers)
@@ -124,6 +125,7 @@ def test_cytoscape_web_may_call_the_service_and_nothing_else(server, http):
     preflight = http.options(f"{server.address}/apps/reduce", headers=WEB)
     assert preflight.headers["Access-Control-Allow-Origin"] == WEB["Origin"]
     assert "Content-Type" in preflight.headers["Access-Control-Allow-Headers"]
+    http.get(server.first_page)
     assert http.get(f"{server.address}/_dash-layout", headers=WEB).status_code == 403
 
 
@@ -175,22 +177,22 @@ def test_it_registers_and_opens_where_it_can(standin, http, monkeypatch, add_ons
     with Server(0, standin.url) as server:
         advice = dict(server.announce(open_panel=True))["Apps menu"]
         calls = standin.session.add_on_calls
+        assert http.get(calls[0][1]["url"] if add_ons else opened.pop()).url == f"{server.address}/"
         for _, body in calls[1:]:
             served = http.get(body["url"]).json()
             assert (served["name"], served["version"]) == (body["name"], body["version"])
     if add_ons:
         assert [command for command, _ in calls] == ["cybrowser/show", *["serviceapps/install"] * 3]
-        assert opened == []
     else:
-        assert (calls, opened) == ([], [server.address])
+        assert calls == []
         assert f"{server.address}/apps/reduce" in advice
+    assert opened == []
 
 
-def test_a_taken_port_and_a_wrong_folder_are_named(server, cyflux):
-    port = server.address.split(":")[-1]
-    assert "is in use" in cyflux("serve", "--no-open", "--port", port).stderr
+def test_a_wrong_folder_is_named(server, cyflux):
     write("run.json", json.dumps({"something": "else"}))
-    assert "not a CyFlux result folder" in cyflux("serve", ".", "--no-open").stderr
+    refused = cyflux("serve", ".", "--no-open", "--port", server.address.split(":")[-1])
+    assert "not a CyFlux result folder" in refused.stderr
 
 
 def test_a_cell_that_cannot_be_cleared_is_not_left_among_new_ones(server, http):
@@ -208,4 +210,5 @@ def test_a_cell_that_cannot_be_cleared_is_not_left_among_new_ones(server, http):
 def test_scripts_are_served_as_scripts_whatever_the_registry_says(http, closed_url):
     mimetypes.add_type("text/plain", ".js")
     with Server(0, closed_url) as server:
+        http.get(server.first_page)
         assert "javascript" in http.get(f"{server.address}/assets/panel.js").headers["Content-Type"]

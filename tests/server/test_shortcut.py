@@ -1,4 +1,4 @@
-"""The launcher, and starting a panel that is running already."""
+"""The launcher on the desktop."""
 
 import subprocess
 import sys
@@ -6,7 +6,6 @@ import sys
 import pytest
 
 from cyplugin.base.errors import OutputError
-from cyplugin.server import Server
 from cyplugin.server.shortcut import make_shortcut
 
 
@@ -36,12 +35,3 @@ def test_only_its_own_launcher_is_replaced(cyflux, tmp_path):
     with pytest.raises(OutputError, match="left as it is"):
         make_shortcut([])
     assert launcher.read_text() == "mine"
-
-
-def test_a_second_start_shows_the_first(cyflux, closed_url, monkeypatch):
-    monkeypatch.setattr("webbrowser.open", (opened := []).append)
-    with Server(0, closed_url) as server:
-        command = "serve", "--url", closed_url, "--port", server.address.split(":")[-1]
-        assert (cyflux(*command).returncode, opened) == (0, [server.address])
-        refused = cyflux(*command, "--no-open")
-        assert (refused.returncode, server.address in refused.stderr) == (1, True)

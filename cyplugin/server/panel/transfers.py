@@ -13,8 +13,6 @@ from cyplugin.server.runs.opening import open_files, result_among
 from cyplugin.server.runs.setup import ROLES
 from cyplugin.server.runs.store import Run, plain_name
 
-ALIVE = "CyFlux is running."
-
 
 def transfers(bench: Bench) -> Blueprint:
     """Make the routes."""
@@ -28,7 +26,7 @@ def transfers(bench: Bench) -> Blueprint:
 
     @routes.get("/alive")
     def alive() -> str:
-        return ALIVE
+        return "CyFlux is running."
 
     @routes.post("/files")
     def take_files() -> Response:

@@ -50,7 +50,7 @@
   });
 
   setInterval(async () => {
-    const isAlive = await fetch("/alive").then(
+    const isAlive = await fetch("/alive", { credentials: "omit" }).then(
       () => true,
       () => false,
     );
