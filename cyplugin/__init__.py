@@ -15,6 +15,7 @@ from cyplugin.base.errors import (
     CyFluxError,
     CytoscapeError,
     DownloadError,
+    FigureWarning,
     InputError,
     OutputError,
 )
@@ -43,6 +44,7 @@ __all__ = [
     "CyFluxError",
     "CytoscapeError",
     "DownloadError",
+    "FigureWarning",
     "InputError",
     "Network",
     "OutputError",

@@ -30,6 +30,7 @@ Only the names in `cyplugin` itself are public. An analysis takes the options ab
 
 Errors are `InputError`, `ConvergenceError`, `DownloadError`, `OutputError` and `CytoscapeError`,
 all kinds of `cyplugin.CyFluxError`. Its `options` lists the keywords that its message mentions.
+A figure that is not fit to print gives a `cyplugin.FigureWarning`.
 
 The examples import `cyplugin`, and pandas as `pd`. Their files hold the demo's invented data."""
 

@@ -47,3 +47,7 @@ class OutputError(CyFluxError):
 
 class CytoscapeError(CyFluxError):
     """Cytoscape could not be reached, or could not do what was asked."""
+
+
+class FigureWarning(UserWarning):
+    """A figure was drawn, but is not fit to print."""

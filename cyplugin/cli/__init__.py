@@ -22,7 +22,8 @@ def main() -> None:
     try:
         from cyplugin.cli.commands import app  # here, so that Ctrl-C is quiet from the start
 
-        app()
+        with terminal.notes_at_the_end():
+            app()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except CyFluxError as error:

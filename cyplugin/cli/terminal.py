@@ -5,9 +5,11 @@ import shutil
 import sys
 import textwrap
 import time
+import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from cyplugin.base.errors import FigureWarning
 from cyplugin.base.options import Command, Download, Mention, Progress
 from cyplugin.base.wording import Line, worded
 
@@ -42,6 +44,22 @@ def print_json(data: object) -> None:
 def print_error(message: str) -> None:
     """Print a problem, as one paragraph."""
     print(f"Error: {_plain(worded(message, name_of))}", file=sys.stderr)
+
+
+@contextmanager
+def notes_at_the_end() -> Iterator[None]:
+    """Keep warnings until all else is printed, and word CyFlux's own as notes."""
+    try:
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", FigureWarning)
+            yield
+    finally:
+        sys.stdout.flush()
+        for one in caught:
+            if isinstance(one.message, FigureWarning):
+                print(f"Note: {_plain(worded(one.message.args[0], name_of))}", file=sys.stderr)
+            else:
+                warnings.showwarning(one.message, one.category, one.filename, one.lineno)
 
 
 def progress() -> AbstractContextManager[Progress]:

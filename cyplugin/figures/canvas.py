@@ -1,5 +1,6 @@
 """Placing things on a figure, in points from its top left corner."""
 
+import math
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -8,11 +9,19 @@ from matplotlib.figure import Figure
 from engine.base import Floats
 
 POINTS_PER_INCH = 72
+POINTS_PER_MM = POINTS_PER_INCH / 25.4
 
 
-def blank(width: float, height: float) -> Figure:
+class Sheet(Figure):
+    """A figure that knows how well it can be read."""
+
+    label_size = math.inf
+    """That of a usual node's label, in points, if it has nodes."""
+
+
+def blank(width: float, height: float) -> Sheet:
     """Make an empty figure."""
-    return Figure(figsize=(width / POINTS_PER_INCH, height / POINTS_PER_INCH))
+    return Sheet(figsize=(width / POINTS_PER_INCH, height / POINTS_PER_INCH))
 
 
 def axes_at(figure: Figure, left: float, top: float, across: float, down: float) -> Axes:

@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.backend_bases import RendererBase
 from matplotlib.colors import to_rgba
 
+from cyplugin.figures.fonts import EVERY_LETTER
 from cyplugin.model.drawing import Drawing
 from cyplugin.views.pictures.primitives import Path, Primitive, Text, primitives
 from engine.layout.segments import as_rows
@@ -23,8 +24,6 @@ _FAMILIES = {
     "serif": ["Times New Roman", "Liberation Serif", "DejaVu Serif"],
     "monospace": ["Courier New", "Liberation Mono", "DejaVu Sans Mono"],
 }
-_EVERY_LETTER = ["DejaVu Sans", "STIXGeneral"]
-"""These come with matplotlib, and have the Greek letters and signs that the others lack."""
 _NARROWED = 0.88
 """Drawings are made for Arial, which is that much narrower than DejaVu Sans."""
 
@@ -73,7 +72,7 @@ def _text(part: Text, scale: float) -> text.Text:
     label = part.label
     families = _installed(label.family)
     size = label.size * scale
-    if families == _EVERY_LETTER:
+    if families == EVERY_LETTER:
         size = max(size * _NARROWED, SMALLEST_LABEL if size >= SMALLEST_LABEL else 0)
     look: dict[str, Any] = {
         "horizontalalignment": label.align,
@@ -99,4 +98,4 @@ def _text(part: Text, scale: float) -> text.Text:
 def _installed(family: str) -> list[str]:
     present = set(font_manager.get_font_names())
     wanted = _FAMILIES.get(family, _FAMILIES["sans-serif"])
-    return [name for name in wanted if name in present][:1] + _EVERY_LETTER
+    return [name for name in wanted if name in present][:1] + EVERY_LETTER

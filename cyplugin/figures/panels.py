@@ -5,11 +5,10 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from matplotlib.figure import Figure
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.delivery import ALL, PANELS
-from cyplugin.figures.canvas import blank
+from cyplugin.base.options.delivery import ALL, COLUMN_MM, PANELS
+from cyplugin.figures.canvas import POINTS_PER_MM, Sheet, blank
 from cyplugin.figures.captions import Captions
 from cyplugin.figures.drawing import SMALLEST_LABEL
 from cyplugin.figures.grid import Grid
@@ -22,7 +21,7 @@ from cyplugin.views.view import View
 from engine.base import Floats
 
 _PAGE = 649.0
-"""The height of a page, in points: 229 mm."""
+"""The height of a page, in points: 229 mm. One that is wider than two columns grows in step."""
 _SPARE = 17.0
 """Room for the lines of caption that thinning can add."""
 _FEW = 6
@@ -35,7 +34,7 @@ def draw_panels(
     title: str | None = None,
     conditions: Sequence[str] | None = None,
     wanted: Filter | None = None,
-) -> Figure:
+) -> Sheet:
     """Draw what passes a filter, in some conditions. With an empty list, that is the shown one.
 
     If none are named, a few are all drawn where their labels can still be read. Unless its nodes
@@ -48,10 +47,11 @@ def draw_panels(
     is_free = view.placed is None and view.drawing is None
     readable = partial(_readable, tidy=shown.caption == view.caption) if is_free else _as_it_is
     captions = Captions([shown], title, width)
+    height = _PAGE * max(1, width / (COLUMN_MM["double"] * POINTS_PER_MM))
 
     def grid_of(panels: list[View]) -> Grid:
         around = replace(captions, panels=panels)
-        space = np.array([width, _PAGE - around.above - around.below - _SPARE])
+        space = np.array([width, height - around.above - around.below - _SPARE])
         return Grid(panels, space, headed=len(panels) > 1)
 
     alone = readable(grid_of([shown]))
@@ -72,6 +72,7 @@ def draw_panels(
     captions = replace(captions, panels=grids[-1].views)
     top = captions.above
     figure = blank(width, top + sum(grid.height for grid in grids) + captions.below)
+    figure.label_size = grids[0].label
     for grid in grids:
         grid.draw(figure, top)
         top += grid.height

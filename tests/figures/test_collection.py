@@ -8,6 +8,8 @@ import pytest
 
 from benchmarks.pathways import COLLECTION, lost_text, painted
 
+pytestmark = pytest.mark.filterwarnings("ignore::cyplugin.FigureWarning")
+
 
 @pytest.mark.usefixtures("shared")
 @pytest.mark.parametrize("seed", range(8))

@@ -7,7 +7,7 @@ from typing import Literal, TypedDict
 from cyplugin.base.options import Option
 
 Format = Literal["svg", "pdf", "png"]
-Width = Literal["single", "double"]
+Width = Literal["single", "double", "readable"]
 Stripes = Literal["auto", "sites", "conditions", "none"]
 
 COLUMN_MM = {"single": 85, "double": 180}
@@ -58,7 +58,8 @@ WIDTH: Option[Width] = Option(
     Width,
     "double",
     "Width",
-    "The figures' journal columns: 85 or 180 mm.",
+    "The figures' journal columns: 85 or 180 mm. readable is wider where labels of 6 points need "
+    "that.",
     group=OUTPUT_GROUP,
 )
 TITLE = Option(

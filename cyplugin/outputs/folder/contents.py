@@ -101,8 +101,9 @@ def _figures(contents: Contents, kind: Format, outputs: Outputs) -> dict[str, by
     conditions = outputs.get("panels") or (None if is_open else [])
     draw = partial(draw_panels, title=outputs.get("title"), conditions=conditions)
     width = outputs.get("width", WIDTH.default)
-    charts = {name: partial(draw, view) for name, view in named_views(contents.views).items()}
-    return {name: render(chart, kind, width) for name, chart in (charts | contents.charts).items()}
+    charts: dict[str, Chart] = {k: partial(draw, v) for k, v in named_views(contents.views).items()}
+    charts |= contents.charts
+    return {name: render(chart, kind, width, f"{name}.{kind}") for name, chart in charts.items()}
 
 
 def _write_view(view: View, path: Path) -> None:

@@ -12,7 +12,7 @@ from typing import Any, get_args
 import pandas as pd
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.delivery import WIDTH, Format
+from cyplugin.base.options.delivery import Format
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.condition import Quantity
@@ -69,10 +69,8 @@ def write_view(
         from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
         from cyplugin.figures.rendering import render
 
-        (name,), figure = (
-            named_views([view]),
-            render(partial(draw_panels, view, conditions=[]), kind, WIDTH.default),
-        )
+        (name,) = named_views([view])
+        figure = render(partial(draw_panels, view, conditions=[]), kind, "readable")
         writers[f"{name}.{kind}"] = partial(Path.write_bytes, data=figure)
     counts = {name: len(table) for name, table in tables.items()}
     return write_folder(folder, writers, record | {"counts": counts, "in_words": report.summary})
