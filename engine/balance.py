@@ -64,14 +64,20 @@ class Balance:
         within = into[:, core] if before else into
         return cls(before, (core, into), after, within, symmetric, restart)
 
-    def solve(self, gain: Floats, inflow: Floats) -> Floats:
-        """Return y, for a positive `gain` and `inflow`."""
+    def solve(self, gain: Floats, inflows: list[Floats]) -> list[Floats]:
+        """Return y for each of some positive `inflows`, with one positive `gain`."""
+        if len(inflows) == 1 or self.within.nnz > LARGE:
+            return [self._solve(gain, inflow) for inflow in inflows]
+        together = self._solve(np.tile(gain, len(inflows)), np.hstack(inflows))
+        return np.hsplit(together, len(inflows))
+
+    def _solve(self, gain: Floats, inflow: Floats) -> Floats:
         y = np.zeros_like(gain)
         for layer in (*self.before, self.core, *self.after):
             nodes, into = layer
             if len(nodes) == 0:
                 continue
-            arriving = into @ y + inflow[nodes]
+            arriving = inflow[nodes] + into @ y if self.before else inflow
             if layer is self.core:
                 scale = np.sqrt(gain[nodes])  # which keeps an undirected network symmetric
                 with np.errstate(all="ignore"):
@@ -82,13 +88,14 @@ class Balance:
 
     def _solve_core(self, scale: Floats, rhs: Floats) -> Floats:
         """Solve x - scale * A^T (scale * x) = rhs."""
-        step = _step(self.within, scale)
+        step = self._step(scale)
         x, residual, allowed = np.zeros_like(rhs), rhs, ACCURACY * rhs
-        if self.symmetric and rhs.shape[1] > 1 and self.within.nnz > LARGE:
-            x = self._in_single_precision(scale, rhs)
-            residual, allowed = rhs - (x - step(x)), self._allowed_residual(rhs, x)
-        for _ in range(3):
-            x += krylov.solve(step, residual, 0.8 * allowed, symmetric=self.symmetric)
+        starts_roughly = self.symmetric and rhs.shape[1] > 1 and self.within.nnz > LARGE
+        for attempt in range(3 + starts_roughly):
+            if starts_roughly and attempt == 0:
+                x = self._in_single_precision(step, scale, rhs)
+            else:
+                x += krylov.solve(step, residual, 0.8 * allowed, symmetric=self.symmetric)
             residual, allowed = rhs - (x - step(x)), self._allowed_residual(rhs, x)
             right: Bools = np.all((np.abs(residual) <= allowed) & (x > 0), axis=0)
             if right.all():
@@ -97,13 +104,12 @@ class Balance:
             x[:, column] = self._factorise(scale[:, column], rhs[:, column])
         return x
 
-    def _in_single_precision(self, scale: Floats, rhs: Floats) -> Floats:
+    def _in_single_precision(self, step: krylov.Operator, scale: Floats, rhs: Floats) -> Floats:
         """Get near x in two rounds, which on a block of a large network saves a third."""
         single: type[np.floating[Any]] = np.float32
-        step = _step(self.within, scale)
-        rough = _step(self.within.astype(single), scale.astype(single))
+        rough = self._step(scale.astype(single))
         x, residual = np.zeros_like(rhs), rhs
-        for tolerance in (np.sqrt(ACCURACY), 0.5 * ACCURACY):
+        for tolerance in (1e-3, 0.7 * ACCURACY):
             left, allowed = residual.astype(single), (tolerance * rhs).astype(single)
             x += krylov.solve(rough, left, allowed, symmetric=True)
             residual = rhs - (x - step(x))
@@ -133,11 +139,14 @@ class Balance:
             raise ConvergenceError("the flux could not be computed to six decimals")
         return x
 
+    def _step(self, scale: Floats) -> krylov.Operator:
+        within = self.within.astype(scale.dtype, copy=False)
+        if self.symmetric and scale.shape[1] > 1:
+            within = within.T  # SciPy multiplies a block faster by columns than by rows
 
-def _step(within: Matrix, scale: Floats) -> krylov.Operator:
-    def step(x: Floats) -> Floats:
-        moved: Floats = within @ (scale * x)
-        moved *= scale
-        return moved
+        def step(x: Floats) -> Floats:
+            moved: Floats = within @ (scale * x)
+            moved *= scale
+            return moved
 
-    return step
+        return step

@@ -1,19 +1,31 @@
 """Share work among the cores. NumPy and SciPy let threads run at the same time."""
 
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from typing import TypeVar
 
 import numpy as np
+
+_Item = TypeVar("_Item")
+_Outcome = TypeVar("_Outcome")
+
+
+def on_all_cores(work: Callable[[_Item], _Outcome], items: Sequence[_Item]) -> Iterator[_Outcome]:
+    """Yield what `map` would."""
+    if len(items) == 1:
+        yield work(items[0])
+        return
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def in_blocks(work: Callable[[slice], None], count: int, width: int) -> Iterator[float]:
     """Call `work` on even slices of `count` items, at most `width` wide. Yield the share done."""
-    blocks = -(-count // width)
+    blocks = max(-(-count // width), 1)
     bounds = (np.arange(blocks + 1) * count // blocks).tolist()
-    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
-    try:
-        for done, _ in enumerate(pool.map(work, map(slice, bounds, bounds[1:])), start=1):
-            yield done / blocks
-    finally:
-        pool.shutdown(cancel_futures=True)
+    for done, _ in enumerate(on_all_cores(work, list(map(slice, bounds, bounds[1:]))), start=1):
+        yield done / blocks

@@ -24,6 +24,7 @@ from engine.graph import Edges, entries
 
 _SMALL = 5_000
 """With fewer arcs than this, calls cost more than products."""
+_EDGES_IN_CACHE = 40_000
 
 
 def clipped_log_ratios(log_ratios: Floats) -> Floats:
@@ -34,15 +35,16 @@ def clipped_log_ratios(log_ratios: Floats) -> Floats:
     >>> clipped_log_ratios(np.array([[-np.inf, -1.0, np.nan, 2.0]]))
     array([[-1., -1.,  0.,  2.]])
     """
-    clipped = np.zeros_like(log_ratios)
+    clipped = np.zeros(log_ratios.shape)
     for row, result in zip(log_ratios, clipped, strict=True):
-        present = ~np.isnan(row)
-        ordered = np.sort(row[present])
+        present = np.flatnonzero(~np.isnan(row))
+        values = row.take(present)
+        ordered = np.sort(values)
         finite = ordered[np.isfinite(ordered)]
         if len(finite):
             outliers = (len(ordered) - 1) // 1000
             limits = ordered[[outliers, -1 - outliers]].clip(finite[0], finite[-1])
-            np.clip(row, *limits, out=result, where=present)
+            result[present] = values.clip(*limits)
     return clipped
 
 
@@ -83,16 +85,18 @@ class Flow:
 
     def flux(self, tail: Ints, head: Ints, both_ways: Bools) -> Floats:
         """Return the flux from `tail` to `head`, or of both arcs together, for each condition."""
-        back = self.back(tail, head, both_ways)
-        baseline = carried(self.per_weight[0], self.ratios[0], tail, head, back)
         flux = np.empty((len(self.ratios) - 1, len(tail)))
 
-        def fill(rows: slice) -> None:
-            states = zip(self.per_weight[1:][rows], self.ratios[1:][rows], strict=True)
-            for row, state in zip(flux[rows], states, strict=True):
-                np.log2(carried(*state, tail, head, back) / baseline, out=row)
+        def fill(part: slice) -> None:
+            tails, heads = tail[part], head[part]
+            back = self.back(tails, heads, both_ways[part])
+            states = zip(self.per_weight, self.ratios, strict=True)
+            flows = (carried(*state, tails, heads, back) for state in states)
+            baseline = next(flows)
+            for row, flow in zip(flux[:, part], flows, strict=True):
+                np.log2(flow / baseline, out=row)
 
-        list(in_blocks(fill, len(flux), krylov.BLOCK))
+        list(in_blocks(fill, len(tail), _EDGES_IN_CACHE))
         return flux
 
     def back(self, tail: Ints, head: Ints, both_ways: Bools) -> Floats:
@@ -163,10 +167,10 @@ def steady_flow(
     def solve_block(rows: slice) -> None:
         w = np.ascontiguousarray(ratios[rows].T)
         gain, outflow = moves.gains(w, restart)
-        y = balance.solve((1 - restart) * gain, np.broadcast_to(1.0, w.shape))
+        inflows = [np.ones_like(w), *([1 / (len(w) * w)] if stuck.any() else [])]
+        y, *of_jumps = balance.solve((1 - restart) * gain, inflows)
         y *= restart / (1 - restart) / w.sum(axis=0)
-        if stuck.any():
-            jumped = balance.solve((1 - restart) * gain, 1 / (len(w) * w))
+        for jumped in of_jumps:
             # Of what jumps, this share restarts before it is stuck again.
             escapes = restart / (1 - restart) * krylov.dot(jumped, outflow)
             y += jumped * (y[stuck].sum(axis=0) / escapes)

@@ -46,12 +46,15 @@ class Edges:
         """Sort the arcs as single numbers, which is several times faster than row by row."""
         bits = self.size.bit_length()
         kind: type[np.signedinteger] = np.int32 if bits < 16 else np.int64
-        source, target, back = self.source.astype(kind), self.target.astype(kind), ~self.directed
-        arcs = np.concatenate([source << bits | target, (target << bits | source)[back]])
+        source, target = self.source.astype(kind), self.target.astype(kind)
+        back = ~self.directed if self.directed.any() else slice(None)
+        arcs = np.concatenate([source << bits | target, target[back] << bits | source[back]])
         arcs.sort()
-        arcs = arcs[np.diff(arcs, prepend=kind(-1)) != 0]
+        if len(repeats := np.flatnonzero(arcs[1:] == arcs[:-1])):
+            arcs = np.delete(arcs, repeats)
         starts = np.searchsorted(arcs, np.arange(self.size + 1, dtype=kind) << bits)
-        heads = (arcs & (1 << bits) - 1).astype(np.int32)
+        arcs &= (1 << bits) - 1
+        heads = arcs.astype(np.int32, copy=False)
         parts = np.ones(len(arcs)), heads, starts.astype(np.int32)
         return sparse.csr_array(parts, shape=(self.size, self.size))
 
@@ -114,6 +117,11 @@ def pairs_alike(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
     >>> pairs_alike(np.array([2, 0, 1]), np.array([1, 2, 1]), 3)
     (array([0, 2, 2]), array([1, 0, 2]))
     """
+    if np.bincount(right, minlength=1).max() <= 1:
+        place = np.full(size, -1)
+        place[right] = np.arange(len(right))
+        paired = np.flatnonzero(place[left] >= 0)
+        return paired, place[left[paired]]
     found = marking(right, np.arange(len(right)), (size, len(right)))[left].tocoo()
     return found.row.astype(np.intp), found.col.astype(np.intp)
 

@@ -1,5 +1,6 @@
 """From the cells of a table, as people type them, to text and numbers."""
 
+from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
 
@@ -19,6 +20,7 @@ _MISSING = frozenset(
     | {"#n/a", "#nv", "#num!", "#value!", "#div/0!"}
 )
 _USUAL_GAPS = {"": np.nan, "NA": np.nan}
+_IS_OTHER = np.array([not chr(code).isalnum() and code > 0 for code in range(128)])
 _MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+"
 
 
@@ -34,8 +36,24 @@ def text(cells: pd.Series) -> np.ndarray:
 
 
 def are_words(cells: np.ndarray) -> Bools:
-    """Mark the texts that are nothing but letters and digits."""
-    return np.fromiter(map(str.isalnum, cells), dtype=bool, count=len(cells))
+    """Mark the texts that have nothing but ASCII letters and digits, if anything.
+
+    >>> are_words(np.array(["TP53", "HLA-A", "", "Aβ"], dtype=object)).tolist()
+    [True, False, True, False]
+    """
+    codes = np.frombuffer(as_one_text(cells).encode("ascii", "replace"), np.uint8)
+    marks = np.ones(len(cells), dtype=bool)
+    others = np.flatnonzero(_IS_OTHER.take(codes))
+    marks[np.searchsorted(np.flatnonzero(codes == 0), others) - 1] = False
+    return marks
+
+
+def as_one_text(cells: Collection[str]) -> str:
+    """Put a NUL around each, so that a pattern runs once, and not once for each of 40,000 genes."""
+    joined = "\0".join(["", *(cells.tolist() if isinstance(cells, np.ndarray) else cells), ""])
+    if joined.count("\0") > len(cells) + 1:
+        return as_one_text([cell.replace("\0", " ") for cell in cells])
+    return joined
 
 
 def table_of(rows: list[dict[str, Any]]) -> pd.DataFrame:
@@ -102,7 +120,7 @@ def to_numbers(cells: pd.Series) -> Floats:
 def holds_numbers(cells: pd.Series) -> bool:
     """Tell whether more of a column's cells are numbers than words."""
     if cells.dtype.kind in "fiu":
-        return not pd.isna(cells.array).all()
+        return not (pd.isna(cells.array[:1]).all() and pd.isna(cells.array).all())
     sample = cells.iloc[:: 1 + len(cells) // 100]
     numbers, unreadable = parse_numbers(sample)
     if np.isnan(numbers).all() and not unreadable.any():

@@ -91,12 +91,18 @@ class Network:
     @cached_property
     def molecules(self) -> Molecules:
         """Each node's kind, and the members of complexes and families."""
-        return read_molecules(self.nodes, self.pairs, self.interactions)
+        return read_molecules(self.nodes, self.source, self.target, self.interactions)
 
     @cached_property
     def pairs(self) -> Ints:
         """Each edge's source and target, side by side."""
         return np.column_stack([self.source, self.target])
+
+    @cached_property
+    def degrees(self) -> Ints:
+        """How many edges end at each node."""
+        count = len(self.nodes)
+        return np.bincount(self.source, minlength=count) + np.bincount(self.target, minlength=count)
 
     @cached_property
     def names(self) -> "pd.Index[str]":

@@ -51,7 +51,7 @@ class Values:
     @cached_property
     def varying(self) -> Bools:
         """The conditions in which the walk has some node to prefer."""
-        return np.asarray(np.nan_to_num(self.shrunken).any(axis=1) & ~is_flat(self.shrunken))
+        return np.asarray((np.abs(self.shrunken) > 0).any(axis=1) & ~is_flat(self.shrunken))
 
     def shown(self, name: str | None) -> int:
         """Find the condition to show: the one that is named, else the first that varies."""

@@ -35,7 +35,7 @@ class Words(NamedTuple):
 def words_of(edges: pd.DataFrame, column: str | None) -> Words:
     """Read a column. Without one, every cell is empty."""
     if column is None:
-        return Words(np.zeros(len(edges), dtype=np.intp), np.array([""], dtype=object))
+        return Words(np.broadcast_to(np.intp(0), len(edges)), np.array([""], dtype=object))
     try:
         codes, cells = factorised(np.asarray(edges[column]))
     except TypeError:  # a cell is a list

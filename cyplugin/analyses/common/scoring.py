@@ -74,7 +74,7 @@ def score_network(
 def edge_table(scored: ScoredNetwork) -> pd.DataFrame:
     """Make `edges.tsv`."""
     network, names = scored.network, scored.network.names
-    ends = {"source": names.array.take(network.source), "target": names.array.take(network.target)}
+    ends = {"source": names.array[network.source], "target": names.array[network.target]}
     table = pd.DataFrame(ends, copy=False)
     if type_column := network.interactions.type_column:
         table["interaction"] = network.edges[type_column]

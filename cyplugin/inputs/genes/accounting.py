@@ -8,7 +8,7 @@ from cyplugin.inputs.values.identifiers import kind_of
 from cyplugin.inputs.values.labels import genes_in
 from cyplugin.inputs.values.match import Match
 from cyplugin.inputs.values.matching import Matcher
-from cyplugin.model.cells import column_text
+from cyplugin.model.cells import as_one_text, column_text
 from cyplugin.model.facts.genes import GeneFacts
 from cyplugin.model.measurements import Features
 from engine.base import Ints
@@ -34,7 +34,7 @@ def gene_facts(matcher: Matcher, match: Match, without: Ints) -> GeneFacts:
     links = np.flatnonzero(match.by_gene & (labels[nodes] != match.identifiers[match.rows]))
     nodes, first = np.unique(nodes[links], return_index=True)
     rows = match.rows[links[first]]
-    degree = np.bincount(matcher.network.pairs.ravel(), minlength=len(labels))[nodes]
+    degree = matcher.network.degrees[nodes]
     is_obscure = np.array([bool(_OBSCURE.search(name)) for name in match.identifiers[rows]], bool)
     shown = np.lexsort((-degree, is_obscure))[:_EXAMPLES]
     examples = tuple(f"{labels[nodes[k]]} = {match.identifiers[rows[k]]}" for k in shown)
@@ -51,12 +51,12 @@ def two_species(matcher: Matcher, features: Features, match: Match) -> tuple[str
         return None  # antibodies are called Akt in any species
     step = 1 + len(match.rows) // 200
     genes = [gene for name in features.identifiers[match.rows[::step]] for gene in genes_in(name)]
-    labels = matcher.network.labels[match.nodes[::step]]
+    labels = matcher.network.labels[match.nodes[::step]].tolist()
     found = [
         species
         for names in (genes, labels)
         for species, symbol in _SPELLINGS.items()
-        if sum(bool(re.fullmatch(symbol, name)) for name in names) > max(2, 0.7 * len(names))
+        if len(list(filter(re.compile(symbol).fullmatch, names))) > max(2, 0.7 * len(names))
     ]
     return (found[0], found[1]) if len(set(found)) == 2 else None
 
@@ -64,10 +64,10 @@ def two_species(matcher: Matcher, features: Features, match: Match) -> tuple[str
 def _could_match(matcher: Matcher, match: Match, without: Ints) -> int:
     """Count the unmatched nodes: of a pathway, those with an ID. No row serves two."""
     unmatched, xrefs = match.unmatched, column_text(matcher.network.nodes, "xref_column")
-    without = np.setdiff1d(without, match.nodes)
+    without = without[~np.isin(without, match.nodes)]
     if matcher.id_map or len(without) == 0:
         return 0
     has_ids = kind_of(unmatched) != "names"
-    is_known = has_ids or _LANDMARKS.search("\0".join(["", *match.identifiers]))
+    is_known = has_ids or _LANDMARKS.search(as_one_text(match.identifiers))
     nodes = np.count_nonzero(xrefs[without]) if xrefs.any() else len(without)
     return min(int(nodes), len(unmatched)) if is_known else 0

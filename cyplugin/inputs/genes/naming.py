@@ -5,9 +5,10 @@ from collections.abc import Collection
 
 import numpy as np
 
-from cyplugin.inputs.values.identifiers import as_one_text, folded_text
+from cyplugin.inputs.values.identifiers import folded_text
 from cyplugin.inputs.values.lookup import Names, join
 from cyplugin.model import vocabulary
+from cyplugin.model.cells import as_one_text
 from cyplugin.model.genes import Genes, Named, Species, Standing
 from engine.base import Bools, Ints
 

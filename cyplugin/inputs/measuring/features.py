@@ -1,5 +1,6 @@
 """What each row of a table measures: its genes, its antibody or sites, and their effect."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
 
@@ -58,7 +59,8 @@ def of_nodes(names: "pd.Index[str]") -> Features:
 
 
 def _genes(names: np.ndarray, modified: Bools) -> np.ndarray:
-    genes = np.fromiter(zip(names), dtype=object, count=len(names))
+    genes = np.fromiter(zip(names.tolist()), dtype=object, count=len(names))
+    genes[names == ""] = _objects([()])
     split = cache(lambda name: tuple(filter(None, map(str.strip, genes_in(name)))))
     for row in np.flatnonzero(modified | ~are_words(names)).tolist():
         if modified[row] or not names[row].replace("-", "").isalnum():
@@ -81,7 +83,7 @@ def _labels(
         ]
         return _objects([label.strip() for label in labels]), False
     whole = names if antibodies in (None, key) else text(table.cells[antibodies])
-    if "|" not in "".join(whole):
+    if "|" not in "".join(whole.tolist()):
         return whole, bool(antibodies)
     labels = [_antibody(label) if "|" in label else label for label in whole]
     return _objects(labels), bool(antibodies) or np.mean(whole != labels).item() > _FEW
@@ -96,7 +98,7 @@ def _antibody(label: str) -> str:
 
 def _sites_in_labels(labels: np.ndarray, are_antibodies: bool) -> np.ndarray:
     could = ~are_words(labels)
-    if "p" in "".join(labels):
+    if "p" in "".join(labels.tolist()):
         could |= ["p" in label for label in labels]
     found = {row: site for row in np.flatnonzero(could).tolist() if (site := site_of(labels[row]))}
     sites, are_rare = np.full(len(labels), "", dtype=object), len(found) <= _FEW * len(labels)
@@ -118,7 +120,5 @@ def _symbols(cells: pd.DataFrame, key: str) -> np.ndarray:
     return np.where(np.isin(symbols, ["NA", "-"]), "", symbols)
 
 
-def _objects(
-    items: list[str] | list[tuple[str, ...]] | list[tuple[tuple[str, ...], ...]],
-) -> np.ndarray:
+def _objects(items: Sequence[object]) -> np.ndarray:
     return np.fromiter(items, dtype=object, count=len(items))

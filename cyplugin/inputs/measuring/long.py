@@ -79,7 +79,7 @@ def long_form(
 
 def _is_wide(cells: pd.DataFrame, features: Features) -> bool:
     """Tell at a glance that no gene repeats, and that no header speaks of contrasts."""
-    repeats = len(set(features.identifiers)) < len(features)
+    repeats = len(set(features.identifiers.tolist())) < len(features)
     return not repeats and not vocabulary.best("contrast_column", cells.columns)
 
 

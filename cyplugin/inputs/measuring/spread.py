@@ -12,9 +12,9 @@ ENOUGH = 30
 
 def like_log_ratios(numbers: Floats) -> bool:
     """Tell whether values have both signs, and lie around 0."""
-    finite = numbers[np.isfinite(numbers)]
     if not (numbers < 0).any():
         return False
+    finite = numbers[np.isfinite(numbers)]
     few = len(finite) < ENOUGH
     return few or abs(median(_some(finite))) < 1 or could_be_signed(finite)
 

@@ -18,6 +18,7 @@ from cyplugin.inputs.values.match import Match
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.inputs.values.sheets import fitting_sheet
 from cyplugin.inputs.values.sites import site_of
+from cyplugin.model.cells import are_words
 from cyplugin.model.facts.values import ValueFacts
 from cyplugin.model.meaning.molecules import PROTEIN
 from cyplugin.model.measurements import Features, Measurements
@@ -71,7 +72,7 @@ def place(
         identifiers=features.identifiers,
         has_value=measurements.has_value,
         links=Links(match.rows, nodes, collapsed.used, match.slots != nodes),
-        dates=[name for name in match.unmatched if not name.isalnum() and DATE.fullmatch(name)],
+        dates=list(filter(DATE.fullmatch, match.unmatched[~are_words(match.unmatched)])),
         rejected=measurements.rejected,
     )
     chosen, has_value = collapsed.chosen, np.asarray(~np.isnan(log2).all(axis=0))
@@ -139,8 +140,7 @@ def _facts(
     unmatched, features = match.unmatched, measurements.features
     no_gene = matcher.is_chemical | (network.molecules.kind != PROTEIN)
     without = np.flatnonzero(~has_value & ~no_gene)
-    degree = np.bincount(network.pairs.ravel(), minlength=len(has_value))[without]
-    hubs = network.labels[without[np.argsort(-degree, kind="stable")[:10]]]
+    hubs = network.labels[without[np.argsort(-network.degrees[without], kind="stable")[:10]]]
     return ValueFacts(
         **vars(measurements.facts),
         node_column=match.node_column,

@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import islice
 
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.cells import text
+from cyplugin.model.cells import as_one_text, text
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\u2019\s]\d{3})+")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|okt|dez"
@@ -32,9 +33,9 @@ def kind_of(identifiers: Iterable[str]) -> str:
     >>> kind_of(["7157", "4193"]), kind_of(["TP53"])
     ('Entrez IDs', 'names')
     """
-    sample = list(identifiers)[:200]
+    sample = list(islice(identifiers, 200))
     for kind, pattern in _KINDS.items():
-        if 2 * sum(bool(re.fullmatch(pattern, name)) for name in sample) > len(sample):
+        if 2 * len(list(filter(re.compile(pattern).fullmatch, sample))) > len(sample):
             return kind
     return "names"
 
@@ -52,23 +53,15 @@ def fold(identifiers: Collection[str], *, loosely: bool = False) -> np.ndarray:
     text = folded_text(as_one_text(identifiers))
     if loosely:
         text = re.sub(r"[^\w\0]+|_", "", re.sub(r"\0x(?=\d)", "\0", text))
-    return np.array(text.split("\0")[1:-1], dtype=object)
-
-
-def as_one_text(identifiers: Collection[str]) -> str:
-    """Put a NUL around each, so that a pattern runs once, and not once for each of 40,000 genes."""
-    text = "\0".join(["", *identifiers, ""])
-    if text.count("\0") > len(identifiers) + 1:
-        return as_one_text([name.replace("\0", "") for name in identifiers])
-    return text
+    return np.fromiter(text.split("\0")[1:-1], dtype=object)
 
 
 def folded_text(text: str) -> str:
-    """Fold all the identifiers of such a text."""
+    """Fold all the identifiers of a text that `as_one_text` made."""
     text = " ".join(text.casefold().split())
     if ":" in text:
         text = re.sub(r"\0[a-z][a-z. ]*:", "\0", text)
-    if "." in text:
+    if "\0ens" in text or ".0" in text:
         text = re.sub(r"\0(?:(ens[a-z]*\d+)\.\d+|(\d+)\.0+)(?=\0)", "\0\\1\\2", text)
     return text
 
@@ -79,7 +72,7 @@ def ungrouped(cells: np.ndarray) -> np.ndarray:
     >>> [ungrouped(np.array([cell], dtype=object))[0] for cell in ("7,157", "207,208")]
     ['7157', '207,208']
     """
-    if re.search(r"\d{4}", " ".join(cells)):
+    if re.search(r"\d{4}", " ".join(cells.tolist())):
         return cells
     plain = [re.sub(r"\D", "", cell) if _GROUPED.fullmatch(cell) else cell for cell in cells]
     # With three digits before every comma, as in "207,208", these may well be lists.

@@ -34,14 +34,14 @@ class Names:
     def parts(self) -> tuple[Ints, np.ndarray]:
         """The identifiers inside cells that hold more than one, and which cell each is from."""
         plain = are_words(self.cells)
-        if _JOINED_SITE.search("\0".join(self.cells)):
+        if _JOINED_SITE.search("\0".join(self.cells.tolist())):
             plain &= [not _JOINED_SITE.search(cell) for cell in self.cells]
-        compound = [k for k in np.flatnonzero(~plain).tolist() if 0 < len(self.cells[k]) < 2000]
         found = [
             (k, part)
-            for k in compound
-            for part in self.split(self.cells[k])
-            if part and part != self.cells[k]
+            for k, cell in zip(np.flatnonzero(~plain).tolist(), self.cells[~plain], strict=True)
+            if len(cell) < 2000
+            for part in self.split(cell)
+            if part and part != cell
         ]
         owners = np.array([k for k, _ in found], dtype=np.intp)
         return owners, np.array([part.strip() for _, part in found], dtype=object)

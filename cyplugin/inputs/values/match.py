@@ -31,7 +31,7 @@ class Match:
     by_gene: Bools | None = None
     """Which links only the gene table made, if it knows the rows."""
 
-    @property
+    @cached_property
     def nodes(self) -> Ints:
         """The node of each link."""
         return self.node_of[self.slots]
@@ -40,14 +40,14 @@ class Match:
     def score(self) -> int:
         """Count the nodes matched, but no more than the identifiers that matched them."""
         nodes = np.count_nonzero(np.bincount(self.nodes))
-        return min(int(nodes), len(set(self.identifiers[self.rows])))
+        return min(int(nodes), len(set(self.identifiers[self.rows].tolist())))
 
     @cached_property
     def matched(self) -> Bools:
         """Which rows found a node."""
         return np.bincount(self.rows, minlength=len(self.identifiers)) > 0
 
-    @property
+    @cached_property
     def unmatched(self) -> np.ndarray:
         """The identifiers that found no node."""
         return np.asarray(self.identifiers[~self.matched & (self.identifiers != "")])

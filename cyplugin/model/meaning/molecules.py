@@ -28,7 +28,9 @@ class Molecules:
     """The members of a complex or family, as the network names them, where it does."""
 
 
-def read_molecules(nodes: pd.DataFrame, pairs: Ints, read: Interactions) -> Molecules:
+def read_molecules(
+    nodes: pd.DataFrame, source: Ints, target: Ints, read: Interactions
+) -> Molecules:
     """Gather them from the nodes' columns, and from SIGNOR's edges that form a complex."""
     codes, types = words_of(nodes, vocabulary.first("node_type_column", nodes.columns))
     kind = np.array(list(map(_kind, types)), dtype=object)[codes]
@@ -37,7 +39,8 @@ def read_molecules(nodes: pd.DataFrame, pairs: Ints, read: Interactions) -> Mole
         listed[node] = [name.strip().rpartition(":")[2] for name in cells[node].split("|") if name]
     names = nodes["name"].to_numpy()
     forms = np.array([vocabulary.is_a("forming_type", row.type) for row in read.rows], dtype=bool)
-    for member, whole in pairs[forms[read.group]].tolist() if forms.any() else ():
+    forming = forms[read.group] if forms.any() else slice(0)
+    for member, whole in zip(source[forming].tolist(), target[forming].tolist(), strict=True):
         kind[whole] = COMPLEX
         listed[whole].append(names[member])
     members: list[tuple[str, ...]] = [()] * len(kind)

@@ -19,6 +19,7 @@ from cyplugin.model.scoring.significance import Shuffles, Significance, signific
 from cyplugin.model.summary import Facts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints
+from engine.cores import on_all_cores
 from engine.flux import Flow, carrying, clipped_log_ratios, median, steady_flow
 from engine.graph import Edges
 
@@ -124,7 +125,7 @@ def score(
 
 def medians(flux: Floats) -> Floats:
     """Return each condition's median flux."""
-    return np.array([median(row) for row in flux])
+    return np.array(list(on_all_cores(median, list(flux))))
 
 
 @contextmanager
