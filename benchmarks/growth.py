@@ -79,12 +79,12 @@ def _files(folder):
     usual = folder, SITES, SAMPLES
     _compare("phosphosites", _explain, "sites", usual, (folder, 10 * SITES, SAMPLES))
     _compare("phosphosites", _explain, "samples", usual, (folder, SITES, 10 * SAMPLES))
-    for name, write in (("GPML", _gpml), ("KGML", _kgml)):
+    for name, write in (("GPML", write_gpml), ("KGML", write_kgml)):
         sizes = ((write(folder, boxes), boxes) for boxes in (BOXES, 10 * BOXES))
         _compare(name, _save, "boxes and lines", *sizes)
 
 
-def _gpml(folder, boxes):
+def write_gpml(folder, boxes):
     """Write a pathway whose boxes lie on a grid, each with arrows to the next and the one below."""
     places, pairs = _drawn(boxes)
     nodes = (
@@ -103,7 +103,7 @@ def _gpml(folder, boxes):
     return path
 
 
-def _kgml(folder, boxes):
+def write_kgml(folder, boxes):
     """Write the same pathway as KEGG would."""
     places, pairs = _drawn(boxes)
     entries = (

@@ -1,0 +1,194 @@
+"""Generated inputs just under and just over each limit, under caps on memory and CPU time.
+
+Run it as `python -m benchmarks.limits [TRIAL...]`, on Linux. It needs 2 GB of disk.
+"""
+
+import gzip
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import zipfile
+from contextlib import contextmanager
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from threading import Thread
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.common import DATA, generated, heading, own_cache, row
+from benchmarks.explain import SIGNOR, write_experiment
+from benchmarks.growth import write_gpml, write_kgml
+from cyplugin import example
+from cyplugin.base import limits
+
+CAPS = f"--as={12 * 10**9}", "--cpu=300"
+_MEASURE = """
+import resource, subprocess, sys
+done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(done.returncode, used.ru_utime + used.ru_stime, used.ru_maxrss, done.stderr[-400:])
+"""
+
+
+def _run(*arguments):
+    """Return the cost of a command, and whether it ended with a result or with one line."""
+    cyflux = "prlimit", *CAPS, sys.executable, "-m", "cyplugin", *map(str, arguments)
+    said = subprocess.check_output([sys.executable, "-c", _MEASURE, *cyflux], text=True)
+    code, seconds, peak, message = said.split(" ", 3)
+    is_refused = code == "1" and "limit" in message and "Traceback" not in message
+    outcome = "done" if code == "0" else "refused" if is_refused else f"FAILED ({code})"
+    print(message.strip(), file=sys.stderr)
+    return f"{outcome}, {float(seconds):.0f} s, {int(peak) * 1024 / 1e9:.1f} GB"
+
+
+def _values(names):
+    values = pd.DataFrame({"gene": names, "log2FC": np.random.default_rng(0).normal(size=len(names))})
+    values.to_csv("values.csv", index=False)
+    return "--data", "values.csv"
+
+
+def _pad(path, size):
+    with Path(path).open("ab") as file:
+        file.write(b"\n" * (size - file.tell()))
+
+
+def sample_sheet():
+    """Describe as many samples as a table can have, in 100 columns."""
+    rng, samples = np.random.default_rng(0), [f"s{k}" for k in range(limits.MAX_SHEET_ROWS + 1)]
+    genes, held = pd.read_csv(example.VALUES).iloc[:, 0], samples[: limits.MAX_COLUMNS - 1]
+    pd.DataFrame(rng.normal(size=(len(genes), len(held))), genes, held).to_csv("table.csv")
+    facts = rng.integers(9, size=(len(samples), limits.MAX_SHEET_CELLS // len(samples) - 1))
+    sheet = pd.DataFrame(facts, pd.Index(samples, name="sample")).add_prefix("fact")
+    sheet["group"] = np.resize(["control", "drug"], len(samples))
+    for rows in (sheet[:-1], sheet):
+        rows.to_csv("sheet.csv")
+        yield _run("flux", example.PATHWAY, "--data", "table.csv", "--samples", "sheet.csv")
+
+
+def site_table():
+    """Explain a million sites in 50 samples."""
+    table, sheet = write_experiment(Path(), 1_000_000, 50, groups=2, digits=10)
+    print(table.stat().st_size, file=sys.stderr)
+    yield _run("explain", SIGNOR, "--data", table, "--samples", sheet)
+    _pad(table, limits.MAX_FILE_BYTES + 1)
+    yield _run("explain", SIGNOR, "--data", table, "--samples", sheet)
+
+
+def _pathway(write):
+    boxes = 1_000
+    for _ in range(2):
+        boxes = int(boxes * 0.99 * limits.MAX_PATHWAY_BYTES / write(Path(), boxes).stat().st_size)
+    path, values = write(Path(), boxes), _values([f"G{k}" for k in range(boxes)])
+    print(boxes, path.stat().st_size, file=sys.stderr)
+    yield _run("flux", path, *values)
+    _pad(path, limits.MAX_PATHWAY_BYTES + 1)
+    yield _run("flux", path, *values)
+
+
+def groups():
+    """Draw one line between two groups."""
+    place = '<Graphics CenterX="{}" CenterY="{}" Width="60" Height="20"/>'.format
+    ends = "".join(f'<Point X="0" Y="0" GraphRef="{group}"/>' for group in "AB")
+    for size in int(limits.MAX_PATHWAY_EDGES**0.5) + np.arange(2):
+        parts = [f'<Group GroupId="{group}" GraphId="{group}"/>' for group in "AB"]
+        parts += [
+            f'<DataNode TextLabel="G{k}" Type="GeneProduct" GroupRef="{"AB"[k // size]}">'
+            f"{place(k % 50 * 70, k // 50 * 30)}</DataNode>"
+            for k in range(2 * size)
+        ]
+        line = f"<Interaction><Graphics>{ends}</Graphics></Interaction>"
+        Path("groups.gpml").write_text(f"<Pathway>{''.join(parts)}{line}</Pathway>")
+        yield _run("flux", "groups.gpml", *_values([f"G{k}" for k in range(2 * size)]))
+
+
+def _pathways(given):
+    """Rank pathways of 60 boxes, which together come close to the limit of bytes too."""
+    drawn, values = write_gpml(Path(), 70).read_text(), _values([f"G{k}" for k in range(20_000)])
+    Path("folder").mkdir()
+    for numbers in (range(limits.MAX_PATHWAYS), [limits.MAX_PATHWAYS]):
+        with zipfile.ZipFile("folder.zip", "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for k in numbers:
+                own = drawn.replace('"G', f'"G{k % 199 + 1}').replace('"G{}eneProduct'.format(k % 199 + 1), '"GeneProduct')
+                Path(f"folder/{k}.gpml").write_text(own)
+                archive.writestr(f"{k}.gpml", own)
+        print(len(own) * limits.MAX_PATHWAYS, file=sys.stderr)
+        yield _run("pathways", given, *values)
+
+
+def gene_table():
+    """Repeat HGNC's genes under other names."""
+    mirror = Path(os.environ["CYFLUX_MIRROR"])
+    header, *genes = gzip.decompress((packed := mirror / "hgnc_complete_set.txt.gz").read_bytes()).splitlines(True)
+    path = packed.with_suffix("")
+    with path.open("wb") as file:
+        file.writelines([header, *genes])
+        for k in range(limits.MAX_FILE_BYTES // (file.tell() + 4 * len(genes)) - 1):
+            file.writelines(b"%s%02d\tX%d%s" % (*gene.split(b"\t", 1)[:1], k, k, gene.split(b"\t", 1)[1]) for gene in genes)
+    print(path.stat().st_size, _run("get", "genes"), file=sys.stderr)
+    yield _run("flux", example.PATHWAY, "--data", example.VALUES)
+    _pad(path, limits.MAX_FILE_BYTES + 1)
+    yield _run("get", "hgnc", "--update")
+
+
+@contextmanager
+def _served(folder):
+    handler = partial(SimpleHTTPRequestHandler, directory=folder)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        Thread(target=server.serve_forever, daemon=True).start()
+        os.environ["CYFLUX_MIRROR"] = f"http://127.0.0.1:{server.server_port}"
+        yield
+        server.shutdown()
+
+
+def download():
+    """Fetch STRING from the loopback address, with three times its links, and score it."""
+    names = Path(shutil.copy(DATA / "providers" / "9606.protein.info.v12.0.txt.gz", "."))
+    proteins, rng = pd.read_table(names), np.random.default_rng(0)
+    ids, path = proteins.iloc[:, 0].to_numpy("S20"), Path("9606.protein.links.v12.0.txt.gz")
+    line = np.zeros(100_000, "S20,S1,S20,S1,S3,S1")
+    line["f1"], line["f3"], line["f5"] = " ", " ", "\n"
+    with _served(Path.cwd()):
+        path.write_bytes(gzip.compress(b"protein1 protein2 combined_score\n"))
+        for blocks in (limits.MAX_UNZIPPED_BYTES // line.nbytes, 1):
+            with gzip.open(path, "ab", compresslevel=1) as file:
+                for _ in range(blocks):
+                    line["f0"], line["f2"] = rng.choice(ids), np.sort(rng.choice(ids, len(line)))
+                    line["f0"] = np.repeat(rng.choice(ids, 100), len(line) // 100)
+                    line["f4"] = np.minimum(150 + rng.exponential(160, len(line)), 999).astype(int)
+                    file.write(line.tobytes())
+            print(path.stat().st_size, file=sys.stderr)
+            shutil.rmtree(os.environ["CYFLUX_CACHE"], ignore_errors=True)
+            yield _run("flux", "string", *_values(proteins["preferred_name"]))
+
+
+def _reduce(nodes, edges, measured):
+    generated(nodes, edges).assign(interaction="pp").to_csv("edges.tsv", sep="\t", index=False)
+    for count in (measured, measured + 1):
+        yield _run("reduce", "edges.tsv", *_values([f"n{k}" for k in range(count)]))
+
+
+TRIALS = {
+    "sheet": sample_sheet,
+    "sites": site_table,
+    "gpml": partial(_pathway, write_gpml),
+    "kgml": partial(_pathway, write_kgml),
+    "groups": groups,
+    "folder": partial(_pathways, "folder"),
+    "zip": partial(_pathways, "folder.zip"),
+    "genes": gene_table,
+    "download": download,
+    "reduce-edges": partial(_reduce, 500_000, limits.MAX_EDGES, 133),
+    "reduce-nodes": partial(_reduce, 100_000, 2_000_000, 1_000),
+    "reduce-pairs": partial(_reduce, 44_000, 890_000, 2_236),
+}
+
+if __name__ == "__main__":
+    heading("At the limits: CPU time and peak memory", "trial", "just under", "just over")
+    for name in sys.argv[1:] or TRIALS:
+        with own_cache(), tempfile.TemporaryDirectory() as folder:
+            os.chdir(folder)
+            row(name, *TRIALS[name]())
