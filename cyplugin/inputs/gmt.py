@@ -1,10 +1,9 @@
 """Gene sets in GMT: a line for each set, with its name, a description and its genes."""
 
-import csv
-
 from cyplugin.base.errors import InputError
 from cyplugin.inputs.files import Source, is_file, read_file
 from cyplugin.inputs.gene_sets import GeneSets
+from cyplugin.inputs.lines import split_line
 
 
 def read_gmt(source: Source | GeneSets) -> GeneSets:
@@ -16,7 +15,7 @@ def read_gmt(source: Source | GeneSets) -> GeneSets:
     file = read_file(source)
     sets: dict[str, list[str]] = {}
     for number, line in enumerate(file.text().split("\n"), start=1):
-        cells = _cells(line)
+        cells = split_line(line, "\t")
         if not any(cells) or cells[0].startswith("#"):
             continue
         if len(cells) < 2 or not cells[0]:
@@ -32,12 +31,3 @@ def read_gmt(source: Source | GeneSets) -> GeneSets:
             "tabs between them."
         )
     return GeneSets(file.name, sets)
-
-
-def _cells(line: str) -> list[str]:
-    """Split a line, and take off the quotation marks that a spreadsheet puts around a cell."""
-    try:
-        cells = next(csv.reader([line], delimiter="\t", strict=True), [])
-    except csv.Error:  # a lone quotation mark is text
-        cells = line.split("\t")
-    return [cell.strip() for cell in cells]

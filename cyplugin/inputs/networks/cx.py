@@ -7,6 +7,7 @@ from ndex2.cx2 import NoStyleCXToCX2NetworkFactory
 from cyplugin.base.errors import InputError
 from cyplugin.inputs.files import File
 from cyplugin.inputs.networks.cx2 import elements_of
+from cyplugin.inputs.networks.documents import THEN_PULL
 from cyplugin.inputs.networks.elements import Extent
 from cyplugin.model.cx2 import Document
 from cyplugin.model.network import Network
@@ -23,7 +24,7 @@ def read_cx(file: File, document: Document) -> Network:
     if (count := len(aspect("cySubNetworks"))) > 1:
         raise InputError(
             f"{file.name} holds a collection of {count} networks. Open it "
-            "in Cytoscape, click the one you want, and run CyFlux without a network file."
+            f"in Cytoscape, click the one you want, {THEN_PULL}."
         )
     cx = NoStyleCXToCX2NetworkFactory().get_cx2network(document)
     elements = elements_of(cx)

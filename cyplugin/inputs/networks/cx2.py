@@ -8,6 +8,7 @@ from ndex2.cx2 import CX2Network
 
 from cyplugin.inputs.drawings.cx2 import drawing_of
 from cyplugin.inputs.files import File
+from cyplugin.inputs.networks.documents import damage_errors
 from cyplugin.inputs.networks.elements import Elements, Extent
 from cyplugin.model.cx2 import Document
 from cyplugin.model.drawing import Drawing, Later
@@ -20,7 +21,12 @@ def read_cx2(file: File, document: Document) -> Network:
     network = elements_of(cx).network(file, cx.get_name())
     if network.load_drawing is None or not (cx.get_visual_properties() or cx.get_node_bypasses()):
         return network
-    return replace(network, load_drawing=Later(partial(drawing_in, document)))
+    return replace(network, load_drawing=Later(partial(_drawing_of_file, file, document)))
+
+
+def _drawing_of_file(file: File, document: Document) -> Drawing:
+    with damage_errors(file):
+        return drawing_in(document)
 
 
 def drawing_in(document: Document) -> Drawing:

@@ -1,24 +1,20 @@
 """Choose the reader for a network."""
 
 import json
-import re
-from collections.abc import Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any, TypeAlias, TypedDict
-from xml.etree.ElementTree import Element
 
 import pandas as pd
-from defusedxml import DefusedXmlException, ElementTree
 
-from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import OF_EDGES, SOURCE_COLUMN, TARGET_COLUMN, Direction
 from cyplugin.base.wording import say
-from cyplugin.inputs.files import File, Source, is_file, read_file, too_large_error
+from cyplugin.inputs.files import File, Source, is_file, read_file
 from cyplugin.inputs.networks import conventions
 from cyplugin.inputs.networks.complexes import open_complexes
 from cyplugin.inputs.networks.cyjs import read_cyjs
+from cyplugin.inputs.networks.documents import THEN_PULL, damage_errors, damaged_error, xml_root
 from cyplugin.inputs.networks.edge_table import from_edge_frame, read_edge_table
 from cyplugin.inputs.networks.factors import with_factors
 from cyplugin.inputs.networks.gpml import read_gpml
@@ -44,16 +40,6 @@ _XML_READERS = {
     "graphml": read_graphml,
     "graph": read_xgmml,
 }
-_PATHWAY = re.compile(rb"<(\w+:)?[Pp]athway\s")
-_DAMAGE = (
-    ValueError,
-    LookupError,
-    TypeError,
-    AttributeError,
-    OverflowError,
-    RecursionError,
-    SyntaxError,
-)
 
 
 class EdgeReading(TypedDict, total=False):
@@ -115,8 +101,7 @@ def read_as_drawn(file: File, choices: Choices | None = None) -> Network:
     """Read a file's nodes and edges as they stand, drawing aids included."""
     if file.suffix in (".cys", ".gml", ".owl", ".sbml"):
         raise InputError(
-            f"CyFlux cannot read a {file.suffix} file. Open {file.name} in Cytoscape, then run "
-            "CyFlux without a network file."
+            f"CyFlux cannot read a {file.suffix} file. Open {file.name} in Cytoscape, {THEN_PULL}."
         )
     if file.suffix == ".sif":
         return read_sif(file, choices or Choices())
@@ -124,21 +109,6 @@ def read_as_drawn(file: File, choices: Choices | None = None) -> Network:
         return read_edge_table(file, choices or Choices())
     with damage_errors(file):
         return _read_json(file) if file.suffix in JSON_SUFFIXES else _read_xml(file)
-
-
-@contextmanager
-def damage_errors(file: File) -> Iterator[None]:
-    """Report what goes wrong in reading JSON or XML as a fault of the file."""
-    try:
-        yield
-    except InputError:
-        raise
-    except DefusedXmlException:
-        raise InputError(
-            f"{file.name} declares XML entities, which CyFlux does not read."
-        ) from None
-    except _DAMAGE:
-        raise _damaged(file) from None
 
 
 def _read_json(file: File) -> Network:
@@ -154,15 +124,7 @@ def _read_json(file: File) -> Network:
     try:
         return (read_cx2 if "CXVersion" in document[0] else read_cx)(file, document)
     except NDExError:
-        raise _damaged(file) from None
-
-
-def xml_root(file: File) -> Element:
-    """Parse XML. A pathway that is too large is refused unparsed."""
-    if len(file.content) > limits.MAX_PATHWAY_BYTES and _PATHWAY.search(file.content, 0, 10_000):
-        raise too_large_error(f"The pathway {file.name}", limits.MAX_PATHWAY_BYTES)
-    root: Element = ElementTree.fromstring(file.text().lstrip())
-    return root
+        raise damaged_error(file) from None
 
 
 def _read_xml(file: File) -> Network:
@@ -171,10 +133,6 @@ def _read_xml(file: File) -> Network:
     if kind not in _XML_READERS:
         raise InputError(
             f"{file.name} holds <{kind[:40]}>, not GPML, KGML, GraphML or XGMML. If Cytoscape "
-            "can open it, do that, then run CyFlux without a network file."
+            f"can open it, do that, {THEN_PULL}."
         )
     return _XML_READERS[kind](file, root)
-
-
-def _damaged(file: File) -> InputError:
-    return InputError(f"{file.name} is damaged or cut short, or is not a {file.suffix} file.")

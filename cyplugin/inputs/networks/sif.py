@@ -8,7 +8,13 @@ import pandas as pd
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.inputs.files import File
-from cyplugin.inputs.networks.edge_table import check_edge_count, from_grid, to_network
+from cyplugin.inputs.lines import split_line
+from cyplugin.inputs.networks.edge_table import (
+    check_edge_count,
+    from_grid,
+    read_edge_table,
+    to_network,
+)
 from cyplugin.inputs.networks.layouts import Layout
 from cyplugin.model import vocabulary
 from cyplugin.model.meaning.choices import Choices
@@ -33,8 +39,12 @@ def read_sif(file: File, choices: Choices) -> Network:
         for number, line in enumerate(lines, start=1)
         if (cells := _cells(line, separator)) and not line.startswith("#")
     }
+    if all(len(cells) == 1 for cells in rows.values()):  # as when a spreadsheet saved it as CSV
+        return read_edge_table(file, choices)
     if choices.source_column or choices.target_column or _is_a_table(list(rows.values())):
-        grid = pd.DataFrame([lines[k - 1].split(separator) for k in rows], [*rows], dtype=object)
+        grid = pd.DataFrame(
+            [split_line(lines[k - 1], separator) for k in rows], [*rows], dtype=object
+        )
         return from_grid(file, grid.fillna(""), choices)
     edges: list[tuple[str, str, str]] = []
     for number, cells in rows.items():
@@ -69,4 +79,4 @@ def _is_a_table(rows: list[list[str]]) -> bool:
 
 
 def _cells(line: str, separator: str | None) -> list[str]:
-    return [cell for cell in map(str.strip, line.split(separator)) if cell]
+    return list(filter(None, split_line(line, separator)))

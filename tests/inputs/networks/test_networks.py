@@ -81,6 +81,12 @@ def test_sif_with_several_targets_lone_nodes_and_spaces_in_names():
     assert list(network.names) == ["p53 tetramer", "BAX", "LONE"]
 
 
+@pytest.mark.parametrize("line", ['"{}"\t"{}"\t"{}"', '"{}" "{}" "{}"', "{},{},{}", "{};{};{}"])
+def test_sif_as_r_and_spreadsheets_save_it(line):
+    lines = (line.format(a, "activates" if sign > 0 else "inhibits", b) for a, b, _, sign in EDGES)
+    assert edges_of(read_network(write("a.sif", "\n".join(lines)))) == EDGES
+
+
 @pytest.mark.parametrize(
     ("headers", "directed", "transcriptional"),
     [
@@ -127,6 +133,18 @@ def test_cx2_aliases_and_defaults():
     assert edges_of(network) == [("B", "A", False, 0), ("A", "B", True, 0)]
 
 
+def test_damage_that_only_the_drawing_shows_is_named_too():
+    document = [
+        {"CXVersion": "2.0"},
+        {"nodes": [{"id": k, "v": {"name": n}, "x": str(k), "y": "0"} for k, n in enumerate("AB")]},
+        {"edges": [{"id": 0, "s": 0, "t": 1}]},
+        {"visualProperties": [{"default": {"node": {"NODE_WIDTH": 50}}}]},
+    ]
+    network = read_network(write("n.cx2", json.dumps(document)))
+    with pytest.raises(InputError, match=r"n\.cx2 is damaged"):
+        network.load_drawing()
+
+
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
@@ -156,7 +174,7 @@ def test_cx2_aliases_and_defaults():
             "orf,symbol,x\n" + "".join(f"Y{k},G{k},0.5\n" for k in range(30)),
             "table of values",
         ),
-        ("e.cys", b"PK\x03\x04", "Open e.cys in Cytoscape"),
+        ("e.cys", b"PK\x03\x04", "Open e.cys in Cytoscape, and use Cytoscape's current network"),
     ],
     ids=lambda value: str(value)[:24],
 )
