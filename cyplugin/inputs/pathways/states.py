@@ -7,8 +7,8 @@ import numpy as np
 
 from cyplugin.inputs.pathways import geometry
 from cyplugin.inputs.pathways.diagram import cells_of, molecules
-from cyplugin.inputs.values.sites import sites_in
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.meaning.sites import sites_in
 from cyplugin.model.network import Network
 
 OWNER, POSITION = "StateOf", "position"

@@ -8,12 +8,10 @@ import pandas as pd
 from cyplugin.inputs.values.labels import MODIFICATION
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import holds_numbers, text
+from cyplugin.model.meaning.sites import IN_LABELS, sites_in
 from cyplugin.model.words import words_of
 from engine.base import Ints
 
-_SITE = r"(Ser|Thr|Tyr|Lys|[STYK])-?(\d+)"
-_SITES = re.compile(rf"(?<![A-Z\d])(?:{_SITE}[a-z]?)+(?![A-Z\d])")
-_LETTERS = {"Ser": "S", "Thr": "T", "Tyr": "Y", "Lys": "K"}
 _EFFECTS = {"a": 1, "activating": 1, "i": -1, "inhibiting": -1, "inhibitory": -1}
 _SAMPLE = 200
 
@@ -26,16 +24,6 @@ def site_of(label: str) -> str:
     """
     found = MODIFICATION.search(label)
     return (found[1] or found[2]) if found else ""
-
-
-def sites_in(cell: str) -> tuple[str, ...]:
-    """List the sites in some text, each as a letter and a position.
-
-    >>> sites_in("pT202_Y204"), sites_in("Ser473"), sites_in("1xPhospho [S15(100)]")
-    (('T202', 'Y204'), ('S473',), ('S15',))
-    """
-    found = (site for run in _SITES.finditer(cell) for site in re.findall(_SITE, run[0]))
-    return tuple(_LETTERS.get(residue, residue) + position for residue, position in found)
 
 
 def sites_by_gene(cell: str, genes: int) -> tuple[tuple[str, ...], ...]:
@@ -86,6 +74,8 @@ def _holds_sites(column: pd.Series) -> bool:
     cells = [cell for cell in text(column) if cell not in ("", "NA", "-")][:_SAMPLE]
     if vocabulary.is_a("site_column", column.name):
         return 2 * sum(map(bool, map(sites_in, cells))) >= max(len(cells), 1)
-    ends = [sites_in(cell if _SITES.match(cell.lstrip("p")) else site_of(cell)) for cell in cells]
+    ends = [
+        sites_in(cell if IN_LABELS.match(cell.lstrip("p")) else site_of(cell)) for cell in cells
+    ]
     positions = [int(site[1:]) for sites in ends for site in sites]
     return 2 * sum(map(bool, ends)) > len(cells) and max(positions) > 2 * len(set(positions))

@@ -10,19 +10,12 @@ import pandas as pd
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text
 from cyplugin.model.meaning.interactions import Interactions, Row
+from cyplugin.model.meaning.sites import ANY_RESIDUE, sites_in
 from cyplugin.model.words import words_of
 from engine.base import Bools, Ints
 
 PHOSPHORYLATION, DEPHOSPHORYLATION = "phosphorylation", "dephosphorylation"
 TRANSCRIPTION, AMOUNT, OTHER = "transcription", "amount", "other"
-
-_LETTERS = {"SER": "S", "THR": "T", "TYR": "Y", "LYS": "K", "ARG": "R", "HIS": "H", "ASP": "D"}
-_LETTERS |= {"CYS": "C", "ASN": "N", "GLN": "Q", "GLU": "E", "PRO": "P", "GLY": "G", "MET": "M"}
-_LETTERS |= {"ALA": "A", "ILE": "I", "LEU": "L", "PHE": "F", "TRP": "W", "VAL": "V"}
-_SITE = re.compile(
-    rf"(?<![A-Za-z])p?((?i:{'|'.join(_LETTERS)})|[{''.join(_LETTERS.values())}sty])"
-    r"[ -]?(\d{1,5})(?![A-Za-z\d])"
-)
 
 
 @dataclass(frozen=True)
@@ -57,16 +50,6 @@ def read_effects(edges: pd.DataFrame, read: Interactions) -> Effects:
     )
 
 
-def residues_in(cell: str) -> list[str]:
-    """Pick the sites out of a network's cell, which may name any amino acid.
-
-    >>> residues_in("Ser473; Thr 308"), residues_in("pY1068|S1070"), residues_in("CPX-12")
-    (['S473', 'T308'], ['Y1068', 'S1070'], [])
-    """
-    found = ((residue.upper(), number) for residue, number in _SITE.findall(cell))
-    return list(dict.fromkeys(_LETTERS.get(residue, residue) + number for residue, number in found))
-
-
 def _mechanism(row: Row, sign: float, is_transcriptional: bool) -> str:
     if is_transcriptional:
         return TRANSCRIPTION
@@ -90,7 +73,8 @@ def _sites(edges: pd.DataFrame) -> tuple[Ints, np.ndarray]:
     codes, numbers = words_of(edges, vocabulary.first("modified_position_column", edges.columns))
     positions = np.array(list(map(_whole, numbers)), dtype=object)[codes]
     codes, cells = pd.factorize(sites + residues + positions)
-    return codes, np.array([";".join(residues_in(cell)) for cell in cells], dtype=object)
+    found = (dict.fromkeys(sites_in(cell, ANY_RESIDUE)) for cell in cells)
+    return codes, np.array(list(map(";".join, found)), dtype=object)
 
 
 def _whole(number: str) -> str:
