@@ -10,16 +10,17 @@ from cyplugin.inputs.genes.nodes import NodeGenes, node_genes
 from cyplugin.model.genes import Genes
 from cyplugin.model.network import Network
 from cyplugin.resources.cache import Copy
+from cyplugin.resources.catalogue import GROUPS
 from cyplugin.resources.parsed import parsed
 from cyplugin.resources.using import at_hand, note, using
 from engine.base import silent
 
-_PARTS = ("hgnc", "mouse-genes", "orthologues", "string-names")
+PARTS = GROUPS["genes"].members
 
 
 def genes_of(network: Network) -> NodeGenes | None:
     """Identify a network's nodes, if the user has the gene table and they are in it."""
-    if not (copies := held(_PARTS)):
+    if not (copies := held(PARTS)):
         return None
     if genes := node_genes(_table(tuple(copies)), network):
         for copy in copies:

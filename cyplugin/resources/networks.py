@@ -16,10 +16,9 @@ from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike, as_networ
 from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
 from cyplugin.model.origins import FileOrigin, NamedOrigin
-from cyplugin.resources import string
+from cyplugin.resources import genes, string
 from cyplugin.resources.cache import Copy
 from cyplugin.resources.catalogue import RESOURCES, named, without_cutoff
-from cyplugin.resources.genes import genes_of
 from cyplugin.resources.names import Part, parts_of
 from cyplugin.resources.parsed import parsed_network
 from cyplugin.resources.tables import read_table
@@ -79,22 +78,25 @@ def read_named(
     copies = {name: need(name) for part in everything for name in _needed(part)}
     columns: Any = {option.name: reading.get(option.name) for option in OF_COLUMNS}
 
-    def join(*, by_gene: bool = False) -> Network:
+    def join() -> Network:
         networks = [_read(part, copies, columns) for part in everything]
         name = " + ".join(network.name for network in networks[: len(parts)])
-        return joined(name, networks, list(map(genes_of, networks)) if by_gene else [])
+        return joined(name, networks, list(map(genes.genes_of, networks)))
 
     versions = {name: copy.version for name, copy in copies.items()}
     if len(everything) == 1:
         network = _read(parts[0], copies, columns)
     elif any(isinstance(part, File) or without_cutoff(part) not in RESOURCES for part in parts):
         with using(silent) as use:
-            network = _with_columns(join(by_gene=True), Choices(**columns))
+            network = _with_columns(join(), Choices(**columns))
         for version in use.used.values():
             note(versions.setdefault(version.name, version))
     else:
         label = "joined-" + sha256(repr([parts, everything]).encode()).hexdigest()[:8]
-        network = parsed_network(label, [*copies.values()], join)
+        gene_table = genes.held(genes.PARTS)
+        network = parsed_network(label, [*copies.values(), *gene_table], join)
+        for copy in gene_table:
+            note(versions.setdefault(copy.version.name, copy.version))
     asked = tuple(part.origin if isinstance(part, File) else part for part in parts)
     return replace(network, origin=NamedOrigin(asked, with_companions, (*versions.values(),)))
 

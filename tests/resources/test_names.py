@@ -10,7 +10,7 @@ import pytest
 import cyplugin
 from cyplugin import InputError, read_network
 from cyplugin.resources import tables
-from tests.resources.provider import UUID
+from tests.resources.provider import FILES, UUID
 from tests.samples import arrows, write
 
 SIGNALLING = ["ATM -> CHEK2", "CHEK2 -> TP53", "MDM2 -| TP53", "CCND1 -| RB1", "CDK4 -| RB1"]
@@ -76,6 +76,20 @@ def test_files_are_joined_even_with_a_plus_in_their_names():
     write("CD4+ cells.sif", "A\tactivates\tB\n")
     write("more.sif", "B\tinhibits\tC\n")
     assert arrows(read_network("CD4+ cells.sif+more.sif")) == ["A -> B", "B -| C"]
+
+
+def test_named_networks_meet_by_gene_while_the_gene_table_is_at_hand(few_genes):
+    factors = "source,target,weight\nTP53,CDK1,-1\nTP53,BAX,1\nMYC,CDKN1A,-1\n"
+    sites = FILES["omnipath_enzsub.tsv"].replace(b"CHEK2", b"CDC2").replace(b"IL2", b"PDK1")
+    write(few_genes / "CollecTRI_regulons.csv", factors)
+    write(few_genes / "omnipath_enzsub.tsv", sites)
+    name, values = "collectri+omnipath-sites", {"TP53": 1.0, "BAX": -1.0}
+    for _ in ("parsed", "kept"):
+        assert arrows(read_network(name))[3:] == ["ATM > CDK1", "CDK1 > TP53", "PDK1 > TP53"]
+    folder = cyplugin.flux(name, values).save("first")
+    assert cyplugin.rerun(folder).summary.repetition.identical
+    cyplugin.get("genes", remove=True)
+    assert "CDC2 > TP53" in arrows(read_network(name))
 
 
 def test_a_joined_file_of_unknown_direction_is_asked_about(provider):

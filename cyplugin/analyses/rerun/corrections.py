@@ -107,6 +107,15 @@ CORRECTIONS = [
         "a database ID",
         when=lambda record: any("merged" in note for note in record["summary"]["network"]["notes"]),
     ),
+    Correction(
+        until="0.3.0",
+        sentence="networks that are joined by name now meet by gene, so that H2AFX in one is H2AX "
+        "in another. They met by their own symbols",
+        when=lambda record: (
+            "hgnc" in record["resources"]
+            and sum(" edges of " in part for part in record["summary"]["network"]["read_as"]) > 1
+        ),
+    ),
 ]
 
 
