@@ -6,11 +6,15 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.condition import Condition
+from cyplugin.model.drawing import Label
+from cyplugin.model.drawing.lettering import width_of
 from cyplugin.views import style
 from engine.base import Bools, Floats
 from engine.response.agreement import predicted
 
 _MAX_LABEL = 26
+_WIDER_FONT = 1.08
+"""Gene symbols take this much more room where Arial is missing."""
 
 
 def node_columns(
@@ -19,10 +23,9 @@ def node_columns(
     """Add what the style reads to the rows of a result's node table."""
     full = [" ".join(label.split()) for label in labels]
     short = [text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 1] + "…" for text in full]
-    em = style.default("NODE_LABEL_FONT_SIZE")
-    nodes = table.reset_index(drop=True).assign(
-        label=short, width=[float(max(44, round(12 + em * text_width(text)))) for text in short]
-    )
+    size = _WIDER_FONT * style.default("NODE_LABEL_FONT_SIZE")
+    widths = [float(max(44, round(12 + width_of(Label(text, size))))) for text in short]
+    nodes = table.reset_index(drop=True).assign(label=short, width=widths)
     if "role" in nodes:  # those shapes are narrower at the corners
         nodes["width"] += 16 * nodes["role"].isin(["regulator", "perturbation"])
     # A fixed first word keeps Cytoscape from reading a name as HTML.
@@ -42,19 +45,6 @@ def node_columns(
 def value_columns(value: pd.Series) -> dict[str, pd.Series]:
     """Return the columns that colour nodes by these log2 values."""
     return {"value": value.clip(-100, 100), "has_value": value.notna()}
-
-
-def text_width(text: str) -> float:
-    """Estimate the width of sans-serif text in ems, generously, since fonts differ."""
-    return sum(map(_character_width, text))
-
-
-def _character_width(character: str) -> float:
-    if character in "MWmw" or ord(character) > 0x2E7F:  # from there on, East Asian scripts
-        return 1.0
-    if character in "Iijlt .,:;()":
-        return 0.38
-    return 0.72 if character.isupper() else 0.63
 
 
 def heads(sign: Floats, directed: Bools) -> np.ndarray:

@@ -16,13 +16,16 @@ from cyplugin.analyses.compare.facts import Cluster
 from cyplugin.base.wording import counted
 from cyplugin.figures.canvas import axes_at, blank, canvas_at
 from cyplugin.figures.legend import draw_legend
+from cyplugin.model.drawing import Label
+from cyplugin.model.drawing.lettering import width_of
 from cyplugin.views import style
-from cyplugin.views.cells import text_width
 from cyplugin.views.legend import flux_key
 from engine.base import Floats
 from engine.clustering import Tree
 
 _FONT, _LINE = 7.0, 9.0
+_WIDER_FONT = 1.2
+"""Words take this much more room where Arial is missing."""
 _MARGIN, _TREE, _BAR = 4.0, 48.0, 5.0
 _KEY_SCALE, _KEY_WIDTH = 0.52, 112.0
 _INK, _GREYS = "#222222", ("#444444", "#AAAAAA")
@@ -115,7 +118,7 @@ def _write(page: Axes, x: float, y: float, text: str, side: str, *, bold: bool =
 
 
 def _width(text: str) -> float:
-    return _FONT * text_width(text)
+    return _WIDER_FONT * width_of(Label(text, _FONT))
 
 
 def _as_many_as_fit(names: list[str], room: float) -> str:
