@@ -5,6 +5,7 @@ Run it as `python -m benchmarks.limits [TRIAL...]`, on Linux. It needs 2 GB of d
 
 import gzip
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -19,6 +20,7 @@ from threading import Thread
 import numpy as np
 import pandas as pd
 
+import cyplugin
 from benchmarks.common import DATA, generated, heading, own_cache, row
 from benchmarks.explain import SIGNOR, write_experiment
 from benchmarks.growth import write_gpml, write_kgml
@@ -46,7 +48,9 @@ def _run(*arguments):
 
 
 def _values(names):
-    values = pd.DataFrame({"gene": names, "log2FC": np.random.default_rng(0).normal(size=len(names))})
+    values = pd.DataFrame(
+        {"gene": names, "log2FC": np.random.default_rng(0).normal(size=len(names))}
+    )
     values.to_csv("values.csv", index=False)
     return "--data", "values.csv"
 
@@ -106,29 +110,28 @@ def groups():
 
 
 def _pathways(given):
-    """Rank pathways of 60 boxes, which together come close to the limit of bytes too."""
+    """Rank pathways of 70 boxes, which together come close to the limit of bytes too."""
     drawn, values = write_gpml(Path(), 70).read_text(), _values([f"G{k}" for k in range(20_000)])
     Path("folder").mkdir()
     for numbers in (range(limits.MAX_PATHWAYS), [limits.MAX_PATHWAYS]):
         with zipfile.ZipFile("folder.zip", "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             for k in numbers:
-                own = drawn.replace('"G', f'"G{k % 199 + 1}').replace('"G{}eneProduct'.format(k % 199 + 1), '"GeneProduct')
+                own = drawn.replace('TextLabel="G', f'TextLabel="G{k % 199 + 1}')
                 Path(f"folder/{k}.gpml").write_text(own)
                 archive.writestr(f"{k}.gpml", own)
-        print(len(own) * limits.MAX_PATHWAYS, file=sys.stderr)
         yield _run("pathways", given, *values)
 
 
 def gene_table():
-    """Repeat HGNC's genes under other names."""
-    mirror = Path(os.environ["CYFLUX_MIRROR"])
-    header, *genes = gzip.decompress((packed := mirror / "hgnc_complete_set.txt.gz").read_bytes()).splitlines(True)
-    path = packed.with_suffix("")
+    """Repeat HGNC's genes under other names, and index them in a first run."""
+    packed = Path(os.environ["CYFLUX_MIRROR"], "hgnc_complete_set.txt.gz")
+    table, path = gzip.decompress(packed.read_bytes()), packed.with_suffix("")
     with path.open("wb") as file:
-        file.writelines([header, *genes])
-        for k in range(limits.MAX_FILE_BYTES // (file.tell() + 4 * len(genes)) - 1):
-            file.writelines(b"%s%02d\tX%d%s" % (*gene.split(b"\t", 1)[:1], k, k, gene.split(b"\t", 1)[1]) for gene in genes)
-    print(path.stat().st_size, _run("get", "genes"), file=sys.stderr)
+        file.write(table)
+        for k in range(int(0.98 * limits.MAX_FILE_BYTES / len(table)) - 1):
+            rows = table.partition(b"\n")[2]
+            file.write(re.sub(rb"(?m)^(HGNC:\d+)\t", rb"\g<1>%02d\tX%d" % (k, k), rows))
+    cyplugin.get("genes")
     yield _run("flux", example.PATHWAY, "--data", example.VALUES)
     _pad(path, limits.MAX_FILE_BYTES + 1)
     yield _run("get", "hgnc", "--update")
@@ -153,10 +156,10 @@ def download():
     line["f1"], line["f3"], line["f5"] = " ", " ", "\n"
     with _served(Path.cwd()):
         path.write_bytes(gzip.compress(b"protein1 protein2 combined_score\n"))
-        for blocks in (limits.MAX_UNZIPPED_BYTES // line.nbytes, 1):
+        for blocks in (limits.MAX_STREAMED_BYTES // line.nbytes, 1):
             with gzip.open(path, "ab", compresslevel=1) as file:
                 for _ in range(blocks):
-                    line["f0"], line["f2"] = rng.choice(ids), np.sort(rng.choice(ids, len(line)))
+                    line["f2"] = rng.choice(ids, len(line))
                     line["f0"] = np.repeat(rng.choice(ids, 100), len(line) // 100)
                     line["f4"] = np.minimum(150 + rng.exponential(160, len(line)), 999).astype(int)
                     file.write(line.tobytes())

@@ -25,7 +25,11 @@ class Resource:
     citation: str
     kind: Literal["network", "pathways", "table"] = "table"
     columns: Sequence[str] = ()
-    """Some words of its first line, in lower case, which tell it from an error page."""
+    """Some words of its first line, which tell it from an error page."""
+    separator: str | None = None
+    """What lies between those words, if its reader needs them just as the provider writes them."""
+    streamed: bool = False
+    """Whether it is read in pieces, and so may be larger than a file that is read whole."""
     begins: str = ""
     """If it has no header, a pattern for its first bytes."""
     link: str | None = None

@@ -35,14 +35,15 @@ def is_gzipped(path: Path) -> bool:
 
 def checked_hash(path: Path, resource: Resource) -> str:
     """Check a file, and return the SHA-256 of its contents, unzipped if it is gzipped."""
+    limit = _most_bytes(resource)
     try:
         with _opened(path) as stream:
             head = tail = stream.read(_BLOCK)
             _check_beginning(head.removeprefix(_BOM), resource)
             digest = hashlib.sha256(head)
             while block := stream.read(_BLOCK):
-                if stream.tell() > limits.MAX_UNZIPPED_BYTES:
-                    raise too_large(limits.MAX_UNZIPPED_BYTES)
+                if stream.tell() > limit:
+                    raise too_large(limit)
                 digest.update(block)
                 tail = tail[-_BLOCK:] + block
         with _opened(path) as stream:
@@ -50,6 +51,13 @@ def checked_hash(path: Path, resource: Resource) -> str:
     except (EOFError, ValueError, SyntaxError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error):
         raise UnusableError("it is damaged or cut short") from None
     return digest.hexdigest()
+
+
+def _most_bytes(resource: Resource) -> int:
+    """Return the limit of its reader, so that nothing is kept that no run could read."""
+    if resource.streamed:
+        return limits.MAX_STREAMED_BYTES
+    return limits.MAX_PATHWAY_BYTES if resource.file.endswith(".gpml") else limits.MAX_FILE_BYTES
 
 
 def _opened(path: Path) -> BufferedIOBase:
@@ -60,7 +68,10 @@ def _check_beginning(head: bytes, resource: Resource) -> None:
     if not head.strip():
         raise UnusableError("it is empty")
     start = head[:4096].lstrip()
-    header = re.findall(r"\w+", start.partition(b"\n")[0].decode(errors="replace").lower())
+    line = start.partition(b"\n")[0].decode(errors="replace").rstrip()
+    header = (
+        line.split(resource.separator) if resource.separator else re.findall(r"\w+", line.lower())
+    )
     if not (re.match(resource.begins.encode(), start) and set(resource.columns) <= set(header)):
         is_page = re.match(rb"\s*<(!doctype|html|head|body)", head, re.IGNORECASE)
         raise UnusableError(f"it is {'a web page' if is_page else 'something else'}, not the data")
@@ -74,8 +85,8 @@ def _check_end(stream: BufferedIOBase, head: bytes, tail: bytes, suffix: str) ->
         ElementTree.parse(stream)
     elif suffix == ".zip":
         with zipfile.ZipFile(stream) as archive:
-            if sum(member.file_size for member in archive.filelist) > limits.MAX_UNZIPPED_BYTES:
-                raise too_large(limits.MAX_UNZIPPED_BYTES)
+            if sum(member.file_size for member in archive.filelist) > limits.MAX_FILE_BYTES:
+                raise too_large(limits.MAX_FILE_BYTES)
             if archive.testzip() or not archive.filelist:
                 raise EOFError
     else:

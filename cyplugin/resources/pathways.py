@@ -25,6 +25,7 @@ from cyplugin.resources.using import need
 from engine.base import silent
 
 NAME, SEARCH_LIST = "wikipathways", "wikipathways-index"
+_SEARCHED = "id", "name", "species", "datanodes"
 
 
 def is_named(given: object) -> bool:
@@ -94,11 +95,9 @@ def search(text: str) -> list[tuple[str, str]]:
     """
     words, hits = text.casefold().replace(",", " ").split(), []
     for entry in json.loads(need(SEARCH_LIST).read().content)["pathwayInfo"]:
-        name = html.unescape(entry["name"])
-        title, boxes = f"{entry['id']} {name}".casefold(), entry["datanodes"].casefold().split(", ")
-        others = [word for word in words if word not in title]
-        if words and entry["species"] == "Homo sapiens" and set(others) <= set(boxes):
-            hits.append(
-                (entry["id"].casefold() not in words, len(others), len(name), entry["id"], name)
-            )
+        identity, name, species, boxes = (html.unescape(entry.get(key) or "") for key in _SEARCHED)
+        on_boxes = {word for word in words if word not in f"{identity} {name}".casefold()}
+        if words and species == "Homo sapiens" and on_boxes <= set(boxes.casefold().split(", ")):
+            is_by_id = identity.casefold() in words
+            hits.append((not is_by_id, len(on_boxes), len(name), identity, name))
     return [(identity, name) for *_, identity, name in sorted(hits)]

@@ -18,6 +18,7 @@ NAME, NAMES = "string", "string-names"
 
 _HIGH_CONFIDENCE, _SURE = 700, 1000
 _ENDS, _SCORE = ["protein1", "protein2"], "combined_score"
+_NAMING = {"#string_protein_id": "id", "preferred_name": "name"}
 _ROWS_AT_ONCE, _BITS = 500_000, 21
 
 
@@ -94,6 +95,6 @@ def _places(ids: pd.Series, place: dict[str, int]) -> np.ndarray:
 
 def _genes(names: Copy) -> pd.DataFrame:
     table = pd.read_table(
-        names.path, usecols=[0, 1], dtype=str, na_filter=False, quoting=QUOTE_NONE
+        names.path, usecols=[*_NAMING], dtype=str, na_filter=False, quoting=QUOTE_NONE
     )
-    return table.set_axis(["id", "name"], axis=1).drop_duplicates("id")
+    return table.rename(columns=_NAMING).drop_duplicates("id")

@@ -12,7 +12,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from cyplugin.analyses.augment import similar_genes
+from cyplugin.base import limits
 from cyplugin.outputs.cx2.document import to_cx2
 from cyplugin.views.filters import filtering
 from cyplugin.views.legend import Text, legend
@@ -207,7 +207,7 @@ def test_bad_input(options, message):
 
 @pytest.mark.parametrize(("size", "message"), [(4_000, "5,000,000"), (70_000, "2,000,000,000")])
 def test_too_many_pairs_are_refused(size, message):
-    assert size * (size - 1) / 2 > similar_genes.MAX_SIMILAR_PAIRS
+    assert size * (size - 1) / 2 > limits.MAX_SIMILAR_PAIRS
     file = gmt("huge.gmt", {"all": [f"G{k}" for k in range(size)]})
     with pytest.raises(cyplugin.InputError, match=f"limit of {message} pairs"):
         cyplugin.augment(chain(["G0", "G1"]), pathways=file, all_genes=True)

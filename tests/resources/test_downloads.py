@@ -69,7 +69,6 @@ IMPATIENCE = {
 @pytest.mark.parametrize("case", BAD_REPLIES)
 def test_a_bad_reply_leaves_nothing_and_says_what_to_do(provider, cache, monkeypatch, case):
     monkeypatch.setattr(limits, "MAX_FILE_BYTES", 2_000_000)
-    monkeypatch.setattr(limits, "MAX_UNZIPPED_BYTES", 2_000_000)
     if case in IMPATIENCE:
         monkeypatch.setattr(limits, IMPATIENCE[case], 0.5)
     provider.replies[FILE], reason = BAD_REPLIES[case]
@@ -93,6 +92,31 @@ def test_a_document_that_is_cut_short_is_refused(provider, name, file):
     provider.replies[file] = FILES[file][:-12]
     with pytest.raises(DownloadError, match="cut short"):
         cyplugin.get(name)
+
+
+def test_a_download_has_the_limit_of_its_reader(provider, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 3_000_000)
+    monkeypatch.setattr(limits, "MAX_PATHWAY_BYTES", 2_000_000)
+    monkeypatch.setattr(limits, "MAX_STREAMED_BYTES", 5_000_000)
+    links = "9606.protein.links.v12.0.txt.gz"
+    provider.replies[links] += gzip.compress(b"\n" * 4_000_000)
+    assert len(cyplugin.read_network("string").edges) == 2
+    provider.replies[links] += gzip.compress(b"\n" * 1_000_000)
+    provider.replies["WP1.gpml"] += b" " * 2_000_000
+    provider.replies[FILE] = gzip.compress(WHOLE + b"\n" * 3_000_000)
+    for name, megabytes in {"string": 5, "WP1": 2, "collectri": 3}.items():
+        with pytest.raises(DownloadError, match=f"limit of {megabytes} MB"):
+            cyplugin.get(name, update=True)
+
+
+@pytest.mark.parametrize(("old", "new"), [("\t", ","), ("mgd_id", "mouse"), ("symbol", "Symbol")])
+def test_an_update_that_no_run_could_read_leaves_the_gene_table(few_genes, old, new):
+    path = few_genes / "hgnc_complete_set.txt"
+    path.write_text(path.read_text().replace(old, new))
+    with pytest.raises(DownloadError, match="something else"):
+        cyplugin.get("genes", update=True)
+    result = cyplugin.flux(write("a.sif", "TP53 pd BAX\nCDK1 pp TP53"), {"CDC2": -1.0, "BAX": 1.0})
+    assert result.summary.values.nodes_with_a_value == 2
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ import pandas as pd
 from cyplugin.analyses.augment import THRESHOLD
 from cyplugin.analyses.common.matching import matcher_of
 from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_COMPARISONS, MAX_SIMILAR_PAIRS
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, Message, counted
 from cyplugin.inputs.gene_sets import GeneSets
@@ -16,9 +17,6 @@ from cyplugin.inputs.values.lookup import join
 from cyplugin.model.network import Network
 from engine import similarity
 from engine.base import Ints, Matrix, TooManyPairsError
-
-MAX_SIMILAR_PAIRS = 5_000_000
-MAX_COMPARISONS = 2_000_000_000
 
 
 @dataclass(frozen=True)

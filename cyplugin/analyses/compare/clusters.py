@@ -11,6 +11,7 @@ from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare.facts import Cluster
 from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_CLUSTERED
 from cyplugin.base.options.methods import TOP
 from cyplugin.base.wording import counted
 from cyplugin.model.condition import Condition
@@ -22,8 +23,6 @@ from engine.clustering import Tree, extremes, rough_ward, ward
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-MAX_CLUSTERED = 10_000
-"""Ward's method holds the distance between every two edges, twice: 800 MB for this many."""
 _LEADING = 5
 
 
