@@ -76,10 +76,13 @@ def holds_types(cells: pd.Series) -> bool:
 
 
 def holds_signs(cells: pd.Series) -> bool:
-    """Tell a column of nothing but bare signs, with both kinds among them."""
-    if len(set(sample(cells))) > 4:
+    """Tell a column of bare signs of both kinds, with nothing else but gaps and zeros."""
+    if len(set(sample(cells))) > 6:
         return False
-    signs = set(map(vocabulary.interaction, words_of(cells.to_frame("cell"), "cell").cells))
+    words = words_of(cells.to_frame("cell"), "cell").cells
+    numbers, unreadable = parse_numbers(pd.Series(words, dtype=object))
+    says_something = unreadable | (np.abs(numbers) > 0) | (words == "-")
+    signs = set(map(vocabulary.interaction, words[says_something]))
     return signs == {Meaning(sign=1), Meaning(sign=-1)}
 
 

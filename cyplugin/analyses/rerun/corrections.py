@@ -109,6 +109,14 @@ CORRECTIONS = [
     ),
     Correction(
         until="0.3.0",
+        sentence="a column of weights that are 1 or -1 now gives signs even if some are 0 or "
+        "empty, and quoted cells of SIF lose their quotes",
+        when=lambda record: (
+            not any(decision["sign"] for decision in record["summary"]["network"]["interactions"])
+        ),
+    ),
+    Correction(
+        until="0.3.0",
         sentence="networks that are joined by name now meet by gene, so that H2AFX in one is H2AX "
         "in another. They met by their own symbols",
         when=lambda record: (

@@ -141,5 +141,6 @@ def _matches(pattern: str, word: object) -> bool:
 def plain(word: str) -> str:
     """Write a word as the patterns expect it."""
     text = unicodedata.normalize("NFKC", word).strip().lower().replace("\u2212", "-")
+    text = re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", text)  # as accountants write -1
     sign = text[:1] if re.fullmatch(r"[+-][\d.]*", text) else ""
     return sign + re.sub(r"[\W_]+", "_", text).strip("_")

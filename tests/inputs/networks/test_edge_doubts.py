@@ -239,3 +239,18 @@ def test_yeds_labels_and_arrowheads():
 @pytest.mark.parametrize("head", ["Receptor", "ReceptorRound", "LigandSquare"])
 def test_the_heads_of_receptors_and_ligands_are_directed(head):
     assert arrows(read_network(write("e.sif", f"A {head} B\nB Line C\n"))) == ["A > B", "B - C"]
+
+
+@pytest.mark.parametrize("gap", ["", "NA", "#N/A", "0"])
+def test_one_gap_among_weights_of_both_signs_loses_only_its_own(gap):
+    path = write("e.csv", f"source,target,weight\nA,B,1\nB,C,-1\nC,D,{gap}\n")
+    for source in (path, pd.read_csv(path)):
+        assert arrows(read_network(source)) == ["A -> B", "B -| C", "C > D"]
+
+
+@pytest.mark.parametrize("minus_one", ["(1)", "1-"])
+def test_an_accountants_minus_never_activates(minus_one):
+    rows = f"\nA,B,1\nB,C,{minus_one}\n"
+    assert arrows(read_network(write("e.csv", "from,to,type" + rows))) == ["A -> B", "B -| C"]
+    with pytest.raises(InputError, match="signs include"):
+        read_network(write("e.csv", "from,to,weight" + rows)).facts()
