@@ -1,5 +1,6 @@
 """From the cells of a table, as people type them, to text and numbers."""
 
+import re
 from collections.abc import Collection
 from contextlib import suppress
 from typing import Any
@@ -22,6 +23,8 @@ _MISSING = frozenset(
 _USUAL_GAPS = {"": np.nan, "NA": np.nan}
 _IS_OTHER = np.array([not chr(code).isalnum() and code > 0 for code in range(128)])
 _MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+"
+_FORMATTED = re.compile(r"\(\d+[.,]\d+\)|\d+[.,]\d+-|-?\d{1,3}([,.\s'\u2019]\d{3})+([.,]\d+)?")
+"""Numbers as a spreadsheet can show them: (0.5) and 0.5- for -0.5, or 26,013.07."""
 
 
 def text(cells: pd.Series) -> np.ndarray:
@@ -97,6 +100,15 @@ def _number(word: str) -> float | None:
         return np.nan if word.lower() in _MISSING else None
 
 
+def look_numeric(cells: pd.Series) -> tuple[Bools, Bools]:
+    """Mark the cells that are meant as numbers, readable or not, and those that are words."""
+    numbers, is_word = parse_numbers(cells)
+    is_number = ~np.isnan(numbers)
+    if is_word.any():
+        is_number[is_word] = list(map(_FORMATTED.fullmatch, text(cells[is_word])))
+    return is_number, is_word & ~is_number
+
+
 def to_numbers(cells: pd.Series) -> Floats:
     """Return a column's numbers, NaN where missing. Refuse what is no number, or is ambiguous."""
     numbers, unreadable = parse_numbers(cells)
@@ -104,7 +116,12 @@ def to_numbers(cells: pd.Series) -> Floats:
         raise InputError(
             f"The column {cells.name} should hold numbers, but has "
             f"{listing(map(repr, pd.unique(text(cells[unreadable]))), 3)}. "
-            "Correct or empty those cells."
+            "Correct or empty those cells, or save them as plain numbers."
+        )
+    if grouped := _grouped_by_point(numbers):
+        raise InputError(
+            f"In the column {cells.name}, whole numbers stop below 1000, so the point in "
+            f"{grouped:.3f} seems to mark thousands. Save the numbers with no grouping."
         )
     if not pd.api.types.is_numeric_dtype(cells) and "," in "".join(map(str, cells.tolist())):
         words = pd.Series(text(cells), dtype=object)
@@ -117,15 +134,26 @@ def to_numbers(cells: pd.Series) -> Floats:
     return numbers
 
 
+def _grouped_by_point(numbers: Floats) -> float | None:
+    """Find a count such as 1.796 for 1796: among many whole ones, all others have 3 decimals."""
+    if not 100 <= np.fmax.reduce(numbers, initial=0) < 1000:
+        return None
+    positive = numbers[numbers > 0]
+    whole, others = positive[positive % 1 == 0], 1000 * positive[positive % 1 > 0]
+    if len(np.unique(whole)) < 20 or not len(others) or others.min() < 1000:
+        return None
+    has_three = np.allclose(others, others.round(), 0) and np.mean(others.round() % 10 > 0) > 0.5
+    return float(others[0] / 1000) if has_three else None
+
+
 def holds_numbers(cells: pd.Series) -> bool:
     """Tell whether more of a column's cells are numbers than words."""
     if cells.dtype.kind in "fiu":
         return not (pd.isna(cells.array[:1]).all() and pd.isna(cells.array).all())
-    sample = cells.iloc[:: 1 + len(cells) // 100]
-    numbers, unreadable = parse_numbers(sample)
-    if np.isnan(numbers).all() and not unreadable.any():
-        numbers, unreadable = parse_numbers(cells)
-    return bool((~np.isnan(numbers)).sum() > unreadable.sum())
+    numbers, words = look_numeric(cells.iloc[:: 1 + len(cells) // 100])
+    if not (numbers | words).any():
+        numbers, words = look_numeric(cells)
+    return bool(numbers.sum() > words.sum())
 
 
 def numeric_columns(table: pd.DataFrame) -> list[str]:

@@ -7,7 +7,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import MEASURED
 from cyplugin.base.wording import say
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import holds_numbers, parse_numbers, unique_headers
+from cyplugin.model.cells import holds_numbers, look_numeric, unique_headers
 
 HEAD_ROWS = 40
 """A header is looked for this far down."""
@@ -28,20 +28,26 @@ def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
             say("If it only lists the measured nodes, give it with {}.", MEASURED),
         )
     head = grid.head(HEAD_ROWS).iloc[:, numeric].to_numpy()
-    numbers, words = (part.reshape(head.shape) for part in parse_numbers(pd.Series(head.ravel())))
+    numbers, words = (part.reshape(head.shape) for part in look_numeric(pd.Series(head.ravel())))
     word_count = words.sum(axis=1)
-    is_data = (~np.isnan(numbers)).sum(axis=1) > word_count
+    is_data = numbers.sum(axis=1) > word_count
     # One line of a title can hold a number. Two such lines are data.
     word_count[np.cumsum(is_data) > 1] = 0
     if word_count.any():
         first, *later = np.flatnonzero(word_count == word_count.max())
+        if len(numeric) == 1 and vocabulary.stated_scale(head[first, 0]):
+            # Below such a header, one word beside a gene is a slip, and no second header.
+            later = [row for row in later if _is_corner(grid.iloc[int(row), 0])]
         above_the_data = [row for row in later if not is_data[first:row].any()]
         return rows_under(grid, int(max([first, *above_the_data])))
     first_data = int(np.argmax(is_data))
-    corner = grid.iloc[first_data, 0]  # in a header such as "gene, 0, 2, 24"
-    if corner == "" or vocabulary.is_a("identifier_column", corner):
+    if _is_corner(grid.iloc[first_data, 0]):  # in a header such as "gene, 0, 2, 24"
         return rows_under(grid, first_data)
     return unnamed(grid.iloc[first_data:])
+
+
+def _is_corner(cell: object) -> bool:
+    return cell == "" or vocabulary.is_a("identifier_column", cell)
 
 
 def numeric_places(grid: pd.DataFrame) -> list[int]:

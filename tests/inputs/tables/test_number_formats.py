@@ -1,0 +1,44 @@
+"""Numbers as spreadsheets show them are read rightly, or refused by name. All are invented."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cyplugin import InputError
+from tests.inputs.measured import changes, measure
+
+
+def counts(rows):
+    rng = np.random.default_rng(0)
+    numbers = rng.poisson(rng.lognormal(5.5, 1.5, (rows, 1)), (rows, 10))
+    names = [f"{group}_{k}" for group in ("ctrl", "drug") for k in range(5)]
+    return pd.DataFrame(numbers, pd.Index([f"G{k}" for k in range(rows)], name="gene"), names)
+
+
+@pytest.mark.parametrize("rows", [300, 2_100], ids=["as text", "as a matrix"])
+def test_a_point_that_marks_thousands_is_not_taken_for_decimals(rows):
+    german = counts(rows).map("{:,}".format).to_csv(sep=";").replace(",", ".")
+    with pytest.raises(InputError, match=r"ctrl_0.* seems to mark thousands"):
+        measure(german)
+
+
+@pytest.mark.parametrize("divisor", [1, 2, 8, 100, 1_000])
+def test_small_counts_and_true_decimals_are_read(divisor):
+    table = counts(300).clip(1, 999) / divisor
+    assert measure(table.to_csv(), scale="ratio", control=list(table)[:5]).facts.conditions == [
+        "drug"
+    ]
+
+
+@pytest.mark.parametrize(
+    "cell", ["(0.25)", "0.25-", "26,013.07", "26.013,07", "26\u00a0013", "1,234,567", "1'234.5"]
+)
+def test_a_column_of_formatted_numbers_is_named_with_its_cell(cell):
+    with pytest.raises(InputError, match=r"column log2FC should hold numbers.* plain numbers"):
+        measure(f"gene;log2FC\nA;{cell}\nB;{cell}\nC;{cell}\nD;0.5\n")
+
+
+def test_a_word_in_the_first_row_is_no_header():
+    with pytest.raises(InputError, match=r"log2FC should hold numbers, but has '<0\.1'"):
+        measure("gene,log2FC\nA,<0.1\nB,-1\nC,2\nD,1\n")
+    assert changes(",log2FC\ngene,drug\nB,-1\nC,1\n") == {"drug": {"B": -1, "C": 1}}
