@@ -10,6 +10,7 @@ MAX_DOWNLOAD_SECONDS = 3_600
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 """Empty cells take memory too, even where the file does not spell them out."""
+MAX_SHEET_BYTES = 50_000_000
 MAX_SHEET_ROWS = 20_000
 MAX_SHEET_CELLS = 2_000_000
 MAX_EDGES = 15_000_000

@@ -1,5 +1,6 @@
 """Inputs just past a stated limit get one line from the command line, and no result."""
 
+import re
 from pathlib import Path
 
 import networkx as nx
@@ -124,10 +125,10 @@ def test_a_folder_of_pathways(refusal, monkeypatch, limit, value, message):
     assert message in refusal("pathways", ".", "--data", VALUES)
 
 
-@pytest.mark.parametrize("limit", ["MAX_SHEET_ROWS", "MAX_SHEET_CELLS"])
+@pytest.mark.parametrize("limit", ["MAX_SHEET_ROWS", "MAX_SHEET_CELLS", "MAX_SHEET_BYTES"])
 def test_a_sample_sheet(refusal, monkeypatch, limit):
     monkeypatch.setattr(limits, limit, 3)
     table = write("v.csv", "gene,a,b,c,d\nATM,1,2,3,4\nTP53,4,3,2,1")
     sheet = write("s.csv", "sample,group\na,control\nb,control\nc,drug\nd,drug")
     line = refusal("flux", PATHWAY, "--data", table, "--samples", sheet)
-    assert "s.csv is past the limit" in line
+    assert re.search("s.csv .* the limit", line)

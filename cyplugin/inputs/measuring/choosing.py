@@ -13,7 +13,8 @@ from cyplugin.inputs.measuring.columns import Column, Columns
 from cyplugin.inputs.measuring.estimates import Estimates
 from cyplugin.inputs.measuring.groups import Groups, chosen, same_name
 from cyplugin.inputs.measuring.names import by_name, evident_groups
-from cyplugin.inputs.measuring.sheet import Sheet, read_sheet
+from cyplugin.inputs.measuring.sheet import Sheet
+from cyplugin.inputs.measuring.sheet_reading import read_sheet
 from cyplugin.inputs.reading import Reading, names_in
 from cyplugin.model.cells import find_column
 

@@ -1,5 +1,8 @@
 """Controls, replicates and sample sheets. All values here are invented."""
 
+from io import StringIO
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -216,3 +219,16 @@ def test_a_group_is_one_however_it_is_typed(groups, conditions):
     names = [f"s{k}" for k in range(6)]
     sheet = pd.DataFrame({"sample": names, "group": groups})
     assert measure(experiment(names), samples=sheet, scale="log2").facts.conditions == conditions
+
+
+def test_the_sample_sheet_can_be_a_later_sheet_of_the_tables_workbook():
+    with pd.ExcelWriter("study.xlsx") as book:
+        for name, text in {"intensities": TABLE, "design": SHEET}.items():
+            pd.read_csv(StringIO(text)).to_excel(book, sheet_name=name, index=False)
+    assert changes(Path("study.xlsx"), samples="study.xlsx", group="group") == EXPECTED
+
+
+@pytest.mark.parametrize("gap", ["NaN", "n/a", "#N/A"])
+def test_a_mark_for_a_missing_group_is_no_group(gap):
+    sheet = write("s.csv", SHEET.replace("s4,drug", f"s4,{gap}"))
+    assert changes(TABLE, samples=sheet, group="group") == {"drug": {"A": 2, "B": -1}}
