@@ -132,3 +132,11 @@ def test_a_sample_sheet(refusal, monkeypatch, limit):
     sheet = write("s.csv", "sample,group\na,control\nb,control\nc,drug\nd,drug")
     line = refusal("flux", PATHWAY, "--data", table, "--samples", sheet)
     assert re.search("s.csv .* the limit", line)
+
+
+def test_a_table_with_long_rows_is_read():
+    genes, digits = ["ATM", "TP53", *(f"G{k}" for k in range(700))], "0" * 200
+    rows = (f"{name},1.{digits}" + f",-2.{digits}" * 701 for name in ("early", "late"))
+    table = write("v.csv", "\n".join([",".join(["sample", *genes]), *rows]))
+    nodes = cyplugin.flux(PATHWAY, table, scale="log2").nodes.set_index("name")
+    assert nodes.loc[["ATM", "TP53"], "value_late"].tolist() == [1, -2]

@@ -45,10 +45,7 @@ def read_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
 def dialect(file: File, content: str, separators: str = SEPARATORS) -> tuple[str, int]:
     """Find the separator, and how many cells a line has at most."""
     sample = [line for line in content[:2_000_000].split("\n", 300)[:300] if line.strip()]
-    try:
-        splits = {separator: _split(sample, separator) for separator in separators}
-    except csv.Error:
-        raise _irregular(file, _OPEN) from None
+    splits = {separator: _split(sample, separator) for separator in separators}
     separator = max(separators, key=lambda candidate: _fit(candidate, splits[candidate]))
     width = max(map(len, splits[separator]), default=1)
     if width > MAX_COLUMNS:
@@ -72,7 +69,14 @@ def trimmed(grid: pd.DataFrame) -> pd.DataFrame:
 
 
 def _split(lines: list[str], separator: str) -> list[list[str]]:
-    return [next(csv.reader([line], delimiter=separator, skipinitialspace=True)) for line in lines]
+    return [_cells(line, separator) for line in lines]
+
+
+def _cells(line: str, separator: str) -> list[str]:
+    try:
+        return next(csv.reader([line], delimiter=separator, skipinitialspace=True))
+    except csv.Error:  # it takes no cell of 128 KB, which a wide row is under another separator
+        return line.split(separator)
 
 
 def _fit(separator: str, rows: list[list[str]]) -> tuple[float, bool, int]:

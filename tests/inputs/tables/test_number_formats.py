@@ -11,23 +11,21 @@ from tests.inputs.measured import changes, measure
 def counts(rows):
     rng = np.random.default_rng(0)
     numbers = rng.poisson(rng.lognormal(5.5, 1.5, (rows, 1)), (rows, 10))
-    names = [f"{group}_{k}" for group in ("ctrl", "drug") for k in range(5)]
+    names = [f"{group}_{k}" for group in ("ctrl", "drug") for k in range(1, 6)]
     return pd.DataFrame(numbers, pd.Index([f"G{k}" for k in range(rows)], name="gene"), names)
 
 
 @pytest.mark.parametrize("rows", [300, 2_100], ids=["as text", "as a matrix"])
 def test_a_point_that_marks_thousands_is_not_taken_for_decimals(rows):
     german = counts(rows).map("{:,}".format).to_csv(sep=";").replace(",", ".")
-    with pytest.raises(InputError, match=r"ctrl_0.* seems to mark thousands"):
+    with pytest.raises(InputError, match=r"ctrl_1.* seems to mark thousands"):
         measure(german)
 
 
 @pytest.mark.parametrize("divisor", [1, 2, 8, 100, 1_000])
 def test_small_counts_and_true_decimals_are_read(divisor):
     table = counts(300).clip(1, 999) / divisor
-    assert measure(table.to_csv(), scale="ratio", control=list(table)[:5]).facts.conditions == [
-        "drug"
-    ]
+    assert measure(table.to_csv(), scale="ratio").facts.conditions == ["drug"]
 
 
 @pytest.mark.parametrize(
