@@ -21,7 +21,8 @@ from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike
 from cyplugin.model.network import Network
 from cyplugin.model.summary import Facts, Summary
 from cyplugin.resources.genes import genes_of
-from cyplugin.result import Findings, Result
+from cyplugin.result import Result
+from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
 from engine.base import silent
 

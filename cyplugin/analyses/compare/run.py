@@ -28,7 +28,8 @@ from cyplugin.inputs.tables.measurements import ValuesLike
 from cyplugin.model.condition import find_condition
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.contents import Chart
-from cyplugin.result import Findings, Result
+from cyplugin.result import Result
+from cyplugin.result.findings import Findings
 from cyplugin.views.columns import SourceColumns
 from cyplugin.views.view import View
 from engine.base import silent

@@ -23,7 +23,8 @@ from cyplugin.base.options import Progress
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.reading import Reading
 from cyplugin.inputs.tables.measurements import ValuesLike
-from cyplugin.result import Findings, Result
+from cyplugin.result import Result
+from cyplugin.result.findings import Findings
 from cyplugin.views.drawings.choice import drawing_for
 from cyplugin.views.view import View
 from engine.base import silent

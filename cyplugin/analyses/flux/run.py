@@ -25,7 +25,8 @@ from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart
-from cyplugin.result import Findings, Result
+from cyplugin.result import Result
+from cyplugin.result.findings import Findings
 from cyplugin.views.columns import SourceColumns
 from cyplugin.views.drawings.choice import drawing_for
 from cyplugin.views.drawings.painted import value_table, values_view

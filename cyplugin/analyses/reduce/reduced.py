@@ -19,7 +19,7 @@ from cyplugin.model.scoring.scores import Scores, convergence_errors, score
 from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
-from cyplugin.result import Findings
+from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
 from engine.correlation import correlations
 from engine.graph import Edges

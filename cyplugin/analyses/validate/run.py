@@ -24,7 +24,8 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.reading import Reading, RowReading
 from cyplugin.inputs.tables.measurements import MeasuredLike, ValuesLike
 from cyplugin.outputs.folder.contents import Chart
-from cyplugin.result import Findings, Result
+from cyplugin.result import Result
+from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
 from engine.base import silent
 from engine.correlation import MIN_SAMPLES

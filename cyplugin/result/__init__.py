@@ -1,27 +1,26 @@
 """What every analysis returns."""
 
 import html
-from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, ClassVar, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
-from cyplugin.base.errors import InputError
-from cyplugin.base.options import Option
 from cyplugin.base.options.delivery import FOLDER, OUTPUTS, STRIPES, URL, Outputs, Stripes
 from cyplugin.base.signatures import takes
 from cyplugin.inputs.files import PathLike
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
 from cyplugin.model.summary import Summary
-from cyplugin.outputs.folder.contents import Chart, Contents, write_contents
+from cyplugin.outputs.folder.contents import Contents, write_contents
 from cyplugin.outputs.folder.record import Call, versions
 from cyplugin.outputs.page.document import in_a_frame
 from cyplugin.outputs.page.report import Report
+from cyplugin.result.findings import Findings
+from cyplugin.result.options import COUNT, REPLACE, SOURCE, TARGET
 from cyplugin.views.columns import SourceColumns
 from cyplugin.views.pictures.stripes import with_stripes
 from cyplugin.views.view import View
@@ -31,46 +30,6 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from cyplugin.bridge.push import Pushed
-
-SOURCE = Option(
-    "source", str, None, "Source", "The name of the measured node that the edge leaves."
-)
-TARGET = Option("target", str, None, "Target", "The name of the measured node that it reaches.")
-COUNT = Option("count", int, 3, "Routes", "How many routes, at most.", at_least=1, at_most=100)
-REPLACE = Option(
-    "replace",
-    bool,
-    True,
-    "Replace",
-    "Whether to replace an earlier result in the folder. If not, the new folder gets a number.",
-)
-
-
-class Findings(ABC):
-    """What an analysis keeps beside its tables. The rest is made from this data on demand."""
-
-    panel_for_each_condition: ClassVar[bool] = True
-    """Whether a view's figure may show all conditions, or only the one that colours it."""
-
-    @abstractmethod
-    def views(self) -> list[View]:
-        """Make the pictures, the main one first."""
-
-    def matches(self) -> pd.DataFrame | None:
-        """Say what became of each row of the values."""
-        return None
-
-    def charts(self) -> dict[str, Chart]:
-        """Return further figures, by the name of their file."""
-        return {}
-
-    def source_columns(self) -> SourceColumns | None:
-        """Return the columns for the source network."""
-        return None
-
-    def routes(self, source: str, target: str, count: int) -> pd.DataFrame:
-        """List the likeliest routes behind an edge."""
-        raise InputError("Only a reduced network has hidden routes.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
