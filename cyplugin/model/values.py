@@ -11,6 +11,7 @@ from cyplugin.model.condition import Condition, find_condition
 from cyplugin.model.facts.values import ValueFacts
 from cyplugin.model.measurements import Measurements, Replicates, is_flat
 from cyplugin.model.network import Network
+from cyplugin.model.readings import Reading, as_cell
 from cyplugin.model.rows import Rows
 from engine.base import Bools, Floats, Ints
 
@@ -74,15 +75,12 @@ class Values:
         return pd.DataFrame(columns)
 
     def _row_columns(self, nodes: Ints) -> dict[str, "pd.Series[str]"]:
-        """Write all of each node's antibodies and sites, as "Akt=0.11; Akt_pS473=-2.84*".
-
-        The total protein comes first, then the sites along it. A star marks a change.
-        """
+        """Write all of each node's antibodies and sites: the total, then along the protein."""
         links, measurements = self.rows.links, self.measurements
         own = np.isin(links.node, nodes) & measurements.has_value[links.row]
         rows, features, fdr = links.row[own], measurements.features, measurements.fdr
-        labels = [label.replace(";", ",") for label in features.labels[rows]]
-        keys = [links.node[own], features.places(rows), np.array(labels, dtype=object)]
+        labels = np.array(features.labels[rows], dtype=object)
+        keys = [links.node[own], features.places(rows), labels]
         means = pd.DataFrame(measurements.change[:, rows].T).groupby(keys).mean()
         least = (
             None if fdr is None else pd.DataFrame(fdr[:, rows].T).groupby(keys).min().to_numpy().T
@@ -92,12 +90,12 @@ class Values:
         for condition, values, stars in zip(
             self.conditions, means.to_numpy().T, changed, strict=True
         ):
-            cells: dict[int, list[str]] = {node: [] for node in nodes.tolist()}
+            cells: dict[int, list[Reading]] = {node: [] for node in nodes.tolist()}
             for (node, _, label), value, star in zip(
                 means.index, values.tolist(), stars.tolist(), strict=True
             ):
-                cells[node].append(f"{label}={value:.4g}".removesuffix("nan") + "*" * star)
-            columns[condition.column("rows")] = pd.Series(map("; ".join, cells.values()), dtype=str)
+                cells[node].append(Reading(label, value, star))
+            columns[condition.column("rows")] = pd.Series(map(as_cell, cells.values()), dtype=str)
         return columns
 
     def provenance(self, nodes: Ints | slice = slice(None)) -> dict[str, np.ndarray]:

@@ -84,7 +84,7 @@ class Server:
             webbrowser.open(page)
         how = (
             "To add CyFlux, install the Desktop Service App in Cytoscape and run this again. In "
-            f"Cytoscape Web, add these as service apps: {' and '.join(urls.values())}"
+            f"Cytoscape Web, add these as service apps: {' '.join(urls.values())}"
         )
         lines = [("", "It is open in Cytoscape's side pane")] if in_pane else []
         return [*lines, ("Apps menu", "Look under Apps > CyFlux" if in_menu else how)]

@@ -11,7 +11,7 @@ import cyplugin
 from cyplugin.base import limits
 from cyplugin.server import Server
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import choose, eventually, in_menu, pick, table_in, viewer
+from tests.server.actions import choose, eventually, finish, in_menu, pick, set_up, table_in, viewer
 
 CLICK_EDGE = """async (route) => {
     const app = await started;
@@ -125,3 +125,18 @@ def test_an_edge_of_cytoscapes_network_selects_its_routes_there(page, server, de
     selected = {row["name"] for row in desktop.rows(source, "node") if row["selected"]}
     assert selected == {"EGFR", "GRB2", "SOS1", "KRAS", "BRAF", "RAF1", "MAP2K1", "MAPK1"}
     expect(page.locator("#link")).to_have_text("Cytoscape follows this page.")
+
+
+def test_a_download_before_the_viewer_has_started_has_no_other_runs_filter(page, server):
+    runs = [finish(server.bench, set_up(server.bench, "reduce", PATHWAY, VALUES)) for _ in "ab"]
+    runs[0].write("screen", {"filter": {"top": 3}})
+    page.goto(server.first_page)
+    page.click(f"a[href$='{runs[0].id}']")
+    expect(viewer(page).locator("#caption")).to_contain_text("he 3 highest")
+    page.route("**/viewer", lambda slow: slow.fulfill(body=""))
+    page.get_by_role("link", name="CyFlux").click()
+    page.click(f"a[href$='{runs[1].id}']")
+    with page.expect_download() as download:
+        in_menu(page, "Download", "What is on screen")
+    edges = table_in(download.value.path(), "edges.tsv")
+    assert len(edges) == len(pd.read_table(runs[1].result / "edges.tsv"))

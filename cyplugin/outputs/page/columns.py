@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.condition import Condition, Quantity
+from cyplugin.model.readings import from_cell
 from cyplugin.views.colouring import Colouring
 
 _DIGITS = 4
@@ -44,16 +45,16 @@ def series(table: pd.DataFrame, conditions: Sequence[Condition]) -> list[dict[st
     return [
         {"label": label, "help": meaning, "cells": cells}
         for quantity, (label, meaning) in _SERIES.items()
-        if (cells := by_condition(table, quantity, conditions))
+        if (cells := _by_condition(table, quantity, conditions))
     ]
 
 
-def by_condition(
-    table: pd.DataFrame, quantity: Quantity, conditions: Sequence[Condition]
-) -> dict[str, list[Any]]:
-    """Return the cells of one quantity, for each condition that has it."""
-    names = ((condition.name, condition.column(quantity)) for condition in conditions)
-    return {name: plain(table[column]) for name, column in names if column in table}
+def sites(nodes: pd.DataFrame, conditions: Sequence[Condition]) -> dict[str, list[Any]]:
+    """Return each node's sites and antibodies by condition, as their name, value and change."""
+    return {
+        name: [list(map(list, from_cell(cell or ""))) for cell in cells]
+        for name, cells in _by_condition(nodes, "rows", conditions).items()
+    }
 
 
 def about_flux(colours: Colouring) -> dict[str, str]:
@@ -80,3 +81,11 @@ def plain(column: pd.Series) -> list[Any]:
     size = np.log10(np.abs(numbers), out=np.zeros(len(numbers)), where=np.abs(numbers) > 0)
     scale = 10 ** np.clip(_DIGITS - 1 - np.floor(size), 0, 300)
     return list((np.round(numbers * scale) / scale).tolist())
+
+
+def _by_condition(
+    table: pd.DataFrame, quantity: Quantity, conditions: Sequence[Condition]
+) -> dict[str, list[Any]]:
+    """Return the cells of one quantity, for each condition that has it."""
+    names = ((condition.name, condition.column(quantity)) for condition in conditions)
+    return {name: plain(table[column]) for name, column in names if column in table}

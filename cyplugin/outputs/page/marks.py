@@ -66,4 +66,4 @@ def _legend(each: list[View]) -> dict[str, Any]:
     for section in sections(each, hidden=True):
         key.append(section)
     drawn = [parts.part(mark.placed(0, 1)) for mark in key.marks]
-    return {"parts": drawn, "width": key.width + 4, "height": key.height + 2}
+    return {"parts": drawn, "height": key.height + 2}

@@ -75,7 +75,7 @@ def _nodes(view: View, conditions: list[Condition]) -> dict[str, Any]:
         "edge_count": nodes["edge_count"].tolist() if "edge_count" in nodes else None,
         "facts": columns.facts(nodes),
         "series": columns.series(nodes, conditions),
-        "sites": columns.by_condition(nodes, "rows", conditions),
+        "sites": columns.sites(nodes, conditions),
     }
 
 

@@ -27,7 +27,10 @@ def changed_nodes(view: View) -> Bools | None:
 
 
 def named(view: View, gene: str) -> Bools:
-    """Mark the nodes that go by a name, a label, or a label's first word."""
+    """Mark the nodes that go by a name, a label, or a label's first word.
+
+    A drawing's captions and shapes have no label, and go by nothing.
+    """
     wanted = gene.strip().casefold()
     found = np.array(
         [
@@ -35,6 +38,7 @@ def named(view: View, gene: str) -> Bools:
             for name, label in zip(text(view.nodes["name"]), text(view.nodes["label"]), strict=True)
         ]
     )
+    found &= text(view.nodes["label"]) != ""
     if not found.any():
         raise InputError(f"The view has no node called {gene!r}.")
     return found

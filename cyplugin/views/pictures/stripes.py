@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import replace
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -10,6 +9,7 @@ import pandas as pd
 from cyplugin.base.options.delivery import Stripes
 from cyplugin.model.cells import text
 from cyplugin.model.condition import Condition
+from cyplugin.model.readings import Reading, from_cell
 from cyplugin.views.once import once_per_view
 from cyplugin.views.view import View
 
@@ -21,24 +21,16 @@ _TIME = re.compile(
 )
 
 
-class Stripe(NamedTuple):
-    """One of a node's values."""
-
-    name: str
-    value: float
-    changed: bool
-
-
 @once_per_view
-def stripes(view: View) -> dict[int, list[Stripe]]:
+def stripes(view: View) -> dict[int, list[Reading]]:
     """Return the stripes of each node that has several, from left to right."""
     if conditions := striped_conditions(view):
         return _of_conditions(view, conditions)
     column = view.condition and view.condition.column("rows")
     if column not in view.nodes or (view.colouring and view.colouring.stripes == "none"):
         return {}
-    cells = enumerate(text(view.nodes[column]))
-    return {row: list(map(_read, cell.split("; "))) for row, cell in cells if "; " in cell}
+    readings = enumerate(map(from_cell, text(view.nodes[column])))
+    return {row: its for row, its in readings if len(its) > 1}
 
 
 def with_stripes(view: View, how: Stripes) -> View:
@@ -71,17 +63,12 @@ def seconds(names: list[str]) -> list[float]:
     return [float(m[1] or m[4]) * _SECONDS[(m[2] or m[3])[0].lower()] for m in found]
 
 
-def _of_conditions(view: View, conditions: list[Condition]) -> dict[int, list[Stripe]]:
+def _of_conditions(view: View, conditions: list[Condition]) -> dict[int, list[Reading]]:
     assert view.colouring is not None
     names = [view.colouring.title_of(condition.name) for condition in conditions]
     values = np.column_stack([view.node_values(condition) for condition in conditions])
     changed = np.column_stack([view.changed(condition) for condition in conditions])
     return {
-        row: list(map(Stripe, names, values[row].tolist(), changed[row].tolist()))
+        row: list(map(Reading, names, values[row].tolist(), changed[row].tolist()))
         for row in np.flatnonzero(pd.notna(values).any(axis=1)).tolist()
     }
-
-
-def _read(cell: str) -> Stripe:
-    name, _, value = cell.rpartition("=")
-    return Stripe(name, float(value.removesuffix("*") or "nan"), value.endswith("*"))

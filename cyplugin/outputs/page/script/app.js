@@ -136,6 +136,7 @@ export class App {
     byId("title").textContent = [shown.title, shown.condition.title].filter(Boolean).join(", ");
     byId("caption").textContent = capitalised(shown.caption.join("; "));
     byId("empty").hidden = scene.rows.length > 0;
+    byId("save").disabled = scene.rows.length === 0;
     showDetails(this, shown);
     stage.show(scene, this.selection, `${scene.boxes.key} ${state.filter.gene}`);
     this.views.show(state.view);

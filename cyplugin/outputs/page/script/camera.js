@@ -1,5 +1,7 @@
 // Which part of the plane the canvas shows.
 
+import { clamped } from "./geometry.js";
+
 const [LEAST_SCALE, MOST_SCALE, MOST_ON_OPENING] = [0.02, 6, 1.25];
 const [LEAST_LABEL, NARROWEST_FOR_LABELS] = [10, 600];
 
@@ -72,5 +74,3 @@ export class Camera {
     return { left, top, width: this.width / this.scale, height: this.height / this.scale };
   }
 }
-
-export const clamped = (value, least, most) => Math.min(most, Math.max(least, value));

@@ -1,11 +1,11 @@
 // All that is known of the selected node or edge.
 
 import { button, byId, el, fill, table } from "./dom.js";
-import { columnsIn, edgeName, sitesIn, titleOfCondition } from "./facts.js";
+import { columnsIn, edgeName, titleOfCondition } from "./facts.js";
 import { touching } from "./filtering.js";
 import { counted, withArrows, written } from "./wording.js";
 
-const MOST_EDGES = 200;
+const [MOST_EDGES, FEW_PAPERS] = [200, 12];
 const SIGNS = {
   activates: (a, b, isLevel) => `${a} ${isLevel ? "raises" : "activates"} ${b}.`,
   inhibits: (a, b, isLevel) => `${a} ${isLevel ? "lowers" : "inhibits"} ${b}.`,
@@ -99,18 +99,15 @@ function byCondition({ view, condition }, kind, row) {
 }
 
 function ofSites({ view, condition }, row) {
-  const lines = Object.entries(view.nodes.sites).map(([name, cells]) => [
-    name,
-    sitesIn(cells[row]),
-  ]);
+  const lines = Object.entries(view.nodes.sites).map(([name, cells]) => [name, cells[row]]);
   const sites = lines[0]?.[1] ?? [];
   if (!sites.length) return null;
-  const cell = ({ value, changed }) => (changed ? el("b", {}, `${written(value)}*`) : value);
-  const rows = sites.map(({ name }, k) => [name, ...lines.map(([, its]) => cell(its[k]))]);
+  const cell = ([, value, changed] = []) => (changed ? el("b", {}, `${written(value)}*`) : value);
+  const rows = sites.map(([name], k) => [name, ...lines.map(([, its]) => cell(its[k]))]);
   const heading = ([name]) =>
     el(name === condition.name ? "b" : "span", {}, titleOfCondition(view, name));
   const values = table(["", ...lines.map(heading)], rows, written);
-  const hasStar = lines.some(([, its]) => its.some(({ changed }) => changed));
+  const hasStar = lines.some(([, its]) => its.some(([, , changed]) => changed));
   return section(
     "Sites and antibodies",
     scrolling(values),
@@ -130,18 +127,19 @@ function ofMatches({ columns, rows }, name) {
 function ofRoute({ route, probability, sign, references }) {
   const effect = { 1: "activates", "-1": "inhibits" }[sign];
   const notes = [probability && `probability ${written(probability)}`, effect].filter(Boolean);
-  const steps = (references ? references.split(" | ") : []).map((step) => {
-    const cut = step.lastIndexOf(": ") + 1;
-    const ids = step.slice(cut).trim().split(";");
-    return el(
-      "p",
-      { className: "cited" },
-      `${withArrows(step.slice(0, cut)) || "PubMed:"} `,
-      ids.map(toPubMed),
-    );
-  });
+  const steps = references && references.split(" | ").map(ofStep);
   const facts = notes.length && el("span", { className: "quiet" }, ` (${notes.join(", ")})`);
   return el("div", { className: "route" }, route && el("p", {}, withArrows(route), facts), steps);
+}
+
+/** Link the papers of "A -> B: 11;22". A long list is folded. */
+function ofStep(step) {
+  const cut = step.lastIndexOf(": ") + 1;
+  const links = step.slice(cut).trim().split(";").map(toPubMed);
+  const [first, rest] = [links.slice(0, FEW_PAPERS), links.slice(FEW_PAPERS)];
+  const more = rest.length && el("details", {}, el("summary", {}, `${rest.length} more`), rest);
+  const name = withArrows(step.slice(0, cut)) || "PubMed:";
+  return el("div", { className: "cited" }, `${name} `, first, more);
 }
 
 function toPubMed(id) {

@@ -18,11 +18,3 @@ export function columnsIn(view, kind, name) {
   const flux = kind === "edge" && view.conditions.find((its) => its.name === name)?.flux;
   return flux ? [{ ...view.flux, cells: flux }, ...columns] : columns;
 }
-
-/** Split a cell such as "Akt=0.11; Akt_pS473=-2.84*" into each site's name, value and star. */
-export function sitesIn(cell) {
-  return (cell ? cell.split("; ") : []).map((entry) => {
-    const [, name, value, star] = entry.match(/^(.*)=(.*?)(\*?)$/s) ?? [entry, entry, "", ""];
-    return { name, value: value === "" ? null : Number(value), changed: Boolean(star) };
-  });
-}

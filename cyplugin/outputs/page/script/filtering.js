@@ -45,7 +45,7 @@ export function applyFilter(view, filter) {
 export function nodesCalled(view, gene) {
   const wanted = gene.trim().toLowerCase();
   const { name, label } = view.nodes;
-  const answers = (row) => [name[row], label[row], label[row].split(" ")[0]];
+  const answers = (row) => (label[row] ? [name[row], label[row], label[row].split(" ")[0]] : []);
   return [...name.keys()].filter((row) => answers(row).some((x) => x.toLowerCase() === wanted));
 }
 

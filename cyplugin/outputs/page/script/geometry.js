@@ -1,5 +1,7 @@
 // Points are pairs of x and y, with y running down.
 
+export const clamped = (value, least, most) => Math.min(most, Math.max(least, value));
+
 export const distance = (a, b) => Math.hypot(b[0] - a[0], b[1] - a[1]);
 
 export const towards = (a, b, share) => [
@@ -60,7 +62,7 @@ export function distanceToCourse(point, points) {
   for (let k = 1; k < points.length; k++) {
     const [a, b] = [points[k - 1], points[k]];
     const along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1]);
-    const share = Math.max(0, Math.min(1, along / (distance(a, b) ** 2 || 1)));
+    const share = clamped(along / (distance(a, b) ** 2 || 1), 0, 1);
     least = Math.min(least, distance(point, towards(a, b, share)));
   }
   return least;

@@ -3,7 +3,7 @@
 import { App } from "./app.js";
 import { byId, onEntered } from "./dom.js";
 import { listenToGestures } from "./gestures.js";
-import { savePicture } from "./legend.js";
+import { savePicture } from "./saving.js";
 
 async function unpack(text) {
   const bytes = Uint8Array.from(atob(text), (character) => character.charCodeAt(0));
@@ -22,7 +22,8 @@ function listenToButtons(app) {
   };
   byId("reset").onclick = () => app.reset();
   byId("tidy").onclick = () => app.tidy();
-  byId("save").onclick = () => savePicture(app.stage.scene, byId("title").textContent);
+  byId("save").onclick = () =>
+    savePicture(app.stage.scene, byId("title").textContent, byId("caption").textContent);
   const search = byId("search");
   const find = () => {
     const text = search.value.trim();

@@ -6,6 +6,28 @@ import { surroundings } from "./scene.js";
 const [HALO, VEIL] = ["#FFD75E", "#FFFFFFC0"];
 const [LEAST_TEXT, LEAST_HEAD, LEAST_DASH] = [3, 0.25, 2]; // smaller ones would be a blur
 
+/** Size and clear a canvas to show a rectangle at a scale, and return its context. */
+export function blank(canvas, { left, top, width, height }, scale) {
+  [canvas.width, canvas.height] = [Math.round(width * scale), Math.round(height * scale)];
+  const context = canvas.getContext("2d");
+  context.lastFont = null;
+  context.fillStyle = "#FFFFFF";
+  context.fillRect(0, 0, canvas.width, canvas.height);
+  context.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
+  return context;
+}
+
+/** Measure how far to the right paths and left-aligned text reach, in this computer's fonts. */
+export function reachOf(parts) {
+  const context = document.createElement("canvas").getContext("2d");
+  const ends = parts.flatMap(({ text, font, x, points }) => {
+    if (text === undefined) return points.map(([across]) => across);
+    context.font = font;
+    return x + context.measureText(text).width;
+  });
+  return Math.ceil(Math.max(0, ...ends));
+}
+
 /** Draw a scene, on a context that is scaled by `scale`. Around a `selection`, the rest fades. */
 export function paintScene(context, scene, scale, selection) {
   context.lineJoin = "round";

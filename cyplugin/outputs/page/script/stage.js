@@ -3,7 +3,7 @@
 import { Camera } from "./camera.js";
 import { byId } from "./dom.js";
 import { extentOf } from "./geometry.js";
-import { paintDraft, paintScene } from "./painting.js";
+import { blank, paintDraft, paintScene } from "./painting.js";
 
 const OVERVIEW = 120;
 const [MOST_AT_ONCE, PAUSE] = [600, 250];
@@ -75,17 +75,6 @@ export class Stage {
     if (isCrowded) this.#finishing = setTimeout(paint, PAUSE, paintScene);
     drawOverview(byId("overview"), scene, camera.window);
   }
-}
-
-/** Size and clear a canvas to show a rectangle at a scale, and return its context. */
-export function blank(canvas, { left, top, width, height }, scale) {
-  [canvas.width, canvas.height] = [Math.round(width * scale), Math.round(height * scale)];
-  const context = canvas.getContext("2d");
-  context.lastFont = null;
-  context.fillStyle = "#FFFFFF";
-  context.fillRect(0, 0, canvas.width, canvas.height);
-  context.setTransform(scale, 0, 0, scale, -left * scale, -top * scale);
-  return context;
 }
 
 /** Show where the window is, if some of the nodes lie outside it. */

@@ -32,12 +32,9 @@ export class Tables {
     const { report, stage } = this.app;
     const shown = stage.scene ? [ofShown(stage.scene, "edge"), ofShown(stage.scene, "node")] : [];
     const { columns, rows, total, file, kind } = [...shown, ...report.tables][this.#place];
-    const wanted = byId("table-search").value.trim().toLowerCase();
-    const holds = (cell) =>
-      String(cell ?? "")
-        .toLowerCase()
-        .includes(wanted);
-    const found = rows.filter((row) => row.some(holds));
+    const wanted = searchable(byId("table-search").value.trim());
+    const holds = (cell) => cell !== null && searchable(written(cell)).includes(wanted);
+    const found = rows.filter((row) => !wanted || row.some(holds));
     if (this.#order) found.sort(comparing(...this.#order));
 
     const linked = (row) =>
@@ -72,6 +69,8 @@ export class Tables {
     this.show()[column].focus();
   }
 }
+
+const searchable = (text) => text.toLowerCase().replaceAll("−", "-");
 
 /** Order rows by a column, with the empty cells last. */
 const comparing = (k, way) => (a, b) =>

@@ -1,7 +1,7 @@
 // Kinds of control. Each is an `element` and a `show(value)`, and keeps no value of its own.
 
-import { clamped } from "./camera.js";
 import { el, onEntered } from "./dom.js";
+import { clamped } from "./geometry.js";
 
 /** `about` has a `label` and a `help`. `choices` are pairs of a value and its words. */
 export function menu(about, choices, choose) {

@@ -11,7 +11,8 @@ export function written(cell) {
   if (typeof cell === "boolean") return cell ? "yes" : "no";
   if (typeof cell !== "number") return cell;
   const size = Math.abs(cell);
-  let text = size < 1e-3 ? cell.toExponential(1) : cell.toFixed(size < 0.1 ? 3 : 2);
+  let text = size < 0.1 ? cell.toPrecision(2) : cell.toFixed(2);
+  if (size < 1e-3) text = cell.toExponential(1);
   if (Number.isInteger(cell)) text = String(cell);
   return text.replaceAll("-", "−");
 }

@@ -3,8 +3,9 @@
 (function () {
   const set = (id, props) => window.dash_clientside.set_props(id, props);
   const viewer = () => document.getElementById("viewer");
+  const keptAt = (frame) => new URL("screen", frame.src).href;
   const unsaved = new Map(); // the newest state, by the address that it is kept at
-  let shown = {};
+  const shown = new WeakMap(); // the state of each viewer that has started
   let isSaving = false;
   let hasStopped = false;
 
@@ -26,27 +27,31 @@
     if (unsaved.size) save();
   }
 
+  async function stateOf(frame) {
+    const address = keptAt(frame);
+    return shown.get(frame) ?? unsaved.get(address) ?? (await fetch(address)).json();
+  }
+
   window.addEventListener("message", async ({ source, data }) => {
-    if (!source || source !== viewer()?.contentWindow) return;
-    const address = new URL("screen", viewer().src).href;
+    const frame = viewer();
+    if (!source || source !== frame?.contentWindow) return;
     if (data.cyflux === "ready") {
-      const { style } = viewer();
-      style.visibility = "hidden"; // until it shows the state that it was left in
-      shown = unsaved.get(address) ?? (await (await fetch(address)).json());
-      source.postMessage({ cyflux: "state", state: shown }, "*");
-      style.visibility = "";
+      frame.style.visibility = "hidden"; // until it shows the state that it was left in
+      shown.set(frame, await stateOf(frame).catch(() => ({})));
+      source.postMessage({ cyflux: "state", state: shown.get(frame) }, "*");
+      frame.style.visibility = "";
     } else if (data.cyflux === "state") {
-      shown = data.state;
-      unsaved.set(address, data.state);
+      shown.set(frame, data.state);
+      unsaved.set(keptAt(frame), data.state);
       save();
     } else if (data.cyflux === "select") {
       set("selection", { data: data.selection });
     }
   });
 
-  document.addEventListener("click", ({ target }) => {
+  document.addEventListener("click", async ({ target }) => {
     const what = target.closest("[data-request]")?.dataset.request;
-    if (what) set("request", { data: { what, state: shown, at: Date.now() } });
+    if (what) set("request", { data: { what, state: await stateOf(viewer()), at: Date.now() } });
   });
 
   setInterval(async () => {
