@@ -31,9 +31,11 @@ nav:
       - report.md
       - cytoscape.md
       - figures.md
+      - record.md
       - results.md
   - Reference:
       - reference.md
       - methods.md
+      - layout.md
       - speed.md
       - development.md

@@ -13,22 +13,31 @@ TUTORIALS = Path(__file__).parents[2] / "docs" / "tutorials"
 
 @pytest.fixture
 def follow(shared, mirror, cyflux):
-    def run(name, table):
+    def run(name, table, saved_as="."):
         text = (TUTORIALS / name).read_text(encoding="utf-8")
-        shutil.copy(shared / "data" / table, ".")
+        shutil.copy(shared / "data" / table, saved_as)
         for file, cells in re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.+?)```", text, re.DOTALL):
             Path(file).write_text(cells, encoding="utf-8")
+        said = ""
         for command in re.findall(r"^cyflux (.+)", text, re.MULTILINE):
             done = cyflux(*shlex.split(command))
             assert done.returncode == 0, done.stderr
+            said += done.stdout + done.stderr
         named = re.findall(r"`(\w+/\w+\.\w+)`", text)
         assert [path for path in named if not Path(path).exists()] == []
+        return said
 
     return run
 
 
-def test_the_drug_experiment(follow):
-    follow("rppa.md", "perturbation/korkut_single_drugs.tsv")
+def test_the_drug_experiment(follow, shared):
+    text = (TUTORIALS / "rppa.md").read_text(encoding="utf-8")
+    with_genes = {name: label for label, name in re.findall(r"^([\w ]+\|(\w+))$", text, re.M)}
+    table = pd.read_table(shared / "data/perturbation/korkut_single_drugs.tsv", index_col=0)
+    as_in_cellbox = table.index.str.replace(r".*\||_", "", regex=True)
+    table.set_axis(as_in_cellbox).rename(with_genes).to_csv("drugs.csv")
+    said = follow("rppa.md", "perturbation/mdacc_antibodies.tsv", "antibodies.txt")
+    assert "25 links between changes in AKTi" in said
     edges = pd.read_table("drugs/edges.tsv").query("verdict_AKTi == 'agrees'")
     reached = edges.loc[edges["source"].str.contains("AKT1"), "target"]
     assert {"GSK3B", "TSC2"} <= set(reached)
@@ -45,7 +54,8 @@ def test_rna_with_replicates(follow):
 
 
 def test_the_curated_pathway(follow):
-    follow("pathway.md", "expression/GSE100099_raw_counts.tsv.gz")
+    said = follow("pathway.md", "expression/GSE100099_raw_counts.tsv.gz")
+    assert said.count("use --width readable") == 1
     assert "WP707" in list(pd.read_table("ranked/pathways.tsv")["id"][:15])
     values = pd.read_table("damage/nodes.tsv", index_col="name")["value_nutlin"]
     assert values["CDKN1A"] > 2
