@@ -6,6 +6,7 @@ only this account can read, so they outlast a server, and a second `cyflux serve
 
 import re
 import secrets
+import time
 from pathlib import Path
 
 from flask import Flask, Response, redirect, request
@@ -14,9 +15,9 @@ from werkzeug.wrappers import Response as Reply
 from cyplugin.base.errors import OutputError
 
 _TOKEN = re.compile("[0-9a-f]{32}")
-_YEAR = 365 * 24 * 3600
-_PUBLIC = ("/apps/", "/alive")
-"""These give out nothing that is kept: a task is known only to the client that sent its data."""
+_YEAR, _TIME_TO_OPEN = 365 * 24 * 3600, 300
+_PUBLIC = ("apps.", "transfers.alive")
+"""These endpoints give out nothing that is kept: a task is known only to its own client."""
 _REFUSAL = (
     "This panel is private to the account that started it.\n\n"
     "To get in, use the whole address that cyflux serve printed, or start CyFlux once more, by "
@@ -52,10 +53,11 @@ class Tokens:
         if not _TOKEN.fullmatch(token):
             return False
         try:
-            (self._folder / token).unlink()
+            made = (path := self._folder / token).stat().st_mtime
+            path.unlink()
         except FileNotFoundError:
             return False
-        return True
+        return time.time() - made < _TIME_TO_OPEN
 
     def is_lasting(self, token: str) -> bool:
         """Compare in constant time."""
@@ -73,6 +75,7 @@ def require_token(app: Flask, tokens: Tokens, port: int) -> None:
             reply = redirect(request.base_url)
             reply.set_cookie(cookie, tokens.lasting, _YEAR, httponly=True, samesite="Lax")
             return reply
-        if tokens.is_lasting(request.cookies.get(cookie, "")) or request.path.startswith(_PUBLIC):
+        is_public = (request.endpoint or "").startswith(_PUBLIC)
+        if is_public or tokens.is_lasting(request.cookies.get(cookie, "")):
             return None
         return Response(_REFUSAL, 403, mimetype="text/plain")

@@ -1,7 +1,9 @@
 """Only the account that started the panel gets in."""
 
+import os
 import stat
 import sys
+import time
 from urllib.parse import urlsplit
 
 import pytest
@@ -26,7 +28,7 @@ def test_without_the_token_nothing_of_a_run_is_served_or_changed(server, http, t
     run = finish(server.bench, set_up(server.bench, "flux", PATHWAY, VALUES))
     cookies = {f"cyflux-{port_of(server)}": token} if token else None
     own = [("GET", f"/runs/{run.id}/viewer"), ("PUT", f"/runs/{run.id}/screen")]
-    for method, path in [*own, ("GET", "/"), ("POST", "/_dash-update-component")]:
+    for method, path in [*own, ("GET", "/apps/other"), ("POST", "/_dash-update-component")]:
         reply = http.request(
             method, server.address + path, {"token": token}, json={"view": 1}, cookies=cookies
         )
@@ -42,6 +44,14 @@ def test_the_address_that_a_browser_is_started_with_works_once(server, http, ope
     assert http.get(*opened).ok  # by its cookie
     http.cookies.clear()
     assert http.get(*opened).status_code == 403
+
+
+def test_such_an_address_expires_unused(server, http, opened):
+    server.announce(open_panel=True)
+    for token in server.bench.runs.home.glob(".tokens-*/*"):
+        os.utime(token, (0, time.time() - 600))
+    assert http.get(*opened).status_code == 403
+    assert http.get(server.first_page).ok
 
 
 def test_a_second_start_shows_the_first(server, cyflux, http, opened):
