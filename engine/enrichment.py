@@ -13,7 +13,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy  # which loads `special` only once that is used
 
 from engine.base import Floats, Ints, Matrix
 from engine.statistics.tails import false_discovery_rates
@@ -69,7 +69,7 @@ def _tail(count: Floats, mean: Floats, dispersion: Floats) -> Floats:
     """Return the negative binomial chance of at least `count`, if variance is dispersion * mean."""
     tail, some = np.ones(count.shape), count > 0
     excess = dispersion[some] - 1
-    tail[some] = special.betainc(count[some], mean[some] / excess, excess / (excess + 1))
+    tail[some] = scipy.special.betainc(count[some], mean[some] / excess, excess / (excess + 1))
     return tail
 
 

@@ -20,10 +20,10 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows pipe cannot take every name
     try:
-        from cyplugin.cli.commands import app  # here, so that Ctrl-C is quiet from the start
+        from cyplugin.cli.commands import application  # here, so that Ctrl-C is quiet at once
 
         with terminal.notes_at_the_end():
-            app()
+            application(sys.argv[1:])()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except CyFluxError as error:

@@ -1,5 +1,7 @@
 """The Typer application, with every command in the order of `--help`."""
 
+from collections.abc import Collection
+from dataclasses import replace
 from typing import Annotated
 
 import typer
@@ -20,13 +22,21 @@ COMMANDS = (
     desktop.serve,
 )
 
-app = typer.Typer(
-    cls=PlainGroup,
-    add_completion=False,
-    no_args_is_help=True,
-    pretty_exceptions_enable=False,
-    context_settings={"help_option_names": ["-h", "--help"]},
-)
+
+def application(arguments: Collection[str]) -> typer.Typer:
+    """Make the application. Only a command among `arguments` gets its options, which take time."""
+    app = typer.Typer(
+        cls=PlainGroup,
+        add_completion=False,
+        no_args_is_help=True,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_cyflux)
+    for command in COMMANDS:
+        declared = command if command.name in arguments else replace(command, options=())
+        app.command(command.name, cls=PlainCommand, help=command.help)(declared.for_typer())
+    return app
 
 
 def _print_version(asked: bool) -> None:
@@ -37,7 +47,6 @@ def _print_version(asked: bool) -> None:
         raise typer.Exit
 
 
-@app.callback()
 def _cyflux(
     version: Annotated[
         bool,
@@ -47,7 +56,3 @@ def _cyflux(
     ] = False,
 ) -> None:
     """Put your data on a network or pathway, and find the links that account for what changed."""
-
-
-for _command in COMMANDS:
-    app.command(_command.name, cls=PlainCommand, help=_command.help)(_command.for_typer())

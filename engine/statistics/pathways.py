@@ -10,7 +10,7 @@ References: Wu and Smyth, Nucleic Acids Res 40(17), 2012; Simes, Biometrika 73(3
 from dataclasses import dataclass
 
 import numpy as np
-from scipy import special
+import scipy  # which loads `special` only once that is used
 
 from engine.base import Floats, Matrix
 from engine.statistics.tails import false_discovery_rates
@@ -39,7 +39,7 @@ def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_fdr: Float
     score = np.array([_against_others(members, rows_of, row) for row in size])
     rows_in = (members @ rows_of).tocsr()
     changing = np.array([_simes(rows_in, _p_values(row)) for row in row_fdr])
-    p = np.maximum(special.ndtr(-score), changing)
+    p = np.maximum(scipy.special.ndtr(-score), changing)
     return Ranking(score, p, false_discovery_rates(p))
 
 
@@ -59,7 +59,7 @@ def _normal_scores(values: Floats) -> Floats:
     """Replace values by the normal quantiles of their ranks. Ties share the mean of theirs."""
     known = ~np.isnan(values)
     _, tie, counts = np.unique(values[known], return_inverse=True, return_counts=True)
-    quantiles = special.ndtri((np.arange(len(tie)) + 0.5) / max(len(tie), 1))
+    quantiles = scipy.special.ndtri((np.arange(len(tie)) + 0.5) / max(len(tie), 1))
     scores = np.full(len(values), np.nan)
     scores[known] = (np.bincount(np.sort(tie), quantiles) / counts)[tie]
     return scores

@@ -4,8 +4,8 @@ Reference: Benjamini and Hochberg, J R Stat Soc B 57(1), 1995.
 """
 
 import numpy as np
+import scipy  # which loads `special` only once that is used
 from numpy.polynomial import Chebyshev
-from scipy import special
 
 from engine.base import Floats
 
@@ -24,13 +24,13 @@ def t_tail(t: Floats, freedom: Floats) -> Floats:
     """
     most = np.nanmax(freedom, initial=1.0)
     log_tail = Chebyshev.interpolate(
-        lambda u: np.log(special.stdtr(most, -np.sinh(u))), _DEGREE, [0, np.arcsinh(_NEAR)]
+        lambda u: np.log(scipy.special.stdtr(most, -np.sinh(u))), _DEGREE, [0, np.arcsinh(_NEAR)]
     )
     usual = (freedom == most) & (np.abs(t) <= _NEAR)
     tail, near = np.empty(t.shape), t[usual]
     beyond = np.exp(log_tail(np.arcsinh(np.abs(near)))).clip(max=0.5)
     tail[usual] = np.where(near < 0, 1 - beyond, beyond)
-    tail[~usual] = special.stdtr(np.broadcast_to(freedom, t.shape)[~usual], -t[~usual])
+    tail[~usual] = scipy.special.stdtr(np.broadcast_to(freedom, t.shape)[~usual], -t[~usual])
     return tail
 
 

@@ -12,7 +12,7 @@ Law, Chen, Shi and Smyth, Genome Biol 15:R29, 2014, doi:10.1186/gb-2014-15-2-r29
 """
 
 import numpy as np
-from scipy import special
+import scipy  # which loads `special` only once that is used
 
 from engine.base import Floats, Ints
 
@@ -43,20 +43,20 @@ def moderated(
         return np.where(varies, variance, np.nan), np.where(varies, freedom, np.nan)
     floored = np.maximum(variance[varies], _FLOOR * np.median(variance[varies]))
     half, kind = np.arange(1, freedom.max() + 1) / 2, freedom[varies] - 1
-    e = np.log(floored) + (np.log(half) - special.digamma(half))[kind]
+    e = np.log(floored) + (np.log(half) - scipy.special.digamma(half))[kind]
     basis = np.ones((1, len(variance))) if level is None else _spline(level, level[varies])
     known = basis[:, varies]
     weights, _, rank, _ = np.linalg.lstsq(known @ known.T, known @ e)
     mean = weights @ basis
     spread = np.sum((e - mean[varies]) ** 2) / (len(e) - rank)
-    excess = spread - special.polygamma(1, half)[kind].mean()
+    excess = spread - scipy.special.polygamma(1, half)[kind].mean()
 
     pooled = float(freedom[varies].sum())  # all that there is to share
     if excess <= 0:
         prior = np.exp(mean) if len(basis) > 1 else np.full(len(mean), floored.mean())
         return prior, np.full(len(mean), pooled)
     d0 = 2 * _inverse_trigamma(excess)
-    prior = np.exp(mean + special.digamma(d0 / 2) - np.log(d0 / 2))
+    prior = np.exp(mean + scipy.special.digamma(d0 / 2) - np.log(d0 / 2))
     return (d0 * prior + freedom * variance) / (d0 + freedom), np.minimum(d0 + freedom, pooled)
 
 
@@ -77,7 +77,7 @@ def _inverse_trigamma(target: float) -> float:
     """Solve by Newton's method on 1 / trigamma, which is convex and close to y - 1/2."""
     y, step = 0.5 + 1 / target, np.inf
     while step > 1e-10 * y:
-        value, slope = special.polygamma([1, 2], y)
+        value, slope = scipy.special.polygamma([1, 2], y)
         step = value * (value / target - 1) / slope
         y -= step
     return y
