@@ -123,6 +123,10 @@ class Cytoscape:
             raise ValueError("nothing is named for deletion")
         self._call("DELETE", f"{kind}/{name}", size=0)
 
+    def empty(self, network: int) -> None:
+        """Delete all of a network's nodes, and with them its edges."""
+        self._call("DELETE", f"networks/{network:d}/nodes", size=0)
+
     def _call(self, method: str, path: str, size: int, **request: object) -> Any:
         with _ONE_AT_A_TIME:
             seconds = REPLY_SECONDS + size / CELLS_PER_SECOND

@@ -34,6 +34,12 @@ def write_columns(
     write_rows(cytoscape, path, (dict(zip(names, row, strict=True)) for row in rows), len(names))
 
 
+def rename(cytoscape: Cytoscape, network: int, name: str) -> None:
+    """Give a network another name."""
+    path = f"networks/{network}/tables/defaultnetwork"
+    write_rows(cytoscape, path, [{"SUID": network, "name": name}], 1)
+
+
 def column_types(cytoscape: Cytoscape, path: str) -> dict[str, str]:
     """Read the names and types of a table's columns."""
     return {column["name"]: column["type"] for column in cytoscape.get(f"{path}/columns")}

@@ -12,7 +12,8 @@
 | `filter` | what `filter` was last asked for, as JSON, unless that was nothing |
 | `layout` | a hash of its positions, if CyFlux chose them all |
 | `style` | a hash of the style that it asked for |
-| `contents`, `looks` | hashes of what CyFlux left there, which tell whether the user changed it |
+| `frame` | a hash of its columns and legend. A result with the same one can take its network |
+| `left` | hashes of what CyFlux left there, as JSON, which tell whether the user changed it |
 """
 
 import hashlib

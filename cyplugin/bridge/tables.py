@@ -11,6 +11,7 @@ import pandas as pd
 
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.columns import column_types
+from cyplugin.outputs.cx2.document import cells
 from engine.base import Bools, Ints
 
 _BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")
@@ -28,12 +29,20 @@ class Tables:
     edge_suids: Ints
     selected: Bools
 
+    @property
+    def both(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+        """The nodes and the edges."""
+        return self.nodes, self.edges
 
-def read_json(cytoscape: Cytoscape, suid: int, view: int | None = None) -> dict[str, Any]:
-    """Fetch a network's elements with all their cells and, from a `view`, their positions."""
-    path = f"networks/{suid}"
-    size = 4 * cytoscape.get(f"{path}/edges/count")["count"]
-    return dict(cytoscape.get(path if view is None else f"{path}/views/{view}", size=size))
+
+def count_of(cytoscape: Cytoscape, suid: int, kind: str) -> int:
+    """Count a network's "nodes" or "edges"."""
+    return int(cytoscape.get(f"networks/{suid}/{kind}/count")["count"])
+
+
+def read_json(cytoscape: Cytoscape, suid: int) -> dict[str, Any]:
+    """Fetch a network's elements with all their cells."""
+    return dict(cytoscape.get(f"networks/{suid}", size=4 * count_of(cytoscape, suid, "edges")))
 
 
 def tables_of(cytoscape: Cytoscape, reply: dict[str, Any], wanted: Callable[[str], bool]) -> Tables:
@@ -77,12 +86,18 @@ def _table(
         rows, keys = [exact.get(row["SUID"], {}) for row in rows], {name: name for name in columns}
     table = {}
     for name in names:
-        cells = [row.get(keys[name]) for row in rows]
+        found = [row.get(keys[name]) for row in rows]
         if columns[name] == "List":
-            cells = ["|".join(map(str, cell or ())) for cell in cells]
+            found = ["|".join(map(str, cell or ())) for cell in found]
         numeric = columns[name] in ("Double", "Integer", "Long")
-        table[name] = np.array(cells, dtype=float) if numeric else pd.Series(cells, dtype=object)
+        table[name] = np.array(found, dtype=float) if numeric else pd.Series(found, dtype=object)
     return pd.DataFrame(table, index=range(len(rows)))
+
+
+def as_read(column: pd.Series) -> pd.Series:
+    """Return what reading a column would give, once it has been written."""
+    plain = [cell for (cell,) in cells(column.to_frame())]
+    return pd.Series(plain, dtype=float if column.dtype.kind in "fi" else object)
 
 
 def _json_key(column: str) -> str:

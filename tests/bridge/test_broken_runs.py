@@ -16,8 +16,8 @@ from tests.desktop import Desktop
 from tests.samples import VALUES
 
 
-def scored(url, *, keep_layout=False):
-    return cyplugin.flux(cyplugin.pull(url), VALUES, top=4, keep_layout=keep_layout)
+def scored(url, *, top=4, keep_layout=False):
+    return cyplugin.flux(cyplugin.pull(url), VALUES, top=top, keep_layout=keep_layout)
 
 
 def state(desktop, source):
@@ -95,6 +95,36 @@ def test_a_broken_push_leaves_nothing(standin, break_at, fault, takes_effect):
         with pytest.raises(KeyboardInterrupt if fault == "ctrl-c" else cyplugin.CytoscapeError):
             result.push()
         assert state(desktop, source) == before, step
+
+
+@pytest.mark.parametrize("fault", [500, "close", "ctrl-c"])
+def test_a_broken_update_leaves_nothing_half_done_under_a_results_name(standin, break_at, fault):
+    desktop, session = Desktop(standin.url), standin.session
+    desktop.open_pathway()
+    (opened,) = scored(standin.url, top=9).push().networks
+    before = deepcopy((session.networks, session.styles, session.definitions))
+    result = scored(standin.url, top=12)
+
+    def shown():
+        caption = next(n["text"] for n in desktop.notes(opened.suid) if "caption" in n["name"])
+        return caption, len(desktop.visible_edges(opened.suid))
+
+    whole = [shown()]
+    standin.log.clear()
+    result.push()
+    steps = [k for k, (method, _) in enumerate(standin.log) if method != "GET"]
+    whole.append(shown())
+    assert [count for _, count in whole] == [9, 12]
+    for step in steps:
+        session.networks, session.styles, session.definitions = deepcopy(before)
+        break_at(step, fault)
+        with pytest.raises(KeyboardInterrupt if fault == "ctrl-c" else cyplugin.CytoscapeError):
+            result.push()
+        name = desktop.networks().get(opened.suid)
+        if name == opened.title:
+            assert shown() in whole, step
+        else:
+            assert (fault, name) in ((500, None), ("close", f"Incomplete: {opened.title}")), step
 
 
 def test_the_result_is_saved_wherever_cytoscape_closes(standin, break_at):

@@ -8,6 +8,7 @@ import pytest
 
 import cyplugin
 from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.results.live import OpenView
 from cyplugin.bridge.results.opening import open_views
 from cyplugin.views.style import dependencies
 from tests.desktop import Desktop
@@ -120,17 +121,48 @@ def test_a_style_that_the_user_named_is_not_deleted(desktop):
     assert f"{desktop.tag} paper" in desktop.styles()
 
 
-def test_a_filter_neither_counts_as_a_change_nor_hides_one(desktop):
+@pytest.mark.parametrize(
+    "change",
+    [None, "moved", "renamed", "edge bent", "annotated", "cell edited", "edge deleted"],
+)
+def test_filters_neither_count_as_a_change_nor_hide_one(desktop, change):
     source = desktop.open_pathway()
-    result = cyplugin.flux(cyplugin.pull(desktop.url), VALUES, top=4, keep_layout=False)
-    for is_changed in (False, True):
-        suid = result.push().networks[0].suid
-        desktop.select(suid, GENES)
-        if is_changed:
-            CHANGES["annotated"](desktop, suid)
-        cyplugin.filter(desktop.url, bottom=6)
-        cyplugin.clean(desktop.url)
-        assert set(desktop.networks()) == ({source, suid} if is_changed else {source})
+    own = pd.read_csv(VALUES, index_col=0, comment="#").iloc[:, 0]
+    values = pd.DataFrame({"one": own, "other": -own})
+    result = cyplugin.flux(cyplugin.pull(desktop.url), values, top=30, keep_layout=False)
+    suid = result.push().networks[0].suid
+    desktop.select(suid, GENES)
+    view = OpenView(Cytoscape(desktop.url), suid)
+    view.show({"top": 3})
+    if change:
+        CHANGES[change](desktop, suid)
+    view.show({"condition": "other", "bottom": 60})
+    cyplugin.filter(desktop.url, gene="TP53")
+    view.show({"condition": "one"})
+    cyplugin.clean(desktop.url)
+    assert set(desktop.networks()) == ({source, suid} if change else {source})
+
+
+@pytest.mark.parametrize("column", ["cyflux::relative_flux", "cyflux::rank"])
+def test_a_filter_keeps_an_edit_of_a_cell_that_it_could_have_written(desktop, column):
+    desktop.open_pathway()
+    suid = reduce(desktop).suid
+    desktop.edit(suid, "edge", first(desktop, suid, "edge"), {column: 7.0})
+    cyplugin.filter(desktop.url, top=5)
+    cyplugin.clean(desktop.url)
+    assert suid in desktop.networks()
+
+
+def test_a_further_filter_does_not_read_the_cells_again(standin):
+    desktop = Desktop(standin.url)
+    desktop.open_pathway()
+    view = OpenView(Cytoscape(standin.url), suid := reduce(desktop).suid)
+    reads = []
+    for top in (3, 5, 4):
+        standin.log.clear()
+        assert view.show({"top": top}).edges.sum() == len(desktop.visible_edges(suid)) == top
+        reads.append(standin.log.count(("GET", f"networks/{suid}")))
+    assert reads == [1, 0, 0]
 
 
 def test_the_last_network_of_a_session_can_go(desktop):
@@ -155,13 +187,3 @@ def test_a_style_that_the_user_gave_to_her_own_network_stays(desktop):
     desktop.call("POST", "commands/vizmap/apply", {"network": f"SUID:{source}", "styles": style})
     cyplugin.clean(desktop.url)
     assert (list(desktop.networks()), desktop.style(source)) == ([source], style)
-
-
-def test_a_failed_update_leaves_the_earlier_result(standin, cyflux):
-    command = "reduce", "--data", VALUES, "--url", standin.url
-    Desktop(standin.url).open_pathway()
-    cyflux(*command)
-    before = set(standin.session.networks)
-    standin.fault = lambda _, path: 500 if path == "commands/vizmap/apply" else None
-    assert cyflux(*command, "--gamma", 0.5).returncode == 1
-    assert set(standin.session.networks) == before

@@ -27,6 +27,7 @@ VALUES = {
     r"\w+_LABEL_FONT_FACE": r"[\w. ]+,plain,12",
     r"(NODE|EDGE)_(LABEL|TOOLTIP)|NODE_CUSTOMGRAPHICS_\d": "(?s:.*)",
 }
+PLACES = ("NODE_X_LOCATION", "NODE_Y_LOCATION")
 DEPENDENCIES = ("nodeSizeLocked", "arrowColorMatchesEdge", "nodeCustomGraphicsSizeSync")
 
 
@@ -62,18 +63,27 @@ def get_styles(session):
     return session.styles
 
 
-@route("POST", "styles", status=201)
-def add_style(session, body):
-    for mapping in body["mappings"]:
+def by_property(mappings):
+    for mapping in mappings:
         pairs, points = mapping.get("map", ()), mapping.get("points", ())
         require(all(type(text) is str for pair in pairs for text in pair.values()), "not strings")
         require([p["value"] for p in points] == sorted(p["value"] for p in points), "point order")
         sides = [point[side] for point in points for side in ("lesser", "equal", "greater")]
         checked(mapping["visualProperty"], *(pair["value"] for pair in pairs), *sides)
+    return {mapping["visualProperty"]: mapping for mapping in mappings}
+
+
+@route("POST", r"styles/([^/]+)/mappings", status=201)
+def set_mappings(session, name, body):
+    session.definitions[name]["mappings"] |= by_property(body)
+
+
+@route("POST", "styles", status=201)
+def add_style(session, body):
+    mappings = by_property(body["mappings"])
     names = (f"{body['title']}_{k - 1}" if k else body["title"] for k in count())
     name = next(name for name in names if name not in session.styles)
     session.styles.append(name)
-    mappings = {mapping["visualProperty"]: mapping for mapping in body["mappings"]}
     session.definitions[name] = {"defaults": by_name(body["defaults"]), "mappings": mappings}
     return {"title": name}
 
@@ -124,9 +134,12 @@ def current_style(session, suid, view):
 @route("GET", VIEW + "/(node|edge)s")
 def get_looks(session, suid, view, kind, **query):
     network, name = session.viewed(suid, view), query["visualProperty"]
-    require(name in (f"{kind.upper()}_VISIBLE", "EDGE_BEND"), f"{name} is not served")
+    served = f"{kind.upper()}_VISIBLE", "EDGE_BEND", *PLACES
+    require(name in served, f"{name} is not served")
 
     def value(row):
+        if name in PLACES:
+            return network.positions[row][PLACES.index(name)]
         if name == "EDGE_BEND":
             return network.bypasses.get(row, {}).get(name, "")
         return is_visible(session, network, kind, row)
@@ -150,7 +163,7 @@ def set_looks(session, suid, view, kind, body, bypass="false"):
                 values["NODE_VISIBLE"] == mapped, "a bypass or the next restyle would undo this"
             )
         else:
-            place = tuple(float(values.pop(f"NODE_{axis}_LOCATION")) for axis in "XY")
+            place = tuple(float(values.pop(axis)) for axis in PLACES)
             require(not values, "the next restyle would undo this")
             network.positions[element["SUID"]] = place
 
@@ -193,9 +206,12 @@ def add_text(session, body):
 
 @route("POST", "commands/annotation/update text")
 def update_text(session, body):
-    require(set(body) - {"newName"} == {"uuidOrName", "text"}, "unknown or missing arguments")
+    require(
+        set(body) - {"newName", "x", "y"} == {"uuidOrName", "text"}, "unknown or missing arguments"
+    )
     notes = (note for network in session.networks.values() for note in network.notes)
     found = [note for note in notes if note.get("uuid") == body["uuidOrName"]]
     require(len(found) == 1, "the UUID must name one annotation in the whole session")
     found[0].update(text=body["text"], name=body.get("newName", body["text"]))
+    found[0].update({axis: str(body[axis]) for axis in "xy" if axis in body})
     return wrapped(found[0])

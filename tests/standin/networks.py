@@ -63,6 +63,14 @@ def add_edges(session, suid, body):
     return made
 
 
+@route("DELETE", NETWORK + "/nodes")
+def empty(session, suid):
+    network = session.network(suid)
+    tables = (network.tables[f"default{kind}"].rows for kind in ("node", "edge"))
+    for held in (*tables, network.ends, network.positions, network.bypasses):
+        held.clear()
+
+
 @route("GET", "collections")
 def collection_of(session, subsuid):
     return [session.network(subsuid).collection[0]]

@@ -72,9 +72,9 @@ class Session:
     def get_network(self, suid):
         return self.network(suid).cyjs(with_positions=False)
 
-    @route("GET", NETWORK + "/edges/count")
-    def count_edges(self, suid):
-        return {"count": len(self.network(suid).ends)}
+    @route("GET", NETWORK + "/(node|edge)s/count")
+    def count_of(self, suid, kind):
+        return {"count": len(self.table(suid, f"default{kind}").rows)}
 
     @route("GET", NETWORK + "/groups")
     def groups(self, suid):

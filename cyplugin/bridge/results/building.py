@@ -13,7 +13,9 @@ from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.columns import add_columns, column_types, write_rows
 from cyplugin.bridge.markers import digest
 from cyplugin.bridge.results import looks
+from cyplugin.bridge.results.notes import Notes
 from cyplugin.bridge.results.snapshot import Snapshot
+from cyplugin.inputs.drawings.annotations import fields_of
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.cx2 import Document, aspects_of
 
@@ -40,6 +42,18 @@ class Blueprint:
         """The same for all documents that can share a style."""
         return digest(self.aspects["visualProperties"])
 
+    @cached_property
+    def notes(self) -> Notes:
+        """Its annotations."""
+        return Notes(list(map(fields_of, self.aspects["networkAttributes"][0][_NOTES])))
+
+    @cached_property
+    def frame(self) -> str:
+        """The same for all documents that can take each other's place in one network."""
+        unscaled = [its for its in self._style["mappings"] if its not in self._scales]
+        columns = self._types("nodes"), self._types("edges")
+        return digest([self.notes.frame, columns, self._style["defaults"], unscaled])
+
     def start(self, cytoscape: Cytoscape, title: str, collection: str, *, exists: bool) -> int:
         """Make a network with nothing but its annotations, which only a new view takes in bulk."""
         row = {"name": title, _NOTES: self.aspects["networkAttributes"][0][_NOTES]}
@@ -50,7 +64,14 @@ class Blueprint:
             reply = cytoscape.post("networks", _empty(row), collection=collection, format="cx2")
         return int(reply["networkSUID"])
 
-    def fill(self, target: Snapshot) -> None:
+    def refill(self, target: Snapshot, shift: complex) -> None:
+        """Replace the contents of a network with the same `frame`, whose legend lies shifted."""
+        target.cytoscape.empty(target.network)
+        self.fill(target, shift)
+        for note, text, place in self.notes.rewordings(Notes(target.notes)):
+            looks.reword(target, note, text, place)
+
+    def fill(self, target: Snapshot, shift: complex = 0j) -> None:
         """Add the nodes and edges, with their cells, positions and bypasses."""
         cytoscape, path = target.cytoscape, f"networks/{target.network}"
         nodes, edges = self.aspects["nodes"], self.aspects.get("edges", [])
@@ -61,7 +82,8 @@ class Blueprint:
         self._write(target, "network", [row | {"SUID": target.network}])
 
         node_suids = _add(cytoscape, f"{path}/nodes", [node["v"]["name"] for node in nodes])
-        looks.move(target, {node_suids[node["id"]]: (node["x"], node["y"]) for node in nodes})
+        places = ((node["x"] + shift.real, node["y"] + shift.imag) for node in nodes)
+        looks.move(target, dict(zip(node_suids, places, strict=True)))
         ends = [
             {"source": node_suids[edge["s"]], "target": node_suids[edge["t"]]}
             | {"interaction": edge["v"].get("interaction", "")}
@@ -73,10 +95,13 @@ class Blueprint:
             looks.bypass(target, kind, {suids[own["id"]]: own["v"] for own in bypasses})
             self._write(target, kind, [e["v"] | {"SUID": suids[e["id"]]} for e in elements])
 
+    def rescale(self, cytoscape: Cytoscape, style: str) -> None:
+        """Turn the style of a network with the same `frame` into its own."""
+        cytoscape.post(f"styles/{style}/mappings", self._scales)
+
     def add_style(self, cytoscape: Cytoscape) -> str:
         """Make its style, and return the name that it got."""
-        style = looks.style_of(self.aspects["visualProperties"][0])
-        name = str(cytoscape.post("styles", {"title": _STYLE, **style})["title"])
+        name = str(cytoscape.post("styles", {"title": _STYLE, **self._style})["title"])
         switches = [
             {"visualPropertyDependency": switch, "enabled": value}
             for switch, value in self.aspects["visualEditorProperties"][0]["properties"].items()
@@ -84,6 +109,14 @@ class Blueprint:
         ]
         cytoscape.put(f"styles/{name}/dependencies", switches)
         return name
+
+    @cached_property
+    def _style(self) -> dict[str, Any]:
+        return looks.style_of(self.aspects["visualProperties"][0])
+
+    @cached_property
+    def _scales(self) -> list[dict[str, Any]]:
+        return [its for its in self._style["mappings"] if its["mappingType"] == "continuous"]
 
     def _types(self, aspect: str) -> dict[str, str]:
         declared = self.aspects["attributeDeclarations"][0].get(aspect, {})

@@ -23,7 +23,7 @@ class Cleaned:
         lines = [("Removed", name) for name in self.removed] + [
             ("Kept", name) for name in self.kept
         ]
-        why = "A result stays if you changed or kept it, or if it came from a file or from 0.2.0"
+        why = "A result stays if you changed or kept it, or if a file or an earlier CyFlux made it"
         lines += [("Note", why)] if self.kept else []
         return lines or [("Note", "Cytoscape has no CyFlux results")]
 
@@ -61,4 +61,4 @@ def clean(url: str | None = None) -> Cleaned:
 
 
 def _names(results: list[OpenResult]) -> list[str]:
-    return [str(result.markers["name"]) for result in results]
+    return [result.name for result in results]

@@ -1,31 +1,26 @@
 """Change what a result in Cytoscape shows, in a number of requests that does not grow with it."""
 
 import json
-import re
-from collections.abc import Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from typing import Unpack
-
-import numpy as np
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.options.delivery import URL
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.signatures import takes
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.columns import write_columns, write_rows
-from cyplugin.bridge.markers import mark, markers
-from cyplugin.bridge.results import looks
+from cyplugin.bridge.markers import Markers, digest, mark, markers
+from cyplugin.bridge.results import fingerprints, looks, showing
+from cyplugin.bridge.results.fingerprints import Fingerprints
 from cyplugin.bridge.results.open_result import OpenResult
-from cyplugin.bridge.results.placing import place_revealed
-from cyplugin.inputs.drawings.annotations import CAPTION, HEADING
-from cyplugin.outputs.cx2.annotations import as_text, caption_of
-from cyplugin.outputs.cx2.colours import colour_columns
+from cyplugin.bridge.results.snapshot import Snapshot
+from cyplugin.bridge.tables import Tables
 from cyplugin.outputs.folder.snapshot import plain
-from cyplugin.views.filters import captions, filtering
+from cyplugin.views.filters import filtering
 from cyplugin.views.filters.filtering import Filter, Shown
-from cyplugin.views.filters.openings import has_own_edges
-from cyplugin.views.filters.sliders import slider_columns
 from cyplugin.views.stored import describe
 from cyplugin.views.view import View
 
@@ -54,10 +49,14 @@ def filter(url: str | None = None, **wanted: Unpack[Filter]) -> Shown:
 
 
 class OpenView:
-    """One of CyFlux's own networks in Cytoscape. Each use reads it afresh."""
+    """One of CyFlux's own networks in Cytoscape.
+
+    Each use reads afresh how it looks. Its cells, which are slow to read, are kept between filters.
+    """
 
     def __init__(self, cytoscape: Cytoscape, suid: int) -> None:
         self.cytoscape, self.suid = cytoscape, suid
+        self._last: tuple[Markers, Tables] | None = None
         self._now()
 
     @property
@@ -70,19 +69,27 @@ class OpenView:
 
         That is no change of the user's: a result that `clean` would have removed, it still does.
         """
-        now = self._now()
-        shown = filtering.apply(now.view, wanted)
-        was_intact = now.markers.get("contents") == now.snapshot.contents_hash()
+        now, self._last = self._now(), None
+        shown, tables = filtering.apply(now.view, wanted), now.tables
         asked = {name: value for name, value in wanted.items() if value != _USUAL[name]}
         notes = {"filter": json.dumps(asked, default=plain) if asked else ""}
+        left = fingerprints.noted(now.markers)
         if shown.view.condition != now.view.condition:
             notes["about"] = describe(replace(now.view, colouring=shown.view.colouring))
-            _recolour(now, shown.view)
-        _relabel(now, shown.view)
-        notes |= _set_visible(now, shown)
-        if was_intact:
-            notes["contents"] = now.snapshot.again().contents_hash()
+            with _as_ours(left, "colours", lambda _: fingerprints.of_colours(tables), now):
+                showing.recolour(now, shown.view)
+        if now.placed[shown.nodes].all():
+            showing.set_visible(now, shown, now.placed)
+        else:
+            with _as_ours(left, "places", partial(fingerprints.of_places, tables=tables), now):
+                notes |= showing.make_room(now, shown)
+        labels, name = showing.relabel(now, shown.view), showing.retitle(now, shown.view)
+        if left:
+            left["shown"] = fingerprints.of_shown(tables, shown.nodes, shown.edges, labels)
+            left |= {"name": digest(name)} if left["name"] == digest(now.name) else {}
+            notes["left"] = json.dumps(left)
         mark(self.cytoscape, self.suid, **notes)
+        self._last = now.markers | notes | {"name": name}, tables
         return shown
 
     def place(self, places: Mapping[str, tuple[float, float]]) -> None:
@@ -102,62 +109,23 @@ class OpenView:
             self.cytoscape.make_current(self.suid)
 
     def _now(self) -> OpenResult:
-        now = OpenResult(self.cytoscape, self.suid, markers(self.cytoscape, self.suid))
+        found = markers(self.cytoscape, self.suid)
+        known = self._last[1] if self._last and self._last[0] == found else None
+        now = OpenResult(self.cytoscape, self.suid, found, known)
         if "about" not in now.markers or not now.views:
             raise CytoscapeError(
-                f"The current network, {now.markers['name']!r}, is not a CyFlux result with a "
+                f"The current network, {now.name!r}, is not a CyFlux result with a "
                 "view. Click a result in Cytoscape's Network panel, then try again."
             )
         return now
 
 
-def _recolour(now: OpenResult, view: View) -> None:
-    """Write what the style and the sliders read in another condition."""
-    opening = replace(view, shown=filtering.apply(view, {}).edges)
-    nodes, edges = colour_columns(view)
-    edges = edges.join(view.edges["rank"]) if view.ends or has_own_edges(view) else edges
-    edges = edges.join(slider_columns(opening)[["detail", "flux_percentile"]])
-    tables = f"networks/{now.suid}/tables"
-    write_columns(now.cytoscape, f"{tables}/defaultnode", now.tables.node_suids, nodes)
-    write_columns(now.cytoscape, f"{tables}/defaultedge", now.tables.edge_suids, edges)
-
-
-def _set_visible(now: OpenResult, shown: Shown) -> dict[str, str]:
-    """Show just some nodes and edges. Return the markers to set.
-
-    Bypasses hide them, since the Filter panel can lift those. So a parked node must have none.
-    """
-    target, node_suids, edge_suids = now.snapshot, now.tables.node_suids, now.tables.edge_suids
-    nodes, edges = (np.vectorize(target.visible.get, [bool])(s) for s in (node_suids, edge_suids))
-    placed, notes, needs_room = now.placed, dict[str, str](), not now.placed[shown.nodes].all()
-    lifted = placed & ~nodes & (shown.nodes | needs_room)
-    looks.unhide(target, node_suids[lifted].tolist())
-    edges |= lifted[now.view.pairs].any(axis=1)
-    if needs_room:
-        placed, notes = place_revealed(now, shown)
-    hidden = node_suids[placed & ~shown.nodes & (nodes | lifted)]
-    looks.show(target, "node", dict.fromkeys(hidden.tolist(), False))
-    wrong = edges != shown.edges
-    changes = zip(edge_suids[wrong].tolist(), shown.edges[wrong].tolist(), strict=True)
-    looks.show(target, "edge", dict(changes))
-    if needs_room:
-        looks.fit(target, patience=0.1)
-    return notes
-
-
-def _relabel(now: OpenResult, view: View) -> None:
-    """Make the legend true, and the network's name unless the user gave it another."""
-    texts = {CAPTION: caption_of(view)}
-    texts |= {HEADING: as_text(view.colouring.title)} if view.colouring else {}
-    for note in now.snapshot.notes:
-        if (text := texts.get(note.get("name", ""))) not in (None, note.get("text")):
-            # Without a name, the annotation would be named after its new text.
-            change = {"uuidOrName": note["uuid"], "text": text, "newName": note["name"]}
-            now.cytoscape.post("commands/annotation/update text", change)
-    name = str(now.markers["name"])
-    for title in captions.titles(now.view):
-        ours = replace(now.view, title=title).full_title
-        copy = re.fullmatch(re.escape(ours) + r"( \(\d+\))?", name)
-        if copy and name != (new := view.full_title + (copy[1] or "")):
-            path = f"networks/{now.suid}/tables/defaultnetwork"
-            write_rows(now.cytoscape, path, [{"SUID": now.suid, "name": new}], 1)
+@contextmanager
+def _as_ours(
+    left: Fingerprints, part: str, hash_of: Callable[[Snapshot], str], now: OpenResult
+) -> Iterator[None]:
+    """Note what CyFlux does to a part, unless the user had changed that."""
+    was_intact = part in left and left[part] == hash_of(now.snapshot)
+    yield
+    if was_intact:
+        left[part] = hash_of(now.snapshot.again())

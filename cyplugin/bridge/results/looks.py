@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from cyplugin.bridge.results.notes import Note
 from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.views.style import CX2_NAMES, CX2_VALUES
 
@@ -71,6 +72,14 @@ def unhide(target: Snapshot, nodes: Iterable[int]) -> None:
         no_edges = "SUID:0"  # no list would mean all
         chosen = {"network": f"SUID:{target.network}", "nodeList": listed, "edgeList": no_edges}
         target.cytoscape.post("commands/network/show", chosen)
+
+
+def reword(target: Snapshot, note: Note, text: str, place: complex | None = None) -> None:
+    """Change the words of a text annotation, and perhaps its place."""
+    # Without a name, the annotation would be named after its new text.
+    change = {"uuidOrName": note["uuid"], "text": text, "newName": note["name"]}
+    moved = {} if place is None else {"x": round(place.real, 1), "y": round(place.imag, 1)}
+    target.cytoscape.post("commands/annotation/update text", change | moved)
 
 
 def _set(target: Snapshot, kind: str, looks: Mapping[int, dict[str, Any]], *, bypass: bool) -> None:

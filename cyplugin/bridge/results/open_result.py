@@ -3,14 +3,18 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Literal
 
 import numpy as np
+import pandas as pd
 
 from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.columns import write_columns
 from cyplugin.bridge.markers import Markers, layout_hash, results
+from cyplugin.bridge.results import fingerprints
 from cyplugin.bridge.results.building import is_our_style
 from cyplugin.bridge.results.snapshot import Snapshot
-from cyplugin.bridge.tables import Tables, tables_of
+from cyplugin.bridge.tables import Tables, as_read
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.views.stored import PARKED, restore
 from cyplugin.views.view import View
@@ -24,6 +28,8 @@ class OpenResult:
     cytoscape: Cytoscape
     suid: int
     markers: Markers
+    known: Tables | None = None
+    """Its tables as CyFlux last saw and wrote them, which saves reading a large view again."""
 
     @cached_property
     def views(self) -> list[int]:
@@ -38,7 +44,19 @@ class OpenResult:
     @cached_property
     def tables(self) -> Tables:
         """Its nodes and edges."""
-        return tables_of(self.cytoscape, self.snapshot.json, lambda _: True)
+        if known := self.known:
+            suids = {*known.node_suids.tolist(), *known.edge_suids.tolist()}
+            if suids == self.snapshot.visible.keys():
+                return known
+        return self.snapshot.tables
+
+    def write(self, kind: Literal["node", "edge"], columns: pd.DataFrame) -> None:
+        """Set `cyflux::` columns of all nodes or edges, in Cytoscape and in `tables`."""
+        own, is_node = self.tables, kind == "node"
+        suids, table = (own.node_suids, own.nodes) if is_node else (own.edge_suids, own.edges)
+        write_columns(self.cytoscape, f"networks/{self.suid}/tables/default{kind}", suids, columns)
+        for name, column in columns.items():
+            table[f"{NAMESPACE}{name}"] = as_read(column)
 
     @cached_property
     def view(self) -> View:
@@ -66,13 +84,15 @@ class OpenResult:
     @cached_property
     def is_unchanged(self) -> bool:
         """Whether it is just as CyFlux left it. One that has no hashes never is."""
-        return (
-            bool(self.markers.get("contents"))
-            and len(self.views) == 1
-            and is_our_style(self.style)
-            and self.markers["contents"] == self.snapshot.contents_hash()
-            and self.markers.get("looks") == self.snapshot.looks_hash()
-        )
+        left = fingerprints.noted(self.markers)
+        if not left or len(self.views) != 1 or not is_our_style(self.style):
+            return False
+        return all(now in left.items() for now in fingerprints.take(self.name, self.snapshot))
+
+    @property
+    def name(self) -> str:
+        """What the Network panel calls it."""
+        return str(self.markers["name"])
 
     @cached_property
     def style(self) -> str:
@@ -92,7 +112,11 @@ def remove(cytoscape: Cytoscape, unchanged: Collection[OpenResult]) -> None:
     current = cytoscape.current_network() if unchanged else None
     for result in sorted(unchanged, key=lambda result: result.suid == current):
         cytoscape.delete("networks", result.suid)
-    for network in cytoscape.get("networks") if styles else ():
-        styles -= {cytoscape.style_of(network, view) for view in cytoscape.views(network)}
-    for style in styles:
+    for style in styles.difference(styles_in_use(cytoscape) if styles else ()):
         cytoscape.delete("styles", style)
+
+
+def styles_in_use(cytoscape: Cytoscape) -> list[str]:
+    """Name the style of each view in the session."""
+    networks = cytoscape.get("networks")
+    return [cytoscape.style_of(suid, view) for suid in networks for view in cytoscape.views(suid)]

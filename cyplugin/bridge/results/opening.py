@@ -7,13 +7,13 @@ from dataclasses import dataclass
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.interrupts import uninterrupted
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.markers import mark
 from cyplugin.bridge.results import looks
 from cyplugin.bridge.results.building import is_our_style
 from cyplugin.bridge.results.filters import create_filters
-from cyplugin.bridge.results.open_result import open_results, remove
+from cyplugin.bridge.results.open_result import OpenResult, open_results, remove
 from cyplugin.bridge.results.planning import Plan, Session, plans
 from cyplugin.bridge.results.snapshot import Snapshot
+from cyplugin.bridge.results.updating import update
 from cyplugin.views.view import View
 
 ONE_PUSH = threading.RLock()
@@ -29,7 +29,7 @@ class Opened:
     new: bool
     """False if an identical run had already made it."""
     replaces: int | None = None
-    """The SUID of the earlier view of the same data that it took the place of."""
+    """The SUID of the earlier view of the same data that it took the place of, often its own."""
 
     @property
     def outcome(self) -> str:
@@ -41,28 +41,37 @@ def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) ->
     """Open every view, or none: a failure takes back the networks and styles made so far.
 
     `made_from` is the source network's SUID, or else its name. Earlier views that these replace
-    are removed last.
+    are updated or removed last.
     """
     with ONE_PUSH:
         styles, earlier = set(cytoscape.get("styles")), open_results(cytoscape, made_from)
         found = Session(cytoscape.names(), cytoscape.current_network(), styles, earlier)
         steps = list(plans(views, made_from, found))
-        new = [step for step in steps if isinstance(step, Plan)]
+        new = [step for step in steps if isinstance(step, Plan) and step.shift is None]
         try:
             targets = _start(cytoscape, new, found, made_from)
-            opened = [
-                Opened(s.title, targets[s].network, True, s.replaces.suid if s.replaces else None)
-                if isinstance(s, Plan)
-                else Opened(s.markers["name"], s.suid, False)
-                for s in steps
-            ]
-            _complete(cytoscape, targets, found, front=opened[0].suid)
+            opened = [_opened(step, targets) for step in steps]
+            updates = [step for step in steps if isinstance(step, Plan) and step not in new]
+            changing = [plan.replaces for plan in updates]
+            steady = [result for result in earlier if result not in changing]
+            _complete(cytoscape, targets, steady, front=opened[0].suid)
+            for plan in reversed(updates):
+                update(plan)
         except BaseException:
             with uninterrupted(), suppress(CytoscapeError):
                 _take_back(cytoscape, new, found)
             raise
         remove(cytoscape, [plan.replaces for plan in new if plan.replaces])
     return opened
+
+
+def _opened(step: Plan | OpenResult, targets: dict[Plan, Snapshot]) -> Opened:
+    if isinstance(step, OpenResult):
+        return Opened(step.name, step.suid, False)
+    if step.replaces is None:
+        return Opened(step.title, targets[step].network, True)
+    target = targets.get(step, step.replaces.snapshot)
+    return Opened(step.title, target.network, True, step.replaces.suid)
 
 
 def _start(
@@ -83,14 +92,14 @@ def _start(
 
 
 def _complete(
-    cytoscape: Cytoscape, targets: dict[Plan, Snapshot], found: Session, front: int
+    cytoscape: Cytoscape, targets: dict[Plan, Snapshot], earlier: list[OpenResult], front: int
 ) -> None:
-    """Fill and style the networks, and note how CyFlux leaves them.
+    """Fill and style the new networks.
 
     The order saves waiting for Cytoscape's panels. They take in new styles while the networks are
     filled, follow only the current network, and take longest when that one's style changes.
     """
-    styles, order = _styles(cytoscape, list(targets), found), list(targets.items())
+    styles, order = _styles(cytoscape, list(targets), earlier), list(targets.items())
     for plan, target in order[:-1]:
         plan.blueprint.fill(target)
     cytoscape.make_current(front)
@@ -98,18 +107,16 @@ def _complete(
         plan.blueprint.fill(target)
     create_filters(cytoscape)
     for plan, target in reversed(order):
-        style = plan.blueprint.style_hash
-        looks.apply_style(target, styles[style])
-        hashes = {"contents": target.contents_hash(), "looks": target.looks_hash()}
+        looks.apply_style(target, styles[plan.blueprint.style_hash])
+        plan.sign(target)
         looks.fit(target, patience=8)
-        mark(cytoscape, target.network, run=plan.run, style=style, **{} if plan.is_kept else hashes)
 
 
-def _styles(cytoscape: Cytoscape, new: list[Plan], found: Session) -> dict[str, str]:
+def _styles(cytoscape: Cytoscape, new: list[Plan], earlier: list[OpenResult]) -> dict[str, str]:
     """Find or make the styles that are needed. Return their names, by their hashes."""
     names = {}
     for wanted, blueprint in {plan.blueprint.style_hash: plan.blueprint for plan in new}.items():
-        alike = (result for result in found.earlier if result.markers.get("style") == wanted)
+        alike = (result for result in earlier if result.markers.get("style") == wanted)
         there = next((result.style for result in alike if result.is_unchanged), None)
         names[wanted] = there or blueprint.add_style(cytoscape)
     return names

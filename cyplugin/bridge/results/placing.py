@@ -3,7 +3,6 @@
 import numpy as np
 import pandas as pd
 
-from cyplugin.bridge.columns import write_columns
 from cyplugin.bridge.markers import layout_hash
 from cyplugin.bridge.results import looks
 from cyplugin.bridge.results.history import MOSTLY
@@ -35,8 +34,7 @@ def place_revealed(now: OpenResult, shown: Shown) -> tuple[Bools, dict[str, str]
     suids, moved = now.tables.node_suids, (positions != before).any(axis=1)
     places = zip(suids[moved].tolist(), map(tuple, positions[moved].tolist()), strict=True)
     looks.move(now.snapshot, dict(places))
-    path = f"networks/{now.suid}/tables/defaultnode"
-    write_columns(now.cytoscape, path, suids, pd.DataFrame({PARKED: ~placed}))
+    now.write("node", pd.DataFrame({PARKED: ~placed}))
     # The style follows that column too, but only later, and only if the view is in front.
     changes = zip(suids[placed != had].tolist(), placed[placed != had].tolist(), strict=True)
     looks.show(now.snapshot, "node", dict(changes), bypass=False)

@@ -4,6 +4,7 @@ import uuid
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from math import degrees
+from typing import Any
 
 import numpy as np
 
@@ -16,10 +17,11 @@ from engine.base import Floats
 
 _TYPES = "org.cytoscape.view.presentation.annotations."
 _GAP = 50
+_SCALES = 1, 1.5, 2, 3, 4, 6, 8, 12
 # The format has no escapes, so the user's text gets look-alikes of its two separators.
 _LOOK_ALIKES = str.maketrans({"|": "\u00a6", "=": "\uff1d"})
 
-Fields = dict[str, object]
+Fields = dict[str, Any]
 
 
 def annotations(behind: list[Fields], in_front: list[Fields], seed: str) -> list[str]:
@@ -44,13 +46,14 @@ def of_marks(marks: Iterable[Mark]) -> list[Fields]:
 def of_legend(view: View, low: Floats, high: Floats) -> list[Fields]:
     """Put a legend beside the drawing that spans `low` to `high`, at a size to match.
 
-    The caption goes above, as one line that a filter can rewrite.
+    The caption goes above, as one line that a filter can rewrite. Sizes go in steps, and places
+    in whole units, so that a like picture gets the very same legend and can take this one's place.
     """
-    scale = float(np.clip(max(high - low) / 1000, 1, 12))
-    origin = complex(high[0] + _GAP * scale, low[1])
+    scale = float(_SCALES[np.searchsorted(_SCALES[1:], max(high - low) / 1000)])
+    origin = complex(round(high[0] + _GAP * scale), round(low[1]))
     caption = legend.Text(-_GAP / 2, -_GAP * 0.7, caption_of(view)).placed(complex(*low), scale)
     return [
-        _fields(mark.placed(origin, scale))
+        _moved(_fields(mark.placed(0j, scale)), origin)
         | {"name": HEADING if getattr(mark, "is_heading", False) else LEGEND}
         for mark in legend.legend(replace(view, caption=[]), hidden=True).marks
     ] + [_fields(caption) | {"name": CAPTION}]
@@ -69,6 +72,12 @@ def as_text(text: str) -> str:
 def font_of(label: Label) -> str:
     """Name one of the fonts that Java has on every system."""
     return {"serif": "Serif", "monospace": "Monospaced"}.get(label.family, "SansSerif")
+
+
+def _moved(fields: Fields, by: complex) -> Fields:
+    """Shift an annotation that has been rounded already, so that it is the same anywhere."""
+    place = complex(fields["x"], fields["y"]) + by
+    return fields | {"x": round(place.real, 2), "y": round(place.imag, 2)}
 
 
 def _fields(part: Primitive) -> Fields:

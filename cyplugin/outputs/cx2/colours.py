@@ -10,6 +10,12 @@ from cyplugin.views.pictures.primitives import BAR_COLOUR, BAR_HEIGHT, BAR_WIDTH
 from cyplugin.views.pictures.stripes import stripes
 from cyplugin.views.view import View
 
+OF_CONDITION = (
+    *("value", "has_value", "changed", "stripes", "stripe_marks"),
+    *("relative_flux", "fdr", "verdict", "rank", "detail", "flux_percentile"),
+)
+"""All the columns of nodes and edges that a switch of condition can rewrite."""
+
 _SEAM = 1e-4
 """A gradient's stops must differ."""
 

@@ -34,6 +34,7 @@ class Link:
         self._url, self._run, self._follower = url, run, Follower(self._show)
         self._front: int | None = None
         self._places: dict[int, Mapping[str, list[float]]] = {}
+        self._open: dict[int, OpenView] = {}
         self._note = ""
 
     @cached_property
@@ -107,7 +108,9 @@ class Link:
         if (suid := self._find(cytoscape, state)) is None:
             self._run.write("cytoscape", {})
             return
-        open_view, view = OpenView(cytoscape, suid), self.saved.views[state.get("view", 0)]
+        if suid not in self._open:
+            self._open[suid] = OpenView(cytoscape, suid)
+        open_view, view = self._open[suid], self.saved.views[state.get("view", 0)]
         if suid != self._front:
             open_view.bring_to_front()
         open_view.show(state.get("filter", {}))

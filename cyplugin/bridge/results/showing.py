@@ -1,0 +1,77 @@
+"""The steps by which an open result comes to show what a filter chose."""
+
+import re
+from dataclasses import replace
+
+from cyplugin.bridge.columns import rename
+from cyplugin.bridge.results import looks
+from cyplugin.bridge.results.fingerprints import labels_in
+from cyplugin.bridge.results.open_result import OpenResult
+from cyplugin.bridge.results.placing import place_revealed
+from cyplugin.inputs.drawings.annotations import CAPTION, HEADING
+from cyplugin.outputs.cx2.annotations import as_text, caption_of
+from cyplugin.outputs.cx2.colours import colour_columns
+from cyplugin.views.filters import captions, filtering
+from cyplugin.views.filters.filtering import Shown
+from cyplugin.views.filters.openings import has_own_edges
+from cyplugin.views.filters.sliders import slider_columns
+from cyplugin.views.view import View
+from engine.base import Bools
+
+
+def recolour(now: OpenResult, view: View) -> None:
+    """Write what the style and the sliders read in another condition."""
+    opening = replace(view, shown=filtering.apply(view, {}).edges)
+    nodes, edges = colour_columns(view)
+    edges = edges.join(view.edges["rank"]) if view.ends or has_own_edges(view) else edges
+    now.write("node", nodes)
+    now.write("edge", edges.join(slider_columns(opening)[["detail", "flux_percentile"]]))
+
+
+def make_room(now: OpenResult, shown: Shown) -> dict[str, str]:
+    """Show some nodes and edges, of which not all have a place yet. Return the markers to set."""
+    hidden = now.placed & ~now.snapshot.visible_among(now.tables)[0]
+    looks.unhide(now.snapshot, now.tables.node_suids[hidden].tolist())
+    placed, notes = place_revealed(now, shown)
+    set_visible(now, shown, placed, hidden)
+    looks.fit(now.snapshot, patience=0.1)
+    return notes
+
+
+def set_visible(now: OpenResult, shown: Shown, placed: Bools, lifted: Bools | None = None) -> None:
+    """Show just some nodes and edges. Those nodes that were `lifted` are no longer hidden.
+
+    Bypasses hide them, since the Filter panel can lift those. So a parked node must have none.
+    """
+    target, node_suids, edge_suids = now.snapshot, now.tables.node_suids, now.tables.edge_suids
+    nodes, edges = target.visible_among(now.tables)
+    if lifted is None:
+        lifted = placed & ~nodes & shown.nodes
+        looks.unhide(target, node_suids[lifted].tolist())
+    edges |= lifted[now.view.pairs].any(axis=1)
+    hidden = node_suids[placed & ~shown.nodes & (nodes | lifted)]
+    looks.show(target, "node", dict.fromkeys(hidden.tolist(), False))
+    wrong = edges != shown.edges
+    changes = zip(edge_suids[wrong].tolist(), shown.edges[wrong].tolist(), strict=True)
+    looks.show(target, "edge", dict(changes))
+
+
+def relabel(now: OpenResult, view: View) -> dict[str, str]:
+    """Make the caption and the legend's heading true. Return what they then say."""
+    texts = {CAPTION: caption_of(view)}
+    texts |= {HEADING: as_text(view.colouring.title)} if view.colouring else {}
+    for note in now.snapshot.notes:
+        if (text := texts.get(note.get("name", ""))) and text != note.get("text"):
+            looks.reword(now.snapshot, note, text)
+    return {name: texts.get(name, old) for name, old in labels_in(now.snapshot).items()}
+
+
+def retitle(now: OpenResult, view: View) -> str:
+    """Make the network's name true, unless the user gave it another. Return its name."""
+    for title in captions.titles(now.view):
+        ours = replace(now.view, title=title).full_title
+        copy = re.fullmatch(re.escape(ours) + r"( \(\d+\))?", now.name)
+        if copy and now.name != (new := view.full_title + (copy[1] or "")):
+            rename(now.cytoscape, now.suid, new)
+            return new
+    return now.name
