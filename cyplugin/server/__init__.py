@@ -99,11 +99,12 @@ class Server:
 def show_running(port: int, results: Path | None, *, open_panel: bool) -> str | None:
     """Open this account's panel, if that is running on a port already, and return its address."""
     address, tokens = f"http://{_HOST}:{port}", Tokens(Runs().home, port)
-    test = tokens.for_one_use()
+    test, is_taken = tokens.for_one_use(), False
     with suppress(requests.RequestException), requests.Session() as session:
         session.trust_env = False
-        session.get(_with_token(f"{address}/alive", test), timeout=2, allow_redirects=False)
-    if tokens.spend(test):  # only a server of this account could have used it up
+        asked = _with_token(f"{address}/alive", test)
+        is_taken = session.get(asked, timeout=2, allow_redirects=False).is_redirect
+    if tokens.spend(test) or not is_taken:  # only a server of this account could have used it up
         return None
     page = address + _path_of(results)
     if open_panel:
