@@ -8,6 +8,7 @@ import pandas as pd
 
 from cyplugin.model.cells import text
 from cyplugin.model.condition import Condition
+from cyplugin.model.drawing import Line
 from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
 from cyplugin.views.filters.criteria import changed_nodes, types_of
@@ -15,6 +16,7 @@ from cyplugin.views.filters.filtering import with_fdr
 from cyplugin.views.filters.openings import has_own_edges, opening, opening_caption, own_ranks
 from cyplugin.views.filters.ranking import depth_of, flux_of, tie_order
 from cyplugin.views.pictures.looks import styled_edges
+from cyplugin.views.pictures.marks import head
 from cyplugin.views.view import View
 
 
@@ -83,6 +85,11 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
     edges = view.edges
     if view.drawing and "route" not in edges and "tooltip" in edges:  # a line may end on a group
         edges = edges.assign(route=[tip.partition(": ")[2] for tip in text(edges["tooltip"])])
+    if view.drawing:
+        drawn = pd.Series(
+            {row: _head(line) for row, line in view.drawing.edges.items()}, dtype=object
+        )
+        edges = edges.assign(head=edges["head"].fillna(drawn) if "head" in edges else drawn)
     idle = ["rank"] if view.ends or view.drawing or has_own_edges(view) else []
     if set(types_of(view)) <= {"direct", "indirect"}:
         idle.append("type")
@@ -97,6 +104,13 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
         "facts": columns.facts(edges.drop(columns=idle, errors="ignore")),
         "series": columns.series(edges, conditions),
     }
+
+
+def _head(line: Line) -> str | None:
+    """Read a curator's line. An arrow may mean conversion too, so it gets no sign."""
+    if line.end == "none":
+        return "none"
+    return "inhibits" if head(line.end) == head("tee") else None
 
 
 def _lists(table: pd.DataFrame, column: str) -> list[list[str]] | None:

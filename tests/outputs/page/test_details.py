@@ -7,7 +7,7 @@ from matplotlib.image import imread
 import cyplugin
 from cyplugin.outputs.page.document import page as page_for
 from cyplugin.outputs.page.report import Report
-from tests.inputs.gpml import box, line, pathway, point
+from tests.inputs.gpml import box, group, line, pathway, point
 from tests.outputs.page.actions import find, report_of, rows_of, visit
 from tests.samples import write
 
@@ -48,6 +48,20 @@ def test_a_drawings_caption_is_no_node(page):
     assert "No such node" in page.inner_text("#toolbar")
     with pytest.raises(cyplugin.InputError, match="no node called"):
         cyplugin.figure(result, gene="Legend")
+
+
+@pytest.mark.parametrize("analysis", [cyplugin.flux, cyplugin.reduce])
+def test_a_curators_bar_is_named_as_inhibition_and_a_group_by_its_members(page, analysis):
+    pair = box("B", 50, 150, group="pair"), box("C", 50, 170, group="pair"), group("pair")
+    bar = line(point(80, 50, "AKT1", 1), point(170, 50, "TSC2", -1, "TBar"))
+    arrow = line(point(50, 60, "AKT1", 1j), point(50, 130, "pair", -1j, "Arrow"))
+    drawing = pathway(box("AKT1", 50, 50), box("TSC2", 200, 50), *pair, bar, arrow)
+    visit(page, report_of(analysis(drawing, VALUES | {"B": 1.0, "C": 2.0})))
+    find(page, "AKT1")
+    links = page.locator("#details .links button")
+    assert sorted(links.all_inner_texts()) == ["AKT1 → B, C", "AKT1 ⊣ TSC2"]
+    links.get_by_text("TSC2").click()
+    assert "AKT1 inhibits TSC2." in page.inner_text("#details")
 
 
 @pytest.mark.parametrize(("typed", "name"), [("yes", "a"), ("0.0015", "a"), ("-2.35", "b")])

@@ -1,11 +1,18 @@
 // What a view knows of its nodes and edges, as columns with a `label` and `cells`.
 
-/** Name an edge by its ends. */
+const MOST_MEMBERS = 4;
+
+/** Name an edge by its ends. A drawing's group goes by its members. */
 export function edgeName(view, row) {
-  const { source, target, head, route } = view.edges;
+  const { source, target, head, route, members } = view.edges;
+  const sign = { none: " – ", inhibits: " ⊣ " }[head?.[row]] ?? " → ";
   const ends = [source[row], target[row]].map((node) => view.nodes.label[node]);
-  if (!ends.every(Boolean)) return route?.[row] ?? "A line of the drawing";
-  return ends.join({ none: " – ", inhibits: " ⊣ " }[head?.[row]] ?? " → ");
+  const inside = members?.[row] ?? [];
+  const group =
+    inside.slice(0, MOST_MEMBERS).join(", ") + (inside.length > MOST_MEMBERS ? "…" : "");
+  if (ends.every(Boolean) || (ends.some(Boolean) && group))
+    return ends.map((label) => label || group).join(sign);
+  return route?.[row]?.replace(" → ", sign) || "A line of the drawing";
 }
 
 export const titleOfCondition = ({ conditions }, name) =>
