@@ -54,7 +54,10 @@ def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) ->
             updates = [step for step in steps if isinstance(step, Plan) and step not in new]
             changing = [plan.replaces for plan in updates]
             steady = [result for result in earlier if result not in changing]
-            _complete(cytoscape, targets, steady, front=opened[0].suid)
+            names = _styles(cytoscape, new, steady)
+            if new and found.current:  # the panels take 20 ms over each new column of the current
+                cytoscape.make_current(found.current)
+            _complete(cytoscape, targets, names, front=opened[0].suid)
             for plan in reversed(updates):
                 update(plan)
         except BaseException:
@@ -92,21 +95,14 @@ def _start(
 
 
 def _complete(
-    cytoscape: Cytoscape, targets: dict[Plan, Snapshot], earlier: list[OpenResult], front: int
+    cytoscape: Cytoscape, targets: dict[Plan, Snapshot], styles: dict[str, str], front: int
 ) -> None:
-    """Fill and style the new networks.
-
-    The order saves waiting for Cytoscape's panels. They take in new styles while the networks are
-    filled, follow only the current network, and take longest when that one's style changes.
-    """
-    styles, order = _styles(cytoscape, list(targets), earlier), list(targets.items())
-    for plan, target in order[:-1]:
+    """Fill and style the new networks. The one in front is styled last, as that takes longest."""
+    for plan, target in targets.items():
         plan.blueprint.fill(target)
     cytoscape.make_current(front)
-    for plan, target in order[-1:]:
-        plan.blueprint.fill(target)
     create_filters(cytoscape)
-    for plan, target in reversed(order):
+    for plan, target in reversed(targets.items()):
         looks.apply_style(target, styles[plan.blueprint.style_hash])
         plan.sign(target)
         looks.fit(target, patience=8)
