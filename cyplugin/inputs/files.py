@@ -50,7 +50,8 @@ class File:
         ).best()
         if fit is None or "\0" in str(fit):
             raise InputError(f"{self.name} is not a text file. Save it as CSV or TSV.")
-        return str(fit).lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+        text = str(fit).lstrip("\ufeff")
+        return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 Source = PathLike | File

@@ -39,8 +39,8 @@ def median_aligned(values: Floats) -> Floats:
     present = ~np.isnan(values)
     samples = np.flatnonzero(present.any(axis=1))
     if len(samples):
-        shifts = np.array(
-            [median(values[k][present[k]]) - median(means[present[k]]) for k in samples]
-        )
-        values[samples] -= (shifts - shifts.mean())[:, None]
+        genes = ((k, np.flatnonzero(present[k])) for k in samples)
+        shifts = np.zeros(len(values))
+        shifts[samples] = [median(values[k].take(at)) - median(means.take(at)) for k, at in genes]
+        values -= (shifts - shifts[samples].mean())[:, None]
     return values

@@ -16,7 +16,7 @@ import numpy as np
 
 from engine.base import Floats, Ints, Matrix
 from engine.statistics.comparison import Comparison, compare_groups
-from engine.statistics.design import Design, gene_means
+from engine.statistics.design import Design, gene_means, zero_filled
 from engine.statistics.tails import false_discovery_rates, t_tail
 
 FACTOR_TARGETS, KINASE_TARGETS = 5, 3
@@ -51,9 +51,9 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
     """
     by_gene = np.ascontiguousarray(values.T)
     present, means = np.isfinite(by_gene), gene_means(by_gene)
-    centred = by_gene - means
-    centred[~present] = 0.0
-    counted = np.ones((len(by_gene), 1)) if present.all() else present.astype(float)
+    centred, counted = by_gene - means, np.ones((len(by_gene), 1))
+    if not present.all():
+        centred, counted = zero_filled(centred), present.astype(float)
     n, value_spread = counted.sum(axis=0), np.einsum("gc,gc->c", centred, centred)
     sums, squares, measured = (
         part @ counted for part in (targets, targets * targets, targets != 0)
@@ -75,10 +75,10 @@ def target_means(targets: Matrix, values: Floats) -> Floats:
     >>> target_means(Matrix(np.array([[1.0, -1, 0, 0]])), np.array([[3.0, -1, -2, np.nan]]))
     array([[2.]])
     """
-    centred = values.T - gene_means(values.T)
-    present = np.isfinite(centred)
+    used = np.unique(targets.indices)
+    targets, centred = targets[:, used], values.T[used] - gene_means(values.T)
     with np.errstate(invalid="ignore"):
-        return np.asarray(targets @ np.where(present, centred, 0.0) / (abs(targets) @ present)).T
+        return np.asarray(targets @ zero_filled(centred) / (abs(targets) @ np.isfinite(centred))).T
 
 
 def compare_activity(

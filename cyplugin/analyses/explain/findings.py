@@ -17,6 +17,7 @@ from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Message, counted, say
 from cyplugin.model.summary import Summary
 from engine.base import Bools, Floats, Ints
+from engine.cores import on_all_cores
 from engine.graph import marking
 from engine.response.agreement import agreement
 from engine.response.wiring import Role
@@ -32,11 +33,12 @@ def summary_of(
     """Summarise the inputs, the map and each condition."""
     nodes, edges, data, scores = response.nodes, response.edges, placed.data, response.scores
     tested = _between_proteins(response) & ~response.inferred
-    counts = [_counts(response, tested & own, seed) for own in (edges.direct, ~edges.direct)]
+    classes = tested & edges.direct, tested & ~edges.direct
+    counts = list(on_all_cores(lambda own: _counts(response, own, seed), classes))
     order = [shown, *(k for k in range(len(data.conditions)) if k != shown)]
     sites = nodes.about[nodes.are("site")]
     facts = ResponseFacts(
-        measured=dict(Counter(nodes.about["kind"][nodes.are(*_ROWS)])),
+        measured=dict(Counter(nodes.about["kind"][nodes.are(*_ROWS)].tolist())),
         on_known_sites=int((sites["known_sites"] != "").sum()) if len(sites) else 0,
         with_an_effect=int((sites["effect"] != "").sum()) if len(sites) else 0,
         renumbered=placed.sites.renumbered,

@@ -4,6 +4,7 @@ import tomllib
 from collections import defaultdict
 from dataclasses import dataclass
 from importlib.resources import files
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -52,11 +53,14 @@ def match_sites(known: Knowledge, features: Features, row: Ints, protein: Ints) 
         sites_of[key[0]][key[1]] = site
     pairs = np.flatnonzero((features.kinds[row] == "site") & np.isin(protein, list(sites_of)))
     found, renumbered = [], []
-    for pair, k, node in zip(
-        pairs.tolist(), row[pairs].tolist(), protein[pairs].tolist(), strict=True
+    rows = features.genes[row[pairs]], features.sites[row[pairs]]
+    for pair, node, genes, sites in zip(
+        pairs.tolist(), protein[pairs].tolist(), *rows, strict=True
     ):
         gene, own = labels[node], sites_of[node]
-        for name in _named(features.genes[k], features.sites[k], gene):
+        if not loosely and own.keys().isdisjoint(chain.from_iterable(sites)):
+            continue
+        for name in _named(genes, sites, gene):
             for taken in _numberings(gene, name, own) if loosely else own.keys() & {name}:
                 found.append((pair, own[taken]))
                 renumbered += [f"{gene} {name} as {taken}"] * (taken != name)

@@ -9,6 +9,7 @@ from cyplugin.analyses.explain.nodes import FACTOR, KINASE
 from cyplugin.analyses.explain.rows import Placed
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking, square
+from engine.statistics.design import zero_filled
 from engine.statistics.regulators import FACTOR_TARGETS, KINASE_TARGETS
 
 LEAST_TARGETS = {FACTOR: FACTOR_TARGETS, KINASE: KINASE_TARGETS}
@@ -36,9 +37,8 @@ class Targets:
         own = values.take(self.rows, axis=1)
         if self.members.shape[1] == len(self.rows):
             return own
-        present = np.isfinite(own)
         with np.errstate(invalid="ignore"):
-            return np.asarray(np.where(present, own, 0.0) @ self.members / (present @ self.members))
+            return np.asarray(zero_filled(own) @ self.members / (np.isfinite(own) @ self.members))
 
 
 def targets_of(placed: Placed) -> list[Targets]:

@@ -16,7 +16,7 @@ from cyplugin.model.measurements import Replicates
 from engine.base import Floats
 from engine.statistics import counts, intensities
 from engine.statistics.comparison import moderated_test
-from engine.statistics.design import as_missing, gene_means
+from engine.statistics.design import as_missing, gene_means, zero_filled
 from engine.statistics.linear import Fit, fit_groups
 
 _PANEL = 100
@@ -48,14 +48,14 @@ def compared(
         log2 = _log2(samples, numbers, scale)
         if scale == "ratio" and numbers.shape[1] >= _OMICS:
             measures = measures or ("rna" if numbers.shape[1] > _TRANSCRIPTOME else None)
-            offset = np.nansum(as_missing(numbers), axis=1).mean() / 1e6
-            damped, prepared = np.log2(as_missing(numbers) + offset), ["damped"]
             if measures == "rna":  # whose zeros are real
-                log2 = np.where((numbers > offset).any(axis=0), damped, np.nan)
-                damped, prepared = None, ["offset"]
+                lifted, offset = _lifted(numbers)
+                log2 = np.where((numbers > offset).any(axis=0), lifted, np.nan)
+                prepared = ["offset"]
+            elif not groups.replicated:
+                damped, prepared = _lifted(numbers)[0], ["damped"]
         if groups.replicated and numbers.shape[1] >= _PANEL:
-            log2 = intensities.normalised(log2, design)
-            prepared = [*(step for step in prepared if step != "damped"), "aligned"]
+            log2, prepared = intensities.normalised(log2, design), [*prepared, "aligned"]
 
     fit = fit_groups(log2, design)
     found = Estimates(
@@ -148,15 +148,21 @@ def _scale(
     )
 
 
+def _lifted(numbers: Floats) -> tuple[Floats, float]:
+    """Take logarithms after adding a millionth of a sample's total, which is returned too."""
+    offset = float(zero_filled(numbers).sum(axis=1).mean()) / 1e6
+    return np.log2(as_missing(numbers) + offset), offset
+
+
 def _are_linear(numbers: Floats) -> bool:
     return bool((as_missing(numbers) > MAX_LOG2).any())
 
 
 def _are_counts(numbers: Floats, measures: Measures | None) -> bool:
-    present = numbers[~np.isnan(numbers)]
-    if measures == "protein" or not np.isfinite(present).all() or not present.any():
+    if measures == "protein" or any((row > np.floor(row)).any() for row in numbers):
         return False
-    whole = (present >= 0).all() and (present == np.floor(present)).all()
+    present = numbers[~np.isnan(numbers)]
+    whole = np.isfinite(present).all() and (present >= 0).all() and present.any()
     return bool(whole and (measures == "rna" or np.median(present[present > 0]) < _MOST_READS))
 
 

@@ -60,11 +60,12 @@ def of_nodes(names: "pd.Index[str]") -> Features:
 
 def _genes(names: np.ndarray, modified: Bools) -> np.ndarray:
     genes = np.fromiter(zip(names.tolist()), dtype=object, count=len(names))
-    genes[names == ""] = _objects([()])
-    split = cache(lambda name: tuple(filter(None, map(str.strip, genes_in(name)))))
-    for row in np.flatnonzero(modified | ~are_words(names)).tolist():
-        if modified[row] or not names[row].replace("-", "").isalnum():
-            genes[row] = split(names[row])
+    several = modified | (names == "")
+    odd = np.flatnonzero(~several & ~are_words(names))
+    several[odd] = [not name.replace("-", "").isalnum() for name in names[odd]]
+    codes, different = pd.factorize(names[several])
+    split = [tuple(filter(None, map(str.strip, genes_in(name)))) for name in different]
+    genes[several] = _objects(split)[codes]
     return genes
 
 

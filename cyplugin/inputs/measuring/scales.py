@@ -34,7 +34,8 @@ def to_log2(name: str, numbers: Floats, scale: Scale, infinite: float = np.inf) 
         if scale in _TO_LOG2:
             log2 = numbers * factor(scale)
         else:
-            log2 = np.log2(np.abs(numbers)) * np.where(numbers < 0, -1, 1)
+            log2 = np.log2(np.abs(numbers))
+            log2[numbers < 0] *= -1
     log2[np.abs(log2) >= infinite] = np.inf
     extreme = np.abs(as_missing(log2)) > MAX_LOG2
     if extreme.any():
