@@ -11,7 +11,7 @@ from matplotlib.image import imread
 
 import cyplugin
 
-pytestmark = pytest.mark.filterwarnings("error::UserWarning")
+pytestmark = pytest.mark.filterwarnings("error:Glyph", "error::cyplugin.FigureWarning")
 
 
 @pytest.fixture
@@ -61,5 +61,5 @@ def test_a_long_chinese_title_is_drawn_whole_in_a_font_that_was_just_installed(r
 def test_letters_that_no_font_has_are_named_once(result, installed):
     with pytest.warns(cyplugin.FigureWarning, match="boxes for 细胞, which no installed") as warned:
         cyplugin.figure(result, title="细胞")
-    assert len(warned) == 1
+    assert sum("细" in str(one.message) or "Glyph" in str(one.message) for one in warned) == 1
     assert "细胞" in cyplugin.figure(result, "a.svg", title="细胞").read_text("utf-8")

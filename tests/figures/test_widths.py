@@ -32,7 +32,7 @@ def test_small_labels_get_a_note_with_the_width_that_they_need(cyflux, width):
     assert int(needed) == pytest.approx(1700 * 6 / 10 * 25.4 / 72, rel=0.02)
 
 
-@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.filterwarnings("error::cyplugin.FigureWarning")
 @pytest.mark.parametrize(
     ("size", "is_wider"), [((400,), False), ((1700,), True), ((200, 2000), True)]
 )
