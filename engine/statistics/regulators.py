@@ -49,12 +49,12 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
     >>> activity(targets, np.array([[2.0, 1, -2, 0, 0.5]]), least_targets=3).t.round(2)
     array([[5.1]])
     """
-    by_gene = np.ascontiguousarray(values.T)
-    present, means = np.isfinite(by_gene), gene_means(by_gene)
-    centred, counted = by_gene - means, np.ones((len(by_gene), 1))
-    if not present.all():
-        centred, counted = zero_filled(centred), present.astype(float)
-    n, value_spread = counted.sum(axis=0), np.einsum("gc,gc->c", centred, centred)
+    means, present = gene_means(values.T), np.isfinite(values)
+    centred = values - means[:, None] if present.all() else zero_filled(values - means[:, None])
+    n, value_spread = present.sum(axis=1), np.einsum("cg,cg->c", centred, centred)
+    targets, used = _of_some_genes(targets)
+    centred = centred.T[used]
+    counted = np.ones((len(used), 1)) if present.all() else present.T[used].astype(float)
     sums, squares, measured = (
         part @ counted for part in (targets, targets * targets, targets != 0)
     )
@@ -75,8 +75,8 @@ def target_means(targets: Matrix, values: Floats) -> Floats:
     >>> target_means(Matrix(np.array([[1.0, -1, 0, 0]])), np.array([[3.0, -1, -2, np.nan]]))
     array([[2.]])
     """
-    used = np.unique(targets.indices)
-    targets, centred = targets[:, used], values.T[used] - gene_means(values.T)
+    targets, used = _of_some_genes(targets)
+    centred = values.T[used] - gene_means(values.T)
     with np.errstate(invalid="ignore"):
         return np.asarray(targets @ zero_filled(centred) / (abs(targets) @ np.isfinite(centred))).T
 
@@ -87,3 +87,10 @@ def compare_activity(
     """Score each sample of log2 `values` against the controls' mean, and test between groups."""
     scores = activity(targets, design.against_control(values), least_targets=least_targets)
     return compare_groups(scores.t, design)
+
+
+def _of_some_genes(targets: Matrix) -> tuple[Matrix, Ints]:
+    """Drop the genes that are nobody's target, which are most. Return those that are left too."""
+    is_used = np.bincount(targets.indices, minlength=targets.shape[1]) > 0
+    parts = targets.data, (np.cumsum(is_used) - 1)[targets.indices], targets.indptr
+    return Matrix(parts, shape=(targets.shape[0], is_used.sum())), np.flatnonzero(is_used)
