@@ -37,16 +37,20 @@ def doubts(columns: Columns, chosen: list[Column], numbers: Floats) -> list[str]
         return [chosen[k].name for k in unnamed]
     # A column of zeros, such as time 0 against itself, fits beside log ratios.
     filled = [k for k in unnamed if (np.abs(numbers[k]) > 0).any()]
-    if spread.rise_and_fall_together(numbers[filled]):
+    if spread.rise_and_fall_together([numbers[k] for k in filled]):
         return [chosen[k].name for k in filled]
     return [chosen[k].name for k in filled if not spread.like_log_ratios(numbers[k])]
 
 
 def stated_changes(
-    columns: Columns, chosen: list[Column], numbers: Floats, given: Scale | None
+    columns: Columns,
+    chosen: list[Column],
+    numbers: Floats,
+    doubtful: list[str],
+    given: Scale | None,
 ) -> Estimates:
-    """Take columns as changes. Stop if they could be something else, and no scale was `given`."""
-    doubtful, layout = doubts(columns, chosen, numbers), columns.table.layout
+    """Take columns as changes. Stop if some are `doubtful`, and no scale was `given`."""
+    layout = columns.table.layout
     if doubtful and not given:
         raise _question(columns, doubtful, chosen, numbers)
     pairs = list(zip(chosen, numbers, strict=True))
@@ -67,7 +71,7 @@ def stated_changes(
         if only_up and (scale, reason) == ("ratio", "name"):
             raise ratio_or_log(column.header)
 
-    error, fdr = np.full_like(change, np.nan), np.full_like(change, np.nan)
+    error, fdr = dict[int, Floats](), dict[int, Floats]()
     for k, (column, (scale, _)) in enumerate(zip(chosen, scales, strict=True)):
         if header := _beside(columns, column.header, "error"):
             error[k] = column.of(columns.peek(header)) * factor(scale)
@@ -84,10 +88,19 @@ def stated_changes(
         headers=[column.header for column in chosen],
         scales=[scale for scale, _ in scales],
         reason="assumed" if "assumed" in reasons else max(reasons),
-        error=None if np.isnan(error).all() else error,
-        fdr=None if np.isnan(fdr).all() else fdr,
+        error=_stacked(error, change),
+        fdr=_stacked(fdr, change),
         statistics=list(dict.fromkeys(statistics)),
     )
+
+
+def _stacked(rows: dict[int, Floats], like: Floats) -> Floats | None:
+    """Make a table of the rows that some conditions have, if any has a number."""
+    if all(np.isnan(row).all() for row in rows.values()):
+        return None
+    table = np.full_like(like, np.nan)
+    table[list(rows)] = list(rows.values())
+    return table
 
 
 def _is_named_change(columns: Columns, header: str) -> bool:

@@ -101,10 +101,10 @@ class Choosing:
         numbers = columns.numbers(picked)
         if len(picked) > MAX_CONDITIONS:
             return abundances.cohort(picked, numbers, scale, self.measures)
-        could_be_samples = not self._wanted and doubts(columns, picked, numbers)
-        if could_be_samples and (groups := evident_groups(list(split), [])):
+        doubtful = doubts(columns, picked, numbers)
+        if doubtful and not self._wanted and (groups := evident_groups(list(split), [])):
             return self._compared(picked, groups)
-        return stated_changes(columns, picked, numbers, scale)
+        return stated_changes(columns, picked, numbers, doubtful, scale)
 
     def _by_control(self) -> Estimates:
         pools = self._pools(self._headers([*self._wanted, *self._controls]))

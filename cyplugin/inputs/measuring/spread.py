@@ -34,14 +34,16 @@ def are_signs(numbers: Floats) -> bool:
 
 def _some(numbers: Floats) -> Floats:
     """Take enough genes, from all over the table, to tell how its values are spread."""
-    return numbers[..., :: 1 + numbers.shape[-1] // 2_000]
+    return numbers[:: 1 + len(numbers) // 2_000]
 
 
-def rise_and_fall_together(numbers: Floats) -> bool:
+def rise_and_fall_together(samples: list[Floats]) -> bool:
     """Tell log abundances, which differ far more between genes than between samples."""
-    numbers = _some(numbers)
+    if len(samples) < 2:
+        return False
+    numbers = np.array(list(map(_some, samples)))
     whole = numbers[:, np.isfinite(numbers).all(axis=0)]
-    if len(whole) < 2 or whole.shape[1] < ENOUGH or np.abs(whole).max() > 1e100:
+    if whole.shape[1] < ENOUGH or np.abs(whole).max() > 1e100:
         return False
     between_genes = whole.mean(axis=0).std()
     return bool(between_genes > 1.5 and between_genes > 3 * whole.std(axis=0, ddof=1).mean())
