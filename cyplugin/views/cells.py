@@ -42,9 +42,10 @@ def node_columns(
     return nodes.assign(**colours, tooltip=tips)
 
 
-def value_columns(value: pd.Series) -> dict[str, pd.Series]:
+def value_columns(value: pd.Series) -> dict[str, np.ndarray]:
     """Return the columns that colour nodes by these log2 values."""
-    return {"value": value.clip(-100, 100), "has_value": value.notna()}
+    numbers = value.to_numpy(dtype=float)
+    return {"value": numbers.clip(-100, 100), "has_value": ~np.isnan(numbers)}
 
 
 def heads(sign: Floats, directed: Bools) -> np.ndarray:

@@ -37,9 +37,9 @@ def restore(
     edges = _ours(edges, ["first_view", "rank"])
     nodes = _ours(nodes, [PARKED]).drop(columns=PARKED).assign(name=nodes["name"].fillna(""))
     # A column with no cells at all does not survive a file.
-    for condition in colours.conditions if colours else ():
-        nodes = nodes.reindex(columns=nodes.columns.union([condition.column("value")], sort=False))
-        edges = edges.reindex(columns=edges.columns.union([condition.column("flux")], sort=False))
+    conditions = colours.conditions if colours else []
+    nodes = _with(nodes, [condition.column("value") for condition in conditions])
+    edges = _with(edges, [condition.column("flux") for condition in conditions])
     if colours and colours.edge_column not in edges:
         edges[colours.edge_column] = np.nan
     shown = edges.pop("first_view").to_numpy(dtype=bool)
@@ -52,13 +52,17 @@ def restore(
 
 def _ours(table: pd.DataFrame, required: list[str]) -> pd.DataFrame:
     ours = table.drop(columns="name", errors="ignore").rename(columns=from_cytoscape)
-    ours = ours.reindex(columns=ours.columns.union(required, sort=False))
+    ours = _with(ours, required)
     gappy = [name for name, cells in ours.items() if cells.dtype == object and _is_flags(cells)]
     ours = ours.astype(dict.fromkeys(gappy, "boolean"))  # or they would be saved again as text
     for name in ours.columns.intersection(list(_SWITCHES)):
         flags = ours[name].astype("boolean")
         ours[name] = flags if name == "show_all_direct" else flags.fillna(False).astype(bool)
     return ours
+
+
+def _with(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
+    return table.reindex(columns=table.columns.union(columns, sort=False))
 
 
 def _is_flags(cells: pd.Series) -> bool:

@@ -103,8 +103,9 @@ class View:
 
     def changed(self, condition: Condition) -> Bools:
         """Mark the nodes that are known to have changed in a condition."""
-        flags = self.nodes.get(condition.column("changed"), pd.Series(False, self.nodes.index))
-        return flags.astype("boolean").to_numpy(dtype=bool, na_value=False)
+        if (column := condition.column("changed")) not in self.nodes:
+            return np.zeros(len(self.nodes), dtype=bool)
+        return self.nodes[column].astype("boolean").to_numpy(dtype=bool, na_value=False)
 
     @property
     def directed(self) -> Bools:

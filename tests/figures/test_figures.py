@@ -71,7 +71,9 @@ def test_conditions_share_positions_and_a_colour_scale():
     assert [text.get_text() for text in figure.texts[:2]] == ["a  early", "b  late"]
     early, late = figure.axes[:2]
     assert [t.get_position() for t in early.texts] == [t.get_position() for t in late.texts]
-    early_fill, late_fill = (list(node_looks(view.in_condition(name))["fills"]) for name in values)
+    early_fill, late_fill = (
+        [look.fills for look in node_looks(view.in_condition(name))] for name in values
+    )
     assert early_fill[1] == late_fill[0]  # both are 0.5
     assert early_fill[1] != late_fill[1]
 

@@ -24,9 +24,10 @@ def colour_columns(view: View) -> tuple[pd.DataFrame, pd.DataFrame]:
     """Return those columns of the nodes, and of the edges."""
     nodes = styled_nodes(view).filter(["value", "has_value", "changed"])
     if stripes(view):
-        looks = node_looks(view).set_axis(nodes.index)
+        looks = node_looks(view)
         nodes = nodes.assign(
-            stripes=looks["fills"].map(_gradient), stripe_marks=looks["marked"].map(_bars)
+            stripes=[_gradient(look.fills) for look in looks],
+            stripe_marks=[_bars(look.marked) for look in looks],
         )
     return nodes, styled_edges(view).filter(["relative_flux", "fdr", "verdict"])
 

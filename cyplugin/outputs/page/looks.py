@@ -2,17 +2,15 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import replace
-from types import SimpleNamespace
 from typing import Any, TypeVar
 
 from cyplugin.model.drawing import Box, Drawing, Label, Line
 from cyplugin.outputs.page import parts
-from cyplugin.views.pictures.looks import edge_colours, node_looks
+from cyplugin.views.pictures.looks import NodeLook, edge_colours, node_looks
 from cyplugin.views.pictures.picture import dressed
 from cyplugin.views.pictures.primitives import primitives
 from cyplugin.views.view import View
 
-_OUTLINE = ("shape", "marked", "style", "colour", "thickness")
 _Look = TypeVar("_Look", bound=Hashable)
 
 
@@ -33,17 +31,15 @@ class NodeLooks:
     def looks(self, view: View) -> dict[str, list[int]]:
         """Return each node's place among the `forms` and the `fills`, in one condition."""
         looks = node_looks(view)
-        fills = looks["fills"].tolist()
-        others = zip(*(looks[name].tolist() for name in _OUTLINE), strict=True)
-        forms = zip(self._blank_of, map(len, fills), others, strict=True)
+        fills = [look.fills for look in looks]
+        forms = zip(self._blank_of, map(len, fills), (look[1:] for look in looks), strict=True)
         return {"forms": self._forms.places(forms), "fills": self._fills.places(fills)}
 
     def palettes(self) -> dict[str, Any]:
         """Describe the looks that were met."""
         blanks, forms = list(self._blanks), []
         for blank, count, others in self._forms:
-            look = SimpleNamespace(**dict(zip(_OUTLINE, others, strict=True)))
-            look.fills = tuple(map(str, range(count)))
+            look = NodeLook(tuple(map(str, range(count))), *others)
             forms.append(primitives(dressed(self._view, blanks[blank], look)))
         return {"forms": [list(map(parts.part, its)) for its in forms], "fills": list(self._fills)}
 

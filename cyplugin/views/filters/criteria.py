@@ -21,9 +21,8 @@ def types_of(view: View) -> list[str]:
 def changed_nodes(view: View) -> Bools | None:
     """Mark the nodes that changed in the shown condition, if the view knows that."""
     condition = view.condition
-    if condition is None or view.nodes.filter([condition.column("changed")]).isna().all(axis=None):
-        return None
-    return view.changed(condition)
+    flags = view.nodes.get(condition.column("changed")) if condition else None
+    return view.changed(condition) if condition and flags is not None and flags.count() else None
 
 
 def named(view: View, gene: str) -> Bools:

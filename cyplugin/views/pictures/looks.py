@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,25 +15,33 @@ from cyplugin.views.pictures.lines import with_lines
 from cyplugin.views.pictures.stripes import stripes
 from cyplugin.views.style import Mapping, Style
 from cyplugin.views.view import View
-from engine.base import Ints
 
 NO_SCORE = "#D2D2D2"
 """The colour of an edge without a score, among edges that have one."""
 _VERDICTS = (("agrees", "#2B2B2B"), ("conflicts", "#E69F00"), ("untested", "#BDBDBD"))
 
 
+class NodeLook(NamedTuple):
+    """The fields of a `Box` that the style decides. The last four are of its outline."""
+
+    fills: tuple[str, ...]
+    marked: tuple[bool, ...]
+    shape: str
+    style: str
+    colour: str
+    thickness: float
+
+
 @once_per_view
 def styled_nodes(view: View) -> pd.DataFrame:
     """Return a view's nodes, with the columns that the style reads in the shown condition."""
-    if view.condition is None:
-        return view.nodes
-    nodes = view.nodes
-    if view.condition.column("activity") in nodes:
-        nodes = nodes.assign(**value_columns(view.node_values(view.condition)))
-    if view.condition.column("changed") not in nodes:
-        return nodes
-    has_stripes = np.isin(np.arange(len(nodes)), list(stripes(view)))  # these are marked one by one
-    return nodes.assign(changed=view.changed(view.condition) & ~has_stripes)
+    nodes, condition, columns = view.nodes, view.condition, dict[str, np.ndarray]()
+    if condition and condition.column("activity") in nodes:
+        columns |= value_columns(view.node_values(condition))
+    if condition and condition.column("changed") in nodes:
+        columns["changed"] = view.changed(condition).copy()
+        columns["changed"][list(stripes(view))] = False  # these are marked one by one
+    return nodes.assign(**columns) if columns else nodes
 
 
 @once_per_view
@@ -66,36 +75,29 @@ def fitted_style(view: View) -> Style:
         own = Mapping("passthrough", "colour", "string")
         fitted["EDGE_LINE_COLOR"] = replace(fitted["EDGE_LINE_COLOR"], mapping=own)
     return {
-        name: its if its.mapping and its.mapping.column in columns[its.kind] else its.unmapped()
+        name: its.unmapped() if its.mapping and its.mapping.column not in columns[its.kind] else its
         for name, its in fitted.items()
     }
 
 
-def node_looks(view: View) -> pd.DataFrame:
-    """Return each node's `shape`, its `fills`, and which of those are `marked`.
-
-    Its outline has a `style`, a `colour` and a `thickness`. These are fields of a `Box`.
-    """
+def node_looks(view: View) -> list[NodeLook]:
+    """Return how each node looks."""
     fitted, nodes, striped = fitted_style(view), styled_nodes(view), stripes(view)
     fill = fitted["NODE_BACKGROUND_COLOR"]
-    values = [stripe.value for its in striped.values() for stripe in its]
-    paints, colours = iter(fill.of(pd.DataFrame({"value": values}))), fill.of(nodes)
-    fills = {row: tuple(islice(paints, len(its))) for row, its in striped.items()}
-    return pd.DataFrame(
-        {
-            "shape": fitted["NODE_SHAPE"].of(nodes),
-            "fills": [fills.get(row, (colour,)) for row, colour in enumerate(colours)],
-            "marked": [tuple(s.changed for s in striped.get(row, ())) for row in range(len(nodes))],
-            "style": fitted["NODE_BORDER_STYLE"].of(nodes),
-            "colour": fitted["NODE_BORDER_COLOR"].of(nodes),
-            "thickness": fitted["NODE_BORDER_WIDTH"].of(nodes),
-        }
-    )
+    fills: list[tuple[str, ...]] = [(colour,) for colour in fill.of(nodes)]
+    marked: list[tuple[bool, ...]] = [()] * len(nodes)
+    if values := [stripe.value for its in striped.values() for stripe in its]:
+        paints = iter(fill.of(pd.DataFrame({"value": values})))
+        for row, its in striped.items():
+            fills[row], marked[row] = tuple(islice(paints, len(its))), tuple(s.changed for s in its)
+    outline = "NODE_SHAPE", "NODE_BORDER_STYLE", "NODE_BORDER_COLOR", "NODE_BORDER_WIDTH"
+    return list(map(NodeLook, fills, marked, *(fitted[name].of(nodes) for name in outline)))
 
 
-def edge_colours(view: View, rows: Ints | slice = slice(None)) -> list[str]:
-    """Return the colours of some edges."""
-    return fitted_style(view)["EDGE_LINE_COLOR"].of(styled_edges(view).iloc[rows])
+@once_per_view
+def edge_colours(view: View) -> list[str]:
+    """Return each edge's colour."""
+    return fitted_style(view)["EDGE_LINE_COLOR"].of(styled_edges(view))
 
 
 def edge_looks(view: View) -> pd.DataFrame:

@@ -10,7 +10,7 @@ from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark
 from cyplugin.model.drawing.joining import fanned, joined
 from cyplugin.views import style
 from cyplugin.views.pictures.courses import bends
-from cyplugin.views.pictures.looks import edge_colours, edge_looks, node_looks
+from cyplugin.views.pictures.looks import NodeLook, edge_colours, edge_looks, node_looks
 from cyplugin.views.view import View
 
 _CORNER = 6.0
@@ -30,20 +30,18 @@ def node_boxes(view: View) -> Iterator[Box]:
     """Yield a box for each node of a view that CyFlux laid out."""
     size, ink = style.default("NODE_LABEL_FONT_SIZE"), style.default("NODE_LABEL_COLOR")
     places = (view.positions @ [1, 1j]).tolist(), view.sizes.tolist(), view.nodes["label"]
-    looks: list[Any] = list(node_looks(view).itertuples())
-    for look, centre, (width, height), label in zip(looks, *places, strict=True):
+    for row, (look, centre, (width, height), label) in enumerate(
+        zip(node_looks(view), *places, strict=True)
+    ):
         text = Label(label, size, ink)
-        box = Box(centre, width, height, label=text, corner=_CORNER, node=look.Index, painted=True)
+        box = Box(centre, width, height, label=text, corner=_CORNER, node=row, painted=True)
         yield dressed(view, box, look)
 
 
-def dressed(view: View, box: Box, look: Any) -> Box:
-    """Give a node's box its row of `node_looks`. A curator's keeps its shape and its outline."""
+def dressed(view: View, box: Box, look: NodeLook) -> Box:
+    """Give a node's box its look. A curator's keeps its shape and its outline."""
     if view.drawing is None:
-        outline = {"shape": look.shape, "colour": look.colour, "style": look.style}
-        return replace(
-            box, fills=look.fills, marked=look.marked, thickness=look.thickness, **outline
-        )
+        return replace(box, **look._asdict())
     if not box.painted:
         return box
     is_usual = look.thickness == style.default("NODE_BORDER_WIDTH")
@@ -70,8 +68,7 @@ def _lines(view: View, boxes: list[Box], *, hidden: bool) -> Iterator[Line]:
 
 
 def _painted(view: View, drawing: Drawing, *, hidden: bool) -> Iterator[Mark]:
-    looks: list[Any] = list(node_looks(view).itertuples())
-    colours = edge_colours(view)
+    looks, colours = node_looks(view), edge_colours(view)
     for mark in drawing.marks:
         if isinstance(mark, Box):
             yield mark if mark.node is None else dressed(view, mark, looks[mark.node])

@@ -83,7 +83,7 @@ def test_a_node_has_its_condition_s_colour_and_a_click_gives_all_its_values(page
     x, y = place_of(page, "B")
     page.screenshot(path="screen.png")
     colour = to_hex(imread("screen.png")[round(y), round(x) - 17]).upper()
-    assert colour == node_looks(cited.views[0].in_condition("serum"))["fills"][1][0] != "#FFFFFF"
+    assert colour == node_looks(cited.views[0].in_condition("serum"))[1].fills[0] != "#FFFFFF"
     page.mouse.click(x, y)
     assert [row[:2] for row in rows_of(page, "#details")[:2]] == [
         ["drug", "\u22122"],
@@ -217,7 +217,7 @@ def test_the_picture_is_saved_as_shown(page, cited):
         to_hex(pixel).upper()
         for pixel in np.unique(imread("picture.png")[::4, ::4].reshape(-1, 4), axis=0)
     }
-    assert {fill for (fill,) in node_looks(cited.views[0])["fills"]} <= colours
+    assert {look.fills[0] for look in node_looks(cited.views[0])} <= colours
 
 
 def test_tidy_closes_the_gaps_and_reset_undoes_it(page, scored):
