@@ -63,7 +63,7 @@ def _pad(path, size):
 def sample_sheet():
     """Describe as many samples as a table can have, in 100 columns."""
     rng, samples = np.random.default_rng(0), [f"s{k}" for k in range(limits.MAX_SHEET_ROWS + 1)]
-    genes, held = pd.read_csv(example.VALUES).iloc[:, 0], samples[: limits.MAX_COLUMNS - 1]
+    genes, held = cyplugin.read_network(example.PATHWAY).names, samples[: limits.MAX_COLUMNS - 1]
     pd.DataFrame(rng.normal(size=(len(genes), len(held))), genes, held).to_csv("table.csv")
     facts = rng.integers(9, size=(len(samples), limits.MAX_SHEET_CELLS // len(samples) - 1))
     sheet = pd.DataFrame(facts, pd.Index(samples, name="sample")).add_prefix("fact")
@@ -110,8 +110,8 @@ def groups():
 
 
 def _pathways(given):
-    """Rank pathways of 70 boxes, which together come close to the limit of bytes too."""
-    drawn, values = write_gpml(Path(), 70).read_text(), _values([f"G{k}" for k in range(20_000)])
+    """Rank pathways of 49 boxes, which together come close to the limit of bytes too."""
+    drawn, values = write_gpml(Path(), 49).read_text(), _values([f"G{k}" for k in range(20_000)])
     Path("folder").mkdir()
     for numbers in (range(limits.MAX_PATHWAYS), [limits.MAX_PATHWAYS]):
         with zipfile.ZipFile("folder.zip", "a", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
