@@ -27,7 +27,7 @@ from benchmarks.growth import write_gpml, write_kgml
 from cyplugin import example
 from cyplugin.base import limits
 
-CAPS = f"--as={12 * 10**9}", "--cpu=300"
+CAPS = f"--as={12 * 10**9}", "--cpu=600"
 _MEASURE = """
 import resource, subprocess, sys
 done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
@@ -76,10 +76,21 @@ def sample_sheet():
 def site_table():
     """Explain a million sites in 50 samples."""
     table, sheet = write_experiment(Path(), 1_000_000, 50, groups=2, digits=10)
-    print(table.stat().st_size, file=sys.stderr)
     yield _run("explain", SIGNOR, "--data", table, "--samples", sheet)
     _pad(table, limits.MAX_FILE_BYTES + 1)
     yield _run("explain", SIGNOR, "--data", table, "--samples", sheet)
+
+
+def site_rows():
+    """Explain as many sites as a table can have rows, in one condition."""
+    network, rows = cyplugin.read_network(SIGNOR), np.arange(limits.MAX_ROWS + 1)
+    genes = network.names[network.molecules.kind == "protein"]
+    position, gene = np.divmod(rows, len(genes))
+    table = pd.DataFrame({"Gene": genes[gene], "Site": "S" + pd.Series(position + 1).astype(str)})
+    table["log2FC"] = np.random.default_rng(0).normal(0, 0.3, len(rows)).round(3)
+    for sites in (table[:-1], table):
+        sites.to_csv("sites.csv", index=False)
+        yield _run("explain", SIGNOR, "--data", "sites.csv")
 
 
 def _pathway(write):
@@ -87,7 +98,6 @@ def _pathway(write):
     for _ in range(2):
         boxes = int(boxes * 0.99 * limits.MAX_PATHWAY_BYTES / write(Path(), boxes).stat().st_size)
     path, values = write(Path(), boxes), _values([f"G{k}" for k in range(boxes)])
-    print(boxes, path.stat().st_size, file=sys.stderr)
     yield _run("flux", path, *values)
     _pad(path, limits.MAX_PATHWAY_BYTES + 1)
     yield _run("flux", path, *values)
@@ -163,7 +173,6 @@ def download():
                     line["f0"] = np.repeat(rng.choice(ids, 100), len(line) // 100)
                     line["f4"] = np.minimum(150 + rng.exponential(160, len(line)), 999).astype(int)
                     file.write(line.tobytes())
-            print(path.stat().st_size, file=sys.stderr)
             shutil.rmtree(os.environ["CYFLUX_CACHE"], ignore_errors=True)
             yield _run("flux", "string", *_values(proteins["preferred_name"]))
 
@@ -177,6 +186,7 @@ def _reduce(nodes, edges, measured):
 TRIALS = {
     "sheet": sample_sheet,
     "sites": site_table,
+    "rows": site_rows,
     "gpml": partial(_pathway, write_gpml),
     "kgml": partial(_pathway, write_kgml),
     "groups": groups,

@@ -7,6 +7,7 @@ MAX_STREAMED_BYTES = 2_000_000_000
 MAX_SILENT_SECONDS = 30
 MAX_COMPUTING_SECONDS = 300
 MAX_DOWNLOAD_SECONDS = 3_600
+MAX_ROWS = 5_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 """Empty cells take memory too, even where the file does not spell them out."""

@@ -140,3 +140,14 @@ def test_a_table_with_long_rows_is_read():
     table = write("v.csv", "\n".join([",".join(["sample", *genes]), *rows]))
     nodes = cyplugin.flux(PATHWAY, table, scale="log2").nodes.set_index("name")
     assert nodes.loc[["ATM", "TP53"], "value_late"].tolist() == [1, -2]
+
+
+def test_rows_of_values(refusal, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_ROWS", 2)
+    table = "gene,log2FC\nATM,1\nTP53,-1\n"
+    assert cyplugin.flux(PATHWAY, write("v.csv", table)).summary.values.rows == 2
+    assert "limit of 2 rows" in refusal(
+        "flux", PATHWAY, "--data", write("v.csv", table + "BAX,1\n")
+    )
+    with pytest.raises(InputError, match="limit of 2 rows"):
+        cyplugin.flux(PATHWAY, {"ATM": 1.0, "TP53": -1.0, "BAX": 1.0})

@@ -5,6 +5,7 @@ from typing import Any, TypeAlias
 
 import pandas as pd
 
+from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.inputs.files import File, Source, is_file, read_file
 from cyplugin.inputs.tables import workbook
@@ -34,6 +35,7 @@ def read_values(values: ValuesLike, sheet: str | None = None) -> list[Table]:
         values = values.to_frame("value" if values.name is None else values.name)
     if not isinstance(values, pd.DataFrame):
         raise InputError("Values are a path, a Series, a DataFrame, an AnnData or a dict.")
+    _check_rows(UNNAMED, len(values))
     return [recognised(Table(UNNAMED, with_index(values)))]
 
 
@@ -58,6 +60,7 @@ def first_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
 
 def _read_tables(file: File, sheet: str | None) -> list[Table]:
     if file.suffix not in workbook.SUFFIXES:
+        _check_rows(file.name, file.line_ends - 1)
         if (cells := read_matrix(file)) is not None:
             return [recognised(Table(file.name, cells))]
         return [_table(file, read_grid(file))]
@@ -70,6 +73,14 @@ def _read_tables(file: File, sheet: str | None) -> list[Table]:
     if not tables:
         raise problems[0]
     return tables
+
+
+def _check_rows(name: str, rows: int) -> None:
+    if rows > limits.MAX_ROWS:
+        raise InputError(
+            f"{name} has more than the limit of {limits.MAX_ROWS:,} rows. Give each gene or site "
+            "one row, and each sample a column."
+        )
 
 
 def _table(file: File, grid: pd.DataFrame, sheet: str | None = None) -> Table:
