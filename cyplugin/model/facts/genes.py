@@ -15,7 +15,7 @@ class Dispute:
     taken: str
 
     def __str__(self) -> str:
-        return f"{self.label} with the ID of {self.gene_of_id} is {self.taken}"
+        return f"{self.label} (with the ID of {self.gene_of_id}) as {self.taken}"
 
 
 @dataclass(frozen=True)
@@ -29,7 +29,7 @@ class GeneFacts:
     could_match: int = 0
 
     def lines(self) -> list[Line]:
-        """Count the nodes, and list the disputes."""
+        """Count the nodes, and the disputes."""
         lines = []
         if self.matched:
             some = "" if self.matched == len(self.examples) else "such as "
@@ -37,7 +37,7 @@ class GeneFacts:
             lines.append(("Names", found + listing(self.examples, len(self.examples))))
         if self.disputes:
             where = f"Label and ID name different genes on {counted(len(self.disputes), 'node')}"
-            lines.append(("Disputed", f"{where}. Here {listing(self.disputes, 12)}"))
+            lines.append(("Disputed", f"{where}. CyFlux took {listing(self.disputes, 3)}"))
         if self.could_match:
             some = f"Up to {counted(self.could_match, 'gene')} with no value"
             advice = say("{} may be in the table under another name or ID. ", some)

@@ -98,7 +98,7 @@ def test_a_box_goes_by_its_label_only_if_that_is_no_name_of_its_xrefs_gene(few_g
     )
     values = table(HUS1=1, HUS1B=9, PDK1=9, PDPK1=2, CDKN1A=3, CDK1=9, POLD1=4, BAX=9)
     assert placed(drawing, values) == {"HUS1": 1, "PDK1": 2, "p21": 3, "CDC2": 4}
-    disputes = "HUS1 with the ID of HUS1B is HUS1, PDK1 with the ID of PDPK1 is PDPK1\n"
+    disputes = "took HUS1 (with the ID of HUS1B) as HUS1, PDK1 (with the ID of PDPK1) as PDPK1\n"
     assert disputes in str(cyplugin.preview(drawing, values))
 
 
