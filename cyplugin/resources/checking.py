@@ -22,9 +22,11 @@ class UnusableError(Exception):
     """What came is not the resource. The message is a clause that says why."""
 
 
-def too_large(limit: int) -> UnusableError:
-    """Say that a reply is past a limit."""
-    return UnusableError(f"it holds more than the limit of {limit // 10**6:,} MB")
+class TooLargeError(UnusableError):
+    """What came is past a limit, as it would be if it were fetched by hand."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"it holds more than the limit of {limit // 10**6:,} MB")
 
 
 def is_gzipped(path: Path) -> bool:
@@ -43,7 +45,7 @@ def checked_hash(path: Path, resource: Resource) -> str:
             digest = hashlib.sha256(head)
             while block := stream.read(_BLOCK):
                 if stream.tell() > limit:
-                    raise too_large(limit)
+                    raise TooLargeError(limit)
                 digest.update(block)
                 tail = tail[-_BLOCK:] + block
         with _opened(path) as stream:
@@ -86,7 +88,7 @@ def _check_end(stream: BufferedIOBase, head: bytes, tail: bytes, suffix: str) ->
     elif suffix == ".zip":
         with zipfile.ZipFile(stream) as archive:
             if sum(member.file_size for member in archive.filelist) > limits.MAX_FILE_BYTES:
-                raise too_large(limits.MAX_FILE_BYTES)
+                raise TooLargeError(limits.MAX_FILE_BYTES)
             if archive.testzip() or not archive.filelist:
                 raise EOFError
     else:

@@ -16,7 +16,7 @@ import requests
 
 from cyplugin.base import limits
 from cyplugin.resources.catalogue import Resource
-from cyplugin.resources.checking import UnusableError, too_large
+from cyplugin.resources.checking import TooLargeError, UnusableError
 
 _CHUNK_BYTES = 8192
 
@@ -69,7 +69,7 @@ def copy(source: Path, path: Path) -> None:
     if not source.is_file():
         raise AbsentError
     if source.stat().st_size > limits.MAX_FILE_BYTES:
-        raise too_large(limits.MAX_FILE_BYTES)
+        raise TooLargeError(limits.MAX_FILE_BYTES)
     shutil.copyfile(source, path)
 
 
@@ -105,7 +105,7 @@ class _Meter:
     def update(self, _: int) -> None:
         size = self.file.tell()
         if max(size, self.total) > limits.MAX_FILE_BYTES:
-            raise too_large(limits.MAX_FILE_BYTES)
+            raise TooLargeError(limits.MAX_FILE_BYTES)
         if time.monotonic() - self.start > limits.MAX_DOWNLOAD_SECONDS:
             raise UnusableError(f"it took more than {limits.MAX_DOWNLOAD_SECONDS // 60} minutes")
         self.report(min(size / self.total, 1) if self.total else 0)

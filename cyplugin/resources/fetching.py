@@ -9,7 +9,7 @@ from cyplugin.base.options import Progress
 from cyplugin.resources import cache, download
 from cyplugin.resources.cache import Copy
 from cyplugin.resources.catalogue import RESOURCES, Resource
-from cyplugin.resources.checking import UnusableError, checked_hash
+from cyplugin.resources.checking import TooLargeError, UnusableError, checked_hash
 
 
 def fetch(resource: Resource, progress: Progress, *, update: bool = False) -> Copy:
@@ -41,7 +41,7 @@ def _receive(resource: Resource, progress: Progress, *, update: bool) -> Copy:
             source = "a file saved by hand" if by_hand else _bring(resource, path, progress, update)
             copy = cache.store(resource, path, checked_hash(path, resource), source)
         except UnusableError as error:
-            raise _failure(resource, by_hand, str(error)) from None
+            raise _failure(resource, by_hand, error) from None
     if by_hand:
         by_hand.unlink()  # it has moved into the cache
     return copy
@@ -73,12 +73,13 @@ def _extract(resource: Resource, archive: Copy, path: Path) -> str:
     return archive.version.source
 
 
-def _failure(resource: Resource, by_hand: Path | None, reason: str) -> DownloadError:
+def _failure(resource: Resource, by_hand: Path | None, reason: UnusableError) -> DownloadError:
+    place = "the mirror in CYFLUX_MIRROR" if download.mirror() else "its provider"
+    problem = f"{resource.title} could not be fetched from {by_hand or place}: {reason}."
+    if isinstance(reason, TooLargeError):
+        return DownloadError(problem)
     with suppress(OSError):
         cache.inbox().mkdir(exist_ok=True)
-    place = "the mirror in CYFLUX_MIRROR" if download.mirror() else "its provider"
     what = f"the human archive from {resource.address}" if resource.link else resource.address
-    return DownloadError(
-        f"{resource.title} could not be fetched from {by_hand or place}: {reason}. To fetch it "
-        f"by hand, save {what} as {cache.inbox() / download.file_names(resource)[0]} and try again."
-    )
+    path = cache.inbox() / download.file_names(resource)[0]
+    return DownloadError(f"{problem} To fetch it by hand, save {what} as {path} and try again.")

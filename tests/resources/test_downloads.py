@@ -74,8 +74,8 @@ def test_a_bad_reply_leaves_nothing_and_says_what_to_do(provider, cache, monkeyp
     provider.replies[FILE], reason = BAD_REPLIES[case]
     with pytest.raises(DownloadError, match=reason) as raised:
         cyplugin.get("collectri")
-    assert "https://zenodo.org/records/8192729/" in str(raised.value)
-    assert str(cache / "by-hand" / FILE) in str(raised.value)
+    for advice in ("https://zenodo.org/records/8192729/", str(cache / "by-hand" / FILE)):
+        assert (advice in str(raised.value)) == ("limit" not in reason)
     assert kept(cache) == []
 
 
