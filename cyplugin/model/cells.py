@@ -118,11 +118,6 @@ def to_numbers(cells: pd.Series) -> Floats:
             f"{listing(map(repr, pd.unique(text(cells[unreadable]))), 3)}. "
             "Correct or empty those cells, or save them as plain numbers."
         )
-    if grouped := _grouped_by_point(numbers):
-        raise InputError(
-            f"In the column {cells.name}, whole numbers stop below 1000, so the point in "
-            f"{grouped:.3f} seems to mark thousands. Save the numbers with no grouping."
-        )
     if not pd.api.types.is_numeric_dtype(cells) and "," in "".join(map(str, cells.tolist())):
         words = pd.Series(text(cells), dtype=object)
         with_comma = words[words.str.contains(",")]
@@ -131,6 +126,11 @@ def to_numbers(cells: pd.Series) -> Floats:
                 f"In the column {cells.name}, the comma in {with_comma.iloc[0]} could mark "
                 "decimals or thousands. Save the numbers with a decimal point and no grouping."
             )
+    if grouped := _grouped_by_point(numbers):
+        raise InputError(
+            f"In the column {cells.name}, whole numbers stop below 1000, so the point in "
+            f"{grouped:.3f} seems to mark thousands. Save the numbers with no grouping."
+        )
     return numbers
 
 

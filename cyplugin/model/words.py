@@ -76,14 +76,13 @@ def holds_types(cells: pd.Series) -> bool:
 
 
 def holds_signs(cells: pd.Series) -> bool:
-    """Tell a column of bare signs of both kinds, with nothing else but gaps and zeros."""
+    """Tell a column of bare signs of both kinds, with at most zeros and unknown words beside."""
     if len(set(sample(cells))) > 6:
         return False
     words = words_of(cells.to_frame("cell"), "cell").cells
-    numbers, unreadable = parse_numbers(pd.Series(words, dtype=object))
-    says_something = unreadable | (np.abs(numbers) > 0) | (words == "-")
-    signs = set(map(vocabulary.interaction, words[says_something]))
-    return signs == {Meaning(sign=1), Meaning(sign=-1)}
+    sizes = np.abs(parse_numbers(pd.Series(words, dtype=object))[0])
+    signs = set(map(vocabulary.interaction, words)) - {Meaning()}
+    return not ((sizes > 0) & (sizes != 1)).any() and signs == {Meaning(sign=1), Meaning(sign=-1)}
 
 
 def holds_directions(cells: pd.Series) -> bool:

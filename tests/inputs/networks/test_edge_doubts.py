@@ -241,11 +241,16 @@ def test_the_heads_of_receptors_and_ligands_are_directed(head):
     assert arrows(read_network(write("e.sif", f"A {head} B\nB Line C\n"))) == ["A > B", "B - C"]
 
 
-@pytest.mark.parametrize("gap", ["", "NA", "#N/A", "0"])
+@pytest.mark.parametrize("gap", ["", "NA", "#N/A", "0", "unknown"])
 def test_one_gap_among_weights_of_both_signs_loses_only_its_own(gap):
     path = write("e.csv", f"source,target,weight\nA,B,1\nB,C,-1\nC,D,{gap}\n")
     for source in (path, pd.read_csv(path)):
         assert arrows(read_network(source)) == ["A -> B", "B -| C", "C > D"]
+
+
+def test_weights_of_other_sizes_are_no_signs():
+    path = write("e.csv", "source,target,weight\nA,B,1\nB,C,-1\nC,D,0.5\n")
+    assert arrows(read_network(path)) == ["A > B", "B > C", "C > D"]
 
 
 @pytest.mark.parametrize("minus_one", ["(1)", "1-"])

@@ -16,10 +16,11 @@ def counts(rows):
 
 
 @pytest.mark.parametrize("rows", [300, 2_100], ids=["as text", "as a matrix"])
-def test_a_point_that_marks_thousands_is_not_taken_for_decimals(rows):
-    german = counts(rows).map("{:,}".format).to_csv(sep=";").replace(",", ".")
-    with pytest.raises(InputError, match=r"ctrl_1.* seems to mark thousands"):
-        measure(german)
+@pytest.mark.parametrize(("mark", "name"), [(".", "point"), (",", "comma")])
+def test_a_mark_for_thousands_is_not_taken_for_decimals(rows, mark, name):
+    grouped = counts(rows).map("{:,}".format).to_csv(sep=";").replace(",", mark)
+    with pytest.raises(InputError, match=rf"ctrl_1.* the {name} in .* thousands"):
+        measure(grouped)
 
 
 @pytest.mark.parametrize("divisor", [1, 2, 8, 100, 1_000])
