@@ -7,9 +7,10 @@ from pathlib import Path
 import pytest
 
 import cyplugin
-from cyplugin.analyses.rerun.corrections import Correction
+from cyplugin.analyses.rerun.corrections import Correction, corrections
 from tests.outputs.folder.test_released import RELEASED
-from tests.samples import PATHWAY, VALUES
+from tests.resources.provider import FILES
+from tests.samples import PATHWAY, VALUES, write
 
 RECORD = {"command": "flux", "versions": {"cyflux": "0.9.0"}, "arguments": {"scale": "counts"}}
 CHANGED = ["edges.tsv", "nodes.tsv"]
@@ -52,3 +53,14 @@ def test_a_table_that_is_no_longer_made_is_a_difference():
     path.write_text(json.dumps(record))
     found = cyplugin.rerun(path).summary.to_dict()["repetition"]
     assert (found["changed_tables"], found["identical"]) == (["further.tsv"], False)
+
+
+def test_a_run_that_joined_networks_by_symbol_names_its_correction(few_genes):
+    write(few_genes / "CollecTRI_regulons.csv", "source,target,weight\nTP53,CDK1,-1\nTP53,BAX,1\n")
+    write(few_genes / "omnipath_enzsub.tsv", FILES["omnipath_enzsub.tsv"])
+    found = {}
+    for name in ("collectri", "collectri+omnipath-sites"):
+        path = cyplugin.flux(name, {"TP53": 1.0, "BAX": -1.0}).save(name + "-run") / "run.json"
+        record = json.loads(path.read_text()) | {"versions": {"cyflux": "0.3.0"}}
+        found[name] = any("meet by gene" in why for why in corrections(record, CHANGED))
+    assert list(found.values()) == [False, True]
