@@ -17,9 +17,9 @@ def _from_cytoscape(table: pd.DataFrame) -> pd.DataFrame:
     def ends(name: str, kind: str) -> list[str]:
         # A node's own name can have brackets, and the type can have been changed since.
         found = name.split(f" ({kind}) ", 1)
-        return (found if len(found) == 2 else [*re.split(r" \([^()]*\) ", name, maxsplit=1), ""])[
-            :2
-        ]
+        if len(found) < 2:
+            found = re.split(r" \([^()]*\) ", name, maxsplit=1)
+        return [*found, ""][:2]
 
     if len(column_of(table, "source", "target")) == 2:
         return table

@@ -83,10 +83,9 @@ def _aid(box: Box, is_sized: bool) -> Box:
 
 def _heads(network: Network) -> tuple[list[str], list[str]]:
     if states_its_heads(network):
-        starts, ends = (map(vocabulary.interaction, words) for words in line_ends(network))
-        return [head_for(m.directed, m.sign) for m in starts], [
-            head_for(m.directed, m.sign) for m in ends
-        ]
+        meanings = (map(vocabulary.interaction, words) for words in line_ends(network))
+        starts, ends = ([head_for(m.directed, m.sign) for m in side] for side in meanings)
+        return starts, ends
     read = network.interactions
     return ["none"] * len(network.source), list(map(head_for, read.directed, read.sign))
 

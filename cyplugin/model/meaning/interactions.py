@@ -135,9 +135,8 @@ def _usual_direction(rows: list[Row], counts: list[int]) -> bool | None:
     for row, count in zip(rows, counts, strict=True):
         if row.type or row.sign:
             meaning = _meaning(row)
-            edges[bool(meaning.sign) or None if meaning.directed is None else meaning.directed] += (
-                count
-            )
+            by_sign = True if meaning.sign else None
+            edges[by_sign if meaning.directed is None else meaning.directed] += count
     unknown = edges.pop(None, 0)
     return next(iter(edges)) if len(edges) == 1 and edges.total() >= unknown else None
 
