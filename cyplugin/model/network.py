@@ -192,8 +192,8 @@ class Network:
             edge = f"{self.names[self.source[row]]} to {self.names[self.target[row]]}"
             found = "no value" if np.isnan(weights[row]) else f"{weights[row]:g}"
             raise InputError(
-                f"Weights must be numbers from 0 up, but {column} is not on {unusable.sum():,} "
-                f"edges: {edge} has {found}. ",
+                f"Weights must be numbers from 0 up, but {column} is not on "
+                f"{counted(int(unusable.sum()), 'edge')}: {edge} has {found}. ",
                 say("Choose another column, or leave out {}.", WEIGHT),
             )
         if not weights.any():

@@ -27,11 +27,13 @@ CHANGED = ["edges.tsv", "nodes.tsv"]
         ({"when": lambda record: record["arguments"]["scale"] == "counts"}, CHANGED),
         ({"when": lambda record: record["arguments"]["scale"] == "log2"}, []),
         ({"when": lambda record: record["summary"]["values"]}, []),
+        ({"now": lambda today: today.command == "flux"}, CHANGED),
+        ({"now": lambda today: today.command == "reduce"}, []),
     ],
 )
 def test_a_correction_explains_only_what_it_concerns(concerns, expected):
     correction = Correction(**{"until": "0.9.0", "sentence": "invented"} | concerns)
-    assert correction.explains(RECORD, CHANGED) == expected
+    assert correction.explains(RECORD, CHANGED, cyplugin.flux(PATHWAY, VALUES).summary) == expected
 
 
 def test_the_command_saves_says_why_and_then_fails(cyflux):
@@ -60,7 +62,8 @@ def test_a_run_that_joined_networks_by_symbol_names_its_correction(few_genes):
     write(few_genes / "omnipath_enzsub.tsv", FILES["omnipath_enzsub.tsv"])
     found = {}
     for name in ("collectri", "collectri+omnipath-sites"):
-        path = cyplugin.flux(name, {"TP53": 1.0, "BAX": -1.0}).save(name + "-run") / "run.json"
+        result = cyplugin.flux(name, {"TP53": 1.0, "BAX": -1.0})
+        path = result.save(name + "-run") / "run.json"
         record = json.loads(path.read_text()) | {"versions": {"cyflux": "0.3.0"}}
-        found[name] = any("meet by gene" in why for why in corrections(record, CHANGED))
+        found[name] = "meet by gene" in str(corrections(record, CHANGED, result.summary))
     assert list(found.values()) == [False, True]

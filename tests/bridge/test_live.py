@@ -161,6 +161,13 @@ def test_filters_keep_the_users_name_and_positions_even_of_hidden_nodes(desktop,
     assert desktop.networks()[suid] == f"{desktop.tag} figure 2"
 
 
+def test_a_push_waits_until_new_nodes_are_in_the_view(standin):
+    standin.session.late_views = 3
+    result = cyplugin.reduce(*dense_case())
+    placed = standin.session.networks[result.push(standin.url).networks[0].suid].positions
+    assert sorted(map(list, placed.values())) == sorted(result.views[0].positions.tolist())
+
+
 def test_a_zoom_that_cytoscape_skipped_is_asked_for_again(standin):
     standin.session.skipped_fits = 2
     suid = cyplugin.reduce(*dense_case()).push(standin.url).networks[0].suid

@@ -3,7 +3,7 @@
 import re
 from itertools import count
 
-from tests.standin.model import require
+from tests.standin.model import RefusalError, require
 from tests.standin.routes import VIEW, route, wrapped
 
 NUMBER = r"-?\d+(\.\d+)?(e[-+]?\d+)?"
@@ -151,6 +151,10 @@ def get_looks(session, suid, view, kind, **query):
 @route("PUT", VIEW + "/(node|edge)s")
 def set_looks(session, suid, view, kind, body, bypass="false"):
     network = session.viewed(suid, view)
+    if session.late_views:
+        session.late_views -= 1
+        cause = "Could not parse the input JSON for updating view because: HTTP 404 Not Found"
+        raise RefusalError(500, "networks:views:errors:5", cause)
     for element in body:
         require(element["SUID"] in network.tables[f"default{kind}"].rows, "unknown SUID")
         values = by_name(element["view"])

@@ -14,7 +14,7 @@ class Session:
         self.version, self.started, self.draws = "3.10.3", True, True
         self.networks, self.styles, self.filters = {}, ["default"], {}
         self.current, self.definitions = None, {}
-        self.skipped_fits = 0
+        self.skipped_fits = self.late_views = 0
         self.add_ons, self.add_on_calls = (), []
         self.suids = count(1000, 3)
 

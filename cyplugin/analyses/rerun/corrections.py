@@ -9,7 +9,9 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from cyplugin.inputs.tables.table import TALLY
 from cyplugin.model.meaning.interactions import UNTYPED
+from cyplugin.model.summary import Summary
 
 Record: TypeAlias = dict[str, Any]
 """The first run's `run.json`."""
@@ -31,14 +33,17 @@ class Correction:
     """The files that it can change, if not all."""
     when: Callable[[Record], bool] = lambda _: True
     """What else the record must say. One that lacks the fact is not concerned."""
+    now: Callable[[Summary], bool] = lambda _: True
+    """What today's run must say, where the record cannot tell."""
 
-    def explains(self, record: Record, changed: list[str]) -> list[str]:
+    def explains(self, record: Record, changed: list[str], today: Summary) -> list[str]:
         """List those of a run's `changed` tables that this can account for."""
         with suppress(LookupError, TypeError):
             if (
                 _numbers(record["versions"]["cyflux"]) <= _numbers(self.until)
                 and (self.commands is None or record["command"] in self.commands)
                 and self.when(record)
+                and self.now(today)
             ):
                 return [name for name in changed if self.tables is None or name in self.tables]
         return []
@@ -124,12 +129,17 @@ CORRECTIONS = [
             and sum(" edges of " in part for part in record["summary"]["network"]["read_as"]) > 1
         ),
     ),
+    Correction(
+        until="0.3.0",
+        sentence="rows of totals and of unassigned reads are now left out. They counted as genes",
+        now=lambda today: today.values is not None and TALLY in today.values.rejected,
+    ),
 ]
 
 
-def corrections(record: Record, changed: list[str]) -> dict[str, list[str]]:
+def corrections(record: Record, changed: list[str], today: Summary) -> dict[str, list[str]]:
     """Give the sentence of each correction that accounts for `changed` tables, with those."""
-    found = {one.sentence: one.explains(record, changed) for one in CORRECTIONS}
+    found = {one.sentence: one.explains(record, changed, today) for one in CORRECTIONS}
     return {sentence: tables for sentence, tables in found.items() if tables}
 
 

@@ -84,7 +84,7 @@ def rerun(record: PathLike, *, allow_changed: bool = False, progress: Progress =
     repetition = RepetitionFacts(
         changed_tables=changed + gone,
         identical=not (unequal or gone),
-        corrections=corrections(saved, changed + gone),
+        corrections=corrections(saved, changed + gone, result.summary),
         changed_inputs=decoder.changed + lost,
         changed_versions=[f"{k} {v}" for k, v in used.items() if versions().get(k) != v],
     )

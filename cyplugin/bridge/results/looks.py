@@ -7,6 +7,7 @@ from typing import Any
 
 import orjson
 
+from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.results.notes import Note
 from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.views.style import CX2_NAMES, CX2_VALUES
@@ -24,7 +25,8 @@ _WORDS = {theirs: own for own, theirs in CX2_VALUES.items()} | {
     "double": "PARALLEL_LINES",
     "triangle-cross": "CROSS_DELTA",
 }
-_PAUSE = 0.02
+_PAUSE, _PATIENCE = 0.02, 8
+_NOT_IN_VIEW = "for updating view because: HTTP 404"
 _COMPASS = {"top": "N", "bottom": "S", "left": "W", "right": "E", "center": ""}
 
 
@@ -45,7 +47,7 @@ def apply_style(target: Snapshot, name: str) -> None:
     target.cytoscape.post("commands/vizmap/apply", chosen)
 
 
-def fit(target: Snapshot, patience: float) -> None:
+def fit(target: Snapshot, patience: float = _PATIENCE) -> None:
     """Zoom to the whole picture, trying for some seconds until the zoom has changed.
 
     Cytoscape skips that in silence while it restyles a view, and until it has put it on screen.
@@ -83,9 +85,18 @@ def reword(target: Snapshot, note: Note, text: str, place: complex | None = None
 
 
 def _set(target: Snapshot, kind: str, looks: Mapping[int, dict[str, Any]], *, bypass: bool) -> None:
-    if body := [{"SUID": suid, "view": _properties(own)} for suid, own in looks.items()]:
-        path = f"{target.path}/{kind}s"
-        target.cytoscape.put(path, body, size=10 * len(body), bypass=_plain(bypass))
+    """Try for some seconds: now and then Cytoscape answers before new elements are in the view."""
+    body = [{"SUID": suid, "view": _properties(own)} for suid, own in looks.items()]
+    path, deadline = f"{target.path}/{kind}s", time.monotonic() + _PATIENCE
+    while body:
+        try:
+            target.cytoscape.put(path, body, size=10 * len(body), bypass=_plain(bypass))
+        except CytoscapeError as error:
+            if _NOT_IN_VIEW not in error.message or time.monotonic() > deadline:
+                raise
+            time.sleep(_PAUSE)
+        else:
+            return
 
 
 def _properties(looks: dict[str, Any]) -> list[dict[str, str]]:

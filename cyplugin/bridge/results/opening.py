@@ -105,7 +105,7 @@ def _complete(
     for plan, target in reversed(targets.items()):
         looks.apply_style(target, styles[plan.blueprint.style_hash])
         plan.sign(target)
-        looks.fit(target, patience=8)
+        looks.fit(target)
 
 
 def _styles(cytoscape: Cytoscape, new: list[Plan], earlier: list[OpenResult]) -> dict[str, str]:

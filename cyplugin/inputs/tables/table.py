@@ -1,5 +1,6 @@
 """A table with named columns, and the rows that its own maker marks as false."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
@@ -13,6 +14,13 @@ from engine.base import Bools
 
 MIN_LOCALISATION = 0.75
 _FALSE_PROTEINS = ("CON__", "REV__", "contam_", "rev_", "Cont_", "cRAP-")
+TALLY = "a tally, not a gene"
+_TALLIES = [
+    *("__no_feature", "__ambiguous", "__too_low_aQual", "__not_aligned", "__alignment_not_unique"),
+    *("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"),
+]
+"""HTSeq and STAR list these among the genes."""
+_TOTAL, _MANY_ROWS = re.compile(r"(?i)\s*(grand )?(total|sum)s?:?\s*"), 100
 
 
 @dataclass(frozen=True)
@@ -46,7 +54,7 @@ class Table:
 
 
 def recognised(table: Table) -> Table:
-    """Look a table's layout up, and set aside its decoys, untested rows and doubtful sites."""
+    """Look a table's layout up. Set aside decoys, tallies, untested rows and doubtful sites."""
     cells = table.cells
     table = replace(table, layout=layout_of(cells.columns))
     outcome = np.full(len(cells), "", dtype=object)
@@ -81,3 +89,13 @@ def _faults(table: Table) -> Iterator[tuple[str, Bools]]:
     for header in vocabulary.best("accession_column", headers):
         marks = [name.startswith(_FALSE_PROTEINS) for name in text(cells[header])]
         yield "decoy or contaminant", np.array(marks, dtype=bool)
+    if len(cells) >= _MANY_ROWS:
+        yield TALLY, _tallies(cells.iloc[:, 0])
+
+
+def _tallies(names: pd.Series) -> Bools:
+    """Mark the counts of unassigned reads, and a last row of totals. They sway the scaling."""
+    marks = names.isin(_TALLIES).to_numpy(copy=True)
+    last = names.iloc[-1]
+    marks[-1] |= bool(_TOTAL.fullmatch(str(last))) and (names == last).sum() == 1
+    return np.asarray(marks)

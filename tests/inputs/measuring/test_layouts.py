@@ -167,6 +167,15 @@ def test_numbers_that_are_left_out_are_named():
     assert ("Left out", "the numbers in length, mean, pvalue") in found.facts.lines()
 
 
+@pytest.mark.parametrize("tally", ["Total", "__no_feature", "N_multimapping"])
+def test_tallies_are_no_genes(tally):
+    counts = np.exp2(experiment(["control_1", "control_2", "drug_1", "drug_2"], 1_200) - 14).round()
+    extra = (counts.sum() * [1, 1, 3, 3]).to_frame(tally).T.rename_axis("gene")
+    clean, found = measure(counts), measure(pd.concat([counts, extra]))
+    assert found.facts.rejected == {"a tally, not a gene": 1}
+    np.testing.assert_array_equal(found.change, clean.change)
+
+
 def test_a_column_that_does_not_vary_is_left_out():
     result = cyplugin.flux(ring(), write("t.csv", "gene,0h,4h\nG1,0,1\nG2,0,-1\n"))
     assert list(result.edges.filter(like="flux")) == ["flux_4h"]
