@@ -24,7 +24,7 @@ from engine.graph import Edges, entries
 
 _SMALL = 5_000
 """With fewer arcs than this, calls cost more than products."""
-_EDGES_IN_CACHE = 40_000
+_EDGES_IN_CACHE = 16_000
 
 
 def clipped_log_ratios(log_ratios: Floats) -> Floats:

@@ -168,6 +168,12 @@ def test_a_push_waits_until_new_nodes_are_in_the_view(standin):
     assert sorted(map(list, placed.values())) == sorted(result.views[0].positions.tolist())
 
 
+def test_a_push_copes_with_a_current_network_that_is_gone(standin):
+    standin.session.current = 7
+    suid = cyplugin.reduce(*dense_case()).push(standin.url).networks[0].suid
+    assert standin.session.current == suid
+
+
 def test_a_zoom_that_cytoscape_skipped_is_asked_for_again(standin):
     standin.session.skipped_fits = 2
     suid = cyplugin.reduce(*dense_case()).push(standin.url).networks[0].suid

@@ -55,7 +55,8 @@ def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) ->
             changing = [plan.replaces for plan in updates]
             steady = [result for result in earlier if result not in changing]
             names = _styles(cytoscape, new, steady)
-            if new and found.current:  # the panels take 20 ms over each new column of the current
+            # The panels take 20 ms over each new column of the current network.
+            if new and found.current in found.names:
                 cytoscape.make_current(found.current)
             _complete(cytoscape, targets, names, front=opened[0].suid)
             for plan in reversed(updates):
@@ -127,5 +128,5 @@ def _take_back(cytoscape: Cytoscape, new: list[Plan], found: Session) -> None:
     for style in set(cytoscape.get("styles")) - found.styles:
         if is_our_style(style):
             cytoscape.delete("styles", style)
-    if found.current is not None:
+    if found.current in found.names:
         cytoscape.make_current(found.current)

@@ -44,6 +44,7 @@ class Session:
     names: dict[int, str]
     """Of all networks, by SUID."""
     current: int | None
+    """It can be one that was just deleted."""
     styles: set[str]
     earlier: list[OpenResult]
     """The results of the same source."""
