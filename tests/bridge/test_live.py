@@ -4,13 +4,14 @@ import re
 from dataclasses import replace
 from itertools import combinations
 
+import pandas as pd
 import pytest
 
 import cyplugin
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.results.live import OpenView
 from tests.desktop import Desktop
-from tests.samples import aspects, dense_case
+from tests.samples import PATHWAY, VALUES, aspects, dense_case
 
 
 @pytest.fixture
@@ -168,9 +169,15 @@ def test_a_push_waits_until_new_nodes_are_in_the_view(standin):
     assert sorted(map(list, placed.values())) == sorted(result.views[0].positions.tolist())
 
 
-def test_a_push_copes_with_a_current_network_that_is_gone(standin):
-    standin.session.current = 7
-    suid = cyplugin.reduce(*dense_case()).push(standin.url).networks[0].suid
+@pytest.mark.parametrize("is_gone", [False, True])
+def test_a_wide_view_is_filled_behind_the_current_network_unless_that_is_gone(standin, is_gone):
+    source = Desktop(standin.url).open_pathway()
+    standin.session.current = 7 if is_gone else source
+    standin.log.clear()
+    values = pd.read_csv(VALUES, index_col=0, comment="#").iloc[:, 0]
+    table = pd.DataFrame({f"log2FC {k}h": values * (1 + k / 30) for k in range(30)})
+    suid = cyplugin.reduce(PATHWAY, table).push(standin.url).networks[0].suid
+    assert standin.log.count(("PUT", "networks/currentNetwork")) == (1 if is_gone else 2)
     assert standin.session.current == suid
 
 

@@ -54,6 +54,11 @@ class Blueprint:
         columns = self._types("nodes"), self._types("edges")
         return digest([self.notes.frame, columns, self._style["defaults"], unscaled])
 
+    @property
+    def width(self) -> int:
+        """How many columns its nodes and edges have."""
+        return len(self._types("nodes")) + len(self._types("edges"))
+
     def start(self, cytoscape: Cytoscape, title: str, collection: str, *, exists: bool) -> int:
         """Make a network with nothing but its annotations, which only a new view takes in bulk."""
         row = {"name": title, _NOTES: self.aspects["networkAttributes"][0][_NOTES]}

@@ -18,6 +18,7 @@ from cyplugin.views.view import View
 
 ONE_PUSH = threading.RLock()
 """Two pages of the panel would otherwise choose the same title, or make the same columns."""
+_MANY_COLUMNS = 80
 
 
 @dataclass(frozen=True)
@@ -55,10 +56,8 @@ def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) ->
             changing = [plan.replaces for plan in updates]
             steady = [result for result in earlier if result not in changing]
             names = _styles(cytoscape, new, steady)
-            # The panels take 20 ms over each new column of the current network.
-            if new and found.current in found.names:
-                cytoscape.make_current(found.current)
-            _complete(cytoscape, targets, names, front=opened[0].suid)
+            _fill(cytoscape, targets, found, front=opened[0].suid)
+            _complete(cytoscape, targets, names)
             for plan in reversed(updates):
                 update(plan)
         except BaseException:
@@ -95,13 +94,25 @@ def _start(
     return targets
 
 
-def _complete(
-    cytoscape: Cytoscape, targets: dict[Plan, Snapshot], styles: dict[str, str], front: int
-) -> None:
-    """Fill and style the new networks. The one in front is styled last, as that takes longest."""
-    for plan, target in targets.items():
-        plan.blueprint.fill(target)
+def _fill(cytoscape: Cytoscape, targets: dict[Plan, Snapshot], found: Session, front: int) -> None:
+    """Fill the new networks, of which the last is current, and bring one to the front.
+
+    Cytoscape's panels take 20 ms over each new column of the current network, and most of a second
+    to turn to another. So each is filled while they look elsewhere, if that saves time.
+    """
+    before, after = [*targets][:-1], [*targets][-1:]
+    if after and after[0].blueprint.width > _MANY_COLUMNS and found.current in found.names:
+        cytoscape.make_current(found.current)
+        before, after = [*targets], []
+    for plan in before:
+        plan.blueprint.fill(targets[plan])
     cytoscape.make_current(front)
+    for plan in after:
+        plan.blueprint.fill(targets[plan])
+
+
+def _complete(cytoscape: Cytoscape, targets: dict[Plan, Snapshot], styles: dict[str, str]) -> None:
+    """Style the new networks. The one in front comes last, since the panels then take longest."""
     create_filters(cytoscape)
     for plan, target in reversed(targets.items()):
         looks.apply_style(target, styles[plan.blueprint.style_hash])
