@@ -17,6 +17,7 @@ BLOCK = 16
 """Systems solved together: enough to share the reading of the matrix, few enough for cache."""
 
 MAX_PRODUCTS = 900
+_FOLD, _WORTH_FOLDING = 16, 100_000
 _STRIDE = 3
 """BiCGSTAB's own arithmetic outweighs a very sparse product, so it works on I - M ** 3."""
 
@@ -40,7 +41,7 @@ def solve(step: Operator, rhs: Floats, allowed: Floats, *, symmetric: bool) -> F
         moved = x
         for _ in range(1 if symmetric else _STRIDE):
             moved = step(moved)
-        return np.subtract(x, moved, out=moved)
+        return np.ascontiguousarray(np.subtract(x, moved, out=moved))
 
     with np.errstate(all="ignore"):
         if symmetric:
@@ -54,7 +55,30 @@ def solve(step: Operator, rhs: Floats, allowed: Floats, *, symmetric: bool) -> F
 
 def dot(left: Floats, right: Floats) -> Floats:
     """Return the dot product of each pair of columns."""
-    return np.asarray(np.einsum("ij,ij->j", left, right))
+    if not _is_worth_folding(left):
+        return np.asarray(np.einsum("ij,ij->j", left, right))
+    sums = [np.einsum("ij,ij->j", a, b) for a, b in zip(_folded(left), _folded(right), strict=True)]
+    return np.asarray(np.concatenate(sums).reshape(-1, left.shape[1]).sum(axis=0))
+
+
+def _times(block: Floats, factors: Floats, out: Floats) -> Floats:
+    """Multiply each column by its factor, into an array in C order."""
+    if not _is_worth_folding(block):
+        return np.multiply(block, factors, out=out)
+    for part, result in zip(_folded(block), _folded(out), strict=True):
+        np.multiply(part, np.tile(factors, part.shape[1] // len(factors)), out=result)
+    return out
+
+
+def _is_worth_folding(block: Floats) -> bool:
+    """NumPy takes twice as long over many short rows as over fewer long ones."""
+    return block.shape[1] > 1 and block.size > _WORTH_FOLDING
+
+
+def _folded(block: Floats) -> list[Floats]:
+    """Lay rows side by side. Those that are left over come second."""
+    whole = len(block) - len(block) % _FOLD
+    return [block[:whole].reshape(-1, _FOLD * block.shape[1]), block[whole:]]
 
 
 def _conjugate_gradient(
@@ -68,11 +92,10 @@ def _conjugate_gradient(
             break
         image = apply(direction)
         step = _ratio(norm, dot(direction, image), active)
-        image *= step
-        residual -= image
-        x += np.multiply(direction, step, out=image)
+        residual -= _times(image, step, out=image)
+        x += _times(direction, step, out=image)
         previous, norm = norm, dot(residual, residual)
-        direction *= _ratio(norm, previous, active)
+        _times(direction, _ratio(norm, previous, active), out=direction)
         direction += residual
     return x
 

@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import balance, flux
+from engine import balance, flux, krylov
 from engine.base import ConvergenceError
 from engine.flux import clipped_log_ratios, steady_flow
 from tests.engine import reference
@@ -41,6 +41,8 @@ def test_many_conditions_in_threaded_blocks(directed_share, monkeypatch):
 @pytest.mark.parametrize("restart", [0.01, 1e-4])
 def test_a_start_in_single_precision_costs_no_accuracy(restart, monkeypatch):
     monkeypatch.setattr(balance, "LARGE", 0)
+    monkeypatch.setattr(krylov, "_WORTH_FOLDING", 0)
+    monkeypatch.delattr(balance.Balance, "_factorise")  # which would mend any fault of the solver
     edges = well_mixed(120, 4, seed=5, directed_share=0.0, weighted=True)
     assert_matches_dense_solves(edges, ratios_for(edges, 5), restart)
 
