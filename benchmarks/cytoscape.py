@@ -26,8 +26,8 @@ def run():
         return
     heading("Flux in Cytoscape, from pull to view", "network", "what", "time", "/ CyFlux")
     with Desktop(url).borrowed() as desktop:
-        _small(desktop)
         _from_the_command_line(desktop)
+        _small(desktop)
         _large(desktop)
 
 
@@ -67,7 +67,7 @@ def _small(desktop):
 
 
 def _from_the_command_line(desktop):
-    """Time whole commands, and then the switches of the flux view that they leave."""
+    """Time whole commands, and then the switches of the view that they leave in front."""
 
     def flux(*options):
         command = ["flux", "--data", SMALL_VALUES, "--url", desktop.url, *options]
@@ -75,21 +75,22 @@ def _from_the_command_line(desktop):
         time.sleep(3)
         return best_of(1, partial(run, [sys.executable, "-m", "cyplugin", *command]))[0]
 
-    for views, options in (("with its drawing", []), ("flux view alone", ["--no-keep-layout"])):
-        rounds = []
-        for _ in range(3):
-            _clear(desktop)
-            _open(desktop, SMALL)
-            rounds.append([flux(*options, *more) for more in ([], [], ["--restart", "0.2"])])
-        cases = "first run", "the same again", "another option"
-        for case, seconds in zip(cases, map(min, zip(*rounds, strict=True)), strict=True):
+    def switch(condition):
+        time.sleep(1)
+        return best_of(1, partial(cyplugin.filter, desktop.url, condition=condition))[0]
+
+    options = {"flux view alone": ["--no-keep-layout"], "with its drawing": []}
+    rounds, switches = {views: [] for views in options}, {views: [] for views in options}
+    for views in [*options] * 3:  # in turns, since Cytoscape both warms up and wears out
+        _clear(desktop)
+        _open(desktop, SMALL)
+        rounds[views].append([flux(*options[views], *o) for o in ([], [], ["--restart", "0.2"])])
+        switches[views] += map(switch, ("gal4RGexp", "gal80Rexp", "gal1RGexp"))
+    for views, times in rounds.items():
+        cases = "first run", "the same again", "another option", "switch condition, median"
+        found = [*map(min, zip(*times, strict=True)), median(switches[views])]
+        for case, seconds in zip(cases, found, strict=True):
             row("galFiltered", f"`cyflux flux`, {views}: {case}", f"{seconds:.2f} s", "")
-        switches = []
-        for condition in ("gal4RGexp", "gal80Rexp", "gal1RGexp") * 2:
-            time.sleep(1)
-            switch = partial(cyplugin.filter, desktop.url, condition=condition)
-            switches.append(best_of(1, switch)[0])
-        row("galFiltered", f"{views}: switch condition, median", f"{median(switches):.2f} s", "")
 
 
 def _large(desktop):
