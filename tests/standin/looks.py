@@ -186,14 +186,23 @@ def unhide(session, body):
 
 @route("GET", r"apply/fit/(\d+)")
 def fit(session, suid):
-    session.viewed(suid).fits += 1
+    network = session.viewed(suid)
+    network.fits += 1
+    if network.fits > session.skipped_fits:
+        network.zoom = 1.0  # as it began, so that a change of zoom is no sign
     return {"message": "Fit content success."}
 
 
 @route("GET", VIEW + "/network/NETWORK_SCALE_FACTOR")
 def zoom(session, suid, view):
-    fits = max(session.viewed(suid, view).fits - session.skipped_fits, 0)
-    return {"visualProperty": "NETWORK_SCALE_FACTOR", "value": 1 / (1 + fits)}
+    return {"visualProperty": "NETWORK_SCALE_FACTOR", "value": session.viewed(suid, view).zoom}
+
+
+@route("PUT", VIEW + "/network")
+def set_zoom(session, suid, view, body):
+    (look,) = body
+    require(look["visualProperty"] == "NETWORK_SCALE_FACTOR", "only the zoom is served")
+    session.viewed(suid, view).zoom = look["value"]
 
 
 @route("POST", "commands/annotation/list")

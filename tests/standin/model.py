@@ -105,6 +105,7 @@ class Network:
     positions: dict = field(default_factory=dict)
     bypasses: dict = field(default_factory=dict)
     fits: int = 0
+    zoom: float = 1.0
     notes: list = field(default_factory=list)
     cx_ids: dict = field(default_factory=dict)
     looks: list = field(default_factory=list)

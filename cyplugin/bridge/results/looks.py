@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterable, Mapping
-from functools import partial
+from math import isclose
 from typing import Any
 
 import orjson
@@ -26,6 +26,7 @@ _WORDS = {theirs: own for own, theirs in CX2_VALUES.items()} | {
     "triangle-cross": "CROSS_DELTA",
 }
 _PAUSE, _PATIENCE = 0.02, 8
+_ZOOM = "NETWORK_SCALE_FACTOR"
 _NOT_IN_VIEW = "for updating view because: HTTP 404"
 _COMPASS = {"top": "N", "bottom": "S", "left": "W", "right": "E", "center": ""}
 
@@ -47,16 +48,20 @@ def apply_style(target: Snapshot, name: str) -> None:
     target.cytoscape.post("commands/vizmap/apply", chosen)
 
 
-def fit(target: Snapshot, patience: float = _PATIENCE) -> None:
+def fit(target: Snapshot) -> None:
     """Zoom to the whole picture, trying for some seconds until the zoom has changed.
 
     Cytoscape skips that in silence while it restyles a view, and until it has put it on screen.
+    The zoom is nudged first, since it may be right already.
     """
-    zoom = partial(target.cytoscape.get, f"{target.path}/network/NETWORK_SCALE_FACTOR")
-    before, deadline = zoom(), time.monotonic() + patience
+    cytoscape, path = target.cytoscape, f"{target.path}/network"
+    nudged = 1.001 * cytoscape.get(f"{path}/{_ZOOM}")["value"]
+    cytoscape.put(path, [{"visualProperty": _ZOOM, "value": nudged}])
+    deadline = time.monotonic() + _PATIENCE
     while True:
-        target.cytoscape.get(f"apply/fit/{target.network}")
-        if zoom() != before or time.monotonic() > deadline:
+        cytoscape.get(f"apply/fit/{target.network}")
+        is_fitted = not isclose(cytoscape.get(f"{path}/{_ZOOM}")["value"], nudged, rel_tol=1e-5)
+        if is_fitted or time.monotonic() > deadline:
             return
         time.sleep(_PAUSE)
 

@@ -49,13 +49,12 @@ def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) ->
         found = Session(cytoscape.names(), cytoscape.current_network(), styles, earlier)
         steps = list(plans(views, made_from, found))
         new = [step for step in steps if isinstance(step, Plan) and step.shift is None]
+        updates = [step for step in steps if isinstance(step, Plan) and step not in new]
+        steady = [old for old in earlier if all(old is not plan.replaces for plan in updates)]
         try:
+            names = _styles(cytoscape, new, steady)  # first, which spares the panels a rebuild
             targets = _start(cytoscape, new, found, made_from)
             opened = [_opened(step, targets) for step in steps]
-            updates = [step for step in steps if isinstance(step, Plan) and step not in new]
-            changing = [plan.replaces for plan in updates]
-            steady = [result for result in earlier if result not in changing]
-            names = _styles(cytoscape, new, steady)
             _fill(cytoscape, targets, found, front=opened[0].suid)
             _complete(cytoscape, targets, names)
             for plan in reversed(updates):

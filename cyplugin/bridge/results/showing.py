@@ -34,7 +34,7 @@ def make_room(now: OpenResult, shown: Shown) -> dict[str, str]:
     looks.unhide(now.snapshot, now.tables.node_suids[hidden].tolist())
     placed, notes = place_revealed(now, shown)
     set_visible(now, shown, placed, hidden)
-    looks.fit(now.snapshot, patience=0.1)
+    looks.fit(now.snapshot)
     return notes
 
 

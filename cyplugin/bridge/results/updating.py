@@ -35,4 +35,4 @@ def update(plan: Plan) -> None:
                 remove(cytoscape, [old])
             raise
     if plan.markers["layout"] != old.markers.get("layout"):
-        looks.fit(target, patience=0.3)
+        looks.fit(target)
