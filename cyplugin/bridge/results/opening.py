@@ -114,8 +114,10 @@ def _complete(cytoscape: Cytoscape, targets: dict[Plan, Snapshot], styles: dict[
     """Style the new networks. The one in front comes last, since the panels then take longest."""
     create_filters(cytoscape)
     for plan, target in reversed(targets.items()):
-        looks.apply_style(target, styles[plan.blueprint.style_hash])
+        style = styles[plan.blueprint.style_hash]
+        looks.apply_style(target, style)
         plan.sign(target)
+        looks.apply_style(target, style)  # Cytoscape may have been applying its default meanwhile
         looks.fit(target)
 
 
