@@ -73,7 +73,7 @@ class Blueprint:
         """Replace the contents of a network with the same `frame`, whose legend lies shifted."""
         target.cytoscape.empty(target.network)
         self.fill(target, shift)
-        for note, text, place in self.notes.rewordings(Notes(target.notes)):
+        for note, text, place in self.notes.rewordings(Notes(target.notes), shift):
             looks.reword(target, note, text, place)
 
     def fill(self, target: Snapshot, shift: complex = 0j) -> None:

@@ -22,7 +22,6 @@ from cyplugin.outputs.folder.snapshot import plain
 from cyplugin.views.filters import filtering
 from cyplugin.views.filters.filtering import Filter, Shown
 from cyplugin.views.stored import describe
-from cyplugin.views.view import View
 
 _USUAL = {option.name: option.default for option in FILTERS}
 
@@ -57,19 +56,14 @@ class OpenView:
     def __init__(self, cytoscape: Cytoscape, suid: int) -> None:
         self.cytoscape, self.suid = cytoscape, suid
         self._last: tuple[Markers, Tables] | None = None
-        self._now()
-
-    @property
-    def view(self) -> View:
-        """The view that it opened as, in its present condition and positions."""
-        return self._now().view
+        self.read()
 
     def show(self, wanted: Filter) -> Shown:
         """Apply a filter. What was hidden or shown by hand in between is set right too.
 
         That is no change of the user's: a result that `clean` would have removed, it still does.
         """
-        now, self._last = self._now(), None
+        now, self._last = self.read(), None
         shown, tables = filtering.apply(now.view, wanted), now.tables
         asked = {name: value for name, value in wanted.items() if value != _USUAL[name]}
         notes = {"filter": json.dumps(asked, default=plain) if asked else ""}
@@ -79,7 +73,7 @@ class OpenView:
             with _as_ours(left, "colours", lambda _: fingerprints.of_colours(tables), now):
                 showing.recolour(now, shown.view)
         if now.placed[shown.nodes].all():
-            showing.set_visible(now, shown, now.placed)
+            showing.set_visible(now, shown)
         else:
             with _as_ours(left, "places", partial(fingerprints.of_places, tables=tables), now):
                 notes |= showing.make_room(now, shown)
@@ -94,13 +88,13 @@ class OpenView:
 
     def place(self, places: Mapping[str, tuple[float, float]]) -> None:
         """Move nodes, given by their names."""
-        now = self._now()
+        now = self.read()
         suid_of = dict(zip(now.tables.nodes["name"], now.tables.node_suids.tolist(), strict=True))
         looks.move(now.snapshot, {suid_of[k]: at for k, at in places.items() if k in suid_of})
 
     def positions(self) -> dict[str, tuple[float, float]]:
         """Return where each node is now, by name."""
-        now = self._now()
+        now = self.read()
         return dict(zip(now.tables.nodes["name"], map(tuple, now.places.tolist()), strict=True))
 
     def bring_to_front(self) -> None:
@@ -108,7 +102,8 @@ class OpenView:
         if self.cytoscape.current_network() != self.suid:
             self.cytoscape.make_current(self.suid)
 
-    def _now(self) -> OpenResult:
+    def read(self) -> OpenResult:
+        """Return it as it is now. Refuse a network that is no result with a view."""
         found = markers(self.cytoscape, self.suid)
         known = self._last[1] if self._last and self._last[0] == found else None
         now = OpenResult(self.cytoscape, self.suid, found, known)

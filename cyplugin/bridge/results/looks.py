@@ -1,7 +1,7 @@
 """Set visual properties. They come as CX2 has them, and CyREST has other names and values."""
 
 import time
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from math import isclose
 from typing import Any
 
@@ -57,13 +57,10 @@ def fit(target: Snapshot) -> None:
     cytoscape, path = target.cytoscape, f"{target.path}/network"
     nudged = 1.001 * cytoscape.get(f"{path}/{_ZOOM}")["value"]
     cytoscape.put(path, [{"visualProperty": _ZOOM, "value": nudged}])
-    deadline = time.monotonic() + _PATIENCE
-    while True:
+    for _ in _attempts():
         cytoscape.get(f"apply/fit/{target.network}")
-        is_fitted = not isclose(cytoscape.get(f"{path}/{_ZOOM}")["value"], nudged, rel_tol=1e-5)
-        if is_fitted or time.monotonic() > deadline:
+        if not isclose(cytoscape.get(f"{path}/{_ZOOM}")["value"], nudged, rel_tol=1e-5):
             return
-        time.sleep(_PAUSE)
 
 
 def show(target: Snapshot, kind: str, visible: Mapping[int, bool], *, bypass: bool = True) -> None:
@@ -92,16 +89,26 @@ def reword(target: Snapshot, note: Note, text: str, place: complex | None = None
 def _set(target: Snapshot, kind: str, looks: Mapping[int, dict[str, Any]], *, bypass: bool) -> None:
     """Try for some seconds: now and then Cytoscape answers before new elements are in the view."""
     body = [{"SUID": suid, "view": _properties(own)} for suid, own in looks.items()]
-    path, deadline = f"{target.path}/{kind}s", time.monotonic() + _PATIENCE
-    while body:
+    if not body:
+        return
+    path = f"{target.path}/{kind}s"
+    for is_last in _attempts():
         try:
             target.cytoscape.put(path, body, size=10 * len(body), bypass=_plain(bypass))
         except CytoscapeError as error:
-            if _NOT_IN_VIEW not in error.message or time.monotonic() > deadline:
+            if is_last or _NOT_IN_VIEW not in error.message:
                 raise
-            time.sleep(_PAUSE)
         else:
             return
+
+
+def _attempts() -> Iterator[bool]:
+    """Pace the tries of something for some seconds, saying of each whether it is the last."""
+    deadline = time.monotonic() + _PATIENCE
+    while time.monotonic() <= deadline:
+        yield False
+        time.sleep(_PAUSE)
+    yield True
 
 
 def _properties(looks: dict[str, Any]) -> list[dict[str, str]]:

@@ -43,9 +43,8 @@ class Notes:
         ]
         return digest([texts, shapes])
 
-    def rewordings(self, earlier: "Notes") -> Iterator[tuple[Note, str, complex]]:
+    def rewordings(self, earlier: "Notes", shift: complex) -> Iterator[tuple[Note, str, complex]]:
         """Yield the texts of the same frame that differ from these, with their words and places."""
-        shift = earlier.anchor - self.anchor
         for old, new in zip(earlier.texts, self.texts, strict=True):
             if old["text"] != new["text"] or abs(_place(new) + shift - _place(old)) > 0.5:
                 yield old, new["text"], _place(new) + shift

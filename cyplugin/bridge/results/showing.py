@@ -28,26 +28,34 @@ def recolour(now: OpenResult, view: View) -> None:
     now.write("edge", edges.join(slider_columns(opening)[["detail", "flux_percentile"]]))
 
 
+def set_visible(now: OpenResult, shown: Shown) -> None:
+    """Show just some nodes and edges, which all have a place."""
+    _settle(now, shown, now.placed, _lift(now, shown.nodes))
+
+
 def make_room(now: OpenResult, shown: Shown) -> dict[str, str]:
     """Show some nodes and edges, of which not all have a place yet. Return the markers to set."""
-    hidden = now.placed & ~now.snapshot.visible_among(now.tables)[0]
-    looks.unhide(now.snapshot, now.tables.node_suids[hidden].tolist())
+    lifted = _lift(now, now.placed)
     placed, notes = place_revealed(now, shown)
-    set_visible(now, shown, placed, hidden)
+    _settle(now, shown, placed, lifted)
     looks.fit(now.snapshot)
     return notes
 
 
-def set_visible(now: OpenResult, shown: Shown, placed: Bools, lifted: Bools | None = None) -> None:
-    """Show just some nodes and edges. Those nodes that were `lifted` are no longer hidden.
+def _lift(now: OpenResult, nodes: Bools) -> Bools:
+    """Reveal those of some placed nodes that are hidden, with their edges, and mark them."""
+    hidden = nodes & ~now.snapshot.visible_among(now.tables)[0]
+    looks.unhide(now.snapshot, now.tables.node_suids[hidden].tolist())
+    return hidden
+
+
+def _settle(now: OpenResult, shown: Shown, placed: Bools, lifted: Bools) -> None:
+    """Set right what is visible, once some nodes have been `lifted`.
 
     Bypasses hide them, since the Filter panel can lift those. So a parked node must have none.
     """
     target, node_suids, edge_suids = now.snapshot, now.tables.node_suids, now.tables.edge_suids
     nodes, edges = target.visible_among(now.tables)
-    if lifted is None:
-        lifted = placed & ~nodes & shown.nodes
-        looks.unhide(target, node_suids[lifted].tolist())
     edges |= lifted[now.view.pairs].any(axis=1)
     hidden = node_suids[placed & ~shown.nodes & (nodes | lifted)]
     looks.show(target, "node", dict.fromkeys(hidden.tolist(), False))

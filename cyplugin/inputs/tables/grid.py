@@ -45,7 +45,7 @@ def read_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
 def dialect(file: File, content: str, separators: str = SEPARATORS) -> tuple[str, int]:
     """Find the separator, and how many cells a line has at most."""
     sample = [line for line in content[:2_000_000].split("\n", 300)[:300] if line.strip()]
-    splits = {separator: _split(sample, separator) for separator in separators}
+    splits = {mark: [_cells(line, mark) for line in sample] for mark in separators}
     separator = max(separators, key=lambda candidate: _fit(candidate, splits[candidate]))
     width = max(map(len, splits[separator]), default=1)
     if width > MAX_COLUMNS:
@@ -66,10 +66,6 @@ def trimmed(grid: pd.DataFrame) -> pd.DataFrame:
     for row in np.flatnonzero(filled.sum(axis=1) == 1):
         filled[row] = [bool(cell.strip()) for cell in grid.iloc[row]]
     return grid.iloc[np.flatnonzero(filled.any(axis=1)), np.flatnonzero(filled.any(axis=0))]
-
-
-def _split(lines: list[str], separator: str) -> list[list[str]]:
-    return [_cells(line, separator) for line in lines]
 
 
 def _cells(line: str, separator: str) -> list[str]:

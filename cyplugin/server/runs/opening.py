@@ -10,10 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from cyplugin.base.errors import InputError
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.markers import markers
 from cyplugin.bridge.pull import pull_drawing
 from cyplugin.bridge.results.live import OpenView
-from cyplugin.bridge.results.open_result import OpenResult
 from cyplugin.inputs.files import check_unzipped_size
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.writing import RECORD, folder_of
@@ -67,13 +65,13 @@ def open_files(runs: Runs, files: Mapping[str, bytes], name: str) -> Run:
 def open_current(runs: Runs, cytoscape: Cytoscape) -> Run:
     """Find the run of Cytoscape's current result, or make one of what Cytoscape holds of it."""
     suid = cytoscape.require_network()
-    found, view = markers(cytoscape, suid), OpenView(cytoscape, suid).view
+    now = OpenView(cytoscape, suid).read()
+    found, view = now.markers, now.view
     for earlier in runs:
         if found.get("run") in earlier.read("cytoscape").values():
             return earlier
     if view.is_painted:
-        tables = OpenResult(cytoscape, suid, found).tables
-        suids = tables.node_suids.tolist(), tables.edge_suids.tolist()
+        suids = now.tables.node_suids.tolist(), now.tables.edge_suids.tolist()
         view = painted.on_found_drawing(view, pull_drawing(cytoscape, suid, *suids))
     source = found.get("source_name") or found["name"]
     record = {

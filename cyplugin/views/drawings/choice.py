@@ -8,6 +8,7 @@ from cyplugin.base.options.delivery import KEEP_LAYOUT
 from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.network import Network
+from cyplugin.views.drawings.rows import as_drawn
 
 _MOST_NODES, _MOST_EDGES, _MOST_EDGES_PER_NODE = 500, 1_000, 3
 """Beyond these a network is a hairball, unless a curator drew it."""
@@ -15,7 +16,7 @@ _MOST_NODES, _MOST_EDGES, _MOST_EDGES_PER_NODE = 500, 1_000, 3
 
 def drawing_for(network: Network, keep_layout: bool | None) -> Drawing | None:
     """Return the drawing to paint. Unless the user has chosen, that is one which can be read."""
-    drawn, load = network.drawn.network if network.drawn else network, network.load_drawing
+    drawn, load = as_drawn(network).network, network.load_drawing
     nodes, edges = len(drawn.nodes), len(drawn.edges)
     if keep_layout:
         if load is None:
