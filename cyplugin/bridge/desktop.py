@@ -1,8 +1,11 @@
 """What the server asks of Cytoscape besides results: a menu entry, a browser pane, a selection."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.markers import SOURCE, markers
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
 
@@ -42,3 +45,27 @@ def select_routes(network: Network, routes: list[list[int]]) -> None:
         present = np.intersect1d(suids, cytoscape.get(f"{path}/{kind}", size=len(edges)))
         cytoscape.put(f"{path}/{kind}/selected", present.tolist(), size=len(edges))
     cytoscape.make_current(origin.suid)
+
+
+def with_current_selection(network: Network) -> Network:
+    """Bring a pulled network's selection up to date: from its result if that is in front."""
+    origin = network.origin
+    assert isinstance(origin, CytoscapeOrigin)
+    cytoscape = Cytoscape(origin.url)
+    current = cytoscape.current_network()
+    if current is not None and markers(cytoscape, current).get(SOURCE) == origin.suid:
+        return with_selection_in(cytoscape, current, network)
+    selected = cytoscape.get(f"networks/{origin.suid}/nodes/selected")
+    return replace(network, origin=replace(origin, selected=np.isin(origin.node_suids, selected)))
+
+
+def with_selection_in(cytoscape: Cytoscape, result: int, network: Network) -> Network:
+    """Select the nodes of a pulled network whose namesakes are selected in one of its results."""
+    origin = network.origin
+    assert isinstance(origin, CytoscapeOrigin)
+    rows = cytoscape.get(f"networks/{result}/tables/defaultnode/rows")
+    names = {tuple(str(row.get("name", "")).split()) for row in rows if row.get("selected")}
+    selected = np.array([tuple(name.split()) in names for name in network.names], dtype=bool)
+    if network.drawn:
+        selected = np.isin(network.drawn.node_of, np.flatnonzero(selected))
+    return replace(network, origin=replace(origin, selected=selected))

@@ -12,8 +12,8 @@ from cyplugin.base.options.networks import OF_EDGES
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import listing
 from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.desktop import with_selection_in
 from cyplugin.bridge.markers import source_of
-from cyplugin.bridge.selection import with_selection_in
 from cyplugin.bridge.tables import read_json, tables_of
 from cyplugin.inputs.drawings.cx2 import drawing_of
 from cyplugin.inputs.networks.reading import EdgeReading, understood

@@ -11,7 +11,7 @@ from cyplugin.base.errors import CytoscapeError, InputError
 from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import BLOCK, CONTROL, GROUP, SAMPLES, SELECTED
 from cyplugin.base.wording import listing
-from cyplugin.bridge.selection import with_current_selection
+from cyplugin.bridge.desktop import with_current_selection
 from cyplugin.model.network import Network
 from cyplugin.resources import pathways
 from cyplugin.server.runs.downloads import is_at_hand
