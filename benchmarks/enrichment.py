@@ -23,7 +23,7 @@ from cyplugin.analyses.common.shuffled import shuffled_groups
 from cyplugin.analyses.compare.clusters import cluster_edges
 from cyplugin.analyses.compare.contrast import Contrast
 from cyplugin.analyses.flux.run import Extremes
-from cyplugin.inputs.gmt import read_gmt
+from cyplugin.inputs.gene_sets import read_gmt
 from engine.base import silent
 
 HALLMARKS = DATA / "annotation" / "hallmarks_v7.1.gmt"

@@ -9,7 +9,7 @@ from cyplugin.base.wording import counted
 from cyplugin.figures.canvas import write
 from cyplugin.figures.drawing import SMALLEST_LABEL
 from cyplugin.figures.legend import Spread, draw_spread, side_by_side
-from cyplugin.inputs.values.sites import site_of
+from cyplugin.inputs.tables.site_columns import modification_in
 from cyplugin.model.drawing import Label
 from cyplugin.model.drawing.lettering import wrapped
 from cyplugin.views.legend import sections
@@ -100,7 +100,7 @@ def _stripe_note(panels: list[View]) -> str:
     """Name the sites and antibodies behind the stripes, or say where they are named."""
     named = {
         str(view.nodes["label"].iat[row]).partition(" ")[0]: [
-            site_of(s.name) or s.name for s in its
+            modification_in(s.name) or s.name for s in its
         ]
         for view in panels
         if not striped_conditions(view)

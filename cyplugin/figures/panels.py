@@ -12,7 +12,7 @@ from cyplugin.figures.canvas import POINTS_PER_MM, Sheet, blank
 from cyplugin.figures.captions import Captions
 from cyplugin.figures.drawing import SMALLEST_LABEL
 from cyplugin.figures.grid import Grid
-from cyplugin.model.condition import find_condition
+from cyplugin.model.experiment import find_condition
 from cyplugin.views.filters.captions import in_words
 from cyplugin.views.filters.filtering import Filter, apply
 from cyplugin.views.pictures.fitting import fitted

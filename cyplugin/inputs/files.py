@@ -1,11 +1,13 @@
 """From a path to bytes, and from bytes to text."""
 
+import csv
 import gzip
 import hashlib
 import io
 import os
 import zlib
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePath
 from zipfile import ZipInfo
@@ -108,3 +110,17 @@ def unpack(name: str, packed: bytes, path: str | None = None) -> File:
 def is_file(source: object) -> TypeIs[Source]:
     """Tell a file from a table, graph or list that is given in its place."""
     return isinstance(source, str | os.PathLike | File)
+
+
+def split_line(line: str, separator: str | None) -> list[str]:
+    """Split at a separator or else at spaces, and take off the quotes that R or Excel adds.
+
+    >>> split_line('"p53 tetramer" pd BAX', None), split_line('"5 prime, BAX', ",")
+    (['p53 tetramer', 'pd', 'BAX'], ['"5 prime', 'BAX'])
+    """
+    cells = line.split(separator)
+    if '"' in line:
+        with suppress(csv.Error):  # a lone quotation mark is text
+            mark = separator or " "
+            (cells,) = csv.reader([line], delimiter=mark, skipinitialspace=True, strict=True)
+    return list(map(str.strip, cells))

@@ -10,9 +10,10 @@ import pandas as pd
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.wording import listing, say
+from cyplugin.inputs.files import Source, is_file, read_file, split_line
+from cyplugin.inputs.genes.identifiers import kind_of
+from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.tables.table import Table
-from cyplugin.inputs.values.identifiers import kind_of
-from cyplugin.inputs.values.matching import Matcher
 from engine.base import Matrix
 from engine.graph import marking
 
@@ -56,3 +57,30 @@ class GeneSets:
     def membership(self, matcher: Matcher) -> Matrix:
         """Return nodes by sets, in the order of `sets`: 1 where the node is in the set."""
         return (self.nodes_of_genes(matcher) @ self.annotation).sign()
+
+
+def read_gmt(source: Source | GeneSets) -> GeneSets:
+    """Read a GMT file, gzipped or not. Lines that repeat a name add to its set."""
+    if isinstance(source, GeneSets):
+        return source
+    if not is_file(source):
+        raise InputError("Gene sets are given as the path of a GMT file.")
+    file = read_file(source)
+    sets: dict[str, list[str]] = {}
+    for number, line in enumerate(file.text().split("\n"), start=1):
+        cells = split_line(line, "\t")
+        if not any(cells) or cells[0].startswith("#"):
+            continue
+        if len(cells) < 2 or not cells[0]:
+            raise InputError(
+                f"Line {number} of {file.name} is not GMT, which has a set's name, a description "
+                "and then its genes, with tabs between them."
+            )
+        sets.setdefault(cells[0], []).extend(filter(None, cells[2:]))
+    sets = {name: list(dict.fromkeys(genes)) for name, genes in sets.items() if genes}
+    if not sets:
+        raise InputError(
+            f"{file.name} has no genes. In GMT they follow a set's name and a description, with "
+            "tabs between them."
+        )
+    return GeneSets(file.name, sets)

@@ -1,18 +1,20 @@
 """Measurements as log2 values on the nodes of a network."""
 
+import math
+import re
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.base.options.delivery import SHOW
-from cyplugin.model.condition import Condition, find_condition
-from cyplugin.model.facts.values import ValueFacts
-from cyplugin.model.measurements import Measurements, Replicates, is_flat
+from cyplugin.model.experiment import Condition, Measurements, Replicates, find_condition, is_flat
+from cyplugin.model.facts.matching import ValueFacts
+from cyplugin.model.matches import Rows
 from cyplugin.model.network import Network
-from cyplugin.model.readings import Reading, as_cell
-from cyplugin.model.rows import Rows
 from engine.base import Bools, Floats, Ints
 
 
@@ -107,3 +109,40 @@ class Values:
         in_result = np.zeros(len(self.network.nodes), dtype=bool)
         in_result[nodes] = True
         return self.rows.outcomes(self.network.names, in_result)
+
+
+_ENTRY = re.compile(r"(.*)=(-?inf|-?\d+(?:\.\d+)?(?:e[+-]\d+)?)?(\*?)", re.DOTALL)
+
+
+class Reading(NamedTuple):
+    """A node's value by one antibody or site, or in one condition."""
+
+    name: str
+    value: float
+    changed: bool
+
+
+def as_cell(readings: Iterable[Reading]) -> str:
+    """Write readings. A star marks a change.
+
+    >>> as_cell([Reading("Akt", math.nan, False), Reading("S473; T308", -2.84, True)])
+    'Akt=; S473, T308=-2.84*'
+    """
+    return "; ".join(
+        f"{name.replace(';', ',')}={value:.4g}".removesuffix("nan") + "*" * changed
+        for name, value, changed in readings
+    )
+
+
+def from_cell(cell: str) -> list[Reading]:
+    """Undo `as_cell`. An entry that was edited out of shape has no value.
+
+    >>> [tuple(one) for one in from_cell("a=b=1e-05*; Akt=high")]
+    [('a=b', 1e-05, True), ('Akt=high', nan, False)]
+    """
+    return [_reading(entry) for entry in cell.split("; ") if entry]
+
+
+def _reading(entry: str) -> Reading:
+    name, value, star = found.groups() if (found := _ENTRY.fullmatch(entry)) else (entry, "", "")
+    return Reading(name, float(value) if value else math.nan, bool(star))

@@ -5,9 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from cyplugin.inputs.genes.building import build_genes
-from cyplugin.inputs.genes.nodes import NodeGenes, node_genes
-from cyplugin.model.genes import Genes
+from cyplugin.inputs.genes.gene_table import Genes, build_genes
+from cyplugin.inputs.genes.node_genes import NodeGenes, node_genes
 from cyplugin.model.network import Network
 from cyplugin.resources.cache import Copy
 from cyplugin.resources.catalogue import GROUPS

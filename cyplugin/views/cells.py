@@ -5,9 +5,9 @@ from collections.abc import Iterable
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Label
 from cyplugin.model.drawing.lettering import width_of
+from cyplugin.model.experiment import Condition
 from cyplugin.views import style
 from engine.base import Bools, Floats
 from engine.response.agreement import predicted

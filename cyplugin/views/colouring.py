@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from cyplugin.base.options.delivery import STRIPES, Stripes
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.model.values import Values
 from engine.base import Floats
 

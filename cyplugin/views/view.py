@@ -8,8 +8,8 @@ import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.filters import CONDITION
-from cyplugin.model.condition import Condition, find_condition
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.experiment import Condition, find_condition
 from cyplugin.views import style
 from cyplugin.views.cells import value_columns
 from cyplugin.views.colouring import Colouring

@@ -12,7 +12,7 @@ import pytest
 import cyplugin
 from cyplugin.analyses.common.matching import matcher_of
 from cyplugin.analyses.pathways.ranking import Ranked
-from cyplugin.inputs.values.assembly import node_values
+from cyplugin.inputs.experiment import node_values
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.resources.pathways import pathway_sets, search, wikipathways
 from tests.inputs.gpml import gene_list

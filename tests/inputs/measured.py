@@ -3,12 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from cyplugin.inputs.measuring import measure as measuring
-from cyplugin.inputs.tables.measurements import read_id_map, read_values
-from cyplugin.inputs.values.id_map import IdMap
-from cyplugin.inputs.values.identifiers import kind_of
-from cyplugin.inputs.values.keys import keys_of
-from cyplugin.inputs.values.matching import Matcher
+from cyplugin.inputs.assays import assay as measuring
+from cyplugin.inputs.genes.id_map import IdMap
+from cyplugin.inputs.genes.identifiers import kind_of
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.tables.readers import read_id_map, read_values
+from cyplugin.inputs.tables.table import keys_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
 from cyplugin.model.network import Network

@@ -17,7 +17,7 @@ from hypothesis import strategies as st
 import cyplugin
 from cyplugin import InputError
 from cyplugin.inputs.files import unpack
-from cyplugin.inputs.gmt import read_gmt
+from cyplugin.inputs.gene_sets import read_gmt
 from tests.samples import write
 
 SIGNS = {"activates": 1, "inhibits": -1}

@@ -15,7 +15,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import counted
 from cyplugin.inputs.files import Source
-from cyplugin.inputs.gmt import read_gmt
+from cyplugin.inputs.gene_sets import read_gmt
 from cyplugin.inputs.networks import merging
 from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike
 from cyplugin.model.network import Network

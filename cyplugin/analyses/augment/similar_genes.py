@@ -13,7 +13,7 @@ from cyplugin.base.limits import MAX_COMPARISONS, MAX_SIMILAR_PAIRS
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, Message, counted
 from cyplugin.inputs.gene_sets import GeneSets
-from cyplugin.inputs.values.lookup import join
+from cyplugin.inputs.genes.identifiers import join
 from cyplugin.model.network import Network
 from engine import similarity
 from engine.base import Ints, Matrix, TooManyPairsError

@@ -1,13 +1,13 @@
 """Read an analysis's network and values, with what the user has fetched about genes."""
 
-from cyplugin.inputs.genes.nodes import NodeGenes
+from cyplugin.inputs.experiment import node_values
+from cyplugin.inputs.genes.id_map import IdMap
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.genes.node_genes import NodeGenes
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
+from cyplugin.inputs.options import Reading
 from cyplugin.inputs.pathways.targets import open_arrows, with_targets
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import ValuesLike, read_id_map
-from cyplugin.inputs.values.assembly import node_values
-from cyplugin.inputs.values.id_map import IdMap
-from cyplugin.inputs.values.matching import Matcher
+from cyplugin.inputs.tables.readers import ValuesLike, read_id_map
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
 from cyplugin.resources.genes import genes_of, held

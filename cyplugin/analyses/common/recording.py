@@ -15,7 +15,7 @@ from cyplugin.base.options.tables import MEASURED
 from cyplugin.base.signatures import PROGRESS, takes
 from cyplugin.inputs.files import File, is_file, read_file
 from cyplugin.inputs.gene_sets import GeneSets
-from cyplugin.inputs.tables.objects import with_pandas
+from cyplugin.inputs.tables.readers import with_pandas
 from cyplugin.outputs.folder.record import Call
 from cyplugin.resources.networks import by_name, read_network
 from cyplugin.resources.pathways import files_of, is_named, pathway_sets

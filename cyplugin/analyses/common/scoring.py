@@ -12,8 +12,8 @@ from cyplugin.base.options import Progress
 from cyplugin.base.options.tables import COLUMNS, SAMPLES, VALUES
 from cyplugin.base.wording import counted, listing, say
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import ValuesLike
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.network import Network
 from cyplugin.model.scoring.scores import score

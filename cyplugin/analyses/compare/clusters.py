@@ -14,7 +14,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CLUSTERED
 from cyplugin.base.options.methods import TOP
 from cyplugin.base.wording import counted
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.views.colouring import Colouring, colouring, scale_limit
 from cyplugin.views.view import View
 from engine.base import Floats, Ints

@@ -11,7 +11,7 @@ from cyplugin.analyses.compare import CONTRAST
 from cyplugin.analyses.compare.facts import ContrastFacts
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import say
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.views.cells import value_columns
 from cyplugin.views.colouring import Colouring
 from cyplugin.views.view import View

@@ -21,11 +21,11 @@ from cyplugin.base.options.methods import RESTART, SEED, TOP
 from cyplugin.base.options.tables import COLUMNS
 from cyplugin.base.wording import say
 from cyplugin.inputs.files import Source
-from cyplugin.inputs.gmt import read_gmt
+from cyplugin.inputs.gene_sets import read_gmt
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import ValuesLike
-from cyplugin.model.condition import find_condition
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.readers import ValuesLike
+from cyplugin.model.experiment import find_condition
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.result import Result

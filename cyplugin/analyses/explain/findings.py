@@ -8,10 +8,10 @@ import pandas as pd
 
 from cyplugin.analyses.explain.choosing import causes, links_in_order
 from cyplugin.analyses.explain.facts import Count, Finding, ResponseFacts
+from cyplugin.analyses.explain.features import Placed
 from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION
+from cyplugin.analyses.explain.regulators import LEAST_TARGETS
 from cyplugin.analyses.explain.response import Response
-from cyplugin.analyses.explain.rows import Placed
-from cyplugin.analyses.explain.targets import LEAST_TARGETS
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Message, counted, say

@@ -6,10 +6,9 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
+from cyplugin.model.cells import column_text, is_true, words_of
 from cyplugin.model.meaning.effects import DEPHOSPHORYLATION, OTHER, PHOSPHORYLATION, TRANSCRIPTION
 from cyplugin.model.network import Network
-from cyplugin.model.words import is_true, words_of
 from engine.base import Bools, Floats, Ints
 from engine.response.agreement import predicted
 from engine.response.wiring import Prior

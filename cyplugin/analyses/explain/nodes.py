@@ -7,7 +7,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.condition import Condition, Quantity
+from cyplugin.model.experiment import Condition, Quantity
 from engine.base import Bools, Floats, Ints
 from engine.response.wiring import Readouts
 

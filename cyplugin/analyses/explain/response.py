@@ -11,7 +11,7 @@ from cyplugin.analyses.explain.knowledge import Knowledge
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
-from cyplugin.model.condition import Condition, Quantity
+from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.network import Network
 from cyplugin.model.references import route_references
 from cyplugin.model.scoring.scores import Scores, convergence_errors, score

@@ -9,15 +9,15 @@ import pandas as pd
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import score_network
 from cyplugin.analyses.explain import SOURCES, TARGETS
-from cyplugin.analyses.explain.named import Genes, find_genes
+from cyplugin.analyses.explain.perturbations import Genes, find_genes
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_ROUTE_PAIRS
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import RESTART
 from cyplugin.base.wording import Line, counted, listing, say
-from cyplugin.inputs.reading import names_in
-from cyplugin.inputs.values.lookup import join
-from cyplugin.inputs.values.matching import Matcher
+from cyplugin.inputs.genes.identifiers import join
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.options import names_in
 from cyplugin.model.network import Network
 from cyplugin.model.references import route_references
 from cyplugin.model.values import Values

@@ -17,7 +17,7 @@ from cyplugin.base.wording import listing
 from cyplugin.figures.panels import draw_panels
 from cyplugin.figures.rendering import render
 from cyplugin.inputs.files import PathLike
-from cyplugin.inputs.reading import names_in
+from cyplugin.inputs.options import names_in
 from cyplugin.outputs.folder.contents import named_views
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.outputs.folder.writing import folder_of

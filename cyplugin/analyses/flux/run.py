@@ -16,10 +16,10 @@ from cyplugin.analyses.flux.views import flux_views
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import RESTART, TOP
 from cyplugin.inputs.files import Source
-from cyplugin.inputs.gmt import read_gmt
+from cyplugin.inputs.gene_sets import read_gmt
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import ValuesLike
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary

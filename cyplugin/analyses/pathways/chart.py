@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from cyplugin.figures.canvas import blank
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.model.values import Values
 from cyplugin.views import style
 

@@ -10,9 +10,9 @@ from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import edge_table, score_network
 from cyplugin.analyses.pathways.ranking import Ranked
 from cyplugin.base.options.methods import RESTART
+from cyplugin.inputs.experiment import place
+from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.networks.reading import as_network
-from cyplugin.inputs.values.assembly import place
-from cyplugin.inputs.values.id_map import IdMap
 from cyplugin.model.values import Values
 from cyplugin.views.colouring import colouring
 from cyplugin.views.drawings.painted import value_table, values_view

@@ -8,9 +8,9 @@ import pandas as pd
 
 from cyplugin.analyses.pathways import SHOW
 from cyplugin.base.errors import InputError
+from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.pathways.collection import Collection
-from cyplugin.inputs.values.matching import Matcher
-from cyplugin.model.condition import find_condition
+from cyplugin.model.experiment import find_condition
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking

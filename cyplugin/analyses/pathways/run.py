@@ -16,10 +16,10 @@ from cyplugin.analyses.pathways.ranking import Ranked
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.tables import VALUES
+from cyplugin.inputs.experiment import node_values
 from cyplugin.inputs.files import Source, read_file
-from cyplugin.inputs.reading import Reading, TableReading
-from cyplugin.inputs.tables.measurements import ValuesLike
-from cyplugin.inputs.values.assembly import node_values
+from cyplugin.inputs.options import Reading, TableReading
+from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart

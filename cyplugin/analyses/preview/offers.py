@@ -5,12 +5,11 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 
 from cyplugin.base.errors import InputError
-from cyplugin.inputs.measuring.choosing import Choosing
-from cyplugin.inputs.measuring.groups import words
-from cyplugin.inputs.measuring.measure import prepare
-from cyplugin.inputs.reading import Reading, names_in
+from cyplugin.inputs.assays.assay import Choosing, prepare
+from cyplugin.inputs.assays.sample_groups import words
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
-from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.cells import numeric_columns
 
 

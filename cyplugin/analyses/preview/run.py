@@ -10,11 +10,10 @@ from cyplugin.base.options.networks import NETWORK, OF_EDGES
 from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import as_columns
+from cyplugin.inputs.experiment import node_values
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import ValuesLike, read_values
-from cyplugin.inputs.tables.objects import with_pandas
-from cyplugin.inputs.values.assembly import node_values
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.readers import ValuesLike, read_values, with_pandas
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.summary import Summary
 

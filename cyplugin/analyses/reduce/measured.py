@@ -11,9 +11,9 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.tables import COLUMNS, MEASURED, SELECTED, VALUES
 from cyplugin.base.wording import counted, say
-from cyplugin.inputs.tables.lists import read_list
-from cyplugin.inputs.tables.measurements import MeasuredLike
-from cyplugin.inputs.values.matching import Matcher
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.node_lists import read_list
+from cyplugin.inputs.tables.readers import MeasuredLike
 from cyplugin.model.network import Network
 from cyplugin.model.scoring.scores import convergence_errors
 from cyplugin.model.values import Values

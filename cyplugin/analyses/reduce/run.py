@@ -15,8 +15,8 @@ from cyplugin.base.options.methods import GAMMA, PERMUTATIONS, RESTART
 from cyplugin.base.options.tables import COLUMNS, VALUES
 from cyplugin.base.wording import say
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import MeasuredLike, ValuesLike
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.result import Result
 from engine.base import silent

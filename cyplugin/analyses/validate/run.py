@@ -21,8 +21,8 @@ from cyplugin.base.options.methods import GAMMA, SEED
 from cyplugin.base.options.tables import VALUES
 from cyplugin.base.wording import counted, say
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading, RowReading
-from cyplugin.inputs.tables.measurements import MeasuredLike, ValuesLike
+from cyplugin.inputs.options import Reading, RowReading
+from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings

@@ -182,4 +182,4 @@ SELECTED = Option(
 OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES)
 OF_GROUPS = (CONTROL, SAMPLES, GROUP, BLOCK)
 OF_CONDITIONS = (COLUMNS, *OF_GROUPS, CHANGED_FDR, CHANGED_LOG2, UNSHRUNKEN)
-"""The keys of `RowReading` and `Reading`, in `cyplugin.inputs.reading`."""
+"""The keys of `RowReading` and `Reading`, in `cyplugin.inputs.options`."""

@@ -8,11 +8,10 @@ import numpy as np
 from cyplugin.inputs.networks import layouts
 from cyplugin.inputs.networks.layouts import Layout, column_of
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text, text
+from cyplugin.model.cells import column_text, sample, text, words_of
 from cyplugin.model.meaning.edge_columns import has_default_type, type_column
 from cyplugin.model.meaning.molecules import CHEMICAL
 from cyplugin.model.network import Network
-from cyplugin.model.words import sample, words_of
 
 ARROW = re.compile(r"[<|]?-+[>|]?")
 _CHEMICALS = ("CHEBI:", "chebi:", "CID:", "CIDm", "CIDs", "-1.CID", "HMDB0")

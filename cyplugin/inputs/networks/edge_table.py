@@ -15,11 +15,10 @@ from cyplugin.inputs.networks.conventions import as_laid_out
 from cyplugin.inputs.networks.dialects import READERS
 from cyplugin.inputs.networks.layouts import Layout, column_of, rows_matching
 from cyplugin.inputs.tables import workbook
-from cyplugin.inputs.tables.grid import read_grid
-from cyplugin.model.cells import text
+from cyplugin.inputs.tables.delimited import read_grid
+from cyplugin.model.cells import factorised, text, words_of
 from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
-from cyplugin.model.words import factorised, words_of
 from engine.base import Ints
 
 _OF_NODES = {

@@ -12,9 +12,15 @@ from cyplugin.base.options.tables import VALUES
 from cyplugin.base.wording import Message, listing, say
 from cyplugin.inputs.networks.conventions import ARROW
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import holds_numbers, parse_numbers, text
+from cyplugin.model.cells import (
+    holds_directions,
+    holds_numbers,
+    holds_types,
+    parse_numbers,
+    sample,
+    text,
+)
 from cyplugin.model.vocabulary import Meaning
-from cyplugin.model.words import holds_directions, holds_types, sample
 
 _PUBMED_IDS = re.compile(r"((?i:pmid|pubmed):)?\d{6,8}([;,|]\s*((?i:pmid|pubmed):)?\d{6,8})*")
 _SITES = re.compile(r"((Ser|Thr|Tyr|[STYK])\d+[;,| ]*)+")

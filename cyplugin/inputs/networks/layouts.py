@@ -11,10 +11,9 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import unique_headers
+from cyplugin.model.cells import unique_headers, words_of
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary import Meaning
-from cyplugin.model.words import words_of
 from engine.base import Bools
 
 

@@ -10,8 +10,8 @@ import pandas as pd
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.wording import counted, listing, say
-from cyplugin.inputs.genes.nodes import NodeGenes
-from cyplugin.inputs.values.identifiers import kind_of
+from cyplugin.inputs.genes.identifiers import kind_of
+from cyplugin.inputs.genes.node_genes import NodeGenes
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import numeric_columns, to_numbers, unique_headers
 from cyplugin.model.meaning.effects import OTHER, TRANSCRIPTION

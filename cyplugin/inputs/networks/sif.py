@@ -7,8 +7,7 @@ import pandas as pd
 
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.inputs.files import File
-from cyplugin.inputs.lines import split_line
+from cyplugin.inputs.files import File, split_line
 from cyplugin.inputs.networks.edge_table import (
     check_edge_count,
     from_grid,

@@ -5,9 +5,9 @@ from xml.etree.ElementTree import Element
 
 from cyplugin.inputs.files import File
 from cyplugin.inputs.networks.elements import Elements, Extent
+from cyplugin.model.cells import FLAGS
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary import Meaning
-from cyplugin.model.words import FLAGS
 
 
 def read_xgmml(file: File, root: Element) -> Network:

@@ -8,8 +8,8 @@ import numpy as np
 from cyplugin.inputs.pathways import geometry
 from cyplugin.inputs.pathways.diagram import cells_of, molecules
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.meaning.sites import sites_in
 from cyplugin.model.network import Network
+from cyplugin.model.sites import sites_in
 
 OWNER, POSITION = "StateOf", "position"
 """The node columns of a state's molecule, by its `GraphID`, and of its site, such as "ser473"."""
@@ -55,6 +55,6 @@ def _site(label: str, position: str) -> str | None:
     """
     is_bare = re.fullmatch(r"[Pp]\d?", label.strip())
     sites = sites_in(position.capitalize() if is_bare or not label else label)
-    if len(sites) == 1 and is_phosphosite(sites[0]):
-        return sites[0]
+    if len(sites) == 1 and sites[0].is_phosphosite:
+        return str(sites[0])
     return "" if is_bare and not position else None

@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from cyplugin.base.wording import counted
+from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.pathways.diagram import is_diagram
-from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model import vocabulary
 from cyplugin.model.network import Network
 from engine.base import Bools

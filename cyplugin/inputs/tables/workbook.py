@@ -13,7 +13,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CELLS
 from cyplugin.base.wording import listing
 from cyplugin.inputs.files import File, check_unzipped_size
-from cyplugin.inputs.tables.grid import trimmed
+from cyplugin.inputs.tables.delimited import trimmed
 
 SUFFIXES = (".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 

@@ -10,19 +10,20 @@ import pandas as pd
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import listing
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import find_column, parse_numbers
-from cyplugin.model.meaning.choices import Choices
-from cyplugin.model.vocabulary import Meaning
-from cyplugin.model.words import (
+from cyplugin.model.cells import (
     FEW_WORDS,
     Words,
+    find_column,
     holds_directions,
     holds_signs,
     holds_types,
     is_true,
+    parse_numbers,
     sample,
     words_of,
 )
+from cyplugin.model.meaning.choices import Choices
+from cyplugin.model.vocabulary import Meaning
 from engine.base import Bools
 
 _NO_TYPES = ("mechanism", "direction", "directed", "sign", "weight", "reference")

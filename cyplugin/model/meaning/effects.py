@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
+from cyplugin.model.cells import column_text, words_of
 from cyplugin.model.meaning.interactions import Interactions, Row
-from cyplugin.model.meaning.sites import ANY_RESIDUE, sites_in
-from cyplugin.model.words import words_of
+from cyplugin.model.sites import sites_in
 from engine.base import Bools, Ints
 
 PHOSPHORYLATION, DEPHOSPHORYLATION = "phosphorylation", "dephosphorylation"
@@ -73,7 +72,7 @@ def _sites(edges: pd.DataFrame) -> tuple[Ints, np.ndarray]:
     codes, numbers = words_of(edges, vocabulary.first("modified_position_column", edges.columns))
     positions = np.array(list(map(_whole, numbers)), dtype=object)[codes]
     codes, cells = pd.factorize(sites + residues + positions)
-    found = (dict.fromkeys(sites_in(cell, ANY_RESIDUE)) for cell in cells)
+    found = (dict.fromkeys(map(str, sites_in(cell, any_residue=True))) for cell in cells)
     return codes, np.array(list(map(";".join, found)), dtype=object)
 
 

@@ -10,10 +10,10 @@ import pandas as pd
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import listing
 from cyplugin.model import vocabulary
+from cyplugin.model.cells import FLAGS
 from cyplugin.model.meaning.choices import Choices, is_same
 from cyplugin.model.meaning.edge_columns import EdgeColumns, read_columns
 from cyplugin.model.vocabulary import Meaning
-from cyplugin.model.words import FLAGS
 from engine.base import Bools, Floats, Ints
 
 UNTYPED, TRANSCRIPTIONAL, UNKNOWN = "untyped", "transcriptional", "unknown"

@@ -7,9 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
+from cyplugin.model.cells import column_text, words_of
 from cyplugin.model.meaning.interactions import Interactions
-from cyplugin.model.words import words_of
 from engine.base import Ints
 
 PROTEIN, COMPLEX, FAMILY, CHEMICAL, OTHER = "protein", "complex", "family", "chemical", "other"

@@ -6,7 +6,7 @@ import numpy as np
 
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, counted, listing
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.model.scoring.significance import LEVEL
 from engine.base import Floats, Ints
 from engine.graph import Edges

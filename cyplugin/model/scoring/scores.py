@@ -12,7 +12,7 @@ from cyplugin.base.errors import ConvergenceError, InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import PERMUTATIONS, RESTART
 from cyplugin.base.wording import Message
-from cyplugin.model.condition import Condition, Quantity
+from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.facts.flux import FluxFacts
 from cyplugin.model.scoring.replication import Replication, replication
 from cyplugin.model.scoring.significance import Shuffles, Significance, significance

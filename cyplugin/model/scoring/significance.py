@@ -6,7 +6,7 @@ import numpy as np
 
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, counted, listing
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from engine.base import Floats
 from engine.graph import Edges
 from engine.significance import MIN_INDIRECT, PILOTS, p_values

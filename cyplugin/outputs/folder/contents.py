@@ -11,7 +11,7 @@ import orjson
 import pandas as pd
 
 from cyplugin.base.options.delivery import OUTPUTS, SHOW, WIDTH, Format, Outputs
-from cyplugin.inputs.reading import names_in
+from cyplugin.inputs.options import names_in
 from cyplugin.model.network import Network
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.arguments import STORE, Encoder

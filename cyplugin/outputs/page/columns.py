@@ -6,8 +6,8 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.condition import Condition, Quantity
-from cyplugin.model.readings import from_cell
+from cyplugin.model.experiment import Condition, Quantity
+from cyplugin.model.values import from_cell
 from cyplugin.views.colouring import Colouring
 
 _DIGITS = 4

@@ -7,8 +7,8 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.cells import text
-from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Line
+from cyplugin.model.experiment import Condition
 from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
 from cyplugin.views.filters.criteria import changed_nodes, types_of

@@ -15,11 +15,11 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.methods import GENE_SETS
 from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import ID_MAP, MEASURED, SAMPLES, VALUES
+from cyplugin.inputs.assays.sample_sheets import read_sheet
 from cyplugin.inputs.files import File, read_file, unpack
-from cyplugin.inputs.measuring.sheet_reading import read_sheet
 from cyplugin.inputs.networks.reading import JSON_SUFFIXES, XML_SUFFIXES, read_as_drawn
 from cyplugin.inputs.tables import workbook
-from cyplugin.inputs.tables.measurements import read_id_map, read_values
+from cyplugin.inputs.tables.readers import read_id_map, read_values
 from cyplugin.model import vocabulary
 from cyplugin.server.runs.store import Run, plain_name
 

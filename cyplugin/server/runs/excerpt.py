@@ -15,7 +15,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.delivery import Format
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.model.condition import Quantity
+from cyplugin.model.experiment import Quantity
 from cyplugin.outputs.folder.contents import named_views, writers_of
 from cyplugin.outputs.folder.reading import read_record, read_results
 from cyplugin.outputs.folder.writing import write_folder

@@ -8,8 +8,8 @@ import pandas as pd
 
 from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
 from cyplugin.model.cells import text
-from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Box, Drawing, Line
+from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
 from cyplugin.views import style

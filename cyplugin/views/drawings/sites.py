@@ -6,8 +6,8 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.inputs.pathways.states import is_phosphosite, phosphates
-from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.experiment import Condition
 from cyplugin.model.values import Values
 from cyplugin.views.cells import node_columns
 from engine.base import Bools

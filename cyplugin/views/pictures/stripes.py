@@ -8,8 +8,8 @@ import pandas as pd
 
 from cyplugin.base.options.delivery import Stripes
 from cyplugin.model.cells import text
-from cyplugin.model.condition import Condition
-from cyplugin.model.readings import Reading, from_cell
+from cyplugin.model.experiment import Condition
+from cyplugin.model.values import Reading, from_cell
 from cyplugin.views.once import once_per_view
 from cyplugin.views.view import View
 

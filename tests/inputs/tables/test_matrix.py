@@ -5,9 +5,8 @@ import pandas as pd
 import pytest
 
 from cyplugin.inputs.files import unpack
-from cyplugin.inputs.tables.grid import read_grid
+from cyplugin.inputs.tables.delimited import read_grid, read_matrix
 from cyplugin.inputs.tables.headers import measurement_columns
-from cyplugin.inputs.tables.matrix import read_matrix
 from cyplugin.model.cells import text, to_numbers
 
 SAMPLES = [f"run{k}" for k in range(9)]

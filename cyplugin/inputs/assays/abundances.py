@@ -1,0 +1,182 @@
+"""Counts and intensities: made comparable, and compared between groups or kept as a cohort."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import BLOCK, SCALE, Measures, Scale
+from cyplugin.base.wording import listing, say
+from cyplugin.inputs.assays.column_roles import Column, Columns
+from cyplugin.inputs.assays.estimates import Estimates
+from cyplugin.inputs.assays.sample_groups import Groups
+from cyplugin.inputs.assays.scales import MAX_LOG2, to_log2
+from cyplugin.model import vocabulary
+from cyplugin.model.experiment import Replicates
+from engine.base import Floats
+from engine.statistics import counts, intensities
+from engine.statistics.comparison import moderated_test
+from engine.statistics.design import as_missing, gene_means, zero_filled
+from engine.statistics.linear import Fit, fit_groups
+
+_PANEL = 100
+"""Fewer rows than this can all move one way, so their medians are not aligned."""
+_OMICS = 1_000
+"""With this many rows, whole numbers are read counts, and small abundances are damped."""
+_TRANSCRIPTOME = 15_000
+"""No table of proteins has as many rows."""
+_MOST_READS = 100_000
+"""The median gene has fewer, and the median intensity is larger."""
+
+
+def compared(
+    columns: Columns,
+    samples: list[Column],
+    groups: Groups,
+    given: Scale | None,
+    measures: Measures | None,
+) -> Estimates:
+    """Compare each group with its control, and test the changes if there are replicates."""
+    numbers, design = columns.numbers(samples), groups.design
+    headers = [sample.header for sample in samples]
+    measures = measures or _evident_measures(headers)
+    scale, reason = _scale(columns, headers, numbers, given, measures)
+    damped, prepared = None, []
+    if scale is None:
+        log2, prepared, measures = counts.normalised(numbers, design), ["counts"], "rna"
+    else:
+        log2 = _log2(samples, numbers, scale)
+        if scale == "ratio" and numbers.shape[1] >= _OMICS:
+            measures = measures or ("rna" if numbers.shape[1] > _TRANSCRIPTOME else None)
+            if measures == "rna":  # whose zeros are real
+                lifted, offset = _lifted(numbers)
+                log2 = np.where((numbers > offset).any(axis=0), lifted, np.nan)
+                prepared = ["offset"]
+            elif not groups.replicated:
+                damped, prepared = _lifted(numbers)[0], ["damped"]
+        if groups.replicated and numbers.shape[1] >= _PANEL:
+            log2, prepared = intensities.normalised(log2, design), [*prepared, "aligned"]
+
+    fit = fit_groups(log2, design)
+    found = Estimates(
+        names=groups.conditions,
+        change=fit.change,
+        headers=headers,
+        scales=[scale or "counts"],
+        reason=reason,
+        measures=measures,
+        control=groups.control,
+        groups=groups.facts,
+        prepared=prepared,
+    )
+    if groups.replicated:
+        return _tested(found, log2, fit, groups)
+    if damped is not None:
+        damped = fit_groups(np.where(np.isnan(log2), np.nan, damped), design).change
+    return replace(found, damped=damped)
+
+
+def cohort(
+    samples: list[Column], numbers: Floats, given: Scale | None, measures: Measures | None
+) -> Estimates:
+    """Take many samples as they are, since a correlation does not depend on a logarithm's base."""
+    headers = [sample.header for sample in samples]
+    measures = measures or _evident_measures(headers)
+    if given or (measures == "protein" and _are_linear(numbers)):
+        scale, reason = (given, "option") if given else ("ratio", "size")
+        log2, scales = _log2(samples, numbers, scale), [str(scale)]
+    elif _are_counts(numbers, measures):
+        log2 = np.log2((numbers + 0.5) / (np.nansum(numbers, axis=1, keepdims=True) + 1) * 1e6)
+        scales, reason, measures = ["counts"], "counts", "rna"
+    else:
+        log2, scales = as_missing(numbers), ["given"]
+        reason = "logarithms" if (numbers < 0).any() else "unscaled"
+    names = [sample.name for sample in samples]
+    return Estimates(names, log2, headers, scales, reason, measures=measures, cohort=True)
+
+
+def _tested(found: Estimates, log2: Floats, fit: Fit, groups: Groups) -> Estimates:
+    test = moderated_test(fit, gene_means(log2) if found.measures == "rna" else None, 0.0)
+    unknown = np.isnan(test.change).all(axis=1)
+    if unknown.any() and groups.facts and groups.facts.block:
+        names = listing(np.array(found.names)[unknown])
+        raise InputError(
+            f"No {groups.facts.block} has both a control and a sample of {names}, so they cannot "
+            "be compared in pairs. ",
+            say("Leave out {}, or name another column.", BLOCK),
+        )
+    if np.isnan(test.fdr).all():
+        return found
+    replicates = Replicates(groups.samples, log2, groups.design)
+    return replace(found, error=test.error, fdr=test.fdr, replicates=replicates)
+
+
+def _evident_measures(headers: list[str]) -> Measures | None:
+    if all(vocabulary.is_a("protein_abundance_column", header) for header in headers):
+        return "protein"
+    return "rna" if all(vocabulary.is_a("rna_abundance_column", h) for h in headers) else None
+
+
+def _scale(
+    columns: Columns,
+    headers: list[str],
+    numbers: Floats,
+    given: Scale | None,
+    measures: Measures | None,
+) -> tuple[Scale | None, str]:
+    """Return the samples' scale, or None for read counts, and what settled it."""
+    stated = {vocabulary.stated_scale(header) for header in headers}
+    if given:
+        return given, "option"
+    if columns.table.layout.scale:
+        return columns.table.layout.scale, "layout"
+    if len(stated) == 1 and None not in stated:
+        return stated.pop(), "name"
+    many = numbers.shape[1] >= _OMICS or measures == "rna"
+    if many and _are_counts(numbers, measures):
+        return None, "counts"
+    if _are_linear(numbers):
+        return "ratio", "size"
+    if (numbers < 0).any():
+        return "log2", "assumed"
+    if all(vocabulary.is_a("protein_abundance_column", header) for header in headers):
+        return "log2", "intensity"
+    raise InputError(
+        f"The values in {listing(dict.fromkeys(headers))} are small and positive, so they could be "
+        "abundances or their logarithms. ",
+        say("Say which with {} or {}.", SCALE.set_to("ratio"), SCALE.set_to("log2")),
+    )
+
+
+def _lifted(numbers: Floats) -> tuple[Floats, float]:
+    """Take logarithms after adding a millionth of a sample's total, which is returned too."""
+    offset = float(zero_filled(numbers).sum(axis=1).mean()) / 1e6
+    return np.log2(as_missing(numbers) + offset), offset
+
+
+def _are_linear(numbers: Floats) -> bool:
+    return bool((as_missing(numbers) > MAX_LOG2).any())
+
+
+def _are_counts(numbers: Floats, measures: Measures | None) -> bool:
+    if measures == "protein" or any((row > np.floor(row)).any() for row in numbers):
+        return False
+    present = numbers[~np.isnan(numbers)]
+    whole = np.isfinite(present).all() and (present >= 0).all() and present.any()
+    return bool(whole and (measures == "rna" or np.median(present[present > 0]) < _MOST_READS))
+
+
+def _log2(samples: list[Column], numbers: Floats, scale: Scale) -> Floats:
+    """Take logarithms. An intensity of 0 is missing, and so is a 0 far below all logarithms."""
+    pairs = list(zip(samples, numbers, strict=True))
+    for sample, row in pairs:
+        if scale == "ratio" and (row < 0).any():
+            raise InputError(
+                f"The sample {sample.name} has negative values such as {np.nanmin(row):g}, which "
+                "counts and intensities cannot be. ",
+                say("If they are logarithms, say so with {}.", SCALE.set_to("log2")),
+            )
+    log2 = as_missing(np.array([to_log2(sample.name, row, scale) for sample, row in pairs]))
+    if scale != "ratio" and not ((log2 < 10) & (log2 != 0)).any():
+        log2[log2 == 0] = np.nan
+    return log2

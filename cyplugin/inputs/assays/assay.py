@@ -1,0 +1,266 @@
+"""Put a table's rows, changes and statistics together as `Measurements`."""
+
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_CONDITIONS
+from cyplugin.base.options.tables import BLOCK, CHANGED_FDR, CONTROL, GROUP, SAMPLES, Measures
+from cyplugin.base.wording import listing, say
+from cyplugin.inputs.assays import abundances
+from cyplugin.inputs.assays.column_roles import Column, Columns
+from cyplugin.inputs.assays.estimates import Estimates, titles_of
+from cyplugin.inputs.assays.features import describe, of_nodes
+from cyplugin.inputs.assays.fold_changes import doubts, stated_changes
+from cyplugin.inputs.assays.long_tables import long_form
+from cyplugin.inputs.assays.sample_groups import Groups, by_name, chosen, evident_groups, same_name
+from cyplugin.inputs.assays.sample_sheets import Sheet, read_sheet
+from cyplugin.inputs.genes.id_map import IdMap
+from cyplugin.inputs.options import Reading, names_in
+from cyplugin.inputs.tables.table import Table
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import find_column
+from cyplugin.model.experiment import Condition, Features, Measurements, Replicates, is_flat
+from cyplugin.model.facts.assay import MeasurementFacts
+from cyplugin.model.network import Network
+from cyplugin.model.scoring.scores import convergence_errors
+from cyplugin.model.vocabulary.tables import layout_of
+from engine.base import Bools, Floats
+from engine.statistics.design import Design, as_missing
+from engine.statistics.shrinkage import shrunken
+
+
+@dataclass(frozen=True)
+class Choosing:
+    """A table's columns, and what the user said of them."""
+
+    columns: Columns
+    reading: Reading
+    measures: Measures | None
+
+    def estimates(self) -> Estimates:
+        """Return the changes in each condition, or the samples of a cohort."""
+        reading = self.reading
+        if reading.get("samples") is not None or reading.get("group") or reading.get("block"):
+            return self._by_sheet()
+        return self._by_control() if self._controls else self._as_they_are()
+
+    def sheet(self) -> tuple[Sheet, list[Column]]:
+        """Return the sample sheet, or what the table itself says of its samples, and those."""
+        columns, table, source = self.columns, self.columns.table, self.reading.get("samples")
+        pools = self._pools(self._headers(self._wanted) if columns.long else [])
+        if source is not None:
+            sheet, place = read_sheet(source, [[c.name for c in pool] for pool in pools])
+            return sheet, pools[place]
+        own = columns.long.samples(table.cells) if columns.long else table.samples
+        if own is None:
+            raise InputError(
+                say(
+                    "{} and {} name columns of a sample sheet. Give it with {}.",
+                    GROUP,
+                    BLOCK,
+                    SAMPLES,
+                )
+            )
+        return Sheet.of(table.name, own[own.index.isin([c.name for c in pools[0]])]), pools[0]
+
+    @property
+    def _wanted(self) -> list[str]:
+        return names_in(self.reading.get("columns"))
+
+    @property
+    def _controls(self) -> list[str]:
+        return names_in(self.reading.get("control"))
+
+    def _headers(self, names: list[str]) -> list[str]:
+        """Pick out the names that are columns of the table, and not conditions."""
+        headers = list(self.columns.table.cells.columns)
+        return list(dict.fromkeys(filter(None, (same_name(name, headers) for name in names))))
+
+    def _conditions(self) -> list[str]:
+        """Return what the user wants, but for the columns of a long table."""
+        return [name for name in self._wanted if not (self.columns.long and self._headers([name]))]
+
+    def _pools(self, headers: list[str]) -> list[list[Column]]:
+        """List the sets of samples that have these headers. The user's word outweighs a doubt."""
+        columns = self.columns
+        if columns.long and headers:
+            return [columns.split(headers)]
+        pools = columns.pools or [headers or columns.evident()]
+        fitting = [pool for pool in pools if set(headers) <= set(pool)]
+        best = max(pools, key=lambda pool: len(set(headers) & set(pool)))
+        return [columns.split(pool) for pool in fitting or [list(dict.fromkeys([*best, *headers]))]]
+
+    def _as_they_are(self) -> Estimates:
+        columns, scale = self.columns, self.reading.get("scale")
+        headers = self._headers(self._wanted)
+        others = [name for name in self._wanted if not self._headers([name])]
+        if others and not columns.long:
+            with suppress(InputError):
+                pool = self._pools([])[0]
+                if groups := evident_groups([column.name for column in pool], self._wanted):
+                    return self._compared(pool, groups)
+            find_column(columns.table.cells, others[0], columns.table.name)
+        if len(self._wanted) > MAX_CONDITIONS:
+            count = len(self._wanted)
+            raise InputError(f"{count} conditions are more than the limit of {MAX_CONDITIONS}.")
+
+        split = {column.name: column for column in columns.split(headers or columns.evident())}
+        picked = [split[name] for name in chosen(list(split), others)]
+        if columns.long and len(split) == 1:  # one comparison keeps its column's name
+            picked = [Column(column.header, column.header, column.rows) for column in picked]
+        numbers = columns.numbers(picked)
+        if len(picked) > MAX_CONDITIONS:
+            return abundances.cohort(picked, numbers, scale, self.measures)
+        doubtful = doubts(columns, picked, numbers)
+        if doubtful and not self._wanted and (groups := evident_groups(list(split), [])):
+            return self._compared(picked, groups)
+        return stated_changes(columns, picked, numbers, doubtful, scale)
+
+    def _by_control(self) -> Estimates:
+        pools = self._pools(self._headers([*self._wanted, *self._controls]))
+        for pool in pools:
+            names = [column.name for column in pool]
+            if groups := by_name(names, self._controls, self._conditions()):
+                return self._compared(pool, groups)
+        raise InputError(
+            CONTROL,
+            f": {self.columns.table.name} has no column called {listing(self._controls)}, and none "
+            f"with that word. Its samples are: {listing((c.name for c in pools[0]), 40)}.",
+        )
+
+    def _by_sheet(self) -> Estimates:
+        sheet, pool = self.sheet()
+        group, block = names_in(self.reading.get("group")), self.reading.get("block")
+        return self._compared(pool, sheet.groups(group, block, self._controls, self._conditions()))
+
+    def _compared(self, pool: list[Column], groups: Groups) -> Estimates:
+        columns = self.columns
+        if columns.long and columns.long.repeated:
+            raise InputError(
+                f"{columns.table.name} has several rows for one gene in one sample, such as its "
+                "peptides. Give a table with one value for each protein or site."
+            )
+        named = {column.name: column for column in pool}
+        samples = [named[name] for name in groups.samples]
+        scale = self.reading.get("scale")
+        return abundances.compared(columns, samples, groups, scale, self.measures)
+
+
+def measure(table: Table, key: str, id_map: IdMap | None, reading: Reading) -> Measurements:
+    """Read a table whose identifiers are in the column `key`."""
+    features, choosing = prepare(table, key, id_map, reading)
+    return _assemble(features, choosing, key)
+
+
+def measure_nodes(network: Network, reading: Reading) -> Measurements:
+    """Read columns of a network's own nodes."""
+    layout = layout_of(network.nodes.columns)
+    table = Table(f"the nodes of {network.name}", network.nodes, layout=layout)
+    choosing = Choosing(
+        Columns(table, ["name"]), reading, reading.get("measures") or layout.measures
+    )
+    return replace(_assemble(of_nodes(network.names), choosing, None), name=network.name)
+
+
+def prepare(
+    table: Table, key: str, id_map: IdMap | None, reading: Reading
+) -> tuple[Features, Choosing]:
+    """Describe a table's rows, and sort its columns."""
+    features, site_columns = describe(table, key, id_map)
+    averaging = reading.get("collapse") == "mean"
+    long = long_form(table, key, features, reading.get("by"), averaging=averaging)
+    localisation = vocabulary.best("localisation_column", table.cells.columns)
+    taken = {key, *site_columns, *localisation, *(long.by if long else ())}
+    measures = reading.get("measures") or table.layout.measures
+    measures = measures or ("protein" if features.distinct else None)
+    choosing = Choosing(Columns(table, taken, long), reading, measures)
+    return features.take(long.first) if long else features, choosing
+
+
+def _assemble(features: Features, choosing: Choosing, key: str | None) -> Measurements:
+    columns, reading, table = choosing.columns, choosing.reading, choosing.columns.table
+    whole = choosing.estimates()
+    infinite = int(np.isinf(whole.change).sum())
+    found = _varying(replace(whole, change=as_missing(whole.change)))
+    walked = found.change if reading.get("unshrunken") else _for_the_walk(found)
+    used = {*found.headers, *found.statistics}
+    rejected = table.rejected
+    facts = MeasurementFacts(
+        table=table.name,
+        layout=table.layout.name or None,
+        rows=len(features),
+        key=key,
+        by=columns.long.by if columns.long and len(columns.long.rows) > 1 else [],
+        conditions=found.names,
+        cohort=found.cohort,
+        scales=list(dict.fromkeys(found.scales)),
+        scale_reason=found.reason,
+        control=found.control,
+        groups=found.groups,
+        prepared=found.prepared,
+        left_out=[name for name in columns.numeric if key and name not in used],
+        constant=[name for name in whole.names if name not in found.names],
+        infinite=infinite,
+        rejected={} if rejected is None else dict(Counter(rejected["outcome"])),
+        statistics=found.statistics,
+        replicated=found.replicates is not None,
+        shrunken=found.error is not None and walked is not found.change,
+        flattened=_marked(found.names, is_flat(walked) & ~is_flat(found.change)),
+        changed_fdr=reading.get("changed_fdr", CHANGED_FDR.default),
+        changed_log2=reading.get("changed_log2"),
+    )
+    kind = found.measures or choosing.measures or "unknown"
+    kinds = np.where(features.kinds == "site", features.kinds, np.array(kind, dtype=object))
+    name, titles = titles_of(found, columns)
+    measurements = Measurements(
+        name=name,
+        features=replace(features, kinds=kinds),
+        conditions=list(map(Condition, found.names, titles)),
+        change=found.change,
+        shrunken=walked,
+        error=found.error,
+        fdr=found.fdr,
+        replicates=found.replicates,
+        rejected=rejected,
+        facts=facts,
+    )
+    if found.cohort:
+        return measurements
+    changed = dict(zip(found.names, measurements.changed.sum(axis=1).tolist(), strict=True))
+    tested = _marked(found.names, measurements.tested)
+    return replace(measurements, facts=replace(facts, changed=changed, tested=tested))
+
+
+def _for_the_walk(found: Estimates) -> Floats:
+    if found.error is None:
+        return found.change if found.damped is None else found.damped
+    with convergence_errors():
+        return shrunken(found.change, found.error)
+
+
+def _varying(found: Estimates) -> Estimates:
+    """Leave out the conditions that do not vary, such as time 0, if some others do."""
+    kept = ~is_flat(found.change)
+    if kept.all() or not kept.any():
+        return found
+    arrays = {name: getattr(found, name) for name in ("change", "error", "fdr", "damped")}
+    arrays = {name: rows[kept] for name, rows in arrays.items() if rows is not None}
+    replicates = found.replicates and _of_groups(found.replicates, np.append(True, kept))
+    return replace(found, names=_marked(found.names, kept), replicates=replicates, **arrays)
+
+
+def _of_groups(replicates: Replicates, kept: Bools) -> Replicates:
+    design = replicates.design
+    samples = kept[design.group]
+    group = (np.cumsum(kept) - 1)[design.group[samples]]
+    block = None if design.block is None else design.block[samples]
+    names = _marked(replicates.names, samples)
+    return Replicates(names, replicates.log2[samples], Design(group, block))
+
+
+def _marked(names: list[str], marks: Bools) -> list[str]:
+    return [name for name, mark in zip(names, marks, strict=True) if mark]

@@ -1,0 +1,131 @@
+"""What the columns of numbers in a table are: changes, samples, or neither."""
+
+from collections.abc import Collection, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import COLUMNS
+from cyplugin.base.wording import Message, listing
+from cyplugin.inputs.assays.long_tables import Long
+from cyplugin.inputs.tables.table import Table, counts_rows
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import NAMESPACE, numeric_columns, parse_numbers, to_numbers
+from cyplugin.model.vocabulary.tables import comparison_of, named
+from engine.base import Floats, Ints
+
+
+@dataclass(frozen=True)
+class Column:
+    """The numbers of one condition or sample."""
+
+    name: str
+    header: str
+    rows: Ints | None = field(default=None, compare=False)
+    """In a long table, the row of each feature, or -1."""
+
+    def of(self, numbers: Floats) -> Floats:
+        """Take this condition's part of any column of the table."""
+        return numbers if self.rows is None else np.append(numbers, np.nan)[self.rows]
+
+
+@dataclass(frozen=True)
+class Columns:
+    """Sorts a table's numbers by their headers, as far as their cells bear those out."""
+
+    table: Table
+    taken: Collection[str]
+    """The columns that identify rows."""
+    long: Long | None = None
+
+    @cached_property
+    def numeric(self) -> list[str]:
+        """The other columns of numbers, but for those that count the rows."""
+        cells = self.table.cells
+        others = (name for name in numeric_columns(cells) if name not in self.taken)
+        return [name for name in others if not counts_rows(cells[name])]
+
+    @cached_property
+    def usable(self) -> list[str]:
+        """Those that the layout does not rule out, and that no earlier run wrote."""
+        skipped = self.table.layout.skipped(self.numeric)
+        return [n for n in self.numeric if n not in skipped and not n.startswith(NAMESPACE)]
+
+    @cached_property
+    def plain(self) -> list[str]:
+        """Those that are no statistic or annotation."""
+        return [name for name in self.usable if not self._is_about_rows(name)]
+
+    @cached_property
+    def changes(self) -> list[str]:
+        """The columns that are named as fold changes."""
+        own = (named(pattern, self.usable) for pattern in self.table.layout.changes)
+        others = (n for n in self.plain if not vocabulary.is_a("about_change_column", n))
+        return next(filter(None, own), []) or vocabulary.best("change_column", others)
+
+    @cached_property
+    def pools(self) -> list[list[str]]:
+        """Sets of columns that could each be the samples, the likeliest first."""
+        others = [name for name in self.plain if not vocabulary.is_a("change_column", name)]
+        pools = [named(pattern, self.usable) for pattern in self.table.layout.samples]
+        rest = others
+        while found := vocabulary.best("abundance_column", rest):
+            pools.append(found)
+            rest = [name for name in rest if name not in found]
+        # One total or mean, beside columns that are named after their samples, is no set.
+        pools = [pool for pool in pools if len(pool) > 1 or self.long or len(rest) < 2]
+        return list(filter(None, [*pools, rest, others, self.changes]))
+
+    def evident(self) -> list[str]:
+        """Choose the changes or, with none, the likeliest samples."""
+        if self.changes or self.pools:
+            return self.changes or self.pools[0]
+        problem = f"{self.table.name} has no column that looks like a fold change or an abundance."
+        others = Message(f" Its numbers are in {listing(self.numeric, 12)}; choose with ", COLUMNS)
+        raise InputError(problem, others + "." if self.numeric else "")
+
+    def split(self, headers: Iterable[str]) -> list[Column]:
+        """Return a column for each header or, in a long table, for each condition under it."""
+        headers = list(headers)
+        if self.long is None:
+            return [Column(header, header) for header in headers]
+        return [
+            Column(f"{level} {header}" if len(headers) > 1 else level, header, rows)
+            for header in headers
+            for level, rows in self.long.rows.items()
+        ]
+
+    def numbers(self, columns: list[Column]) -> Floats:
+        """Return a row of numbers for each column. Refuse a cell that holds something else."""
+        headers = dict.fromkeys(column.header for column in columns)
+        parsed = {header: to_numbers(self.table.cells[header]) for header in headers}
+        return np.array([column.of(parsed[column.header]) for column in columns])
+
+    def peek(self, header: str) -> Floats:
+        """Return a column's numbers, and NaN for any other cell."""
+        return parse_numbers(self.table.cells[header])[0]
+
+    def within(self, header: str, low: float, high: float) -> bool:
+        """Tell whether all of a column's numbers lie in a range."""
+        numbers = self.peek(header)
+        return not ((numbers < low) | (numbers > high)).any()
+
+    @cached_property
+    def _comparisons(self) -> set[str | None]:
+        """What the table has p-values of. Those of its only test are of ""."""
+        return {comparison_of(name, "p") for name in self.usable if self._is_statistic(name)}
+
+    def _is_statistic(self, name: str) -> bool:
+        if vocabulary.is_a("probability_column", name):
+            return self.within(name, 0, 1)
+        return vocabulary.is_a("statistic_column", name)
+
+    def _is_about_rows(self, name: str) -> bool:
+        if self._is_statistic(name):
+            return True
+        if vocabulary.is_a("annotation_column", name) and self.within(name, 0, np.inf):
+            return True
+        comparison = vocabulary.plain(name).rpartition("_")[0]
+        return vocabulary.is_a("test_column", name) and comparison in self._comparisons

@@ -1,0 +1,223 @@
+"""Fold changes that a table states, with the errors and adjusted p-values beside them."""
+
+import re
+
+import numpy as np
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import COLUMNS, CONTROL, SAMPLES, SCALE, Scale
+from cyplugin.base.wording import listing, say
+from cyplugin.inputs.assays import scales as spread
+from cyplugin.inputs.assays.column_roles import Column, Columns
+from cyplugin.inputs.assays.estimates import Estimates
+from cyplugin.inputs.assays.scales import (
+    MAX_LOG2,
+    could_be_signed,
+    factor,
+    only_signs,
+    ratio_or_log,
+    signed_or_log,
+    to_log2,
+)
+from cyplugin.inputs.tables.table import name_columns
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import sample, text
+from cyplugin.model.vocabulary.tables import Quantity, comparison_of, named
+from engine.base import Floats
+from engine.flux import median
+from engine.statistics.design import as_missing
+
+_THOUSANDFOLD = 10
+_RANGES = {"error": (0, np.inf), "t": (-np.inf, np.inf), "fdr": (0, 1)}
+
+
+def doubts(columns: Columns, chosen: list[Column], numbers: Floats) -> list[str]:
+    """Name the columns that could be abundances, for all that headers and cells say."""
+    unnamed = [k for k, column in enumerate(chosen) if not _is_named_change(columns, column.header)]
+    layout = columns.table.layout
+    if unnamed and (layout.samples or layout.scale):
+        return [chosen[k].name for k in unnamed]
+    # A column of zeros, such as time 0 against itself, fits beside log ratios.
+    filled = [k for k in unnamed if (np.abs(numbers[k]) > 0).any()]
+    if spread.rise_and_fall_together([numbers[k] for k in filled]):
+        return [chosen[k].name for k in filled]
+    return [chosen[k].name for k in filled if not spread.like_log_ratios(numbers[k])]
+
+
+def stated_changes(
+    columns: Columns,
+    chosen: list[Column],
+    numbers: Floats,
+    doubtful: list[str],
+    given: Scale | None,
+) -> Estimates:
+    """Take columns as changes. Stop if some are `doubtful`, and no scale was `given`."""
+    layout = columns.table.layout
+    if doubtful and not given:
+        raise _question(columns, doubtful, chosen, numbers)
+    pairs = list(zip(chosen, numbers, strict=True))
+    scales = [(given, "option") if given else _scale(columns, *pair) for pair in pairs]
+    change = np.array(
+        [
+            to_log2(column.header, row, scale, layout.infinite)
+            for (column, row), (scale, _) in zip(pairs, scales, strict=True)
+        ]
+    )
+    for column, row in zip(chosen, change, strict=True):
+        if column.name in doubtful and _too_large(column, row[np.isfinite(row)]):
+            raise _question(columns, doubtful, chosen, numbers, scale_helps=False)
+    if statistics := direction_columns(columns, change):
+        change = directed(columns, chosen, change, statistics)
+    for column, row, (scale, reason) in zip(chosen, change, scales, strict=True):
+        only_up = (row > 0).sum() >= spread.ENOUGH and not (row < 0).any()
+        if only_up and (scale, reason) == ("ratio", "name"):
+            raise ratio_or_log(column.header)
+
+    error, fdr = dict[int, Floats](), dict[int, Floats]()
+    for k, (column, (scale, _)) in enumerate(zip(chosen, scales, strict=True)):
+        if header := _beside(columns, column.header, "error"):
+            error[k] = column.of(columns.peek(header)) * factor(scale)
+        elif header := _beside(columns, column.header, "t"):
+            error[k] = _error_from_t(change[k], column.of(columns.peek(header)))
+        statistics += [header] if header and not np.isnan(error[k]).all() else []
+        if header := _beside(columns, column.header, "fdr"):
+            fdr[k] = column.of(columns.peek(header))
+            statistics.append(header)
+    reasons = {reason for _, reason in scales}
+    return Estimates(
+        names=[column.name for column in chosen],
+        change=change,
+        headers=[column.header for column in chosen],
+        scales=[scale for scale, _ in scales],
+        reason="assumed" if "assumed" in reasons else max(reasons),
+        error=_stacked(error, change),
+        fdr=_stacked(fdr, change),
+        statistics=list(dict.fromkeys(statistics)),
+    )
+
+
+def _stacked(rows: dict[int, Floats], like: Floats) -> Floats | None:
+    """Make a table of the rows that some conditions have, if any has a number."""
+    if all(np.isnan(row).all() for row in rows.values()):
+        return None
+    table = np.full_like(like, np.nan)
+    table[list(rows)] = list(rows.values())
+    return table
+
+
+def _is_named_change(columns: Columns, header: str) -> bool:
+    return header in columns.changes or (
+        vocabulary.is_a("change_column", header) and not vocabulary.is_a("statistic_column", header)
+    )
+
+
+def _too_large(column: Column, log2: Floats) -> bool:
+    """Tell values that no scale makes ratios of."""
+    telling = len(log2) >= spread.ENOUGH or vocabulary.is_a("abundance_column", column.header)
+    return telling and median(log2) > _THOUSANDFOLD
+
+
+def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, str]:
+    header = column.header
+    own, stated = columns.table.layout.scale_of(header), vocabulary.stated_scale(header)
+    if (own or stated) == "ratio" and spread.cannot_be_ratios(numbers):
+        return "log2", "assumed"
+    if scale := own or stated:
+        return scale, "name" if scale == stated else "layout"
+    kinds = ("statistic_column", "test_column")
+    if header not in columns.plain and any(vocabulary.is_a(kind, header) for kind in kinds):
+        raise InputError(
+            f"The column {header} is named as a p-value or a statistic, which is no fold change. ",
+            say("If it is one all the same, give its scale with {}.", SCALE),
+        )
+    is_signs = not _is_named_change(columns, header) and spread.are_signs(numbers)
+    if is_signs and len(name_columns(columns.table.cells)) > 1:  # which could be an edge's ends
+        raise only_signs(header, columns.table.name)
+    if (
+        (numbers < 0).any()
+        and could_be_signed(numbers)
+        and len(np.unique(numbers)) >= spread.ENOUGH
+    ):
+        raise signed_or_log(header)
+    if not (numbers < 0).any() and np.nan_to_num(numbers).any():  # as in "log ratio"
+        raise _question(columns, [column.name], [column], numbers[None])
+    return "log2", "assumed"
+
+
+def _question(
+    columns: Columns,
+    doubtful: list[str],
+    chosen: list[Column],
+    numbers: Floats,
+    *,
+    scale_helps: bool = True,
+) -> InputError:
+    table = columns.table
+    where = f"{table.name} ({table.layout.name})" if table.layout.name else table.name
+    abundances = say(
+        "If they are abundances, name the control with {} or give a sample sheet with {}. ",
+        CONTROL,
+        SAMPLES,
+    )
+    ratios = say(
+        "If they are ratios, say so with {} or {}. ", SCALE.set_to("ratio"), SCALE.set_to("log2")
+    )
+    values = numbers[[column.name in doubtful for column in chosen]]
+    found = f"No value in {listing(doubtful)} is negative, so {where} may hold no log ratios. "
+    if (values < 0).any() or (values > MAX_LOG2).any() or not scale_helps:
+        found = f"In {where}, the values of {listing(doubtful)} look like abundances. "
+    return InputError(found, abundances, ratios if scale_helps else "", COLUMNS, " chooses others.")
+
+
+def _beside(columns: Columns, header: str, quantity: Quantity) -> str | None:
+    """Find a change's statistic: the one of the same comparison, or the table's only one."""
+    layout, others = columns.table.layout, [n for n in columns.usable if n not in columns.changes]
+    if layout.scale_of(header):
+        found = named(getattr(layout, quantity), others)
+    else:
+        found = [name for name in others if comparison_of(name, quantity) is not None]
+    found = [name for name in found if name != header and columns.within(name, *_RANGES[quantity])]
+    own = comparison_of(header, "change")
+    own = vocabulary.plain(header) if own is None else own
+    same = [name for name in found if comparison_of(name, quantity) == own]
+    if not same and len(found) == 1 and (columns.changes or columns.plain) == [header]:
+        return None if found[0] in columns.plain else found[0]
+    return next(iter(same), None)
+
+
+def _error_from_t(change: Floats, t: Floats) -> Floats:
+    """Divide, unless the signs show that the two are not of one comparison."""
+    with np.errstate(divide="ignore", invalid="ignore"):
+        error = as_missing(change / t)
+    return np.where((error > 0) & ~(error < 0).any(), error, np.nan)
+
+
+_DOWN = re.compile(r"(?i)down[-_ ]?(regulated)?|decreased?|repressed")
+_UP = re.compile(r"(?i)up[-_ ]?(regulated)?|increased?|induced")
+
+
+def direction_columns(columns: Columns, change: Floats) -> list[str]:
+    """List the columns that call some rows down, where no log2 value is negative."""
+    if (change < 0).any():
+        return []
+    cells, known = columns.table.cells, {*columns.numeric, *columns.taken}
+    others = (name for name in cells.columns if name not in known)
+    return [name for name in others if _says_down(sample(cells[name]))]
+
+
+def directed(columns: Columns, chosen: list[Column], change: Floats, headers: list[str]) -> Floats:
+    """Make the changes negative in the rows that are called down."""
+    changes = list(dict.fromkeys(column.header for column in chosen))
+    if len(headers) > 1 or len(changes) > 1:
+        raise InputError(
+            f"No change in {listing(changes)} goes down, yet {listing(headers)} calls some rows "
+            "down. Give the changes their signs, or keep one comparison in the table."
+        )
+    words = text(columns.table.cells[headers[0]])
+    signs = np.array([-1.0 if _DOWN.fullmatch(word) else 1.0 for word in words])
+    return np.asarray(change * [column.of(signs) for column in chosen])
+
+
+def _says_down(words: np.ndarray) -> bool:
+    others = {word for word in words if not _UP.fullmatch(word) and not _DOWN.fullmatch(word)}
+    return len(others) <= 2 and any(map(_DOWN.fullmatch, words))

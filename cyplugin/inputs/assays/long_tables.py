@@ -1,0 +1,151 @@
+"""Long tables, which have their conditions or samples below one another."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_CELLS, MAX_CONDITIONS
+from cyplugin.base.options.tables import BY, COLLAPSE
+from cyplugin.base.wording import listing, say
+from cyplugin.inputs.tables.table import Table
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import find_column, text, unique_headers
+from cyplugin.model.experiment import Features
+from cyplugin.model.vocabulary.tables import named
+from engine.base import Ints
+
+_MANY, _NEARLY_ALL = 0.2, 0.9
+
+
+@dataclass(frozen=True)
+class Long:
+    """Where a long table has each value."""
+
+    by: list[str]
+    first: Ints
+    """The first row of each feature."""
+    rows: dict[str, Ints]
+    """For each condition or sample, the row of each feature, or -1 if it has none."""
+    repeated: bool
+    """Whether some gene has several rows in one condition, which nothing tells apart."""
+
+    def samples(self, cells: pd.DataFrame) -> pd.DataFrame:
+        """Make a sample sheet of the columns that say one thing of each sample."""
+        rows = [own[own >= 0] for own in self.rows.values()]
+        same = [
+            name
+            for name, column in cells.items()
+            if all(column.iloc[own].nunique(dropna=False) == 1 for own in rows)
+        ]
+        return cells[same].iloc[[own[0] for own in rows]].set_axis(list(self.rows))
+
+
+def long_form(
+    table: Table, key: str, features: Features, by: str | None, *, averaging: bool
+) -> Long | None:
+    """Find the conditions of a long table, or return None if it is wide."""
+    cells, layout = table.cells, table.layout
+    if not by and not layout.by and _is_wide(cells, features):
+        return None
+    items = [text(cells[name]) for name in named(layout.item, cells.columns)]
+    item = _codes(*items or (features.identifiers, features.labels))
+    columns = [find_column(cells, by, table.name)] if by else []
+    columns = columns or [name for part in layout.by for name in named(part, cells.columns)]
+    joint = " vs " if columns else " "
+    if not columns:
+        with_name = features.identifiers != ""
+        columns = _evident(table, cells[with_name].drop(columns=key), item[with_name], averaging)
+    if not columns:
+        return None
+
+    parts = [text(cells[name]) for name in columns]
+    level = _codes(*parts)
+    firsts = np.unique(level, return_index=True)[1]
+    names = unique_headers([joint.join(part[k] for part in parts) or "(none)" for k in firsts])
+    # A gene's second row in one condition is another feature, such as another probe.
+    copy = pd.Series(item).groupby(item * len(names) + level).cumcount().to_numpy()
+    kept = np.flatnonzero(copy == 0) if items else np.arange(len(cells))
+    feature = _codes(item[kept], copy[kept])
+    first = kept[np.unique(feature, return_index=True)[1]]
+    if len(names) * len(first) > MAX_CELLS:
+        raise InputError(f"{listing(columns)} names {len(names):,} conditions. Check ", BY, ".")
+    rows = np.full((len(names), len(first)), -1)
+    rows[level[kept], feature] = kept
+    repeated = bool(copy[kept][features.identifiers[kept] != ""].any())
+    return Long(columns, first, dict(zip(names, rows, strict=True)), repeated)
+
+
+def _is_wide(cells: pd.DataFrame, features: Features) -> bool:
+    """Tell at a glance that no gene repeats, and that no header speaks of contrasts."""
+    repeats = len(set(features.identifiers.tolist())) < len(features)
+    return not repeats and not vocabulary.best("contrast_column", cells.columns)
+
+
+def _evident(table: Table, cells: pd.DataFrame, item: Ints, averaging: bool) -> list[str]:
+    """Choose the columns that say why genes repeat. Ask about one whose header does not."""
+    columns = [
+        name
+        for name in vocabulary.best("contrast_column", cells.columns)
+        if _could_name(cells[name]) and not pd.to_numeric(cells[name], errors="coerce").lt(0).any()
+    ][:1]
+    item = _codes(item, *(text(cells[name]) for name in columns))
+    while len(set(item)) < len(item):
+        count = len(set(item))
+        others = [
+            name for name in cells.columns if name not in columns and _could_name(cells[name])
+        ]
+        split = {name: _codes(item, text(cells[name])) for name in others}
+        gain = {name: int(codes.max()) + 1 - count for name, codes in split.items()}
+        many = [name for name in others if gain[name] >= _MANY * count]
+        whole = [name for name in others if gain[name] >= _NEARLY_ALL * (len(item) - count)]
+        known = [name for name in many + whole if _names_levels(cells[name])]
+        if not known:
+            doubtful = [name for name in many if name in whole and _is_short_list(cells[name])]
+            if doubtful and not averaging:
+                raise _question(table, cells[doubtful[0]])
+            break
+        columns.append(max(known, key=gain.__getitem__))
+        item = split[columns[-1]]
+    return sorted(columns, key=list(cells).index)
+
+
+def _could_name(column: pd.Series) -> bool:
+    """Tell whether a column has few enough different cells to name conditions."""
+    if column.dtype.kind == "f" and column.iloc[:1_000].nunique() > 500:
+        return False
+    return 2 * column.iloc[:100_000].nunique() <= min(len(column), 100_000) + 2
+
+
+def _names_levels(column: pd.Series) -> bool:
+    versus = pd.Series(text(column.head(20))).str.contains(r"(?i)[\W_]vs?[\W_]").all()
+    return bool(versus) or vocabulary.is_a("level_column", column.name)
+
+
+def _is_short_list(column: pd.Series) -> bool:
+    """Tell a few words or whole numbers, each used several times, from measurements."""
+    different = pd.Series(pd.unique(text(column)))
+    few = len(different) <= min(MAX_CONDITIONS, len(column) // 2)
+    return few and not different.str.fullmatch(r"-[\d.,]+|\d*[.,]\d+(e.*)?").any()
+
+
+def _question(table: Table, column: pd.Series) -> InputError:
+    return InputError(
+        f"In {table.name}, genes have a row for each {column.name} "
+        f"({listing(pd.unique(text(column)), 4)}). ",
+        say(
+            "If those are conditions, say so with {}. To average them, add {}.",
+            BY.set_to(str(column.name)),
+            COLLAPSE.set_to("mean"),
+        ),
+    )
+
+
+def _codes(*columns: np.ndarray) -> Ints:
+    """Give the different rows of some columns numbers, in order of appearance."""
+    codes = np.zeros(len(columns[0]), dtype=np.intp)
+    for column in columns:
+        own, different = pd.factorize(column)
+        codes = pd.factorize(codes * len(different) + own)[0]
+    return codes

@@ -1,0 +1,136 @@
+"""What a table's numbers are, and how they become log2 values."""
+
+import numpy as np
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import CONTROL, SCALE, Scale
+from cyplugin.base.wording import say
+from engine.base import Floats
+from engine.flux import median
+from engine.statistics.design import as_missing
+
+MAX_LOG2 = 100
+_TO_LOG2 = {"log2": 1.0, "log10": np.log2(10), "ln": np.log2(np.e)}
+
+
+def factor(scale: Scale) -> float:
+    """Return what turns a logarithm, or its error, into log2. Other scales have no such number."""
+    return float(_TO_LOG2.get(scale, np.nan))
+
+
+def to_log2(name: str, numbers: Floats, scale: Scale, infinite: float = np.inf) -> Floats:
+    """Convert a column. Ratios of 0, and log2 values from `infinite` outwards, are infinite.
+
+    >>> to_log2("x", np.array([-4.0, 1.0, 8.0]), "signed")
+    array([-2.,  0.,  3.])
+    """
+    if scale == "ratio" and (numbers < 0).any():
+        raise _negative_ratios(name, numbers)
+    if scale == "signed" and not could_be_signed(numbers):
+        raise InputError(
+            f"The column {name} is read as signed fold changes, but has values between -1 and 1. ",
+            say("Check {}.", SCALE),
+        )
+    with np.errstate(divide="ignore", over="ignore"):
+        if scale in _TO_LOG2:
+            log2 = numbers * factor(scale)
+        else:
+            log2 = np.log2(np.abs(numbers))
+            log2[numbers < 0] *= -1
+    log2[np.abs(log2) >= infinite] = np.inf
+    extreme = np.abs(as_missing(log2)) > MAX_LOG2
+    if extreme.any():
+        raise InputError(
+            f"The column {name} is read as {scale}, but {numbers[extreme][0]:g} would be a change "
+            "of more than 1e30-fold. ",
+            say("Check {}; for abundances, add {}.", SCALE, CONTROL),
+        )
+    return np.asarray(log2)
+
+
+def could_be_signed(numbers: Floats) -> bool:
+    """Tell whether no value lies between -1 and 1, as in fold changes where -2 means halved."""
+    return not ((np.abs(numbers) < 1) & (numbers != 0)).any()
+
+
+def signed_or_log(name: str) -> InputError:
+    """Ask about a column that has both signs, and nothing between -1 and 1."""
+    return InputError(
+        f"The column {name} has negative values, and none between -1 and 1. ",
+        say(
+            "If they are fold changes in which -2 means halved, say so with {}. If they are "
+            "logarithms, use {}.",
+            SCALE.set_to("signed"),
+            SCALE.set_to("log2"),
+        ),
+    )
+
+
+def ratio_or_log(name: str) -> InputError:
+    """Ask about a fold change that is never below 1, as the logarithms of induced genes are not."""
+    return InputError(
+        f"The column {name} has no value below 1, so it may hold ratios or their logarithms. ",
+        say("Say which with {} or {}.", SCALE.set_to("ratio"), SCALE.set_to("log2")),
+    )
+
+
+def only_signs(name: str, table: str) -> InputError:
+    """Ask about a column of 1 and -1, which is what a network has beside its genes."""
+    return InputError(
+        f"The column {name} holds only signs, so {table} may be a network and not your data. ",
+        say("If they say which genes went up and down, use {}.", SCALE.set_to("log2")),
+    )
+
+
+def _negative_ratios(name: str, numbers: Floats) -> InputError:
+    if could_be_signed(numbers):
+        return signed_or_log(name)
+    return InputError(
+        f"The column {name} is read as ratios, but has negative values such as "
+        f"{np.nanmin(numbers):g}. If they are logarithms, say so with ",
+        SCALE.set_to("log2"),
+        ".",
+    )
+
+
+ENOUGH = 30
+"""With fewer values, their spread says nothing of what they are."""
+
+
+def like_log_ratios(numbers: Floats) -> bool:
+    """Tell whether values have both signs, and lie around 0."""
+    if not (numbers < 0).any():
+        return False
+    finite = numbers[np.isfinite(numbers)]
+    few = len(finite) < ENOUGH
+    return few or abs(median(_some(finite))) < 1 or could_be_signed(finite)
+
+
+def cannot_be_ratios(numbers: Floats) -> bool:
+    """Tell logarithms under a header that says "ratio" from ratios with -1 for "no value"."""
+    falling = numbers[numbers < 0]
+    many_fall = len(np.unique(falling)) >= ENOUGH and 4 * len(falling) > (numbers > 0).sum()
+    return bool(many_fall) and not could_be_signed(numbers) and like_log_ratios(numbers)
+
+
+def are_signs(numbers: Floats) -> bool:
+    """Tell a column of nothing but 1, -1 and 0."""
+    finite = numbers[np.isfinite(numbers)]
+    return len(finite) >= ENOUGH and bool(finite.any() and np.isin(finite, (-1, 0, 1)).all())
+
+
+def _some(numbers: Floats) -> Floats:
+    """Take enough genes, from all over the table, to tell how its values are spread."""
+    return numbers[:: 1 + len(numbers) // 2_000]
+
+
+def rise_and_fall_together(samples: list[Floats]) -> bool:
+    """Tell log abundances, which differ far more between genes than between samples."""
+    if len(samples) < 2:
+        return False
+    numbers = np.array(list(map(_some, samples)))
+    whole = numbers[:, np.isfinite(numbers).all(axis=0)]
+    if whole.shape[1] < ENOUGH or np.abs(whole).max() > 1e100:
+        return False
+    between_genes = whole.mean(axis=0).std()
+    return bool(between_genes > 1.5 and between_genes > 3 * whole.std(axis=0, ddof=1).mean())

@@ -1,0 +1,182 @@
+"""Read the user's tables: measurements, and maps of identifiers."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeAlias, cast
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cyplugin.base import limits
+from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_CELLS
+from cyplugin.inputs.files import File, Source, is_file, read_file
+from cyplugin.inputs.tables import workbook
+from cyplugin.inputs.tables.delimited import SEPARATORS, read_grid, read_matrix
+from cyplugin.inputs.tables.headers import HEAD_ROWS, measurement_columns
+from cyplugin.inputs.tables.table import Table, recognised
+from cyplugin.model.cells import text, unique_headers
+from cyplugin.model.vocabulary.tables import LAYOUTS, Layout, named
+
+ValuesLike: TypeAlias = "Source | pd.Series | pd.DataFrame | Mapping[Any, float]"
+MeasuredLike: TypeAlias = Source | Iterable[object]
+
+UNNAMED = "the table"
+
+
+def read_values(values: ValuesLike, sheet: str | None = None) -> list[Table]:
+    """Read measurements: one table, or one for each sheet of a workbook that has numbers.
+
+    The index of a Series or DataFrame counts as its first column.
+    """
+    if is_file(values):
+        return _read_tables(read_file(values), sheet)
+    values = pd.Series(values) if isinstance(values, Mapping) else as_pandas(values)
+    if isinstance(values, pd.Series):
+        values = values.to_frame("value" if values.name is None else values.name)
+    if not isinstance(values, pd.DataFrame):
+        raise InputError("Values are a path, a Series, a DataFrame, an AnnData or a dict.")
+    _check_rows(UNNAMED, len(values))
+    return [recognised(Table(UNNAMED, with_index(values)))]
+
+
+def read_id_map(source: Source | pd.DataFrame) -> Table:
+    """Read a table of identifiers. Its first row is a header, and may be an entry too."""
+    if not is_file(source):
+        return Table("the ID map", with_index(as_pandas(source)))
+    file = read_file(source)
+    grid = first_grid(file)
+    grid = grid[((grid != "").sum(axis=1) > 1).cummax()]
+    if grid.empty:
+        raise InputError(f"{file.name} is no ID map: it needs at least two columns.")
+    return Table(file.name, grid.set_axis(unique_headers(list(grid.iloc[0])), axis=1))
+
+
+def first_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
+    """Return the cells of a text file, or of a workbook's first sheet."""
+    if file.suffix in workbook.SUFFIXES:
+        return next(iter(workbook.read_sheets(file).values()))
+    return read_grid(file, separators)
+
+
+def _read_tables(file: File, sheet: str | None) -> list[Table]:
+    if file.suffix not in workbook.SUFFIXES:
+        _check_rows(file.name, file.line_ends - 1)
+        if (cells := read_matrix(file)) is not None:
+            return [recognised(Table(file.name, cells))]
+        return [_table(file, read_grid(file))]
+    tables, problems = [], []
+    for name, grid in workbook.read_sheets(file, sheet).items():
+        try:
+            tables.append(_table(file, grid, name))
+        except InputError as problem:
+            problems.append(problem)
+    if not tables:
+        raise problems[0]
+    return tables
+
+
+def _check_rows(name: str, rows: int) -> None:
+    if rows > limits.MAX_ROWS:
+        raise InputError(
+            f"{name} has more than the limit of {limits.MAX_ROWS:,} rows. Give each gene or site "
+            "one row, and each sample a column."
+        )
+
+
+def _table(file: File, grid: pd.DataFrame, sheet: str | None = None) -> Table:
+    title = file.name if sheet is None else f"{file.name}, sheet {sheet}"
+    if turned := turned_table(grid, title, sheet):
+        return turned
+    cells = measurement_columns(grid, title)
+    if file.suffix == ".rnk":  # GSEA's rankings have no header, and can hold any statistic
+        cells = cells.rename(columns={"column 2": "rank metric"})
+    return recognised(Table(title, cells, sheet))
+
+
+_LABEL_COLUMNS = 15
+"""The rows' labels are looked for this far to the right."""
+
+
+def turned_table(grid: pd.DataFrame, name: str, sheet: str | None) -> Table | None:
+    """Give such a grid a row for each gene. Return None for any other."""
+    corner = grid.iloc[:HEAD_ROWS, :_LABEL_COLUMNS].to_numpy()
+    for layout in (layout for layout in LAYOUTS if layout.last):
+        for place, labels in enumerate(corner.T.tolist()):
+            if (last := named(layout.last, labels)) and layout.fits(labels):
+                cells, samples = _turn(grid, layout, place, labels[: labels.index(last[0]) + 1])
+                return Table(name, cells, sheet, layout, samples=samples)
+    return None
+
+
+def _turn(
+    grid: pd.DataFrame, layout: Layout, place: int, labels: list[str]
+) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Return the genes' rows, and what is said of the samples. `place` is the labels' column."""
+    header, body = list(grid.iloc[len(labels) - 1]), grid.iloc[len(labels) :]
+    about = body.iloc[:, : place + 1].set_axis(unique_headers(header[: place + 1]), axis=1)
+    names = text(about[next(iter(named(layout.sample, about.columns)), about.columns[-1])])
+    is_sample = (names != "") & ~np.isin(names, named(layout.footer, names))
+    genes = [k for k in range(place + 1, len(header)) if header[k]]
+    rows = [labels.index(found) for need in layout.needs for found in named(need, labels)[:1]]
+    cells = np.vstack([grid.iloc[rows, genes], body.iloc[is_sample, genes]]).T
+    headers = unique_headers([*(labels[row] for row in rows), *names[is_sample]])
+    turned = pd.DataFrame(cells, np.asarray(grid.columns)[genes] + 1, headers, dtype=object)
+    return turned, about[is_sample].set_axis(headers[len(rows) :])
+
+
+def with_pandas(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Turn the tables among a function's arguments into DataFrames.
+
+    An AnnData's `obs` is the sample sheet, if groups are asked for and no other sheet is given.
+    """
+    plain = {name: as_pandas(value) for name, value in arguments.items()}
+    if _is_anndata(data := arguments.get("values")) and arguments.get("samples", False) is None:
+        sheet, control = cast(Any, data).obs.astype(object), arguments.get("control")
+        has_control = sheet.astype(str).eq(str(control)).any(axis=None)
+        if (
+            arguments.get("group")
+            or arguments.get("block")
+            or (control is not None and has_control)
+        ):
+            plain["samples"] = sheet
+    return plain
+
+
+def as_pandas(value: Any) -> Any:
+    """Turn an AnnData or a polars table into a DataFrame, and leave anything else as it is."""
+    if _is_anndata(value):
+        return _from_anndata(value)
+    if type(value).__module__.partition(".")[0] != "polars":
+        return value
+    value = value.collect() if hasattr(value, "collect") else value
+    if not hasattr(value, "columns"):
+        return pd.Series(value.to_list(), name=value.name)
+    return pd.DataFrame({name: value[name].to_numpy() for name in value.columns})
+
+
+def with_index(frame: pd.DataFrame) -> pd.DataFrame:
+    """Make the index a column, unless it only counts the rows."""
+    has_words = not all(map(pd.api.types.is_numeric_dtype, frame.dtypes))
+    if frame.index.name or not (has_words and pd.api.types.is_integer_dtype(frame.index)):
+        names = [name or "index" for name in frame.index.names]
+        frame = frame.reset_index(names=names, allow_duplicates=True)
+    return frame.set_axis(unique_headers(list(frame.columns)), axis=1)
+
+
+def _is_anndata(value: object) -> bool:
+    return all(hasattr(type(value), name) for name in ("X", "obs", "var_names"))
+
+
+def _from_anndata(data: Any) -> pd.DataFrame:
+    """Give `X` a row for each gene, after the other names that `var` has for it."""
+    if data.X is None or len(data.obs) * len(data.var) > MAX_CELLS:
+        raise InputError(
+            f"An AnnData needs an X of at most {MAX_CELLS:,} values. Sum single cells for each "
+            "sample first, or give the table of their markers."
+        )
+    numbers = data.X[:]  # which reads one that is backed by a file
+    numbers = numbers.toarray() if sparse.issparse(numbers) else numbers
+    table = pd.DataFrame(numbers.T, data.var_names, data.obs.index, dtype=float)
+    names = data.var.select_dtypes(exclude=["number", "bool"]).astype(object)
+    return pd.concat([names, table], axis=1)

@@ -1,1 +1,0 @@
-"""From a table to values on nodes: `matching`, then `collapse`, then `assembly`."""

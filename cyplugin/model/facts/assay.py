@@ -1,0 +1,186 @@
+"""How a table was read, before it met a network."""
+
+from dataclasses import dataclass, field
+
+from cyplugin.base.options.tables import BLOCK, CHANGED_FDR, CHANGED_LOG2, GROUP, SCALE, UNSHRUNKEN
+from cyplugin.base.wording import Line, Message, counted, listing, say
+
+LEAST_CHANGE = 0.3
+"""The log2 ratio from which a gene counts as changed, where there is no adjusted p-value."""
+
+_SCALE_REASONS = {
+    "option": "as you said",
+    "name": "from the column name",
+    "layout": "as this layout has them",
+    "assumed": Message("assumed because some are negative; if not, use ", SCALE),
+    "size": "abundances, too large to be logarithms",
+    "intensity": "intensities, too small not to be logarithms",
+    "counts": "turned into log2 counts per million",
+    "logarithms": "some are negative, so they are logarithms already",
+    "unscaled": Message("add ", SCALE.set_to("ratio"), " to take logarithms first"),
+}
+_PREPARED = {
+    "counts": "Counts were converted to log2 counts per million, with a prior count of 2 and TMM "
+    "library sizes, and genes with fewer than about 10 reads were left out.",
+    "offset": "One millionth of the mean sample's total was added to each abundance, and genes "
+    "below that in every sample were left out.",
+    "damped": "For the walk, one millionth of the mean sample's total was added to each abundance.",
+    "aligned": "Samples were aligned by their medians, and rows that no group had in more than "
+    "half of its samples were left out.",
+}
+
+
+@dataclass(frozen=True)
+class GroupFacts:
+    """Which samples were compared."""
+
+    source: str
+    """The sample sheet, or "the column names"."""
+    sizes: dict[str, int]
+    """The number of samples in each group, controls first."""
+    own_controls: bool
+    """Whether each condition has the control that shares the rest of its name."""
+    block: str | None = None
+    pooled: list[str] = field(default_factory=list)
+    """Other columns of the sheet that vary within the groups."""
+    absent: list[str] = field(default_factory=list)
+    """The sheet's samples that the table lacks."""
+
+    def line(self) -> Line:
+        """Say who was compared."""
+        sizes = listing((f"{name} ({size})" for name, size in self.sizes.items()), 8)
+        sentence = f"{counted(sum(self.sizes.values()), 'sample')}, by {self.source}: {sizes}"
+        sentence += "; each group against its own control" * self.own_controls
+        sentence += f"; paired by {self.block}" if self.block else ""
+        if self.pooled:
+            sentence += f". A group's samples differ in {listing(self.pooled)}: "
+            sentence += say("if that matters, name it in {} or {}", GROUP, BLOCK)
+        if self.absent:
+            sentence += f". Not in the table: {listing(self.absent)}"
+        return "Groups", sentence
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeasurementFacts:
+    """A table, and what became of its columns."""
+
+    table: str
+    layout: str | None
+    """The tool whose table it was recognised as."""
+    rows: int
+    key: str | None
+    """The table's identifier column, or None if the values are node columns."""
+    by: list[str]
+    """In a long table, the columns that name each row's condition."""
+    conditions: list[str]
+    cohort: bool
+    scales: list[str]
+    scale_reason: str
+    control: str | None
+    groups: GroupFacts | None
+    prepared: list[str]
+    """How abundances were made comparable."""
+    left_out: list[str]
+    """The columns of numbers that were not used."""
+    constant: list[str]
+    """The conditions that were left out because they do not vary."""
+    infinite: int
+    """How many ratios of zero or infinity were taken as no value."""
+    rejected: dict[str, int]
+    """How many rows were set aside, for each reason."""
+    statistics: list[str]
+    """The columns of errors and adjusted p-values."""
+    replicated: bool
+    shrunken: bool
+    flattened: list[str]
+    """The conditions whose changes all shrank to 0."""
+    changed_fdr: float
+    changed_log2: float | None
+    changed: dict[str, int] = field(default_factory=dict)
+    """The number of changed rows in each condition."""
+    tested: list[str] = field(default_factory=list)
+    """The conditions that have adjusted p-values."""
+
+    def least_change(self, tested: bool) -> float:
+        """Return the least log2 ratio that counts as changed, with or without an FDR."""
+        default = 0.0 if tested else LEAST_CHANGE
+        return default if self.changed_log2 is None else self.changed_log2
+
+    def lines(self) -> list[Line]:
+        """Say how the numbers were read, what was not, and what changed."""
+        lines = [("Values", self._read())]
+        lines += [self.groups.line()] if self.groups else []
+        lines += [("Left out", "; ".join(self._omissions()))] if self._omissions() else []
+        lines += [] if self.cohort else [("Changed", self._changed())]
+        if self.flattened:
+            noise = f"No change in {listing(self.flattened)} stands out from its error, so all "
+            advice = say(
+                "shrank to 0 and flux shows nothing. {} takes them as they are", UNSHRUNKEN
+            )
+            lines.append(("Warning", noise + advice))
+        return lines
+
+    def methods(self) -> str:
+        """Describe the measurements for a paper."""
+        if self.cohort:
+            return "Counts were converted to log2 counts per million." * ("counts" in self.scales)
+        scales = " and ".join(self.scales).replace("ratio", "linear")
+        against = f", and expressed relative to {self.control}" if self.control else ""
+        sentences = [f"Values were taken to be on a {scales} scale{against}."]
+        sentences += [_PREPARED[step] for step in self.prepared]
+        if self.replicated and self.groups:
+            block = f", with {self.groups.block} as a block" if self.groups.block else ""
+            sentences.append(
+                "Groups were compared by a moderated t-test (Smyth, 2004, "
+                f"doi:10.2202/1544-6115.1027){block}, and p-values were adjusted by the "
+                "Benjamini-Hochberg method."
+            )
+        if self.shrunken:
+            sentences.append(
+                "The walk took each change's posterior mean, given its standard error, under a "
+                "zero-centred mixture of normals (Stephens, 2017, "
+                "doi:10.1093/biostatistics/kxw041)."
+            )
+        if self.infinite:
+            sentences.append("Ratios of zero or infinity were taken as missing.")
+        return " ".join(sentences)
+
+    def _read(self) -> str:
+        cohort = f"a cohort of {len(self.conditions):,} samples"
+        what = cohort if self.cohort else listing(self.conditions, 4)
+        what = f"{self.layout} table: {what}" if self.layout else what
+        what += f" (from the rows' {' and '.join(self.by)})" if self.by else ""
+        what += f" against {self.control}" if self.control else ""
+        reason = _SCALE_REASONS[self.scale_reason]
+        sentence = f"{what}, read as {' and '.join(self.scales)} (" + reason + ")"
+        if self.statistics:
+            sentence += f", with {listing(self.statistics, 4)}"
+        if self.shrunken:
+            sentence += ". Nodes show these; the walk shrinks uncertain ones"
+        elif {"damped", "offset"} & set(self.prepared):
+            sentence += ". Small abundances are damped"
+        return sentence
+
+    def _omissions(self) -> list[str]:
+        omitted = [f"the numbers in {listing(self.left_out)}"] if self.left_out else []
+        if self.constant:
+            omitted.append(f"{listing(self.constant)}, where all values are the same")
+        if self.infinite:
+            omitted.append(f"{counted(self.infinite, 'ratio')} of zero or infinity")
+        return omitted + [f"{counted(n, 'row')} ({why})" for why, n in self.rejected.items()]
+
+    def _changed(self) -> str:
+        rules = []
+        if self.tested:
+            least = self.least_change(tested=True)
+            rules.append(
+                f"an FDR of at most {self.changed_fdr:g}"
+                + f" and a log2 ratio beyond {least:g}" * bool(least)
+            )
+        if len(self.tested) < len(self.conditions):
+            rules.append(f"a log2 ratio beyond {self.least_change(tested=False):g}")
+        counts = listing((f"{count:,} in {name}" for name, count in self.changed.items()), 4)
+        if len(self.changed) == 1:
+            counts = f"{sum(self.changed.values()):,}"
+        option = CHANGED_FDR if self.tested else CHANGED_LOG2
+        return Message(f"rows with {' or, with none, '.join(rules)} (see ", option, f"): {counts}")

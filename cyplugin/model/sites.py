@@ -1,0 +1,114 @@
+"""Modification sites of proteins, and the one parser of the ways in which they are written."""
+
+import re
+from dataclasses import dataclass
+from functools import lru_cache
+
+_LETTERS = {"SER": "S", "THR": "T", "TYR": "Y", "LYS": "K", "ARG": "R", "HIS": "H", "ASP": "D"}
+_LETTERS |= {"CYS": "C", "ASN": "N", "GLN": "Q", "GLU": "E", "PRO": "P", "GLY": "G", "MET": "M"}
+_LETTERS |= {"ALA": "A", "ILE": "I", "LEU": "L", "PHE": "F", "TRP": "W", "VAL": "V"}
+
+# Every pattern below is built from one of these three. They accept fewer residues the more else
+# the text can hold: P53 and H3 are sites only in a column of sites, and H2-K1 is a mouse gene.
+_ANY = re.compile(rf"((?i:{'|'.join(_LETTERS)})|[{''.join(_LETTERS.values())}sty])[ -]?(\d{{1,9}})")
+_AFTER_GENE = r"(?:(?:Ser|Thr|Tyr|Lys)-?|[STY])\d{1,9}"
+_COMMON = rf"(?:{_AFTER_GENE}|[STYK]-?\d{{1,9}})"
+
+_IN_SITE_COLUMN = re.compile(rf"(?<![A-Za-z])p?{_ANY.pattern}(?![A-Za-z\d])")
+_IN_TEXT = re.compile(rf"(?<![A-Z\d])(?:{_COMMON}[a-z]?)+(?![A-Z\d])")
+_SITE_LIST = re.compile(rf"(?:{_COMMON}[;,| ]*)+")
+_PHOSPHOSITE = rf"(?:p[-_]?)?{_AFTER_GENE}"
+
+JOINED_SITE = re.compile(r"p[STY]")
+"""Begins a site that follows its gene with no separator, as in "AKTpS473"."""
+_MODIFICATION = re.compile(
+    rf"(?:[-_. (:]+|(?<=[A-Za-z\d])(?={JOINED_SITE.pattern}))"
+    rf"((?:{_PHOSPHOSITE}(?:[-_./,; ]*{_PHOSPHOSITE})*(?![A-Za-z\d])"
+    rf"|{JOINED_SITE.pattern}$|(?i:cleaved|phospho|acetyl)).*?)\)?$"
+    r"|^((?i:phospho|cleaved)|p)[-_ ]"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Site:
+    """A residue of a protein, by its one-letter code and its position in the sequence."""
+
+    residue: str
+    position: int
+
+    def __str__(self) -> str:
+        return f"{self.residue}{self.position}"
+
+    @property
+    def is_phosphosite(self) -> bool:
+        """Whether the residue is a serine, threonine or tyrosine."""
+        return self.residue in ("S", "T", "Y")
+
+
+def sites_in(text: str, *, any_residue: bool = False) -> tuple[Site, ...]:
+    """Return the sites that a text names, in order.
+
+    Parameters
+    ----------
+    text
+        A label, or a cell of a table.
+    any_residue
+        Accept all twenty amino acids, for a column that holds nothing but sites. By default only
+        S, T, Y and K count, since the text may also name genes and samples.
+
+    Examples
+    --------
+    >>> [str(site) for site in sites_in("pT202_Y204; Ser-473; 1xPhospho [S15(100)]; P53")]
+    ['T202', 'Y204', 'S473', 'S15']
+    >>> [str(site) for site in sites_in("Asp 175|s9|CPX-12", any_residue=True)]
+    ['D175', 'S9']
+    """
+    runs = (_IN_SITE_COLUMN if any_residue else _IN_TEXT).finditer(text)
+    return tuple(_site(*parts) for run in runs for parts in _ANY.findall(run[0]))
+
+
+def sites_by_gene(text: str, gene_count: int) -> tuple[tuple[Site, ...], ...]:
+    """Return the sites of each of a feature's genes.
+
+    CausalPath lists them gene by gene, with spaces between. Otherwise every gene has them all.
+
+    >>> [list(map(str, sites)) for sites in sites_by_gene("T185|Y187 T202|Y204", 2)]
+    [['T185', 'Y187'], ['T202', 'Y204']]
+    """
+    if gene_count > 1 and len(parts := re.split(r"(?<=\d) +", text)) == gene_count:
+        return tuple(map(sites_in, parts))
+    return (sites_in(text),) * gene_count
+
+
+def is_site_list(text: str) -> bool:
+    """Return True if a text is one or more sites and nothing else, such as "Ser473;T308"."""
+    return _SITE_LIST.fullmatch(text) is not None
+
+
+def starts_with_site(text: str) -> bool:
+    """Return True if a text begins with a site, such as "pS473 (100%)", and not with a gene."""
+    return _IN_TEXT.match(text.lstrip("p")) is not None
+
+
+def modification_in(label: str) -> str:
+    """Return the part of a label that names a site or another modified form, as it is written.
+
+    >>> list(map(modification_in, ["AKTpS473", "TP53 (S15)", "phospho-ERK", "p70-S6K"]))
+    ['pS473', 'S15', 'phospho', '']
+    """
+    found = _MODIFICATION.search(label)
+    return (found[1] or found[2]) if found else ""
+
+
+def without_modification(label: str) -> str:
+    """Return the part of a label that names the protein.
+
+    >>> without_modification("AKT1_Ser-473"), without_modification("phospho-ERK")
+    ('AKT1', 'ERK')
+    """
+    return _MODIFICATION.sub("", label)
+
+
+@lru_cache(maxsize=20_000)
+def _site(residue: str, position: str) -> Site:
+    return Site(_LETTERS.get(residue.upper(), residue.upper()), int(position))
