@@ -35,7 +35,7 @@ if TYPE_CHECKING:
     from cyplugin.bridge.results.cleaning import clean
     from cyplugin.bridge.results.live import filter
     from cyplugin.model.network import Network
-    from cyplugin.resources.managing import get
+    from cyplugin.resources.get import get
     from cyplugin.resources.networks import read_network
     from cyplugin.result import Result
 
@@ -73,7 +73,7 @@ _MODULES = {
     "Result": "result",
     "clean": "bridge.results.cleaning",
     "filter": "bridge.results.live",
-    "get": "resources.managing",
+    "get": "resources.get",
     "pull": "bridge.pull",
     "read_network": "resources.networks",
 }

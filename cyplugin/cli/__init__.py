@@ -13,17 +13,19 @@ _INTERRUPTED = 130
 
 def main() -> None:
     """Run the command line. What CyFlux can explain, it explains without a traceback."""
-    # Looking for garbage, on the way and again at the exit, would take a quarter of a short run.
+    # Garbage collection, during the run and at exit, would take a quarter of a short run.
     gc.set_threshold(300_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="replace")  # a Windows pipe cannot take every name
     try:
-        from cyplugin.cli.commands import application  # here, so that Ctrl-C is quiet at once
+        # Imported here, so that Ctrl-C during start-up prints no traceback.
+        from cyplugin.cli.commands import COMMANDS
+        from cyplugin.cli.typer_app import application
 
         with terminal.notes_at_the_end():
-            application(sys.argv[1:])()
+            application(COMMANDS, sys.argv[1:])()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except CyFluxError as error:

@@ -1,4 +1,4 @@
-"""Compute with a progress bar, then save, push and report."""
+"""Run an analysis with a progress bar, then save it, push it to Cytoscape and print it."""
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -18,12 +18,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Delivery:
-    """Where a result goes."""
+    """Where a command's result goes: a folder, Cytoscape, and the terminal as text or JSON."""
 
     folder: Path | None
-    """The one that the user named."""
+    """The folder given with `--out`."""
     unnamed: Path | None
-    """What to call a new one otherwise, or None not to save."""
+    """The name of a new folder if none was given, or None not to save."""
     push: bool
     url: str | None
     as_json: bool
@@ -41,16 +41,16 @@ class Delivery:
             result = compute(progress)
             if folder := self.folder or self.unnamed:
                 progress("Drawing and saving", 0)
-                with _noting(failures, OutputError):
+                with _collecting(failures, OutputError):
                     saved = self._save(result, folder)
             if self.push:
                 progress("Sending to Cytoscape", 0)
-                with _noting(failures, CytoscapeError):
+                with _collecting(failures, CytoscapeError):
                     pushed = result.push(
                         self.url, stripes=self.outputs.get("stripes", STRIPES.default)
                     )
                 if not pushed and not saved:
-                    with _noting(failures, OutputError):
+                    with _collecting(failures, OutputError):
                         saved = result.save(USUAL_FOLDER, replace=False)
         if saved or self.push:
             self._report(result, saved, pushed)
@@ -80,15 +80,15 @@ class Delivery:
         terminal.print_lines(lines + (pushed.lines() if pushed else []))
 
 
-def ready(url: str | None) -> None:
-    """Say what is wrong with Cytoscape before the slow imports begin."""
+def require_cytoscape(url: str | None) -> None:
+    """Raise at once, before the slow imports, unless Cytoscape has a current network."""
     from cyplugin.bridge.client import Cytoscape
 
     Cytoscape(url).require_network()
 
 
 @contextmanager
-def _noting(failures: list[CyFluxError], kind: type[CyFluxError]) -> Iterator[None]:
+def _collecting(failures: list[CyFluxError], kind: type[CyFluxError]) -> Iterator[None]:
     try:
         yield
     except kind as error:

@@ -25,7 +25,7 @@ REMOVE = Option("remove", bool, False, "Remove", "Delete every version from the 
 
 
 def _load() -> Callable[..., Any]:
-    from cyplugin.resources.managing import get
+    from cyplugin.resources.get import get
 
     return get
 

@@ -19,7 +19,6 @@ from filelock import FileLock, Timeout
 from cyplugin.base.errors import DownloadError
 from cyplugin.model.facts.resources import Version
 from cyplugin.resources.catalogue import Resource, find, group_title
-from cyplugin.resources.checking import is_gzipped
 
 if TYPE_CHECKING:
     from cyplugin.inputs.files import File
@@ -29,7 +28,7 @@ _DIGITS = 16
 
 
 @dataclass(frozen=True)
-class Copy:
+class CachedFile:
     """One version of a resource, on disk."""
 
     version: Version
@@ -37,7 +36,7 @@ class Copy:
     """Its file, which ends in `.gz` if it is gzipped."""
 
     def read(self) -> "File":
-        """Read it as any input is read."""
+        """Read and unzip the file. Its path is left out, so that no record names the cache."""
         from cyplugin.inputs.files import read_file  # which loads pandas
 
         file = read_file(self.path)
@@ -61,16 +60,16 @@ def held() -> list[Resource]:
     return [resource for resource in found if resource and current(resource)]
 
 
-def current(resource: Resource) -> Copy | None:
-    """Return the version that runs use."""
+def current(resource: Resource) -> CachedFile | None:
+    """Return the version of a resource that new runs use, or None if it is not cached."""
     try:
         return _copy(resource, (root() / resource.name / _CURRENT).read_text())
     except (OSError, ValueError):
         return None
 
 
-def exactly(resource: Resource, sha256: str) -> Copy | None:
-    """Return the version with this hash."""
+def exactly(resource: Resource, sha256: str) -> CachedFile | None:
+    """Return the cached version with this SHA-256, or None."""
     copies = (_copy(resource, folder.name) for folder in _versions(resource))
     return next((copy for copy in copies if copy and copy.version.sha256 == sha256), None)
 
@@ -82,7 +81,7 @@ def size(resource: Resource) -> int:
 
 @contextmanager
 def locked(resource: Resource, waiting: Callable[[], None] = lambda: None) -> Iterator[None]:
-    """Let one process at a time change a resource."""
+    """Hold a resource's file lock. `waiting` is called while another process has it."""
     try:
         root().mkdir(parents=True, exist_ok=True)
         lock = FileLock(root() / f".{resource.name}.lock", timeout=0.2)
@@ -104,7 +103,7 @@ def locked(resource: Resource, waiting: Callable[[], None] = lambda: None) -> It
 
 @contextmanager
 def incoming(resource: Resource) -> Iterator[Path]:
-    """Give a path to download to, under the lock. Nothing is left of it unless it is stored."""
+    """Yield a temporary path to download to. It is deleted unless `store` takes it."""
     folder = root() / resource.name / _INCOMING
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir(parents=True)
@@ -116,8 +115,11 @@ def incoming(resource: Resource) -> Iterator[Path]:
             folder.parent.rmdir()
 
 
-def store(resource: Resource, path: Path, sha256: str, source: str) -> Copy:
-    """Keep what came in as a version, unless that one is there already."""
+def store(resource: Resource, path: Path, sha256: str, source: str) -> CachedFile:
+    """Move the download at `path` into the cache as a version, unless that version exists.
+
+    `sha256` is the hash of its unzipped contents, and `source` says where it came from.
+    """
     if copy := exactly(resource, sha256):
         return copy
     if is_gzipped(path):
@@ -127,11 +129,11 @@ def store(resource: Resource, path: Path, sha256: str, source: str) -> Copy:
     path.with_name(_ABOUT).write_text(json.dumps(about, indent=2))
     folder = root() / resource.name / sha256[:_DIGITS]
     shutil.rmtree(folder, ignore_errors=True)  # what a cleaner has left of it
-    return _opened(resource, path.parent.rename(folder), about)
+    return _open(resource, path.parent.rename(folder), about)
 
 
-def make_current(copy: Copy) -> None:
-    """Have runs use this version from now on."""
+def make_current(copy: CachedFile) -> None:
+    """Make this the version that new runs use."""
     folder = copy.path.parent
     mark = folder.with_name(f".{_CURRENT}")
     mark.write_text(folder.name)
@@ -149,22 +151,28 @@ def remove(resource: Resource) -> None:
             folder.rmdir()
 
 
+def is_gzipped(path: Path) -> bool:
+    """Return True if a file's contents are gzip. Servers and browsers unzip without renaming."""
+    with path.open("rb") as stream:
+        return stream.read(2) == b"\x1f\x8b"
+
+
 def _versions(resource: Resource) -> list[Path]:
     return [*(root() / resource.name).glob("[0-9a-f]" * _DIGITS + "/")]
 
 
-def _copy(resource: Resource, name: str) -> Copy | None:
-    """Open a version's folder, unless something has been at it."""
+def _copy(resource: Resource, name: str) -> CachedFile | None:
+    """Return the version in the folder `name`, or None if it is missing or was altered."""
     folder = root() / resource.name / name
     with suppress(OSError, ValueError, LookupError, TypeError):
         about = json.loads((folder / _ABOUT).read_bytes())
         if (folder / about["file"]).stat().st_size == about["bytes"]:
-            return _opened(resource, folder, about)
+            return _open(resource, folder, about)
     return None
 
 
-def _opened(resource: Resource, folder: Path, about: dict[str, Any]) -> Copy:
+def _open(resource: Resource, folder: Path, about: dict[str, Any]) -> CachedFile:
     fetched = about["date"], about["sha256"], about["source"]
     credit = resource.licence, resource.citation, group_title(resource)
     version = Version(resource.name, resource.title, *fetched, *credit)
-    return Copy(version, folder / about["file"])
+    return CachedFile(version, folder / about["file"])

@@ -1,4 +1,4 @@
-"""What can be fetched, and the names that it goes by."""
+"""The catalogue of public resources in `catalogue.toml`, and look-up by name."""
 
 import re
 import tomllib
@@ -20,14 +20,14 @@ class Resource:
     about: str
     address: str
     file: str
-    """What it is called, unzipped, in the cache and in a mirror."""
+    """Its file name, without `.gz`, in the cache and in a mirror."""
     licence: str
     citation: str
     kind: Literal["network", "pathways", "table"] = "table"
     columns: Sequence[str] = ()
-    """Some words of its first line, which tell it from an error page."""
+    """Column names that its header must have, which tell it from an error page."""
     separator: str | None = None
-    """What lies between those words, if its reader needs them just as the provider writes them."""
+    """The header's separator, if the reader requires the provider's exact column names."""
     streamed: bool = False
     """Whether it is read in pieces, and so may be larger than a file that is read whole."""
     begins: str = ""
@@ -64,7 +64,7 @@ _SERIES = [Resource(pattern, **entry) for pattern, entry in _CATALOGUE["series"]
 
 
 def find(name: str) -> Resource | None:
-    """Look a name up, in any letter case.
+    """Return the resource with this name, in any letter case, or None.
 
     >>> find("OmniPath").name, find("wp707").file, find("table.csv")
     ('omnipath', 'WP707.gpml', None)
@@ -72,24 +72,24 @@ def find(name: str) -> Resource | None:
     for series in _SERIES:
         for spelled in (name.lower(), name.upper()):
             if re.fullmatch(series.name, spelled, re.ASCII):
-                return _one_of(series, spelled)
+                return _member_of_series(series, spelled)
     return RESOURCES.get(name.lower())
 
 
 def named(name: str) -> Resource:
-    """Look a name up, or say which names there are."""
+    """Return the resource with this name, or raise an error that lists the valid names."""
     if resource := find(name):
         return resource
-    raise InputError(f"No resource is called {name!r}. {advice(name, with_tables=True)}")
+    raise InputError(f"No resource is called {name!r}. {suggestion(name, with_tables=True)}")
 
 
 def group_title(resource: Resource) -> str:
-    """Name the group that a resource is in, if any."""
+    """Return the title of the group that a resource belongs to, or an empty string."""
     return next((group.title for group in GROUPS.values() if resource.name in group.members), "")
 
 
 def without_cutoff(name: str) -> str:
-    """Take STRING's cut-off from its name.
+    """Strip STRING's score cut-off from a name.
 
     >>> without_cutoff("string:400"), without_cutoff("c:edges")
     ('string', 'c:edges')
@@ -97,8 +97,11 @@ def without_cutoff(name: str) -> str:
     return re.sub(r"(?is)(?<=^string):.*", "", name)
 
 
-def advice(name: str, *, with_tables: bool = False) -> str:
-    """Say what to give in place of a name that is not known."""
+def suggestion(name: str, *, with_tables: bool = False) -> str:
+    """Return a hint for an unknown name: the closest valid name, or a list of them.
+
+    Only networks are suggested, unless `with_tables` adds gene tables and groups.
+    """
     for pattern, reason in _CATALOGUE["brought"].items():
         if re.fullmatch(pattern, name, re.IGNORECASE):
             return str(reason)
@@ -110,7 +113,7 @@ def advice(name: str, *, with_tables: bool = False) -> str:
     return f"The names are {', '.join(names)}, WikiPathways IDs such as WP707, and NDEx UUIDs."
 
 
-def _one_of(series: Resource, name: str) -> Resource:
+def _member_of_series(series: Resource, name: str) -> Resource:
     title, address, file = (
         text.replace("{}", name) for text in (series.title, series.address, series.file)
     )

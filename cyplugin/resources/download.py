@@ -1,28 +1,140 @@
-"""Bring a resource from its provider, or from the mirror that stands for all providers."""
+"""Download a resource into the cache, from its provider or a mirror, and verify it.
 
+A download is kept only if it is complete and has the expected format, so the cache never holds an
+error page or a truncated file.
+"""
+
+import gzip
+import hashlib
+import json
 import os
 import re
 import shutil
 import time
+import zipfile
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
+from functools import partial
+from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
 from urllib.request import url2pathname
 
 import pooch
 import requests
+from defusedxml import ElementTree
 
 from cyplugin.base import limits
-from cyplugin.resources.catalogue import Resource
-from cyplugin.resources.checking import TooLargeError, UnusableError
+from cyplugin.base.errors import DownloadError
+from cyplugin.base.options import Progress
+from cyplugin.resources import cache
+from cyplugin.resources.cache import CachedFile, is_gzipped
+from cyplugin.resources.catalogue import RESOURCES, Resource
 
 _CHUNK_BYTES = 8192
+_BLOCK = 1 << 20
+_BOM = b"\xef\xbb\xbf"
+
+
+class UnusableError(Exception):
+    """The download is not the expected file. The message is a clause that says why."""
+
+
+class TooLargeError(UnusableError):
+    """The file exceeds a size limit, so downloading it by hand would not help."""
+
+    def __init__(self, limit: int) -> None:
+        super().__init__(f"it holds more than the limit of {limit // 10**6:,} MB")
 
 
 class AbsentError(UnusableError):
     """The provider or the mirror has no such file."""
+
+
+def fetch(resource: Resource, progress: Progress, *, update: bool = False) -> CachedFile:
+    """Return the current version of a resource, downloading it if it is not cached.
+
+    With `update`, download it in any case, and make the new version the current one.
+    """
+    with cache.locked(resource, partial(_waiting, resource, progress)):
+        if update or not (copy := cache.current(resource)):
+            copy = _fetch_and_verify(resource, progress, update=update)
+            cache.make_current(copy)
+        return copy
+
+
+def fetch_without_switching(resource: Resource, progress: Progress) -> CachedFile:
+    """Download the provider's version into the cache, without making it the current one."""
+    with cache.locked(resource, partial(_waiting, resource, progress)):
+        return _fetch_and_verify(resource, progress, update=False)
+
+
+def _waiting(resource: Resource, progress: Progress) -> None:
+    progress(f"Waiting for another download of {resource.title}", 0)
+
+
+def _fetch_and_verify(resource: Resource, progress: Progress, *, update: bool) -> CachedFile:
+    places = (cache.inbox() / name for name in _file_names(resource))
+    by_hand = next(filter(Path.is_file, places), None)
+    with cache.incoming(resource) as path:
+        try:
+            if by_hand:
+                _copy_file(by_hand, path)
+            source = (
+                "a file saved by hand"
+                if by_hand
+                else _download_or_extract(resource, path, progress, update)
+            )
+            copy = cache.store(resource, path, verified_hash(path, resource), source)
+        except UnusableError as error:
+            raise _failure(resource, by_hand, error) from None
+    if by_hand:
+        by_hand.unlink()  # it has moved into the cache
+    return copy
+
+
+def _download_or_extract(resource: Resource, path: Path, progress: Progress, update: bool) -> str:
+    """Write a resource to `path`, and return its source.
+
+    A single pathway is extracted from the cached WikiPathways archive if there is one, except on an
+    `update`. A mirror may have only that archive.
+    """
+    whole = RESOURCES.get(resource.within or "")
+    if whole and not update and (archive := cache.current(whole)):
+        with suppress(AbsentError):
+            return _extract(resource, archive, path)
+    report = partial(progress, f"Downloading {resource.title}")
+    report(0)
+    try:
+        return _download(resource, path, report)
+    except AbsentError:
+        if whole and mirror():
+            with suppress(DownloadError):
+                return _extract(resource, fetch(whole, progress), path)
+        raise
+
+
+def _extract(resource: Resource, archive: CachedFile, path: Path) -> str:
+    from cyplugin.inputs.pathways.collection import by_id  # which loads pandas
+
+    if not (opened := by_id([archive.read()]).get(resource.name)):
+        raise AbsentError(f"it has no {resource.file}")
+    path.write_bytes(opened().content)
+    return archive.version.source
+
+
+def _failure(resource: Resource, by_hand: Path | None, reason: UnusableError) -> DownloadError:
+    place = "the mirror in CYFLUX_MIRROR" if mirror() else "its provider"
+    problem = f"{resource.title} could not be fetched from {by_hand or place}: {reason}."
+    if isinstance(reason, TooLargeError):
+        return DownloadError(problem)
+    with suppress(OSError):
+        cache.inbox().mkdir(exist_ok=True)
+    what = f"the human archive from {resource.address}" if resource.link else resource.address
+    path = cache.inbox() / _file_names(resource)[0]
+    return DownloadError(f"{problem} To fetch it by hand, save {what} as {path} and try again.")
 
 
 def mirror() -> str | None:
@@ -30,7 +142,7 @@ def mirror() -> str | None:
     return os.environ.get("CYFLUX_MIRROR") or None
 
 
-def download(resource: Resource, path: Path, report: Callable[[float], None]) -> str:
+def _download(resource: Resource, path: Path, report: Callable[[float], None]) -> str:
     """Write a resource to `path`, and return where it came from, for the record."""
     if place := mirror():
         return f"{_from_mirror(place, resource, path, report)} of a mirror"
@@ -47,24 +159,24 @@ def download(resource: Resource, path: Path, report: Callable[[float], None]) ->
 def _from_mirror(
     place: str, resource: Resource, path: Path, report: Callable[[float], None]
 ) -> str:
-    for name in file_names(resource):
+    for name in _file_names(resource):
         with suppress(AbsentError):
             if re.match("https?://", place, re.IGNORECASE):
                 _get(f"{place.rstrip('/')}/{name}", path, report)
             else:
                 folder = url2pathname(place[7:]) if place.startswith("file://") else place
-                copy(Path(folder).expanduser() / name, path)
+                _copy_file(Path(folder).expanduser() / name, path)
             return name
     raise AbsentError(f"it has no {resource.file}")
 
 
-def file_names(resource: Resource) -> list[str]:
-    """List what a resource may be called in a folder, the likeliest first."""
+def _file_names(resource: Resource) -> list[str]:
+    """List the file names that a resource may have in a folder, the likeliest first."""
     endings = (".gz", "") if resource.address.endswith(".gz") else ("", ".gz")
     return [name + ending for name in (resource.file, *resource.also) for ending in endings]
 
 
-def copy(source: Path, path: Path) -> None:
+def _copy_file(source: Path, path: Path) -> None:
     """Take a file from a folder, under the same limit as a download."""
     if not source.is_file():
         raise AbsentError
@@ -78,7 +190,7 @@ def _get(url: str, path: Path, report: Callable[[float], None], *, computed: boo
     timeout = limits.MAX_SILENT_SECONDS, patience
     try:
         with path.open("wb") as file:
-            meter = _Meter(file, report)
+            meter = _ByteCounter(file, report)
             pooch.HTTPDownloader(meter, _CHUNK_BYTES, timeout=timeout)(url, file, None)
     except requests.HTTPError as error:
         status = error.response.status_code
@@ -94,8 +206,8 @@ def _get(url: str, path: Path, report: Callable[[float], None], *, computed: boo
 
 
 @dataclass
-class _Meter:
-    """Stands for pooch's progress bar, and stops a download that is too large or too slow."""
+class _ByteCounter:
+    """A stand-in for pooch's progress bar, which aborts a download that is too large or slow."""
 
     file: BinaryIO
     report: Callable[[float], None]
@@ -114,3 +226,72 @@ class _Meter:
         """Do nothing, as at `close`."""
 
     close = reset
+
+
+def verified_hash(path: Path, resource: Resource) -> str:
+    """Verify a file's format and size, and return the SHA-256 of its unzipped contents."""
+    limit = _size_limit(resource)
+    try:
+        with _open(path) as stream:
+            head = tail = stream.read(_BLOCK)
+            _check_beginning(head.removeprefix(_BOM), resource)
+            digest = hashlib.sha256(head)
+            while block := stream.read(_BLOCK):
+                if stream.tell() > limit:
+                    raise TooLargeError(limit)
+                digest.update(block)
+                tail = tail[-_BLOCK:] + block
+        with _open(path) as stream:
+            _check_end(stream, head, tail, Path(resource.file).suffix)
+    except (EOFError, ValueError, SyntaxError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error):
+        raise UnusableError("it is damaged or cut short") from None
+    return digest.hexdigest()
+
+
+def _size_limit(resource: Resource) -> int:
+    """Return the size limit of the resource's reader: a larger file could never be used."""
+    if resource.streamed:
+        return limits.MAX_STREAMED_BYTES
+    return limits.MAX_PATHWAY_BYTES if resource.file.endswith(".gpml") else limits.MAX_FILE_BYTES
+
+
+def _open(path: Path) -> BufferedIOBase:
+    return gzip.open(path) if is_gzipped(path) else path.open("rb")
+
+
+def _check_beginning(head: bytes, resource: Resource) -> None:
+    if not head.strip():
+        raise UnusableError("it is empty")
+    start = head[:4096].lstrip()
+    line = start.partition(b"\n")[0].decode(errors="replace").rstrip()
+    header = (
+        line.split(resource.separator) if resource.separator else re.findall(r"\w+", line.lower())
+    )
+    if not (re.match(resource.begins.encode(), start) and set(resource.columns) <= set(header)):
+        is_page = re.match(rb"\s*<(!doctype|html|head|body)", head, re.IGNORECASE)
+        raise UnusableError(f"it is {'a web page' if is_page else 'something else'}, not the data")
+
+
+def _check_end(stream: BufferedIOBase, head: bytes, tail: bytes, suffix: str) -> None:
+    """Raise the parser's error, or `EOFError` for a table, if the file is truncated.
+
+    `head` and `tail` are its first and last bytes, and `suffix` gives its format.
+    """
+    if suffix in (".json", ".cx2"):
+        json.load(stream)
+    elif suffix == ".gpml":
+        ElementTree.parse(stream)
+    elif suffix == ".zip":
+        with zipfile.ZipFile(stream) as archive:
+            if sum(member.file_size for member in archive.filelist) > limits.MAX_FILE_BYTES:
+                raise TooLargeError(limits.MAX_FILE_BYTES)
+            if archive.testzip() or not archive.filelist:
+                raise EOFError
+    else:
+        first, _, rest = head.lstrip().partition(b"\n")
+        if not rest.strip():
+            raise UnusableError("it has no rows")
+        last = tail.rstrip(b"\r\n").rpartition(b"\n")[2]
+        separator = next(filter(first.__contains__, (b"\t", b",", b";")), b" ")
+        if not tail.endswith(b"\n") and last.count(separator) < first.count(separator):
+            raise EOFError

@@ -1,4 +1,4 @@
-"""The gene table, which every run uses once the user has fetched it."""
+"""The gene table: HGNC, mouse genes and orthologues. Every run uses it once it is cached."""
 
 from collections.abc import Iterable
 from functools import lru_cache
@@ -9,17 +9,17 @@ from cyplugin.inputs.genes.building import build_genes
 from cyplugin.inputs.genes.nodes import NodeGenes, node_genes
 from cyplugin.model.genes import Genes
 from cyplugin.model.network import Network
-from cyplugin.resources.cache import Copy
+from cyplugin.resources.cache import CachedFile
 from cyplugin.resources.catalogue import GROUPS
 from cyplugin.resources.parsed import parsed
-from cyplugin.resources.using import at_hand, note, using
+from cyplugin.resources.versions import cached, note, using
 from engine.base import silent
 
 PARTS = GROUPS["genes"].members
 
 
 def genes_of(network: Network) -> NodeGenes | None:
-    """Identify a network's nodes, if the user has the gene table and they are in it."""
+    """Identify a network's nodes as genes. Returns None without the gene table, or any match."""
     if not (copies := held(PARTS)):
         return None
     if genes := node_genes(_table(tuple(copies)), network):
@@ -29,15 +29,18 @@ def genes_of(network: Network) -> NodeGenes | None:
 
 
 @lru_cache(maxsize=1)
-def _table(copies: tuple[Copy, ...]) -> Genes:
+def _table(copies: tuple[CachedFile, ...]) -> Genes:
     def build() -> dict[str, np.ndarray]:
         return vars(build_genes(*(copy.read() for copy in copies)))
 
     return Genes(**parsed("genes", copies, build))
 
 
-def held(names: Iterable[str]) -> list[Copy]:
-    """Return all of some resources or none, and keep them out of the record until they serve."""
+def held(names: Iterable[str]) -> list[CachedFile]:
+    """Return the cached files of these resources, or an empty list if any is missing.
+
+    Their use is not recorded: the caller does that if they turn out to matter.
+    """
     with using(silent):
-        copies = list(map(at_hand, names))
+        copies = list(map(cached, names))
     return list(filter(None, copies)) if all(copies) else []

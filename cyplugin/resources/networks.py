@@ -1,29 +1,51 @@
-"""Read a network that is given by name, alone or joined with others."""
+"""Read a network that is given by name, such as "omnipath", or as names and files joined by +."""
 
 import os
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, replace
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 from typing import Any, Unpack
 
+from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
 from cyplugin.base.options.networks import OF_COLUMNS, OF_EDGES
 from cyplugin.base.signatures import takes
-from cyplugin.inputs.files import File, read_file
+from cyplugin.inputs.files import File, PathLike, read_file
+from cyplugin.inputs.networks.conventions import as_laid_out
+from cyplugin.inputs.networks.layouts import LAYOUTS
 from cyplugin.inputs.networks.merging import joined
-from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike, as_network
+from cyplugin.inputs.networks.reading import (
+    EdgeReading,
+    NetworkLike,
+    as_network,
+    read_as_drawn,
+    understood,
+)
 from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
 from cyplugin.model.origins import FileOrigin, NamedOrigin
 from cyplugin.resources import genes, string
-from cyplugin.resources.cache import Copy
-from cyplugin.resources.catalogue import RESOURCES, named, without_cutoff
-from cyplugin.resources.names import Part, parts_of
+from cyplugin.resources.cache import CachedFile
+from cyplugin.resources.catalogue import (
+    GROUPS,
+    RESOURCES,
+    Resource,
+    find,
+    named,
+    suggestion,
+    without_cutoff,
+)
 from cyplugin.resources.parsed import parsed_network
-from cyplugin.resources.tables import read_table
-from cyplugin.resources.using import need, note, using
+from cyplugin.resources.versions import note, require, using
 from engine.base import silent
+
+Part = str | File
+"""A resource by its name, or a file."""
+
+_MOST_PIECES = 50
 
 SOURCE = Option(
     "source",
@@ -57,8 +79,12 @@ def read_network(source: NetworkLike, **reading: Unpack[EdgeReading]) -> Network
 def by_name(
     source: NetworkLike, reading: Mapping[str, Any], *, with_companions: bool = False
 ) -> NetworkLike:
-    """Read a network if it is given by name, and return anything else as it is."""
-    if isinstance(source, str | os.PathLike) and (parts := parts_of(source)):
+    """Read `source` if it names public networks, and return any other source unchanged.
+
+    `reading` has the edge options. `with_companions` adds the networks that the catalogue lists as
+    companions, such as OmniPath's sites.
+    """
+    if isinstance(source, str | os.PathLike) and (parts := split_name(source)):
         return read_named(parts, reading, with_companions=with_companions)
     if isinstance(source, Network) and isinstance(origin := source.origin, NamedOrigin):
         if with_companions and not origin.with_companions and _companions(origin.parts):
@@ -73,9 +99,13 @@ def by_name(
 def read_named(
     parts: Sequence[Part], reading: Mapping[str, Any], *, with_companions: bool
 ) -> Network:
-    """Read and join the parts. Of `reading`, only the columns count, which are those of files."""
+    """Read the `parts` of a name, and join them into one network.
+
+    Of the edge options in `reading`, only the column names are used, and only for files.
+    `with_companions` is as in `by_name`.
+    """
     everything = [*parts, *_companions(parts) * with_companions]
-    copies = {name: need(name) for part in everything for name in _needed(part)}
+    copies = {name: require(name) for part in everything for name in _needed(part)}
     columns: Any = {option.name: reading.get(option.name) for option in OF_COLUMNS}
 
     def join() -> Network:
@@ -102,7 +132,7 @@ def read_named(
 
 
 def _companions(parts: Sequence[Part | FileOrigin]) -> list[str]:
-    """List the networks that go with those asked for."""
+    """List the companion networks of these parts that are not among them."""
     asked = [named(without_cutoff(part)) for part in parts if isinstance(part, str)]
     names = dict.fromkeys(name for resource in asked for name in resource.companions)
     return [name for name in names if name not in parts and RESOURCES[name].kind == "network"]
@@ -114,7 +144,7 @@ def _needed(part: Part) -> list[str]:
     return [string.NAME, string.NAMES] if without_cutoff(part) == string.NAME else [part]
 
 
-def _read(part: Part, copies: Mapping[str, Copy], columns: Any) -> Network:
+def _read(part: Part, copies: Mapping[str, CachedFile], columns: Any) -> Network:
     if isinstance(part, File):
         return as_network(part, columns)
     copy = copies[without_cutoff(part)]
@@ -122,12 +152,76 @@ def _read(part: Part, copies: Mapping[str, Copy], columns: Any) -> Network:
         return string.read_string(copy, copies[string.NAMES], string.cutoff_in(part))
     if part not in RESOURCES:  # it may have a drawing, which only its file holds
         return as_network(copy.read(), {})
-    return read_table(copy)
+    return _read_edge_table(copy)
 
 
 def _with_columns(network: Network, chosen: Choices) -> Network:
-    """Call the joined types and signs by the names that the user gave for the files."""
+    """Rename the joined type and sign columns to the names that the user gave for her files."""
     names = {"interaction": chosen.type_column, "sign": chosen.sign_column}
     new = {old: name for old, name in names.items() if name not in (None, old)}
     edges = network.edges.drop(columns=[*new.values()], errors="ignore").rename(columns=new)
     return replace(network, edges=edges, choices=chosen)
+
+
+def split_name(given: PathLike) -> list[Part] | None:
+    """Split text such as "omnipath+mine.tsv" into resource names and files.
+
+    Returns None for a plain path. An existing file takes precedence over a resource of the same
+    name.
+    """
+    text = os.fspath(given)
+    if _is_file(text):
+        return None
+    pieces, parts = text.split("+", _MOST_PIECES), dict[str, Part]()
+    while pieces:
+        # A file may have a plus in its own name.
+        ends = (k for k in range(len(pieces), 1, -1) if _is_file("+".join(pieces[:k]).strip()))
+        end = next(ends, 1)
+        piece, pieces = "+".join(pieces[:end]).strip(), pieces[end:]
+        if (part := read_file(piece) if _is_file(piece) else _name(piece)) is not None:
+            parts[part if isinstance(part, str) else part.origin.sha256] = part
+        elif parts or any(find(without_cutoff(other.strip())) for other in pieces):
+            raise _unknown(piece)
+        elif re.fullmatch(r"[\w:+ -]+", text) and not Path(text).is_dir():
+            raise _unknown(text)
+        else:
+            return None
+    return list(parts.values())
+
+
+def _is_file(text: str) -> bool:
+    """Return True if a file of this name exists. Unlike `Path`, this accepts any text."""
+    return os.path.isfile(os.path.expanduser(text))  # noqa: PTH111, PTH113
+
+
+def _name(piece: str) -> str | None:
+    """Return a network's canonical name, or None if `piece` names no resource."""
+    resource = find(without_cutoff(piece))
+    if piece.lower() in GROUPS or (resource and resource.kind != "network"):
+        raise InputError(f"{piece} is no single network. {suggestion('')}")
+    if resource and resource.name == string.NAME:
+        return f"{string.NAME}:{string.cutoff_in(piece)}"
+    return resource.name if resource else None
+
+
+def _unknown(piece: str) -> InputError:
+    if not piece:
+        return InputError("A + needs a network on each side, with no space around it.")
+    hint = "" if re.search(r"[./\\]", piece) else f" {suggestion(piece)}"
+    return InputError(f"There is no file called {piece}.{hint}")
+
+
+def _read_edge_table(copy: CachedFile) -> Network:
+    """Read a cached table of edges. After the first time, its parsed form is loaded instead."""
+    return parsed_network("network", [copy], partial(_parse, copy, RESOURCES[copy.version.name]))
+
+
+def _parse(copy: CachedFile, resource: Resource) -> Network:
+    file = copy.read()
+    if resource.stray_quotes and b"\t" in file.content[:100]:
+        file = replace(file, content=file.content.replace(b'"', b""))
+    network = read_as_drawn(file)
+    for layout in (layout for layout in LAYOUTS if layout.name == resource.layout):
+        network = as_laid_out(replace(network, read_as=network.read_as[1:]), layout)
+    network = understood(network)
+    return replace(network, name=resource.title, read_as=network.read_as[1:])  # less the layout

@@ -1,4 +1,4 @@
-"""Keep what was parsed from a resource beside it, as arrays and JSON, so that it is parsed once."""
+"""Cache the parsed form of a resource, as arrays and JSON, so that it is parsed only once."""
 
 import hashlib
 import json
@@ -16,25 +16,29 @@ import pandas as pd
 
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary import Meaning
-from cyplugin.resources.cache import Copy
+from cyplugin.resources.cache import CachedFile
 
 _Data = TypeVar("_Data")
 _Arrays = dict[str, Any]
 
 
-def parsed(label: str, copies: Sequence[Copy], parse: Callable[[], _Data]) -> _Data:
-    """Return what `parse` makes of `copies`, and call it only the first time.
+def parsed(label: str, copies: Sequence[CachedFile], parse: Callable[[], _Data]) -> _Data:
+    """Return the result of `parse`, calling it only the first time for these `copies`.
 
-    It returns DataFrames (whose index is not kept), arrays and what JSON holds, in lists and in
-    dicts with text keys. `label` tells it from what else is made of the same copies.
+    `parse` may return DataFrames (whose index is dropped), arrays and JSON values, nested in lists
+    and in dicts with text keys. `label` distinguishes several results that are parsed from the same
+    files.
     """
     made_of = hashlib.sha256("".join(copy.version.sha256 for copy in copies).encode()).hexdigest()
-    return kept(copies[0].path.with_name(f"{label}-{made_of[:12]}"), "", parse)
+    return cache_parsed(copies[0].path.with_name(f"{label}-{made_of[:12]}"), "", parse)
 
 
-def kept(stem: Path, version: str, parse: Callable[[], _Data]) -> _Data:
-    """Keep what `parse` returns in a file of the cache, in the place of any other `version`."""
-    path = stem.with_name(f"{stem.name}.{version}{_readers()}.npz")
+def cache_parsed(stem: Path, version: str, parse: Callable[[], _Data]) -> _Data:
+    """Return the result of `parse`, cached in a file whose name starts with `stem`.
+
+    A file that was written for another `version` of the input is replaced.
+    """
+    path = stem.with_name(f"{stem.name}.{version}{_parser_hash()}.npz")
     data: _Data
     with suppress(OSError, ValueError, LookupError, EOFError, BadZipFile), path.open("rb") as file:
         arrays = np.load(file, allow_pickle=False)
@@ -51,8 +55,10 @@ def kept(stem: Path, version: str, parse: Callable[[], _Data]) -> _Data:
     return data
 
 
-def parsed_network(label: str, copies: Sequence[Copy], read: Callable[[], Network]) -> Network:
-    """Do the same for a network that has no drawing."""
+def parsed_network(
+    label: str, copies: Sequence[CachedFile], read: Callable[[], Network]
+) -> Network:
+    """Like `parsed`, for a function `read` that returns a network without a drawing."""
 
     def parse() -> dict[str, Any]:
         network = read()
@@ -65,8 +71,8 @@ def parsed_network(label: str, copies: Sequence[Copy], read: Callable[[], Networ
 
 
 @cache
-def _readers() -> str:
-    """Hash the code that parses, so that no release takes another's reading for its own."""
+def _parser_hash() -> str:
+    """Hash the parsers' source code, so that a new release does not load an old one's cache."""
     package, digest = Path(__file__).parents[1], hashlib.sha256(pd.__version__.encode())
     for layer in ("model", "inputs", "resources"):
         for path in sorted((package / layer).rglob("*.*")):

@@ -1,4 +1,4 @@
-"""WikiPathways or the user's own pathways, indexed once: to rank, to search or as gene sets."""
+"""Collections of pathways, from WikiPathways or the user's files: index, gene sets and search."""
 
 import html
 import json
@@ -20,8 +20,8 @@ from cyplugin.model.meaning.molecules import PROTEIN
 from cyplugin.resources import cache
 from cyplugin.resources.catalogue import find
 from cyplugin.resources.genes import genes_of
-from cyplugin.resources.parsed import kept, parsed
-from cyplugin.resources.using import need
+from cyplugin.resources.parsed import cache_parsed, parsed
+from cyplugin.resources.versions import require
 from engine.base import silent
 
 NAME, SEARCH_LIST = "wikipathways", "wikipathways-index"
@@ -29,13 +29,13 @@ _SEARCHED = "id", "name", "species", "datanodes"
 
 
 def is_named(given: object) -> bool:
-    """Tell WikiPathways' name from a path. A file or folder of that name wins."""
+    """Return True if `given` is the name "wikipathways", and no file or folder is called so."""
     is_text = isinstance(given, str | os.PathLike)
     return is_text and str(given).lower() == NAME and not Path(str(given)).exists()
 
 
 def files_of(given: Source | Sequence[Source] | None) -> list[Source] | None:
-    """List the files that some files or folders stand for, or return None for WikiPathways."""
+    """Expand files and folders to a list of GPML files. Returns None for WikiPathways."""
     if given is None or is_named(given):
         return None
     files = list[Source]()
@@ -53,22 +53,22 @@ def files_of(given: Source | Sequence[Source] | None) -> list[Source] | None:
 
 
 def wikipathways(progress: Progress = silent) -> Collection:
-    """Return all human pathways, which are fetched if the user lacks them."""
-    copy = need(NAME)
+    """Return all human pathways of WikiPathways, downloading and indexing them at first use."""
+    copy = require(NAME)
     files = by_id([copy.read()])
     found: dict[str, Any] = parsed("index", [copy], lambda: index(files, progress))
     return Collection(copy.version.title, files, **found)
 
 
 def own_pathways(given: Sequence[File], progress: Progress) -> Collection:
-    """Index the user's files. The cache keeps one index for their folder, until they change."""
+    """Index the user's GPML files or zips. The index is cached until the files change."""
     files, places = by_id(given), [file.origin.path or "" for file in given]
     place = os.path.commonpath(places) if all(places) else "pathways"
     contents = "".join(file.name + file.origin.sha256 for file in given)
     stem, version = (sha256(os.fsencode(text)).hexdigest()[:12] for text in (place, contents))
     with suppress(OSError):
         (cache.root() / "indexes").mkdir(parents=True, exist_ok=True)
-    found: dict[str, Any] = kept(
+    found: dict[str, Any] = cache_parsed(
         cache.root() / "indexes" / stem, version, lambda: index(files, progress)
     )
     return Collection(Path(place).name, files, **found)
@@ -94,7 +94,7 @@ def search(text: str) -> list[tuple[str, str]]:
     It looks in WikiPathways' own list, which is fetched whole. Matches by name come first.
     """
     words, hits = text.casefold().replace(",", " ").split(), []
-    for entry in json.loads(need(SEARCH_LIST).read().content)["pathwayInfo"]:
+    for entry in json.loads(require(SEARCH_LIST).read().content)["pathwayInfo"]:
         identity, name, species, boxes = (html.unescape(entry.get(key) or "") for key in _SEARCHED)
         on_boxes = {word for word in words if word not in f"{identity} {name}".casefold()}
         if words and species == "Homo sapiens" and on_boxes <= set(boxes.casefold().split(", ")):

@@ -1,4 +1,4 @@
-"""STRING's links, above a cut-off and between gene names. The whole file is too large to hold."""
+"""Read STRING's links above a score cut-off, in chunks, with genes as the nodes' names."""
 
 import re
 from csv import QUOTE_NONE
@@ -10,9 +10,9 @@ import pandas as pd
 from cyplugin.base.errors import InputError
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary import Meaning
-from cyplugin.resources.cache import Copy
+from cyplugin.resources.cache import CachedFile
 from cyplugin.resources.parsed import parsed
-from cyplugin.resources.using import announce
+from cyplugin.resources.versions import report_stage
 
 NAME, NAMES = "string", "string-names"
 
@@ -23,7 +23,7 @@ _ROWS_AT_ONCE, _BITS = 500_000, 21
 
 
 def cutoff_in(name: str) -> int:
-    """Read the least score from a name, as STRING's files or as its site write it.
+    """Return the score cut-off in a name, given as in STRING's files (400) or on its site (0.4).
 
     >>> cutoff_in("string"), cutoff_in("string:400"), cutoff_in("string:0.9")
     (700, 400, 900)
@@ -41,8 +41,8 @@ def cutoff_in(name: str) -> int:
     )
 
 
-def read_string(links: Copy, names: Copy, cutoff: int) -> Network:
-    """Make the network of the pairs that score at least `cutoff`."""
+def read_string(links: CachedFile, names: CachedFile, cutoff: int) -> Network:
+    """Build the network of the `links` that score at least `cutoff`, named by the `names` table."""
     try:
         ids, pairs = parsed("pairs", [links], partial(_pairs, links))
     except (ValueError, OverflowError):
@@ -66,11 +66,11 @@ def read_string(links: Copy, names: Copy, cutoff: int) -> Network:
     )
 
 
-def _pairs(links: Copy) -> tuple[np.ndarray, pd.DataFrame]:
-    """List the proteins, and each pair once by their places in that list."""
+def _pairs(links: CachedFile) -> tuple[np.ndarray, pd.DataFrame]:
+    """Return the protein IDs, and a table of each pair's two indices and best score."""
     place, blocks = dict[str, int](), []
     kinds = dict.fromkeys(_ENDS, "category") | {_SCORE: "uint16"}
-    announce("Reading STRING for the first time")
+    report_stage("Reading STRING for the first time")
     with pd.read_csv(
         links.path, sep=" ", usecols=[*kinds], dtype=kinds, na_filter=False, chunksize=_ROWS_AT_ONCE
     ) as reader:
@@ -93,7 +93,7 @@ def _places(ids: pd.Series, place: dict[str, int]) -> np.ndarray:
     return np.array(known, dtype=np.int64)[ids.cat.codes]
 
 
-def _genes(names: Copy) -> pd.DataFrame:
+def _genes(names: CachedFile) -> pd.DataFrame:
     table = pd.read_table(
         names.path, usecols=[*_NAMING], dtype=str, na_filter=False, quoting=QUOTE_NONE
     )

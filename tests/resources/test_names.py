@@ -9,7 +9,7 @@ import pytest
 
 import cyplugin
 from cyplugin import InputError, read_network
-from cyplugin.resources import tables
+from cyplugin.resources import networks
 from tests.resources.provider import FILES, UUID
 from tests.samples import arrows, write
 
@@ -43,7 +43,7 @@ def test_names(provider, name, expected):
 
 def test_a_second_reading_takes_the_parsed_form_which_holds_no_pickle(provider, cache, monkeypatch):
     first = read_network("signor")
-    monkeypatch.delattr(tables, "read_as_drawn")
+    monkeypatch.delattr(networks, "read_as_drawn")
     pd.testing.assert_frame_equal(read_network("signor").edges, first.edges)
     (path,) = cache.rglob("*.npz")
     with np.load(path, allow_pickle=False) as arrays:

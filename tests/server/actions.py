@@ -7,7 +7,7 @@ from pathlib import Path
 import pandas as pd
 from playwright.sync_api import expect
 
-from cyplugin.server.runs.dropping import add_files
+from cyplugin.server.runs.uploads import add_files
 
 expect.set_options(timeout=60_000)
 

@@ -12,7 +12,7 @@ from cyplugin.model.network import Network
 from cyplugin.model.values import Values
 from cyplugin.resources.genes import genes_of, held
 from cyplugin.resources.networks import read_named
-from cyplugin.resources.using import note, using
+from cyplugin.resources.versions import note, using
 from engine.base import silent
 
 _FACTORS = "collectri"

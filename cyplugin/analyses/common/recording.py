@@ -19,7 +19,7 @@ from cyplugin.inputs.tables.objects import with_pandas
 from cyplugin.outputs.folder.record import Call
 from cyplugin.resources.networks import by_name, read_network
 from cyplugin.resources.pathways import files_of, is_named, pathway_sets
-from cyplugin.resources.using import using
+from cyplugin.resources.versions import using
 from cyplugin.result import Result, with_call
 
 _Arguments = ParamSpec("_Arguments")

@@ -1,4 +1,4 @@
-"""The best pathways at a glance: how sure each is, and which way its genes went."""
+"""The bar chart of the best pathways: their FDR, and the share of genes up and down."""
 
 from textwrap import shorten
 

@@ -1,4 +1,4 @@
-"""From a table that is matched to a collection, to `pathways.tsv`."""
+"""Test and rank a collection's pathways: `pathways.tsv`, and the summary's facts about it."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,28 +8,31 @@ import pandas as pd
 
 from cyplugin.analyses.pathways import SHOW
 from cyplugin.base.errors import InputError
+from cyplugin.base.options.methods import RESTART
+from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.pathways.collection import Collection
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.condition import find_condition
+from cyplugin.model.facts.network import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking
-from engine.statistics.pathways import LEAST_GENES, Ranking, rank_pathways
+from engine.statistics.pathways import CORRELATION, LEAST_GENES, Ranking, rank_pathways
 
 _ENOUGH_PATHWAYS = 100
-"""So many have genes enough to compare each with. Those are better studied than the table's others,
-and more highly expressed."""
-_LEADING = 10
+"""From this many pathways on, the background is the genes that are in some pathway. Those are better
+studied than the table's other genes, and more highly expressed."""
+_LEADING, _LISTED = 10, 5
 
 
 @dataclass(frozen=True)
 class Ranked:
-    """A collection's pathways, tested. A gene is all the rows that name the same genes."""
+    """The test of each pathway in each condition. Rows that name the same genes count as one."""
 
     collection: Collection
     data: Values
     gene_of: Ints
-    """For each row."""
+    """The gene of each row of the table."""
     members: Matrix
     """Pathways by measured genes."""
     size: Floats
@@ -40,7 +43,10 @@ class Ranked:
 
     @classmethod
     def of(cls, collection: Collection, data: Values, show: str | None) -> "Ranked":
-        """Test every pathway in every condition."""
+        """Test every pathway of `collection`, to whose molecules `data` was matched.
+
+        `show` names the condition to order by. By default each pathway goes by its best.
+        """
         measurements, links = data.measurements, data.rows.links
         chosen = None if show is None else find_condition(data.conditions, show, SHOW)
         gene_of = pd.factorize(measurements.features.genes)[0]
@@ -133,3 +139,101 @@ class Ranked:
             first = genes[np.argsort(-size[genes], kind="stable")[:_LEADING]]
             leading.append(", ".join(dict.fromkeys(names[first[size[first] > 0]])))
         return leading
+
+
+@dataclass(frozen=True)
+class CollectionFacts(NetworkFacts):
+    """The size of the collection, whose distinct molecules count as the network's nodes."""
+
+    pathways: int
+
+    @classmethod
+    def of(cls, collection: Collection) -> "CollectionFacts":
+        """Count a collection's pathways and molecules."""
+        nodes = len(collection.molecules)
+        return cls(collection.name, nodes, 0, [], None, [], [], len(collection.titles))
+
+    def lines(self) -> list[Line]:
+        """Return the summary's line about the collection."""
+        return [("Pathways", f"{self.name}: {self._size}")]
+
+    def methods(self) -> str:
+        """Return the methods paragraph's sentence about the collection."""
+        return f"The network was the collection {self.name}: {self._size}."
+
+    @property
+    def _size(self) -> str:
+        return f"{counted(self.pathways, 'pathway')}, with {counted(self.nodes, 'different node')}"
+
+
+@dataclass(frozen=True)
+class RankingFacts:
+    """The test, and its outcome."""
+
+    tested: int
+    background: int
+    """How many genes the pathways' own were compared with, those included."""
+    fdr: float
+    found: int
+    """How many pathways reach that FDR in some condition."""
+    best: list[str]
+    without_p: list[str]
+    """The conditions whose rows have no p-values."""
+    conditions: int
+    painted: int
+    with_flux: int
+
+    @classmethod
+    def of(cls, ranked: Ranked, painted: int, with_flux: int) -> "RankingFacts":
+        """Summarise a ranking. Of the `painted` pathways, `with_flux` have edge flux."""
+        data, fdr, ids = ranked.data, ranked.found.fdr, list(ranked.collection.files)
+        first = zip(ranked.order, ranked.standings[:_LISTED], strict=False)
+        best = [f"{ranked.collection.titles[k]} ({ids[k]}), {standing}" for k, standing in first]
+        return cls(
+            tested=ranked.tested,
+            background=len(np.unique(ranked.gene_of[~np.isnan(ranked.size).all(axis=0)])),
+            fdr=data.facts.changed_fdr,
+            found=int((fdr <= data.facts.changed_fdr).any(axis=0).sum()),
+            best=best,
+            without_p=[c.name for c in data.conditions if c.name not in data.facts.tested],
+            conditions=len(data.conditions),
+            painted=painted,
+            with_flux=with_flux,
+        )
+
+    def lines(self) -> list[Line]:
+        """Count the findings, and list the best."""
+        tested = f"{counted(self.tested, 'pathway')} with {LEAST_GENES} or more measured genes"
+        found = f"{self.found or 'none'} at an FDR of {self.fdr:g} or less"
+        lines = [("Ranked", f"{tested}; {found}" + " in any condition" * (self.conditions > 1))]
+        lines += [("" if place else "Best", one) for place, one in enumerate(self.best)]
+        if self.without_p:
+            warning = (
+                f"With no replicates or p-values in {listing(self.without_p, 3)}, the FDR is "
+                "against shuffled genes only. A pathway of noisy genes can reach it by chance"
+            )
+            lines.append(("Warning", warning))
+        return lines
+
+    def methods(self) -> str:
+        """Describe the test for a paper."""
+        sentences = [
+            f"The {counted(self.tested, 'pathway')} with at least {LEAST_GENES} measured genes "
+            "were tested by the sum of their genes' normal scores of absolute change, among "
+            f"{counted(self.background, 'gene')}, allowing for a correlation of {CORRELATION} "
+            "between genes (Wu and Smyth, 2012, doi:10.1093/nar/gks461)."
+        ]
+        if len(self.without_p) < self.conditions:
+            sentences.append(
+                "Where rows had p-values, a pathway took the larger of that test's p-value and "
+                "Simes's combination of its rows' (Simes, 1986, doi:10.1093/biomet/73.3.751)."
+            )
+        sentences.append(
+            "P-values were adjusted by Benjamini and Hochberg's method in each condition."
+        )
+        if self.with_flux:
+            sentences.append(
+                f"On {self.with_flux} of the {self.painted} painted pathways, edge flux was "
+                f"computed with a restart probability of {RESTART.default}."
+            )
+        return " ".join(sentences)

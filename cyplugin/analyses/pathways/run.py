@@ -1,37 +1,44 @@
-"""The public function."""
+"""`pathways`: rank a collection of pathways, and paint the data on the best."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack, cast
 
+import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.common.matching import matcher_for
+from cyplugin.analyses.common.matching import matcher_for, matcher_of
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.common.scoring import with_conditions
+from cyplugin.analyses.common.scored import ScoredNetwork
+from cyplugin.analyses.common.scoring import edge_table, score_network, with_conditions
 from cyplugin.analyses.pathways import PAINT, RANK_PATHWAYS
-from cyplugin.analyses.pathways.facts import CollectionFacts, RankingFacts
-from cyplugin.analyses.pathways.painting import Painted, stacked
-from cyplugin.analyses.pathways.ranking import Ranked
+from cyplugin.analyses.pathways.ranking import CollectionFacts, Ranked, RankingFacts
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
+from cyplugin.base.options.methods import RESTART
 from cyplugin.base.options.tables import VALUES
 from cyplugin.inputs.files import Source, read_file
+from cyplugin.inputs.networks.reading import as_network
 from cyplugin.inputs.reading import Reading, TableReading
 from cyplugin.inputs.tables.measurements import ValuesLike
-from cyplugin.inputs.values.assembly import node_values
+from cyplugin.inputs.values.assembly import node_values, place
+from cyplugin.inputs.values.id_map import IdMap
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
-from cyplugin.views.drawings.painted import on_one_scale
-from cyplugin.views.view import View
+from cyplugin.views.colouring import colouring
+from cyplugin.views.drawings.painted import on_one_scale, value_table, values_view
+from cyplugin.views.view import PAINTED, View
 from engine.base import silent
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
+
+
+_SPECIES_SAMPLE = 300
 
 
 @implements(RANK_PATHWAYS)
@@ -81,10 +88,50 @@ def pathways(
         RANK_PATHWAYS.name,
         CollectionFacts.of(found),
         replace(data.facts, genes=genes, genes_without=0, genes_without_examples=[]),
-        analyses=[RankingFacts.of(ranked, painted)],
+        analyses=[RankingFacts.of(ranked, len(painted), sum(bool(one.scored) for one in painted))],
     )
     best = Best(painted, data, table, ranked.standings, shown)
-    return Result(*stacked(painted), summary, found.network, best, {"pathways": table})
+    return Result(*_stacked_tables(painted), summary, found.network, best, {"pathways": table})
+
+
+@dataclass(frozen=True)
+class Painted:
+    """One pathway with the values on its nodes and, if it has interactions, their flux."""
+
+    identity: str
+    place: int
+    data: Values
+    shown: int
+    scored: ScoredNetwork | None
+
+    @classmethod
+    def of(cls, ranked: Ranked, rank: int, id_map: IdMap | None) -> "Painted":
+        """Match the table to the pathway at `rank`, counted from 0, through the same `id_map`."""
+        whole, row, shown = ranked.data, ranked.order[rank], ranked.shown
+        identity, opener = list(ranked.collection.files.items())[row]
+        matcher, names = matcher_of(as_network(opener(), {}), id_map), whole.rows.identifiers
+        # Its own rows are enough, with a sample of the others to tell their species.
+        wanted = np.isin(ranked.gene_of, ranked.members[[row]].indices)
+        wanted[:: 1 + len(names) // _SPECIES_SAMPLE] = True
+        match = matcher.link(whole.facts.table, np.where(wanted, names, ""))
+        data = place(whole.measurements, matcher, whole.facts.collapse, match)
+        network, scored = data.network, None
+        if len(network.edges) and not network.interactions.undecided:
+            scored = score_network(data, None, shown, RESTART.default, silent)
+        return cls(identity, rank, data, shown, scored)
+
+    def view(self, caption: str) -> View:
+        """Return the pathway's drawing, coloured by the data."""
+        data, scored, network = self.data, self.scored, self.data.network
+        assert network.load_drawing is not None
+        drawing = network.load_drawing()
+        if scored is None:
+            view = values_view(data, self.shown, drawing)
+        else:
+            flux, median = scored.scores.flux, scored.scores.median
+            view = scored.painted(drawing, colouring(data, self.shown, data.log2, flux, median))
+        title = f"{network.name} ({self.identity})".removesuffix(f" ({network.name})")
+        return replace(view, kind=f"{PAINTED}-{self.place + 1}", title=title, caption=[caption])
 
 
 @dataclass(frozen=True)
@@ -122,3 +169,18 @@ class Best(Findings):
         return draw_ranking(
             self.table[: len(self.standings)], self.data, self.data.conditions[self.shown], width
         )
+
+
+def _stacked_tables(painted: list[Painted]) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """Concatenate the pathways' edge tables, and their node tables."""
+    edges = {one.identity: edge_table(one.scored) for one in painted if one.scored}
+    nodes = {p.identity: p.scored.nodes if p.scored else value_table(p.data) for p in painted}
+    return _one_table(edges, ["source", "target"]), _one_table(nodes, ["name"])
+
+
+def _one_table(tables: dict[str, pd.DataFrame], least: list[str]) -> pd.DataFrame:
+    if not tables:
+        return pd.DataFrame(columns=[*least, "pathway"])
+    whole = pd.concat(table.assign(pathway=identity) for identity, table in tables.items())
+    whole.insert(len(least), "pathway", whole.pop("pathway"))
+    return whole.reset_index(drop=True)

@@ -1,27 +1,33 @@
-"""The public function, and what it returns."""
+"""`preview`: match a table to a network, and list the values that each option could take."""
 
-from dataclasses import dataclass
+from collections import Counter
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
 from typing import Unpack
 
 from cyplugin.analyses.common.matching import matcher_for
-from cyplugin.analyses.preview.offers import Offers, offers_of
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import NETWORK, OF_EDGES
 from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import as_columns
+from cyplugin.inputs.measuring.choosing import Choosing
+from cyplugin.inputs.measuring.groups import words
+from cyplugin.inputs.measuring.measure import prepare
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
-from cyplugin.inputs.reading import Reading
+from cyplugin.inputs.reading import Reading, names_in
 from cyplugin.inputs.tables.measurements import ValuesLike, read_values
 from cyplugin.inputs.tables.objects import with_pandas
+from cyplugin.inputs.tables.table import Table
 from cyplugin.inputs.values.assembly import node_values
+from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.summary import Summary
 
 
 @dataclass(frozen=True, repr=False)
 class Preview:
-    """What was understood, what stands in the way, and what there is to choose from."""
+    """How the inputs were read, any problem with them, and the names that options can take."""
 
     summary: Summary
     problem: str | None
@@ -81,3 +87,47 @@ def preview(
         weights=numeric_columns(network.edges),
         **vars(offers),
     )
+
+
+@dataclass(frozen=True)
+class Offers:
+    """The names that some options could take."""
+
+    keys: list[str] = field(default_factory=list)
+    columns: list[str] = field(default_factory=list)
+    controls: list[str] = field(default_factory=list)
+    groups: list[str] = field(default_factory=list)
+    samples: list[str] = field(default_factory=list)
+
+
+def offers_of(table: Table, matcher: Matcher, reading: Reading) -> Offers:
+    """List a table's columns or, if it is long or has a sample sheet, its conditions."""
+    numeric = numeric_columns(table.cells)
+    offers = Offers(list(table.cells.columns), numeric, numeric)
+    with suppress(InputError):
+        match = matcher.match(table, reading.get("key"))  # which may turn the table
+        choosing = prepare(match.table, match.key, matcher.id_map, reading)[1]
+        long, numeric = choosing.columns.long, numeric_columns(match.table.cells)
+        names = list(long.rows) if long else numeric
+        columns = [*names, *numeric] if long else numeric
+        controls = [*names, *_shared_words(names)]
+        offers = Offers(list(match.table.cells.columns), columns, controls, samples=names)
+        offers = _with_sheet(offers, choosing, names_in(reading.get("group")))
+    return offers
+
+
+def _with_sheet(offers: Offers, choosing: Choosing, group: list[str]) -> Offers:
+    sheet = choosing.sheet()[0]
+    offers = replace(offers, groups=list(sheet.cells.columns))
+    if not group and choosing.reading.get("samples") is None:
+        return offers
+    with suppress(InputError):
+        levels = list(sheet.levels(group, choosing.reading.get("block"))[1].unique())
+        return replace(offers, columns=levels, controls=[*levels, *_shared_words(levels)])
+    return offers
+
+
+def _shared_words(names: list[str]) -> list[str]:
+    """List the words that could mark the controls: those that several names have, but not all."""
+    counts = Counter(word for name in names for word in dict.fromkeys(words(name)))
+    return [word for word, count in counts.items() if 1 < count < len(names) and word not in names]

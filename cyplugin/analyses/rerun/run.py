@@ -25,8 +25,7 @@ from cyplugin.outputs.folder.record import versions
 from cyplugin.outputs.folder.writing import folder_of
 from cyplugin.outputs.tsv import tsv_chunks
 from cyplugin.resources import cache
-from cyplugin.resources.repeating import as_before
-from cyplugin.resources.using import using
+from cyplugin.resources.versions import as_before, using
 from cyplugin.result import Result, all_tables, with_positions
 from engine.base import silent
 

@@ -9,17 +9,7 @@ from flask import Flask
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.server.jobs import message_of
-from cyplugin.server.panel import (
-    checking,
-    form,
-    groups,
-    home,
-    inputs,
-    result,
-    search,
-    shelf,
-    waiting,
-)
+from cyplugin.server.panel import form, home, result, waiting
 from cyplugin.server.panel.addresses import run_at
 from cyplugin.server.panel.transfers import transfers
 from cyplugin.server.panel.widgets import button, in_the_panels_words, marks
@@ -61,7 +51,7 @@ def add_panel(server: Flask, bench: Bench) -> None:
             _show_error(error)
             return home.screen(bench)
 
-    for part in (home, form, inputs, shelf, search, groups, checking, waiting, result):
+    for part in (home, form, waiting, result):
         part.register(app, bench)
     server.register_blueprint(transfers(bench))
     app.init_app(server)
@@ -91,7 +81,7 @@ def _screen_of(bench: Bench, address: str) -> html.Main:
         return result.screen(run, bench.link(run))
     if job:
         bench.cancel(run)
-    return form.screen(run, bench.downloads, job.message if job else None)
+    return form.screen(run, bench, job.message if job else None)
 
 
 def _show_error(error: Exception) -> None:

@@ -12,7 +12,7 @@ from cyplugin.server.panel import controls, groups
 from cyplugin.server.panel.addresses import ADDRESS, run_at
 from cyplugin.server.panel.widgets import hint, in_the_panels_words, summary_table
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.checking import OFFERED, Check, check
+from cyplugin.server.runs.preflight import OFFERED, Check, check
 from cyplugin.server.runs.setup import Setup
 
 ANYWAY = "Run anyway"

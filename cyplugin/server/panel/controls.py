@@ -11,7 +11,7 @@ from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import VALUES
 from cyplugin.resources.catalogue import RESOURCES
 from cyplugin.server.panel.widgets import file_button, hint, named
-from cyplugin.server.runs.checking import OFFERED
+from cyplugin.server.runs.preflight import OFFERED
 
 _STEPS = (NETWORK.name, VALUES.name, COLLECTION.name)
 _PUBLIC: dict[str | None, str] = {"network": "network", "gene sets": "pathways"}

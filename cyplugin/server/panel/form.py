@@ -14,17 +14,17 @@ from cyplugin.server.panel import checking, controls, groups, inputs, search, sh
 from cyplugin.server.panel.addresses import ADDRESS, redraw, run_at
 from cyplugin.server.panel.widgets import button, clicked, named, top_bar
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.checking import check
 from cyplugin.server.runs.downloads import Downloads
+from cyplugin.server.runs.preflight import check
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
 
 _OPTIONS = {"option": ALL}
 
 
-def screen(run: Run, downloads: Downloads, failure: str | None) -> html.Main:
+def screen(run: Run, bench: Bench, failure: str | None) -> html.Main:
     """Build the form. `failure` is why the run stopped, if it just did."""
-    setup = run.setup
+    setup, downloads = run.setup, bench.downloads
     first = [_step("Your data", *inputs.data(setup)), _step("Your question", _questions(setup))]
     columns = [html.Div(first), html.Div(_last_steps(setup, downloads, failure), id="last")]
     parts = [top_bar(html.H1("New analysis")), html.Div(columns, className="columns")]
@@ -33,6 +33,8 @@ def screen(run: Run, downloads: Downloads, failure: str | None) -> html.Main:
 
 def register(app: Dash, bench: Bench) -> None:
     """Keep each choice as it is made."""
+    for part in (inputs, shelf, search, groups, checking):
+        part.register(app, bench)
 
     @app.callback(
         Output("files", "children"), Output("last", "children"), Input("question", "value"), ADDRESS

@@ -8,10 +8,9 @@ from cyplugin.bridge.client import Cytoscape
 from cyplugin.server.panel.addresses import address_of, go_to, redraw
 from cyplugin.server.panel.widgets import button, clicked, file_button, hint, top_bar
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.dropping import add_example
-from cyplugin.server.runs.listing import describe
 from cyplugin.server.runs.opening import open_current
-from cyplugin.server.runs.store import Run
+from cyplugin.server.runs.store import Run, describe
+from cyplugin.server.runs.uploads import add_example
 
 _ABOUT = (
     "Give CyFlux a table of the genes, proteins or phosphosites that you measured. It lays them "

@@ -9,8 +9,8 @@ from cyplugin.bridge.markers import markers, source_of
 from cyplugin.server.panel.addresses import ADDRESS, redraw, run_at
 from cyplugin.server.panel.widgets import button, clicked, file_button, hint, named
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.dropping import add_pasted
 from cyplugin.server.runs.setup import ROLES, Setup
+from cyplugin.server.runs.uploads import add_pasted
 
 _UNUSED = "not used"
 

@@ -13,8 +13,7 @@ from cyplugin.server.panel.widgets import button, clicked, in_the_panels_words, 
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.excerpt import download, zipped
 from cyplugin.server.runs.link import Link
-from cyplugin.server.runs.listing import describe
-from cyplugin.server.runs.store import Run
+from cyplugin.server.runs.store import Run, describe
 
 _ROUTES = 4
 _Message = dict[str, Any]

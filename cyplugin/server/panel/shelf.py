@@ -7,7 +7,7 @@ from cyplugin.analyses.pathways import COLLECTION
 from cyplugin.base.options import GET_GENES
 from cyplugin.resources import pathways
 from cyplugin.resources.catalogue import GROUPS, RESOURCES, named
-from cyplugin.resources.managing import fetched_by
+from cyplugin.resources.get import resources_of
 from cyplugin.server.panel.addresses import ADDRESS, redraw, run_at
 from cyplugin.server.panel.widgets import (
     button,
@@ -58,7 +58,7 @@ def gene_names(downloads: Downloads) -> list[Component]:
 
 def card(downloads: Downloads, name: str, title: str, about: str, *, chosen: bool) -> html.Div:
     """Show a resource with its licence, and with its download if there is one."""
-    job, licences = downloads.get(name), dict.fromkeys(part.licence for part in fetched_by(name))
+    job, licences = downloads.get(name), dict.fromkeys(part.licence for part in resources_of(name))
     where = "On this computer" if is_at_hand(name) else "Click to download"
     words = [
         html.B(title),

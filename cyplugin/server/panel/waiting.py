@@ -6,8 +6,7 @@ from cyplugin.server.jobs import Job
 from cyplugin.server.panel.addresses import ADDRESS, redraw, run_at
 from cyplugin.server.panel.widgets import button, clicked, hint, marks, top_bar
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.listing import describe
-from cyplugin.server.runs.store import Run
+from cyplugin.server.runs.store import Run, describe
 
 
 def screen(run: Run, job: Job) -> html.Main:

@@ -12,9 +12,9 @@ from cyplugin.base.options import Progress
 from cyplugin.base.options.delivery import Format
 from cyplugin.result import Result
 from cyplugin.server.jobs import Job
-from cyplugin.server.runs.arguments import arguments, lacking, sample_sheet
 from cyplugin.server.runs.downloads import Downloads
 from cyplugin.server.runs.link import Link
+from cyplugin.server.runs.preflight import arguments, lacking, sample_sheet
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run, Runs
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 import cyplugin
 from cyplugin.base.options import Progress
 from cyplugin.resources import cache, pathways
-from cyplugin.resources.managing import fetched_by
+from cyplugin.resources.get import resources_of
 from cyplugin.server.jobs import Job
 
 
@@ -47,4 +47,4 @@ class Downloads:
 
 def is_at_hand(name: str) -> bool:
     """Tell whether nothing is left to download for a name."""
-    return all(map(cache.current, fetched_by(name)))
+    return all(map(cache.current, resources_of(name)))

@@ -14,19 +14,22 @@ import re
 import shutil
 import threading
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
-from typing import Any
+from typing import Any, NamedTuple
 
 import platformdirs
 
+from cyplugin.analyses import ANALYSES
 from cyplugin.base.errors import InputError
+from cyplugin.base.options.networks import NETWORK
+from cyplugin.outputs.folder.reading import damage_errors, read_record
 from cyplugin.server.runs.setup import Setup
 
-_TIME = "%Y%m%d-%H%M%S"
+_TIME, _SHOWN = "%Y%m%d-%H%M%S", "%d %b %Y %H:%M:%S"
 _IDENTITY = re.compile(r"\d{8}-\d{6}-[0-9a-f]{12}")
 _EDITING = threading.RLock()
 
@@ -61,6 +64,12 @@ class Run:
     def setup(self) -> Setup:
         """What the user has chosen."""
         return Setup(**self.read("setup"))
+
+    @property
+    def title(self) -> str:
+        """A short name that tells this run from others: analysis, data, network and time."""
+        entry = describe(self)
+        return ", ".join(filter(None, [entry.analysis, entry.inputs, f"{self.created:{_SHOWN}}"]))
 
     @contextmanager
     def editing(self, *, even_if_started: bool = False) -> Iterator[Setup]:
@@ -137,3 +146,32 @@ def plain_name(name: str) -> str:
     ('a_b.csv', 'file')
     """
     return re.sub(r'[\x00-\x1f<>:"|?*]', "_", PureWindowsPath(name).name).strip(". ") or "file"
+
+
+class Entry(NamedTuple):
+    """A run in a few words."""
+
+    analysis: str
+    question: str
+    inputs: str
+
+
+def describe(run: Run) -> Entry:
+    """Name a run by its question and inputs: those of its setup, or else of its record."""
+    if run.read("setup") or not run.result.exists():
+        setup = run.setup
+        taken = (option for option in setup.command.options if option is not NETWORK)
+        data = [name for option in taken for name in setup.files_of(option)]
+        network = setup.network_name if NETWORK in setup.command.options else ""
+        return Entry(setup.question, setup.command.question, _inputs(data, network))
+    with damage_errors(run.result):
+        record = read_record(run.result)
+        names = {role: given["name"] for role, given in record["inputs"].items()}
+        command, network = ANALYSES.get(record["command"]), names.pop(NETWORK.name, "")
+        question = command.question if command else "Opened from Cytoscape"
+        shown = " (one view)" * ("shown" in record)
+        return Entry(record["command"] or "", question, _inputs(names.values(), network) + shown)
+
+
+def _inputs(data: Iterable[str], network: str) -> str:
+    return " on ".join(filter(None, [", ".join(data), network]))

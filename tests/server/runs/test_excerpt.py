@@ -12,8 +12,8 @@ from cyplugin.base.errors import InputError
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.outputs.page.folder import page_of
 from cyplugin.server.runs.excerpt import download, zipped
-from cyplugin.server.runs.listing import describe
 from cyplugin.server.runs.opening import open_files, open_folder, result_among
+from cyplugin.server.runs.store import describe
 from tests.outputs.page.actions import data_in
 from tests.samples import PATHWAY, VALUES
 from tests.server.actions import table_in

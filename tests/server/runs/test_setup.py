@@ -4,9 +4,9 @@ import pytest
 
 from cyplugin.base.errors import InputError
 from cyplugin.inputs.files import read_file, unpack
-from cyplugin.server.runs.checking import check
-from cyplugin.server.runs.dropping import add_files, add_pasted, role_of
+from cyplugin.server.runs.preflight import check
 from cyplugin.server.runs.setup import Setup
+from cyplugin.server.runs.uploads import add_files, add_pasted, role_of
 from tests.samples import PATHWAY, VALUES, write
 from tests.server.actions import finish, set_up
 

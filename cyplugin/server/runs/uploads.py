@@ -1,4 +1,4 @@
-"""Take files and pasted text into a run, each in the role that its contents suggest."""
+"""Add uploaded files and pasted text to a run, each in the role that its contents suggest."""
 
 import re
 from collections.abc import Callable, Mapping

@@ -1,4 +1,4 @@
-"""The public function: fetch, list, update and remove resources."""
+"""`get`: download, list, update and remove public resources."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ from engine.base import silent
 
 @dataclass(frozen=True)
 class Status:
-    """A resource, and what the cache has of it."""
+    """A resource, and its state in the cache."""
 
     name: str
     title: str
@@ -72,11 +72,13 @@ def get(
 def _resources(names: list[str], *, with_companions: bool) -> list[Resource]:
     """Take names as the analyses do, such as "omnipath+string:400"."""
     parts = (part.strip() for joined in names for part in str(joined).split("+"))
-    return [found for part in parts for found in fetched_by(part, with_companions=with_companions)]
+    return [
+        found for part in parts for found in resources_of(part, with_companions=with_companions)
+    ]
 
 
-def fetched_by(name: str, *, with_companions: bool = True) -> list[Resource]:
-    """List the resources that one name stands for."""
+def resources_of(name: str, *, with_companions: bool = True) -> list[Resource]:
+    """List the resources that a name stands for: a group's members, or one and its companions."""
     if group := GROUPS.get(name.lower()):
         return list(map(named, group.members))
     resource = named(without_cutoff(name))
@@ -84,10 +86,10 @@ def fetched_by(name: str, *, with_companions: bool = True) -> list[Resource]:
 
 
 def _fetch_all(resources: list[Resource], progress: Progress, update: bool) -> None:
-    """Try them all, so that one message has every file to fetch by hand."""
+    """Download every resource, and then raise one error that lists all that failed."""
     failures = []
     for resource in resources:
-        from cyplugin.resources.fetching import fetch  # requests is slow to import
+        from cyplugin.resources.download import fetch  # requests is slow to import
 
         try:
             fetch(resource, progress, update=update)
@@ -97,7 +99,7 @@ def _fetch_all(resources: list[Resource], progress: Progress, update: bool) -> N
         raise DownloadError(" ".join(failures))
 
 
-def _status(resource: Resource, before: cache.Copy | None) -> Status:
+def _status(resource: Resource, before: cache.CachedFile | None) -> Status:
     now = cache.current(resource)
     facts = resource.name, resource.title, resource.about, resource.licence
     return Status(*facts, now.version if now else None, cache.size(resource), now != before)
