@@ -9,9 +9,9 @@ from pygraphviz import AGraph
 import cyplugin
 from benchmarks.common import COHORT, DATA, NUTLIN, OMNIPATH, PANEL, STRING, heading, row
 from cyplugin.model.drawing import paths
-from cyplugin.views.filters.filtering import apply
-from cyplugin.views.pictures.picture import picture
-from cyplugin.views.pictures.primitives import extent
+from cyplugin.views.filters import apply
+from cyplugin.views.picture import picture
+from cyplugin.views.primitives import extent
 from tests.figures.geometry import crossings, under_nodes
 
 TUMOURS = DATA / "kinase_rppa" / "tcga_brca_rppa_410.tsv.gz"

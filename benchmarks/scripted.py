@@ -5,7 +5,7 @@ import pandas as pd
 
 import cyplugin
 from cyplugin.views import style
-from cyplugin.views.filters.filtering import distinct
+from cyplugin.views.filters import distinct
 from cyplugin.views.legend import Text, legend
 
 

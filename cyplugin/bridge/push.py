@@ -14,7 +14,7 @@ from cyplugin.bridge.results.opening import ONE_PUSH, Opened, open_views
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
 from cyplugin.views.columns import SourceColumns
-from cyplugin.views.filters.filtering import distinct
+from cyplugin.views.filters import distinct
 from cyplugin.views.view import View
 
 SourceState = Literal["unchanged", "edited", "closed"]

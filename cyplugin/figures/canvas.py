@@ -1,15 +1,41 @@
 """Placing things on a figure, in points from its top left corner."""
 
 import math
-from typing import Any
+from functools import cache
+from math import degrees
+from typing import Any, NamedTuple
 
+import numpy as np
+from matplotlib import font_manager, path, text
+from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 
+from cyplugin.model.drawing import Drawing
+from cyplugin.views.legend import Legend
+from cyplugin.views.primitives import Path, Primitive, Text, primitives
 from engine.base import Floats
+from engine.layout.segments import as_rows
 
 POINTS_PER_INCH = 72
 POINTS_PER_MM = POINTS_PER_INCH / 25.4
+
+
+SMALLEST_LABEL = 6.0
+"""In points. Journals refuse less."""
+EVERY_LETTER = ["DejaVu Sans", "STIXGeneral"]
+"""These come with matplotlib, and have the Greek letters and signs that Arial lacks."""
+_FAMILIES = {
+    "sans-serif": ["Arial", "Helvetica", "Liberation Sans"],
+    "serif": ["Times New Roman", "Liberation Serif", "DejaVu Serif"],
+    "monospace": ["Courier New", "Liberation Mono", "DejaVu Sans Mono"],
+}
+_NARROWED = 0.88
+"""Drawings are made for Arial, which is that much narrower than DejaVu Sans."""
+_ACROSS, _DOWN = 22.0, 8.0
+"""The least space between sections."""
 
 
 class Sheet(Figure):
@@ -43,3 +69,125 @@ def write(figure: Figure, left: float, top: float, text: str, **look: Any) -> No
     """Add text, which hangs from that point unless `look` aligns it otherwise."""
     width, height = figure.get_size_inches() * POINTS_PER_INCH
     figure.text(left / width, 1 - top / height, text, **{"va": "top", **look})
+
+
+def draw_drawing(axes: Axes, drawing: Drawing, scale: float, *, labelled: bool = True) -> None:
+    """Draw at `scale` points to a unit."""
+    parts = (part for mark in drawing.marks for part in primitives(mark))
+    draw_parts(axes, [part for part in parts if labelled or isinstance(part, Path)], scale)
+
+
+def draw_parts(axes: Axes, parts: list[Primitive], scale: float) -> None:
+    """Draw paths and text likewise."""
+    run: list[Path] = []
+    for part in parts:
+        if isinstance(part, Path):
+            if not run:
+                axes.add_artist(_Paths(run, scale))
+            run.append(part)
+        else:
+            axes.add_artist(_text(part, scale))
+            run = []
+
+
+class _Paths(Artist):
+    """Paths that follow each other. A patch for each would take several times as long."""
+
+    def __init__(self, paths: list[Path], scale: float) -> None:
+        super().__init__()
+        self.paths, self.scale = paths, scale
+
+    def draw(self, renderer: RendererBase) -> None:
+        transform, pen = self.get_transform().get_affine(), renderer.new_gc()
+        pen.set_snap(False)
+        pen.set_joinstyle("round")
+        for part in self.paths:
+            xy = as_rows(np.array(part.points, dtype=complex))
+            pen.set_foreground(part.colour or part.fill or "none")
+            pen.set_linewidth(part.thickness * self.scale)
+            pen.set_dashes(0, [length * self.scale for length in part.dashes] or None)
+            line = path.Path(xy, closed=len(xy) > 2 and part.points[0] == part.points[-1])
+            renderer.draw_path(pen, line, transform, to_rgba(part.fill) if part.fill else None)
+        pen.restore()
+
+
+def _text(part: Text, scale: float) -> text.Text:
+    label = part.label
+    families = _installed(label.family)
+    size = label.size * scale
+    if families == EVERY_LETTER:
+        size = max(size * _NARROWED, SMALLEST_LABEL if size >= SMALLEST_LABEL else 0)
+    look: dict[str, Any] = {
+        "horizontalalignment": label.align,
+        "family": families,
+        "size": size,
+        "weight": "bold" if label.bold else "normal",
+        "style": "italic" if label.italic else "normal",
+    }
+    return text.Text(
+        part.place.real,
+        part.place.imag,
+        label.text,
+        color=label.colour,
+        rotation=-degrees(label.rotation),
+        rotation_mode="anchor",
+        clip_on=False,
+        zorder=0,
+        **look,
+    )
+
+
+@cache
+def _installed(family: str) -> list[str]:
+    present = set(font_manager.get_font_names())
+    wanted = _FAMILIES.get(family, _FAMILIES["sans-serif"])
+    return [name for name in wanted if name in present][:1] + EVERY_LETTER
+
+
+class Spread(NamedTuple):
+    """Sections, each with its top left corner."""
+
+    sections: list[tuple[Legend, complex]]
+    height: float
+
+
+def draw_legend(figure: Figure, key: Legend, left: float, top: float, scale: float) -> None:
+    """Draw a legend with its corner `left` and `top` points from the figure's."""
+    draw_spread(figure, Spread([(key, 0j)], key.height), left, top, scale)
+
+
+def draw_spread(figure: Figure, spread: Spread, left: float, top: float, scale: float) -> None:
+    """Draw sections likewise."""
+    axes = canvas_at(figure, left, top, np.array([[0, 0], [100, 100]]), scale)  # nothing is clipped
+    marks = [mark.placed(corner, 1) for key, corner in spread.sections for mark in key.marks]
+    draw_parts(axes, marks, scale)
+
+
+def side_by_side(sections: list[Legend], width: float) -> Spread:
+    """Put sections in rows of at most `width`."""
+    placed: list[tuple[Legend, complex]] = []
+    left = top = bottom = 0.0
+    for section in sections:
+        if left and left + section.width > width:
+            left, top = 0, bottom + _DOWN
+        placed.append((section, complex(left, top)))
+        left, bottom = left + section.width + _ACROSS, max(bottom, top + section.height)
+    return Spread(placed, bottom)
+
+
+def draw_box(axes: Axes, numbers: Floats, place: float, colour: str, **look: Any) -> None:
+    """Draw a box that spans the quartiles, with whiskers to the 5th and 95th percentiles."""
+    thin = {"linewidth": 0.6}
+    axes.boxplot(
+        numbers,
+        positions=[place],
+        widths=0.32,
+        whis=(5, 95),
+        showfliers=False,
+        patch_artist=True,
+        manage_ticks=False,
+        boxprops=thin | {"facecolor": colour},
+        whiskerprops=thin,
+        capprops=thin,
+        **look,
+    )

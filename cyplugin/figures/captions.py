@@ -6,14 +6,12 @@ from functools import cached_property
 from matplotlib.figure import Figure
 
 from cyplugin.base.wording import counted
-from cyplugin.figures.canvas import write
-from cyplugin.figures.drawing import SMALLEST_LABEL
-from cyplugin.figures.legend import Spread, draw_spread, side_by_side
+from cyplugin.figures.canvas import SMALLEST_LABEL, Spread, draw_spread, side_by_side, write
 from cyplugin.inputs.values.sites import site_of
 from cyplugin.model.drawing import Label
 from cyplugin.model.drawing.lettering import wrapped
 from cyplugin.views.legend import sections
-from cyplugin.views.pictures.stripes import striped_conditions, stripes
+from cyplugin.views.stripes import striped_conditions, stripes
 from cyplugin.views.view import View
 
 _TITLE, _SUBTITLE, _LEADING, _GAP = 9.0, 6.5, 1.3, 5.0

@@ -22,7 +22,7 @@ from cyplugin.outputs.page.report import Report
 from cyplugin.result.findings import Findings
 from cyplugin.result.options import COUNT, REPLACE, SOURCE, TARGET
 from cyplugin.views.columns import SourceColumns
-from cyplugin.views.pictures.stripes import with_stripes
+from cyplugin.views.stripes import with_stripes
 from cyplugin.views.view import View
 from engine.base import Floats
 

@@ -1,7 +1,10 @@
 """One picture of a result: which nodes and edges, and the columns that the style reads."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, wraps
+from typing import Literal, TypeVar
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -11,19 +14,44 @@ from cyplugin.base.options.filters import CONDITION
 from cyplugin.model.condition import Condition, find_condition
 from cyplugin.model.drawing import Drawing
 from cyplugin.views import style
-from cyplugin.views.cells import value_columns
-from cyplugin.views.colouring import Colouring
-from cyplugin.views.ends import Ends
+from cyplugin.views.colour_scales import Colouring
+from cyplugin.views.columns import value_columns
 from engine.base import Bools, Floats, Ints
 from engine.layout import lay_out
 from engine.layout.boxes import spread, with_others_below
 
-_MOST_FLOWING = 60
+Side = Literal["highest", "lowest"]
 
+
+_MOST_FLOWING = 60
 PAINTED = "drawing"
 """The kind of a view that paints a drawing. Several in one result are numbered."""
 PAGE = np.array([1230.0, 1330.0])
 """How wide and high a view can be, for labels of 6 points on a journal's page."""
+_Found = TypeVar("_Found")
+
+
+@dataclass(frozen=True)
+class Ends:
+    """Marks a view that holds both ends of every condition's ranking, and says how deep."""
+
+    side: Side
+    """The end that it opens on."""
+    network: str
+    total: int
+    """How many edges were ranked."""
+    top: int
+    """How many it opens on, if the network has enough for both ends."""
+    depths: dict[str, int]
+    """For each condition, how many edges of either end it is sure to hold."""
+
+    def opening(self, side: Side, condition: str) -> int:
+        """Count the edges to open on. A small network's are shared out between the ends.
+
+        >>> Ends("highest", "n", 5, 100, {"4 h": 5}).opening("lowest", "4 h")
+        2
+        """
+        return min(self.top, (self.total + (side == "highest")) // 2, self.depths[condition])
 
 
 @dataclass(frozen=True, eq=False)
@@ -155,3 +183,16 @@ class View:
             drawn = lay_out(self.sizes[on], pairs, PAGE, own, self.flow)
             positions = with_others_below(drawn, self.sizes, on).round(1)
         return positions if fixed is None else np.where(np.isnan(fixed), positions, fixed)
+
+
+def once_per_view(work: Callable[[View], _Found]) -> Callable[[View], _Found]:
+    """Keep what a function returns for as long as its view lives. Callers must not change it."""
+    found: WeakKeyDictionary[View, _Found] = WeakKeyDictionary()
+
+    @wraps(work)
+    def remembering(view: View) -> _Found:
+        if view not in found:
+            found[view] = work(view)
+        return found[view]
+
+    return remembering

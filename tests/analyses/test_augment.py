@@ -14,9 +14,9 @@ import pytest
 import cyplugin
 from cyplugin.base import limits
 from cyplugin.outputs.cx2.document import to_cx2
-from cyplugin.views.filters import filtering
+from cyplugin.views import filters
 from cyplugin.views.legend import Text, legend
-from cyplugin.views.pictures.looks import edge_looks
+from cyplugin.views.visual_properties import edge_looks
 from engine import similarity
 from tests.samples import PATHWAY, aspects, write
 
@@ -239,7 +239,7 @@ def test_its_own_view_has_a_colour_for_each_origin_and_filters_by_type(widened):
     assert view.edges["colour"].nunique() == 4
     written = {mark.text for mark in legend(view).marks if isinstance(mark, Text)}
     assert {"kinases", "collectri", "binding", "pathways"} <= written
-    shown = filtering.apply(view, filtering.Filter(types=["transcriptional"]))
+    shown = filters.apply(view, filters.Filter(types=["transcriptional"]))
     assert np.flatnonzero(shown.edges).tolist() == [3, 4, 5]
 
 

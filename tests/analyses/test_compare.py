@@ -15,7 +15,7 @@ import cyplugin
 from cyplugin.figures.rendering import SETTINGS
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.views.legend import Text, legend
-from cyplugin.views.pictures.looks import edge_colours
+from cyplugin.views.visual_properties import edge_colours
 from engine.clustering import ward
 from tests.inputs.pathways.test_pathways import imported_as_network
 from tests.samples import write

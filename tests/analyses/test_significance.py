@@ -10,7 +10,7 @@ import pytest
 
 import cyplugin
 from cyplugin.outputs.folder.reading import read_results
-from cyplugin.views.filters.filtering import Filter, apply
+from cyplugin.views.filters import Filter, apply
 from tests.samples import PATHWAY, VALUES, dense_case
 
 

@@ -16,7 +16,7 @@ import cyplugin
 from cyplugin.figures.canvas import blank
 from cyplugin.figures.panels import draw_panels
 from cyplugin.figures.rendering import SETTINGS, render
-from cyplugin.views.pictures.looks import node_looks
+from cyplugin.views.visual_properties import node_looks
 from tests.samples import PATHWAY, VALUES, dense_case
 
 POINTS = 72 / 25.4

@@ -9,7 +9,7 @@ import pytest
 import cyplugin
 from cyplugin.outputs.cx2.document import to_cx2
 from cyplugin.views.legend import Text, legend
-from cyplugin.views.pictures.picture import picture
+from cyplugin.views.picture import picture
 from tests.figures.geometry import crossings, under_nodes
 from tests.figures.test_figures import POINTS, assert_no_text_overlaps_or_leaves_the_page, drawn
 from tests.samples import aspects

@@ -98,7 +98,7 @@ def test_conditions(refusal):
 
 
 def test_a_drawing_too_large_to_keep(refusal, monkeypatch):
-    monkeypatch.setattr("cyplugin.views.drawings.choice.MAX_DRAWING", 3)
+    monkeypatch.setattr("cyplugin.views.drawings.painting.MAX_DRAWING", 3)
     nodes = "".join(
         f'<node id="{name}" label="{name}"><graphics x="0" y="0"/></node>'
         for name in ("ATM", "TP53")

@@ -8,8 +8,7 @@ import cyplugin
 from cyplugin.analyses.flux import views as flux_views
 from cyplugin.analyses.reduce import view as reduced_views
 from cyplugin.outputs.folder.reading import read_results
-from cyplugin.views.filters.filtering import apply, distinct
-from cyplugin.views.filters.state import shown_in
+from cyplugin.views.filters import apply, distinct, shown_in
 from tests.samples import dense_case
 
 

@@ -10,8 +10,8 @@ import cyplugin
 from cyplugin.outputs.cx2.document import to_cx2
 from cyplugin.views import style
 from cyplugin.views.legend import Shape, legend
-from cyplugin.views.pictures.picture import picture
-from cyplugin.views.pictures.primitives import primitives
+from cyplugin.views.picture import picture
+from cyplugin.views.primitives import primitives
 from tests.samples import aspects
 
 

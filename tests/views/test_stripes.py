@@ -10,8 +10,8 @@ import cyplugin
 from cyplugin.outputs.cx2.document import to_cx2
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.views.legend import Text, legend
-from cyplugin.views.pictures.picture import picture
-from cyplugin.views.pictures.stripes import stripes
+from cyplugin.views.picture import picture
+from cyplugin.views.stripes import stripes
 from tests.samples import aspects
 
 EDGE = pd.DataFrame({"source": ["AKT1"], "target": ["TSC2"]})

@@ -7,7 +7,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.base.wording import counted
 from cyplugin.model.network import Network
-from cyplugin.views.cells import heads, node_columns, route_tips
+from cyplugin.views.columns import heads, node_columns, route_tips
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 

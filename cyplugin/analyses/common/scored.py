@@ -12,12 +12,10 @@ from cyplugin.model.network import Network
 from cyplugin.model.references import edge_references
 from cyplugin.model.scoring.scores import Scores
 from cyplugin.model.values import Values
-from cyplugin.views.cells import heads, node_columns, route_tips
-from cyplugin.views.colouring import Colouring, colouring
-from cyplugin.views.columns import SourceColumns, own_columns
-from cyplugin.views.drawings.painted import painted_view
-from cyplugin.views.drawings.rows import on_boxes, on_lines
-from cyplugin.views.filters.filtering import with_fdr
+from cyplugin.views.colour_scales import Colouring, colouring
+from cyplugin.views.columns import SourceColumns, heads, node_columns, own_columns, route_tips
+from cyplugin.views.drawings.painting import on_boxes, on_lines, painted_view
+from cyplugin.views.filters import with_fdr
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 

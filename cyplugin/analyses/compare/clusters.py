@@ -9,13 +9,12 @@ import pandas as pd
 
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.shuffled import Groups
-from cyplugin.analyses.compare.facts import Cluster
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CLUSTERED
 from cyplugin.base.options.methods import TOP
-from cyplugin.base.wording import counted
+from cyplugin.base.wording import Line, counted
 from cyplugin.model.condition import Condition
-from cyplugin.views.colouring import Colouring, colouring, scale_limit
+from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 from engine.clustering import Tree, extremes, rough_ward, ward
@@ -24,6 +23,65 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 _LEADING = 5
+
+
+@dataclass(frozen=True)
+class Cluster:
+    """Edges whose flux changes alike across the conditions."""
+
+    number: int
+    edges: int
+    leading: list[str]
+    """The nodes whose edges in the cluster carry most relative flux, in `condition`."""
+    condition: str
+    """Where its mean relative flux is furthest from 0."""
+    condition_title: str
+    mean: float
+    """That mean."""
+
+    @property
+    def name(self) -> str:
+        """What tables and views call it."""
+        return f"cluster {self.number}"
+
+    @property
+    def peak(self) -> str:
+        """Say where it is most extreme."""
+        return f"{'highest' if self.mean >= 0 else 'lowest'} in {self.condition_title}"
+
+
+@dataclass(frozen=True)
+class ClusterFacts:
+    """How the edges were chosen and clustered."""
+
+    top: int
+    conditions: int
+    edges: int
+    clusters: list[Cluster]
+
+    def lines(self) -> list[Line]:
+        """Return a heading and a sentence for each fact."""
+        chosen = (
+            f"{len(self.clusters)}, by Ward's method, of the {counted(self.edges, 'edge')} that "
+            f"are among the {self.top:,} highest or lowest of a condition"
+        )
+        return [("Clusters", chosen)] + [
+            (
+                "",
+                f"{cluster.name}: {', '.join(cluster.leading)} ({counted(cluster.edges, 'edge')}), "
+                f"{cluster.peak} ({cluster.mean:+.1f})",
+            )
+            for cluster in self.clusters
+        ]
+
+    def methods(self) -> str:
+        """Describe the clustering for a paper."""
+        return (
+            f"The {counted(self.edges, 'edge')} that were among the {self.top:,} highest or "
+            f"{self.top:,} lowest of any of the {self.conditions} conditions were clustered by "
+            "Ward's method on the Euclidean distances between their median-centred fluxes, and "
+            f"the tree was cut into {counted(len(self.clusters), 'cluster')}."
+        )
 
 
 @dataclass(frozen=True)

@@ -8,18 +8,43 @@ import numpy as np
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare import CONTRAST
-from cyplugin.analyses.compare.facts import ContrastFacts
 from cyplugin.base.errors import InputError
-from cyplugin.base.wording import say
+from cyplugin.base.wording import Line, say
 from cyplugin.model.condition import Condition
-from cyplugin.views.cells import value_columns
-from cyplugin.views.colouring import Colouring
+from cyplugin.views.colour_scales import Colouring
+from cyplugin.views.columns import value_columns
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 from engine.clustering import both_ends
 from engine.flux import median
 
 COLUMN = "differential_flux"
+
+
+@dataclass(frozen=True)
+class ContrastFacts:
+    """Which two conditions were contrasted, and how many edges are shown for each."""
+
+    first: str
+    second: str
+    higher: int
+    lower: int
+
+    @property
+    def shown(self) -> str:
+        """Say what the view holds."""
+        return f"the {self.higher:,} highest and {self.lower:,} lowest edges by differential flux"
+
+    def lines(self) -> list[Line]:
+        """Return a heading and a sentence for each fact."""
+        return [("Contrast", f"flux in {self.first} minus {self.second}, each less its median")]
+
+    def methods(self) -> str:
+        """Describe the contrast for a paper."""
+        return (
+            f"Differential flux was the median-centred flux in {self.first} minus that in "
+            f"{self.second}; {self.shown} were drawn."
+        )
 
 
 @dataclass(frozen=True)

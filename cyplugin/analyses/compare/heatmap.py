@@ -12,10 +12,9 @@ from matplotlib.figure import Figure
 from matplotlib.image import PcolorImage
 from scipy.optimize import isotonic_regression
 
-from cyplugin.analyses.compare.facts import Cluster
+from cyplugin.analyses.compare.clusters import Cluster
 from cyplugin.base.wording import counted
-from cyplugin.figures.canvas import axes_at, blank, canvas_at
-from cyplugin.figures.legend import draw_legend
+from cyplugin.figures.canvas import axes_at, blank, canvas_at, draw_legend
 from cyplugin.model.drawing import Label
 from cyplugin.model.drawing.lettering import width_of
 from cyplugin.views import style

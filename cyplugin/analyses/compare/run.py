@@ -11,9 +11,8 @@ from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scoring import conditions_of, edge_table, score_network, summary_of
 from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare import CLUSTERS, COMPARE, CONTRAST
-from cyplugin.analyses.compare.clusters import Clustering, cluster_edges
+from cyplugin.analyses.compare.clusters import ClusterFacts, Clustering, cluster_edges
 from cyplugin.analyses.compare.contrast import COLUMN, Contrast
-from cyplugin.analyses.compare.facts import ClusterFacts
 from cyplugin.analyses.flux import FLUX
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress

@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.choosing import causes, links_in_order
 from cyplugin.analyses.explain.facts import Count, Finding, ResponseFacts
 from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION
 from cyplugin.analyses.explain.response import Response
 from cyplugin.analyses.explain.rows import Placed
 from cyplugin.analyses.explain.targets import LEAST_TARGETS
+from cyplugin.analyses.explain.views import causes, links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Message, counted, say

@@ -25,7 +25,7 @@ from cyplugin.inputs.reading import Reading
 from cyplugin.inputs.tables.measurements import ValuesLike
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
-from cyplugin.views.drawings.choice import drawing_for
+from cyplugin.views.drawings.painting import drawing_for
 from cyplugin.views.view import View
 from engine.base import silent
 

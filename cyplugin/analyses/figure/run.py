@@ -22,8 +22,8 @@ from cyplugin.outputs.folder.contents import named_views
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.outputs.folder.writing import folder_of
 from cyplugin.result import Result
-from cyplugin.views.filters.filtering import Filter
-from cyplugin.views.pictures.stripes import with_stripes
+from cyplugin.views.filters import Filter
+from cyplugin.views.stripes import with_stripes
 from cyplugin.views.view import View
 
 

@@ -11,8 +11,7 @@ from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 from matplotlib.ticker import StrMethodFormatter
 
-from cyplugin.figures.boxplot import draw_box
-from cyplugin.figures.canvas import blank
+from cyplugin.figures.canvas import blank, draw_box
 from cyplugin.views import style
 from engine.base import Floats, Ints
 

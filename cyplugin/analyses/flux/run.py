@@ -28,8 +28,7 @@ from cyplugin.outputs.folder.contents import Chart
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.columns import SourceColumns
-from cyplugin.views.drawings.choice import drawing_for
-from cyplugin.views.drawings.painted import value_table, values_view
+from cyplugin.views.drawings.painting import drawing_for, value_table, values_view
 from cyplugin.views.view import View
 from engine.base import silent
 from engine.clustering import both_ends

@@ -10,11 +10,10 @@ import numpy as np
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
-from cyplugin.views.colouring import Colouring, colouring
-from cyplugin.views.ends import Ends, Side
-from cyplugin.views.filters import captions
-from cyplugin.views.filters.ranking import with_ranks
-from cyplugin.views.view import View
+from cyplugin.views import captions
+from cyplugin.views.colour_scales import Colouring, colouring
+from cyplugin.views.filters import with_ranks
+from cyplugin.views.view import Ends, Side, View
 from engine.base import Ints
 from engine.clustering import both_ends
 

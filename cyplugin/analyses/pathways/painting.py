@@ -14,8 +14,8 @@ from cyplugin.inputs.networks.reading import as_network
 from cyplugin.inputs.values.assembly import place
 from cyplugin.inputs.values.id_map import IdMap
 from cyplugin.model.values import Values
-from cyplugin.views.colouring import colouring
-from cyplugin.views.drawings.painted import value_table, values_view
+from cyplugin.views.colour_scales import colouring
+from cyplugin.views.drawings.painting import value_table, values_view
 from cyplugin.views.view import PAINTED, View
 from engine.base import silent
 

@@ -26,7 +26,7 @@ from cyplugin.outputs.folder.contents import Chart
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
-from cyplugin.views.drawings.painted import on_one_scale
+from cyplugin.views.drawings.painting import on_one_scale
 from cyplugin.views.view import View
 from engine.base import silent
 

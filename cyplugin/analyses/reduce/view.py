@@ -11,13 +11,11 @@ from cyplugin.model.drawing import Drawing
 from cyplugin.model.network import Network
 from cyplugin.model.scoring.scores import Scores, medians
 from cyplugin.model.values import Values
-from cyplugin.views.cells import heads, node_columns, route_tips
-from cyplugin.views.colouring import Colouring, colouring, scale_limit
-from cyplugin.views.columns import own_columns
-from cyplugin.views.drawings.choice import drawing_for
+from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
+from cyplugin.views.columns import heads, node_columns, own_columns, route_tips
 from cyplugin.views.drawings.overlay import overlaid
-from cyplugin.views.drawings.rows import as_drawn
-from cyplugin.views.filters.filtering import with_fdr
+from cyplugin.views.drawings.painting import as_drawn, drawing_for
+from cyplugin.views.filters import with_fdr
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes

@@ -16,13 +16,19 @@ from matplotlib.patches import Patch
 from cyplugin.analyses.validate.facts import Contrast
 from cyplugin.analyses.validate.pairs import Pairs
 from cyplugin.base.wording import counted
-from cyplugin.figures.boxplot import draw_box
-from cyplugin.figures.canvas import axes_at, blank, canvas_at, write
-from cyplugin.figures.drawing import SMALLEST_LABEL, draw_drawing
+from cyplugin.figures.canvas import (
+    SMALLEST_LABEL,
+    axes_at,
+    blank,
+    canvas_at,
+    draw_box,
+    draw_drawing,
+    write,
+)
 from cyplugin.model.drawing import WHITE, Box, Drawing
 from cyplugin.views import style
-from cyplugin.views.pictures.picture import node_boxes
-from cyplugin.views.pictures.primitives import extent
+from cyplugin.views.picture import node_boxes
+from cyplugin.views.primitives import extent
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.views.filters.sliders import EDGE_TAG, OPENING_DETAIL
+from cyplugin.views.storage import EDGE_TAG, OPENING_DETAIL
 from cyplugin.views.view import View
 
 NAME, BY_FLUX = "CyFlux", "CyFlux by flux"

@@ -19,7 +19,7 @@ from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.cx2 import aspects_of
 from cyplugin.outputs.cx2.colours import OF_CONDITION
 from cyplugin.outputs.cx2.document import cells
-from cyplugin.views.stored import PARKED
+from cyplugin.views.storage import PARKED
 from engine.base import Bools
 
 Fingerprints = dict[str, str]

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cyplugin.bridge.markers import run_hash
 from cyplugin.bridge.results.open_result import OpenResult
-from cyplugin.views.stored import describe
+from cyplugin.views.storage import describe
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 

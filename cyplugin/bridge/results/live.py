@@ -19,9 +19,9 @@ from cyplugin.bridge.results.open_result import OpenResult
 from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.bridge.tables import Tables
 from cyplugin.outputs.folder.snapshot import plain
-from cyplugin.views.filters import filtering
-from cyplugin.views.filters.filtering import Filter, Shown
-from cyplugin.views.stored import describe
+from cyplugin.views import filters
+from cyplugin.views.filters import Filter, Shown
+from cyplugin.views.storage import describe
 
 _USUAL = {option.name: option.default for option in FILTERS}
 
@@ -64,7 +64,7 @@ class OpenView:
         That is no change of the user's: a result that `clean` would have removed, it still does.
         """
         now, self._last = self.read(), None
-        shown, tables = filtering.apply(now.view, wanted), now.tables
+        shown, tables = filters.apply(now.view, wanted), now.tables
         asked = {name: value for name, value in wanted.items() if value != _USUAL[name]}
         notes = {"filter": json.dumps(asked, default=plain) if asked else ""}
         left = fingerprints.noted(now.markers)

@@ -16,7 +16,7 @@ from cyplugin.bridge.results.building import is_our_style
 from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.bridge.tables import Tables, as_read
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.views.stored import PARKED, restore
+from cyplugin.views.storage import PARKED, restore
 from cyplugin.views.view import View
 from engine.base import Bools, Floats
 

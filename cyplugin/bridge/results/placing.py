@@ -8,9 +8,9 @@ from cyplugin.bridge.results import looks
 from cyplugin.bridge.results.history import MOSTLY
 from cyplugin.bridge.results.open_result import OpenResult
 from cyplugin.outputs.cx2.drawing import handles
-from cyplugin.views.filters.filtering import Shown
-from cyplugin.views.pictures.courses import bends
-from cyplugin.views.stored import PARKED
+from cyplugin.views.filters import Shown
+from cyplugin.views.picture import bends
+from cyplugin.views.storage import PARKED
 from engine.base import Bools, Floats
 from engine.layout.boxes import bounds
 

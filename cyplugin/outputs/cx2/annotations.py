@@ -11,7 +11,7 @@ import numpy as np
 from cyplugin.inputs.drawings.annotations import CAPTION, HEADING, LEGEND
 from cyplugin.model.drawing import Label, Mark, opacity, paths
 from cyplugin.views import legend
-from cyplugin.views.pictures.primitives import Path, Primitive, Text, corners_of, primitives
+from cyplugin.views.primitives import Path, Primitive, Text, corners_of, primitives
 from cyplugin.views.view import View
 from engine.base import Floats
 

@@ -5,10 +5,10 @@ import json
 import numpy as np
 import pandas as pd
 
-from cyplugin.views.pictures.looks import node_looks, styled_edges, styled_nodes
-from cyplugin.views.pictures.primitives import BAR_COLOUR, BAR_HEIGHT, BAR_WIDTH
-from cyplugin.views.pictures.stripes import stripes
+from cyplugin.views.primitives import BAR_COLOUR, BAR_HEIGHT, BAR_WIDTH
+from cyplugin.views.stripes import stripes
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import node_looks, styled_edges, styled_nodes
 
 OF_CONDITION = (
     *("value", "has_value", "changed", "stripes", "stripe_marks"),

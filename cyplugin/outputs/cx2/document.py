@@ -18,14 +18,13 @@ from cyplugin.outputs.cx2.colours import colour_columns
 from cyplugin.outputs.cx2.drawing import decoration, edge_looks, handles, node_looks, with_defaults
 from cyplugin.outputs.cx2.style import editor_properties, visual_properties
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.filters.sliders import EDGE_TAG, slider_columns
-from cyplugin.views.pictures.courses import bends
-from cyplugin.views.pictures.looks import fitted_style, styled_edges
-from cyplugin.views.pictures.primitives import extent
-from cyplugin.views.stored import PARKED, describe
+from cyplugin.views.picture import bends
+from cyplugin.views.primitives import extent
+from cyplugin.views.storage import EDGE_TAG, PARKED, describe, slider_columns
 from cyplugin.views.style import Mapping as StyleMapping
 from cyplugin.views.style import Property, Style
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import fitted_style, styled_edges
 from engine.base import Floats
 from engine.layout.boxes import bounds
 

@@ -18,8 +18,8 @@ from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.drawing import Drawing
 from cyplugin.outputs.cx2.document import DRAWING
 from cyplugin.outputs.folder.writing import FORMAT, RECORD
-from cyplugin.views.drawings import painted
-from cyplugin.views.stored import restore
+from cyplugin.views.drawings import painting
+from cyplugin.views.storage import restore
 from cyplugin.views.view import View
 from engine.base import Floats
 
@@ -99,4 +99,4 @@ def _view(path: Path) -> View:
     if stored := cx.get_opaque_aspect(DRAWING):
         return replace(view, drawing=Drawing.from_data(stored[0]))
     # Up to release 0.2.0 there was only the CX2's own style.
-    return painted.on_found_drawing(view, drawing_in(document))
+    return painting.on_found_drawing(view, drawing_in(document))

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cyplugin.model.condition import Condition, Quantity
 from cyplugin.model.readings import from_cell
-from cyplugin.views.colouring import Colouring
+from cyplugin.views.colour_scales import Colouring
 
 _DIGITS = 4
 

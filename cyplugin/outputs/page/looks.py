@@ -6,10 +6,10 @@ from typing import Any, TypeVar
 
 from cyplugin.model.drawing import Box, Drawing, Label, Line
 from cyplugin.outputs.page import parts
-from cyplugin.views.pictures.looks import NodeLook, edge_colours, node_looks
-from cyplugin.views.pictures.picture import dressed
-from cyplugin.views.pictures.primitives import primitives
+from cyplugin.views.picture import dressed
+from cyplugin.views.primitives import primitives
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import NodeLook, edge_colours, node_looks
 
 _Look = TypeVar("_Look", bound=Hashable)
 

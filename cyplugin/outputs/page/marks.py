@@ -9,10 +9,9 @@ import numpy as np
 from cyplugin.model.drawing import Box, Line, Mark
 from cyplugin.outputs.page import parts
 from cyplugin.outputs.page.looks import EdgeLooks, NodeLooks
-from cyplugin.views.legend import sections
-from cyplugin.views.legend.sheet import Legend
-from cyplugin.views.pictures.picture import picture
-from cyplugin.views.pictures.primitives import extent, lettering, primitives
+from cyplugin.views.legend import Legend, sections
+from cyplugin.views.picture import picture
+from cyplugin.views.primitives import extent, lettering, primitives
 from cyplugin.views.view import View
 from engine.base import Bools, Floats
 

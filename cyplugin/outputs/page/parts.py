@@ -4,8 +4,8 @@ from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from cyplugin.model.drawing import Line
-from cyplugin.views.pictures import marks
-from cyplugin.views.pictures.primitives import Path, Primitive
+from cyplugin.views import primitives
+from cyplugin.views.primitives import Path, Primitive
 
 _FAMILIES = {
     "sans-serif": "Arial, Helvetica, 'Liberation Sans', sans-serif",
@@ -55,7 +55,7 @@ class Pen(NamedTuple):
     def as_data(self) -> dict[str, Any]:
         """Describe it."""
         is_double = self.style == "double"
-        dashes = () if is_double else marks.dashes(self.style)
+        dashes = () if is_double else primitives.dashes(self.style)
         return {
             "width": self.thickness * (3 if is_double else 1),
             "is_double": is_double,
@@ -69,7 +69,7 @@ class Pen(NamedTuple):
 def _head(shape: str) -> dict[str, Any] | None:
     if shape == "none":
         return None
-    head = marks.head(shape)
+    head = primitives.head(shape)
     wires = [*head.wires, (*head.corners, *head.corners[:1])] if head.is_open else head.wires
     return {
         "corners": points(corner - head.clearance for corner in head.corners),

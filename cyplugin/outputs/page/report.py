@@ -14,7 +14,7 @@ from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.record import versions
 from cyplugin.outputs.page.columns import plain
 from cyplugin.outputs.page.views import view_data
-from cyplugin.views.filters.filtering import distinct
+from cyplugin.views.filters import distinct
 from cyplugin.views.view import View
 
 

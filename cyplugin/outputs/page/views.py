@@ -11,13 +11,21 @@ from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Line
 from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
-from cyplugin.views.filters.criteria import changed_nodes, types_of
-from cyplugin.views.filters.filtering import with_fdr
-from cyplugin.views.filters.openings import has_own_edges, opening, opening_caption, own_ranks
-from cyplugin.views.filters.ranking import depth_of, flux_of, tie_order
-from cyplugin.views.pictures.looks import styled_edges
-from cyplugin.views.pictures.marks import head
+from cyplugin.views.filters import (
+    changed_nodes,
+    depth_of,
+    flux_of,
+    has_own_edges,
+    opening,
+    opening_caption,
+    own_ranks,
+    tie_order,
+    types_of,
+    with_fdr,
+)
+from cyplugin.views.primitives import head
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import styled_edges
 
 
 def view_data(view: View) -> dict[str, Any]:

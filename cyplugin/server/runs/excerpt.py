@@ -22,8 +22,7 @@ from cyplugin.outputs.folder.writing import write_folder
 from cyplugin.outputs.page.folder import report_of
 from cyplugin.outputs.page.report import Report
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.filters.shown import Shown
-from cyplugin.views.filters.state import shown_in
+from cyplugin.views.filters import Shown, shown_in
 from cyplugin.views.view import View
 
 _FOR_THE_STYLE = [

@@ -21,10 +21,10 @@ from cyplugin.result import Result
 from cyplugin.server.runs.excerpt import on_screen
 from cyplugin.server.runs.follower import Follower
 from cyplugin.server.runs.store import Run
-from cyplugin.views.filters.filtering import distinct
+from cyplugin.views.filters import distinct
 
 State = Mapping[str, Any]
-"""What the viewer shows. See `cyplugin.views.filters.state`."""
+"""What the viewer shows. See `cyplugin.views.filters`."""
 
 
 class Link:

@@ -18,7 +18,7 @@ from cyplugin.outputs.folder.writing import RECORD, folder_of
 from cyplugin.outputs.page.report import Report
 from cyplugin.server.runs.excerpt import write_view
 from cyplugin.server.runs.store import Run, Runs, plain_name
-from cyplugin.views.drawings import painted
+from cyplugin.views.drawings import painting
 
 
 def open_folder(runs: Runs, folder: Path) -> Run:
@@ -72,7 +72,7 @@ def open_current(runs: Runs, cytoscape: Cytoscape) -> Run:
             return earlier
     if view.is_painted:
         suids = now.tables.node_suids.tolist(), now.tables.edge_suids.tolist()
-        view = painted.on_found_drawing(view, pull_drawing(cytoscape, suid, *suids))
+        view = painting.on_found_drawing(view, pull_drawing(cytoscape, suid, *suids))
     source = found.get("source_name") or found["name"]
     record = {
         "command": None,

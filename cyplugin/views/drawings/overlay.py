@@ -18,11 +18,17 @@ from cyplugin.model.drawing import Box, Drawing, Line, Mark
 from cyplugin.model.drawing.detours import around, crossed
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
-from cyplugin.views.cells import node_columns
+from cyplugin.views.columns import node_columns
 from cyplugin.views.drawings import emphasis
-from cyplugin.views.drawings.painted import named, value_table, view_of
-from cyplugin.views.drawings.rows import as_drawn, on_boxes, on_lines
-from cyplugin.views.drawings.sites import with_sites
+from cyplugin.views.drawings.painting import (
+    as_drawn,
+    named,
+    on_boxes,
+    on_lines,
+    value_table,
+    view_of,
+    with_sites,
+)
 from cyplugin.views.view import View
 from engine.base import Ints
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from cyplugin.views.filters.filtering import apply
+from cyplugin.views.filters import apply
 
 
 @pytest.fixture(scope="module")

@@ -10,7 +10,7 @@ from scipy import stats
 
 import cyplugin
 from cyplugin.outputs.folder.reading import read_views
-from cyplugin.views.filters.filtering import apply
+from cyplugin.views.filters import apply
 
 COLUMNS = ["source", "target", "sign", "mechanism", "residue"]
 CASCADE = pd.DataFrame(

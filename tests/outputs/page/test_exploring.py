@@ -10,8 +10,8 @@ from matplotlib.image import imread
 
 import cyplugin
 from cyplugin.outputs.folder.reading import read_views
-from cyplugin.views.filters.state import shown_in
-from cyplugin.views.pictures.looks import node_looks
+from cyplugin.views.filters import shown_in
+from cyplugin.views.visual_properties import node_looks
 from tests.outputs.page.actions import find, place_of, report_of, rows_of, visit
 from tests.samples import dense_case
 from tests.views.test_filtering import simple_case

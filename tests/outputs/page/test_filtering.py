@@ -8,8 +8,7 @@ import cyplugin
 from cyplugin.analyses.flux import views as flux_views
 from cyplugin.outputs.page.document import page as page_for
 from cyplugin.outputs.page.report import Report
-from cyplugin.views.filters.criteria import changed_nodes, types_of
-from cyplugin.views.filters.filtering import apply
+from cyplugin.views.filters import apply, changed_nodes, types_of
 from tests.outputs.folder.test_released import RELEASED
 from tests.outputs.page.actions import SHOWN, visit
 from tests.samples import dense_case

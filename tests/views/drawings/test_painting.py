@@ -5,8 +5,8 @@ import json
 import cyplugin
 from cyplugin.model.drawing import Box
 from cyplugin.outputs.folder.reading import read_results
-from cyplugin.views.drawings.painted import on_one_scale
-from cyplugin.views.pictures.picture import picture
+from cyplugin.views.drawings.painting import on_one_scale
+from cyplugin.views.picture import picture
 from tests import samples
 from tests.inputs.gpml import box, group, line, pathway, point
 from tests.samples import aspects, write

@@ -1,4 +1,4 @@
-// The title and caption that are true of a filtered view: `views/filters/captions.py`.
+// The title and caption that are true of a filtered view: `views/captions.py`.
 
 import { fromEnd } from "./filtering.js";
 import { capitalised, counted, grouped } from "./wording.js";

@@ -1,4 +1,4 @@
-// Which of a view's edges and nodes to show. A test holds it to `views/filters/filtering.py`.
+// Which of a view's edges and nodes to show. A test holds it to `views/filters.py`.
 
 import { captionOf, titleOf } from "./captions.js";
 

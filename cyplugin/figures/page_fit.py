@@ -7,9 +7,9 @@ from itertools import chain
 import numpy as np
 
 from cyplugin.base.wording import counted
-from cyplugin.views.filters.shown import Shown
-from cyplugin.views.pictures.picture import picture
-from cyplugin.views.pictures.primitives import extent
+from cyplugin.views.filters import Shown
+from cyplugin.views.picture import picture
+from cyplugin.views.primitives import extent
 from cyplugin.views.view import View
 from engine.base import Bools, Floats
 from engine.layout import has_room, lay_out

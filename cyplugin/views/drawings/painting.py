@@ -1,27 +1,57 @@
-"""Values and scores on a drawing. The nodes and edges of such a view are its boxes and lines."""
+"""Whether a network's own drawing is painted."""
 
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.errors import CytoscapeError, InputError
+from cyplugin.base.limits import MAX_DRAWING, MAX_VIEW_EDGES
+from cyplugin.base.options.delivery import KEEP_LAYOUT
 from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
+from cyplugin.inputs.pathways.states import is_phosphosite, phosphates
 from cyplugin.model.cells import text
 from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Box, Drawing, Line
-from cyplugin.model.network import Network
+from cyplugin.model.network import Drawn, Network
 from cyplugin.model.values import Values
 from cyplugin.views import style
-from cyplugin.views.cells import heads, node_columns
-from cyplugin.views.colouring import Colouring, colouring, scale_limit
-from cyplugin.views.columns import own_columns
+from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
+from cyplugin.views.columns import heads, node_columns, own_columns
 from cyplugin.views.drawings import emphasis
-from cyplugin.views.drawings.rows import as_drawn, on_boxes, on_lines
-from cyplugin.views.drawings.sites import with_sites
-from cyplugin.views.filters.filtering import with_fdr
+from cyplugin.views.filters import with_fdr
 from cyplugin.views.view import PAINTED, View
 from engine.base import Bools, Ints
+
+_MOST_NODES, _MOST_EDGES, _MOST_EDGES_PER_NODE = 500, 1_000, 3
+"""Beyond these a network is a hairball, unless a curator drew it."""
+
+
+def drawing_for(network: Network, keep_layout: bool | None) -> Drawing | None:
+    """Return the drawing to paint. Unless the user has chosen, that is one which can be read."""
+    drawn, load = as_drawn(network).network, network.load_drawing
+    nodes, edges = len(drawn.nodes), len(drawn.edges)
+    if keep_layout:
+        if load is None:
+            advice = " needs a network in Cytoscape, or a file with positions."
+            raise InputError(f"{network.name} has no drawing to keep. ", KEEP_LAYOUT, advice)
+        if nodes + edges >= MAX_DRAWING:
+            raise InputError(KEEP_LAYOUT, f" works below {MAX_DRAWING:,} nodes and edges together.")
+        return load()
+    is_clear = nodes <= _MOST_NODES and edges <= min(_MOST_EDGES, _MOST_EDGES_PER_NODE * nodes)
+    if (
+        keep_layout is None
+        and load
+        and (is_clear or (is_diagram(drawn) and edges <= MAX_VIEW_EDGES))
+    ):
+        with suppress(InputError, CytoscapeError):  # it has no view, or is no longer open
+            drawing = load()
+            is_laid_out = 2 * len({box.centre for box in drawing.nodes.values()}) > nodes
+            return drawing if is_laid_out else None
+    return None
 
 
 def painted_view(
@@ -172,3 +202,87 @@ def _members(drawing: Drawing, boxes: pd.DataFrame, pairs: Ints) -> list[str]:
 def _with_own(table: pd.DataFrame, source: pd.DataFrame) -> pd.DataFrame:
     own = own_columns(source, np.arange(len(source)))
     return table.drop(columns=own.columns, errors="ignore").join(own)
+
+
+def as_drawn(network: Network) -> Drawn:
+    """Return a network's boxes and lines. Where it has no notation, those are its own rows."""
+    edges = np.arange(len(network.edges)).repeat(2).reshape(-1, 2)
+    return network.drawn or Drawn(network, np.arange(len(network.nodes)), edges)
+
+
+def on_boxes(network: Network, nodes: pd.DataFrame) -> pd.DataFrame:
+    """Give every box its node's cells. `nodes` is indexed by the network's rows."""
+    flags = dict.fromkeys(nodes.columns.intersection(["has_value"]), "boolean")
+    return nodes.astype(flags).reindex(as_drawn(network).node_of).reset_index(drop=True)
+
+
+def on_lines(edges: pd.DataFrame, line_and_edge: Ints, count: int) -> pd.DataFrame:
+    """Give each of `count` lines the mean of its edges' numbers, and the best of their tests.
+
+    Words are those of its best edge.
+    """
+    if "rank" in edges:
+        line_and_edge = line_and_edge[np.argsort(edges["rank"].to_numpy()[line_and_edge[:, 1]])]
+    line, edge = line_and_edge.T
+
+    def summary(name: str) -> str:
+        if edges[name].dtype.kind != "f":
+            return "first"
+        return "min" if name == "rank" or name.partition("_")[0] in ("p", "fdr") else "mean"
+
+    how = {name: summary(name) for name in edges.columns}
+    lines: pd.DataFrame = edges.iloc[edge].groupby(line).agg(how)
+    return lines.reindex(range(count))
+
+
+def with_sites(
+    boxes: pd.DataFrame, data: Values, drawing: Drawing, shown: Condition
+) -> tuple[pd.DataFrame, Bools]:
+    """Fill in the columns of each phosphate whose molecule has them. Also mark all phosphates.
+
+    A table without sites marks none, so the states stay as the curator drew them.
+    """
+    drawn, is_phosphate = data.network.drawn, np.zeros(len(boxes), dtype=bool)
+    if drawn is None or not data.measurements.features.distinct:
+        return boxes, is_phosphate
+    found = phosphates(drawn.network, drawing)
+    is_phosphate[[phosphate.state for phosphate in found]] = True
+    on_each_box, rows_of = Counter(phosphate.owner for phosphate in found), {}
+    for state, owner, site in found:
+        is_clear = site or on_each_box[owner] == 1
+        if is_clear and pd.notna(boxes["label"].iat[owner]):
+            rows_of[state] = _rows(data, drawn.node_of[owner], site)
+    rows_of = {state: rows for state, rows in rows_of.items() if rows}
+    if rows_of:
+        table = pd.DataFrame([_cells(data, rows) for rows in rows_of.values()])
+        states = node_columns(table, table["name"], shown).set_axis(list(rows_of))
+        boxes = boxes.copy()
+        boxes.loc[states.index, states.columns] = states
+    return boxes, is_phosphate
+
+
+def _rows(data: Values, node: int, site: str) -> list[int]:
+    """Find the rows that measure a site, with the fewest others. No site means the only one."""
+    links, features = data.rows.links, data.measurements.features
+    named = {}
+    for row in links.row[(links.node == node) & data.measurements.has_value[links.row]].tolist():
+        by_gene = dict(zip(features.genes[row], features.sites[row], strict=False))
+        sites = by_gene.get(data.network.names[node], set().union(*features.sites[row]))
+        if site in sites if site else any(map(is_phosphosite, sites)):
+            named[row] = frozenset(sites)
+    if not site and len(set(named.values())) > 1:
+        return []
+    fewest = min(map(len, named.values()), default=0)
+    return [row for row, sites in named.items() if len(sites) == fewest]
+
+
+def _cells(data: Values, rows: list[int]) -> dict[str, object]:
+    measurements = data.measurements
+    means = pd.DataFrame(measurements.change[:, rows]).mean(axis=1)
+    fdr = measurements.fdr
+    least = None if fdr is None else np.fmin.reduce(fdr[:, rows], axis=1, keepdims=True)
+    changed = measurements.count_as_changed(means.to_numpy()[:, None], least)
+    cells: dict[str, object] = {"name": measurements.features.labels[rows[0]]}
+    for condition, mean, has_changed in zip(data.conditions, means, changed[:, 0], strict=True):
+        cells |= {condition.column("value"): mean, condition.column("changed"): has_changed}
+    return cells

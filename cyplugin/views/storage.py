@@ -6,16 +6,21 @@ from dataclasses import asdict, replace
 import numpy as np
 import pandas as pd
 
-from cyplugin.views.colouring import Colouring
+from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import from_cytoscape
-from cyplugin.views.ends import Ends
-from cyplugin.views.view import View
+from cyplugin.views.view import Ends, View
 from engine.base import Floats, Ints
 
 PARKED = "parked"
 """The column that marks the nodes which wait outside the picture until a filter needs them."""
 
 _SWITCHES = ("direct", "first_view", "has_value", "no_correlation", "show_all_direct")
+
+
+OPENING_DETAIL = 50.0
+"""Up to this `detail`, edges are those that the view opens on."""
+EDGE_TAG = "[CyFlux]"
+"""Ends the name of every edge in a view. The filter lets all other edges pass."""
 
 
 def describe(view: View) -> str:
@@ -67,3 +72,28 @@ def _with(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
 
 def _is_flags(cells: pd.Series) -> bool:
     return pd.api.types.infer_dtype(cells) == "boolean"
+
+
+def slider_columns(view: View) -> pd.DataFrame:
+    """Return each edge's `detail`, `flux_percentile` and `show_all_direct`.
+
+    Only the edges that the view opens on have a percentile, so that its slider reveals no others.
+    """
+    percentile = np.full(len(view.edges), 50.0)
+    if view.colouring:
+        places = view.edges[view.colouring.edge_column].where(view.shown).round(9).rank() - 1
+        percentile = (100 * places / max(1, places.max())).fillna(50.0).to_numpy()
+    columns = {"detail": _detail(view), "flux_percentile": np.where(view.shown, percentile, np.nan)}
+    direct = view.edges.get("direct", pd.Series(False, view.edges.index)).to_numpy(dtype=bool)
+    switch = pd.arrays.BooleanArray(direct, mask=~direct)
+    return pd.DataFrame(columns, view.edges.index).round(3).assign(show_all_direct=switch)
+
+
+def _detail(view: View) -> Floats:
+    """Order edges by rank. Each step past the opening view multiplies their number alike."""
+    rank, shown = view.edges["rank"].fillna(np.inf).reset_index(drop=True), view.shown
+    opening, detail = max(1, int(shown.sum())), np.empty(len(rank))
+    detail[shown] = OPENING_DETAIL * (rank[shown].rank(method="min") - 1) / opening
+    growth = np.log1p(rank[~shown].rank(method="max") / opening)
+    detail[~shown] = OPENING_DETAIL + 1 + (99 - OPENING_DETAIL) * growth / growth.max()
+    return detail

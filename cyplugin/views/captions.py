@@ -5,8 +5,7 @@ from typing import Any, get_args
 
 from cyplugin.base.options import Option, filters
 from cyplugin.base.wording import counted
-from cyplugin.views.ends import Side
-from cyplugin.views.view import View
+from cyplugin.views.view import Side, View
 from engine.base import Bools
 
 _CRITERIA: tuple[tuple[Option[Any], str], ...] = (

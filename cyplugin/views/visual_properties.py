@@ -7,18 +7,29 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
+from cyplugin.model.meaning.interactions import TRANSCRIPTIONAL
 from cyplugin.views import style
-from cyplugin.views.cells import value_columns
-from cyplugin.views.once import once_per_view
-from cyplugin.views.pictures.lines import with_lines
-from cyplugin.views.pictures.stripes import stripes
+from cyplugin.views.columns import value_columns
+from cyplugin.views.stripes import stripes
 from cyplugin.views.style import Mapping, Style
-from cyplugin.views.view import View
+from cyplugin.views.view import View, once_per_view
 
 NO_SCORE = "#D2D2D2"
 """The colour of an edge without a score, among edges that have one."""
 _VERDICTS = (("agrees", "#2B2B2B"), ("conflicts", "#E69F00"), ("untested", "#BDBDBD"))
+
+
+MEANINGS = {
+    "direct": "direct",
+    "indirect": "via unmeasured nodes",
+    "dropped": "direct, but not kept",
+    "interaction": "interaction",
+    "transcription": "transcriptional",
+    "similarity": "functional similarity",
+}
+"""What the legend says of each value in the column `line`."""
 
 
 class NodeLook(NamedTuple):
@@ -110,3 +121,24 @@ def edge_looks(view: View) -> pd.DataFrame:
         "end": "EDGE_TARGET_ARROW_SHAPE",
     }
     return pd.DataFrame({look: fitted[name].of(edges) for look, name in names.items()})
+
+
+def with_lines(view: View) -> pd.DataFrame:
+    """Return a view's edges, with the column `line` if some are not plain interactions.
+
+    A painted drawing keeps its own lines.
+    """
+    edges = view.edges
+    if view.drawing or "line" in edges or "type" not in edges:
+        return edges
+    types = text(edges["type"])
+    line_of = {kind: _line(kind) for kind in set(types)}
+    if set(line_of.values()) <= {"interaction"}:
+        return edges
+    return edges.assign(line=[line_of[kind] for kind in types])
+
+
+def _line(kind: str) -> str:
+    if TRANSCRIPTIONAL in kind.split("|"):
+        return "transcription"
+    return "similarity" if vocabulary.is_a("similarity_type", kind) else "interaction"

@@ -10,8 +10,7 @@ from cyplugin.base.options.delivery import Stripes
 from cyplugin.model.cells import text
 from cyplugin.model.condition import Condition
 from cyplugin.model.readings import Reading, from_cell
-from cyplugin.views.once import once_per_view
-from cyplugin.views.view import View
+from cyplugin.views.view import View, once_per_view
 
 _TIME_POINTS = range(3, 13)
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "t": 1}

@@ -1,1 +1,0 @@
-"""Which of a view's edges and nodes are shown. Start at `filtering`."""
