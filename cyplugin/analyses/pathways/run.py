@@ -29,8 +29,8 @@ from cyplugin.outputs.folder.contents import Chart
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
-from cyplugin.views.colouring import colouring
-from cyplugin.views.drawings.painted import on_one_scale, value_table, values_view
+from cyplugin.views.colour_scales import colouring
+from cyplugin.views.drawings.painting import on_one_scale, value_table, values_view
 from cyplugin.views.view import PAINTED, View
 from engine.base import silent
 

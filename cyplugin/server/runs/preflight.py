@@ -19,7 +19,7 @@ from cyplugin.base.options import delivery, networks, tables
 from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import BLOCK, CONTROL, GROUP, SAMPLES, SELECTED
 from cyplugin.base.wording import Line, listing, say
-from cyplugin.bridge.selection import with_current_selection
+from cyplugin.bridge.desktop import with_current_selection
 from cyplugin.inputs.files import read_file
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.model.meaning.choices import READINGS
