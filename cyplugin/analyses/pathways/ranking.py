@@ -20,8 +20,8 @@ from engine.graph import marking
 from engine.statistics.pathways import CORRELATION, LEAST_GENES, Ranking, rank_pathways
 
 _ENOUGH_PATHWAYS = 100
-"""From this many pathways on, the background is the genes that are in some pathway. Those are better
-studied than the table's other genes, and more highly expressed."""
+"""From this many pathways on, the background is the genes that are in some pathway. Those are
+better studied than the table's other genes, and more highly expressed."""
 _LEADING, _LISTED = 10, 5
 
 
