@@ -102,7 +102,7 @@ def pull_drawing(cytoscape: Cytoscape, suid: int, nodes: list[int], edges: list[
     The export has ids of its own. A node is known by its name and place, an edge by its ends
     and type.
     """
-    from cyplugin.inputs.networks.cx2 import parse  # ndex2 is slow to import
+    from cyplugin.inputs.networks.cx import parse
 
     views = cytoscape.views(suid)
     if not views:

@@ -10,8 +10,7 @@ from cyplugin.figures.canvas import write
 from cyplugin.figures.drawing import SMALLEST_LABEL
 from cyplugin.figures.legend import Spread, draw_spread, side_by_side
 from cyplugin.inputs.values.sites import site_of
-from cyplugin.model.drawing import Label
-from cyplugin.model.drawing.lettering import wrapped
+from cyplugin.model.drawing import Label, wrapped
 from cyplugin.views.legend import sections
 from cyplugin.views.pictures.stripes import striped_conditions, stripes
 from cyplugin.views.view import View

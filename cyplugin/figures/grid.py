@@ -11,8 +11,7 @@ from matplotlib.figure import Figure
 
 from cyplugin.figures.canvas import canvas_at, write
 from cyplugin.figures.drawing import SMALLEST_LABEL, draw_drawing
-from cyplugin.model.drawing import Drawing, Label
-from cyplugin.model.drawing.lettering import shrunk
+from cyplugin.model.drawing import Drawing, Label, shrunk
 from cyplugin.views import style
 from cyplugin.views.pictures.picture import picture
 from cyplugin.views.pictures.primitives import extent

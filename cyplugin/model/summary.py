@@ -6,11 +6,11 @@ from typing import Any, Protocol
 
 from cyplugin.base.wording import Line, Namer, as_columns, worded
 from cyplugin.model.facts.flux import FluxFacts
-from cyplugin.model.facts.network import NetworkFacts
 from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.facts.repetition import RepetitionFacts
 from cyplugin.model.facts.resources import ResourceFacts, Version
 from cyplugin.model.facts.values import ValueFacts
+from cyplugin.model.network.facts import NetworkFacts
 
 _REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"
 _NETWALK = "Komurov, White and Ram, 2010, doi:10.1371/journal.pcbi.1000889"

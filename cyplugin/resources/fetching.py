@@ -65,7 +65,7 @@ def _bring(resource: Resource, path: Path, progress: Progress, update: bool) -> 
 
 
 def _extract(resource: Resource, archive: Copy, path: Path) -> str:
-    from cyplugin.inputs.pathways.collection import by_id  # which loads pandas
+    from cyplugin.inputs.networks.pathway_collection import by_id
 
     if not (opened := by_id([archive.read()]).get(resource.name)):
         raise download.AbsentError(f"it has no {resource.file}")

@@ -13,8 +13,8 @@ from cyplugin.base.signatures import takes
 from cyplugin.inputs.files import File, read_file
 from cyplugin.inputs.networks.merging import joined
 from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike, as_network
-from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import Choices
 from cyplugin.model.origins import FileOrigin, NamedOrigin
 from cyplugin.resources import genes, string
 from cyplugin.resources.cache import Copy

@@ -15,8 +15,8 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.inputs.files import File, Source, is_file
 from cyplugin.inputs.gene_sets import GeneSets
-from cyplugin.inputs.pathways.collection import Collection, by_id, gpml_in, index
-from cyplugin.model.meaning.molecules import PROTEIN
+from cyplugin.inputs.networks.pathway_collection import Collection, by_id, gpml_in, index
+from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.resources import cache
 from cyplugin.resources.catalogue import find
 from cyplugin.resources.genes import genes_of

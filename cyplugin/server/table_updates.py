@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from cyplugin.inputs.drawings.cx2 import Document
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.model.cx2 import Document
 from cyplugin.outputs.cx2.document import cells, column_type
 from cyplugin.views.columns import SourceColumns
 

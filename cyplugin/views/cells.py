@@ -6,8 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.condition import Condition
-from cyplugin.model.drawing import Label
-from cyplugin.model.drawing.lettering import width_of
+from cyplugin.model.drawing import Label, width_of
 from cyplugin.views import style
 from engine.base import Bools, Floats
 from engine.response.agreement import predicted

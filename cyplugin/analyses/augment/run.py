@@ -1,26 +1,32 @@
 """The public function."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Unpack
 
+import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.augment import AUGMENT, GO, OTHERS, PATHWAYS, THRESHOLD, describing
-from cyplugin.analyses.augment.parts import read_parts
+from cyplugin.analyses.augment import AUGMENT, GO, OTHERS, PATHWAYS, THRESHOLD
 from cyplugin.analyses.augment.similar_genes import similar_genes
 from cyplugin.analyses.augment.view import find_centre, widened_view
 from cyplugin.analyses.common.recording import implements
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
-from cyplugin.base.wording import counted
+from cyplugin.base.options.networks import INTERACTIONS
+from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.files import Source
 from cyplugin.inputs.gmt import read_gmt
 from cyplugin.inputs.networks import merging
-from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike
+from cyplugin.inputs.networks.merging import measures
+from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike, as_network
+from cyplugin.model.cells import text, unique_headers
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import UNTYPED, is_same
+from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.model.summary import Facts, Summary
 from cyplugin.resources.genes import genes_of
+from cyplugin.resources.networks import read_network
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
@@ -68,7 +74,7 @@ def augment(
     )
     nodes = merging.node_rows(networks, names)
     tables = list(map(merging.edge_rows, networks, names, titles))
-    analyses: list[Facts] = [describing.merge_facts(titles, networks, names)]
+    analyses: list[Facts] = [merge_facts(titles, networks, names)]
 
     # Nodes without an edge count here, since similarity can give them one.
     merged = Network.of_nodes(" + ".join(titles), nodes)
@@ -79,7 +85,7 @@ def augment(
             analyses.append(facts)
     edges = pd.concat(tables, ignore_index=True)
     widened = merging.from_rows(f"{titles[0]}, widened", nodes, edges)
-    edges = edges.assign(**describing.end_columns(widened))
+    edges = edges.assign(**end_columns(widened))
     centre = find_centre(widened, gene)
 
     notes = [
@@ -90,7 +96,7 @@ def augment(
     if unlinked := int((~nodes["name"].isin(widened.names)).sum()):
         notes.append(f"{counted(unlinked, 'node')} with no edge left out")
     summary = Summary("augment", widened.facts(), notes=notes, analyses=analyses)
-    return Result(edges, describing.node_table(widened), summary, widened, Widened(widened, centre))
+    return Result(edges, node_table(widened), summary, widened, Widened(widened, centre))
 
 
 @dataclass(frozen=True)
@@ -109,3 +115,112 @@ def _listed(given: object) -> list[Any]:
     if isinstance(given, list | tuple):
         return list(given)
     return [] if given is None else [given]
+
+
+def read_parts(
+    network: NetworkLike, others: Sequence[NetworkLike], reading: EdgeReading
+) -> tuple[list[Network], list[str]]:
+    """Return the networks, and a title for each. `reading` is about the first."""
+    said = reading.get("interactions") or {}
+    first = as_network(network, reading | {"interactions": None})
+    later = list(map(read_network, others))
+    titles = unique_headers([part.name for part in (first, *later)])
+
+    asked = list(map(_in_doubt, later, titles[1:]))
+    own = [decision.type for decision in first.interactions.decisions]
+    for_later = [name for types in asked for name in types.values() if name not in own]
+    for_first = {k: how for k, how in said.items() if not any(is_same(k, n) for n in for_later)}
+    first = read_network(first, interactions=for_first or None)
+    first.require_direction()
+    return [first, *(_settled(*part, said) for part in zip(later, asked, strict=True))], titles
+
+
+def _in_doubt(network: Network, title: str) -> dict[str, str]:
+    """Map the types of unknown direction to their names here: untyped edges take the title."""
+    return {d.type or UNTYPED: d.type or title for d in network.interactions.undecided}
+
+
+def _settled(network: Network, asked: Mapping[str, str], said: Mapping[str, str]) -> Network:
+    answers = {kind: how for kind, n in asked.items() for k, how in said.items() if is_same(k, n)}
+    network = read_network(network, interactions={**network.choices.interactions, **answers})
+    if left := [asked[decision.type or UNTYPED] for decision in network.interactions.undecided]:
+        raise InputError(
+            f"Nothing says whether the edges of {network.name} are directed, and the result "
+            f"depends on it. Call the type {listing(dict.fromkeys(left))} ",
+            say("directed or undirected with {}.", INTERACTIONS),
+        )
+    return network
+
+
+@dataclass(frozen=True)
+class Part:
+    """One of the networks that were merged."""
+
+    name: str
+    nodes: int
+    edges: int
+    shared_nodes: int
+    """How many of its nodes an earlier network has too."""
+    read_as: list[str]
+
+    def __str__(self) -> str:
+        size = f"{counted(self.nodes, 'node')}, {counted(self.edges, 'edge')}"
+        return f"{self.name} ({'; '.join([size, *self.read_as])})"
+
+
+@dataclass(frozen=True)
+class MergeFacts:
+    """The networks that the widened one was made from."""
+
+    parts: list[Part]
+
+    def lines(self) -> list[Line]:
+        """Give each network's size, and its overlap with those before it."""
+        first, *others = self.parts
+        return [("From", str(first))] + [
+            ("", f"{part}; {part.shared_nodes:,} of its nodes were there already")
+            for part in others
+        ]
+
+    def methods(self) -> str:
+        """Name the networks, with their sizes."""
+        *first, last = map(str, self.parts)
+        if not first:
+            return f"It was made by widening {last}."
+        return (
+            f"It was made by merging {', '.join(first)} and {last} on node names, keeping each "
+            "edge's type, direction and sign."
+        )
+
+
+def merge_facts(
+    titles: list[str], networks: list[Network], names: list["pd.Index[str]"]
+) -> MergeFacts:
+    """Count each network's nodes and edges."""
+    parts, known = [], set[str]()
+    for title, network, own in zip(titles, networks, map(set, names), strict=True):
+        parts.append(
+            Part(title, len(own), len(network.edges), len(own & known), [*network.read_as])
+        )
+        known |= own
+    return MergeFacts(parts)
+
+
+def end_columns(network: Network) -> dict[str, np.ndarray]:
+    """Say what the ends are, if some are no proteins, since `edges.tsv` is read by itself."""
+    kinds, members = network.molecules.kind, network.molecules.members
+    columns = {"type": kinds} if (kinds != PROTEIN).any() else {}
+    if any(members):
+        columns["members"] = np.array(list(map("|".join, members)), dtype=object)
+    ends = {"source": network.source, "target": network.target}
+    return {f"{end}_{k}": cells[rows] for k, cells in columns.items() for end, rows in ends.items()}
+
+
+def node_table(network: Network) -> pd.DataFrame:
+    """List the nodes with their number of edges, and then with their own columns."""
+    degree = np.bincount(np.append(network.source, network.target))
+    own = network.nodes.drop(columns=["name", "edges"], errors="ignore")
+    if (own["original_name"].fillna(network.nodes["name"]) == network.names).all():
+        del own["original_name"]
+    columns = {str(name): text(cells) for name, cells in own.items()} | measures(own)
+    return pd.DataFrame({"name": network.names, "edges": degree} | columns)

@@ -2,7 +2,7 @@
 
 from cyplugin.inputs.genes.nodes import NodeGenes
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
-from cyplugin.inputs.pathways.targets import open_arrows, with_targets
+from cyplugin.inputs.networks.transcription import open_arrows, with_targets
 from cyplugin.inputs.reading import Reading
 from cyplugin.inputs.tables.measurements import ValuesLike, read_id_map
 from cyplugin.inputs.values.assembly import node_values

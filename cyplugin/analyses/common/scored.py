@@ -9,7 +9,7 @@ import pandas as pd
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.network import Network
-from cyplugin.model.references import edge_references
+from cyplugin.model.network.routes import edge_references
 from cyplugin.model.scoring.scores import Scores
 from cyplugin.model.values import Values
 from cyplugin.views.cells import heads, node_columns, route_tips

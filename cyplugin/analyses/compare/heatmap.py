@@ -16,8 +16,7 @@ from cyplugin.analyses.compare.facts import Cluster
 from cyplugin.base.wording import counted
 from cyplugin.figures.canvas import axes_at, blank, canvas_at
 from cyplugin.figures.legend import draw_legend
-from cyplugin.model.drawing import Label
-from cyplugin.model.drawing.lettering import width_of
+from cyplugin.model.drawing import Label, width_of
 from cyplugin.views import style
 from cyplugin.views.legend import flux_key
 from engine.base import Floats

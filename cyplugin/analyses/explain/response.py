@@ -7,13 +7,13 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.knowledge import Knowledge
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
+from cyplugin.analyses.explain.prior import Knowledge
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
 from cyplugin.model.condition import Condition, Quantity
 from cyplugin.model.network import Network
-from cyplugin.model.references import route_references
+from cyplugin.model.network.routes import route_references
 from cyplugin.model.scoring.scores import Scores, convergence_errors, score
 from cyplugin.model.values import Values
 from engine.base import Bools, Floats, Ints

@@ -19,7 +19,7 @@ from cyplugin.inputs.reading import names_in
 from cyplugin.inputs.values.lookup import join
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.network import Network
-from cyplugin.model.references import route_references
+from cyplugin.model.network.routes import route_references
 from cyplugin.model.values import Values
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.knowledge import Knowledge, mean_sign
 from cyplugin.analyses.explain.nodes import Nodes
+from cyplugin.analyses.explain.prior import Knowledge, mean_sign
 from cyplugin.analyses.explain.sites import SiteMatch, are_antibodies, match_sites, usual_effects
 from cyplugin.inputs.values.sites import site_of
 from cyplugin.model.measurements import Features

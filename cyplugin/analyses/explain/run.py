@@ -9,14 +9,14 @@ from cyplugin.analyses.common.matching import read_inputs
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scoring import with_conditions
 from cyplugin.analyses.explain import EXPLAIN
-from cyplugin.analyses.explain.findings import summary_of
-from cyplugin.analyses.explain.knowledge import knowledge_of
 from cyplugin.analyses.explain.named import Genes, perturbations
 from cyplugin.analyses.explain.nodes import Nodes
+from cyplugin.analyses.explain.prior import knowledge_of
 from cyplugin.analyses.explain.regulators import ranked, score_regulators
 from cyplugin.analyses.explain.response import respond
 from cyplugin.analyses.explain.routes import Routed, route
 from cyplugin.analyses.explain.rows import Placed
+from cyplugin.analyses.explain.summary import summary_of
 from cyplugin.analyses.explain.targets import targets_of
 from cyplugin.analyses.explain.views import Pictures
 from cyplugin.base.options import Progress

@@ -9,7 +9,7 @@ from itertools import chain
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.knowledge import Knowledge
+from cyplugin.analyses.explain.prior import Knowledge
 from cyplugin.inputs.genes.accounting import PANEL
 from cyplugin.model.measurements import Features
 from engine.base import Floats, Ints

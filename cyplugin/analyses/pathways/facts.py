@@ -8,8 +8,8 @@ from cyplugin.analyses.pathways.painting import Painted
 from cyplugin.analyses.pathways.ranking import Ranked
 from cyplugin.base.options.methods import RESTART
 from cyplugin.base.wording import Line, counted, listing
-from cyplugin.inputs.pathways.collection import Collection
-from cyplugin.model.facts.network import NetworkFacts
+from cyplugin.inputs.networks.pathway_collection import Collection
+from cyplugin.model.network.facts import NetworkFacts
 from engine.statistics.pathways import CORRELATION, LEAST_GENES
 
 _LISTED = 5

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cyplugin.analyses.pathways import SHOW
 from cyplugin.base.errors import InputError
-from cyplugin.inputs.pathways.collection import Collection
+from cyplugin.inputs.networks.pathway_collection import Collection
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.condition import find_condition
 from cyplugin.model.values import Values

@@ -5,7 +5,7 @@ from collections import defaultdict
 import numpy as np
 
 from cyplugin.model.network import Network
-from cyplugin.model.references import Step, edges_along, step_references
+from cyplugin.model.network.routes import Step, edges_along, step_references
 from engine.base import Bools, Ints
 
 

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from cyplugin.inputs.tables.table import TALLY
-from cyplugin.model.meaning.interactions import UNTYPED
+from cyplugin.model.network.interactions import UNTYPED
 from cyplugin.model.summary import Summary
 
 Record: TypeAlias = dict[str, Any]

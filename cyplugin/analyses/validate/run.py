@@ -9,7 +9,7 @@ from cyplugin.analyses.common.matching import read_inputs
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.reduce import REDUCE
 from cyplugin.analyses.reduce.measured import find_measured
-from cyplugin.analyses.reduce.reduced import Reduced, reduce_panel
+from cyplugin.analyses.reduce.run import Reduced, reduce_panel
 from cyplugin.analyses.validate import VALIDATE
 from cyplugin.analyses.validate.cohort import Cohort, shuffles_for
 from cyplugin.analyses.validate.facts import Contrast, ValidationFacts

@@ -15,9 +15,8 @@ from cyplugin.bridge.markers import digest
 from cyplugin.bridge.results import looks
 from cyplugin.bridge.results.notes import Notes
 from cyplugin.bridge.results.snapshot import Snapshot
-from cyplugin.inputs.drawings.annotations import fields_of
+from cyplugin.inputs.drawings.cx2 import Document, aspects_of, fields_of
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.model.cx2 import Document, aspects_of
 
 _STYLE = "CyFlux"
 """Cytoscape numbers further styles of this name."""

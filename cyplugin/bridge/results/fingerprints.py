@@ -14,9 +14,8 @@ import pandas as pd
 from cyplugin.bridge.markers import Markers, digest
 from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.bridge.tables import Tables
-from cyplugin.inputs.drawings.annotations import CAPTION, HEADING
+from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, aspects_of
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.model.cx2 import aspects_of
 from cyplugin.outputs.cx2.colours import OF_CONDITION
 from cyplugin.outputs.cx2.document import cells
 from cyplugin.views.stored import PARKED

@@ -8,7 +8,7 @@ from cyplugin.bridge.results import looks
 from cyplugin.bridge.results.fingerprints import labels_in
 from cyplugin.bridge.results.open_result import OpenResult
 from cyplugin.bridge.results.placing import place_revealed
-from cyplugin.inputs.drawings.annotations import CAPTION, HEADING
+from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING
 from cyplugin.outputs.cx2.annotations import as_text, caption_of
 from cyplugin.outputs.cx2.colours import colour_columns
 from cyplugin.views.filters import captions, filtering

@@ -1,21 +1,54 @@
 """A drawing as Cytoscape shows it: from CX2's positions, style, bends and annotations."""
 
-from math import radians
-from typing import TYPE_CHECKING
+import re
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from math import inf, radians
+from typing import TYPE_CHECKING, Any
 
-from cyplugin.inputs.drawings.annotations import annotation_marks
-from cyplugin.inputs.drawings.cx2_style import Looks, colour, looks_of, number
-from cyplugin.model.drawing import BLACK, WHITE, Box, Drawing, Label, Line
-from cyplugin.model.drawing.joining import fanned, joined
-from cyplugin.model.drawing.lettering import wrapped
+from cyplugin.model.drawing import (
+    BLACK,
+    LINE_HEIGHT,
+    WHITE,
+    Box,
+    Drawing,
+    Label,
+    Line,
+    Mark,
+    width_of,
+    wrapped,
+)
+from cyplugin.model.drawing.connectors import fanned, joined
+from cyplugin.model.drawing.paths import Points, bezier
 from cyplugin.model.drawing.shapes import POLYGONS
 
-if TYPE_CHECKING:
-    from ndex2.cx2 import CX2Network
-
+Document = list[dict[str, Any]]
+"""A list of aspects."""
 _STYLES = {"solid": "solid", "dotted": "dotted", "dot": "dotted", "double": "double"}
 _SIZES = "NODE_WIDTH", "NODE_HEIGHT"
 _SIDES = {"left": -1, "top": -1, "right": 1, "bottom": 1}
+Looks = dict[str, Any]
+"""Visual properties, by their names in CX2."""
+LEGEND, HEADING, CAPTION = "CyFlux legend", "CyFlux heading", "CyFlux caption"
+"""The names of the annotations that make up a view's legend. They are no part of its drawing."""
+_SHAPES = {
+    "roundedrectangle": "round-rectangle",
+    "v": "vee",
+    "star5": "pentagon",
+    "star6": "hexagon",
+}
+_NO_HEAD, _TEE = "5", "8"
+Fields = dict[str, str]
+
+
+def aspects_of(document: Document) -> dict[str, Any]:
+    """Return the contents of each aspect, by its name."""
+    return {name: content for aspect in document for name, content in aspect.items()}
+
+
+if TYPE_CHECKING:
+    from ndex2.cx2 import CX2Network
 
 
 def drawing_of(cx: "CX2Network", node_rows: dict[int, int], edge_rows: dict[int, int]) -> Drawing:
@@ -124,3 +157,178 @@ def _label(looks: Looks, kind: str, half: complex) -> Label:
 def _parts(value: object) -> Looks:
     """Return the parts of a font or a position, which a column of text may have set."""
     return value if isinstance(value, dict) else {"text": value}
+
+
+def looks_of(cells: dict[str, Any], style: dict[str, Any], kind: str, bypass: Looks) -> Looks:
+    """Apply the defaults, then the mappings, then the bypasses, to one "node" or "edge"."""
+    looks = dict(style.get("default", {}).get(kind, {}))
+    for name, mapping in style.get(f"{kind}Mapping", {}).items():
+        rule = mapping["definition"]
+        value = _mapped(cells.get(rule["attribute"]), mapping["type"], rule.get("map", ()))
+        if value is not None:
+            looks[name] = value
+    return looks | bypass
+
+
+def number(looks: Looks, name: str, usual: float) -> float:
+    """Read a property that a column of text may have set, as KEGGscape's do."""
+    with suppress(KeyError, TypeError, ValueError):
+        if abs(value := float(looks[name])) < 1e7:
+            return value
+    return usual
+
+
+def colour(looks: Looks, name: str, usual: str, opacity: str = "") -> str:
+    """Read a colour, with the opacity that another property gives it."""
+    text, share = str(looks.get(name)), min(max(number(looks, opacity, 1), 0), 1)
+    text = text.upper() if _channels(text) else usual
+    return text if share == 1 else f"{text}{round(255 * share):02X}"
+
+
+def _mapped(cell: Any, kind: str, entries: list[dict[str, Any]]) -> Any:
+    if kind == "PASSTHROUGH":
+        return cell
+    if kind == "DISCRETE":
+        cells = cell if isinstance(cell, list) else [cell]
+        return next((entry["vp"] for entry in entries if entry["v"] in cells), None)
+    if not isinstance(cell, int | float):
+        return None
+    bounded_first = sorted(entries, key=lambda entry: "min" not in entry or "max" not in entry)
+    for entry in bounded_first:
+        low, high = entry.get("min", -inf), entry.get("max", inf)
+        if low <= cell <= high:
+            first, last = entry.get("minVPValue"), entry.get("maxVPValue")
+            if first is None or last is None or low == high:
+                return last if first is None else first
+            return _between(first, last, (cell - low) / (high - low))
+    return None
+
+
+def _between(first: Any, last: Any, share: float) -> Any:
+    if isinstance(first, int | float) and isinstance(last, int | float):
+        return first + (last - first) * share
+    if (a := _channels(first)) and (b := _channels(last)):
+        return "#" + bytes(round(p + (q - p) * share) for p, q in zip(a, b, strict=True)).hex()
+    return first
+
+
+def _channels(text: object) -> bytes | None:
+    with suppress(ValueError):
+        if isinstance(text, str) and len(text) == 7 and text[0] == "#":
+            return bytes.fromhex(text[1:])
+    return None
+
+
+def fields_of(annotation: str) -> Fields:
+    """Read an annotation."""
+    return dict(field.split("=", 1) for field in annotation.split("|") if "=" in field)
+
+
+def annotation_marks(annotations: Iterable[str]) -> tuple[list[Mark], list[Mark], tuple[str, ...]]:
+    """Return the marks behind the network, those in front of it, and the images as they came."""
+    ours = LEGEND, HEADING, CAPTION
+    notes = [f for f in map(fields_of, annotations) if f.get("name") not in ours]
+    notes.sort(key=lambda fields: -number(fields, "z", 0))
+    boxes = {fields.get("uuid"): _annotation_box(fields) for fields in notes}
+    canvases: dict[bool, list[Mark]] = {True: [], False: []}
+    for fields in notes:
+        marks = canvases[fields.get("canvas") == "background"]
+        if _is(fields, "Arrow"):
+            marks += _arrow(fields, boxes)
+        elif _is(fields, "Text") or _is(fields, "Shape"):
+            marks.append(_annotation_box(fields))
+    images = tuple(text for text in annotations if _is(fields_of(text), "Image"))
+    return canvases[True], canvases[False], images
+
+
+def _is(fields: Fields, kind: str) -> bool:
+    return fields.get("type", "").endswith(f"{kind}Annotation")
+
+
+def _annotation_box(fields: Fields) -> Box:
+    zoom = number(fields, "zoom", 1) or 1  # sessions before Cytoscape 3.9 have one
+    corner, style = (
+        complex(number(fields, "x", 0), number(fields, "y", 0)),
+        number(fields, "fontStyle", 0),
+    )
+    label = Label(
+        text=fields.get("text", "").replace("\\n", "\n"),
+        size=number(fields, "fontSize", 12) / zoom,
+        colour=_java_colour(fields, "color") or BLACK,
+        bold=style in (1, 3),
+        italic=style in (2, 3),
+        rotation=radians(number(fields, "rotation", 0)),
+    )
+    if _is(fields, ".Text"):
+        size = complex(width_of(label), LINE_HEIGHT * label.size * len(label.text.split("\n")))
+        label = replace(label, align="left", offset=complex(-size.real / 2))
+        return Box(corner + size / 2, size.real, size.imag, "none", label=label)
+    size = complex(number(fields, "width", 100), number(fields, "height", 100)) / zoom
+    shape = re.sub(r"[\W_]", "", fields.get("shapeType", "rectangle").lower())
+    inside = _java_colour(fields, "fillColor", "fillOpacity")
+    return Box(
+        centre=corner + size / 2,
+        width=size.real,
+        height=size.imag,
+        shape=_SHAPES.get(shape, shape),
+        fills=(inside,) if inside else (),
+        colour=_java_colour(fields, "edgeColor", "edgeOpacity") or BLACK,
+        thickness=number(fields, "edgeThickness", 1) / zoom,
+        label=label,
+        rotation=label.rotation,
+        corner=min(size.real, size.imag) / 8,
+        outline=_custom(fields.get("customShape", "")),
+    )
+
+
+def _custom(path: str) -> tuple[Points, ...]:
+    """Read a path of moves, lines and curves, and fit it to a unit box."""
+    strokes: list[list[complex]] = []
+    with suppress(ValueError, IndexError):
+        for command, numbers in re.findall(r"(?<!\S)([MLQCZ])((?: +[-\d]\S*)*)", path):
+            xy = list(map(float, numbers.split()))
+            points = list(map(complex, xy[::2], xy[1::2]))
+            if command == "M":
+                strokes.append(points)
+            elif command in "LZ":
+                strokes[-1] += points or strokes[-1][:1]
+            else:
+                strokes[-1] += bezier(strokes[-1][-1], *points)[1:]
+    across, down = ([getattr(p, k) for stroke in strokes for p in stroke] for k in ("real", "imag"))
+
+    def fitted(value: float, values: list[float]) -> float:
+        return 2 * (value - min(values)) / (max(values) - min(values) or 1) - 1
+
+    across, down = ([min(values, default=0), max(values, default=0)] for values in (across, down))
+    return tuple(
+        tuple(complex(fitted(p.real, across), fitted(p.imag, down)) for p in stroke)
+        for stroke in strokes
+        if len(stroke) > 1
+    )
+
+
+def _arrow(fields: Fields, boxes: dict[str | None, Box]) -> list[Line]:
+    source, target = (boxes.get(fields.get(f"{end}Annotation", "")) for end in ("source", "target"))
+    with suppress(ValueError):
+        x, y = map(float, (fields.get("targetPoint") or fields.get("targetNode", "")).split(","))
+        target = Box(complex(x, y), 0, 0)
+    if source is None or target is None:
+        return []
+    start, end = (
+        {_NO_HEAD: "none", _TEE: "tee"}.get(fields.get(f"{k}Type", _NO_HEAD), "triangle")
+        for k in ("source", "target")
+    )
+    colour, thickness = (
+        _java_colour(fields, "lineColor") or BLACK,
+        number(fields, "lineThickness", 1),
+    )
+    return [Line(joined(source, target), colour, thickness, start=start, end=end)]
+
+
+def _java_colour(fields: Fields, name: str, percent: str = "") -> str | None:
+    """Read one of Java's colours, a signed 32-bit ARGB number. A gradient is no colour."""
+    if not re.fullmatch(r"-?\d{1,10}", fields.get(name, "")):
+        return None
+    alpha, rgb = divmod(int(fields[name]) % 2**32, 2**24)
+    alpha = round(alpha * min(max(number(fields, percent, 100), 0), 100) / 100)
+    return f"#{rgb:06X}" + (f"{alpha:02X}" if alpha < 255 else "")

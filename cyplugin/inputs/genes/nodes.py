@@ -14,8 +14,8 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
 from cyplugin.model.facts.genes import Dispute
 from cyplugin.model.genes import Genes, Named, Species, Standing
-from cyplugin.model.meaning.molecules import PROTEIN
 from cyplugin.model.network import Network
+from cyplugin.model.network.molecules import PROTEIN
 from engine.base import Bools, Ints
 
 _OF_ENTREZ = re.compile(r"(?i)entrez|gene.?id|ncbi.?gene|^name$")

@@ -1,6 +1,7 @@
 """Networks as tables with a row for each edge: a delimited file or a DataFrame."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
@@ -10,15 +11,15 @@ from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import counted, listing
 from cyplugin.inputs.files import File
-from cyplugin.inputs.networks import edge_headers
 from cyplugin.inputs.networks.conventions import as_laid_out
-from cyplugin.inputs.networks.dialects import READERS
 from cyplugin.inputs.networks.layouts import Layout, column_of, rows_matching
+from cyplugin.inputs.networks.mitab import from_mitab
+from cyplugin.inputs.networks.table_columns import layout_of_grid, layout_of_table
 from cyplugin.inputs.tables import workbook
 from cyplugin.inputs.tables.grid import read_grid
 from cyplugin.model.cells import text
-from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import Choices
 from cyplugin.model.words import factorised, words_of
 from engine.base import Ints
 
@@ -48,7 +49,7 @@ def read_edge_table(file: File, choices: Choices) -> Network:
 
 def from_grid(file: File, grid: pd.DataFrame, choices: Choices) -> Network:
     """Read the cells of a file."""
-    table, layout = edge_headers.from_grid(grid, file.name, choices)
+    table, layout = layout_of_grid(grid, file.name, choices)
     return replace(
         to_network(table, layout, _name(file, table)), origin=file.origin, choices=choices
     )
@@ -58,7 +59,7 @@ def from_edge_frame(table: pd.DataFrame, choices: Choices) -> Network:
     """Read a DataFrame as its file would be read."""
     if table.index.names != [None] or table.index.dtype.kind not in "iu":
         table = table.reset_index(allow_duplicates=True)
-    table, layout = edge_headers.from_table(table, "the table", choices)
+    table, layout = layout_of_table(table, "the table", choices)
     return replace(to_network(table, layout, "network"), choices=choices)
 
 
@@ -184,3 +185,39 @@ def _case_notes(names: np.ndarray) -> tuple[str, ...]:
     alike = sorted(names[folded.duplicated(keep=False)], key=str.casefold)
     note = f"Names that differ only in letter case are different nodes: {listing(alike)}"
     return (note,) if alike else ()
+
+
+def _from_cytoscape(table: pd.DataFrame) -> pd.DataFrame:
+    """Take the ends out of names such as "EGFR (pp) SRC"."""
+
+    def ends(name: str, kind: str) -> list[str]:
+        # A node's own name can have brackets, and the type can have been changed since.
+        found = name.split(f" ({kind}) ", 1)
+        if len(found) < 2:
+            found = re.split(r" \([^()]*\) ", name, maxsplit=1)
+        return [*found, ""][:2]
+
+    if len(column_of(table, "source", "target")) == 2:
+        return table
+    names, types = (text(table[column]) for column in column_of(table, "name", "interaction"))
+    source, target = np.array(list(map(ends, names, types)), dtype=object).reshape(-1, 2).T
+    return table.assign(source=source, target=target)
+
+
+def _from_pathway_commons(table: pd.DataFrame) -> pd.DataFrame:
+    """Cut off the section on nodes, and keep its types."""
+    first, middle, last = column_of(table, "participant_a", "interaction_type", "participant_b")
+    is_node = np.cumsum(text(table[first]) == "PARTICIPANT") > 0
+    if not is_node.any():
+        return table
+    kinds = table[middle][is_node].str.replace("Reference", "")
+    types = dict(zip(table[first][is_node], kinds, strict=True))
+    edges = table[~is_node]
+    return edges.assign(source_type=edges[first].map(types), target_type=edges[last].map(types))
+
+
+READERS: dict[str, Callable[[pd.DataFrame], pd.DataFrame]] = {
+    "cytoscape": _from_cytoscape,
+    "mitab": from_mitab,
+    "pathway_commons": _from_pathway_commons,
+}

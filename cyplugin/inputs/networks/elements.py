@@ -1,15 +1,20 @@
 """What the readers of graph formats share: from nodes and edges with IDs to a `Network`."""
 
-from collections.abc import Hashable
+import re
+from collections.abc import Hashable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
+from xml.etree.ElementTree import Element
 
 import numpy as np
+from defusedxml import DefusedXmlException, ElementTree
 
+from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.inputs.files import File
-from cyplugin.inputs.networks.sketching import sketch_of
+from cyplugin.inputs.drawings.sketch import sketch_of
+from cyplugin.inputs.files import File, too_large_error
 from cyplugin.model.cells import table_of
 from cyplugin.model.drawing import Later
 from cyplugin.model.network import Network
@@ -55,3 +60,70 @@ class Elements:
         if len(boxes) == 0 or not np.isfinite(boxes[:, :2]).all():
             return network
         return replace(network, load_drawing=Later(partial(sketch_of, network, boxes)))
+
+
+if TYPE_CHECKING:
+    import networkx as nx
+
+
+def from_networkx(graph: "nx.Graph[Any]") -> Network:
+    """Take a graph's nodes as names, and its attributes as columns."""
+    rows = {node: row for row, node in enumerate(graph)}
+    edges = list(graph.edges(data=True))
+    ends = [(rows[source], rows[target]) for source, target, _ in edges]
+    source, target = np.array(ends, dtype=np.intp).reshape(-1, 2).T
+    nodes = table_of([data | {"name": str(node)} for node, data in graph.nodes(data=True)])
+    columns = table_of([data for _, _, data in edges])
+    if not graph.is_directed():
+        columns["directed"] = False  # whatever its type: which end comes first is chance
+    return Network(
+        name=str(graph.name or "network"),
+        nodes=nodes,
+        edges=columns,
+        source=source,
+        target=target,
+        stated=Meaning(directed=graph.is_directed()),
+    )
+
+
+THEN_PULL = "and use Cytoscape's current network in place of the file"
+"""Ends the advice on a file that only Cytoscape can read, in words that suit every front end."""
+
+_PATHWAY = re.compile(rb"<(\w+:)?[Pp]athway\s")
+_DAMAGE = (
+    ValueError,
+    LookupError,
+    TypeError,
+    AttributeError,
+    OverflowError,
+    RecursionError,
+    SyntaxError,
+)
+
+
+def xml_root(file: File) -> Element:
+    """Parse XML. A pathway that is too large is refused unparsed."""
+    if len(file.content) > limits.MAX_PATHWAY_BYTES and _PATHWAY.search(file.content, 0, 10_000):
+        raise too_large_error(f"The pathway {file.name}", limits.MAX_PATHWAY_BYTES)
+    root: Element = ElementTree.fromstring(file.text().lstrip())
+    return root
+
+
+@contextmanager
+def damage_errors(file: File) -> Iterator[None]:
+    """Report what goes wrong in reading JSON or XML as a fault of the file."""
+    try:
+        yield
+    except InputError:
+        raise
+    except DefusedXmlException:
+        raise InputError(
+            f"{file.name} declares XML entities, which CyFlux does not read."
+        ) from None
+    except _DAMAGE:
+        raise damaged_error(file) from None
+
+
+def damaged_error(file: File) -> InputError:
+    """Say that a file is not what its name says."""
+    return InputError(f"{file.name} is damaged or cut short, or is not a {file.suffix} file.")

@@ -11,7 +11,7 @@ from cyplugin.inputs.drawings.gpml_elements import Attributes, Item, items_of
 from cyplugin.inputs.files import File
 from cyplugin.inputs.networks.elements import Elements
 from cyplugin.inputs.pathways.diagram import ANCHORS, GROUP
-from cyplugin.inputs.pathways.states import OWNER, POSITION
+from cyplugin.inputs.pathways.structure import OWNER, POSITION
 from cyplugin.model.network import Network
 
 

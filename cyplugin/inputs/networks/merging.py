@@ -14,10 +14,10 @@ from cyplugin.inputs.genes.nodes import NodeGenes
 from cyplugin.inputs.values.identifiers import kind_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import numeric_columns, to_numbers, unique_headers
-from cyplugin.model.meaning.effects import OTHER, TRANSCRIPTION
-from cyplugin.model.meaning.interactions import UNKNOWN, UNTYPED
 from cyplugin.model.network import Network
-from cyplugin.model.references import edge_references
+from cyplugin.model.network.interactions import UNKNOWN, UNTYPED
+from cyplugin.model.network.mechanisms import OTHER, TRANSCRIPTION
+from cyplugin.model.network.routes import edge_references
 from engine.base import Floats
 
 _NO_MEASURES: tuple[str, ...] = ("identifier", "xref", "reference", "modified_position", "own")

@@ -12,20 +12,25 @@ from cyplugin.base.options.networks import OF_EDGES, SOURCE_COLUMN, TARGET_COLUM
 from cyplugin.base.wording import say
 from cyplugin.inputs.files import File, Source, is_file, read_file
 from cyplugin.inputs.networks import conventions
-from cyplugin.inputs.networks.complexes import open_complexes
+from cyplugin.inputs.networks.conventions import open_complexes
 from cyplugin.inputs.networks.cyjs import read_cyjs
-from cyplugin.inputs.networks.documents import THEN_PULL, damage_errors, damaged_error, xml_root
 from cyplugin.inputs.networks.edge_table import from_edge_frame, read_edge_table
-from cyplugin.inputs.networks.factors import with_factors
+from cyplugin.inputs.networks.elements import (
+    THEN_PULL,
+    damage_errors,
+    damaged_error,
+    from_networkx,
+    xml_root,
+)
 from cyplugin.inputs.networks.gpml import read_gpml
-from cyplugin.inputs.networks.graph import from_networkx
 from cyplugin.inputs.networks.graphml import read_graphml
 from cyplugin.inputs.networks.kgml import read_kgml
 from cyplugin.inputs.networks.sif import read_sif
+from cyplugin.inputs.networks.transcription import with_factors
 from cyplugin.inputs.networks.xgmml import read_xgmml
-from cyplugin.inputs.pathways import as_meant
-from cyplugin.model.meaning.choices import Choices
+from cyplugin.inputs.pathways.expansion import as_meant
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import Choices
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -118,8 +123,7 @@ def _read_json(file: File) -> Network:
     # ndex2 is slow to import.
     from ndex2.exceptions import NDExError
 
-    from cyplugin.inputs.networks.cx import read_cx
-    from cyplugin.inputs.networks.cx2 import read_cx2
+    from cyplugin.inputs.networks.cx import read_cx, read_cx2
 
     try:
         return (read_cx2 if "CXVersion" in document[0] else read_cx)(file, document)

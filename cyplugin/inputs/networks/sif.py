@@ -17,8 +17,8 @@ from cyplugin.inputs.networks.edge_table import (
 )
 from cyplugin.inputs.networks.layouts import Layout
 from cyplugin.model import vocabulary
-from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import Choices
 
 _SIF = Layout("SIF", source=["source"], target=["target"])
 _NO_NAME = re.compile(r"-?\d*\.\d+|(?i:pmid|pubmed|https?):.*|.*;.*")

@@ -1,12 +1,13 @@
 """What the boxes and lines of a drawn network stand for, going by their own columns."""
 
 from collections import defaultdict
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
+from cyplugin.base.wording import counted
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text, text
+from cyplugin.model.cells import column_text, parse_numbers, text
 from cyplugin.model.network import Network
 from engine.base import Bools, Floats
 
@@ -104,3 +105,50 @@ def line_ends(drawn: Network) -> tuple[np.ndarray, np.ndarray]:
         starts[:] = [_FI_ENDS.get(symbol[:1], "binds") for symbol in symbols]
         ends[:] = [_FI_ENDS.get(symbol[-1:], "binds") for symbol in symbols]
     return starts, np.select([ends != "", subtypes != ""], [ends, subtypes], types)
+
+
+KEGG_GENES, KEGG_LABEL, KEGG_TYPE = "KEGG_ID", "KEGG_NODE_LABEL_LIST_FIRST", "KEGG_NODE_TYPE"
+KEGG_SUBTYPES = "KEGG_EDGE_SUBTYPES"
+KEGG_IDENTITY, KEGG_GROUP = "Entry_id", "Group"
+"""The node columns that tie a box to its complex, where those are known."""
+
+_KEGG_BOX = [f"KEGG_NODE_{name}" for name in ("X", "Y", "WIDTH", "HEIGHT")]
+
+
+def in_keggscapes_columns(drawn: Network) -> Network:
+    """Add KEGGscape's columns to a network from CyKEGGParser. Any other stays as it is."""
+    nodes, edges = drawn.nodes, drawn.edges
+    if not ({KEGG_IDENTITY, "Label", "Type"} <= set(nodes) and "SubType1" in edges):
+        return drawn
+    genes = nodes["name"].str.split().str.join("|")
+    both = zip(*(text(cells) for _, cells in edges.filter(like="SubType").items()), strict=True)
+    return replace(
+        drawn,
+        nodes=nodes.assign(
+            **{KEGG_GENES: genes, KEGG_LABEL: nodes["Label"], KEGG_TYPE: nodes["Type"]}
+        ),
+        edges=edges.assign(**{KEGG_SUBTYPES: ["|".join(filter(None, two)) for two in both]}),
+    )
+
+
+def kegg_boxes(drawn: Network) -> Floats | None:
+    """Return KEGG's own boxes, which KEGGscape keeps as text wherever the user moves the nodes."""
+    if not set(_KEGG_BOX) <= set(drawn.nodes):
+        return None
+    return np.column_stack([parse_numbers(drawn.nodes[name])[0] for name in _KEGG_BOX])
+
+
+def kegg_gene_lists(drawn: Network) -> np.ndarray:
+    """Return the genes or compounds of each box, in an order that makes equal lists equal."""
+    cells = text(drawn.nodes[KEGG_GENES])
+    return np.array(["|".join(sorted(cell.split("|"))) for cell in cells], dtype=object)
+
+
+def kegg_notes(drawn: Network) -> list[str]:
+    """Say how a table reaches all the genes of a box, if some box has several."""
+    if KEGG_GENES not in drawn.nodes:
+        return []
+    is_gene = text(drawn.nodes[KEGG_TYPE]) == "gene"
+    count = sum("|" in genes for genes in set(kegg_gene_lists(drawn)[is_gene]))
+    how = "all match by Entrez ID or the gene table, and only the first by spelling"
+    return [f"{counted(count, 'node')} of several genes: {how}"] if count else []

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from itertools import product
 
@@ -13,13 +13,41 @@ from scipy.sparse import csgraph
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_PATHWAY_EDGES
 from cyplugin.base.wording import counted
-from cyplugin.inputs.pathways import kegg
-from cyplugin.inputs.pathways.diagram import Diagram, Line, is_curated
+from cyplugin.inputs.pathways.diagram import (
+    KEGG_GENES,
+    Diagram,
+    Line,
+    has_notation,
+    in_keggscapes_columns,
+    is_curated,
+    is_diagram,
+    kegg_gene_lists,
+    kegg_notes,
+    molecules,
+)
+from cyplugin.inputs.pathways.structure import read_diagram
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
 from cyplugin.model.network import Drawn, Network
 from engine.base import Ints
 from engine.graph import square
+
+
+def as_meant(drawn: Network, groups: Iterable[list[int]] = ()) -> Network:
+    """Resolve anchors, groups, labels, repeated boxes and two-headed lines, if there are any.
+
+    `groups` yields the rows in each of Cytoscape's own groups, and is read only if they matter.
+    """
+    drawn = in_keggscapes_columns(drawn)
+    if len(drawn.source) == 0 and not is_diagram(drawn):
+        raise InputError(f"The network {drawn.name} has no edges.")
+    return expand(read_diagram(drawn, groups)) if has_notation(drawn) else drawn
+
+
+def molecule_names(drawn: Network) -> list[str]:
+    """List what a network's boxes are called, but for its drawing aids."""
+    return list(drawn.labels[molecules(drawn)])
+
 
 _SYMBOL = re.compile(r"[A-Z][A-Z\d-]+")
 
@@ -95,8 +123,8 @@ def _merge(diagram: Diagram, names: np.ndarray) -> Ints:
 
 
 def _identities(drawn: Network, names: np.ndarray) -> list[np.ndarray]:
-    if kegg.GENES in drawn.nodes:  # a box of several genes is named after the first, but is not it
-        return [kegg.gene_lists(drawn)]
+    if KEGG_GENES in drawn.nodes:  # a box of several genes is named after the first, but is not it
+        return [kegg_gene_lists(drawn)]
     sources = drawn.nodes.filter(regex="(?i)xrefdatasource")
     xrefs = column_text(drawn.nodes, "xref_column")
     if sources.shape[1]:
@@ -188,4 +216,4 @@ def _report(diagram: Diagram, merged: int) -> list[str]:
         )
         if count > 0
     ]
-    return [", ".join(done)] * bool(done) + kegg.notes(diagram.drawn)
+    return [", ".join(done)] * bool(done) + kegg_notes(diagram.drawn)

@@ -6,31 +6,38 @@ group with untyped edges. Its import "as a pathway" keeps neither, so both are f
 KEGG has groups but no anchors.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import product
+from typing import NamedTuple
 
 import numpy as np
 
 from cyplugin.base.errors import InputError
-from cyplugin.inputs.pathways import geometry, kegg
 from cyplugin.inputs.pathways.diagram import (
     ANCHORS,
     GROUP,
+    KEGG_GROUP,
+    KEGG_IDENTITY,
+    KEGG_TYPE,
     Diagram,
     Line,
     cells_of,
     is_curated,
+    kegg_boxes,
     line_ends,
     molecules,
     of_type,
 )
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
+from cyplugin.model.drawing import Drawing
+from cyplugin.model.meaning.sites import sites_in
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
-from engine.base import Bools, Floats
+from engine.base import Bools, Floats, Ints
 
 _MOST_BOXES = 2_000
 """Nobody arranged a larger network by hand."""
@@ -46,7 +53,7 @@ def read_diagram(drawn: Network, groups: Iterable[list[int]] = ()) -> Diagram:
         _from_columns(diagram)
     elif "Target Arrow Shape" in drawn.edges or "Target_Arrow_Shape" in drawn.edges:
         _from_split_lines(diagram)
-    elif kegg.TYPE in drawn.nodes:
+    elif KEGG_TYPE in drawn.nodes:
         _from_kegg(diagram, groups)
     elif not diagram.is_molecule.all():
         _from_positions(diagram)
@@ -99,8 +106,8 @@ def _members_by_id(diagram: Diagram, identities: str, groups: str) -> dict[str, 
 def _from_kegg(diagram: Diagram, groups: Iterable[list[int]]) -> None:
     """Find each complex's members: by ID, else in Cytoscape's groups, else within its frame."""
     drawn, members = diagram.drawn, diagram.members
-    _members_by_id(diagram, kegg.IDENTITY, kegg.GROUP)
-    is_frame, boxes = of_type(drawn, "group_type"), kegg.original_boxes(drawn)
+    _members_by_id(diagram, KEGG_IDENTITY, KEGG_GROUP)
+    is_frame, boxes = of_type(drawn, "group_type"), kegg_boxes(drawn)
     for rows in groups:
         frames = [row for row in rows if is_frame[row]]
         if len(frames) == 1 < len(rows):
@@ -108,7 +115,7 @@ def _from_kegg(diagram: Diagram, groups: Iterable[list[int]]) -> None:
     for frame in np.flatnonzero(is_frame).tolist():
         if frame in members or boxes is None:
             continue
-        if (held := geometry.inside(boxes, frame) & diagram.is_molecule).any():
+        if (held := inside(boxes, frame) & diagram.is_molecule).any():
             members[frame] = np.flatnonzero(held).tolist()
     is_frame[list(members)] = False
     advice = "a complex with no members in the network, and were left out. Expand its groups"
@@ -155,8 +162,8 @@ def _from_positions(diagram: Diagram) -> None:
     unplaced = is_plain & ~is_named
     if boxes is not None:
         for box in np.flatnonzero(is_plain).tolist():
-            if is_named[box] or geometry.is_box(boxes[box]):  # if it holds nothing, it is a label
-                held = (geometry.carrying if is_named[box] else geometry.framed)(boxes, box)
+            if is_named[box] or is_box(boxes[box]):  # if it holds nothing, it is a label
+                held = (carrying if is_named[box] else framed)(boxes, box)
                 rows = np.flatnonzero(held & diagram.is_molecule).tolist()
                 if len(rows) == 1 or (rows and not is_named[box]):
                     diagram.members[box] = rows
@@ -172,7 +179,7 @@ def _anchors_by_position(diagram: Diagram, boxes: Floats, unplaced: Bools) -> No
     straight = np.flatnonzero(np.isin(connectors, ["", "Straight"]))
     anchors = defaultdict(list)
     for dot in np.intersect1d(np.flatnonzero(unplaced), drawn.pairs).tolist():
-        if (host := geometry.line_through(boxes, dot, drawn.pairs[straight])) is not None:
+        if (host := line_through(boxes, dot, drawn.pairs[straight])) is not None:
             anchors[straight[host]].append(dot)
             unplaced[dot] = False
     diagram.lines = [replace(line, anchors=tuple(anchors[line.rows[0]])) for line in diagram.lines]
@@ -182,3 +189,106 @@ def _note_loose_lines(diagram: Diagram, unplaced: Bools, advice: str) -> None:
     loose = unplaced[diagram.drawn.pairs]
     if cut := np.count_nonzero(loose[:, 0] != loose[:, 1]):
         diagram.notes.append(f"{cut} of its lines end on {advice}")
+
+
+GROUP_MARGINS = {"Group": 8.0, "Complex": 12.0}
+"""How far PathVisio draws a frame from its members."""
+
+_DOT = 10.0
+"""An anchor is no larger than this."""
+_EXACT = 0.15
+_SIDES = np.repeat([-1j, 1, 1j, -1], 3)
+_PORTS = _SIDES * (1 + 1j * np.tile([-0.5, 0, 0.5], 4))
+"""On a box of half-width and half-height 1."""
+
+
+def is_box(box: Floats) -> bool:
+    """Tell whether something is known to be larger than a dot."""
+    return bool(box[2:].max() > _DOT)
+
+
+def inside(boxes: Floats, outer: int, margin: float = 0) -> Bools:
+    """Mark the boxes that lie within one of them, and `margin` from its border."""
+    reach = np.abs(boxes[:, :2] - boxes[outer, :2]) + np.nan_to_num(boxes[:, 2:]) / 2
+    within = (reach <= boxes[outer, 2:] / 2 - margin + 1).all(axis=1)
+    return np.asarray(within & (np.arange(len(boxes)) != outer))
+
+
+def framed(boxes: Floats, frame: int) -> Bools:
+    """Mark what a group's frame holds. A label around a molecule does not fit it so closely."""
+    for margin in GROUP_MARGINS.values():
+        held = inside(boxes, frame, margin)
+        offsets, halves = boxes[held, :2] - boxes[frame, :2], boxes[held, 2:] / 2
+        reach = np.stack([halves + offsets, halves - offsets], axis=1)
+        if (reach > boxes[frame, 2:] / 2 - margin - 1).any(axis=0).all():  # on every side
+            return held
+    return np.zeros(len(boxes), dtype=bool)
+
+
+def carrying(boxes: Floats, state: int) -> Bools:
+    """Mark the boxes that have a smaller one, such as a phosphate, centred on or in them."""
+    covers = np.abs(boxes[:, :2] - boxes[state, :2]) <= boxes[:, 2:] / 2 + _EXACT
+    return np.asarray(covers.all(axis=1) & (boxes[:, 2] > boxes[state, 2]))
+
+
+def line_through(boxes: Floats, dot: int, pairs: Ints) -> int | None:
+    """Return the one straight line that a dot lies on, or None if there could be more or none."""
+    halves = np.where(boxes[:, 2:].max(axis=1, keepdims=True) > _DOT, boxes[:, 2:] / 2, 0)
+    ports = halves[:, :1] * _PORTS.real + 1j * halves[:, 1:] * _PORTS.imag
+    ports += ((boxes[:, :2] - boxes[dot, :2]) @ [1, 1j])[:, None]  # as seen from the dot
+    faces_it = ((ports / _SIDES).real < 0) | ~halves.any(axis=1, keepdims=True)
+    ports[~faces_it] = np.nan
+    start, end = ports[pairs[:, 0], :, None], ports[pairs[:, 1], None, :]
+    turn = start.conj() * end
+    passes = (turn.real < 0) & (np.abs(turn.imag) <= _EXACT * np.abs(end - start))
+    found = np.flatnonzero(passes.any(axis=(1, 2)) & (pairs != dot).all(axis=1))
+    return int(found[0]) if len(np.unique(pairs[found], axis=0)) == 1 else None
+
+
+OWNER, POSITION = "StateOf", "position"
+"""The node columns of a state's molecule, by its `GraphID`, and of its site, such as "ser473"."""
+
+
+class Phosphate(NamedTuple):
+    """A state and its molecule, as rows of the drawn network."""
+
+    state: int
+    owner: int
+    site: str
+    """Such as "S473", or empty if the drawing does not say."""
+
+
+def phosphates(drawn: Network, drawing: Drawing) -> list[Phosphate]:
+    """List the states that are phosphates. Without a column, one is on the only box it touches."""
+    is_molecule, boxes = molecules(drawn), drawing.boxes(len(drawn.nodes))
+    row_of = {identity: row for row, identity in enumerate(cells_of(drawn, "GraphID")) if identity}
+    labels, owners, positions = (cells_of(drawn, column) for column in ("name", OWNER, POSITION))
+    found = []
+    for row in np.flatnonzero(~is_molecule).tolist():
+        if (site := _site(labels[row], positions[row])) is None or row not in drawing.nodes:
+            continue
+        if owners[row] in row_of:
+            under = [row_of[owners[row]]]
+        else:
+            under = np.flatnonzero(carrying(boxes, row) & is_molecule).tolist()
+        if len(under) == 1 and is_molecule[under[0]]:
+            found.append(Phosphate(row, under[0], site))
+    return found
+
+
+def is_phosphosite(site: str) -> bool:
+    """Tell a serine, threonine or tyrosine."""
+    return site.startswith(("S", "T", "Y"))
+
+
+def _site(label: str, position: str) -> str | None:
+    """Return None for a state that is no phosphate.
+
+    >>> _site("pS473", ""), _site("P", "tyr705"), _site("P", ""), _site("Ub", "thr308")
+    ('S473', 'Y705', '', None)
+    """
+    is_bare = re.fullmatch(r"[Pp]\d?", label.strip())
+    sites = sites_in(position.capitalize() if is_bare or not label else label)
+    if len(sites) == 1 and is_phosphosite(sites[0]):
+        return sites[0]
+    return "" if is_bare and not position else None

@@ -7,7 +7,7 @@ import pandas as pd
 
 from cyplugin.inputs.files import is_file, read_file
 from cyplugin.inputs.networks.reading import JSON_SUFFIXES, XML_SUFFIXES, read_as_drawn
-from cyplugin.inputs.pathways import molecule_names
+from cyplugin.inputs.pathways.expansion import molecule_names
 from cyplugin.inputs.tables.headers import HEAD_ROWS, numeric_places, unnamed
 from cyplugin.inputs.tables.measurements import MeasuredLike, first_grid
 from cyplugin.inputs.tables.table import Table

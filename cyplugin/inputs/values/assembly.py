@@ -20,8 +20,8 @@ from cyplugin.inputs.values.sheets import fitting_sheet
 from cyplugin.inputs.values.sites import site_of
 from cyplugin.model.cells import are_words
 from cyplugin.model.facts.values import ValueFacts
-from cyplugin.model.meaning.molecules import PROTEIN
 from cyplugin.model.measurements import Features, Measurements
+from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.model.rows import Links, Rows
 from cyplugin.model.values import Values
 from engine.base import Bools

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
-from cyplugin.model.meaning.molecules import CHEMICAL
 from cyplugin.model.network import Network
+from cyplugin.model.network.molecules import CHEMICAL
 from engine.base import Bools
 
 _LIKE_GENES = ["cAMP", "cGMP", "Ca2+"]

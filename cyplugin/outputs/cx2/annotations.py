@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from cyplugin.inputs.drawings.annotations import CAPTION, HEADING, LEGEND
+from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
 from cyplugin.model.drawing import Label, Mark, opacity, paths
 from cyplugin.views import legend
 from cyplugin.views.pictures.primitives import Path, Primitive, Text, corners_of, primitives

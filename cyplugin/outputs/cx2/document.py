@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 from ndex2.cx2 import CX2Network
 
+from cyplugin.inputs.drawings.cx2 import Document, aspects_of
 from cyplugin.model.cells import text
-from cyplugin.model.cx2 import Document, aspects_of
 from cyplugin.model.drawing import Drawing
 from cyplugin.outputs.cx2.annotations import annotations, of_legend, of_marks
 from cyplugin.outputs.cx2.colours import colour_columns

@@ -8,10 +8,10 @@ from math import degrees
 
 import orjson
 
-from cyplugin.inputs.drawings.connectors import way_of
-from cyplugin.inputs.drawings.cx2_style import Looks
+from cyplugin.inputs.drawings.cx2 import Looks
+from cyplugin.inputs.drawings.gpml import way_of
 from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, Mark, opacity, paths
-from cyplugin.model.drawing.joining import border
+from cyplugin.model.drawing.connectors import border
 from cyplugin.model.drawing.shapes import POLYGONS
 from cyplugin.outputs.cx2.annotations import font_of
 

@@ -18,8 +18,8 @@ import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.inputs.files import File, read_file
-from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import Choices
 from cyplugin.model.origins import FileOrigin, NamedOrigin
 from cyplugin.outputs.folder import snapshot
 from cyplugin.resources.networks import read_named, read_network

@@ -13,7 +13,7 @@ from ndex2.exceptions import NDExError
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.delivery import OUTPUTS, Outputs
 from cyplugin.inputs.files import read_file
-from cyplugin.inputs.networks.cx2 import drawing_in, elements_of, parse
+from cyplugin.inputs.networks.cx import drawing_in, elements_of, parse
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.drawing import Drawing
 from cyplugin.outputs.cx2.document import DRAWING

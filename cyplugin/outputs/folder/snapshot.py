@@ -102,7 +102,7 @@ def _drawn(data: dict[str, Any]) -> Drawn:
 def _drawing(data: dict[str, Any]) -> Drawing:
     if "marks" in data:
         return Drawing.from_data(data)
-    from cyplugin.inputs.networks.cx2 import parse  # ndex2 is slow to import
+    from cyplugin.inputs.networks.cx import parse
 
     # Up to release 0.2.0, this was CX2 with the row of each id.
     rows = ({int(k): row for k, row in data[name].items()} for name in ("node_rows", "edge_rows"))

@@ -16,7 +16,7 @@ from cyplugin.base.options import delivery, networks, tables
 from cyplugin.base.wording import Line, say
 from cyplugin.inputs.files import read_file
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.model.meaning.choices import READINGS
+from cyplugin.model.network.interactions import READINGS
 from cyplugin.resources.networks import by_name
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.server.runs.arguments import arguments, lacking, sample_sheet

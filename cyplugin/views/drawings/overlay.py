@@ -15,7 +15,7 @@ import pandas as pd
 from cyplugin.inputs.pathways.diagram import states_its_heads
 from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Box, Drawing, Line, Mark
-from cyplugin.model.drawing.detours import around, crossed
+from cyplugin.model.drawing.connectors import around, crossed
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
 from cyplugin.views.cells import node_columns

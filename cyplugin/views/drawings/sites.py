@@ -5,7 +5,7 @@ from collections import Counter
 import numpy as np
 import pandas as pd
 
-from cyplugin.inputs.pathways.states import is_phosphosite, phosphates
+from cyplugin.inputs.pathways.structure import is_phosphosite, phosphates
 from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.values import Values

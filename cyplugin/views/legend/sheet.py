@@ -6,8 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from cyplugin.model.drawing import Box, Label, Line, Mark, paths
-from cyplugin.model.drawing.lettering import ASCENT, width_of
+from cyplugin.model.drawing import ASCENT, Box, Label, Line, Mark, paths, width_of
 from cyplugin.views import style
 from cyplugin.views.pictures import primitives
 from cyplugin.views.pictures.primitives import Path, Primitive

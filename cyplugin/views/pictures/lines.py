@@ -4,7 +4,7 @@ import pandas as pd
 
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
-from cyplugin.model.meaning.interactions import TRANSCRIPTIONAL
+from cyplugin.model.network.interactions import TRANSCRIPTIONAL
 from cyplugin.views.view import View
 
 MEANINGS = {

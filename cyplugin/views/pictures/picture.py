@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark
-from cyplugin.model.drawing.joining import fanned, joined
+from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.views import style
 from cyplugin.views.pictures.courses import bends
 from cyplugin.views.pictures.looks import NodeLook, edge_colours, edge_looks, node_looks

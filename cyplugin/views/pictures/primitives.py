@@ -6,8 +6,18 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, Mark, paths
-from cyplugin.model.drawing.lettering import ASCENT, LINE_HEIGHT, width_of
+from cyplugin.model.drawing import (
+    ASCENT,
+    LINE_HEIGHT,
+    WHITE,
+    Box,
+    Drawing,
+    Label,
+    Line,
+    Mark,
+    paths,
+    width_of,
+)
 from cyplugin.model.drawing.paths import Points
 from cyplugin.model.drawing.shapes import outline
 from cyplugin.views.pictures import marks

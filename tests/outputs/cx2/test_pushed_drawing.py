@@ -3,7 +3,7 @@
 import pytest
 
 import cyplugin
-from cyplugin.inputs.networks.cx2 import drawing_in
+from cyplugin.inputs.networks.cx import drawing_in
 from cyplugin.model.drawing import Box
 from cyplugin.outputs.cx2.document import to_cx2
 from tests.inputs.gpml import box, line, pathway, point

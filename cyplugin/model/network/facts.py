@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import compress
 
 from cyplugin.base.wording import Line, counted, listing
-from cyplugin.model.meaning.interactions import UNKNOWN, UNTYPED, Decision
+from cyplugin.model.network.interactions import UNKNOWN, UNTYPED, Decision
 
 _WORDS = ("directed", "undirected", "activating", "inhibiting", "transcriptional")
 _SIGNS = ("1", "-1")

@@ -8,10 +8,8 @@ import numpy as np
 from cyplugin.inputs.pathways.diagram import line_ends, molecules, processes, states_its_heads
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
-from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line
-from cyplugin.model.drawing.detours import around
-from cyplugin.model.drawing.joining import fanned, joined
-from cyplugin.model.drawing.lettering import shrunk, width_of
+from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, shrunk, width_of
+from cyplugin.model.drawing.connectors import around, fanned, joined
 from cyplugin.model.network import Network
 from engine.base import Floats
 

@@ -9,8 +9,8 @@ import pandas as pd
 
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text
-from cyplugin.model.meaning.interactions import Interactions, Row
 from cyplugin.model.meaning.sites import ANY_RESIDUE, sites_in
+from cyplugin.model.network.interactions import Interactions, Row
 from cyplugin.model.words import words_of
 from engine.base import Bools, Ints
 

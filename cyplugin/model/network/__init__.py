@@ -16,11 +16,10 @@ from cyplugin.base.wording import counted, listing, say
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, text, to_numbers
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.facts.network import NetworkFacts
-from cyplugin.model.meaning.choices import Choices
-from cyplugin.model.meaning.effects import Effects, read_effects
-from cyplugin.model.meaning.interactions import UNTYPED, Interactions, interpret
-from cyplugin.model.meaning.molecules import Molecules, read_molecules
+from cyplugin.model.network.facts import NetworkFacts
+from cyplugin.model.network.interactions import UNTYPED, Choices, Interactions, interpret
+from cyplugin.model.network.mechanisms import Effects, read_effects
+from cyplugin.model.network.molecules import Molecules, read_molecules
 from cyplugin.model.origins import CytoscapeOrigin, FileOrigin, KeptOrigin, NamedOrigin
 from cyplugin.model.vocabulary import Meaning
 from engine.base import Bools, Floats, Ints

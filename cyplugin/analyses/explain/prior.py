@@ -7,8 +7,13 @@ import pandas as pd
 
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text
-from cyplugin.model.meaning.effects import DEPHOSPHORYLATION, OTHER, PHOSPHORYLATION, TRANSCRIPTION
 from cyplugin.model.network import Network
+from cyplugin.model.network.mechanisms import (
+    DEPHOSPHORYLATION,
+    OTHER,
+    PHOSPHORYLATION,
+    TRANSCRIPTION,
+)
 from cyplugin.model.words import is_true, words_of
 from engine.base import Bools, Floats, Ints
 from engine.response.agreement import predicted

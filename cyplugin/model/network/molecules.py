@@ -8,7 +8,7 @@ import pandas as pd
 
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text
-from cyplugin.model.meaning.interactions import Interactions
+from cyplugin.model.network.interactions import Interactions
 from cyplugin.model.words import words_of
 from engine.base import Ints
 

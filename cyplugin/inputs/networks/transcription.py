@@ -1,0 +1,81 @@
+"""Know a network of transcription factors and their targets by its sources."""
+
+import tomllib
+from dataclasses import replace
+from importlib.resources import files
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cyplugin.base.wording import counted
+from cyplugin.inputs.pathways.diagram import is_diagram
+from cyplugin.model import vocabulary
+from cyplugin.model.network import Network
+from cyplugin.model.vocabulary import Meaning
+from engine.base import Bools
+from engine.graph import marking, square
+
+if TYPE_CHECKING:
+    from cyplugin.inputs.values.matching import Matcher
+
+_GENES = tomllib.loads(files(__package__).joinpath("transcription.toml").read_text(encoding="utf-8"))
+_WELL_STUDIED, _SIGNALLING = set(_GENES["well_studied"]), set(_GENES["signalling"])
+_LEAST_FACTORS, _LEAST_SHARE = 5, 0.1
+
+
+def with_factors(network: Network) -> Network:
+    """Read a directed or signed network as transcriptional, if only factors act in it."""
+    is_settled = (
+        network.stated.transcriptional
+        or network.stated.directed is False
+        or vocabulary.first("transcriptional_column", network.edges.columns)
+        or vocabulary.first("curated_column", network.nodes.columns)
+    )
+    if is_settled or not _only_factors_act(network):
+        return network
+    stated = Meaning(directed=True, transcriptional=True)
+    marked = replace(network, stated=stated)
+    read = marked.interactions
+    if not read.directed.all() or not (network.stated.directed or {1, -1} <= set(read.sign)):
+        return network
+    return replace(marked, read_as=(*network.read_as, "its sources are transcription factors"))
+
+
+def _only_factors_act(network: Network) -> bool:
+    counts, labels = np.bincount(network.source), np.asarray(network.labels)
+    known = []
+    for node in np.argsort(-counts)[: np.count_nonzero(counts)]:  # hubs first, to stop early
+        if (name := labels[node].upper()) in _SIGNALLING:
+            return False
+        if name in _WELL_STUDIED:
+            known.append(counts[node])
+    return len(known) >= _LEAST_FACTORS and bool(sum(known) >= _LEAST_SHARE * counts.sum())
+
+
+def open_arrows(network: Network) -> Bools:
+    """Mark the lines of a curated pathway that could mean transcription, but do not say so."""
+    if not is_diagram(network) or vocabulary.first("transcriptional_column", network.edges.columns):
+        return np.zeros(len(network.edges), dtype=bool)
+    read = network.interactions
+    is_plain = np.array([vocabulary.is_a("plain_arrow_type", row.type) for row in read.rows], bool)
+    is_open = is_plain[read.group] & ~read.transcriptional
+    return np.asarray(is_open & (network.choices.transcriptional is None))
+
+
+def with_targets(matcher: "Matcher", factors: Network) -> Network:
+    """Mark as transcriptional the open arrows that `factors` has too, with the same sign."""
+    network = matcher.network
+    match = matcher.link(factors.name, np.asarray(factors.names, dtype=object))
+    shape = len(network.nodes), len(factors.nodes)
+    is_gene = marking(match.nodes, match.rows, shape)
+    signs = square(shape[1], factors.source, factors.target, factors.interactions.sign)
+    known = (is_gene[network.source] @ signs).multiply(is_gene[network.target]).sum(axis=1)
+    is_known = open_arrows(network) & (known * network.interactions.sign > 0)
+    if not is_known.any():
+        return network
+    arrow = counted(int(is_known.sum()), "arrow")
+    return replace(
+        network,
+        edges=network.edges.assign(transcriptional=np.where(is_known, "true", "")),
+        read_as=(*network.read_as, f"{arrow} from a factor to its target in {factors.name}"),
+    )
