@@ -18,7 +18,9 @@ from engine.graph import marking, square
 if TYPE_CHECKING:
     from cyplugin.inputs.values.matching import Matcher
 
-_GENES = tomllib.loads(files(__package__).joinpath("transcription.toml").read_text(encoding="utf-8"))
+_GENES = tomllib.loads(
+    files(__package__).joinpath("transcription.toml").read_text(encoding="utf-8")
+)
 _WELL_STUDIED, _SIGNALLING = set(_GENES["well_studied"]), set(_GENES["signalling"])
 _LEAST_FACTORS, _LEAST_SHARE = 5, 0.1
 
