@@ -8,8 +8,7 @@ from matplotlib.figure import Figure
 from cyplugin.base.wording import counted
 from cyplugin.figures.canvas import SMALLEST_LABEL, Spread, draw_spread, side_by_side, write
 from cyplugin.inputs.values.sites import site_of
-from cyplugin.model.drawing import Label
-from cyplugin.model.drawing.lettering import wrapped
+from cyplugin.model.drawing import Label, wrapped
 from cyplugin.views.legend import sections
 from cyplugin.views.stripes import striped_conditions, stripes
 from cyplugin.views.view import View

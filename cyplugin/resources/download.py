@@ -117,7 +117,7 @@ def _download_or_extract(resource: Resource, path: Path, progress: Progress, upd
 
 
 def _extract(resource: Resource, archive: CachedFile, path: Path) -> str:
-    from cyplugin.inputs.pathways.collection import by_id  # which loads pandas
+    from cyplugin.inputs.networks.pathway_collection import by_id
 
     if not (opened := by_id([archive.read()]).get(resource.name)):
         raise AbsentError(f"it has no {resource.file}")

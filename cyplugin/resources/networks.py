@@ -24,8 +24,8 @@ from cyplugin.inputs.networks.reading import (
     read_as_drawn,
     understood,
 )
-from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import Choices
 from cyplugin.model.origins import FileOrigin, NamedOrigin
 from cyplugin.resources import genes, string
 from cyplugin.resources.cache import CachedFile

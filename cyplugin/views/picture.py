@@ -9,7 +9,7 @@ import numpy as np
 from scipy.sparse import csgraph
 
 from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark
-from cyplugin.model.drawing.joining import fanned, joined
+from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.views import style
 from cyplugin.views.view import PAGE, View
 from cyplugin.views.visual_properties import NodeLook, edge_colours, edge_looks, node_looks

@@ -10,10 +10,10 @@ from cyplugin.analyses.pathways import SHOW
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.methods import RESTART
 from cyplugin.base.wording import Line, counted, listing
-from cyplugin.inputs.pathways.collection import Collection
+from cyplugin.inputs.networks.pathway_collection import Collection
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.condition import find_condition
-from cyplugin.model.facts.network import NetworkFacts
+from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking

@@ -22,8 +22,8 @@ from cyplugin.base.wording import Line, listing, say
 from cyplugin.bridge.desktop import with_current_selection
 from cyplugin.inputs.files import read_file
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.model.meaning.choices import READINGS
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import READINGS
 from cyplugin.resources import pathways
 from cyplugin.resources.networks import by_name
 from cyplugin.resources.pathways import own_pathways, wikipathways
