@@ -1,20 +1,22 @@
 """What stands around a figure's panels: a title above, and the legend below."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
-
 from matplotlib.figure import Figure
-
 from cyplugin.base.wording import counted
 from cyplugin.figures.canvas import write
-from cyplugin.figures.drawing import SMALLEST_LABEL
-from cyplugin.figures.legend import Spread, draw_spread, side_by_side
 from cyplugin.inputs.tables.site_columns import modification_in
 from cyplugin.model.drawing import Label
-from cyplugin.model.drawing.lettering import wrapped
 from cyplugin.views.legend import sections
-from cyplugin.views.pictures.stripes import striped_conditions, stripes
 from cyplugin.views.view import View
+from cyplugin.figures.canvas import SMALLEST_LABEL
+from cyplugin.figures.canvas import Spread
+from cyplugin.figures.canvas import draw_spread
+from cyplugin.figures.canvas import side_by_side
+from cyplugin.model.drawing import wrapped
+from cyplugin.views.stripes import striped_conditions
+from cyplugin.views.stripes import stripes
 
 _TITLE, _SUBTITLE, _LEADING, _GAP = 9.0, 6.5, 1.3, 5.0
 _GREY = "#4D4D4D"

@@ -19,7 +19,7 @@ from cyplugin.inputs.genes.identifiers import join
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
 from cyplugin.model.network import Network
-from cyplugin.model.references import route_references
+from cyplugin.model.network.routes import route_references
 from cyplugin.model.values import Values
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix

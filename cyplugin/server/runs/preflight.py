@@ -1,0 +1,164 @@
+"""Turn a run's setup into the analysis's arguments, and check them before the run starts."""
+
+import inspect
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+import cyplugin
+from cyplugin.analyses.compare import CONTRAST
+from cyplugin.analyses.explain import EXPLAIN
+from cyplugin.analyses.flux import FLUX
+from cyplugin.analyses.pathways import COLLECTION
+from cyplugin.analyses.preview.run import Preview
+from cyplugin.analyses.reduce import REDUCE
+from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError
+from cyplugin.base.options import delivery, networks, tables
+from cyplugin.base.options.networks import NETWORK
+from cyplugin.base.options.tables import BLOCK, CONTROL, GROUP, SAMPLES, SELECTED
+from cyplugin.base.wording import Line, listing, say
+from cyplugin.bridge.desktop import with_current_selection
+from cyplugin.inputs.files import read_file
+from cyplugin.inputs.networks.reading import NetworkLike
+from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import READINGS
+from cyplugin.resources import pathways
+from cyplugin.resources.networks import by_name
+from cyplugin.resources.pathways import own_pathways, wikipathways
+from cyplugin.server.runs.downloads import is_at_hand
+from cyplugin.server.runs.setup import Setup
+from cyplugin.server.runs.store import Run
+from engine.base import silent
+
+OFFERED = {
+    tables.SHEET.name: "sheets",
+    tables.KEY.name: "keys",
+    tables.BY.name: "keys",
+    tables.COLUMNS.name: "columns",
+    tables.CONTROL.name: "controls",
+    tables.GROUP.name: "groups",
+    tables.BLOCK.name: "groups",
+    networks.WEIGHT.name: "weights",
+    networks.INTERACTIONS.name: "readings",
+    delivery.SHOW.name: "conditions",
+    CONTRAST.name: "conditions",
+}
+"""The options that take names from the inputs, each with its list in `Check.offers`."""
+
+_MOST_TYPES, _MOST_TO_REDUCE = 24, 1000
+
+
+def arguments(run: Run, setup: Setup, cytoscape: str | None) -> dict[str, Any]:
+    """Return the files and choices that the chosen analysis takes, as keywords."""
+    options = setup.command.options
+    given = {o.name: setup.choices[o.name] for o in options if o.name in setup.choices}
+    for option in options:
+        if paths := [run.inputs / name for name in setup.files_of(option)]:
+            given[option.name] = (
+                [*paths, *given.get(option.name, ())] if option.is_repeatable else paths[0]
+            )
+    if NETWORK in options and setup.named:
+        given[NETWORK.name] = "+".join(setup.named)
+    if NETWORK in options and setup.pulled:
+        network = _pull(cytoscape, *setup.pulled)
+        given[NETWORK.name] = with_current_selection(network) if SELECTED.name in given else network
+    return given
+
+
+def lacking(setup: Setup) -> str | None:
+    """Say what to choose before there is anything to match the data to."""
+    if NETWORK in setup.command.options:
+        return None if setup.network_name else "Choose a network."
+    is_there = setup.files_of(COLLECTION) or is_at_hand(pathways.NAME)
+    return None if is_there else "Click WikiPathways to download it, or add pathways of your own."
+
+
+def sample_sheet(setup: Setup) -> dict[str, Any]:
+    """Return the groups that were assigned by mouse, if any, as a sample sheet's keywords."""
+    groups = [(name.strip(), samples) for name, samples in setup.groups if samples]
+    if not groups or SAMPLES not in setup.command.options:
+        return {}
+    if len(groups) < 2 or not setup.groups[0][1]:
+        raise InputError("Choose samples for the control, and for at least one other group.")
+    if len({name.casefold() for name, _ in groups} - {""}) < len(groups):
+        raise InputError("Give each group a name of its own.")
+    rows = [(sample, name) for name, samples in groups for sample in samples]
+    if twice := [sample for sample, count in Counter(s for s, _ in rows).items() if count > 1]:
+        raise InputError(f"A sample can be in one group only. These are in two: {listing(twice)}.")
+    sheet = pd.DataFrame(rows, columns=["sample", "group"])
+    return {SAMPLES.name: sheet, GROUP.name: "group", CONTROL.name: groups[0][0], BLOCK.name: None}
+
+
+def _pull(cytoscape: str | None, suid: int, name: str) -> Network:
+    """Read the network as it is now. After Cytoscape's restart, its SUID may be another's."""
+    network = cyplugin.pull(cytoscape, network=suid)
+    if network.name != name:
+        raise CytoscapeError(f"{name} is no longer open in Cytoscape. Choose the network again.")
+    return network
+
+
+@dataclass(frozen=True)
+class Check:
+    """What was understood, what stands in the way, and what there is to choose from."""
+
+    lines: list[Line] = field(default_factory=list)
+    problem: str | None = None
+    offers: dict[str, list[str]] = field(default_factory=dict)
+    advice: str | None = None
+    """Why another analysis would serve better, if one would."""
+
+
+def check(run: Run, cytoscape: str | None) -> Check:
+    """Read a run's inputs as its analysis would."""
+    setup, problem = run.setup, None
+    if advice := lacking(setup):
+        return Check(problem=advice)
+    try:
+        groups = sample_sheet(setup)
+    except CyFluxError as error:  # the samples are still needed, to mend the groups with
+        groups, problem = {}, error.message
+    try:
+        given = arguments(run, setup, cytoscape) | groups
+        given[networks.NETWORK.name] = _network(setup, given)
+        taken = inspect.signature(cyplugin.preview).parameters
+        found = cyplugin.preview(**{name: given[name] for name in given.keys() & taken})
+    except CyFluxError as error:
+        return Check(problem=error.message)
+    lines = found.summary.lines()
+    if networks.NETWORK not in setup.command.options:  # whose genes only stood for a network
+        lines = found.summary.values.lines() if found.summary.values else []
+    return Check(lines, problem or found.problem, _offers(found), _advice(setup, found))
+
+
+def _network(setup: Setup, given: dict[str, Any]) -> NetworkLike:
+    """Return what the analysis matches the table to."""
+    if networks.NETWORK in setup.command.options:
+        companions = setup.command.with_companions
+        return by_name(given[networks.NETWORK.name], given, with_companions=companions)
+    own = given.get(COLLECTION.name)
+    return (own_pathways([read_file(own)], silent) if own else wikipathways()).network
+
+
+def _offers(found: Preview) -> dict[str, list[str]]:
+    network, values = found.summary.network, found.summary.values
+    types = list(dict.fromkeys(filter(None, (decision.type for decision in network.interactions))))
+    return {name: names for name, names in vars(found).items() if isinstance(names, list)} | {
+        "readings": [f"{kind} = {how}" for kind in types[:_MOST_TYPES] for how in READINGS],
+        "conditions": list(values.conditions) if values else [],
+    }
+
+
+def _advice(setup: Setup, found: Preview) -> str | None:
+    count = found.summary.values.nodes_with_a_value if found.summary.values else 0
+    is_narrowed = setup.files_of(tables.MEASURED) or tables.SELECTED.name in setup.choices
+    if setup.command is not REDUCE or is_narrowed or count <= _MOST_TO_REDUCE:
+        return None
+    return f"{count:,} nodes are measured. " + say(
+        "Connecting them all is slow, and gives a picture too dense to read. For a whole "
+        "transcriptome or proteome, ask “{}” or “{}”, or name the genes that matter with {}.",
+        EXPLAIN.question,
+        FLUX.question,
+        tables.MEASURED,
+    )

@@ -1,0 +1,73 @@
+"""Several values on one node: a stripe for each of its sites, or for each condition."""
+
+import re
+from dataclasses import replace
+import numpy as np
+import pandas as pd
+from cyplugin.base.options.delivery import Stripes
+from cyplugin.model.cells import text
+from cyplugin.model.experiment import Condition
+from cyplugin.model.values import Reading
+from cyplugin.model.values import from_cell
+from cyplugin.views.view import View
+from cyplugin.views.view import once_per_view
+
+_TIME_POINTS = range(3, 13)
+_SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "t": 1}
+_UNIT = "seconds?|sec|s|minutes?|mins?|m|hours?|hrs?|h|days?|d|weeks?|w"
+_TIME = re.compile(
+    rf"(?<![a-z\d.])(?:(\d+(?:\.\d+)?)[ _]?({_UNIT})|(time|t|{_UNIT})[ _]?(\d+))(?![a-z\d])", re.I
+)
+
+
+@once_per_view
+def stripes(view: View) -> dict[int, list[Reading]]:
+    """Return the stripes of each node that has several, from left to right."""
+    if conditions := striped_conditions(view):
+        return _of_conditions(view, conditions)
+    column = view.condition and view.condition.column("rows")
+    if column not in view.nodes or (view.colouring and view.colouring.stripes == "none"):
+        return {}
+    readings = enumerate(map(from_cell, text(view.nodes[column])))
+    return {row: its for row, its in readings if len(its) > 1}
+
+
+def with_stripes(view: View, how: Stripes) -> View:
+    """Choose what a view's nodes have a stripe for."""
+    if view.colouring is None or view.colouring.stripes == how:
+        return view
+    return replace(view, colouring=replace(view.colouring, stripes=how))
+
+
+def striped_conditions(view: View) -> list[Condition]:
+    """List the conditions that are stripes: on request, or if they make a short time course."""
+    conditions, how = view.conditions, view.colouring and view.colouring.stripes
+    times = seconds([condition.name for condition in conditions])
+    is_course = how == "auto" and times and len(conditions) in _TIME_POINTS
+    if len(conditions) < 2 or not (is_course or how == "conditions"):
+        return []
+    return [conditions[k] for k in np.argsort(times, kind="stable")] if times else conditions
+
+
+def seconds(names: list[str]) -> list[float]:
+    """Read names that differ in nothing but a time. Return nothing for any others.
+
+    >>> seconds(["EGF 1 h", "EGF_5min"]), seconds(["day 4", "day 8"]), seconds(["a 1h", "b 2h"])
+    ([3600.0, 300.0], [345600.0, 691200.0], [])
+    """
+    found = [match for match in map(_TIME.search, names) if match]
+    others = {re.sub(r"[\W_]", "", _TIME.sub("", name, count=1)) for name in names}
+    if len(found) < len(names) or len(others) > 1:
+        return []
+    return [float(m[1] or m[4]) * _SECONDS[(m[2] or m[3])[0].lower()] for m in found]
+
+
+def _of_conditions(view: View, conditions: list[Condition]) -> dict[int, list[Reading]]:
+    assert view.colouring is not None
+    names = [view.colouring.title_of(condition.name) for condition in conditions]
+    values = np.column_stack([view.node_values(condition) for condition in conditions])
+    changed = np.column_stack([view.changed(condition) for condition in conditions])
+    return {
+        row: list(map(Reading, names, values[row].tolist(), changed[row].tolist()))
+        for row in np.flatnonzero(pd.notna(values).any(axis=1)).tolist()
+    }
