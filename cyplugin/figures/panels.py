@@ -1,42 +1,38 @@
 """A view on a journal page: a title, a panel for each chosen condition, and one legend."""
 
-from collections.abc import Sequence
-from dataclasses import replace
-from functools import partial
-import numpy as np
-from cyplugin.base.errors import InputError
-from cyplugin.base.options.delivery import ALL
-from cyplugin.base.options.delivery import COLUMN_MM
-from cyplugin.base.options.delivery import PANELS
-from cyplugin.figures.canvas import POINTS_PER_MM
-from cyplugin.figures.canvas import Sheet
-from cyplugin.figures.canvas import blank
-from cyplugin.figures.captions import Captions
-from cyplugin.model.experiment import find_condition
-from cyplugin.views.view import View
-from engine.base import Floats
 import math
-from dataclasses import dataclass
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
 from statistics import median
 from string import ascii_lowercase
+
+import numpy as np
 from matplotlib.figure import Figure
-from cyplugin.figures.canvas import SMALLEST_LABEL
-from cyplugin.figures.canvas import canvas_at
-from cyplugin.figures.canvas import draw_drawing
-from cyplugin.figures.canvas import write
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.delivery import ALL, COLUMN_MM, PANELS
+from cyplugin.figures.canvas import (
+    POINTS_PER_MM,
+    SMALLEST_LABEL,
+    Sheet,
+    blank,
+    canvas_at,
+    draw_drawing,
+    write,
+)
+from cyplugin.figures.captions import Captions
 from cyplugin.figures.page_fit import fitted
-from cyplugin.model.drawing import Drawing
-from cyplugin.model.drawing import Label
-from cyplugin.model.drawing import shrunk
+from cyplugin.model.drawing import Drawing, Label, shrunk
+from cyplugin.model.experiment import find_condition
 from cyplugin.views import style
 from cyplugin.views.captions import in_words
-from cyplugin.views.filters import Filter
-from cyplugin.views.filters import apply
+from cyplugin.views.filters import Filter, apply
 from cyplugin.views.picture import picture
 from cyplugin.views.primitives import extent
 from cyplugin.views.stripes import striped_conditions
-from cyplugin.figures.grid import Grid
+from cyplugin.views.view import View
+from engine.base import Floats
 
 _PAGE = 649.0
 """The height of a page, in points: 229 mm. One that is wider than two columns grows in step."""

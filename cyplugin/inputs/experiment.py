@@ -21,7 +21,7 @@ from cyplugin.model.cells import are_words, as_one_text, column_text
 from cyplugin.model.experiment import Features, Measurements
 from cyplugin.model.facts.matching import GeneFacts, ValueFacts
 from cyplugin.model.matches import Links, Rows
-from cyplugin.model.meaning.molecules import PROTEIN
+from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.model.values import Values
 from engine.base import Bools, Floats, Ints
 

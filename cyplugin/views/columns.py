@@ -8,8 +8,8 @@ import pandas as pd
 
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, parse_numbers, text
-from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Label, width_of
+from cyplugin.model.experiment import Condition
 from cyplugin.views import style
 from engine.base import Bools, Floats, Ints
 from engine.response.agreement import predicted

@@ -1,30 +1,23 @@
 """The edges that stand out in some condition, in clusters: their tables, views and heatmap."""
 
-from dataclasses import dataclass
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CLUSTERED
 from cyplugin.base.options.methods import TOP
-from cyplugin.base.wording import counted
+from cyplugin.base.wording import Line, counted
 from cyplugin.model.experiment import Condition
+from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.view import View
-from engine.base import Floats
-from engine.base import Ints
-from engine.clustering import Tree
-from engine.clustering import extremes
-from engine.clustering import rough_ward
-from engine.clustering import ward
-from cyplugin.base.wording import Line
-from cyplugin.views.colour_scales import Colouring
-from cyplugin.views.colour_scales import colouring
-from cyplugin.views.colour_scales import scale_limit
-from cyplugin.analyses.compare.facts import Cluster
+from engine.base import Floats, Ints
+from engine.clustering import Tree, extremes, rough_ward, ward
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

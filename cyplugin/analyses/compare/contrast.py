@@ -1,24 +1,22 @@
 """Differential flux: one condition's centred flux minus another's."""
 
-from dataclasses import dataclass
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+
 import numpy as np
+
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare import CONTRAST
 from cyplugin.base.errors import InputError
-from cyplugin.base.wording import say
+from cyplugin.base.wording import Line, say
 from cyplugin.model.experiment import Condition
-from cyplugin.views.view import View
-from engine.base import Floats
-from engine.base import Ints
-from engine.clustering import both_ends
-from engine.flux import median
-from cyplugin.base.wording import Line
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
-from cyplugin.analyses.compare.facts import ContrastFacts
+from cyplugin.views.view import View
+from engine.base import Floats, Ints
+from engine.clustering import both_ends
+from engine.flux import median
 
 COLUMN = "differential_flux"
 

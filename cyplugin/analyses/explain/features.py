@@ -5,25 +5,18 @@ from collections import defaultdict
 from dataclasses import dataclass
 from importlib.resources import files
 from itertools import chain
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.analyses.explain.nodes import Nodes
+from cyplugin.analyses.explain.prior import Knowledge, mean_sign
 from cyplugin.inputs.experiment import PANEL
 from cyplugin.inputs.tables.site_columns import modification_in
 from cyplugin.model.experiment import Features
 from cyplugin.model.values import Values
-from engine.base import Floats
-from engine.base import Ints
-from engine.response.wiring import Prior
-from engine.response.wiring import Readouts
-from engine.response.wiring import Role
-from cyplugin.analyses.explain.prior import Knowledge
-from cyplugin.analyses.explain.prior import mean_sign
-from cyplugin.analyses.explain.sites import SiteMatch
-from cyplugin.analyses.explain.sites import are_antibodies
-from cyplugin.analyses.explain.sites import match_sites
-from cyplugin.analyses.explain.sites import usual_effects
-from cyplugin.inputs.values.sites import site_of
+from engine.base import Floats, Ints
+from engine.response.wiring import Prior, Readouts, Role
 
 _MOST_PROTEINS = 5_000
 """A longer table that does not say what it measures is taken for RNA."""

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from cyplugin.analyses.explain.features import Placed
 from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION
+from cyplugin.analyses.explain.regulators import LEAST_TARGETS
 from cyplugin.analyses.explain.response import Response
-from cyplugin.analyses.explain.rows import Placed
-from cyplugin.analyses.explain.targets import LEAST_TARGETS
 from cyplugin.analyses.explain.views import causes, links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES

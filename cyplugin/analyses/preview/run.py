@@ -1,37 +1,26 @@
 """`preview`: match a table to a network, and list the values that each option could take."""
 
-from dataclasses import dataclass
-from typing import Unpack
-from cyplugin.analyses.common.matching import matcher_for
-from cyplugin.base.errors import InputError
-from cyplugin.base.options.networks import NETWORK
-from cyplugin.base.options.networks import OF_EDGES
-from cyplugin.base.options.tables import OF_CONDITIONS
-from cyplugin.base.options.tables import OF_ROWS
-from cyplugin.base.options.tables import VALUES
-from cyplugin.base.signatures import takes
-from cyplugin.base.wording import as_columns
-from cyplugin.inputs.experiment import node_values
-from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.networks.reading import as_network
-from cyplugin.inputs.options import Reading
-from cyplugin.inputs.tables.readers import ValuesLike
-from cyplugin.inputs.tables.readers import read_values
-from cyplugin.inputs.tables.readers import with_pandas
-from cyplugin.model.cells import numeric_columns
-from cyplugin.model.summary import Summary
 from collections import Counter
 from contextlib import suppress
-from dataclasses import field
-from dataclasses import replace
-from cyplugin.inputs.measuring.choosing import Choosing
-from cyplugin.inputs.measuring.groups import words
-from cyplugin.inputs.measuring.measure import prepare
-from cyplugin.inputs.reading import names_in
+from dataclasses import dataclass, field, replace
+from typing import Unpack
+
+from cyplugin.analyses.common.matching import matcher_for
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.networks import NETWORK, OF_EDGES
+from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
+from cyplugin.base.signatures import takes
+from cyplugin.base.wording import as_columns
+from cyplugin.inputs.assays.assay import Choosing, prepare
+from cyplugin.inputs.assays.sample_groups import words
+from cyplugin.inputs.experiment import node_values
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.networks.reading import NetworkLike, as_network
+from cyplugin.inputs.options import Reading, names_in
+from cyplugin.inputs.tables.readers import ValuesLike, read_values, with_pandas
 from cyplugin.inputs.tables.table import Table
-from cyplugin.inputs.values.matching import Matcher
-from cyplugin.analyses.preview.offers import Offers
-from cyplugin.analyses.preview.offers import offers_of
+from cyplugin.model.cells import numeric_columns
+from cyplugin.model.summary import Summary
 
 
 @dataclass(frozen=True, repr=False)

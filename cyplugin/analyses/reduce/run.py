@@ -1,57 +1,44 @@
 """The public function."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
 from typing import Unpack
+
+import numpy as np
+import pandas as pd
+
 from cyplugin.analyses.common.matching import read_inputs
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.reduce import METHOD
-from cyplugin.analyses.reduce import REDUCE
-from cyplugin.analyses.reduce import Method
-from cyplugin.analyses.reduce.measured import find_measured
-from cyplugin.analyses.reduce.view import drawing_to_reduce_on
+from cyplugin.analyses.reduce import METHOD, REDUCE, Method
+from cyplugin.analyses.reduce.measured import Measured, find_measured
+from cyplugin.analyses.reduce.view import drawing_to_reduce_on, on_drawing, reduced_view
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
-from cyplugin.base.options.methods import GAMMA
-from cyplugin.base.options.methods import PERMUTATIONS
-from cyplugin.base.options.methods import RESTART
-from cyplugin.base.options.tables import COLUMNS
-from cyplugin.base.options.tables import VALUES
+from cyplugin.base.options.methods import GAMMA, PERMUTATIONS, RESTART
+from cyplugin.base.options.tables import COLUMNS, VALUES
 from cyplugin.base.wording import say
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
-from cyplugin.inputs.tables.readers import MeasuredLike
-from cyplugin.inputs.tables.readers import ValuesLike
-from cyplugin.model.scoring.significance import Shuffles
-from cyplugin.result import Result
-from engine.base import silent
-from dataclasses import dataclass
-from functools import cached_property
-from itertools import pairwise
-import numpy as np
-import pandas as pd
-from cyplugin.analyses.reduce.measured import Measured
-from cyplugin.analyses.reduce.view import on_drawing
-from cyplugin.analyses.reduce.view import reduced_view
+from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import route_references
-from cyplugin.model.scoring.scores import Scores
-from cyplugin.model.scoring.scores import convergence_errors
-from cyplugin.model.scoring.scores import score
+from cyplugin.model.scoring.scores import Scores, convergence_errors, score
+from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
+from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
+from engine.base import silent
 from engine.correlation import correlations
 from engine.graph import Edges
 from engine.links import Links
-from engine.reduction import Reduction
-from engine.reduction import reduce_links
-from engine.routes import Routes
-from engine.routes import likeliest_routes
+from engine.reduction import Reduction, reduce_links
+from engine.routes import Routes, likeliest_routes
 from engine.walk import Walk
-from cyplugin.analyses.reduce.reduced import reduce_panel
 
 
 @implements(REDUCE)

@@ -2,31 +2,27 @@
 
 import re
 from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
-from cyplugin.inputs.genes.gene_table import Genes
-from cyplugin.inputs.genes.gene_table import Named
-from cyplugin.inputs.genes.gene_table import Species
-from cyplugin.inputs.genes.gene_table import Standing
-from cyplugin.inputs.genes.gene_table import as_genes_of
-from cyplugin.inputs.genes.gene_table import identify
-from cyplugin.inputs.genes.gene_table import keys_of
-from cyplugin.inputs.genes.gene_table import species_of
-from cyplugin.inputs.genes.identifiers import Names
-from cyplugin.inputs.genes.identifiers import fold
-from cyplugin.inputs.genes.identifiers import members_of
+
+from cyplugin.inputs.genes.gene_table import (
+    Genes,
+    Named,
+    Species,
+    Standing,
+    as_genes_of,
+    identify,
+    keys_of,
+    species_of,
+)
+from cyplugin.inputs.genes.identifiers import Names, fold, members_of
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
-from cyplugin.model.cells import text
+from cyplugin.model.cells import column_text, text
 from cyplugin.model.facts.matching import Dispute
-from cyplugin.model.meaning.molecules import CHEMICAL
 from cyplugin.model.network import Network
-from engine.base import Bools
-from engine.base import Ints
-from cyplugin.model.network.molecules import PROTEIN
-from cyplugin.inputs.values.chemicals import chemical_nodes
-from cyplugin.inputs.values.slots import listed_members
-from cyplugin.inputs.values.slots import node_names
+from cyplugin.model.network.molecules import CHEMICAL, PROTEIN
+from engine.base import Bools, Ints
 
 _OF_ENTREZ = re.compile(r"(?i)entrez|gene.?id|ncbi.?gene|^name$")
 

@@ -1,31 +1,26 @@
 """Networks as tables with a row for each edge: a delimited file or a DataFrame."""
 
 import re
+from collections.abc import Callable
 from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.base.wording import counted
-from cyplugin.base.wording import listing
+from cyplugin.base.wording import counted, listing
 from cyplugin.inputs.files import File
 from cyplugin.inputs.networks.conventions import as_laid_out
-from cyplugin.inputs.networks.layouts import Layout
-from cyplugin.inputs.networks.layouts import column_of
-from cyplugin.inputs.networks.layouts import rows_matching
+from cyplugin.inputs.networks.layouts import Layout, column_of, rows_matching
+from cyplugin.inputs.networks.mitab import from_mitab
+from cyplugin.inputs.networks.table_columns import layout_of_grid, layout_of_table
 from cyplugin.inputs.tables import workbook
 from cyplugin.inputs.tables.delimited import read_grid
-from cyplugin.model.cells import factorised
-from cyplugin.model.cells import text
-from cyplugin.model.cells import words_of
+from cyplugin.model.cells import factorised, text, words_of
 from cyplugin.model.network import Network
-from engine.base import Ints
-from collections.abc import Callable
-from cyplugin.inputs.networks.mitab import from_mitab
-from cyplugin.inputs.networks.table_columns import layout_of_grid
-from cyplugin.inputs.networks.table_columns import layout_of_table
 from cyplugin.model.network.interactions import Choices
-from cyplugin.inputs.networks.dialects import READERS
+from engine.base import Ints
 
 _OF_NODES = {
     "type": ["source_type", "target_type"],

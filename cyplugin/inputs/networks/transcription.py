@@ -16,7 +16,7 @@ from engine.base import Bools
 from engine.graph import marking, square
 
 if TYPE_CHECKING:
-    from cyplugin.inputs.values.matching import Matcher
+    from cyplugin.inputs.genes.matching import Matcher
 
 _GENES = tomllib.loads(
     files(__package__).joinpath("transcription.toml").read_text(encoding="utf-8")

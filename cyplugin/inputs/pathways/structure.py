@@ -34,9 +34,9 @@ from cyplugin.inputs.pathways.diagram import (
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.meaning.sites import sites_in
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
+from cyplugin.model.sites import sites_in
 from engine.base import Bools, Floats, Ints
 
 _MOST_BOXES = 2_000

@@ -13,19 +13,20 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import Direction
 from cyplugin.base.wording import listing
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import find_column, parse_numbers
-from cyplugin.model.vocabulary import Meaning
-from cyplugin.model.words import (
+from cyplugin.model.cells import (
     FEW_WORDS,
     FLAGS,
     Words,
+    find_column,
     holds_directions,
     holds_signs,
     holds_types,
     is_true,
+    parse_numbers,
     sample,
     words_of,
 )
+from cyplugin.model.vocabulary import Meaning
 from engine.base import Bools, Floats, Ints
 
 READINGS: dict[str, dict[str, Any]] = {

@@ -1,47 +1,30 @@
 """Whether a network's own drawing is painted."""
 
+from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
+
 import numpy as np
 import pandas as pd
-from cyplugin.inputs.pathways.diagram import is_diagram
-from cyplugin.inputs.pathways.diagram import molecules
-from cyplugin.inputs.pathways.diagram import processes
-from cyplugin.inputs.pathways.diagram import states_its_heads
+
+from cyplugin.base.errors import CytoscapeError, InputError
+from cyplugin.base.limits import MAX_DRAWING, MAX_VIEW_EDGES
+from cyplugin.base.options.delivery import KEEP_LAYOUT
+from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
+from cyplugin.inputs.pathways.structure import is_phosphosite, phosphates
 from cyplugin.model.cells import text
-from cyplugin.model.drawing import Box
-from cyplugin.model.drawing import Drawing
-from cyplugin.model.drawing import Line
+from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.experiment import Condition
-from cyplugin.model.network import Network
+from cyplugin.model.network import Drawn, Network
 from cyplugin.model.values import Values
 from cyplugin.views import style
-from cyplugin.views.columns import own_columns
+from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
+from cyplugin.views.columns import heads, node_columns, own_columns
 from cyplugin.views.drawings import emphasis
-from cyplugin.views.view import PAINTED
-from cyplugin.views.view import View
-from engine.base import Bools
-from engine.base import Ints
-from collections import Counter
-from contextlib import suppress
-from cyplugin.base.errors import CytoscapeError
-from cyplugin.base.errors import InputError
-from cyplugin.base.limits import MAX_DRAWING
-from cyplugin.base.limits import MAX_VIEW_EDGES
-from cyplugin.base.options.delivery import KEEP_LAYOUT
-from cyplugin.inputs.pathways.structure import is_phosphosite
-from cyplugin.inputs.pathways.structure import phosphates
-from cyplugin.model.network import Drawn
-from cyplugin.views.colour_scales import Colouring
-from cyplugin.views.colour_scales import colouring
-from cyplugin.views.colour_scales import scale_limit
-from cyplugin.views.columns import heads
-from cyplugin.views.columns import node_columns
 from cyplugin.views.filters import with_fdr
-from cyplugin.views.drawings.rows import as_drawn
-from cyplugin.views.drawings.rows import on_boxes
-from cyplugin.views.drawings.rows import on_lines
-from cyplugin.views.drawings.sites import with_sites
+from cyplugin.views.view import PAINTED, View
+from engine.base import Bools, Ints
 
 _MOST_NODES, _MOST_EDGES, _MOST_EDGES_PER_NODE = 500, 1_000, 3
 """Beyond these a network is a hairball, unless a curator drew it."""
