@@ -1,22 +1,17 @@
 """What stands around a figure's panels: a title above, and the legend below."""
 
-from dataclasses import dataclass
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import cached_property
+
 from matplotlib.figure import Figure
+
 from cyplugin.base.wording import counted
-from cyplugin.figures.canvas import write
-from cyplugin.inputs.tables.site_columns import modification_in
-from cyplugin.model.drawing import Label
+from cyplugin.figures.canvas import SMALLEST_LABEL, Spread, draw_spread, side_by_side, write
+from cyplugin.model.drawing import Label, wrapped
+from cyplugin.model.sites import modification_in
 from cyplugin.views.legend import sections
+from cyplugin.views.stripes import striped_conditions, stripes
 from cyplugin.views.view import View
-from cyplugin.figures.canvas import SMALLEST_LABEL
-from cyplugin.figures.canvas import Spread
-from cyplugin.figures.canvas import draw_spread
-from cyplugin.figures.canvas import side_by_side
-from cyplugin.model.drawing import wrapped
-from cyplugin.views.stripes import striped_conditions
-from cyplugin.views.stripes import stripes
 
 _TITLE, _SUBTITLE, _LEADING, _GAP = 9.0, 6.5, 1.3, 5.0
 _GREY = "#4D4D4D"

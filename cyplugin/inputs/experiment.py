@@ -15,13 +15,13 @@ from cyplugin.inputs.genes.identifiers import DATE, genes_in, kind_of
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import ValuesLike, read_values
-from cyplugin.inputs.tables.site_columns import modification_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import are_words, as_one_text, column_text
 from cyplugin.model.experiment import Features, Measurements
 from cyplugin.model.facts.matching import GeneFacts, ValueFacts
 from cyplugin.model.matches import Links, Rows
 from cyplugin.model.network.molecules import PROTEIN
+from cyplugin.model.sites import modification_in
 from cyplugin.model.values import Values
 from engine.base import Bools, Floats, Ints
 

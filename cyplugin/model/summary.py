@@ -1,21 +1,15 @@
 """What a run read, decided and kept: as data, and in words."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
-from dataclasses import dataclass
-from dataclasses import field
-from typing import Any
-from typing import Protocol
-from cyplugin.base.wording import Line
-from cyplugin.base.wording import Namer
-from cyplugin.base.wording import as_columns
-from cyplugin.base.wording import worded
+from dataclasses import asdict, dataclass, field
+from typing import Any, Protocol
+
+from cyplugin.base.wording import Line, Namer, as_columns, worded
 from cyplugin.model.facts.flux import FluxFacts
 from cyplugin.model.facts.matching import ValueFacts
 from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.facts.repetition import RepetitionFacts
-from cyplugin.model.facts.resources import ResourceFacts
-from cyplugin.model.facts.resources import Version
+from cyplugin.model.facts.resources import ResourceFacts, Version
 from cyplugin.model.network.facts import NetworkFacts
 
 _REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"

@@ -2,15 +2,15 @@
 
 import re
 from dataclasses import replace
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.base.options.delivery import Stripes
 from cyplugin.model.cells import text
 from cyplugin.model.experiment import Condition
-from cyplugin.model.values import Reading
-from cyplugin.model.values import from_cell
-from cyplugin.views.view import View
-from cyplugin.views.view import once_per_view
+from cyplugin.model.values import Reading, from_cell
+from cyplugin.views.view import View, once_per_view
 
 _TIME_POINTS = range(3, 13)
 _SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "t": 1}

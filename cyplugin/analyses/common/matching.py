@@ -4,21 +4,16 @@ from cyplugin.inputs.experiment import node_values
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.genes.node_genes import NodeGenes
-from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.networks.reading import as_network
+from cyplugin.inputs.networks.reading import NetworkLike, as_network
+from cyplugin.inputs.networks.transcription import open_arrows, with_targets
 from cyplugin.inputs.options import Reading
-from cyplugin.inputs.tables.readers import ValuesLike
-from cyplugin.inputs.tables.readers import read_id_map
+from cyplugin.inputs.tables.readers import ValuesLike, read_id_map
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
-from cyplugin.resources.genes import genes_of
-from cyplugin.resources.genes import held
+from cyplugin.resources.genes import genes_of, held
 from cyplugin.resources.networks import read_named
+from cyplugin.resources.versions import note, using
 from engine.base import silent
-from cyplugin.inputs.networks.transcription import open_arrows
-from cyplugin.inputs.networks.transcription import with_targets
-from cyplugin.resources.versions import note
-from cyplugin.resources.versions import using
 
 _FACTORS = "collectri"
 

@@ -12,8 +12,8 @@ import pandas as pd
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.prior import Knowledge, mean_sign
 from cyplugin.inputs.experiment import PANEL
-from cyplugin.inputs.tables.site_columns import modification_in
 from cyplugin.model.experiment import Features
+from cyplugin.model.sites import modification_in
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints
 from engine.response.wiring import Prior, Readouts, Role

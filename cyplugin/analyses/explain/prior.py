@@ -1,22 +1,22 @@
 """What a network knows of sites and their effects, as the engine takes it."""
 
 from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
-from cyplugin.model.cells import is_true
-from cyplugin.model.cells import words_of
+from cyplugin.model.cells import column_text, is_true, words_of
 from cyplugin.model.network import Network
-from engine.base import Bools
-from engine.base import Floats
-from engine.base import Ints
+from cyplugin.model.network.mechanisms import (
+    DEPHOSPHORYLATION,
+    OTHER,
+    PHOSPHORYLATION,
+    TRANSCRIPTION,
+)
+from engine.base import Bools, Floats, Ints
 from engine.response.agreement import predicted
 from engine.response.wiring import Prior
-from cyplugin.model.network.mechanisms import DEPHOSPHORYLATION
-from cyplugin.model.network.mechanisms import OTHER
-from cyplugin.model.network.mechanisms import PHOSPHORYLATION
-from cyplugin.model.network.mechanisms import TRANSCRIPTION
 
 
 @dataclass(frozen=True)

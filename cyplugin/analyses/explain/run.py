@@ -1,23 +1,22 @@
 """The public function."""
 
-from dataclasses import dataclass
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Unpack
+
 import pandas as pd
+
 from cyplugin.analyses.common.matching import read_inputs
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scoring import with_conditions
 from cyplugin.analyses.explain import EXPLAIN
 from cyplugin.analyses.explain.features import Placed
 from cyplugin.analyses.explain.nodes import Nodes
-from cyplugin.analyses.explain.perturbations import Genes
-from cyplugin.analyses.explain.perturbations import perturbations
-from cyplugin.analyses.explain.regulators import ranked
-from cyplugin.analyses.explain.regulators import score_regulators
-from cyplugin.analyses.explain.regulators import targets_of
+from cyplugin.analyses.explain.perturbations import Genes, perturbations
+from cyplugin.analyses.explain.prior import knowledge_of
+from cyplugin.analyses.explain.regulators import ranked, score_regulators, targets_of
 from cyplugin.analyses.explain.response import respond
-from cyplugin.analyses.explain.routes import Routed
-from cyplugin.analyses.explain.routes import route
+from cyplugin.analyses.explain.routes import Routed, route
+from cyplugin.analyses.explain.summary import summary_of
 from cyplugin.analyses.explain.views import Pictures
 from cyplugin.base.options import Progress
 from cyplugin.inputs.networks.reading import NetworkLike
@@ -25,11 +24,9 @@ from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
+from cyplugin.views.drawings.painting import drawing_for
 from cyplugin.views.view import View
 from engine.base import silent
-from cyplugin.analyses.explain.prior import knowledge_of
-from cyplugin.analyses.explain.summary import summary_of
-from cyplugin.views.drawings.painting import drawing_for
 
 
 @implements(EXPLAIN)

@@ -2,27 +2,22 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.analyses.pathways import SHOW
 from cyplugin.base.errors import InputError
-from cyplugin.inputs.genes.matching import Matcher
-from cyplugin.model.experiment import find_condition
-from cyplugin.model.values import Values
-from engine.base import Floats
-from engine.base import Ints
-from engine.base import Matrix
-from engine.graph import marking
-from engine.statistics.pathways import LEAST_GENES
-from engine.statistics.pathways import Ranking
-from engine.statistics.pathways import rank_pathways
 from cyplugin.base.options.methods import RESTART
-from cyplugin.base.wording import Line
-from cyplugin.base.wording import counted
-from cyplugin.base.wording import listing
+from cyplugin.base.wording import Line, counted, listing
+from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.pathway_collection import Collection
+from cyplugin.model.experiment import find_condition
 from cyplugin.model.network.facts import NetworkFacts
-from engine.statistics.pathways import CORRELATION
+from cyplugin.model.values import Values
+from engine.base import Floats, Ints, Matrix
+from engine.graph import marking
+from engine.statistics.pathways import CORRELATION, LEAST_GENES, Ranking, rank_pathways
 
 _ENOUGH_PATHWAYS = 100
 """From this many pathways on, the background is the genes that are in some pathway. Those are

@@ -2,23 +2,19 @@
 
 import re
 from dataclasses import replace
-import numpy as np
-from cyplugin.inputs.networks import layouts
-from cyplugin.inputs.networks.layouts import Layout
-from cyplugin.inputs.networks.layouts import column_of
-from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
-from cyplugin.model.cells import sample
-from cyplugin.model.cells import text
-from cyplugin.model.cells import words_of
-from cyplugin.model.network import Network
 from itertools import chain
+
+import numpy as np
 import pandas as pd
+
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.model.network import Drawn
-from cyplugin.model.network.interactions import has_default_type
-from cyplugin.model.network.interactions import type_column
+from cyplugin.inputs.networks import layouts
+from cyplugin.inputs.networks.layouts import Layout, column_of
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import column_text, sample, text, words_of
+from cyplugin.model.network import Drawn, Network
+from cyplugin.model.network.interactions import has_default_type, type_column
 from cyplugin.model.network.molecules import CHEMICAL
 
 ARROW = re.compile(r"[<|]?-+[>|]?")

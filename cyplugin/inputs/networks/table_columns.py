@@ -1,34 +1,34 @@
 """Find an edge table's header, and the layout that the header or the user names."""
 
 import re
+from dataclasses import replace
 from itertools import combinations
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.networks import SOURCE_COLUMN
-from cyplugin.base.options.networks import TARGET_COLUMN
+from cyplugin.base.options.networks import SOURCE_COLUMN, TARGET_COLUMN
 from cyplugin.base.options.tables import VALUES
-from cyplugin.base.wording import Message
-from cyplugin.base.wording import listing
-from cyplugin.base.wording import say
-from cyplugin.inputs.networks.conventions import ARROW
-from cyplugin.model import vocabulary
-from cyplugin.model.cells import holds_directions
-from cyplugin.model.cells import holds_numbers
-from cyplugin.model.cells import holds_types
-from cyplugin.model.cells import parse_numbers
-from cyplugin.model.cells import sample
-from cyplugin.model.cells import text
-from cyplugin.model.vocabulary import Meaning
-from dataclasses import replace
+from cyplugin.base.wording import Message, listing, say
 from cyplugin.inputs.networks import layouts
+from cyplugin.inputs.networks.conventions import ARROW
 from cyplugin.inputs.networks.layouts import Layout
 from cyplugin.inputs.networks.matrix import from_matrix
-from cyplugin.inputs.tables.headers import HEAD_ROWS
-from cyplugin.inputs.tables.headers import rows_under
-from cyplugin.model.cells import find_column
-from cyplugin.model.cells import unique_headers
+from cyplugin.inputs.tables.headers import HEAD_ROWS, rows_under
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import (
+    find_column,
+    holds_directions,
+    holds_numbers,
+    holds_types,
+    parse_numbers,
+    sample,
+    text,
+    unique_headers,
+)
 from cyplugin.model.network.interactions import Choices
+from cyplugin.model.vocabulary import Meaning
 
 Found = tuple[pd.DataFrame, Layout]
 

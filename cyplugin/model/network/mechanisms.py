@@ -3,16 +3,15 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
-from cyplugin.model.cells import words_of
+from cyplugin.model.cells import column_text, words_of
+from cyplugin.model.network.interactions import Interactions, Row
 from cyplugin.model.sites import sites_in
-from engine.base import Bools
-from engine.base import Ints
-from cyplugin.model.network.interactions import Interactions
-from cyplugin.model.network.interactions import Row
+from engine.base import Bools, Ints
 
 PHOSPHORYLATION, DEPHOSPHORYLATION = "phosphorylation", "dephosphorylation"
 TRANSCRIPTION, AMOUNT, OTHER = "transcription", "amount", "other"

@@ -2,13 +2,14 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
-from cyplugin.model.cells import words_of
-from engine.base import Ints
+from cyplugin.model.cells import column_text, words_of
 from cyplugin.model.network.interactions import Interactions
+from engine.base import Ints
 
 PROTEIN, COMPLEX, FAMILY, CHEMICAL, OTHER = "protein", "complex", "family", "chemical", "other"
 

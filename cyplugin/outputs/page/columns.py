@@ -2,10 +2,11 @@
 
 from collections.abc import Sequence
 from typing import Any
+
 import numpy as np
 import pandas as pd
-from cyplugin.model.experiment import Condition
-from cyplugin.model.experiment import Quantity
+
+from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.values import from_cell
 from cyplugin.views.colour_scales import Colouring
 

@@ -8,29 +8,29 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import product
+
 import numpy as np
 import pandas as pd
+
 from cyplugin.inputs.pathways.diagram import states_its_heads
-from cyplugin.model.drawing import Box
-from cyplugin.model.drawing import Drawing
-from cyplugin.model.drawing import Line
-from cyplugin.model.drawing import Mark
+from cyplugin.model.drawing import Box, Drawing, Line, Mark
+from cyplugin.model.drawing.connectors import around, crossed
 from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
+from cyplugin.views.columns import node_columns
 from cyplugin.views.drawings import emphasis
+from cyplugin.views.drawings.painting import (
+    as_drawn,
+    named,
+    on_boxes,
+    on_lines,
+    value_table,
+    view_of,
+    with_sites,
+)
 from cyplugin.views.view import View
 from engine.base import Ints
-from cyplugin.model.drawing.connectors import around
-from cyplugin.model.drawing.connectors import crossed
-from cyplugin.views.columns import node_columns
-from cyplugin.views.drawings.painting import as_drawn
-from cyplugin.views.drawings.painting import named
-from cyplugin.views.drawings.painting import on_boxes
-from cyplugin.views.drawings.painting import on_lines
-from cyplugin.views.drawings.painting import value_table
-from cyplugin.views.drawings.painting import view_of
-from cyplugin.views.drawings.painting import with_sites
 
 
 def overlaid(
