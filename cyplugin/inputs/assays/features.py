@@ -9,11 +9,12 @@ import pandas as pd
 
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.identifiers import genes_in, identifiers_in
+from cyplugin.inputs.tables.site_columns import site_cells, site_effects
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import are_words, text
 from cyplugin.model.experiment import Features
-from cyplugin.model.sites import modification_in, site_cells, site_effects, sites_by_gene
+from cyplugin.model.sites import modification_in, sites_by_gene
 from cyplugin.model.vocabulary.tables import named
 from engine.base import Bools
 
