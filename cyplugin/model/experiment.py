@@ -1,9 +1,14 @@
-"""A condition of the experiment, and what its columns are called."""
+"""An experiment as it was read from the user's tables, with no regard to any network.
 
-from collections.abc import Sequence
+An `Experiment` has an `Assay` for each table. An assay has a `Feature` for each row, and holds
+their changes in each `Condition`.
+"""
+
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
-from typing import Any, Literal
+from itertools import chain, repeat
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,10 +16,14 @@ import pandas as pd
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
 from cyplugin.base.wording import listing
-from cyplugin.model.facts.assay import MeasurementFacts
+from cyplugin.model.facts.assay import AssayFacts
+from cyplugin.model.sites import Site
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design
 
+Species = Literal["human", "mouse"]
+Kind = Literal["rna", "protein", "site"]
+"""What a feature measures. "site" stands for any modified form of a protein."""
 Quantity = Literal[
     "value",
     "visits",
@@ -30,10 +39,13 @@ Quantity = Literal[
     "opens",
 ]
 
+PANEL = 1_000
+"""The most features that a panel of antibodies has."""
+
 
 @dataclass(frozen=True)
 class Condition:
-    """A treatment, time or sample. Tables have a column for each of its quantities."""
+    """A treatment, time point or sample. Result tables have a column for each of its quantities."""
 
     name: str
     title: str = field(default="", compare=False)
@@ -43,7 +55,7 @@ class Condition:
         return self.name
 
     def column(self, quantity: Quantity) -> str:
-        """Name the column of one quantity.
+        """Return the name of the column that holds one quantity in this condition.
 
         >>> Condition("4 h").column("flux")
         'flux_4 h'
@@ -51,58 +63,86 @@ class Condition:
         return f"{quantity}_{self.name}"
 
 
-def find_condition(conditions: Sequence[Condition], name: str | None, option: Option[Any]) -> int:
-    """Find a condition by its name or else its title, in any letter case, or the first."""
-    if name is None:
-        return 0
-    spellings = [c.name for c in conditions] + [c.title or c.name for c in conditions]
-    for place, spelling in enumerate(spellings):
-        if spelling.strip().casefold() == str(name).strip().casefold():
-            return place % len(conditions)
-    raise InputError(
-        option, f": there is no condition called {name!r}. They are: {listing(conditions, 40)}."
-    )
+class Feature(NamedTuple):
+    """What one row of a table measures."""
+
+    identifier: str
+    """The cell of the table's identifier column."""
+    label: str
+    """What tells a gene's features apart, such as "Akt_pS473". Repeats of one thing share it."""
+    kind: Kind
+    genes: tuple[str, ...]
+    """The genes that the row names, as symbols if an ID map has those."""
+    sites: tuple[tuple[Site, ...], ...]
+    """The sites on each of those genes. Empty if the row names none."""
+    modification: str
+    """The label's own words for a modified form, such as "pS473" or "cleaved"."""
+    effect: int
+    """1 if the site activates its protein, -1 if it inhibits it, 0 if the inputs do not say."""
+    species: Species | None
+    """None unless the gene table recognises the table's genes."""
+
+    def sites_on(self, gene: str) -> list[Site]:
+        """Return the sites on one gene or, if the row calls that by another name, on any."""
+        own = [its for name, its in zip(self.genes, self.sites, strict=False) if name == gene]
+        return list(dict.fromkeys(chain.from_iterable(own or self.sites)))
 
 
 @dataclass(frozen=True)
 class Features:
-    """What was measured: arrays with a cell for each row.
+    """A sequence of `Feature`, stored as an array for each of its fields.
 
-    A long table has one feature for all the rows of a gene or site, numbered after the first.
+    In a long table, all the rows of one gene or site make one feature.
     """
 
-    numbers: "pd.Index[int]"
-    """The row's number in the file."""
     identifiers: np.ndarray
-    """The cell of the identifier column."""
-    symbols: np.ndarray
-    """The cell of the table's column of gene symbols, if that is another one. Else empty."""
     labels: np.ndarray
-    """What tells a gene's rows apart, such as "Akt_pS473". Repeats of one thing share it."""
-    genes: np.ndarray
-    """A tuple of the genes that the row names, as symbols if an ID map has those."""
-    sites: np.ndarray
-    """For each of those genes, a tuple of sites such as "S473". Empty if the row names none."""
-    effects: Ints
-    """1 if the site activates its protein, -1 if it inhibits, and 0 if the inputs do not say."""
     kinds: np.ndarray
-    """Each is "rna", "protein", "unknown" or "site", which stands for any modified form."""
+    genes: np.ndarray
+    sites: np.ndarray
+    modifications: np.ndarray
+    effects: Ints
+    row_numbers: "pd.Index[int]"
+    """The line of the file on which each feature first occurs."""
+    symbols: np.ndarray
+    """The cells of the table's column of gene symbols, if it has one beside its identifiers."""
     distinct: bool
-    """Whether rows are antibodies or sites, which can move in opposite directions."""
+    """Whether a gene's features are different antibodies or sites, and not repeats of the gene."""
+    species: Species | None = None
 
     def __len__(self) -> int:
-        return len(self.numbers)
+        return len(self.identifiers)
 
-    def places(self, rows: Ints) -> Ints:
-        """Return where on its protein each row's first site lies: 0 if unnamed, -1 for no site."""
-        firsts = (next((site for its in sites for site in its), "") for sites in self.sites[rows])
-        places = [int("".join(filter(str.isdecimal, site))[:9] or 0) for site in firsts]
-        return np.where(self.kinds[rows] == "site", np.array(places, dtype=np.intp), -1)
+    def __iter__(self) -> Iterator[Feature]:
+        names = self.identifiers, self.labels, self.kinds, self.genes
+        sites = self.sites, self.modifications, self.effects.tolist()
+        return map(Feature._make, zip(*names, *sites, repeat(self.species), strict=False))
 
     def take(self, rows: Ints) -> "Features":
-        """Keep some rows."""
-        arrays = (field.name for field in fields(self) if field.name != "distinct")
-        return replace(self, **{name: getattr(self, name)[rows] for name in arrays})
+        """Return the features at some positions."""
+        columns = (f.name for f in fields(self) if f.name not in ("distinct", "species"))
+        return replace(self, **{name: getattr(self, name)[rows] for name in columns})
+
+    @cached_property
+    def is_site(self) -> Bools:
+        """Which features measure a modified form."""
+        return np.asarray(self.kinds == "site")
+
+    @cached_property
+    def are_antibodies(self) -> bool:
+        """Whether this is a panel: few features, with total proteins or names such as pS473."""
+        if len(self) > PANEL or not self.is_site.any():
+            return False
+        spelled_so = [
+            any(f"p{site}" in feature.label for site in chain(*feature.sites))
+            for feature in self.take(np.flatnonzero(self.is_site))
+        ]
+        return bool(self.is_site.mean() < 0.9 or np.mean(spelled_so) > 0.5)
+
+    def positions(self) -> Ints:
+        """Return the position of each feature's first site: 0 if unstated, -1 if unmodified."""
+        firsts = (next((site.position for site in chain(*sites)), 0) for sites in self.sites)
+        return np.where(self.is_site, np.fromiter(firsts, np.intp, len(self)), -1)
 
 
 @dataclass(frozen=True)
@@ -111,33 +151,36 @@ class Replicates:
 
     names: list[str]
     log2: Floats
-    """Normalised values, with a row for each sample. NaN is no value."""
+    """Normalised values, with a row for each sample. NaN is a missing value."""
     design: Design
 
 
 @dataclass(frozen=True)
-class Measurements:
-    """Arrays with a row for each condition, or sample of a cohort, and a column for each feature.
+class Assay:
+    """One table of measurements.
 
-    NaN is no value, and no value is infinite.
+    Arrays have a row for each condition, or each sample of a cohort, and a column for each
+    feature. NaN is a missing value, and no value is infinite.
     """
 
     name: str
-    """What to call the experiment in a title."""
+    """What to call it in a title."""
     features: Features
     conditions: list[Condition]
     change: Floats
     """The user's own log2 ratios."""
     shrunken: Floats
-    """What to compute on: the changes, with uncertain ones pulled towards 0."""
+    """What analyses compute on: the changes, with uncertain ones pulled towards 0."""
     error: Floats | None
     """The standard error of each change, if any condition has them."""
     fdr: Floats | None
     """Adjusted p-values, if any condition has them."""
     replicates: Replicates | None
+    kind_assumed: bool
+    """Whether nothing but a guess says if its features are RNA or protein."""
     rejected: pd.DataFrame | None
     """The rows that were set aside, such as decoys, as lines of `matches.tsv`."""
-    facts: MeasurementFacts
+    facts: AssayFacts
 
     @cached_property
     def has_value(self) -> Bools:
@@ -157,13 +200,57 @@ class Measurements:
         return self.count_as_changed(self.change, self.fdr)
 
     def count_as_changed(self, change: Floats, fdr: Floats | None) -> Bools:
-        """Apply the user's thresholds to values that have a row for each condition."""
-        facts = self.facts
-        least = np.array([facts.least_change(bool(tested)) for tested in self.tested])
+        """Apply the user's thresholds to log2 ratios and their FDRs, a row for each condition."""
+        least = np.array([self.facts.least_change(bool(tested)) for tested in self.tested])
         changed = (np.abs(change) >= least[:, None]) & (change != 0)
         if fdr is not None:
-            changed[self.tested] &= fdr[self.tested] <= facts.changed_fdr
+            changed[self.tested] &= fdr[self.tested] <= self.facts.changed_fdr
         return np.asarray(changed)
+
+
+@dataclass(frozen=True)
+class Experiment:
+    """The assays of one study. They have the same conditions, in the same order."""
+
+    assays: tuple[Assay, ...]
+
+    @property
+    def name(self) -> str:
+        """What to call it in a title."""
+        return self.assays[0].name
+
+    @property
+    def conditions(self) -> list[Condition]:
+        """The conditions, or the samples of a cohort."""
+        return self.assays[0].conditions
+
+    @property
+    def scale_assumed(self) -> bool:
+        """Whether some table's numbers were taken as log2 only because some are negative."""
+        return any(assay.facts.scale_reason == "assumed" for assay in self.assays)
+
+
+def find_condition(conditions: Sequence[Condition], name: str | None, option: Option[Any]) -> int:
+    """Return the position of a condition.
+
+    Parameters
+    ----------
+    conditions
+        Those to choose from.
+    name
+        A condition's name or else its title, in any letter case. None means the first.
+    option
+        The option that gave the name, for the error if there is no such condition.
+    """
+    if name is None:
+        return 0
+    spellings = [c.name for c in conditions] + [c.title or c.name for c in conditions]
+    for place, spelling in enumerate(spellings):
+        if spelling.strip().casefold() == str(name).strip().casefold():
+            return place % len(conditions)
+    raise InputError(
+        option, f": there is no condition called {name!r}. They are: {listing(conditions, 40)}."
+    )
 
 
 def is_flat(values: Floats) -> Bools:

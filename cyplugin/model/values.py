@@ -1,9 +1,13 @@
-"""Measurements as log2 values on the nodes of a network."""
+"""One value for each node of a network, collapsed from the features that match it.
+
+Repeated features of one gene, such as probes, are averaged. Different antibodies or sites can move
+in opposite directions, so one of them is chosen.
+"""
 
 import math
 import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -11,40 +15,72 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.options.delivery import SHOW
-from cyplugin.model.experiment import Condition, Measurements, Replicates, find_condition, is_flat
+from cyplugin.model.experiment import (
+    Assay,
+    Condition,
+    Experiment,
+    Feature,
+    Replicates,
+    find_condition,
+    is_flat,
+)
 from cyplugin.model.facts.matching import ValueFacts
-from cyplugin.model.matches import Rows
+from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network import Network
-from engine.base import Bools, Floats, Ints
+from engine.base import Bools, Floats, Ints, Matrix
+from engine.graph import marking
+
+_ENTRY = re.compile(r"(.*)=(-?inf|-?\d+(?:\.\d+)?(?:e[+-]\d+)?)?(\*?)", re.DOTALL)
+
+
+
+
+class Reading(NamedTuple):
+    """A node's value by one antibody or site, or in one condition."""
+
+    name: str
+    value: float
+    changed: bool
+
+
+Readings = tuple[Reading, ...]
 
 
 @dataclass(frozen=True)
-class Values:
-    """Arrays with a row for each condition and a column for each node. NaN is no value."""
+class NodeValues:
+    """What a walk takes: arrays with a row for each condition and a column for each node."""
 
-    network: Network
-    measurements: Measurements
-    """Every row of the table. `rows.links` pairs those with their nodes."""
+    conditions: list[Condition]
     log2: Floats
-    """The user's own numbers, which nodes show."""
+    """The user's own numbers, which nodes show. NaN is a missing value."""
     shrunken: Floats
-    """What the walk takes."""
-    fdr: Floats | None
-    """The least adjusted p-value of the rows that gave a node its value."""
+    """The same, with uncertain ones pulled towards 0."""
     replicates: Replicates | None
     choices: Ints
     """How many antibodies or sites each node's value was chosen from, and at least 1."""
+
+
+@dataclass(frozen=True)
+class Values(NodeValues):
+    """An experiment collapsed onto the nodes of a network. `collapse` makes one."""
+
+    experiment: Experiment
+    network: Network
+    matched: MatchedAssay
+    used: Bools
+    """Which links of `matched` gave their node its value."""
+    fdr: Floats | None
+    """The least adjusted p-value of the features that gave a node its value."""
     labels: "pd.Index[str]"
     """What to call each node in a picture, with any site that was chosen for it."""
     measured_by: np.ndarray | None
     """Each node's antibody or site, if the table tells those apart."""
-    rows: Rows
     facts: ValueFacts
 
     @property
-    def conditions(self) -> list[Condition]:
-        """The conditions, or the samples of a cohort."""
-        return self.measurements.conditions
+    def assay(self) -> Assay:
+        """The features' own values."""
+        return self.matched.assay
 
     @cached_property
     def has_value(self) -> Bools:
@@ -57,73 +93,182 @@ class Values:
         return np.asarray((np.abs(self.shrunken) > 0).any(axis=1) & ~is_flat(self.shrunken))
 
     def shown(self, name: str | None) -> int:
-        """Find the condition to show: the one that is named, else the first that varies."""
+        """Return the condition to show: the one that is named, else the first that varies."""
         if name is None:
             return int(np.argmax(self.varying))
         return find_condition(self.conditions, name, SHOW)
 
+    def sources(self, nodes: Ints) -> Matrix:
+        """Return a matrix of `nodes` by features: 1 where the node takes values from one."""
+        node, feature = self.matched.node[self.used], self.matched.feature[self.used]
+        shape = len(self.network.nodes), len(self.assay.features)
+        return marking(node, feature, shape)[nodes].sign()
+
+    def share_a_feature(self, first: Ints, second: Ints) -> Bools:
+        """Mark the pairs of nodes, one from each array, that take values from the same feature."""
+        return np.asarray(self.sources(first).multiply(self.sources(second)).sum(axis=1) > 0)
+
+    def readings(self, nodes: Ints | slice = slice(None)) -> dict[Condition, list[Readings]]:
+        """Return all antibodies and sites of some nodes: the total, then along the protein.
+
+        Each condition has a list with an entry for each node. The result is empty unless the
+        features are antibodies or sites.
+        """
+        assay, matched = self.assay, self.matched
+        if not assay.features.distinct:
+            return {}
+        nodes = np.arange(len(self.network.nodes))[nodes]
+        links = np.isin(matched.node, nodes) & matched.is_measured
+        rows = matched.feature[links]
+        features = matched.features.take(rows)
+        keys = [matched.node[links], features.positions(), features.labels]
+        means = pd.DataFrame(assay.change[:, rows].T).groupby(keys).mean()
+        fdr = assay.fdr
+        if fdr is not None:
+            fdr = pd.DataFrame(fdr[:, rows].T).groupby(keys).min().to_numpy().T
+        log2, groups, found = means.to_numpy().T, means.index.tolist(), {}
+        changed = assay.count_as_changed(log2, fdr).tolist()
+        for condition, *columns in zip(self.conditions, log2.tolist(), changed, strict=True):
+            by_node: dict[int, list[Reading]] = {node: [] for node in nodes.tolist()}
+            for (node, _, label), *numbers in zip(groups, *columns, strict=True):
+                by_node[node].append(Reading(label, *numbers))
+            found[condition] = list(map(tuple, by_node.values()))
+        return found
+
     def change_columns(self, nodes: Ints | slice = slice(None)) -> pd.DataFrame:
-        """Return the node table's columns of FDRs, of what changed, and of every row's value."""
-        measurements = self.measurements
-        changed = measurements.count_as_changed(self.log2, self.fdr)
+        """Return the node table's columns of FDRs, of what changed, and of all `readings`."""
+        changed = self.assay.count_as_changed(self.log2, self.fdr)
         columns: dict[str, object] = {}
         for k, condition in enumerate(self.conditions):
-            if self.fdr is not None and measurements.tested[k]:
+            if self.fdr is not None and self.assay.tested[k]:
                 columns[condition.column("fdr")] = self.fdr[k, nodes]
         for condition, marks in zip(self.conditions, changed, strict=True):
             columns[condition.column("changed")] = pd.array(marks[nodes], dtype="boolean")
-        if measurements.features.distinct:
-            columns |= self._row_columns(np.arange(len(self.network.nodes))[nodes])
+        for condition, readings in self.readings(nodes).items():
+            columns[condition.column("rows")] = pd.Series(map(as_cell, readings), dtype=str)
         return pd.DataFrame(columns)
 
-    def _row_columns(self, nodes: Ints) -> dict[str, "pd.Series[str]"]:
-        """Write all of each node's antibodies and sites: the total, then along the protein."""
-        links, measurements = self.rows.links, self.measurements
-        own = np.isin(links.node, nodes) & measurements.has_value[links.row]
-        rows, features, fdr = links.row[own], measurements.features, measurements.fdr
-        labels = np.array(features.labels[rows], dtype=object)
-        keys = [links.node[own], features.places(rows), labels]
-        means = pd.DataFrame(measurements.change[:, rows].T).groupby(keys).mean()
-        least = (
-            None if fdr is None else pd.DataFrame(fdr[:, rows].T).groupby(keys).min().to_numpy().T
-        )
-        changed = measurements.count_as_changed(means.to_numpy().T, least)
-        columns = {}
-        for condition, values, stars in zip(
-            self.conditions, means.to_numpy().T, changed, strict=True
-        ):
-            cells: dict[int, list[Reading]] = {node: [] for node in nodes.tolist()}
-            for (node, _, label), value, star in zip(
-                means.index, values.tolist(), stars.tolist(), strict=True
-            ):
-                cells[node].append(Reading(label, value, star))
-            columns[condition.column("rows")] = pd.Series(map(as_cell, cells.values()), dtype=str)
-        return columns
-
     def provenance(self, nodes: Ints | slice = slice(None)) -> dict[str, np.ndarray]:
-        """Return the node table's `measured_by` column, if rows are antibodies or sites."""
+        """Return the node table's `measured_by` column, if features are antibodies or sites."""
         return {} if self.measured_by is None else {"measured_by": self.measured_by[nodes]}
 
     def outcomes(self, nodes: Ints | slice = slice(None)) -> pd.DataFrame:
-        """Say what became of every row, given the nodes that are in the result."""
-        in_result = np.zeros(len(self.network.nodes), dtype=bool)
-        in_result[nodes] = True
-        return self.rows.outcomes(self.network.names, in_result)
+        """Return `matches.tsv`, given the nodes that are in the result."""
+        node, count = self.matched.node, len(self.network.nodes)
+        reasons = {
+            "another row was chosen": ~self.used,
+            "node not measured": ~np.isin(node, np.arange(count)[nodes]),
+            "member of a family": self.matched.member >= 0,
+            "averaged": np.bincount(node[self.used], minlength=count)[node] > 1,
+        }
+        return self.matched.outcomes(self.network, reasons)
 
 
-_ENTRY = re.compile(r"(.*)=(-?inf|-?\d+(?:\.\d+)?(?:e[+-]\d+)?)?(\*?)", re.DOTALL)
+def collapse(data: MatchedExperiment) -> Values:
+    """Give each node one value in each condition, by the rule in `data.facts.collapse`.
+
+    A family that has no feature of its own takes the mean of its members, which count alike.
+    """
+    matched, assay, count = data.matched, data.assay, len(data.network.nodes)
+    node, is_member, used = matched.node, matched.member >= 0, matched.is_measured.copy()
+    gene = np.where(is_member, count + matched.member, node)
+    labels, choices, measured_by = matched.labels, np.ones(count, dtype=np.intp), None
+    if data.facts.collapse != "mean" and assay.features.distinct:
+        is_best, candidates = _best_features(matched, gene)
+        used &= is_best
+        choices, chosen = np.bincount(candidates, minlength=count)[:count].clip(1), used & ~is_member
+        measured_by, sites = np.full((2, count), "", dtype=object)
+        features = matched.features.take(matched.feature[chosen])
+        measured_by[node[chosen]] = features.labels
+        sites[node[chosen]] = list(map(_site_label, features))
+        labels = pd.Index([" ".join(parts).strip() for parts in zip(labels, sites, strict=True)])
+    used &= ~(is_member & np.isin(node, node[used & ~is_member]))
+    feature = matched.feature[used]
+    genes, first, group = np.unique(gene[used], return_index=True, return_inverse=True)
+
+    def mean(table: Floats) -> Floats:
+        if not is_member.any():
+            return _group_means(table, feature, node[used], count)
+        by_gene = _group_means(table, feature, group, len(genes))
+        return _group_means(by_gene, np.arange(len(genes)), node[used][first], count)
+
+    log2, replicates, fdr = mean(assay.change), assay.replicates, None
+    if assay.fdr is not None:
+        fdr = np.full_like(log2, np.nan)
+        for by_node, by_feature in zip(fdr, assay.fdr, strict=True):
+            np.fmin.at(by_node, node[used], by_feature[feature])
+    return Values(
+        conditions=data.conditions,
+        log2=log2,
+        shrunken=log2 if assay.shrunken is assay.change else mean(assay.shrunken),
+        replicates=replicates and replace(replicates, log2=mean(replicates.log2)),
+        choices=choices,
+        experiment=data.experiment,
+        network=data.network,
+        matched=matched,
+        used=used,
+        fdr=fdr,
+        labels=labels,
+        measured_by=measured_by,
+        facts=replace(
+            data.facts,
+            averaged_rows=len(feature) - len(genes),
+            passed_over=int((matched.is_measured & ~used).sum()),
+        ),
+    )
 
 
-class Reading(NamedTuple):
-    """A node's value by one antibody or site, or in one condition."""
+def _best_features(matched: MatchedAssay, gene: Ints) -> tuple[Bools, Ints]:
+    """Choose each gene's antibody or site. Features that share a label are one candidate.
 
-    name: str
-    value: float
-    changed: bool
+    `gene` numbers the node or family member of each link. Returns the links of the winners, and
+    the gene of every candidate that has a value.
+    """
+    assay, feature, usable = matched.assay, matched.feature, matched.is_measured
+    codes, labels = pd.factorize(assay.features.labels[feature])
+    _, first, group = np.unique(gene * len(labels) + codes, return_index=True, return_inverse=True)
+
+    def size(table: Floats) -> Floats:
+        means = pd.DataFrame(_group_means(table, feature[usable], group[usable], len(first)))
+        return (means.std() if assay.facts.cohort else means.abs().max()).fillna(0).to_numpy()
+
+    is_site = assay.features.is_site[feature[first]]
+    # Of two antibodies to the total protein, the one that binds fewer others is the better.
+    breadth = np.where(is_site, 0, np.bincount(feature)[feature[first]])
+    preferences = {"total": (breadth, is_site), "site": (breadth, ~is_site)}
+    preferred = preferences.get(matched.facts.collapse, ())
+    empty, genes = np.bincount(group, usable, len(first)) == 0, gene[first]
+    order = np.lexsort((-size(assay.change), -size(assay.shrunken), *preferred, empty, genes))
+    winners = order[np.unique(genes[order], return_index=True)[1]]
+    return np.isin(group, winners), genes[~empty]
+
+
+def _group_means(table: Floats, columns: Ints, groups: Ints, count: int) -> Floats:
+    """Average some `columns` of a table within their `groups`, 0 to `count` - 1, skipping NaN."""
+    means = np.full((len(table), count), np.nan)
+    alone = np.bincount(groups, minlength=count)[groups] == 1
+    means[:, groups[alone]] = table[:, columns[alone]]
+    shared, groups = np.unique(groups[~alone], return_inverse=True)
+    with np.errstate(invalid="ignore"):
+        for cells, mean in zip(table[:, columns[~alone]], means, strict=True):
+            present = ~np.isnan(cells)
+            totals = np.bincount(groups, np.where(present, cells, 0.0))
+            mean[shared] = totals / np.bincount(groups, present)
+    return means
+
+
+def _site_label(feature: Feature) -> str:
+    """Return what follows the gene in the label of a node that took this feature's value."""
+    if feature.kind != "site":
+        return ""
+    sites = "/".join(map(str, feature.sites[0] if feature.sites else ()))
+    return feature.modification or sites or feature.label.rpartition(" ")[2]
 
 
 def as_cell(readings: Iterable[Reading]) -> str:
-    """Write readings. A star marks a change.
+    """Format readings as the one cell in which tables, CX2 and Cytoscape keep them.
+
+    A star marks a change.
 
     >>> as_cell([Reading("Akt", math.nan, False), Reading("S473; T308", -2.84, True)])
     'Akt=; S473, T308=-2.84*'
@@ -135,7 +280,7 @@ def as_cell(readings: Iterable[Reading]) -> str:
 
 
 def from_cell(cell: str) -> list[Reading]:
-    """Undo `as_cell`. An entry that was edited out of shape has no value.
+    """Parse a cell that `as_cell` wrote. An entry that was edited out of shape has no value.
 
     >>> [tuple(one) for one in from_cell("a=b=1e-05*; Akt=high")]
     [('a=b', 1e-05, True), ('Akt=high', nan, False)]
@@ -146,3 +291,6 @@ def from_cell(cell: str) -> list[Reading]:
 def _reading(entry: str) -> Reading:
     name, value, star = found.groups() if (found := _ENTRY.fullmatch(entry)) else (entry, "", "")
     return Reading(name, float(value) if value else math.nan, bool(star))
+
+
+

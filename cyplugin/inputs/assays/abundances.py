@@ -1,5 +1,7 @@
 """Counts and intensities: made comparable, and compared between groups or kept as a cohort."""
 
+from cyplugin.inputs.assays.features import is_transcriptome
+
 from dataclasses import replace
 
 import numpy as np
@@ -23,8 +25,6 @@ _PANEL = 100
 """Fewer rows than this can all move one way, so their medians are not aligned."""
 _OMICS = 1_000
 """With this many rows, whole numbers are read counts, and small abundances are damped."""
-_TRANSCRIPTOME = 15_000
-"""No table of proteins has as many rows."""
 _MOST_READS = 100_000
 """The median gene has fewer, and the median intensity is larger."""
 
@@ -47,7 +47,8 @@ def compared(
     else:
         log2 = _log2(samples, numbers, scale)
         if scale == "ratio" and numbers.shape[1] >= _OMICS:
-            measures = measures or ("rna" if numbers.shape[1] > _TRANSCRIPTOME else None)
+            if measures is None and is_transcriptome(numbers.shape[1]):
+                measures = "protein" if _are_intensities(numbers) else "rna"
             if measures == "rna":  # whose zeros are real
                 lifted, offset = _lifted(numbers)
                 log2 = np.where((numbers > offset).any(axis=0), lifted, np.nan)
@@ -163,7 +164,12 @@ def _are_counts(numbers: Floats, measures: Measures | None) -> bool:
         return False
     present = numbers[~np.isnan(numbers)]
     whole = np.isfinite(present).all() and (present >= 0).all() and present.any()
-    return bool(whole and (measures == "rna" or np.median(present[present > 0]) < _MOST_READS))
+    return bool(whole and (measures == "rna" or not _are_intensities(numbers)))
+
+
+def _are_intensities(numbers: Floats) -> bool:
+    """Return True for values as large as only a mass spectrometer's are."""
+    return bool((numbers >= _MOST_READS).sum() > (numbers > 0).sum() / 2)
 
 
 def _log2(samples: list[Column], numbers: Floats, scale: Scale) -> Floats:

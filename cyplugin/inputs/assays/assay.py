@@ -1,4 +1,6 @@
-"""Put a table's rows, changes and statistics together as `Measurements`."""
+"""Put a table's rows, changes and statistics together as `Assay`."""
+
+from cyplugin.inputs.genes.matching import Match, Matcher
 
 from collections import Counter
 from contextlib import suppress
@@ -13,7 +15,7 @@ from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays import abundances
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates, titles_of
-from cyplugin.inputs.assays.features import describe, of_nodes
+from cyplugin.inputs.assays.features import is_transcriptome, node_features, read_features, with_kind
 from cyplugin.inputs.assays.fold_changes import doubts, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.sample_groups import Groups, by_name, chosen, evident_groups, same_name
@@ -23,8 +25,8 @@ from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
-from cyplugin.model.experiment import Condition, Features, Measurements, Replicates, is_flat
-from cyplugin.model.facts.assay import MeasurementFacts
+from cyplugin.model.experiment import Condition, Features, Assay, Replicates, is_flat
+from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.network import Network
 from cyplugin.model.scoring.scores import convergence_errors
 from cyplugin.model.vocabulary.tables import layout_of
@@ -150,27 +152,43 @@ class Choosing:
         return abundances.compared(columns, samples, groups, scale, self.measures)
 
 
-def measure(table: Table, key: str, id_map: IdMap | None, reading: Reading) -> Measurements:
-    """Read a table whose identifiers are in the column `key`."""
-    features, choosing = prepare(table, key, id_map, reading)
-    return _assemble(features, choosing, key)
 
 
-def measure_nodes(network: Network, reading: Reading) -> Measurements:
-    """Read columns of a network's own nodes."""
+
+
+
+
+def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
+    """Read a table as an assay.
+
+    Parameters
+    ----------
+    match
+        Gives the table, its identifier column and its species.
+    matcher
+        Gives the ID map, and the network that the assay is read for.
+    reading
+        The user's options.
+    """
+    features, choosing = prepare(match.table, match.key, matcher.id_map, reading)
+    return _assemble(replace(features, species=match.species), choosing, match.key, matcher.network)
+
+
+def read_node_assay(network: Network, reading: Reading) -> Assay:
+    """Read the node columns that `reading` names as an assay, with a feature for each node."""
     layout = layout_of(network.nodes.columns)
     table = Table(f"the nodes of {network.name}", network.nodes, layout=layout)
-    choosing = Choosing(
-        Columns(table, ["name"]), reading, reading.get("measures") or layout.measures
-    )
-    return replace(_assemble(of_nodes(network.names), choosing, None), name=network.name)
+    measures = reading.get("measures") or layout.measures
+    choosing = Choosing(Columns(table, ["name"]), reading, measures)
+    assay = _assemble(node_features(network.names), choosing, None, network)
+    return replace(assay, name=network.name)
 
 
 def prepare(
     table: Table, key: str, id_map: IdMap | None, reading: Reading
 ) -> tuple[Features, Choosing]:
     """Describe a table's rows, and sort its columns."""
-    features, site_columns = describe(table, key, id_map)
+    features, site_columns = read_features(table, key, id_map)
     averaging = reading.get("collapse") == "mean"
     long = long_form(table, key, features, reading.get("by"), averaging=averaging)
     localisation = vocabulary.best("localisation_column", table.cells.columns)
@@ -181,7 +199,7 @@ def prepare(
     return features.take(long.first) if long else features, choosing
 
 
-def _assemble(features: Features, choosing: Choosing, key: str | None) -> Measurements:
+def _assemble(features: Features, choosing: Choosing, key: str | None, network: Network) -> Assay:
     columns, reading, table = choosing.columns, choosing.reading, choosing.columns.table
     whole = choosing.estimates()
     infinite = int(np.isinf(whole.change).sum())
@@ -189,7 +207,7 @@ def _assemble(features: Features, choosing: Choosing, key: str | None) -> Measur
     walked = found.change if reading.get("unshrunken") else _for_the_walk(found)
     used = {*found.headers, *found.statistics}
     rejected = table.rejected
-    facts = MeasurementFacts(
+    facts = AssayFacts(
         table=table.name,
         layout=table.layout.name or None,
         rows=len(features),
@@ -213,26 +231,36 @@ def _assemble(features: Features, choosing: Choosing, key: str | None) -> Measur
         changed_fdr=reading.get("changed_fdr", CHANGED_FDR.default),
         changed_log2=reading.get("changed_log2"),
     )
-    kind = found.measures or choosing.measures or "unknown"
-    kinds = np.where(features.kinds == "site", features.kinds, np.array(kind, dtype=object))
+    stated = found.measures or choosing.measures
     name, titles = titles_of(found, columns)
-    measurements = Measurements(
+    assay = Assay(
         name=name,
-        features=replace(features, kinds=kinds),
+        features=with_kind(features, stated or _assumed_kind(features, network)),
         conditions=list(map(Condition, found.names, titles)),
         change=found.change,
         shrunken=walked,
         error=found.error,
         fdr=found.fdr,
         replicates=found.replicates,
+        kind_assumed=stated is None and not features.is_site.all(),
         rejected=rejected,
         facts=facts,
     )
     if found.cohort:
-        return measurements
-    changed = dict(zip(found.names, measurements.changed.sum(axis=1).tolist(), strict=True))
-    tested = _marked(found.names, measurements.tested)
-    return replace(measurements, facts=replace(facts, changed=changed, tested=tested))
+        return assay
+    changed = dict(zip(found.names, assay.changed.sum(axis=1).tolist(), strict=True))
+    tested = _marked(found.names, assay.tested)
+    return replace(assay, facts=replace(facts, changed=changed, tested=tested))
+
+
+
+def _assumed_kind(features: Features, network: Network) -> Measures:
+    """Take a table for RNA if it is long, or if most of the network's arcs are transcription."""
+    if is_transcriptome(len(features)):
+        return "rna"
+    edges = network.interactions
+    arcs = 2 * len(edges.directed) - edges.directed.sum()
+    return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"
 
 
 def _for_the_walk(found: Estimates) -> Floats:

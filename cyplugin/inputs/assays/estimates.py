@@ -24,7 +24,7 @@ class Estimates:
     """The table's columns that they came from."""
     scales: list[str]
     reason: str
-    """What settled the scales. `MeasurementFacts` puts each into words."""
+    """What settled the scales. `AssayFacts` puts each into words."""
     error: Floats | None = None
     fdr: Floats | None = None
     statistics: list[str] = field(default_factory=list)

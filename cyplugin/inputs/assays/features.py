@@ -1,5 +1,8 @@
 """What each row of a table measures: its genes, its antibody or sites, and their effect."""
 
+from cyplugin.base.options.tables import Measures
+from cyplugin.model.sites import sites_by_gene
+
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -18,44 +21,78 @@ from cyplugin.model.sites import modification_in, sites_by_gene
 from cyplugin.model.vocabulary.tables import named
 from engine.base import Bools
 
+
+_MOST_PROTEINS = 5_000
 _FEW = 0.02
 """In a smaller share of the rows, what looks like a site is a gene such as the mouse's H2-T23."""
 
 
-def describe(table: Table, key: str, id_map: IdMap | None) -> tuple[Features, list[str]]:
-    """Describe the rows, and name the columns that their sites came from."""
+def read_features(table: Table, key: str, id_map: IdMap | None) -> tuple[Features, list[str]]:
+    """Describe each row of a table. One with no site is a protein, until `with_kind` is called.
+
+    Parameters
+    ----------
+    table
+        The table.
+    key
+        Its identifier column.
+    id_map
+        The user's map, which can give the genes, sites and effects of antibodies.
+
+    Returns
+    -------
+    The features, and the columns that their sites came from.
+    """
     cells, names = table.cells, identifiers_in(table.cells[key])
-    written, site_columns = site_cells(cells, key)
-    labels, are_antibodies = _labels(table, key, names, written)
-    if written is None:
-        written = _sites_in_labels(labels, are_antibodies)
-    genes = _genes(names, written != "")
+    site_text, site_columns = site_cells(cells, key)
+    labels, are_antibodies = _labels(table, key, names, site_text)
+    if site_text is None:
+        site_text = _sites_in_labels(labels, are_antibodies)
+    genes = _genes(names, site_text != "")
     effects = site_effects(cells)
     if id_map:
         known = id_map.describe(labels if are_antibodies else names)
         genes[known.rows] = _objects(known.genes)
         are_antibodies |= known.are_antibodies
         if known.sites is not None and not site_columns:
-            written[known.rows] = np.where(known.sites == "", written[known.rows], known.sites)
+            site_text[known.rows] = np.where(known.sites == "", site_text[known.rows], known.sites)
             effects[known.rows] = known.effects
-
-    modified = written != ""
-    sites = np.empty(len(names), dtype=object)
+    modified = site_text != ""
+    sites, modifications = np.full((2, len(names)), "", dtype=object)
     sites.fill(())
-    found = zip(written[modified], genes[modified], strict=True)
-    parse = cache(lambda *a: tuple(tuple(map(str, its)) for its in sites_by_gene(*a)))  #
-    sites[modified] = _objects([parse(cell, len(its)) for cell, its in found])
-    kinds = np.array(["unknown", "site"], dtype=object)[modified.astype(int)]
-    distinct = bool(are_antibodies or modified.any())
-    symbols = _symbols(cells, key)
-    features = Features(cells.index, names, symbols, labels, genes, sites, effects, kinds, distinct)
+    parse = cache(sites_by_gene)  # a phosphoproteome has each position many times
+    sites[modified] = _objects(list(map(parse, site_text[modified], map(len, genes[modified]))))
+    modifications[modified] = list(map(modification_in, labels[modified]))
+    features = Features(
+        identifiers=names,
+        labels=labels,
+        kinds=np.array(["protein", "site"], dtype=object)[modified.astype(int)],
+        genes=genes,
+        sites=sites,
+        modifications=modifications,
+        effects=effects,
+        row_numbers=cells.index,
+        symbols=_symbols(cells, key),
+        distinct=bool(are_antibodies or modified.any()),
+    )
     return features, site_columns
 
 
-def of_nodes(names: "pd.Index[str]") -> Features:
-    """Describe a network's own nodes, each of which is one row."""
+def node_features(names: "pd.Index[str]") -> Features:
+    """Describe a network's own nodes, each of which is one feature."""
     table = Table("", pd.DataFrame({"name": names}, dtype=object))
-    return replace(describe(table, "name", None)[0], distinct=False)
+    return replace(read_features(table, "name", None)[0], distinct=False)
+
+
+def with_kind(features: Features, kind: Measures) -> Features:
+    """Say whether the features that name no site are RNA or protein."""
+    kinds = np.array([kind, "site"], dtype=object)[features.is_site.astype(int)]
+    return replace(features, kinds=kinds)
+
+
+def is_transcriptome(count: int) -> bool:
+    """Guess from its number of features whether a table that does not say so measures RNA."""
+    return count > _MOST_PROTEINS
 
 
 def _genes(names: np.ndarray, modified: Bools) -> np.ndarray:

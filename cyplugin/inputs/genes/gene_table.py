@@ -18,7 +18,6 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import as_one_text
 from engine.base import Bools, Ints
 
-Species = Literal["human", "mouse"]
 
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 

@@ -61,7 +61,7 @@ class GroupFacts:
 
 
 @dataclass(frozen=True, kw_only=True)
-class MeasurementFacts:
+class AssayFacts:
     """A table, and what became of its columns."""
 
     table: str

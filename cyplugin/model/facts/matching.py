@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import COLLAPSE, ID_MAP, Collapse
 from cyplugin.base.wording import Line, Message, counted, listing, say
-from cyplugin.model.facts.assay import MeasurementFacts
+from cyplugin.model.facts.assay import AssayFacts
 
 
 @dataclass(frozen=True)
@@ -60,7 +60,7 @@ _TAKEN = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class ValueFacts(MeasurementFacts):
+class ValueFacts(AssayFacts):
     """Also what became of the table's rows, and of the network's nodes."""
 
     node_column: str
@@ -68,8 +68,8 @@ class ValueFacts(MeasurementFacts):
     matched_rows: int
     empty_rows: int
     """How many of the matched rows have no value."""
-    averaged_rows: int
-    passed_over: int
+    averaged_rows: int = 0
+    passed_over: int = 0
     """How often an antibody or site was not used, because its node has a better one."""
     collapse: Collapse
     nodes_with_a_value: int
