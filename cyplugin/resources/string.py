@@ -61,7 +61,7 @@ def read_string(links: Copy, names: Copy, cutoff: int) -> Network:
         pd.DataFrame({_SCORE: kept[_SCORE].to_numpy(dtype=int)}),
         source=ends[::2],
         target=ends[1::2],
-        stated=Meaning(directed=False),
+        stated=Meaning(directed=False, database="STRING"),
         read_as=(f"links with a combined score of {cutoff} or more",),
     )
 

@@ -22,6 +22,7 @@ from cyplugin.inputs.networks.merging import measures
 from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike, as_network
 from cyplugin.model.cells import text, unique_headers
 from cyplugin.model.network import Network
+from cyplugin.model.network.evidence import DATABASES
 from cyplugin.model.network.interactions import UNTYPED, is_same
 from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.model.summary import Facts, Summary
@@ -85,7 +86,7 @@ def augment(
             analyses.append(facts)
     edges = pd.concat(tables, ignore_index=True)
     widened = merging.from_rows(f"{titles[0]}, widened", nodes, edges)
-    edges = edges.assign(**end_columns(widened))
+    edges = edges.drop(columns=DATABASES, errors="ignore").assign(**end_columns(widened))
     centre = find_centre(widened, gene)
 
     notes = [

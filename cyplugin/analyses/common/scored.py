@@ -9,7 +9,6 @@ import pandas as pd
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import edge_references
 from cyplugin.model.scoring.scores import Scores
 from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring
@@ -100,7 +99,7 @@ class ScoredNetwork:
     @cached_property
     def references(self) -> np.ndarray | None:
         """Each edge's PubMed IDs, if the network has any."""
-        return edge_references(self.network)
+        return self.network.evidence.papers_column()
 
     @cached_property
     def lines(self) -> Ints:

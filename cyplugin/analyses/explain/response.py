@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
+from itertools import pairwise, repeat
 
 import numpy as np
 import pandas as pd
@@ -13,7 +13,8 @@ from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
 from cyplugin.model.condition import Condition, Quantity
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import route_references
+from cyplugin.model.network.evidence import Evidence
+from cyplugin.model.network.routes import Route, Step, format_route, references_column, routes_along
 from cyplugin.model.scoring.scores import Scores, convergence_errors, score
 from cyplugin.model.values import Values
 from engine.base import Bools, Floats, Ints
@@ -23,26 +24,29 @@ from engine.response.edges import FeatureEdges, feature_edges
 from engine.response.wiring import Wiring, wire
 from engine.routes import Routes
 
-MOST_WALKED = 300
-"""Longer routes grow with the square of the nodes. Past this, only half as many nodes get them."""
+MAX_REDUCED_NODES = 300
+"""Indirect edges grow with the square of the nodes. A larger map gets them for half this many."""
 
 MOST_PROTEINS = 3
-"""On a longer route, an edge is not drawn and cites nothing."""
+"""An edge whose route has more proteins is not drawn, and cites no papers."""
 
 _VERDICTS = np.array(["", "agrees", "conflicts"], dtype=object)
 
 
 @dataclass(frozen=True)
 class Response:
-    """Nodes, the edges between them, and the flux on those if there are any."""
+    """The response map: measured features and regulators, and the known links between them."""
 
     network: Network
     data: Values
     nodes: Nodes
+    wiring: Wiring
+    """The graph of activities, amounts and sites that the edges were found in."""
     edges: FeatureEdges
     scores: Scores | None
+    """The flux on the edges, if there are any."""
     walked: int | None
-    """How many nodes longer routes were sought between, unless that is all of them."""
+    """The number of nodes that indirect edges were sought between, or None for all of them."""
 
     @property
     def conditions(self) -> list[Condition]:
@@ -51,17 +55,17 @@ class Response:
 
     @cached_property
     def verdicts(self) -> Floats:
-        """In each condition, 1 for an edge that agrees and -1 for one that conflicts."""
+        """Conditions by edges: 1 where the data agree with an edge, -1 where they conflict."""
         return verdicts(self.nodes.moves, self.edges.source, self.edges.target, self.edges.sign)
 
     @property
     def best_explained(self) -> int:
-        """The condition in which agreeing direct edges lead conflicting ones by most."""
+        """The condition with the largest excess of agreeing over conflicting direct edges."""
         return int(np.argmax(self.verdicts[:, self.edges.direct].sum(axis=1)))
 
     @cached_property
     def inferred(self) -> Bools:
-        """The edges of regulators, whose activity was read from their own targets."""
+        """Mask of the edges that touch a regulator, whose activity is inferred from its targets."""
         is_regulator = self.nodes.are(FACTOR, KINASE)
         return np.asarray(is_regulator[self.edges.source] | is_regulator[self.edges.target])
 
@@ -88,13 +92,13 @@ class Response:
                 "source_feature": names[edges.source],
                 "target_feature": names[edges.target],
                 "direct": edges.direct,
-                "route": [" -> ".join(route) for route in self.routes()],
+                "route": list(map(format_route, self.route_labels())),
                 "sign": edges.sign,
                 "share": edges.share,
             }
         )
         short = np.flatnonzero(np.diff(edges.route.bounds) <= MOST_PROTEINS)
-        if (cells := route_references(self.network, self.paths(short))) is not None:
+        if (cells := references_column(self.network, self.paths(short))) is not None:
             table["references"] = pd.Series(cells, short).reindex(table.index, fill_value="")
         judged = columns(self.conditions, {"verdict": _VERDICTS[self.verdicts.astype(np.intp)]})
         if self.scores:
@@ -105,7 +109,7 @@ class Response:
         )
 
     def paths(self, rows: Ints) -> Routes:
-        """Follow some edges through the network: their proteins, and then their target's."""
+        """Return the network's nodes along each edge in `rows`, ending on its target's protein."""
         edges, readouts = self.edges.take(rows), self.nodes.readouts
         edge, pair = pairs_alike(edges.target, readouts.feature, len(self.nodes))
         last, protein = edges.route.nodes[edges.route.bounds[1:] - 1][edge], readouts.protein[pair]
@@ -115,8 +119,8 @@ class Response:
         nodes = np.insert(edges.route.nodes, edges.route.bounds[1:], end)
         return Routes(nodes, edges.route.bounds + np.arange(len(rows) + 1))
 
-    def routes(self, rows: Ints | None = None) -> list[list[str]]:
-        """List the steps of some edges: the source, the proteins between, and the target."""
+    def route_labels(self, rows: Ints | None = None) -> list[list[str]]:
+        """List the labels along the edges in `rows`, or along all: source, proteins, target."""
         edges = self.edges if rows is None else self.edges.take(rows)
         names = self.nodes.about["label"].to_numpy()
         proteins = self.network.labels.to_numpy()[edges.route.nodes].tolist()
@@ -126,33 +130,71 @@ class Response:
             for a, (start, end), b in zip(*steps, strict=True)
         ]
 
+    def routes(self, rows: Ints) -> list[Route]:
+        """Return the route of each edge in `rows`, with the sign and evidence of every step.
+
+        The first step leads from the source to its protein's activity, with the site's effect as
+        its sign. A step onto a site is positive if it adds the modification.
+        """
+        edges, features = self.edges.take(rows), self.wiring.features
+        ends = zip(features[edges.source], edges.route, features[edges.target], strict=True)
+        arcs = [arc for a, proteins, b in ends for arc in pairwise([a, *proteins, b])]
+        signs = iter(_step_signs(self.wiring, *np.array(arcs, dtype=np.intp).reshape(-1, 2).T))
+        routes = []
+        between_proteins = routes_along(self.network, self.paths(rows))
+        for labels, known in zip(self.route_labels(rows), between_proteins, strict=True):
+            evidence = [Evidence(), *(step.evidence for step in known.steps)]
+            own = [next(signs) for _ in evidence]
+            if len(labels) == len(own):  # the source is called as its protein, which is left out
+                own, evidence = [own[0] * own[1], *own[2:]], evidence[1:]
+            steps = map(Step, labels, labels[1:], repeat(True), own, evidence)
+            routes.append(Route(tuple(steps)))
+        return routes
+
 
 def respond(known: Knowledge, data: Values, nodes: Nodes, progress: Progress) -> Response:
-    """Reduce the network to the nodes, and score the edges."""
-    wiring, beside = wire(known.prior, nodes.readouts), nodes.are(KINASE)
-    candidates = np.flatnonzero(~beside & _is_wired(wiring))
-    walked = _strongest(nodes, candidates) if len(candidates) > MOST_WALKED else candidates
+    """Build the response map: reduce the network to `nodes`, and compute the flux on its edges."""
+    wiring, is_kinase = wire(known.prior, nodes.readouts), nodes.are(KINASE)
+    candidates = np.flatnonzero(~is_kinase & _is_connected(wiring))
+    walked = _most_changed(nodes, candidates) if len(candidates) > MAX_REDUCED_NODES else candidates
     with convergence_errors():
-        edges = feature_edges(wiring, walked, np.flatnonzero(beside), GAMMA.default, progress)
+        edges = feature_edges(wiring, walked, np.flatnonzero(is_kinase), GAMMA.default, progress)
     edges = edges.take(np.flatnonzero(~_share_a_site(known, nodes, edges)))
     scores = _flux(data, nodes, edges, progress) if len(edges.source) else None
     count = len(walked) if len(walked) < len(candidates) else None
-    return Response(known.network, data, nodes, edges, scores, count)
+    return Response(known.network, data, nodes, wiring, edges, scores, count)
 
 
-def _is_wired(wiring: Wiring) -> Bools:
-    """Mark the features that an arc reaches, or whose protein acts on something."""
+def _step_signs(wiring: Wiring, tail: Ints, head: Ints) -> list[int]:
+    """Return the sign from each `tail` to its `head`, at once or by an unmeasured site or amount.
+
+    It is 0 where those ways disagree.
+    """
+    signs, hidden = wiring.signs, slice(wiring.proteins, wiring.features[0])
+    at_once = entries(signs, tail, head)
+    by_way_of = signs[tail][:, hidden].multiply(signs.T.tocsr()[head][:, hidden])
+    up, down = ((at_once == way) | ((by_way_of == way).sum(axis=1) > 0) for way in (1, -1))
+    return list(map(int, np.subtract(up, down, dtype=int)))
+
+
+def _is_connected(wiring: Wiring) -> Bools:
+    """Mark the features that have an incoming arc, or whose protein has an outgoing one."""
     acts = np.diff(wiring.arcs.indptr) > 0
     ways = wiring.arcs[wiring.features] @ acts + wiring.arcs.sum(axis=0)[wiring.features]
     return np.asarray(ways > 0)
 
 
-def _strongest(nodes: Nodes, candidates: Ints) -> Ints:
-    """Choose the nodes that changed most. RNA leads nowhere, and so has its direct edges only."""
+def _most_changed(nodes: Nodes, candidates: Ints) -> Ints:
+    """Pick the `candidates` to seek indirect edges between: regulators, then the largest changes.
+
+    RNA is left out, since no route starts from it.
+    """
     strength = np.where(nodes.moves != 0, np.abs(nodes.shrunken), 0.0).max(axis=0)
     strength[~nodes.are("rna", "protein", "site")] += 1_000
     candidates = candidates[(strength[candidates] > 0) & ~nodes.are("rna")[candidates]]
-    return np.sort(candidates[np.argsort(-strength[candidates], kind="stable")[: MOST_WALKED // 2]])
+    return np.sort(
+        candidates[np.argsort(-strength[candidates], kind="stable")[: MAX_REDUCED_NODES // 2]]
+    )
 
 
 def _share_a_site(known: Knowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
@@ -163,7 +205,7 @@ def _share_a_site(known: Knowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
 
 
 def _flux(data: Values, nodes: Nodes, edges: FeatureEdges, progress: Progress) -> Scores:
-    """Walk the nodes that have an edge, with each edge weighted by its share."""
+    """Compute edge flux on the nodes that have an edge, with each edge weighted by its share."""
     joined, ends = np.unique([edges.source, edges.target], return_inverse=True)
     source, target = ends.reshape(2, -1)
     arcs = Edges(len(joined), source, target, np.ones(len(source), dtype=bool), edges.share)

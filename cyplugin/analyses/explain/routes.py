@@ -1,4 +1,4 @@
-"""The best routes between two sets of genes, which are short and pass through what changed."""
+"""Routes between two sets of genes (`--from` and `--to`): shortest paths, weighted by the data."""
 
 from dataclasses import dataclass
 from itertools import product
@@ -19,7 +19,7 @@ from cyplugin.inputs.reading import names_in
 from cyplugin.inputs.values.lookup import join
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import route_references
+from cyplugin.model.network.routes import references_column, route_column
 from cyplugin.model.values import Values
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix
@@ -27,16 +27,16 @@ from engine.flux import clipped_log_ratios
 from engine.graph import entries, square
 from engine.routes import Routes, cheapest_routes
 
-_ROUTES = 10
-"""Shared out among the pairs of a source and a target. Each pair gets one at least."""
+_ROUTE_COUNT = 10
+"""Divided among the pairs of a source and a target. Each pair gets at least one."""
 
-_TIE = 1e-5
+_TIE_BREAK = 1e-5
 _SIGNS = {1: "activating", -1: "inhibiting", 0: "unsigned"}
 
 
 @dataclass(frozen=True)
 class RouteFacts:
-    """What was sought, and the best of what was found."""
+    """The summary's part on routes: their ends, their count by sign, and the best one."""
 
     sources: list[str]
     targets: list[str]
@@ -59,7 +59,7 @@ class RouteFacts:
 
 @dataclass(frozen=True)
 class Routed:
-    """Routes through a whole network."""
+    """The routes that were found, and the scored network that they are drawn from."""
 
     scored: ScoredNetwork
     table: pd.DataFrame
@@ -76,7 +76,7 @@ class Routed:
         )
 
     def view(self) -> View:
-        """Draw the steps of the routes, in their order."""
+        """Return a view of the routes' edges, ranked in the order of the routes."""
         network, lines, size = self.scored.network, self.scored.lines, len(self.scored.nodes)
         back = lines[~network.interactions.directed[lines]]
         ends = np.vstack([network.pairs[lines], network.pairs[back, ::-1]]) @ [size, 1]
@@ -90,7 +90,19 @@ class Routed:
 def route(
     matcher: Matcher, data: Values, ends: tuple[Genes, Genes], shown: int, progress: Progress
 ) -> Routed | None:
-    """Find the routes that were asked for, if any were."""
+    """Find the cheapest routes from some genes to others, or return None if none were named.
+
+    Parameters
+    ----------
+    matcher
+        Finds the named genes in the network.
+    data
+        The values on the network's nodes.
+    ends
+        The names of the sources, and those of the targets.
+    shown
+        The condition whose changes make steps cheaper.
+    """
     if not any(map(names_in, ends)):
         return None
     if not all(map(names_in, ends)):
@@ -104,10 +116,10 @@ def route(
     if len(pairs) > MAX_ROUTE_PAIRS:
         problem = f"That is {len(pairs):,} pairs of genes, past the limit of {MAX_ROUTE_PAIRS}. "
         raise InputError(problem, say("Name fewer with {} and {}.", SOURCES, TARGETS))
-    cost, found = _costs(data, shown), []
+    cost, found = _step_costs(data, shown), []
     for done, pair in enumerate(pairs):
         progress("Tracing routes", done / len(pairs))
-        found.append(cheapest_routes(cost, *pair, max(1, _ROUTES // len(pairs))))
+        found.append(cheapest_routes(cost, *pair, max(1, _ROUTE_COUNT // len(pairs))))
     costs = np.concatenate([[], *(own for _, own in found)])
     if len(costs) == 0:
         between = (listing(network.labels[genes]) for genes in (sources, targets))
@@ -115,13 +127,13 @@ def route(
     order = np.argsort(costs, kind="stable")
     paths = Routes.joined([paths for paths, _ in found]).take(order)
     scored = score_network(data, None, shown, RESTART.default, progress)
-    return Routed(scored, _table(network, paths, costs[order]), paths)
+    return Routed(scored, _route_table(network, paths, costs[order]), paths)
 
 
-def _costs(data: Values, shown: int) -> Matrix:
-    """Let a step cost 1, and less the more its end changed, up or down.
+def _step_costs(data: Values, shown: int) -> Matrix:
+    """Return each arc's cost, 1 / (1 + |log2 ratio| of its target) in the condition `shown`.
 
-    Of equal routes, that with more edges behind its steps wins: it has been reported more often.
+    Ties go to the step with more parallel edges, which has been reported more often.
     """
     network = data.network
     edges, size = network.arrays(None), len(network.nodes)
@@ -130,21 +142,21 @@ def _costs(data: Values, shown: int) -> Matrix:
         square(size, edges.source, edges.target, np.ones(len(edges.source))),
     )
     change = np.abs(clipped_log_ratios(data.shrunken)[shown])
-    doubt = _TIE / (1 + entries(reports, arcs.row, arcs.col))
-    return square(size, arcs.row, arcs.col, 1 / (1 + change[arcs.col]) + doubt)
+    tie_break = _TIE_BREAK / (1 + entries(reports, arcs.row, arcs.col))
+    return square(size, arcs.row, arcs.col, 1 / (1 + change[arcs.col]) + tie_break)
 
 
-def _table(network: Network, paths: Routes, costs: Floats) -> pd.DataFrame:
+def _route_table(network: Network, paths: Routes, costs: Floats) -> pd.DataFrame:
     labels = network.labels.to_numpy()
     signs = network.arrays(None).arc_signs(network.interactions.sign)
     table = pd.DataFrame(
         {
             "source": labels[paths.nodes[paths.bounds[:-1]]],
             "target": labels[paths.nodes[paths.bounds[1:] - 1]],
-            "route": [" -> ".join(labels[nodes]) for nodes in paths],
+            "route": route_column(paths, network.labels),
             "sign": paths.products(signs),
             "cost": costs.round(4),
         }
     )
-    cited = route_references(network, paths)
+    cited = references_column(network, paths)
     return table if cited is None else table.assign(references=cited)

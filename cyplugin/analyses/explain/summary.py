@@ -1,4 +1,4 @@
-"""Gather what the summary says of a response."""
+"""The summary of `explain`: what changed in each condition, and how far known links agree."""
 
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -22,15 +22,15 @@ from engine.response.agreement import SHUFFLES, agreement
 from engine.response.wiring import Role
 from engine.statistics.tails import false_discovery_rates
 
-_NAMED = 5
-_ROWS = ("rna", "protein", "site")
+_MOST_NAMED = 5
+_MEASURED_KINDS = ("rna", "protein", "site")
 _MOST_CONDITIONS = 6
-_LEVEL = 0.05
+_FDR_LEVEL = 0.05
 
 
 @dataclass(frozen=True)
-class Count:
-    """How many edges agree and conflict, and what shuffled values give."""
+class Agreement:
+    """The numbers of agreeing and conflicting edges, and those expected from shuffled values."""
 
     agreeing: int
     conflicting: int
@@ -38,11 +38,11 @@ class Count:
     conflicting_by_chance: float
     p: float
     fdr: float
-    """Adjusted across the conditions, of which the summary leads with the best."""
+    """Adjusted across conditions, since the summary starts with the best of them."""
 
     @property
     def chance(self) -> str:
-        """Give the p-value, and the FDR if that is another number."""
+        """The p-value as text, with the FDR if that differs."""
         return f"p = {self.p:.2g}" + f"; FDR {self.fdr:.2g} across conditions" * (self.fdr > self.p)
 
     def __str__(self) -> str:
@@ -52,7 +52,7 @@ class Count:
 
 @dataclass(frozen=True)
 class Finding:
-    """What happened in one condition."""
+    """The findings in one condition."""
 
     condition: str
     title: str
@@ -66,14 +66,14 @@ class Finding:
     """How many regulators differ between the groups of replicates, if there are any."""
     links: list[str]
     """The strongest direct edges that agree."""
-    direct: Count
-    indirect: Count
+    direct: Agreement
+    indirect: Agreement
 
     def lines(self) -> list[Line]:
         """Say what changed, what may be behind it, and how far the links agree."""
-        changes = _both_ways("up", self.up, "down", self.down) or "nothing in the network changed"
+        changes = _two_lists("up", self.up, "down", self.down) or "nothing in the network changed"
         lines = [("Found", f"In {self.title}, {changes}")]
-        if regulators := _both_ways(
+        if regulators := _two_lists(
             "more active", self.more_active, "less active", self.less_active
         ):
             proof = "This is a ranking, not a test"
@@ -84,7 +84,7 @@ class Finding:
         if self.links:
             lines.append(("", f"Known links that agree: {', '.join(self.links)}"))
         if self.direct.agreeing + self.direct.conflicting:
-            claim = "more agreement than" if self.direct.fdr <= _LEVEL else "within what"
+            claim = "more agreement than" if self.direct.fdr <= _FDR_LEVEL else "within what"
             claim += f" chance gives ({self.direct.chance})"
             lines.append(("", f"Direct links between proteins: {self.direct}. That is {claim}"))
         if self.indirect.agreeing + self.indirect.conflicting:
@@ -92,9 +92,9 @@ class Finding:
         return lines
 
     def line(self) -> Line:
-        """Say the most telling of that in a few words."""
-        regulators = _both_ways("more active", self.more_active[:2], "less", self.less_active[:2])
-        changes = _both_ways("up", self.up[:2], "down", self.down[:2])
+        """Summarise the condition in one line."""
+        regulators = _two_lists("more active", self.more_active[:2], "less", self.less_active[:2])
+        changes = _two_lists("up", self.up[:2], "down", self.down[:2])
         count = self.direct
         judged = f"{count.agreeing:,} of {count.agreeing + count.conflicting:,} links agree"
         parts = [regulators or changes]
@@ -105,7 +105,7 @@ class Finding:
 
 @dataclass(frozen=True)
 class ResponseFacts:
-    """The map, and what it says of each condition. The shown condition comes first."""
+    """The size of the response map, and the findings in each condition, the shown one first."""
 
     measured: dict[str, int]
     """How many rows of each kind are nodes."""
@@ -119,6 +119,7 @@ class ResponseFacts:
     direct: int
     indirect: int
     walked: int | None
+    """The number of nodes that indirect edges were sought between, or None for all of them."""
     findings: list[Finding]
 
     def lines(self) -> list[Line]:
@@ -176,15 +177,19 @@ class ResponseFacts:
 def summary_of(
     placed: Placed, response: Response, regulators: pd.DataFrame, shown: int, seed: int
 ) -> Summary:
-    """Summarise the inputs, the map and each condition."""
+    """Summarise the inputs, the response map and each condition.
+
+    `regulators` is the table `regulators.tsv`, `shown` the condition that comes first, and `seed`
+    that of the shuffles.
+    """
     nodes, edges, data, scores = response.nodes, response.edges, placed.data, response.scores
     tested = _between_proteins(response) & ~response.inferred
     classes = tested & edges.direct, tested & ~edges.direct
-    counts = list(on_all_cores(lambda own: _counts(response, own, seed), classes))
+    counts = list(on_all_cores(lambda own: _agreement_counts(response, own, seed), classes))
     order = [shown, *(k for k in range(len(data.conditions)) if k != shown)]
     sites = nodes.about[nodes.are("site")]
     facts = ResponseFacts(
-        measured=dict(Counter(nodes.about["kind"][nodes.are(*_ROWS)].tolist())),
+        measured=dict(Counter(nodes.about["kind"][nodes.are(*_MEASURED_KINDS)].tolist())),
         on_known_sites=int((sites["known_sites"] != "").sum()) if len(sites) else 0,
         with_an_effect=int((sites["effect"] != "").sum()) if len(sites) else 0,
         renumbered=placed.sites.renumbered,
@@ -206,7 +211,7 @@ def summary_of(
 
 
 def _between_proteins(response: Response) -> Bools:
-    """Leave out the edges within one protein, whose sites move together whatever the network."""
+    """Mark the edges between different proteins, since one protein's sites move together."""
     nodes, edges = response.nodes, response.edges
     named = marking(
         nodes.readouts.feature, nodes.readouts.protein, (len(nodes), len(response.network.nodes))
@@ -214,25 +219,29 @@ def _between_proteins(response: Response) -> Bools:
     return np.asarray(named[edges.source].multiply(named[edges.target]).sum(axis=1) == 0)
 
 
-def _counts(response: Response, tested: Bools, seed: int) -> list[Count]:
-    """Shuffle the values among the proteins that have an edge."""
+def _agreement_counts(response: Response, tested: Bools, seed: int) -> list[Agreement]:
+    """Count, in each condition, the `tested` edges that agree and conflict.
+
+    The null distribution comes from shuffling values among the proteins on those edges.
+    """
     nodes, edges = response.nodes, response.edges
     joined = np.union1d(edges.source[tested], edges.target[tested])
-    shuffled, group = joined[nodes.are(*_ROWS)[joined]], np.full(len(nodes), -1)
+    shuffled, group = joined[nodes.are(*_MEASURED_KINDS)[joined]], np.full(len(nodes), -1)
     group[shuffled] = nodes.genes[shuffled]
     ends = edges.source[tested], edges.target[tested]
     found = agreement(nodes.moves, *ends, edges.sign[tested], group, seed)
     fdr = false_discovery_rates(found.p[None])[0]
     arrays = found.agreeing, found.conflicting, *found.by_chance.T, found.p, fdr
-    return list(map(Count, *(array.tolist() for array in arrays)))
+    return list(map(Agreement, *(array.tolist() for array in arrays)))
 
 
 def _finding(
-    response: Response, regulators: pd.DataFrame, k: int, direct: Count, indirect: Count
+    response: Response, regulators: pd.DataFrame, k: int, direct: Agreement, indirect: Agreement
 ) -> Finding:
+    """Gather the findings in condition `k`, given its direct and indirect edges' agreement."""
     nodes, edges, condition = response.nodes, response.edges, response.conditions[k]
     labels, level = nodes.about["label"].to_numpy(), response.data.facts.changed_fdr
-    changes = np.where(nodes.are(*_ROWS) & (nodes.moves[k] != 0), nodes.shrunken[k], 0.0)
+    changes = np.where(nodes.are(*_MEASURED_KINDS) & (nodes.moves[k] != 0), nodes.shrunken[k], 0.0)
     active = np.where(nodes.moves[k] != 0, np.nan_to_num(nodes.activity[k]), 0.0)
     more, less = (
         [
@@ -242,7 +251,7 @@ def _finding(
         for way in (1, -1)
     )
     rows = np.append(causes(response, k), links_in_order(response, k))
-    rows = rows[edges.direct[rows] & (response.verdicts[k, rows] > 0)][:_NAMED]
+    rows = rows[edges.direct[rows] & (response.verdicts[k, rows] > 0)][:_MOST_NAMED]
     ends = zip(
         labels[edges.source[rows]], edges.sign[rows], labels[edges.target[rows]], strict=True
     )
@@ -262,8 +271,9 @@ def _finding(
 
 
 def _highest(values: Floats) -> Ints:
+    """Return the positions of the few largest positive values, largest first."""
     rows = np.flatnonzero(values > 0)
-    return rows[np.argsort(-values[rows], kind="stable")[:_NAMED]]
+    return rows[np.argsort(-values[rows], kind="stable")[:_MOST_NAMED]]
 
 
 def _notes(placed: Placed, facts: ResponseFacts) -> list[str]:
@@ -302,6 +312,7 @@ def _notes(placed: Placed, facts: ResponseFacts) -> list[str]:
     return notes
 
 
-def _both_ways(first: str, these: list[str], second: str, those: list[str]) -> str:
+def _two_lists(first: str, these: list[str], second: str, those: list[str]) -> str:
+    """Format two labelled lists of names, as "up: A, B; down: C", leaving out an empty one."""
     sides = ((first, these), (second, those))
     return "; ".join(f"{way}: {', '.join(names)}" for way, names in sides if names)

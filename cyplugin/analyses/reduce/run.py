@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import Unpack
 
 import numpy as np
@@ -24,7 +23,7 @@ from cyplugin.inputs.tables.measurements import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import route_references
+from cyplugin.model.network.routes import references_column, route_column
 from cyplugin.model.scoring.scores import Scores, convergence_errors, score
 from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary
@@ -37,7 +36,7 @@ from engine.correlation import correlations
 from engine.graph import Edges
 from engine.links import Links
 from engine.reduction import Reduction, reduce_links
-from engine.routes import Routes, likeliest_routes
+from engine.routes import likeliest_routes
 from engine.walk import Walk
 
 
@@ -224,22 +223,16 @@ def _pair_table(panel: Measured, reduction: Reduction, data: Values | None) -> p
             "share": reduction.share,
             "rank": reduction.rank,
             "direct": reduction.direct,
-            "route": pd.array(written(network, reduction.route), dtype=str),
+            "route": pd.array(route_column(reduction.route, network.names), dtype=str),
             "sign": reduction.sign,
         }
     )
-    if (references := route_references(network, reduction.route)) is not None:
+    if (references := references_column(network, reduction.route)) is not None:
         table["references"] = references
     if data and data.facts.cohort:
         r = correlations(data.log2, *ends)
         table["correlation"] = np.where(data.rows.feed_both(*ends), np.nan, r)
     return table
-
-
-def written(network: Network, routes: Routes) -> list[str]:
-    """Write each route as in "ATM -> CHEK2 -> TP53"."""
-    names = network.names.to_numpy()[routes.nodes].tolist()
-    return [" -> ".join(names[start:end]) for start, end in pairwise(routes.bounds.tolist())]
 
 
 def find_routes(network: Network, walk: Walk, source: str, target: str, count: int) -> pd.DataFrame:
@@ -248,10 +241,10 @@ def find_routes(network: Network, walk: Walk, source: str, target: str, count: i
     if source == target or not {source, target} <= set(names):
         raise InputError("Name two different measured nodes.")
     routes, chance, sign = likeliest_routes(walk, names.index(source), names.index(target), count)
-    cited = route_references(network, routes)
+    cited = references_column(network, routes)
     return pd.DataFrame(
         {
-            "route": written(network, routes),
+            "route": route_column(routes, network.names),
             "probability": chance,
             "sign": sign,
             "references": "" if cited is None else cited,

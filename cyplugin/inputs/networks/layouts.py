@@ -17,6 +17,8 @@ from cyplugin.model.vocabulary import Meaning
 from cyplugin.model.words import words_of
 from engine.base import Bools
 
+_CATALOGUE = tomllib.loads(files(__package__).joinpath("layouts.toml").read_text(encoding="utf-8"))
+
 
 @dataclass(frozen=True)
 class Layout:
@@ -59,6 +61,8 @@ class Layout:
     complexes: bool = False
     """Whether a name such as ITGA5_ITGB1 is a complex, whose edges reach each member."""
 
+    database: str | None = None
+    """The database that all its edges are from, unless a column names each edge's own."""
     directed: bool | None = None
     transcriptional: bool = False
     transcriptional_where: Mapping[str, str] = field(default_factory=dict)
@@ -72,10 +76,11 @@ class Layout:
     @property
     def stated(self) -> Meaning:
         """What it says of all edges."""
-        return Meaning(directed=self.directed, transcriptional=self.transcriptional)
+        return Meaning(
+            directed=self.directed, transcriptional=self.transcriptional, database=self.database
+        )
 
 
-_CATALOGUE = tomllib.loads(files(__package__).joinpath("layouts.toml").read_text(encoding="utf-8"))
 LAYOUTS = [Layout(**entry) for entry in _CATALOGUE["layouts"]]
 
 

@@ -15,9 +15,9 @@ from cyplugin.inputs.values.identifiers import kind_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import numeric_columns, to_numbers, unique_headers
 from cyplugin.model.network import Network
+from cyplugin.model.network.evidence import DATABASES
 from cyplugin.model.network.interactions import UNKNOWN, UNTYPED
 from cyplugin.model.network.mechanisms import OTHER, TRANSCRIPTION
-from cyplugin.model.network.routes import edge_references
 from engine.base import Floats
 
 _NO_MEASURES: tuple[str, ...] = ("identifier", "xref", "reference", "modified_position", "own")
@@ -100,8 +100,10 @@ def edge_rows(network: Network, names: "pd.Index[str]", title: str) -> pd.DataFr
     )
     if read.undecided:
         rows["directed"] = np.where(read.in_doubt, UNKNOWN, read.directed.astype(str))
-    if (references := edge_references(network)) is not None:
+    if (references := network.evidence.papers_column()) is not None:
         rows["references"] = references
+    if (databases := network.evidence.databases_column()) is not None:
+        rows[DATABASES] = databases
     rows = rows.assign(**_effects(network))
     return rows.assign(**{k: v for k, v in measures(network.edges).items() if k not in rows})
 

@@ -6,10 +6,12 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.cells import text
+from cyplugin.model.network.evidence import DATABASES
 
 # The places of interactor A's columns. Those of B follow them.
 _ID, _OTHER_IDS, _ALIASES, _ROLE, _KIND = 0, 2, 4, 16, 20
-_PUBLICATIONS, _TYPE, _SCORES, _NEGATIVE, _MECHANISM, _STATEMENT = 8, 11, 14, 35, 44, 45
+_PUBLICATIONS, _TYPE, _DATABASE, _SCORES = 8, 11, 12, 14
+_NEGATIVE, _MECHANISM, _STATEMENT = 35, 44, 45
 
 _NAMES = (
     r':"?([^|:"]+)"?\(gene name\)',
@@ -50,6 +52,7 @@ def from_mitab(table: pd.DataFrame) -> pd.DataFrame:
         "effect": term(_STATEMENT),
         "mechanism": term(_MECHANISM),
         "references": cells(_PUBLICATIONS),
+        DATABASES: term(_DATABASE),
         "score": found(_SCORES, r"(?:miscore|^score|signor):([\d.]+)"),
     }
     edges = pd.DataFrame({k: v for k, v in columns.items() if v.any() or k in ("source", "target")})

@@ -11,7 +11,6 @@ from cyplugin.base.wording import counted
 from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model import vocabulary
 from cyplugin.model.network import Network
-from cyplugin.model.vocabulary import Meaning
 from engine.base import Bools
 from engine.graph import marking, square
 
@@ -35,7 +34,7 @@ def with_factors(network: Network) -> Network:
     )
     if is_settled or not _only_factors_act(network):
         return network
-    stated = Meaning(directed=True, transcriptional=True)
+    stated = replace(network.stated, directed=True, transcriptional=True)
     marked = replace(network, stated=stated)
     read = marked.interactions
     if not read.directed.all() or not (network.stated.directed or {1, -1} <= set(read.sign)):

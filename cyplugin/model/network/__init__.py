@@ -16,6 +16,7 @@ from cyplugin.base.wording import counted, listing, say
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, text, to_numbers
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.network.evidence import EdgeEvidence
 from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.network.interactions import UNTYPED, Choices, Interactions, interpret
 from cyplugin.model.network.mechanisms import Effects, read_effects
@@ -86,6 +87,11 @@ class Network:
     def effects(self) -> Effects:
         """Each edge's mechanism and sites, and whether it acts on its target's amount."""
         return read_effects(self.edges, self.interactions)
+
+    @cached_property
+    def evidence(self) -> EdgeEvidence:
+        """Each edge's databases and distinct papers."""
+        return EdgeEvidence(self.edges, self.stated.database)
 
     @cached_property
     def molecules(self) -> Molecules:

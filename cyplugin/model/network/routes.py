@@ -1,71 +1,162 @@
-"""The PubMed IDs that support edges, and the steps of routes."""
+"""Routes through a network: their steps, each with its sign and evidence, and their text.
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable
-from itertools import chain, compress, pairwise
+A reduction can have millions of routes, so the engine keeps them as arrays of nodes, here called
+*paths*. Tables are formatted from those, and a `Route` is made for each edge that is shown.
+"""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, pairwise
+from math import prod
 
 import numpy as np
 import pandas as pd
 
-from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
 from cyplugin.model.network import Network
+from cyplugin.model.network.evidence import Evidence
 from engine.base import Ints
+from engine.routes import Routes
 
-Step = tuple[int, int]
-"""From one node to the next."""
-
-_PUBMED_ID = re.compile(r"(?<![^|;,\s])(?:(?!doi)[A-Za-z][\w.-]*:)?(\d{1,9})(?![^|;,\s])")
-
-
-def edge_references(network: Network, rows: Ints | slice = slice(None)) -> np.ndarray | None:
-    """Return some edges' IDs, joined by semicolons, or None if they have none."""
-    if vocabulary.first("reference_column", network.edges.columns) is None:
-        return None
-    codes, cells = pd.factorize(column_text(network.edges.iloc[rows], "reference_column"))
-    found = [";".join(_pubmed_ids(cell)) for cell in cells]
-    return np.array(found, dtype=object)[codes] if any(found) else None
+Pair = tuple[int, int]
+"""The rows of a source node and a target node."""
 
 
-def route_references(network: Network, routes: Iterable[Ints]) -> np.ndarray | None:
-    """Write each route's steps with their IDs, as in "ATM -> CHEK2: 9836640 | CHEK2 -> ...".
+@dataclass(frozen=True)
+class Step:
+    """One step of a route, pooled over the parallel edges between its two nodes."""
 
-    Return None if no edge of the network has any.
+    source: str
+    target: str
+    directed: bool
+    sign: int
+    """1 if it activates, -1 if it inhibits, and 0 if it is unsigned or its edges disagree."""
+    evidence: Evidence = field(default_factory=Evidence)
+
+
+@dataclass(frozen=True)
+class Route:
+    """A chain of one or more steps.
+
+    >>> route = Route((Step("AKT1", "TSC2", True, -1), Step("TSC2", "RHEB", True, -1)))
+    >>> route.text, route.sign
+    ('AKT1 -> TSC2 -> RHEB', 1)
     """
-    if not any(map(_pubmed_ids, pd.unique(column_text(network.edges, "reference_column")))):
-        return None
-    steps, names = [list(pairwise(route.tolist())) for route in routes], network.names.to_numpy()
-    written = {
-        (a, b): f"{names[a]} -> {names[b]}: {';'.join(sorted(ids, key=int))}"
-        for (a, b), ids in step_references(network, set(chain.from_iterable(steps))).items()
-    }
-    return np.array([" | ".join(filter(None, map(written.get, its))) for its in steps], object)
+
+    steps: tuple[Step, ...]
+
+    @property
+    def nodes(self) -> list[str]:
+        """The labels of its nodes, ends included."""
+        return [self.steps[0].source, *(step.target for step in self.steps)]
+
+    @property
+    def sign(self) -> int:
+        """The product of its steps' signs."""
+        return prod(step.sign for step in self.steps)
+
+    @property
+    def directed(self) -> bool:
+        """Whether any step is directed."""
+        return any(step.directed for step in self.steps)
+
+    @property
+    def text(self) -> str:
+        """The route as the column `route` of a table has it."""
+        return format_route(self.nodes)
+
+    @property
+    def references(self) -> str:
+        """The steps' papers as the column `references` of a table has them."""
+        return _format_references(map(_format_papers, self.steps))
 
 
-def step_references(network: Network, steps: Iterable[Step]) -> dict[Step, set[str]]:
-    """Gather the IDs of those steps that have any."""
-    rows, along = edges_along(network, steps)
-    found: dict[Step, set[str]] = defaultdict(set)
-    if (cited := edge_references(network, rows)) is not None:
-        for step, ids in compress(zip(along, cited, strict=True), cited):
-            found[step].update(ids.split(";"))
-    return found
+def edge_routes(network: Network, rows: Ints, labels: "pd.Index[str] | None" = None) -> list[Route]:
+    """Return a route of one step for each of the edges in `rows`.
+
+    `labels` names the nodes. The default is `network.labels`.
+    """
+    read, names = network.interactions, np.asarray(network.labels if labels is None else labels)
+    columns = (*names[network.pairs[rows].T], read.directed[rows], read.sign[rows].astype(int))
+    steps = map(Step, *(column.tolist() for column in columns), network.evidence.take(rows))
+    return [Route((step,)) for step in steps]
 
 
-def edges_along(network: Network, steps: Iterable[Step]) -> tuple[Ints, list[Step]]:
-    """Return the edges that make any of some steps, and the step that each makes."""
+def routes_along(
+    network: Network, paths: Iterable[Sequence[int] | Ints], labels: "pd.Index[str] | None" = None
+) -> list[Route]:
+    """Return the route of each path, which is a list of rows of `network.nodes`.
+
+    `labels` names the nodes. The default is `network.labels`.
+    """
+    pairs = _pairs_along(paths)
+    steps = steps_between(network, chain.from_iterable(pairs), labels)
+    return [Route(tuple(map(steps.__getitem__, own))) for own in pairs]
+
+
+def steps_between(
+    network: Network, pairs: Iterable[Pair], labels: "pd.Index[str] | None" = None
+) -> dict[Pair, Step]:
+    """Pool the edges that lead between each of some pairs of nodes into one step.
+
+    A pair that no edge joins gets an unsigned step with no evidence. `labels` names the nodes.
+    """
+    read, names = network.interactions, np.asarray(network.labels if labels is None else labels)
+    rows_of = edges_between(network, pairs)
+    rows = np.fromiter(chain.from_iterable(rows_of.values()), np.intp)
+    evidence = dict(zip(rows.tolist(), network.evidence.take(rows), strict=True))
+    steps = {}
+    for (a, b), own in rows_of.items():
+        directed = any(read.directed[row] for row in own)
+        sign = int(sum({read.sign[row] for row in own}))
+        pooled = Evidence.pooled(evidence[row] for row in own)
+        steps[a, b] = Step(names[a], names[b], directed, sign, pooled)
+    return steps
+
+
+def edges_between(network: Network, pairs: Iterable[Pair]) -> Mapping[Pair, list[int]]:
+    """Return the rows of the edges, directed or not, that lead between each pair of nodes."""
+    rows_of: dict[Pair, list[int]] = {pair: [] for pair in pairs}
     size, back = len(network.nodes), np.flatnonzero(~network.interactions.directed)
     rows = np.append(np.arange(len(network.source)), back)
     ends = np.vstack([network.pairs, network.pairs[back, ::-1]])
-    near = np.isin(ends @ [size, 1], [a * size + b for a, b in steps])
-    return rows[near], [(a, b) for a, b in ends[near].tolist()]
+    wanted = np.isin(ends @ [size, 1], [a * size + b for a, b in rows_of])
+    for row, (a, b) in zip(rows[wanted].tolist(), ends[wanted].tolist(), strict=True):
+        rows_of[a, b].append(row)
+    return rows_of
 
 
-def _pubmed_ids(cell: str) -> list[str]:
-    """Pick the IDs out of a list of citations.
+def format_route(labels: Iterable[str]) -> str:
+    """Format one route for a table, as "ATM -> CHEK2 -> TP53"."""
+    return " -> ".join(labels)
 
-    >>> _pubmed_ids("pubmed:19107203|doi:10.1038/35042675;SIGNOR:9836640")
-    ['19107203', '9836640']
+
+def route_column(paths: Routes, labels: "pd.Index[str]") -> list[str]:
+    """Format the column `route` of a table, with `labels` for the nodes of `paths`."""
+    names = labels.to_numpy()[paths.nodes].tolist()
+    return [format_route(names[start:end]) for start, end in pairwise(paths.bounds.tolist())]
+
+
+def references_column(network: Network, paths: Routes) -> np.ndarray | None:
+    """Format the column `references` of a table, as "ATM -> CHEK2: 9836640 | CHEK2 -> ...".
+
+    Return None if no edge of the network cites a paper.
     """
-    return list(dict.fromkeys(_PUBMED_ID.findall(cell)))
+    if not network.evidence.has_papers:
+        return None
+    pairs = _pairs_along(paths)
+    steps = steps_between(network, chain.from_iterable(pairs), network.names)
+    cited = {pair: _format_papers(step) for pair, step in steps.items()}
+    return np.array([_format_references(map(cited.__getitem__, own)) for own in pairs], object)
+
+
+def _pairs_along(paths: Iterable[Sequence[int] | Ints]) -> list[list[Pair]]:
+    return [list(pairwise(np.asarray(path).tolist())) for path in paths]
+
+
+def _format_papers(step: Step) -> str:
+    papers = ";".join(step.evidence.papers)
+    return papers and f"{format_route([step.source, step.target])}: {papers}"
+
+
+def _format_references(steps: Iterable[str]) -> str:
+    return " | ".join(filter(None, steps))

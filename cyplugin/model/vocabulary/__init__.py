@@ -30,6 +30,8 @@ class Meaning:
     directed: bool | None = None
     sign: int = 0
     transcriptional: bool = False
+    database: str | None = None
+    """The database that reports the edge, where a file's layout identifies one."""
 
 
 class Ends(NamedTuple):
@@ -46,9 +48,9 @@ def interaction(word: str) -> Meaning:
     """Look up an interaction type, or several that are joined.
 
     >>> interaction("Down-regulates activity")
-    Meaning(directed=True, sign=-1, transcriptional=False)
+    Meaning(directed=True, sign=-1, transcriptional=False, database=None)
     >>> interaction("binding/association|activation")
-    Meaning(directed=True, sign=1, transcriptional=False)
+    Meaning(directed=True, sign=1, transcriptional=False, database=None)
     """
     meanings = [
         next(

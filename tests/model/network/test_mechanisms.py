@@ -8,7 +8,6 @@ import pytest
 
 import cyplugin
 from cyplugin import read_network
-from cyplugin.model.network.routes import edge_references
 from cyplugin.outputs.folder.snapshot import network_as_data, network_from
 from tests.inputs.networks.test_edge_layouts import signor
 from tests.samples import write
@@ -69,7 +68,7 @@ def test_signors_rows(download):
     network = read_network(download)
     assert effects_of(network) == [effect for _, effect in ROWS]
     assert kinds_of(network) == KINDS
-    assert set(edge_references(network)) == {"9381178"}
+    assert set(network.evidence.papers_column()) == {"9381178"}
 
 
 def test_they_outlast_merging_its_saved_edges_and_a_snapshot(download):
