@@ -16,7 +16,7 @@ from cyplugin.base.options import Progress
 from cyplugin.base.options.networks import INTERACTIONS
 from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.files import Source
-from cyplugin.inputs.gmt import read_gmt
+from cyplugin.inputs.gene_sets import read_gmt
 from cyplugin.inputs.networks import merging
 from cyplugin.inputs.networks.merging import measures
 from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike, as_network

@@ -10,7 +10,7 @@ from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare import CONTRAST
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import Line, say
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
 from cyplugin.views.view import View

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text
+from cyplugin.model.cells import column_text, is_true, words_of
 from cyplugin.model.network import Network
 from cyplugin.model.network.mechanisms import (
     DEPHOSPHORYLATION,
@@ -14,7 +14,6 @@ from cyplugin.model.network.mechanisms import (
     PHOSPHORYLATION,
     TRANSCRIPTION,
 )
-from cyplugin.model.words import is_true, words_of
 from engine.base import Bools, Floats, Ints
 from engine.response.agreement import predicted
 from engine.response.wiring import Prior

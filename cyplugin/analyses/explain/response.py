@@ -11,7 +11,7 @@ from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
 from cyplugin.analyses.explain.prior import Knowledge
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
-from cyplugin.model.condition import Condition, Quantity
+from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.routes import Route, Step, format_route, references_column, routes_along

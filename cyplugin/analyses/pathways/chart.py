@@ -1,4 +1,4 @@
-"""The best pathways at a glance: how sure each is, and which way its genes went."""
+"""The bar chart of the best pathways: their FDR, and the share of genes up and down."""
 
 from textwrap import shorten
 
@@ -9,7 +9,7 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from cyplugin.figures.canvas import blank
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.model.values import Values
 from cyplugin.views import style
 

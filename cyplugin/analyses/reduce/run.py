@@ -18,8 +18,8 @@ from cyplugin.base.options.methods import GAMMA, PERMUTATIONS, RESTART
 from cyplugin.base.options.tables import COLUMNS, VALUES
 from cyplugin.base.wording import say
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import MeasuredLike, ValuesLike
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.network import Network

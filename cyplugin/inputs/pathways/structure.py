@@ -34,9 +34,9 @@ from cyplugin.inputs.pathways.diagram import (
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.meaning.sites import sites_in
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
+from cyplugin.model.sites import sites_in
 from engine.base import Bools, Floats, Ints
 
 _MOST_BOXES = 2_000
@@ -289,6 +289,6 @@ def _site(label: str, position: str) -> str | None:
     """
     is_bare = re.fullmatch(r"[Pp]\d?", label.strip())
     sites = sites_in(position.capitalize() if is_bare or not label else label)
-    if len(sites) == 1 and is_phosphosite(sites[0]):
-        return sites[0]
+    if len(sites) == 1 and sites[0].is_phosphosite:
+        return str(sites[0])
     return "" if is_bare and not position else None

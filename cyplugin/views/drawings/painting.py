@@ -14,8 +14,8 @@ from cyplugin.base.options.delivery import KEEP_LAYOUT
 from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
 from cyplugin.inputs.pathways.structure import is_phosphosite, phosphates
 from cyplugin.model.cells import text
-from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Box, Drawing, Line
+from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Drawn, Network
 from cyplugin.model.values import Values
 from cyplugin.views import style
