@@ -17,9 +17,8 @@ from benchmarks.common import (
     heading,
     row,
 )
-from cyplugin.analyses.common.enrichment import FDR, Background
+from cyplugin.analyses.common.enrichment import FDR, Background, shuffled_groups
 from cyplugin.analyses.common.scoring import conditions_of, score_network
-from cyplugin.analyses.common.shuffled import shuffled_groups
 from cyplugin.analyses.compare.clusters import cluster_edges
 from cyplugin.analyses.compare.contrast import Contrast
 from cyplugin.analyses.flux.run import Extremes

@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.common import DATA, TIME_COURSE, best_of, heading, row
-from engine.statistics.comparison import compare_groups
 from engine.statistics.design import Design
+from engine.statistics.linear_model import compare_groups
 from engine.statistics.regulators import activity
 from tests.engine.statistics import r, studies
 

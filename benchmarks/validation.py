@@ -6,7 +6,7 @@ import pandas as pd
 import cyplugin
 from benchmarks.common import COHORT, DATA, OMNIPATH, PANEL, STRING, heading, row
 from cyplugin.analyses.common.matching import read_inputs
-from cyplugin.analyses.validate.cohort import Cohort
+from cyplugin.analyses.validate.comparison import Cohort
 
 KINASES = DATA / "kinase_rppa" / "comKSI.csv"
 TUMOURS_410 = DATA / "kinase_rppa" / "tcga_brca_rppa_410.tsv.gz"

@@ -1,7 +1,9 @@
-"""The types and errors that every part of the engine shares."""
+"""What every part of the engine shares: array types, errors, progress and a thread pool."""
 
-from collections.abc import Callable
-from typing import TypeAlias
+import os
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from typing import TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +17,9 @@ Matrix: TypeAlias = sparse.csr_array
 Progress: TypeAlias = Callable[[str, float], None]
 """Called with the name of the current stage and the fraction of it that is done."""
 
+_Item = TypeVar("_Item")
+_Outcome = TypeVar("_Outcome")
+
 
 def silent(stage: str, done: float) -> None:
     """Ignore progress."""
@@ -26,3 +31,23 @@ class ConvergenceError(ArithmeticError):
 
 class TooManyPairsError(ValueError):
     """More pairs qualify than the caller allows. The argument is how many were found."""
+
+
+def on_all_cores(work: Callable[[_Item], _Outcome], items: Sequence[_Item]) -> Iterator[_Outcome]:
+    """Yield what `map` would."""
+    if len(items) == 1:
+        yield work(items[0])
+        return
+    pool = ThreadPoolExecutor(min(os.cpu_count() or 1, 8))
+    try:
+        yield from pool.map(work, items)
+    finally:
+        pool.shutdown(cancel_futures=True)
+
+
+def in_blocks(work: Callable[[slice], None], count: int, width: int) -> Iterator[float]:
+    """Call `work` on even slices of `count` items, at most `width` wide. Yield the share done."""
+    blocks = max(-(-count // width), 1)
+    bounds = (np.arange(blocks + 1) * count // blocks).tolist()
+    for done, _ in enumerate(on_all_cores(work, list(map(slice, bounds, bounds[1:]))), start=1):
+        yield done / blocks

@@ -11,20 +11,26 @@ added. That can triple the error of 1e-7, which keeps a flux within 2 * 3e-7 / l
 Reference: Komurov, White and Ram, PLoS Comput Biol 6(8), 2010, doi:10.1371/journal.pcbi.1000889.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from scipy import sparse
 
 from engine import krylov
-from engine.balance import LARGE, Balance
-from engine.base import Bools, Floats, Ints, Matrix, Progress, silent
-from engine.cores import in_blocks
+from engine.base import Bools, Floats, Ints, Matrix, Progress, in_blocks, silent
 from engine.graph import Edges, entries
+from engine.steady_state import LARGE, Balance
 
 _SMALL = 5_000
 """With fewer arcs than this, calls cost more than products."""
 _EDGES_IN_CACHE = 16_000
+
+_WORK, _FEWEST_STEPS, _MOST_STEPS = 400_000, 4, 32
+"""A small network, where the walk's slower modes matter more, can afford more steps."""
+_SINGLE_RANGE = 1e12
+"""Single precision is faster, and holds the flows unless ratios times weights span more."""
 
 
 def clipped_log_ratios(log_ratios: Floats) -> Floats:
@@ -187,3 +193,33 @@ def _width(arcs: Matrix, count: int) -> int:
     if count <= 12 and arcs.nnz > LARGE:
         return 1  # a product with a few columns is slower than as many products with one
     return max(krylov.BLOCK, krylov.BLOCK * _SMALL // (arcs.nnz + arcs.shape[0]))
+
+
+def rough_flux(
+    flow: Flow, restart: float, tail: Ints, head: Ints, both_ways: Bools
+) -> Callable[[Floats], Floats]:
+    """Return a function from rows of the ratios of `flow`, in another order, to rows of flux."""
+    weights = flow.arcs.data / flow.arcs.data.max()
+    span = flow.ratios.max() / flow.ratios.min() / weights.min()
+    precision: Any = np.float32 if span < _SINGLE_RANGE else np.float64
+    moves = Moves.of((flow.arcs / flow.arcs.data.max()).astype(precision))
+    inward = moves.onward.T.tocsr()
+    steps = int(np.clip(_WORK // flow.arcs.nnz, _FEWEST_STEPS, _MOST_STEPS))
+    outflow = moves.gains(np.ones((len(moves.stuck), 1), precision), restart)[1]
+    start = flow.occupancy[0, :, None].astype(precision) / outflow
+    back = flow.back(tail, head, both_ways).astype(precision)
+    baseline = carried(start[:, 0], np.ones(len(start), precision), tail, head, back)
+
+    def flux_of(ratios: Floats) -> Floats:
+        w = np.ascontiguousarray(ratios.T, precision)
+        gain, outflow = moves.gains(w, restart)
+        y, restarts, jumps = start * w, restart / w.sum(axis=0), 1 / (len(w) * w)
+        for _ in range(steps):
+            y *= (1 - restart) / np.einsum("ij,ij->j", y, outflow)
+            y = gain * (inward @ y + y[moves.stuck].sum(axis=0) * jumps + restarts)
+        flux = np.empty((len(ratios), len(tail)), precision)
+        for row, per_weight, own in zip(flux, y.T.copy(), ratios.astype(precision), strict=True):
+            np.log2(carried(per_weight, own, tail, head, back) / baseline, out=row)
+        return flux
+
+    return flux_of

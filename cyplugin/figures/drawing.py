@@ -14,7 +14,7 @@ from matplotlib.colors import to_rgba
 from cyplugin.figures.fonts import EVERY_LETTER
 from cyplugin.model.drawing import Drawing
 from cyplugin.views.pictures.primitives import Path, Primitive, Text, primitives
-from engine.layout.segments import as_rows
+from engine.layout.geometry import as_rows
 
 SMALLEST_LABEL = 6.0
 """In points. Journals refuse less."""

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from cyplugin.model.facts.resources import Version
+from cyplugin.model.summary import Version
 from engine.base import Bools, Ints
 
 

@@ -1,20 +1,24 @@
-"""What a run read, decided and kept: as data, and in words."""
+"""The summary of a run: what it read, decided and found, as data and in words.
+
+Each step contributes its `Facts`, which give the printed lines and the methods paragraph.
+"""
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
-from cyplugin.base.wording import Line, Namer, as_columns, worded
-from cyplugin.model.facts.flux import FluxFacts
+from cyplugin.base.options.delivery import SHOW
+from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, worded
 from cyplugin.model.facts.network import NetworkFacts
 from cyplugin.model.facts.reduction import ReductionFacts
-from cyplugin.model.facts.repetition import RepetitionFacts
-from cyplugin.model.facts.resources import ResourceFacts, Version
 from cyplugin.model.facts.values import ValueFacts
 
 _REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"
 _NETWALK = "Komurov, White and Ram, 2010, doi:10.1371/journal.pcbi.1000889"
 _LIBRARIES = ("Python", "NumPy", "SciPy", "pandas")
+
+_UNCLIPPED = 1_000
+"""Up to this many values, the 0.1 and 99.9 percentiles are the extremes themselves."""
 
 
 class Facts(Protocol):
@@ -25,6 +29,131 @@ class Facts(Protocol):
 
     def methods(self) -> str:
         """Return the step's sentences for the methods paragraph."""
+
+
+@dataclass(frozen=True)
+class FluxFacts:
+    """The walk, and its outcome in each condition."""
+
+    scored: int
+    reversed: int
+    median: dict[str, float]
+    shown: str | None
+    """The condition that colours the views, unless each has its own."""
+    restart: float
+    nodes_with_a_value: int
+    nodes_without: int
+    on_reduced_network: bool
+
+    def lines(self) -> list[Line]:
+        """Count the edges and the conditions."""
+        conditions = counted(len(self.median), "condition")
+        sentence = f"{counted(self.scored, 'edge')} scored in {conditions}"
+        if not self.on_reduced_network:
+            some = f"{counted(self.reversed, 'transcriptional edge')} reversed for the walk"
+            sentence += f"; {some if self.reversed else 'no edges reversed'}"
+        if len(self.median) > 1 and self.shown:
+            sentence += Message(f". Views are coloured by {self.shown}; choose another with ", SHOW)
+        return [("Flux", sentence)]
+
+    def methods(self) -> str:
+        """Describe the scoring for a paper."""
+        sentences = [
+            f"Edge flux was computed for {counted(self.scored, 'edge')} as the log2 ratio of the "
+            "steady flow of a random walk biased by the values (restart probability "
+            f"{self.restart:g}) to that of an unbiased walk."
+        ]
+        if self.on_reduced_network:
+            sentences.append(
+                "As an extension of NetWalk, the walk ran on the reduced network, with edges "
+                "weighted by their share."
+            )
+        if self.nodes_without:
+            sentences.append("Nodes without a value were given a ratio of 1.")
+        if self.nodes_with_a_value > _UNCLIPPED:
+            sentences.append("Values were clipped to their 0.1 and 99.9 percentiles.")
+        if self.reversed:
+            edges = counted(self.reversed, "edge")
+            sentences.append(f"The walk took {edges} from a transcription factor in reverse.")
+        return " ".join([*sentences, "Flux is shown relative to each condition's median."])
+
+
+@dataclass(frozen=True)
+class RepetitionFacts:
+    """What differs between a saved run and its repetition."""
+
+    changed_tables: list[str]
+    """The files that differ by more than their last digits. With none, the run has repeated."""
+    identical: bool
+    """Whether even those digits are the same."""
+    corrections: dict[str, list[str]]
+    """What a later release corrected, each with the changed tables that it bears on."""
+    changed_inputs: list[str]
+    changed_versions: list[str]
+
+    def lines(self) -> list[Line]:
+        """Say whether the tables are the same and, if not, what else changed."""
+        lines = [("Changed", listing(self.changed_inputs))] if self.changed_inputs else []
+        if not self.changed_tables:
+            alike = "is identical to" if self.identical else "agrees to five decimals with"
+            return [*lines, ("Repeated", f"every table {alike} the first run's")]
+        versions = f". That used {listing(self.changed_versions)}" * bool(self.changed_versions)
+        differ = f"not identical to the first run: {listing(self.changed_tables)}{versions}"
+        why = [("Corrected", f"{listing(own)}: {what}") for what, own in self.corrections.items()]
+        return [*lines, ("Repeated", differ), *why]
+
+    def methods(self) -> str:
+        """Add nothing: a paper describes the analysis, not its repetition."""
+        return ""
+
+
+@dataclass(frozen=True)
+class Version:
+    """A resource as it was on the day that it was fetched."""
+
+    name: str
+    title: str
+    date: str
+    sha256: str
+    """Of its contents, unzipped if they came gzipped."""
+    source: str
+    """The address that it came from, or the file of a mirror."""
+    licence: str
+    citation: str
+    group: str = ""
+    """What it and some others are called together."""
+
+    def __str__(self) -> str:
+        return f"{self.title} of {self.date} (SHA-256 {self.sha256[:12]})"
+
+
+@dataclass(frozen=True)
+class ResourceFacts:
+    """The versions that one run used."""
+
+    versions: list[Version]
+
+    def lines(self) -> list[Line]:
+        """Name them with their licences and dates. A group's were shown when it was fetched."""
+        titles: dict[str, list[str]] = {}
+        for version in self.versions:
+            if not version.group:
+                titles.setdefault(version.licence, []).append(version.title)
+        named = [f"{', '.join(alike)} (licence: {licence})" for licence, alike in titles.items()]
+        named += dict.fromkeys(version.group for version in self.versions if version.group)
+        days = sorted({version.date for version in self.versions})
+        when = " to ".join(dict.fromkeys([days[0], days[-1]]))
+        return [("Resources", f"{'; '.join(named)}; fetched {when}")]
+
+    def methods(self) -> str:
+        """Cite each, and say which version it was."""
+        return f"Public resources were {', '.join(map(_cited, self.versions))}."
+
+
+def _cited(version: Version) -> str:
+    where = "" if "://" in version.source else f" from {version.source}"
+    retrieved = f"retrieved on {version.date}{where}"
+    return f"{version.title} ({version.citation}; {retrieved}; SHA-256 {version.sha256[:12]})"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from cyplugin.base.errors import DownloadError
-from cyplugin.model.facts.resources import Version
+from cyplugin.model.summary import Version
 from cyplugin.resources.catalogue import Resource, find, group_title
 from cyplugin.resources.checking import is_gzipped
 

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from cyplugin.base.errors import DownloadError, InputError
 from cyplugin.base.options import Progress
-from cyplugin.model.facts.resources import Version
+from cyplugin.model.summary import Version
 from cyplugin.resources import cache
 from cyplugin.resources.cache import Copy
 from cyplugin.resources.catalogue import named

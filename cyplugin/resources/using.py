@@ -6,7 +6,7 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 
 from cyplugin.base.options import Progress
-from cyplugin.model.facts.resources import Version
+from cyplugin.model.summary import Version
 from cyplugin.resources import cache
 from cyplugin.resources.cache import Copy
 from cyplugin.resources.catalogue import named

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
+from cyplugin.base.options import Option
 from cyplugin.base.options.delivery import FOLDER, OUTPUTS, STRIPES, URL, Outputs, Stripes
 from cyplugin.base.signatures import takes
 from cyplugin.inputs.files import PathLike
@@ -20,7 +21,6 @@ from cyplugin.outputs.folder.record import Call, versions
 from cyplugin.outputs.page.document import in_a_frame
 from cyplugin.outputs.page.report import Report
 from cyplugin.result.findings import Findings
-from cyplugin.result.options import COUNT, REPLACE, SOURCE, TARGET
 from cyplugin.views.columns import SourceColumns
 from cyplugin.views.pictures.stripes import with_stripes
 from cyplugin.views.view import View
@@ -30,6 +30,19 @@ if TYPE_CHECKING:
     import networkx as nx
 
     from cyplugin.bridge.push import Pushed
+
+SOURCE = Option(
+    "source", str, None, "Source", "The name of the measured node that the edge leaves."
+)
+TARGET = Option("target", str, None, "Target", "The name of the measured node that it reaches.")
+COUNT = Option("count", int, 3, "Routes", "How many routes, at most.", at_least=1, at_most=100)
+REPLACE = Option(
+    "replace",
+    bool,
+    True,
+    "Replace",
+    "Whether to replace an earlier result in the folder. If not, the new folder gets a number.",
+)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -10,7 +10,7 @@ from cyplugin.model.drawing import Label
 from cyplugin.model.drawing.lettering import width_of
 from cyplugin.views import style
 from engine.base import Bools, Floats
-from engine.response.agreement import predicted
+from engine.statistics.agreement import predicted
 
 _MAX_LABEL = 26
 _WIDER_FONT = 1.08

@@ -16,7 +16,7 @@ from cyplugin.views.colouring import Colouring
 from cyplugin.views.ends import Ends
 from engine.base import Bools, Floats, Ints
 from engine.layout import lay_out
-from engine.layout.boxes import spread, with_others_below
+from engine.layout.geometry import spread, with_others_below
 
 _MOST_FLOWING = 60
 

@@ -11,10 +11,9 @@ from scipy.sparse import csgraph
 
 from engine.base import Floats, Ints, Matrix
 from engine.graph import groups, square
-from engine.layout.boxes import CLEARANCE, bounds, separate, shelve
+from engine.layout.geometry import CLEARANCE, bounds, separate, shelve
 from engine.layout.layers import in_rows
-from engine.layout.stress import stress_positions
-from engine.layout.untangle import blocked_share, untangle
+from engine.layout.stress import blocked_share, stress_positions, untangle
 
 COMPONENT_GAP = 30.0
 

@@ -15,9 +15,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from engine.base import Floats, Ints, Matrix
-from engine.statistics.comparison import Comparison, compare_groups
 from engine.statistics.design import Design, gene_means, zero_filled
-from engine.statistics.tails import false_discovery_rates, t_tail
+from engine.statistics.linear_model import Comparison, compare_groups
+from engine.statistics.multiple_testing import false_discovery_rates, t_tail
 
 FACTOR_TARGETS, KINASE_TARGETS = 5, 3
 """The measured targets that a regulator needs."""

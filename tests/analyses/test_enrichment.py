@@ -11,8 +11,8 @@ from scipy import stats
 import cyplugin
 from benchmarks.common import CONDITION, OMNIPATH, STRING, TIME_COURSE
 from benchmarks.enrichment import HALLMARKS, clusters, false_findings, p53, views
+from cyplugin.analyses.common.enrichment import shuffled_groups
 from cyplugin.analyses.common.scoring import conditions_of, score_network
-from cyplugin.analyses.common.shuffled import shuffled_groups
 from engine.base import silent
 from tests.samples import write
 
@@ -93,7 +93,7 @@ def test_the_seed_repeats_the_shuffles(analysis, gmt):
 @pytest.mark.parametrize("choose", [views, clusters])
 def test_a_shuffle_that_moves_nothing_finds_the_real_groups(choose, kind, monkeypatch):
     unmoved = lambda fed, *_, **__: iter([np.arange(fed.shape[0])])  # noqa: E731
-    monkeypatch.setattr("cyplugin.analyses.common.shuffled.shuffles", unmoved)
+    monkeypatch.setattr("cyplugin.analyses.common.enrichment.shuffles", unmoved)
     scored = score_network(conditions_of(*modular(kind), {}), None, 1, 0.3, silent)
     kinds = choose(scored, top=15)
     (found,) = shuffled_groups(scored, kinds, 0, silent)

@@ -8,7 +8,7 @@ import pytest
 import cyplugin
 from cyplugin import InputError
 from cyplugin.base import limits
-from engine import balance
+from engine import steady_state
 from engine.graph import Edges
 from tests.engine import reference
 from tests.engine.graphs import graph, well_mixed
@@ -110,7 +110,7 @@ def test_bad_requests(run, arguments, message):
 
 
 def test_no_convergence_is_a_cyflux_error(monkeypatch):
-    monkeypatch.setattr(balance, "ACCURACY", 1e-30)
+    monkeypatch.setattr(steady_state, "ACCURACY", 1e-30)
     with pytest.raises(cyplugin.ConvergenceError, match="There is no result"):
         cyplugin.flux(PATHWAY, VALUES)
 

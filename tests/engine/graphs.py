@@ -3,8 +3,7 @@
 import numpy as np
 
 from engine.graph import Edges
-from engine.links import Links
-from engine.reduction import reduce_links
+from engine.reduction import Links, reduce_links
 from engine.walk import Walk
 
 

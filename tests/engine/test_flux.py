@@ -5,7 +5,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import balance, flux, krylov
+from engine import flux, krylov, steady_state
 from engine.base import ConvergenceError
 from engine.flux import clipped_log_ratios, steady_flow
 from tests.engine import reference
@@ -40,16 +40,18 @@ def test_many_conditions_in_threaded_blocks(directed_share, monkeypatch):
 
 @pytest.mark.parametrize("restart", [0.01, 1e-4])
 def test_a_start_in_single_precision_costs_no_accuracy(restart, monkeypatch):
-    monkeypatch.setattr(balance, "LARGE", 0)
+    monkeypatch.setattr(steady_state, "LARGE", 0)
     monkeypatch.setattr(krylov, "_WORTH_FOLDING", 0)
-    monkeypatch.delattr(balance.Balance, "_factorise")  # which would mend any fault of the solver
+    monkeypatch.delattr(
+        steady_state.Balance, "_factorise"
+    )  # which would mend any fault of the solver
     edges = well_mixed(120, 4, seed=5, directed_share=0.0, weighted=True)
     assert_matches_dense_solves(edges, ratios_for(edges, 5), restart)
 
 
 def test_ratios_beyond_single_precision_are_still_right(monkeypatch):
     edges = well_mixed(12, 3, seed=5, directed_share=0.0, weighted=True)
-    monkeypatch.setattr(balance, "LARGE", 0)
+    monkeypatch.setattr(steady_state, "LARGE", 0)
     assert_exact_visits(edges, ratios_for(edges, 1, spread=40)[0])
 
 
@@ -109,7 +111,7 @@ def test_a_long_ring_on_which_iteration_stalls_is_still_right():
 
 
 def test_an_accuracy_that_cannot_be_shown_is_an_error(monkeypatch):
-    monkeypatch.setattr(balance, "ACCURACY", 1e-30)
+    monkeypatch.setattr(steady_state, "ACCURACY", 1e-30)
     edges = well_mixed(30, 3, seed=0)
     with pytest.raises(ConvergenceError):
         steady_flow(edges.adjacency(), ratios_for(edges, 1))

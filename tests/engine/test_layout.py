@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from engine.layout import has_room, lay_out
-from engine.layout.boxes import bounds, shelve
+from engine.layout.geometry import bounds, shelve
 from engine.layout.routing import Router
 
 PAGE = np.array([1230.0, 1330.0])

@@ -4,9 +4,9 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import passage
+from engine import passage_times
 from engine.graph import Edges
-from engine.shortcuts import without_shortcuts
+from engine.reduction import without_shortcuts
 from tests.engine import reference
 from tests.engine.graphs import graph, random_case, reduce_network
 
@@ -173,19 +173,19 @@ def test_leaky_cascades_match_exact_fractions(leak_to, measured, closed):
 def test_the_closed_form_of_large_chains_is_used_only_where_exact(
     monkeypatch, seed, decades, gamma
 ):
-    monkeypatch.setattr(passage, "_LARGE", 0)
+    monkeypatch.setattr(passage_times, "_LARGE", 0)
     edges, _, measured = random_case(seed, most=9, decades=decades)
     assert_exact(edges, measured, gamma)
 
 
 def test_a_large_cascade_needs_no_halving(monkeypatch):
     """Each node has one arc, so its next node is one step away."""
-    monkeypatch.delattr(passage, "_by_halving")
+    monkeypatch.delattr(passage_times, "_by_halving")
     starts = np.arange(0, 600, 6)
     pairs = [(0, start) for start in starts[1:]]
     pairs += [(start + k, start + k + 1) for start in starts[1:] for k in range(5)]
     measured = np.unique(pairs)
-    monkeypatch.setattr(passage, "_LARGE", len(measured))
+    monkeypatch.setattr(passage_times, "_LARGE", len(measured))
     times = by_pair(reduce_network(graph(pairs), measured), measured, "passage_time")
     assert [time for pair, time in times.items() if pair[0]] == pytest.approx([1] * 495, rel=1e-11)
 

@@ -1,7 +1,8 @@
 """Which gene sets the genes of a group of edges are enriched for, against shuffled runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from itertools import islice
 
 import numpy as np
 import pandas as pd
@@ -9,20 +10,33 @@ from scipy import sparse
 
 from cyplugin.analyses.common.matching import matcher_of
 from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.shuffled import Groups, shuffled_groups
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, counted
 from cyplugin.inputs.gene_sets import GeneSets
 from cyplugin.model.values import Values
 from cyplugin.result import Result
-from engine.base import Ints, Matrix
-from engine.enrichment import Overlaps, over_representation
+from engine.base import Floats, Ints, Matrix, in_blocks
+from engine.flux import rough_flux
+from engine.statistics.gene_sets import Overlaps, over_representation
+from engine.statistics.shuffles import shuffles
 
 MIN_SET_SIZE = 3
 """A set with fewer measured genes is not tested."""
 FDR = 0.05
 _BEST = 3
+
+
+@dataclass(frozen=True)
+class Groups:
+    """Groups of edges of one kind, such as clusters, and the rule that chose them."""
+
+    edges: dict[str, Ints]
+    """Each group's edges, as rows of the network."""
+    conditions: list[int]
+    """The conditions that the rule looks at."""
+    rule: Callable[[Floats], Sequence[Ints]]
+    """Given the flux of the network's `lines` in those, list the columns of each group."""
 
 
 @dataclass(frozen=True)
@@ -154,3 +168,37 @@ def with_enrichment(
         summary=replace(result.summary, analyses=[*result.summary.analyses, facts]),
         tables=result.tables | {"enrichment": table},
     )
+
+
+def shuffled_groups(
+    scored: ScoredNetwork, kinds: Sequence[Groups], seed: int, progress: Progress
+) -> list[list[Ints]]:
+    """Shuffle, walk and apply each rule again. Return the edges of the groups of each shuffle.
+
+    A gene's values in all conditions move together, among the genes that have any.
+    """
+    scores, lines = scored.scores, scored.lines
+    conditions = np.unique(np.concatenate([kind.conditions for kind in kinds]))
+    ratios = scores.flow.ratios[1 + conditions]  # as the walk took them
+    moving = np.flatnonzero(~np.isnan(scores.values[conditions]).all(axis=0))
+    count = 199 if len(conditions) * len(lines) <= 500_000 else 99
+    # A block with no peer would keep its values in place, and hide a finding.
+    donors = list(islice(shuffles(scored.data.rows.fed(moving), seed, max_block=1), count))
+    arcs = scored.network.arrays(None, reverse_transcription=True)
+    ends = arcs.source[lines], arcs.target[lines], ~arcs.directed[lines]
+    flux_of = rough_flux(scores.flow, scores.restart, *ends)
+    found: list[list[Ints]] = [[] for _ in donors]
+
+    def run(block: slice) -> None:
+        for donor, groups in zip(donors[block], found[block], strict=True):
+            shuffled = ratios.copy()
+            shuffled[:, moving] = ratios[:, moving[donor]]
+            flux = flux_of(shuffled)
+            for kind in kinds:
+                chosen = kind.rule(flux[np.searchsorted(conditions, kind.conditions)])
+                groups += [lines[columns] for columns in chosen]
+
+    progress("Shuffling gene labels", 0)
+    for done in in_blocks(run, count, 1):
+        progress("Shuffling gene labels", done)
+    return found

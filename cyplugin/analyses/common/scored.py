@@ -8,9 +8,9 @@ import pandas as pd
 
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.flux_scores import Scores
 from cyplugin.model.network import Network
 from cyplugin.model.references import edge_references
-from cyplugin.model.scoring.scores import Scores
 from cyplugin.model.values import Values
 from cyplugin.views.cells import heads, node_columns, route_tips
 from cyplugin.views.colouring import Colouring, colouring

@@ -15,9 +15,8 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.reading import Reading
 from cyplugin.inputs.tables.measurements import ValuesLike
 from cyplugin.model.cells import numeric_columns
+from cyplugin.model.flux_scores import Shuffles, score
 from cyplugin.model.network import Network
-from cyplugin.model.scoring.scores import score
-from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 

@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING
 import numpy as np
 import pandas as pd
 
+from cyplugin.analyses.common.enrichment import Groups
 from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare.facts import Cluster
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CLUSTERED

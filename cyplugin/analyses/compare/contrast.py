@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
+from cyplugin.analyses.common.enrichment import Groups
 from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare import CONTRAST
 from cyplugin.analyses.compare.facts import ContrastFacts
 from cyplugin.base.errors import InputError

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cyplugin.base.wording import Line, counted, listing
-from engine.response.agreement import SHUFFLES
+from engine.statistics.agreement import SHUFFLES
 
 _MOST_CONDITIONS = 6
 _LEVEL = 0.05

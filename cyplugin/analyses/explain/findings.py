@@ -16,12 +16,11 @@ from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Message, counted, say
 from cyplugin.model.summary import Summary
-from engine.base import Bools, Floats, Ints
-from engine.cores import on_all_cores
+from engine.base import Bools, Floats, Ints, on_all_cores
 from engine.graph import marking
-from engine.response.agreement import agreement
-from engine.response.wiring import Role
-from engine.statistics.tails import false_discovery_rates
+from engine.response_map import Role
+from engine.statistics.agreement import agreement
+from engine.statistics.multiple_testing import false_discovery_rates
 
 _NAMED = 5
 _ROWS = ("rna", "protein", "site")

@@ -11,8 +11,8 @@ from cyplugin.model.meaning.effects import DEPHOSPHORYLATION, OTHER, PHOSPHORYLA
 from cyplugin.model.network import Network
 from cyplugin.model.words import is_true, words_of
 from engine.base import Bools, Floats, Ints
-from engine.response.agreement import predicted
-from engine.response.wiring import Prior
+from engine.response_map import Prior
+from engine.statistics.agreement import predicted
 
 
 @dataclass(frozen=True)

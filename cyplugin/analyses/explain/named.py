@@ -20,7 +20,7 @@ from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.condition import find_condition
 from cyplugin.model.values import Values
 from engine.base import Ints
-from engine.response.wiring import Readouts, Role
+from engine.response_map import Readouts, Role
 
 Genes = str | Sequence[str] | None
 

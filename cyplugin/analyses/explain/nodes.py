@@ -9,7 +9,7 @@ import pandas as pd
 
 from cyplugin.model.condition import Condition, Quantity
 from engine.base import Bools, Floats, Ints
-from engine.response.wiring import Readouts
+from engine.response_map import Readouts
 
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
 """The kinds of node beside those of rows: "rna", "protein" and "site"."""

@@ -11,7 +11,7 @@ from cyplugin.analyses.explain.sites import are_antibodies
 from cyplugin.analyses.explain.targets import LEAST_TARGETS, Targets
 from cyplugin.model.condition import Condition
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.response.wiring import Readouts, Role
+from engine.response_map import Readouts, Role
 from engine.statistics.regulators import (
     activity,
     compare_activity,

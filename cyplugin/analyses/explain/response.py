@@ -12,16 +12,15 @@ from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
 from cyplugin.model.condition import Condition, Quantity
+from cyplugin.model.flux_scores import Scores, convergence_errors, score
 from cyplugin.model.network import Network
 from cyplugin.model.references import route_references
-from cyplugin.model.scoring.scores import Scores, convergence_errors, score
 from cyplugin.model.values import Values
 from engine.base import Bools, Floats, Ints
 from engine.graph import Edges, entries, marking, pairs_alike
-from engine.response.agreement import verdicts
-from engine.response.edges import FeatureEdges, feature_edges
-from engine.response.wiring import Wiring, wire
+from engine.response_map import FeatureEdges, Wiring, feature_edges, wire
 from engine.routes import Routes
+from engine.statistics.agreement import verdicts
 
 MOST_WALKED = 300
 """Longer routes grow with the square of the nodes. Past this, only half as many nodes get them."""

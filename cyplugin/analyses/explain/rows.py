@@ -12,7 +12,7 @@ from cyplugin.inputs.values.sites import site_of
 from cyplugin.model.measurements import Features
 from cyplugin.model.values import Values
 from engine.base import Ints
-from engine.response.wiring import Prior, Readouts, Role
+from engine.response_map import Prior, Readouts, Role
 
 _MOST_PROTEINS = 5_000
 """A longer table that does not say what it measures is taken for RNA."""

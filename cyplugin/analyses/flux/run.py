@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Unpack
 
 import pandas as pd
 
-from cyplugin.analyses.common.enrichment import with_enrichment
+from cyplugin.analyses.common.enrichment import Groups, with_enrichment
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import conditions_of, edge_table, score_network, summary_of
-from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.flux import FLUX
 from cyplugin.analyses.flux.views import flux_views
 from cyplugin.base.options import Progress
@@ -21,7 +20,7 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.reading import Reading
 from cyplugin.inputs.tables.measurements import ValuesLike
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.scoring.significance import Shuffles
+from cyplugin.model.flux_scores import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart

@@ -10,7 +10,7 @@ from cyplugin.base.options.methods import RESTART
 from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.pathways.collection import Collection
 from cyplugin.model.facts.network import NetworkFacts
-from engine.statistics.pathways import CORRELATION, LEAST_GENES
+from engine.statistics.gene_sets import CORRELATION, LEAST_GENES
 
 _LISTED = 5
 

@@ -14,7 +14,7 @@ from cyplugin.model.condition import find_condition
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking
-from engine.statistics.pathways import LEAST_GENES, Ranking, rank_pathways
+from engine.statistics.gene_sets import LEAST_GENES, Ranking, rank_pathways
 
 _ENOUGH_PATHWAYS = 100
 """So many have genes enough to compare each with. Those are better studied than the table's others,

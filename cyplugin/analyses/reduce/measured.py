@@ -14,11 +14,11 @@ from cyplugin.base.wording import counted, say
 from cyplugin.inputs.tables.lists import read_list
 from cyplugin.inputs.tables.measurements import MeasuredLike
 from cyplugin.inputs.values.matching import Matcher
+from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
-from cyplugin.model.scoring.scores import convergence_errors
 from cyplugin.model.values import Values
 from engine.base import Bools, Ints, TooManyPairsError
-from engine.links import Links
+from engine.reduction import Links
 from engine.walk import Walk
 
 _ALTERNATIVES = say(

@@ -13,18 +13,16 @@ from cyplugin.analyses.reduce.view import on_drawing, reduced_view
 from cyplugin.base.options import Progress
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.facts.reduction import ReductionFacts
+from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, score
 from cyplugin.model.network import Network
 from cyplugin.model.references import route_references
-from cyplugin.model.scoring.scores import Scores, convergence_errors, score
-from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
-from engine.correlation import correlations
 from engine.graph import Edges
-from engine.links import Links
-from engine.reduction import Reduction, reduce_links
+from engine.reduction import Links, Reduction, reduce_links
+from engine.statistics.correlation import correlations
 from engine.walk import Walk
 
 

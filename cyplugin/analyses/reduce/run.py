@@ -17,7 +17,7 @@ from cyplugin.base.wording import say
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.reading import Reading
 from cyplugin.inputs.tables.measurements import MeasuredLike, ValuesLike
-from cyplugin.model.scoring.significance import Shuffles
+from cyplugin.model.flux_scores import Shuffles
 from cyplugin.result import Result
 from engine.base import silent
 

@@ -8,8 +8,8 @@ from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.base.wording import counted
 from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.flux_scores import Scores, medians
 from cyplugin.model.network import Network
-from cyplugin.model.scoring.scores import Scores, medians
 from cyplugin.model.values import Values
 from cyplugin.views.cells import heads, node_columns, route_tips
 from cyplugin.views.colouring import Colouring, colouring, scale_limit
@@ -21,8 +21,7 @@ from cyplugin.views.filters.filtering import with_fdr
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes
-from engine.ranking import opening_edges
-from engine.reduction import Reduction
+from engine.reduction import Reduction, opening_edges
 
 _EXTREMES = 1_000
 """A view that cannot hold all edges has this many of either end, over all conditions."""

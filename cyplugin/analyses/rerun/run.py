@@ -16,12 +16,10 @@ from cyplugin.base.options import Progress
 from cyplugin.base.signatures import PROGRESS, takes
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.files import PathLike
-from cyplugin.model.facts.repetition import RepetitionFacts
-from cyplugin.model.facts.resources import Version
-from cyplugin.outputs.folder.arguments import STORE, Decoder
+from cyplugin.model.summary import RepetitionFacts, Version
 from cyplugin.outputs.folder.contents import named_views
 from cyplugin.outputs.folder.reading import damage_errors, read_record, saved_positions
-from cyplugin.outputs.folder.record import versions
+from cyplugin.outputs.folder.record import STORE, Decoder, versions
 from cyplugin.outputs.folder.writing import folder_of
 from cyplugin.outputs.tsv import tsv_chunks
 from cyplugin.resources import cache

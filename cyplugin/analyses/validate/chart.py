@@ -13,8 +13,8 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
+from cyplugin.analyses.validate.comparison import Pairs
 from cyplugin.analyses.validate.facts import Contrast
-from cyplugin.analyses.validate.pairs import Pairs
 from cyplugin.base.wording import counted
 from cyplugin.figures.boxplot import draw_box
 from cyplugin.figures.canvas import axes_at, blank, canvas_at, write

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from cyplugin.base.wording import Line, counted
-from engine.validation import SMALLEST_P
+from engine.statistics.correlation import SMALLEST_P
 
 _THINNING = {
     "rank 1": "thinning to rank 1",

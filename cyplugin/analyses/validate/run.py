@@ -11,9 +11,8 @@ from cyplugin.analyses.reduce import REDUCE
 from cyplugin.analyses.reduce.measured import find_measured
 from cyplugin.analyses.reduce.reduced import Reduced, reduce_panel
 from cyplugin.analyses.validate import VALIDATE
-from cyplugin.analyses.validate.cohort import Cohort, shuffles_for
+from cyplugin.analyses.validate.comparison import Cohort, Pairs, linked_pairs, shuffles_for
 from cyplugin.analyses.validate.facts import Contrast, ValidationFacts
-from cyplugin.analyses.validate.pairs import Pairs, linked_pairs
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CONDITIONS
 from cyplugin.base.options import Progress
@@ -28,7 +27,7 @@ from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
 from engine.base import silent
-from engine.correlation import MIN_SAMPLES
+from engine.statistics.correlation import MIN_SAMPLES
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -18,7 +18,7 @@ from cyplugin.bridge.results.fingerprints import Fingerprints
 from cyplugin.bridge.results.open_result import OpenResult
 from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.bridge.tables import Tables
-from cyplugin.outputs.folder.snapshot import plain
+from cyplugin.outputs.folder.record import plain
 from cyplugin.views.filters import filtering
 from cyplugin.views.filters.filtering import Filter, Shown
 from cyplugin.views.stored import describe

@@ -12,7 +12,7 @@ from cyplugin.views.filters.filtering import Shown
 from cyplugin.views.pictures.courses import bends
 from cyplugin.views.stored import PARKED
 from engine.base import Bools, Floats
-from engine.layout.boxes import bounds
+from engine.layout.geometry import bounds
 
 
 def place_revealed(now: OpenResult, shown: Shown) -> tuple[Bools, dict[str, str]]:

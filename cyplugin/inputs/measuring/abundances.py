@@ -15,9 +15,8 @@ from cyplugin.model import vocabulary
 from cyplugin.model.measurements import Replicates
 from engine.base import Floats
 from engine.statistics import counts, intensities
-from engine.statistics.comparison import moderated_test
 from engine.statistics.design import as_missing, gene_means, zero_filled
-from engine.statistics.linear import Fit, fit_groups
+from engine.statistics.linear_model import Fit, fit_groups, moderated_test
 
 _PANEL = 100
 """Fewer rows than this can all move one way, so their medians are not aligned."""

@@ -18,9 +18,9 @@ from cyplugin.inputs.values.id_map import IdMap
 from cyplugin.model import vocabulary
 from cyplugin.model.condition import Condition
 from cyplugin.model.facts.measurements import MeasurementFacts
+from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.measurements import Features, Measurements, Replicates, is_flat
 from cyplugin.model.network import Network
-from cyplugin.model.scoring.scores import convergence_errors
 from cyplugin.model.vocabulary.tables import layout_of
 from engine.base import Bools, Floats
 from engine.statistics.design import Design, as_missing

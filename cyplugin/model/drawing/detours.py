@@ -9,8 +9,8 @@ from cyplugin.model.drawing import Box
 from cyplugin.model.drawing.joining import border, fanned, joined
 from cyplugin.model.drawing.paths import Points
 from engine.base import Bools, Floats
+from engine.layout.geometry import hits
 from engine.layout.routing import Router
-from engine.layout.segments import hits
 
 Ends = tuple[Box, Box]
 

@@ -27,7 +27,7 @@ from cyplugin.views.style import Mapping as StyleMapping
 from cyplugin.views.style import Property, Style
 from cyplugin.views.view import View
 from engine.base import Floats
-from engine.layout.boxes import bounds
+from engine.layout.geometry import bounds
 
 DRAWING = "cyfluxDrawing"
 """The aspect from which a painted drawing comes back exactly. Cytoscape does not read it."""

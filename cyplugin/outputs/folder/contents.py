@@ -14,8 +14,7 @@ from cyplugin.base.options.delivery import OUTPUTS, SHOW, WIDTH, Format, Outputs
 from cyplugin.inputs.reading import names_in
 from cyplugin.model.network import Network
 from cyplugin.model.summary import Summary
-from cyplugin.outputs.folder.arguments import STORE, Encoder
-from cyplugin.outputs.folder.record import Call, describe_call, versions
+from cyplugin.outputs.folder.record import STORE, Call, Encoder, describe_call, versions
 from cyplugin.outputs.folder.writing import PAGE, write_folder
 from cyplugin.outputs.page.document import page
 from cyplugin.outputs.page.report import Report

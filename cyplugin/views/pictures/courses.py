@@ -9,8 +9,7 @@ from cyplugin.views.view import PAGE, View
 from engine.base import Bools
 from engine.graph import square
 from engine.layout import has_room
-from engine.layout.field import Bends
-from engine.layout.routing import Router
+from engine.layout.routing import Bends, Router
 
 _HIDDEN_EFFORT, _OVERSIZE_EFFORT = 700.0, 3_000.0
 """How long to route hidden edges, and those of a view that is larger than a page."""

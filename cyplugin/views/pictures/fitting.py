@@ -13,7 +13,7 @@ from cyplugin.views.pictures.primitives import extent
 from cyplugin.views.view import View
 from engine.base import Bools, Floats
 from engine.layout import has_room, lay_out
-from engine.layout.segments import crossings
+from engine.layout.geometry import crossings
 
 _BORDER = 36.0
 """What curves and outlines add to the width and height of a layout."""

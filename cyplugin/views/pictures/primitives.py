@@ -12,7 +12,7 @@ from cyplugin.model.drawing.paths import Points
 from cyplugin.model.drawing.shapes import outline
 from cyplugin.views.pictures import marks
 from engine.base import Floats
-from engine.layout.segments import as_rows
+from engine.layout.geometry import as_rows
 
 BAR_COLOUR, BAR_WIDTH, BAR_HEIGHT = "#111111", 0.6, 0.13
 """The mark on a stripe, with its size as shares of the stripe's."""

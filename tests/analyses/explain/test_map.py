@@ -9,7 +9,7 @@ import pytest
 
 import cyplugin
 from cyplugin.analyses.explain import response
-from engine.response.agreement import agreement
+from engine.statistics.agreement import agreement
 from tests.engine import reference
 
 MECHANISMS = {

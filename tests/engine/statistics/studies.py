@@ -8,9 +8,9 @@ from scipy import sparse
 
 from engine.graph import Edges
 from engine.statistics import counts
-from engine.statistics.comparison import compare_groups
 from engine.statistics.design import Design
-from engine.statistics.edges import compare_edges
+from engine.statistics.edge_flux import compare_edges
+from engine.statistics.linear_model import compare_groups
 from engine.statistics.regulators import compare_activity
 
 LIKE_MCF7 = "arm == 'IR_nutlin' and 7 <= hours <= 12"

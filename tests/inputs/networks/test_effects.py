@@ -9,7 +9,7 @@ import pytest
 import cyplugin
 from cyplugin import read_network
 from cyplugin.model.references import edge_references
-from cyplugin.outputs.folder.snapshot import network_as_data, network_from
+from cyplugin.outputs.folder.record import network_as_data, network_from
 from tests.inputs.networks.test_edge_layouts import signor
 from tests.samples import write
 

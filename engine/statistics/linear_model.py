@@ -1,29 +1,46 @@
-"""Least squares for each gene, with missing values: value = group effect + block effect + noise.
+"""Differential expression as limma does it: a linear model for each gene, and moderated t-tests.
 
-Taking the block means out leaves one equation for each group, however many blocks there are:
+`compare_groups` is the whole test. Its steps are `fit_groups` (limma's `lmFit`), `moderated`
+(`squeezeVar`) and `moderated_test` (`eBayes` or `treat`).
 
-    L effects = group sums of (value - block mean)        L = diag(r) - N diag(1 / k) N^T
-
-N counts the gene's values by group and block, and r and k are its row and column sums. L is the
-Laplacian of a graph that joins the groups that share a block. So a group can be compared with the
-control exactly if a path joins them, and no threshold on a float decides a rank. Adding 1 to the
-diagonal at one group of each component pins that group's effect to 0 and makes L invertible.
-Genes that lack the same samples share the inverse.
-
-Reference: limma's `lmFit`, with the design `~ group + block`.
+References: Smyth, Stat Appl Genet Mol Biol 3(1), 2004, doi:10.2202/1544-6115.1027; McCarthy and
+Smyth, Bioinformatics 25(6), 2009, doi:10.1093/bioinformatics/btp053; Law, Chen, Shi and Smyth,
+Genome Biol 15:R29, 2014, doi:10.1186/gb-2014-15-2-r29.
 """
 
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy.sparse import csgraph
 
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import square
-from engine.statistics.design import Design
+from engine.statistics.design import Design, gene_means
+from engine.statistics.multiple_testing import false_discovery_rates, t_tail
 
 _BLOCK_CELLS = 1_000_000
 """The most cells in one working array, which keeps memory independent of the number of genes."""
+
+_ROUNDING = 1e-20
+"""A variance below this belongs to values that are equal."""
+_FLOOR = 1e-5
+"""Of the median variance. The logarithm of a smaller one would outweigh all others."""
+_GENES_FOR_KNOTS = 0, 3, 6, 30
+"""How many genes a trend needs for its first, second, third and fourth knot, as in limma."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Arrays with a row for each group but the control, and a column for each gene."""
+
+    change: Floats
+    """The group minus the control, or NaN where the gene's values cannot tell."""
+    error: Floats
+    """The moderated standard error of `change`."""
+    p: Floats
+    fdr: Floats
+    """Over the genes of one row."""
 
 
 @dataclass(frozen=True)
@@ -37,6 +54,34 @@ class Fit:
     variance: Floats
     """Of the noise, or 0 without degrees of freedom."""
     freedom: Ints
+
+
+def compare_groups(
+    values: Floats, design: Design, *, trend: bool = False, least_change: float = 0.0
+) -> Comparison:
+    """Test each column of log2 `values`. With no replicates at all, there is only `change`.
+
+    `trend` lets the expected variance depend on a gene's mean, which counts need.
+
+    >>> values = np.array([[1.0, 5.0], [1.2, 5.3], [3.1, 5.2], [2.9, 4.9]])
+    >>> found = compare_groups(values, Design(np.array([0, 0, 1, 1])))
+    >>> found.change.round(9), found.fdr < 0.05
+    (array([[ 1.9, -0.1]]), array([[ True, False]]))
+    """
+    level = gene_means(values) if trend else None
+    return moderated_test(fit_groups(values, design), level, least_change)
+
+
+def moderated_test(fit: Fit, level: Floats | None, least_change: float) -> Comparison:
+    """Test the changes of a fit, with prior variances that follow `level` if it is given."""
+    variance, freedom = moderated(fit.variance, fit.freedom, level)
+    error = np.sqrt(fit.unscaled * variance)
+    p = np.empty(error.shape)
+    for row, size, own in zip(p, np.abs(fit.change), error, strict=True):
+        near = t_tail((size - least_change) / own, freedom)
+        far = t_tail((size + least_change) / own, freedom) if least_change else near
+        np.minimum(near + far, 1.0, out=row)
+    return Comparison(fit.change, error, p, false_discovery_rates(p))
 
 
 def fit_groups(values: Floats, design: Design) -> Fit:
@@ -149,3 +194,62 @@ def _invert(patterns: Bools, group: Ints, block: Ints) -> tuple[Floats, Bools, I
 def _summing(labels: Ints) -> Matrix:
     """Return the matrix that adds up the rows of each label."""
     return Matrix((np.ones(len(labels)), (labels, np.arange(len(labels)))))
+
+
+def moderated(
+    variance: Floats, freedom: Ints, level: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Return each gene's posterior variance, (d0 s0^2 + d s^2) / (d0 + d), and its d0 + d.
+
+    With `level`, s0^2 follows it. Genes of equal values have no say in the prior, although they
+    do in limma: a few imputed rows would switch moderation off for all. If no gene varies, all
+    get NaN.
+
+    These differ less than chance alone would make them, so all take their mean:
+
+    >>> moderated(np.array([0.9, 1.0, 1.1]), np.array([4, 4, 4]))
+    (array([1., 1., 1.]), array([12., 12., 12.]))
+    """
+    varies = variance > _ROUNDING
+    if varies.sum() < 2:
+        return np.where(varies, variance, np.nan), np.where(varies, freedom, np.nan)
+    floored = np.maximum(variance[varies], _FLOOR * np.median(variance[varies]))
+    half, kind = np.arange(1, freedom.max() + 1) / 2, freedom[varies] - 1
+    e = np.log(floored) + (np.log(half) - scipy.special.digamma(half))[kind]
+    basis = np.ones((1, len(variance))) if level is None else _spline(level, level[varies])
+    known = basis[:, varies]
+    weights, _, rank, _ = np.linalg.lstsq(known @ known.T, known @ e)
+    mean = weights @ basis
+    spread = np.sum((e - mean[varies]) ** 2) / (len(e) - rank)
+    excess = spread - scipy.special.polygamma(1, half)[kind].mean()
+
+    pooled = float(freedom[varies].sum())  # all that there is to share
+    if excess <= 0:
+        prior = np.exp(mean) if len(basis) > 1 else np.full(len(mean), floored.mean())
+        return prior, np.full(len(mean), pooled)
+    d0 = 2 * _inverse_trigamma(excess)
+    prior = np.exp(mean + scipy.special.digamma(d0 / 2) - np.log(d0 / 2))
+    return (d0 * prior + freedom * variance) / (d0 + freedom), np.minimum(d0 + freedom, pooled)
+
+
+def _spline(level: Floats, known: Floats) -> Floats:
+    """Return rows that span the natural cubic splines with knots at even quantiles of `known`."""
+    count = sum(len(known) >= genes for genes in _GENES_FOR_KNOTS)
+    knots = np.unique(np.quantile(known, np.linspace(0, 1, count)))
+    if len(knots) < 2:
+        return np.ones((1, len(level)))
+    x, knots = ((points - knots[0]) / np.ptp(knots) for points in (level, knots[:, None]))
+    beyond = np.maximum(x - knots, 0)
+    cubes = beyond * beyond * beyond
+    bends = (cubes[:-1] - cubes[-1]) / (1 - knots[:-1])
+    return np.vstack([np.ones(len(x)), x, bends[:-1] - bends[-1]])
+
+
+def _inverse_trigamma(target: float) -> float:
+    """Solve by Newton's method on 1 / trigamma, which is convex and close to y - 1/2."""
+    y, step = 0.5 + 1 / target, np.inf
+    while step > 1e-10 * y:
+        value, slope = scipy.special.polygamma([1, 2], y)
+        step = value * (value / target - 1) / slope
+        y -= step
+    return y

@@ -6,7 +6,7 @@ import networkx as nx
 import numpy as np
 import pytest
 
-from engine import krylov, landing
+from engine import censored_chain, krylov
 from engine.base import ConvergenceError
 from engine.graph import Edges
 from tests.engine import reference
@@ -17,8 +17,8 @@ MEASURED = np.arange(8)
 
 @pytest.fixture
 def only_iteration(monkeypatch):
-    monkeypatch.setattr(landing, "DIRECT_WIDTH", 20)
-    monkeypatch.setattr(landing, "MAX_DENSE_STATES", 0)
+    monkeypatch.setattr(censored_chain, "DIRECT_WIDTH", 20)
+    monkeypatch.setattr(censored_chain, "MAX_DENSE_STATES", 0)
 
 
 def assert_follows_the_definition(edges, sign=None):
@@ -78,7 +78,7 @@ def joined_by_a_leaky_cascade():
 
 
 def test_a_tiny_probability_survives_on_a_network_fit_for_iteration(monkeypatch):
-    monkeypatch.setattr(landing, "DIRECT_WIDTH", 20)
+    monkeypatch.setattr(censored_chain, "DIRECT_WIDTH", 20)
     edges = joined_by_a_leaky_cascade()
     reduced = reduce_network(edges, np.array([0, 150]))
     # By symmetry, an excursion from 0 leaves 1 for the cascade 1/degree(0) times on average, up
@@ -91,7 +91,7 @@ def test_a_tiny_probability_survives_on_a_network_fit_for_iteration(monkeypatch)
 
 
 def test_a_stalled_iteration_falls_back_on_elimination(monkeypatch):
-    monkeypatch.setattr(landing, "DIRECT_WIDTH", 20)
+    monkeypatch.setattr(censored_chain, "DIRECT_WIDTH", 20)
     monkeypatch.setattr(krylov, "MAX_PRODUCTS", 2)
     assert_follows_the_definition(well_mixed(150, 6, seed=1))
 

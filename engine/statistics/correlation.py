@@ -1,4 +1,4 @@
-"""Whether the ends of some edges correlate better than those of others.
+"""Correlation along edges in a cohort, and tests of whether some edges have more than others.
 
 Reference: Arodz, LNCS 12139, 2020, doi:10.1007/978-3-030-50420-5_40, Table 1.
 """
@@ -6,17 +6,42 @@ Reference: Arodz, LNCS 12139, 2020, doi:10.1007/978-3-030-50420-5_40, Table 1.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import sparse, special
+import scipy  # which loads `special` only once that is used
+from scipy import sparse
 
-from engine.base import Bools, Floats, Ints, Matrix, Progress, silent
-from engine.cores import in_blocks
-from engine.correlation import correlations
+from engine.base import Bools, Floats, Ints, Matrix, Progress, in_blocks, silent
+
+MIN_SAMPLES = 10
 
 SMALLEST_P = 1e-100
 """Smaller p-values count as this, so that a nearly perfect correlation cannot swamp a mean."""
 
 _BLOCK_CELLS = 200_000
 _TIE = 1e-9
+
+
+def correlations(samples: Floats, first: Ints, second: Ints) -> Floats:
+    """Correlate pairs of columns, over the rows in which both are finite.
+
+    A pair with too few such rows, or in which one column is constant, gets NaN.
+
+    >>> ramp = np.arange(12.0)
+    >>> correlations(np.column_stack([ramp, 5 - 2 * ramp]), np.array([0]), np.array([1])).round(9)
+    array([-1.])
+    """
+    columns, where = np.unique(np.concatenate([first, second]), return_inverse=True)
+    a, b = where[: len(first)], where[len(first) :]
+    finite = np.isfinite(samples[:, columns])
+    x, present = np.where(finite, samples[:, columns], 0.0), finite.astype(float)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        x = np.where(finite, x - x.sum(axis=0) / present.sum(axis=0), 0.0)  # or the sums cancel
+        count, sums, squares = (left.T @ present for left in (present, x, x * x))
+        count = count[a, b]
+        spread_a = squares[a, b] - sums[a, b] ** 2 / count
+        spread_b = squares[b, a] - sums[b, a] ** 2 / count
+        r = ((x.T @ x)[a, b] - sums[a, b] * sums[b, a] / count) / np.sqrt(spread_a * spread_b)
+    varies = (spread_a > 1e-10 * squares[a, b]) & (spread_b > 1e-10 * squares[b, a])
+    return np.where((count >= MIN_SAMPLES) & varies, np.clip(r, -1, 1), np.nan)
 
 
 def correlation_evidence(samples: Floats, fed: Matrix) -> tuple[Floats, Floats]:
@@ -29,7 +54,7 @@ def correlation_evidence(samples: Floats, fed: Matrix) -> tuple[Floats, Floats]:
     upper = correlations(samples, first, second)
     present = np.isfinite(samples).astype(float)
     freedom = np.maximum((present.T @ present)[first, second] - 2, 1)
-    p = special.betainc(freedom / 2, 0.5, 1 - upper * upper)
+    p = scipy.special.betainc(freedom / 2, 0.5, 1 - upper * upper)
     both = np.full((2, count, count), np.nan)
     both[:, first, second] = both[:, second, first] = upper, -np.log10(np.maximum(p, SMALLEST_P))
     both[:, *(fed @ fed.T).nonzero()] = np.nan
@@ -88,4 +113,6 @@ def welch_p(higher: Floats, lower: Floats) -> float:
         return np.nan
     errors = np.array([higher.var(ddof=1), lower.var(ddof=1)]) / sizes
     freedom = errors.sum() ** 2 / (errors**2 / (sizes - 1)).sum()
-    return float(special.stdtr(freedom, (lower.mean() - higher.mean()) / np.sqrt(errors.sum())))
+    return float(
+        scipy.special.stdtr(freedom, (lower.mean() - higher.mean()) / np.sqrt(errors.sum()))
+    )

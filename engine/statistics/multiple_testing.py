@@ -4,7 +4,7 @@ Reference: Benjamini and Hochberg, J R Stat Soc B 57(1), 1995.
 """
 
 import numpy as np
-import scipy  # which loads `special` only once that is used
+import scipy
 from numpy.polynomial import Chebyshev
 
 from engine.base import Floats

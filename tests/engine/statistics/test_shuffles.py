@@ -7,8 +7,8 @@ import numpy as np
 import pytest
 
 from engine.base import Matrix
-from engine.shuffling import shuffles
-from engine.validation import correlation_evidence, shuffled_p, welch_p
+from engine.statistics.correlation import correlation_evidence, shuffled_p, welch_p
+from engine.statistics.shuffles import shuffles
 
 
 def fed_by(*rows):

@@ -8,7 +8,7 @@ from numpy.testing import assert_allclose
 
 from engine.graph import Edges
 from engine.statistics.design import Design
-from engine.statistics.edges import compare_edges, sample_flux
+from engine.statistics.edge_flux import compare_edges, sample_flux
 from tests.engine import reference
 from tests.engine.graphs import graph, well_mixed
 from tests.engine.statistics import studies

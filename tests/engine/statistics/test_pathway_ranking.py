@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from engine.statistics.pathways import rank_pathways
+from engine.statistics.gene_sets import rank_pathways
 
 
 def sets(rng, count, genes, size):

@@ -1,10 +1,14 @@
-"""Keeping boxes apart, and packing them."""
+"""Boxes and line segments: intersections, overlap removal and packing.
+
+A box is a row of `positions` (its centre) and of `sizes` (its width and height). The functions on
+segments take points as complex numbers, x + iy, and broadcast over them.
+"""
 
 from itertools import count
 
 import numpy as np
 
-from engine.base import Bools, Floats
+from engine.base import Bools, Floats, Ints
 
 CLEARANCE = 14.0
 """The least space between two nodes."""
@@ -99,3 +103,39 @@ def with_others_below(positions: Floats, sizes: Floats, placed: Bools) -> Floats
         row, column = np.divmod(np.arange(count), np.ceil(np.sqrt(count / 2)))
         everywhere[~placed] = (low[0], high[1]) + cell * np.column_stack([column + 0.5, row + 4])
     return everywhere
+
+
+def as_rows(points: np.ndarray) -> Floats:
+    """Return x and y for each point."""
+    return np.column_stack([points.real, points.imag])
+
+
+def crossings(positions: Floats, pairs: Ints) -> int:
+    """Count how often straight edges cross."""
+    start, end = (positions @ [1, 1j])[pairs.T]
+    return int(crosses(start[:, None], end[:, None], start, end).sum() // 2)
+
+
+def crosses(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> Bools:
+    """Tell whether segment ab crosses cd. Segments that share an end do not."""
+    straddles = (_side(a, b, c) * _side(a, b, d) < 0) & (_side(c, d, a) * _side(c, d, b) < 0)
+    return np.asarray(straddles & (a != c) & (a != d) & (b != c) & (b != d))
+
+
+def hits(start: np.ndarray, end: np.ndarray, centre: np.ndarray, half: np.ndarray) -> Bools:
+    """Tell whether a segment passes through a box: no axis may separate the two."""
+    along, middle = end - start, (start + end) / 2
+    across, down = np.abs(along.real), np.abs(along.imag)
+    return np.asarray(
+        (np.abs(_side(start, end, centre)) < across * half.imag + down * half.real)
+        & (np.abs(middle.real - centre.real) < across / 2 + half.real)
+        & (np.abs(middle.imag - centre.imag) < down / 2 + half.imag)
+    )
+
+
+def _side(start: np.ndarray, end: np.ndarray, point: np.ndarray) -> Floats:
+    """Return the cross product that tells on which side of a line a point lies."""
+    along = end - start
+    return np.asarray(
+        along.real * point.imag - along.imag * point.real - (along.conj() * start).imag
+    )

@@ -5,11 +5,10 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from engine.statistics import linear
-from engine.statistics.comparison import compare_groups
+from engine.statistics import linear_model
 from engine.statistics.design import Design
-from engine.statistics.linear import fit_groups
-from engine.statistics.tails import false_discovery_rates, t_tail
+from engine.statistics.linear_model import compare_groups, fit_groups
+from engine.statistics.multiple_testing import false_discovery_rates, t_tail
 
 TWO_BY_TWO = Design(np.array([0, 0, 1, 1]))
 LIMMA = """
@@ -51,7 +50,7 @@ def assert_as_limma(in_r, values, design):
 
 @pytest.mark.parametrize("seed", range(12))
 def test_the_fit_is_that_of_dense_least_squares(seed, monkeypatch):
-    monkeypatch.setattr(linear, "_BLOCK_CELLS", 500)
+    monkeypatch.setattr(linear_model, "_BLOCK_CELLS", 500)
     rng = np.random.default_rng(seed)
     group = np.append(np.arange(4), rng.integers(4, size=seed))
     block = 3 * rng.integers(1 + seed % 4, size=len(group))

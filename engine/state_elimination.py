@@ -18,6 +18,9 @@ from engine.graph import scale_rows
 
 _FAINT = 2.0**-200
 
+_ROUND_COST = 600
+"""How many multiplications of dense elimination take as long as one entry of a sparse round."""
+
 
 def eliminate_dense(chain: Floats, count: int) -> Floats:
     """Eliminate the first `count` states of a chain, or of each chain in a stack.
@@ -92,10 +95,6 @@ def eliminate_sparse(chain: Matrix, count: int, *, max_fill: float) -> tuple[Mat
         count -= removed
         chain = _without_loops(staying[:, rest] + staying[:, gone] @ outcomes, count)
     return chain, count
-
-
-_ROUND_COST = 600
-"""How many multiplications of dense elimination take as long as one entry of a sparse round."""
 
 
 def total_weights(chain: Matrix) -> Floats:

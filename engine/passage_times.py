@@ -22,8 +22,8 @@ from scipy import sparse
 from scipy.sparse import csgraph
 
 from engine.base import Bools, Floats, Ints, Progress, silent
-from engine.elimination import eliminate_dense, expected_visits
 from engine.graph import groups
+from engine.state_elimination import eliminate_dense, expected_visits
 
 _STACK_ENTRIES = 2_000_000
 """The most numbers in one stack of chains, unless a single chain holds more."""

@@ -1,19 +1,7 @@
-"""Permutation p-values for edge flux.
-
-The null hypothesis is that values are placed at random among the nodes that have one.
-
-N shuffles alone cannot give an edge a p-value below 1 / (N + 1), which no correction for 150,000
-tests leaves significant. So edges share their shuffles. Pilot shuffles give each edge its own
-null mean and spread, the flux of N more is standardised by those, and an edge is ranked among all
-the standardised fluxes of its stratum: edges with as many measured ends and a similar spread.
-The p-value is twice the smaller tail, so that large rises do not mask smaller falls.
-
-The real data counts as one more shuffle. Under the null all N + 1 are then exchangeable, so the
-expected share of a stratum with p <= a is at most a, whatever the tails and the dependence.
-"""
+"""P-values for edge flux: between groups of replicates, or else against permuted values."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 
 import numpy as np
@@ -21,6 +9,14 @@ import numpy as np
 from engine.base import Floats, Ints, Progress, silent
 from engine.flux import carrying, clipped_log_ratios, median, steady_flow
 from engine.graph import Edges, groups
+from engine.statistics.design import Design, gene_means
+from engine.statistics.linear_model import Comparison, fit_groups, moderated_test
+
+LEAST_CHANGE = 0.25
+"""An edge can vary so little that a 1% change stands out. It has to exceed this."""
+
+_MIN_REPLICATE_SPREAD = 1e-5
+"""Above the solver's error, so that rounding is never taken for the noise of the samples."""
 
 PILOTS = 64
 MIN_INDIRECT = 0.25
@@ -29,12 +25,64 @@ MIN_INDIRECT = 0.25
 _BLOCK_CELLS = 4_000_000
 """The most fluxes to hold at once, which keeps memory independent of N."""
 _MAX_BLOCK = 256
-_MIN_SPREAD = 1e-3
+_MIN_NULL_SPREAD = 1e-3
 """Far above the solver's error, so that rounding is never taken for a signal."""
 _MAX_SPREAD_CLASSES = 8
 _MIN_STRATUM = 500
 _BINS_PER_SIDE, _BINS_PER_UNIT = 4096, 256
 """Bins of asinh z, about 0.4% wide in the tails. Fluxes in one bin count as ties."""
+
+
+def compare_edges(
+    edges: Edges,
+    values: Floats,
+    design: Design,
+    *,
+    restart: float = 0.01,
+    progress: Progress = silent,
+) -> Comparison:
+    """Test the flux of each edge, from log2 `values` with a column for each node.
+
+    An edge that weighs zero or has no measured end gets NaN. One whose flux is the same in all
+    replicates gets a change, but no test.
+
+    >>> fan = Edges(4, np.zeros(3, dtype=int), np.array([1, 2, 3]), np.ones(3, dtype=bool))
+    >>> noise = np.random.default_rng(0).normal(0, 0.1, (6, 4))
+    >>> design = Design(np.array([0, 0, 0, 1, 1, 1]))
+    >>> compare_edges(fan, noise + np.outer(design.group, [0, 2, 0, 0]), design).fdr < 0.05
+    array([[ True, False, False]])
+    """
+    flux = sample_flux(edges, design.against_control(values), restart=restart, progress=progress)
+    fit = fit_groups(flux, design)
+    still = (fit.freedom > 0) & (fit.variance < _MIN_REPLICATE_SPREAD**2)
+    fit = replace(
+        fit,
+        variance=np.where(still, 0.0, fit.variance),
+        unscaled=np.where(still, np.nan, fit.unscaled),
+    )
+    return moderated_test(fit, None, LEAST_CHANGE)
+
+
+def sample_flux(
+    edges: Edges, log_ratios: Floats, *, restart: float = 0.01, progress: Progress = silent
+) -> Floats:
+    """Return each sample's flux less its median, or NaN where the sample lacks a measured end.
+
+    The walk needs a value where one sample has none, and takes the node's mean over all samples.
+    The mean of the sample's own group would make the edges nearby look surer than they are.
+    """
+    means, used = gene_means(log_ratios), carrying(edges)
+    present, measured = np.isfinite(log_ratios), ~np.isnan(means)
+    tail, head = edges.source[used], edges.target[used]
+    ratios = np.exp2(clipped_log_ratios(np.where(present, log_ratios, means)))
+    flow = steady_flow(edges.adjacency(), ratios, restart=restart, progress=progress)
+    solved = flow.flux(tail, head, ~edges.directed[used])
+    has_measured_end = measured[tail] | measured[head]
+    flux = np.full((len(log_ratios), len(edges.source)), np.nan)
+    for result, row, lacks in zip(flux, solved, measured & ~present, strict=True):
+        known = has_measured_end & ~lacks[tail] & ~lacks[head]
+        result[used] = np.where(known, row - median(row), np.nan)
+    return flux
 
 
 def p_values(
@@ -111,7 +159,7 @@ class _Null:
         for flux in pilots:
             mean += flux / PILOTS
             square += flux**2 / PILOTS
-        spread = np.sqrt(np.maximum(square - mean**2, _MIN_SPREAD**2))
+        spread = np.sqrt(np.maximum(square - mean**2, _MIN_NULL_SPREAD**2))
         stratum = measured_ends * _MAX_SPREAD_CLASSES
         for ends in np.unique(measured_ends):
             alike = measured_ends == ends

@@ -8,10 +8,9 @@ from scipy import stats
 
 from engine.base import Matrix
 from engine.clustering import both_ends, rough_ward, ward
-from engine.enrichment import over_representation
-from engine.flux import steady_flow
+from engine.flux import rough_flux, steady_flow
 from engine.graph import Edges
-from engine.rough_flux import rough_flux
+from engine.statistics.gene_sets import over_representation
 
 
 def test_tails_and_rates_are_those_of_the_definition():

@@ -7,9 +7,9 @@ import numpy as np
 import pytest
 from scipy.stats import false_discovery_control
 
-from engine import significance
 from engine.graph import Edges
-from engine.significance import p_values
+from engine.statistics import edge_flux
+from engine.statistics.edge_flux import p_values
 
 
 def scale_free(size, *, directed):
@@ -86,7 +86,7 @@ def test_only_the_seed_and_the_condition_itself_decide(monkeypatch):
     edges, values = scale_free(60, directed=True), heavy_tailed(60, 2)
     both = p_values(edges, values, 30, seed=4)
     assert not np.allclose(both, p_values(edges, values, 30, seed=5))
-    monkeypatch.setattr(significance, "_MAX_BLOCK", 7)
+    monkeypatch.setattr(edge_flux, "_MAX_BLOCK", 7)
     assert p_values(edges, values[1:], 30, seed=4)[0] == pytest.approx(both[1], abs=1e-3)
 
 

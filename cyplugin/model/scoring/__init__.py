@@ -1,1 +1,0 @@
-"""Edge flux in each condition, and its tests by shuffles or by replicates."""
