@@ -12,7 +12,7 @@ from cyplugin.base.errors import ConvergenceError, InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import PERMUTATIONS, RESTART
 from cyplugin.base.wording import Line, Message, counted, listing
-from cyplugin.model.condition import Condition, Quantity
+from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.summary import Facts, FluxFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, on_all_cores

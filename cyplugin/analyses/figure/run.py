@@ -17,13 +17,13 @@ from cyplugin.base.wording import listing
 from cyplugin.figures.panels import draw_panels
 from cyplugin.figures.rendering import render
 from cyplugin.inputs.files import PathLike
-from cyplugin.inputs.reading import names_in
+from cyplugin.inputs.options import names_in
 from cyplugin.outputs.folder.contents import named_views
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.outputs.folder.writing import folder_of
 from cyplugin.result import Result
-from cyplugin.views.filters.filtering import Filter
-from cyplugin.views.pictures.stripes import with_stripes
+from cyplugin.views.filters import Filter
+from cyplugin.views.stripes import with_stripes
 from cyplugin.views.view import View
 
 

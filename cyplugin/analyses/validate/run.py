@@ -9,7 +9,7 @@ from cyplugin.analyses.common.matching import read_inputs
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.reduce import REDUCE
 from cyplugin.analyses.reduce.measured import find_measured
-from cyplugin.analyses.reduce.reduced import Reduced, reduce_panel
+from cyplugin.analyses.reduce.run import Reduced, reduce_panel
 from cyplugin.analyses.validate import VALIDATE
 from cyplugin.analyses.validate.comparison import Cohort, Pairs, linked_pairs, shuffles_for
 from cyplugin.analyses.validate.facts import Contrast, ValidationFacts
@@ -20,8 +20,8 @@ from cyplugin.base.options.methods import GAMMA, SEED
 from cyplugin.base.options.tables import VALUES
 from cyplugin.base.wording import counted, say
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading, RowReading
-from cyplugin.inputs.tables.measurements import MeasuredLike, ValuesLike
+from cyplugin.inputs.options import Reading, RowReading
+from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings

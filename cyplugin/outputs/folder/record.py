@@ -24,8 +24,8 @@ from cyplugin.base.options.networks import OF_EDGES
 from cyplugin.inputs.drawings.cx2 import drawing_of
 from cyplugin.inputs.files import File, read_file
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.meaning.choices import Choices
 from cyplugin.model.network import Drawn, Network
+from cyplugin.model.network.interactions import Choices
 from cyplugin.model.origins import CytoscapeOrigin, FileOrigin, KeptOrigin, NamedOrigin
 from cyplugin.model.vocabulary import Meaning
 from cyplugin.resources.networks import read_named, read_network
@@ -290,7 +290,7 @@ def _drawn(data: dict[str, Any]) -> Drawn:
 def _drawing(data: dict[str, Any]) -> Drawing:
     if "marks" in data:
         return Drawing.from_data(data)
-    from cyplugin.inputs.networks.cx2 import parse  # ndex2 is slow to import
+    from cyplugin.inputs.networks.cx import parse
 
     # Up to release 0.2.0, this was CX2 with the row of each id.
     rows = ({int(k): row for k, row in data[name].items()} for name in ("node_rows", "edge_rows"))

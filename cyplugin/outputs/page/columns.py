@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.condition import Condition, Quantity
-from cyplugin.model.readings import from_cell
-from cyplugin.views.colouring import Colouring
+from cyplugin.model.experiment import Condition, Quantity
+from cyplugin.model.values import from_cell
+from cyplugin.views.colour_scales import Colouring
 
 _DIGITS = 4
 
