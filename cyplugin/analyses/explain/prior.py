@@ -15,8 +15,8 @@ from cyplugin.model.network.mechanisms import (
     TRANSCRIPTION,
 )
 from engine.base import Bools, Floats, Ints
-from engine.response.agreement import predicted
-from engine.response.wiring import Prior
+from engine.response_map import Prior
+from engine.statistics.agreement import predicted
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
 from cyplugin.model.experiment import Condition
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking, square
-from engine.response.wiring import Readouts, Role
+from engine.response_map import Readouts, Role
 from engine.statistics.design import zero_filled
 from engine.statistics.regulators import (
     FACTOR_TARGETS,

@@ -12,17 +12,16 @@ from cyplugin.analyses.explain.prior import Knowledge
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
 from cyplugin.model.experiment import Condition, Quantity
+from cyplugin.model.flux_scores import Scores, convergence_errors, score
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.routes import Route, Step, format_route, references_column, routes_along
-from cyplugin.model.scoring.scores import Scores, convergence_errors, score
 from cyplugin.model.values import Values
 from engine.base import Bools, Floats, Ints
 from engine.graph import Edges, entries, marking, pairs_alike
-from engine.response.agreement import verdicts
-from engine.response.edges import FeatureEdges, feature_edges
-from engine.response.wiring import Wiring, wire
+from engine.response_map import FeatureEdges, Wiring, feature_edges, wire
 from engine.routes import Routes
+from engine.statistics.agreement import verdicts
 
 MAX_REDUCED_NODES = 300
 """Indirect edges grow with the square of the nodes. A larger map gets them for half this many."""

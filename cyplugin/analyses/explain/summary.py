@@ -15,12 +15,11 @@ from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, Message, counted, listing, say
 from cyplugin.model.summary import Summary
-from engine.base import Bools, Floats, Ints
-from engine.cores import on_all_cores
+from engine.base import Bools, Floats, Ints, on_all_cores
 from engine.graph import marking
-from engine.response.agreement import SHUFFLES, agreement
-from engine.response.wiring import Role
-from engine.statistics.tails import false_discovery_rates
+from engine.response_map import Role
+from engine.statistics.agreement import SHUFFLES, agreement
+from engine.statistics.multiple_testing import false_discovery_rates
 
 _MOST_NAMED = 5
 _MEASURED_KINDS = ("rna", "protein", "site")

@@ -22,21 +22,19 @@ from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.facts.reduction import ReductionFacts
+from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, score
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import references_column, route_column
-from cyplugin.model.scoring.scores import Scores, convergence_errors, score
-from cyplugin.model.scoring.significance import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.view import View
 from engine.base import silent
-from engine.correlation import correlations
 from engine.graph import Edges
-from engine.links import Links
-from engine.reduction import Reduction, reduce_links
+from engine.reduction import Links, Reduction, reduce_links
 from engine.routes import likeliest_routes
+from engine.statistics.correlation import correlations
 from engine.walk import Walk
 
 

@@ -25,8 +25,8 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
 from cyplugin.model.experiment import Condition, Features, Measurements, Replicates, is_flat
 from cyplugin.model.facts.assay import MeasurementFacts
+from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
-from cyplugin.model.scoring.scores import convergence_errors
 from cyplugin.model.vocabulary.tables import layout_of
 from engine.base import Bools, Floats
 from engine.statistics.design import Design, as_missing
