@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from cyplugin.base.errors import CyFluxError, CytoscapeError, OutputError
+from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError, OutputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.delivery import LOCAL_CYTOSCAPE, STRIPES, USUAL_FOLDER, Outputs
 from cyplugin.cli import terminal
@@ -36,9 +36,8 @@ class Delivery:
         if self.folder:
             check_folder(self.folder)
         pushed, saved, failures = None, None, list[CyFluxError]()
+        result = _with_downloads_offered(compute, may_ask=not self.as_json)
         with terminal.progress() as progress:
-            progress("Reading the network", 0)
-            result = compute(progress)
             if folder := self.folder or self.unnamed:
                 progress("Drawing and saving", 0)
                 with _collecting(failures, OutputError):
@@ -78,6 +77,27 @@ class Delivery:
         lines += [("View", "; ".join(view.caption)) for view in unlisted if view.caption]
         lines += [("Saved", str(saved))] if saved else []
         terminal.print_lines(lines + (pushed.lines() if pushed else []))
+
+
+def _with_downloads_offered(compute: Callable[[Progress], "Result"], *, may_ask: bool) -> "Result":
+    """Compute. If that fails for lack of a public resource, offer to download it and try again."""
+    try:
+        with terminal.progress() as progress:
+            progress("Reading the network", 0)
+            return compute(progress)
+    except InputError as error:
+        from cyplugin.resources.get import get, licences_of, missing_downloads
+
+        names = [download.name for download in missing_downloads(error.message)]
+        if not (names and may_ask and terminal.is_interactive()):
+            raise
+        terminal.print_error(error.message, heading="Problem")
+        terms = "; ".join(map(licences_of, names))
+        if not terminal.confirm(f"Download {' and '.join(names)} now (licence: {terms})?"):
+            raise CyFluxError("Nothing was downloaded, and nothing was run.") from None
+    with terminal.progress() as progress:
+        get(names, progress=progress)
+        return compute(progress)
 
 
 def require_cytoscape(url: str | None) -> None:

@@ -41,9 +41,20 @@ def print_json(data: object) -> None:
     print(json.dumps(data, indent=2))
 
 
-def print_error(message: str) -> None:
+def print_error(message: str, heading: str = "Error") -> None:
     """Print a problem, as one paragraph."""
-    print(f"Error: {_plain(worded(message, name_of))}", file=sys.stderr)
+    print(f"{heading}: {_plain(worded(message, name_of))}", file=sys.stderr)
+
+
+def is_interactive() -> bool:
+    """Return True if a person is there to see a question and to answer it."""
+    return bool(sys.stdin) and sys.stdin.isatty() and sys.stderr.isatty()
+
+
+def confirm(question: str) -> bool:
+    """Ask a question on standard error. Only a typed yes counts as one."""
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 @contextmanager

@@ -4,9 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from cyplugin.base.errors import DownloadError, InputError
-from cyplugin.base.options import Progress
+from cyplugin.base.options import Download, Progress
 from cyplugin.base.signatures import PROGRESS, takes
-from cyplugin.base.wording import say
+from cyplugin.base.wording import Message, say
 from cyplugin.model.facts.resources import Version
 from cyplugin.resources import NAMES, REMOVE, UPDATE, cache
 from cyplugin.resources.catalogue import GROUPS, RESOURCES, Resource, named, without_cutoff
@@ -83,6 +83,22 @@ def resources_of(name: str, *, with_companions: bool = True) -> list[Resource]:
         return list(map(named, group.members))
     resource = named(without_cutoff(name))
     return [resource, *map(named, resource.companions if with_companions else ())]
+
+
+def is_cached(name: str) -> bool:
+    """Return True if nothing is left to download for a name."""
+    return all(map(cache.current, resources_of(name)))
+
+
+def licences_of(name: str) -> str:
+    """List the licences of all that a name would download."""
+    return "; ".join(dict.fromkeys(resource.licence for resource in resources_of(name)))
+
+
+def missing_downloads(message: str) -> list[Download]:
+    """List the downloads that a message recommends, and that the user does not have yet."""
+    mentioned = (part for part in Message(message).parts if isinstance(part, Download))
+    return [download for download in dict.fromkeys(mentioned) if not is_cached(download.name)]
 
 
 def _fetch_all(resources: list[Resource], progress: Progress, update: bool) -> None:

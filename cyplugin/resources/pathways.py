@@ -3,6 +3,7 @@
 import html
 import json
 import os
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from hashlib import sha256
@@ -89,15 +90,23 @@ def pathway_sets(progress: Progress = silent) -> GeneSets:
 
 
 def search(text: str) -> list[tuple[str, str]]:
-    """List the ID and name of the human pathways that have every word, in their name or on a box.
+    """List the ID and name of the human pathways that match every word of `text`, best first.
 
-    It looks in WikiPathways' own list, which is fetched whole. Matches by name come first.
+    A word matches a pathway's whole ID, a whole word of its name, any part of its name, or the
+    whole label of a box, and they rank in that order. The search runs on WikiPathways' own list,
+    which is downloaded whole.
     """
     words, hits = text.casefold().replace(",", " ").split(), []
+    if not words:
+        return []
+    wholes = [re.compile(rf"(?<!\w){re.escape(word)}(?!\w)") for word in words]
     for entry in json.loads(require(SEARCH_LIST).read().content)["pathwayInfo"]:
         identity, name, species, boxes = (html.unescape(entry.get(key) or "") for key in _SEARCHED)
-        on_boxes = {word for word in words if word not in f"{identity} {name}".casefold()}
-        if words and species == "Homo sapiens" and on_boxes <= set(boxes.casefold().split(", ")):
-            is_by_id = identity.casefold() in words
-            hits.append((not is_by_id, len(on_boxes), len(name), identity, name))
+        title, labels, places = name.casefold(), boxes.casefold().split(", "), []
+        for word, whole in zip(words, wholes, strict=True):
+            is_id = word == identity.casefold()
+            found = [is_id, bool(whole.search(title)), word in title, word in labels]
+            places.append(found.index(True) if any(found) else -1)
+        if species == "Homo sapiens" and -1 not in places:
+            hits.append((sorted(places, reverse=True), len(name), identity, name))
     return [(identity, name) for *_, identity, name in sorted(hits)]

@@ -67,6 +67,11 @@ def note(version: Version) -> None:
     _usage().used.setdefault(version.name, version)
 
 
+def is_rerun() -> bool:
+    """Return True if the current run repeats a saved one, with that one's resources."""
+    return _usage().pinned is not None
+
+
 def report_stage(stage: str) -> None:
     """Report the start of a slow step to the current run's progress callback."""
     _usage().progress(stage, 0)

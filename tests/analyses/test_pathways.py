@@ -137,6 +137,9 @@ def test_wikipathways_is_searched_and_serves_as_gene_sets(all_genes):
         search("wp707")[0] == search("damage dna response")[0] == ("WP707", "DNA damage response")
     )
     assert ("WP707", "DNA damage response") in search("TLK1 ATRIP")
+    by_title = [name for _, name in search("p53")[:3]]
+    assert (by_title[0], by_title[2]) == ("p53 transcriptional gene network", "TP53 network")
+    assert [identity for identity, _ in search("wp53")] == ["WP53"]
     assert search("TLK") == search(" ") == []
     genes = set(pathway_sets().sets["DNA damage response (WP707)"])
     assert ({"MYC", "CDK1", "HUS1"} - genes, {"Caffeine", "HUS1B"} & genes) == (set(), set())

@@ -10,7 +10,7 @@ from cyplugin.inputs.values.id_map import IdMap
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
-from cyplugin.resources.genes import genes_of, held
+from cyplugin.resources.genes import genes_of, held, require_gene_table
 from cyplugin.resources.networks import read_named
 from cyplugin.resources.versions import note, using
 from engine.base import silent
@@ -23,7 +23,18 @@ def read_inputs(
 ) -> tuple[Matcher, Values | None]:
     """Read a network and the values on it. The matcher holds the network, and the ID map."""
     matcher = matcher_for(network, reading)
-    return matcher, node_values(matcher, values, reading)
+    return matcher, matched_values(matcher, values, reading)
+
+
+def matched_values(
+    matcher: Matcher, values: "ValuesLike | None", reading: Reading
+) -> Values | None:
+    """Put values on the matcher's nodes. Refuse IDs that miss nodes for lack of the gene table."""
+    data = node_values(matcher, values, reading)
+    if data and data.facts.key and not matcher.id_map:
+        identifiers, column = data.rows.identifiers, data.facts.node_column
+        require_gene_table(data.network, column, data.has_value, data.facts.table, identifiers)
+    return data
 
 
 def matcher_for(network: NetworkLike, reading: Reading) -> Matcher:

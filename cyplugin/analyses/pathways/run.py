@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack, cast
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.common.matching import matcher_for, matcher_of
+from cyplugin.analyses.common.matching import matched_values, matcher_for, matcher_of
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import edge_table, score_network, with_conditions
@@ -21,7 +21,7 @@ from cyplugin.inputs.files import Source, read_file
 from cyplugin.inputs.networks.reading import as_network
 from cyplugin.inputs.reading import Reading, TableReading
 from cyplugin.inputs.tables.measurements import ValuesLike
-from cyplugin.inputs.values.assembly import node_values, place
+from cyplugin.inputs.values.assembly import place
 from cyplugin.inputs.values.id_map import IdMap
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
@@ -74,7 +74,7 @@ def pathways(
     found = own_pathways(files, progress) if files else wikipathways(progress)
     how = cast(Reading, reading)
     matcher = matcher_for(found.network, how)
-    data = with_conditions(found.network, node_values(matcher, values, how))
+    data = with_conditions(found.network, matched_values(matcher, values, how))
     ranked = Ranked.of(found, data, show)
     table, shown = ranked.table(matcher), ranked.shown
     painted = []

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from cyplugin.analyses.common.matching import matcher_for
+from cyplugin.analyses.common.matching import matched_values, matcher_for
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import NETWORK, OF_EDGES
 from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
@@ -19,7 +19,6 @@ from cyplugin.inputs.reading import Reading, names_in
 from cyplugin.inputs.tables.measurements import ValuesLike, read_values
 from cyplugin.inputs.tables.objects import with_pandas
 from cyplugin.inputs.tables.table import Table
-from cyplugin.inputs.values.assembly import node_values
 from cyplugin.inputs.values.matching import Matcher
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.summary import Summary
@@ -75,7 +74,7 @@ def preview(
             sheets = [found.sheet for found in tables if found.sheet]
             chosen = (found for found in tables if found.sheet == reading.get("sheet"))
             offers = offers_of(next(chosen, tables[0]), matcher, reading)
-        data = node_values(matcher, values, reading)
+        data = matched_values(matcher, values, reading)
         facts = data.facts if data else None
         network.require_direction()
     except InputError as error:

@@ -19,7 +19,10 @@ def name_columns(cells: pd.DataFrame) -> list[str]:
         if not column.startswith(NAMESPACE)
         and not vocabulary.is_a("member_column", column)
         and cells[column].dtype != bool
-        and (vocabulary.is_a("identifier_column", column) or not holds_numbers(cells[column]))
+        and (
+            any(vocabulary.is_a(kind, column) for kind in ("identifier_column", "xref_column"))
+            or not holds_numbers(cells[column])
+        )
     ]
 
 
