@@ -2,26 +2,29 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-
 import numpy as np
-
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import ID_MAP
 from cyplugin.base.wording import say
-from cyplugin.inputs.genes.building import build_genes
-from cyplugin.inputs.genes.nodes import NodeGenes, node_genes
 from cyplugin.inputs.values.identifiers import kind_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
-from cyplugin.model.genes import Genes
 from cyplugin.model.network import Network
 from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.resources.cache import CachedFile
 from cyplugin.resources.catalogue import GROUPS
 from cyplugin.resources.parsed import parsed
-from cyplugin.resources.versions import cached, is_rerun, note, using
-from engine.base import Bools, silent
+from cyplugin.resources.versions import cached
+from cyplugin.resources.versions import is_rerun
+from cyplugin.resources.versions import note
+from cyplugin.resources.versions import using
+from engine.base import Bools
+from engine.base import silent
+from cyplugin.inputs.genes.gene_table import Genes
+from cyplugin.inputs.genes.gene_table import build_genes
+from cyplugin.inputs.genes.node_genes import NodeGenes
+from cyplugin.inputs.genes.node_genes import node_genes
 
 PARTS = GROUPS["genes"].members
 

@@ -6,21 +6,20 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from cyplugin.analyses.explain.features import Placed
 from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION
+from cyplugin.analyses.explain.regulators import LEAST_TARGETS
 from cyplugin.analyses.explain.response import Response
-from cyplugin.analyses.explain.rows import Placed
-from cyplugin.analyses.explain.targets import LEAST_TARGETS
 from cyplugin.analyses.explain.views import causes, links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, Message, counted, listing, say
 from cyplugin.model.summary import Summary
-from engine.base import Bools, Floats, Ints
-from engine.cores import on_all_cores
+from engine.base import Bools, Floats, Ints, on_all_cores
 from engine.graph import marking
-from engine.response.agreement import SHUFFLES, agreement
-from engine.response.wiring import Role
-from engine.statistics.tails import false_discovery_rates
+from engine.response_map import Role
+from engine.statistics.agreement import SHUFFLES, agreement
+from engine.statistics.multiple_testing import false_discovery_rates
 
 _NAMED = 5
 _ROWS = ("rna", "protein", "site")

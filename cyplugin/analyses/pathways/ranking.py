@@ -10,14 +10,14 @@ from cyplugin.analyses.pathways import SHOW
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.methods import RESTART
 from cyplugin.base.wording import Line, counted, listing
+from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.pathway_collection import Collection
-from cyplugin.inputs.values.matching import Matcher
-from cyplugin.model.condition import find_condition
+from cyplugin.model.experiment import find_condition
 from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking
-from engine.statistics.pathways import CORRELATION, LEAST_GENES, Ranking, rank_pathways
+from engine.statistics.gene_sets import CORRELATION, LEAST_GENES, Ranking, rank_pathways
 
 _ENOUGH_PATHWAYS = 100
 """From this many pathways on, the background is the genes that are in some pathway. Those are

@@ -16,11 +16,10 @@ from cyplugin.inputs.networks.layouts import Layout, column_of, rows_matching
 from cyplugin.inputs.networks.mitab import from_mitab
 from cyplugin.inputs.networks.table_columns import layout_of_grid, layout_of_table
 from cyplugin.inputs.tables import workbook
-from cyplugin.inputs.tables.grid import read_grid
-from cyplugin.model.cells import text
+from cyplugin.inputs.tables.delimited import read_grid
+from cyplugin.model.cells import factorised, text, words_of
 from cyplugin.model.network import Network
 from cyplugin.model.network.interactions import Choices
-from cyplugin.model.words import factorised, words_of
 from engine.base import Ints
 
 _OF_NODES = {

@@ -17,10 +17,18 @@ from cyplugin.inputs.networks.layouts import Layout
 from cyplugin.inputs.networks.matrix import from_matrix
 from cyplugin.inputs.tables.headers import HEAD_ROWS, rows_under
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import find_column, holds_numbers, parse_numbers, text, unique_headers
+from cyplugin.model.cells import (
+    find_column,
+    holds_directions,
+    holds_numbers,
+    holds_types,
+    parse_numbers,
+    sample,
+    text,
+    unique_headers,
+)
 from cyplugin.model.network.interactions import Choices
 from cyplugin.model.vocabulary import Meaning
-from cyplugin.model.words import holds_directions, holds_types, sample
 
 Found = tuple[pd.DataFrame, Layout]
 

@@ -26,7 +26,7 @@ from cyplugin.views.style import Property, Style
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import fitted_style, styled_edges
 from engine.base import Floats
-from engine.layout.boxes import bounds
+from engine.layout.geometry import bounds
 
 DRAWING = "cyfluxDrawing"
 """The aspect from which a painted drawing comes back exactly. Cytoscape does not read it."""

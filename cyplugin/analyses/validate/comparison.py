@@ -1,0 +1,180 @@
+"""Every linked pair of measured nodes: which methods keep it, and how well its ends correlate."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.analyses.reduce.measured import Measured
+from cyplugin.analyses.validate.facts import Contrast, Overlap
+from cyplugin.base.options import Progress
+from cyplugin.model.flux_scores import convergence_errors
+from cyplugin.model.values import Values
+from cyplugin.views.view import View
+from engine.base import Bools, Floats, Ints, Matrix, silent
+from engine.reduction import Links, without_shortcuts
+from engine.statistics.correlation import correlation_evidence, shuffled_p, welch_p
+from engine.statistics.shuffles import shuffles
+
+GAMMAS = (0.5, 0.8, 0.9, 0.95, 0.99, 0.999)
+"""The values that stability is measured across, beside the run's own."""
+
+
+def shuffles_for(pairs: int) -> int:
+    """Choose how often to shuffle. Each time looks up every pair."""
+    return 9_999 if pairs <= 5_000 else 999
+
+
+@dataclass(frozen=True)
+class Cohort:
+    """Matrices with a row for each measured node."""
+
+    fed: Matrix
+    """The rows of the table that each takes its values from."""
+    r: Floats
+    log_p: Floats
+
+    @classmethod
+    def of(cls, data: Values, nodes: Ints) -> "Cohort":
+        """Correlate every two nodes, since a shuffle can make an edge of any two."""
+        fed = data.rows.fed(nodes)
+        return cls(fed, *correlation_evidence(data.log2[:, nodes], fed))
+
+    def contrasts(
+        self,
+        ends: Ints,
+        splits: Mapping[str, tuple[Bools, Bools]],
+        seed: int,
+        progress: Progress = silent,
+    ) -> list[Contrast]:
+        """Compare the kept with the dropped pairs of each split, all in the same shuffles."""
+        donors = np.array(list(islice(shuffles(self.fed, seed), shuffles_for(len(ends)))))
+        p = shuffled_p(self.log_p, ends, list(splits.values()), donors, progress)
+        return [
+            self._contrast(name, ends[kept], ends[dropped], p_value)
+            for (name, (kept, dropped)), p_value in zip(splits.items(), p, strict=True)
+        ]
+
+    def _contrast(self, name: str, kept: Ints, dropped: Ints, p_value: float) -> Contrast:
+        high, low = (_of_tested(self.log_p, ends) for ends in (kept, dropped))
+        return Contrast(
+            comparison=name,
+            edges=len(kept) + len(dropped),
+            kept=len(high),
+            dropped=len(low),
+            kept_log_p=_mean(high),
+            dropped_log_p=_mean(low),
+            kept_abs_r=_mean(np.abs(_of_tested(self.r, kept))),
+            dropped_abs_r=_mean(np.abs(_of_tested(self.r, dropped))),
+            p_value=_known(p_value),
+            paper_welch_p=_known(welch_p(high, low)),
+        )
+
+
+def _of_tested(matrix: Floats, ends: Ints) -> Floats:
+    cells: Floats = matrix[*ends.T]
+    return cells[~np.isnan(cells)]
+
+
+def _mean(numbers: Floats) -> float | None:
+    return float(numbers.mean()) if len(numbers) else None
+
+
+def _known(number: float) -> float | None:
+    return None if np.isnan(number) else float(number)
+
+
+@dataclass(frozen=True)
+class Pairs:
+    """The edges of the connectivity method, of which every other method's are a part."""
+
+    table: pd.DataFrame
+    """As in `pairs.tsv`."""
+    ends: Ints
+    """Each pair's two rows among the measured nodes."""
+    undirected: bool
+    """Whether the network is, so that a pair has one row for both its ways."""
+    by_gamma: dict[float, Bools]
+
+    def methods(self) -> dict[str, Bools]:
+        """Mark the edges of each comparison method."""
+        return {
+            "connectivity": np.ones(len(self.table), dtype=bool),
+            "shortest-path": self.table["shortest_path"].to_numpy(),
+            "direct": self.table["direct"].to_numpy(),
+        }
+
+    def splits(self) -> dict[str, tuple[Bools, Bools]]:
+        """Mark the kept and the dropped edges of each comparison."""
+        kept, shown = self.table["kept"].to_numpy(), self.table["shown"].to_numpy()
+        first = self.table["rank"].to_numpy(dtype=float, na_value=np.nan) == 1
+        splits = {name: (own & kept, own & ~kept) for name, own in self.methods().items()}
+        splits["rank 1"] = first, kept & ~first
+        if (kept & ~shown).any():
+            splits["opening view"] = shown, kept & ~shown
+        return splits
+
+    def stability(self) -> list[Overlap]:
+        """Compare the kept edges with those at each value of gamma."""
+        kept = self.table["kept"].to_numpy()
+        return [
+            Overlap(
+                gamma=gamma,
+                edges=int(other.sum()),
+                gained=int((other & ~kept).sum()),
+                lost=int((kept & ~other).sum()),
+                jaccard=float((kept & other).sum() / (kept | other).sum()),
+            )
+            for gamma, other in self.by_gamma.items()
+        ]
+
+
+def linked_pairs(
+    panel: Measured,
+    cohort: Cohort,
+    links: Links,
+    kept: pd.DataFrame,
+    view: View,
+    gamma: float,
+    progress: Progress,
+) -> Pairs:
+    """Set the `kept` edges and the `view` of a reduction at `gamma` among all linked pairs."""
+    network, nodes, gammas = panel.network, panel.nodes, sorted({*GAMMAS, gamma})
+    kept_at: dict[float, Bools] = {}
+    with convergence_errors():
+        for other in gammas:
+            progress("Trying other values of gamma", len(kept_at) / len(gammas))
+            kept_at[other] = without_shortcuts(links.times(other))
+    own = kept_at[gamma]
+    rank = np.full(own.shape, np.nan)
+    rank[own] = kept["rank"]  # both run through the pairs in the order of `nodes`
+
+    shown, (tail, head) = np.zeros_like(own), view.pairs[view.shown].T
+    two_way = ~view.directed[view.shown]
+    shown[tail, head] = shown[head[two_way], tail[two_way]] = True
+
+    undirected = not network.interactions.directed.any()
+    source, target = np.nonzero(np.triu(links.linked) if undirected else links.linked)
+
+    def of_pairs(mask: Bools) -> Bools:
+        return np.asarray((mask | mask.T if undirected else mask)[source, target])
+
+    ranks = (np.fmin(rank, rank.T) if undirected else rank)[source, target]
+    by_gamma = {other: of_pairs(mask) for other, mask in kept_at.items()}
+    table = pd.DataFrame(
+        {
+            "source": network.names[nodes[source]],
+            "target": network.names[nodes[target]],
+            "kept": by_gamma[gamma],
+            "rank": pd.array(ranks, dtype="Int64"),
+            "shown": of_pairs(shown & own),
+            "shortest_path": of_pairs(links.shortest_path),
+            "direct": of_pairs(links.direct),
+            "stability": np.mean(list(by_gamma.values()), axis=0),
+            "correlation": cohort.r[source, target],
+            "log_p": cohort.log_p[source, target],
+        }
+    )
+    return Pairs(table, np.column_stack([source, target]), undirected, by_gamma)
