@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
+
 import numpy as np
+
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import ID_MAP
 from cyplugin.base.wording import say
-from cyplugin.inputs.values.identifiers import kind_of
+from cyplugin.inputs.genes.gene_table import Genes, build_genes
+from cyplugin.inputs.genes.identifiers import kind_of
+from cyplugin.inputs.genes.node_genes import NodeGenes, node_genes
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
 from cyplugin.model.network import Network
@@ -15,16 +19,8 @@ from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.resources.cache import CachedFile
 from cyplugin.resources.catalogue import GROUPS
 from cyplugin.resources.parsed import parsed
-from cyplugin.resources.versions import cached
-from cyplugin.resources.versions import is_rerun
-from cyplugin.resources.versions import note
-from cyplugin.resources.versions import using
-from engine.base import Bools
-from engine.base import silent
-from cyplugin.inputs.genes.gene_table import Genes
-from cyplugin.inputs.genes.gene_table import build_genes
-from cyplugin.inputs.genes.node_genes import NodeGenes
-from cyplugin.inputs.genes.node_genes import node_genes
+from cyplugin.resources.versions import cached, is_rerun, note, using
+from engine.base import Bools, silent
 
 PARTS = GROUPS["genes"].members
 
