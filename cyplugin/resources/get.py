@@ -2,25 +2,15 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from cyplugin.base.errors import DownloadError
-from cyplugin.base.errors import InputError
-from cyplugin.base.options import Download
-from cyplugin.base.options import Progress
-from cyplugin.base.signatures import PROGRESS
-from cyplugin.base.signatures import takes
-from cyplugin.base.wording import Message
-from cyplugin.base.wording import say
-from cyplugin.resources import NAMES
-from cyplugin.resources import REMOVE
-from cyplugin.resources import UPDATE
-from cyplugin.resources import cache
-from cyplugin.resources.catalogue import GROUPS
-from cyplugin.resources.catalogue import RESOURCES
-from cyplugin.resources.catalogue import Resource
-from cyplugin.resources.catalogue import named
-from cyplugin.resources.catalogue import without_cutoff
-from engine.base import silent
+
+from cyplugin.base.errors import DownloadError, InputError
+from cyplugin.base.options import Download, Progress
+from cyplugin.base.signatures import PROGRESS, takes
+from cyplugin.base.wording import Message, say
 from cyplugin.model.summary import Version
+from cyplugin.resources import NAMES, REMOVE, UPDATE, cache
+from cyplugin.resources.catalogue import GROUPS, RESOURCES, Resource, named, without_cutoff
+from engine.base import silent
 
 
 @dataclass(frozen=True)

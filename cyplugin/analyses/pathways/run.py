@@ -1,53 +1,38 @@
 """`pathways`: rank a collection of pathways, and paint the data on the best."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from dataclasses import replace
-from typing import TYPE_CHECKING
-from typing import Unpack
-from typing import cast
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Unpack, cast
+
 import numpy as np
 import pandas as pd
-from cyplugin.analyses.common.matching import matched_values
-from cyplugin.analyses.common.matching import matcher_for
-from cyplugin.analyses.common.matching import matcher_of
+
+from cyplugin.analyses.common.matching import matched_values, matcher_for, matcher_of
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.scoring import edge_table
-from cyplugin.analyses.common.scoring import score_network
-from cyplugin.analyses.common.scoring import with_conditions
-from cyplugin.analyses.pathways import PAINT
-from cyplugin.analyses.pathways import RANK_PATHWAYS
-from cyplugin.analyses.pathways.ranking import CollectionFacts
-from cyplugin.analyses.pathways.ranking import Ranked
-from cyplugin.analyses.pathways.ranking import RankingFacts
+from cyplugin.analyses.common.scoring import edge_table, score_network, with_conditions
+from cyplugin.analyses.pathways import PAINT, RANK_PATHWAYS
+from cyplugin.analyses.pathways.ranking import CollectionFacts, Ranked, RankingFacts
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import RESTART
 from cyplugin.base.options.tables import VALUES
-from cyplugin.inputs.files import Source
-from cyplugin.inputs.files import read_file
+from cyplugin.inputs.experiment import place
+from cyplugin.inputs.files import Source, read_file
+from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.networks.reading import as_network
+from cyplugin.inputs.options import Reading, TableReading
+from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart
-from cyplugin.resources.pathways import own_pathways
-from cyplugin.resources.pathways import wikipathways
+from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.colour_scales import colouring
-from cyplugin.views.drawings.painting import on_one_scale
-from cyplugin.views.drawings.painting import value_table
-from cyplugin.views.drawings.painting import values_view
-from cyplugin.views.view import PAINTED
-from cyplugin.views.view import View
+from cyplugin.views.drawings.painting import on_one_scale, value_table, values_view
+from cyplugin.views.view import PAINTED, View
 from engine.base import silent
-from cyplugin.inputs.experiment import node_values
-from cyplugin.inputs.experiment import place
-from cyplugin.inputs.genes.id_map import IdMap
-from cyplugin.inputs.options import Reading
-from cyplugin.inputs.options import TableReading
-from cyplugin.inputs.tables.readers import ValuesLike
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure

@@ -2,35 +2,24 @@
 
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
-from dataclasses import field
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Unpack
-from cyplugin.analyses.common.matching import matched_values
-from cyplugin.analyses.common.matching import matcher_for
+
+from cyplugin.analyses.common.matching import matched_values, matcher_for
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.networks import NETWORK
-from cyplugin.base.options.networks import OF_EDGES
-from cyplugin.base.options.tables import OF_CONDITIONS
-from cyplugin.base.options.tables import OF_ROWS
-from cyplugin.base.options.tables import VALUES
+from cyplugin.base.options.networks import NETWORK, OF_EDGES
+from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import as_columns
-from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.networks.reading import as_network
+from cyplugin.inputs.assays.assay import Choosing, prepare
+from cyplugin.inputs.assays.sample_groups import words
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.networks.reading import NetworkLike, as_network
+from cyplugin.inputs.options import Reading, names_in
+from cyplugin.inputs.tables.readers import ValuesLike, read_values, with_pandas
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.summary import Summary
-from cyplugin.inputs.assays.assay import Choosing
-from cyplugin.inputs.assays.assay import prepare
-from cyplugin.inputs.assays.sample_groups import words
-from cyplugin.inputs.experiment import node_values
-from cyplugin.inputs.genes.matching import Matcher
-from cyplugin.inputs.options import Reading
-from cyplugin.inputs.options import names_in
-from cyplugin.inputs.tables.readers import ValuesLike
-from cyplugin.inputs.tables.readers import read_values
-from cyplugin.inputs.tables.readers import with_pandas
 
 
 @dataclass(frozen=True, repr=False)
