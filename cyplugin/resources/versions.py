@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from cyplugin.base.errors import DownloadError, InputError
 from cyplugin.base.options import Progress
-from cyplugin.model.facts.resources import Version
+from cyplugin.model.summary import Version
 from cyplugin.resources import cache
 from cyplugin.resources.cache import CachedFile
 from cyplugin.resources.catalogue import named
@@ -65,6 +65,11 @@ def require(name: str) -> CachedFile:
 def note(version: Version) -> None:
     """Record that the current run used this version."""
     _usage().used.setdefault(version.name, version)
+
+
+def is_rerun() -> bool:
+    """Return True if the current run repeats a saved one, with that one's resources."""
+    return _usage().pinned is not None
 
 
 def report_stage(stage: str) -> None:

@@ -18,7 +18,7 @@ from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
 from engine.base import Bools, Floats, Ints
 from engine.layout import lay_out
-from engine.layout.boxes import spread, with_others_below
+from engine.layout.geometry import spread, with_others_below
 
 Side = Literal["highest", "lowest"]
 

@@ -16,7 +16,7 @@ from cyplugin.model.experiment import Features
 from cyplugin.model.sites import modification_in
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints
-from engine.response.wiring import Prior, Readouts, Role
+from engine.response_map import Prior, Readouts, Role
 
 _MOST_PROTEINS = 5_000
 """A longer table that does not say what it measures is taken for RNA."""

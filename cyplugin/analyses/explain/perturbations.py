@@ -21,7 +21,7 @@ from cyplugin.model.experiment import find_condition
 from cyplugin.model.sites import without_modification
 from cyplugin.model.values import Values
 from engine.base import Ints
-from engine.response.wiring import Readouts, Role
+from engine.response_map import Readouts, Role
 
 Genes = str | Sequence[str] | None
 

@@ -17,7 +17,7 @@ from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking
-from engine.statistics.pathways import CORRELATION, LEAST_GENES, Ranking, rank_pathways
+from engine.statistics.gene_sets import CORRELATION, LEAST_GENES, Ranking, rank_pathways
 
 _ENOUGH_PATHWAYS = 100
 """From this many pathways on, the background is the genes that are in some pathway. Those are

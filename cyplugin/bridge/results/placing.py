@@ -12,7 +12,7 @@ from cyplugin.views.filters import Shown
 from cyplugin.views.picture import bends
 from cyplugin.views.storage import PARKED
 from engine.base import Bools, Floats
-from engine.layout.boxes import bounds
+from engine.layout.geometry import bounds
 
 
 def place_revealed(now: OpenResult, shown: Shown) -> tuple[Bools, dict[str, str]]:

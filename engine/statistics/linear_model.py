@@ -1,0 +1,255 @@
+"""Differential expression as limma does it: a linear model for each gene, and moderated t-tests.
+
+`compare_groups` is the whole test. Its steps are `fit_groups` (limma's `lmFit`), `moderated`
+(`squeezeVar`) and `moderated_test` (`eBayes` or `treat`).
+
+References: Smyth, Stat Appl Genet Mol Biol 3(1), 2004, doi:10.2202/1544-6115.1027; McCarthy and
+Smyth, Bioinformatics 25(6), 2009, doi:10.1093/bioinformatics/btp053; Law, Chen, Shi and Smyth,
+Genome Biol 15:R29, 2014, doi:10.1186/gb-2014-15-2-r29.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+from scipy.sparse import csgraph
+
+from engine.base import Bools, Floats, Ints, Matrix
+from engine.graph import square
+from engine.statistics.design import Design, gene_means
+from engine.statistics.multiple_testing import false_discovery_rates, t_tail
+
+_BLOCK_CELLS = 1_000_000
+"""The most cells in one working array, which keeps memory independent of the number of genes."""
+
+_ROUNDING = 1e-20
+"""A variance below this belongs to values that are equal."""
+_FLOOR = 1e-5
+"""Of the median variance. The logarithm of a smaller one would outweigh all others."""
+_GENES_FOR_KNOTS = 0, 3, 6, 30
+"""How many genes a trend needs for its first, second, third and fourth knot, as in limma."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """Arrays with a row for each group but the control, and a column for each gene."""
+
+    change: Floats
+    """The group minus the control, or NaN where the gene's values cannot tell."""
+    error: Floats
+    """The moderated standard error of `change`."""
+    p: Floats
+    fdr: Floats
+    """Over the genes of one row."""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """Arrays with a column for each gene. The first two have a row for each group but 0."""
+
+    change: Floats
+    """The group minus the control, or NaN where the gene's values cannot tell."""
+    unscaled: Floats
+    """The variance of `change`, for noise of variance 1."""
+    variance: Floats
+    """Of the noise, or 0 without degrees of freedom."""
+    freedom: Ints
+
+
+def compare_groups(
+    values: Floats, design: Design, *, trend: bool = False, least_change: float = 0.0
+) -> Comparison:
+    """Test each column of log2 `values`. With no replicates at all, there is only `change`.
+
+    `trend` lets the expected variance depend on a gene's mean, which counts need.
+
+    >>> values = np.array([[1.0, 5.0], [1.2, 5.3], [3.1, 5.2], [2.9, 4.9]])
+    >>> found = compare_groups(values, Design(np.array([0, 0, 1, 1])))
+    >>> found.change.round(9), found.fdr < 0.05
+    (array([[ 1.9, -0.1]]), array([[ True, False]]))
+    """
+    level = gene_means(values) if trend else None
+    return moderated_test(fit_groups(values, design), level, least_change)
+
+
+def moderated_test(fit: Fit, level: Floats | None, least_change: float) -> Comparison:
+    """Test the changes of a fit, with prior variances that follow `level` if it is given."""
+    variance, freedom = moderated(fit.variance, fit.freedom, level)
+    error = np.sqrt(fit.unscaled * variance)
+    p = np.empty(error.shape)
+    for row, size, own in zip(p, np.abs(fit.change), error, strict=True):
+        near = t_tail((size - least_change) / own, freedom)
+        far = t_tail((size + least_change) / own, freedom) if least_change else near
+        np.minimum(near + far, 1.0, out=row)
+    return Comparison(fit.change, error, p, false_discovery_rates(p))
+
+
+def fit_groups(values: Floats, design: Design) -> Fit:
+    """Fit each column. Infinite values count as missing.
+
+    Two pairs rise by 1 and by 3. A third has no control, and so says nothing:
+
+    >>> pairs = Design(np.array([0, 1, 0, 1, 0, 1]), np.array([0, 0, 1, 1, 2, 2]))
+    >>> fit = fit_groups(np.array([[0.0], [1], [10], [13], [np.nan], [50]]), pairs)
+    >>> fit.change.round(9), fit.variance.round(9), fit.freedom
+    (array([[2.]]), array([1.]), array([1]))
+    """
+    if design.block is None:
+        return _by_means(values, design.group)
+    group, block = design.group, np.unique(design.block, return_inverse=True)[1]
+    groups, genes = len(design.sizes), values.shape[1]
+    change, unscaled = np.empty((2, groups - 1, genes))
+    fit = Fit(change, unscaled, np.empty(genes), np.empty(genes, dtype=np.intp))
+    complete = np.isfinite(values).all(axis=0)
+    cells = len(group) + groups * (groups + block.max() + 1)
+    for chosen, width in (complete, len(group)), (~complete, cells):
+        columns, step = np.flatnonzero(chosen), max(1, _BLOCK_CELLS // width)
+        for start in range(0, len(columns), step):
+            part = columns[start : start + step]
+            found = _fit(values.take(part, axis=1), group, block)
+            fit.change[:, part], fit.unscaled[:, part] = found.change, found.unscaled
+            fit.variance[part], fit.freedom[part] = found.variance, found.freedom
+    return fit
+
+
+def _by_means(values: Floats, group: Ints) -> Fit:
+    """Without blocks, the fit is each group's mean."""
+    present, in_group = np.isfinite(values), _summing(group)
+    residuals, counts = np.where(present, values, 0.0), in_group @ present
+    means = in_group @ residuals / np.maximum(counts, 1)
+    residuals -= means[group]
+    residuals *= present
+    freedom = (counts.sum(axis=0) - (counts > 0).sum(axis=0)).astype(np.intp)
+    inverse = 1 / np.where(counts > 0, counts, np.nan)
+    unscaled = inverse[1:] + inverse[0]
+    variance = np.einsum("sg,sg->g", residuals, residuals) / np.where(freedom > 0, freedom, np.inf)
+    return Fit(
+        np.where(np.isnan(unscaled), np.nan, means[1:] - means[0]), unscaled, variance, freedom
+    )
+
+
+def _fit(values: Floats, group: Ints, block: Ints) -> Fit:
+    present = np.isfinite(values)
+    patterns, pattern = _patterns(present)
+    inverse, comparable, freedom = _invert(patterns, group, block)
+    in_block = _summing(block)
+    counts = np.maximum(in_block @ patterns.astype(float), 1)[:, pattern]
+
+    def within_blocks(x: Floats) -> Floats:
+        x = np.where(present, x, 0.0)
+        x -= (in_block @ x / counts)[block]
+        x *= present
+        return x
+
+    centred = within_blocks(values)
+    sums = _summing(group) @ centred
+    if len(inverse) == 1:
+        effects = inverse[0] @ sums
+    else:
+        effects = np.einsum("gij,jg->ig", inverse[pattern], sums)
+    residuals = centred - within_blocks(effects[group])
+    squares = np.einsum("sg,sg->g", residuals, residuals)
+    # The 1 that pins the control is part of every variance in its component.
+    unscaled = np.where(comparable, np.diagonal(inverse, axis1=1, axis2=2) - 1, np.nan).T
+    return Fit(
+        np.where(comparable.T[1:, pattern], effects[1:], np.nan),
+        unscaled[1:, pattern],
+        squares / np.where(freedom > 0, freedom, np.inf)[pattern],
+        freedom[pattern],
+    )
+
+
+def _patterns(present: Bools) -> tuple[Bools, Ints]:
+    """Return the distinct columns, and which of them each column is."""
+    if present.all():
+        return present[:, :1], np.zeros(1, dtype=np.intp)  # one entry broadcasts over all genes
+    packed = np.ascontiguousarray(np.packbits(present, axis=0).T)
+    keys = packed.view(f"V{packed.shape[1]}").ravel()
+    _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
+    return present[:, first], pattern
+
+
+def _invert(patterns: Bools, group: Ints, block: Ints) -> tuple[Floats, Bools, Ints]:
+    """For each pattern: the pinned L's inverse, the groups joined to 0, and the residual df."""
+    count, groups, blocks = patterns.shape[1], group.max() + 1, block.max() + 1
+    sample, pattern = np.nonzero(patterns)
+    cell = (pattern * groups + group[sample]) * blocks + block[sample]
+    n = np.bincount(cell, minlength=count * groups * blocks).reshape(count, groups, blocks) * 1.0
+    in_blocks = n.sum(axis=1, keepdims=True)
+    laplacian = -(n / np.maximum(in_blocks, 1)) @ n.transpose(0, 2, 1)
+
+    # One graph holds all patterns: their groups, then their blocks, and an edge for each value.
+    ends = pattern * groups + group[sample], count * groups + pattern * blocks + block[sample]
+    joins = square(count * (groups + blocks), *ends, np.ones(len(sample)))
+    component = csgraph.connected_components(joins, directed=False)[1][: count * groups]
+    pinned = np.zeros((count, groups))
+    pinned.flat[np.unique(component, return_index=True)[1]] = 1.0
+    laplacian[:, np.arange(groups), np.arange(groups)] += n.sum(axis=2) + pinned
+
+    component = component.reshape(count, groups)
+    rank = np.count_nonzero(in_blocks, axis=(1, 2)) + (pinned == 0).sum(axis=1)
+    return np.linalg.inv(laplacian), component == component[:, :1], patterns.sum(axis=0) - rank
+
+
+def _summing(labels: Ints) -> Matrix:
+    """Return the matrix that adds up the rows of each label."""
+    return Matrix((np.ones(len(labels)), (labels, np.arange(len(labels)))))
+
+
+def moderated(
+    variance: Floats, freedom: Ints, level: Floats | None = None
+) -> tuple[Floats, Floats]:
+    """Return each gene's posterior variance, (d0 s0^2 + d s^2) / (d0 + d), and its d0 + d.
+
+    With `level`, s0^2 follows it. Genes of equal values have no say in the prior, although they
+    do in limma: a few imputed rows would switch moderation off for all. If no gene varies, all
+    get NaN.
+
+    These differ less than chance alone would make them, so all take their mean:
+
+    >>> moderated(np.array([0.9, 1.0, 1.1]), np.array([4, 4, 4]))
+    (array([1., 1., 1.]), array([12., 12., 12.]))
+    """
+    varies = variance > _ROUNDING
+    if varies.sum() < 2:
+        return np.where(varies, variance, np.nan), np.where(varies, freedom, np.nan)
+    floored = np.maximum(variance[varies], _FLOOR * np.median(variance[varies]))
+    half, kind = np.arange(1, freedom.max() + 1) / 2, freedom[varies] - 1
+    e = np.log(floored) + (np.log(half) - scipy.special.digamma(half))[kind]
+    basis = np.ones((1, len(variance))) if level is None else _spline(level, level[varies])
+    known = basis[:, varies]
+    weights, _, rank, _ = np.linalg.lstsq(known @ known.T, known @ e)
+    mean = weights @ basis
+    spread = np.sum((e - mean[varies]) ** 2) / (len(e) - rank)
+    excess = spread - scipy.special.polygamma(1, half)[kind].mean()
+
+    pooled = float(freedom[varies].sum())  # all that there is to share
+    if excess <= 0:
+        prior = np.exp(mean) if len(basis) > 1 else np.full(len(mean), floored.mean())
+        return prior, np.full(len(mean), pooled)
+    d0 = 2 * _inverse_trigamma(excess)
+    prior = np.exp(mean + scipy.special.digamma(d0 / 2) - np.log(d0 / 2))
+    return (d0 * prior + freedom * variance) / (d0 + freedom), np.minimum(d0 + freedom, pooled)
+
+
+def _spline(level: Floats, known: Floats) -> Floats:
+    """Return rows that span the natural cubic splines with knots at even quantiles of `known`."""
+    count = sum(len(known) >= genes for genes in _GENES_FOR_KNOTS)
+    knots = np.unique(np.quantile(known, np.linspace(0, 1, count)))
+    if len(knots) < 2:
+        return np.ones((1, len(level)))
+    x, knots = ((points - knots[0]) / np.ptp(knots) for points in (level, knots[:, None]))
+    beyond = np.maximum(x - knots, 0)
+    cubes = beyond * beyond * beyond
+    bends = (cubes[:-1] - cubes[-1]) / (1 - knots[:-1])
+    return np.vstack([np.ones(len(x)), x, bends[:-1] - bends[-1]])
+
+
+def _inverse_trigamma(target: float) -> float:
+    """Solve by Newton's method on 1 / trigamma, which is convex and close to y - 1/2."""
+    y, step = 0.5 + 1 / target, np.inf
+    while step > 1e-10 * y:
+        value, slope = scipy.special.polygamma([1, 2], y)
+        step = value * (value / target - 1) / slope
+        y -= step
+    return y
