@@ -1,25 +1,31 @@
 """The viewer's files and a result's data, joined into one page."""
 
 import base64
-import gzip
 import html
 import re
+from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 import orjson
 
-from cyplugin.outputs.page.report import Report
+from cyplugin.outputs.folder.reading import damage_errors
+from cyplugin.outputs.page.report import Report, report_of
+from cyplugin.views.view import View
 
-_MODULE_SYNTAX = re.compile(r"^import .*\n|^export ", re.MULTILINE)
+_MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 _POLICY = "default-src 'none'; img-src data:; script-src {}; style-src {}"
 SANDBOX = "allow-scripts allow-downloads allow-popups allow-popups-to-escape-sandbox"
 
 
 def page(report: Report) -> str:
-    """Write the page. Its policy lets it run its own script, and load nothing."""
+    """Write the page. Its policy lets it run its own script, and load nothing.
+
+    The data is not compressed, since Cytoscape's side pane has no `DecompressionStream`.
+    """
     script, style = _MODULE_SYNTAX.sub("", _joined("script")), _joined("style")
     data = orjson.dumps(report.as_data(), option=orjson.OPT_SERIALIZE_NUMPY)
     return Template(files(__package__).joinpath("frame.html").read_text("utf-8")).substitute(
@@ -27,8 +33,17 @@ def page(report: Report) -> str:
         title=html.escape(report.title),
         style=style,
         script=script,
-        data=base64.b64encode(gzip.compress(data, compresslevel=3, mtime=0)).decode(),
+        data=data.decode().replace("<", r"\u003c"),  # so that no text can end its element
     )
+
+
+def page_of(folder: Path, views: list[View] | None = None, *, can_draw: bool = False) -> str:
+    """Write the page of a result folder of any release.
+
+    `views` takes the place of the folder's own, and `can_draw` is as in `Report`.
+    """
+    with damage_errors(folder):
+        return page(replace(report_of(folder, views), can_draw=can_draw))
 
 
 def in_a_frame(report: Report) -> str:

@@ -1,18 +1,23 @@
-"""What the page holds of a result."""
+"""What the page holds of a result, whether that is in memory or in a folder."""
 
 import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from io import StringIO
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from cyplugin.base.limits import MAX_PAGE_CELLS
 from cyplugin.base.options.filters import FILTERS
-from cyplugin.base.wording import Line, by_label, worded
+from cyplugin.base.wording import Line, by_label, counted, worded
+from cyplugin.inputs.files import read_file
 from cyplugin.model.summary import Summary
+from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.record import versions
 from cyplugin.outputs.page.columns import plain
+from cyplugin.outputs.page.ranking import ranking_data
 from cyplugin.outputs.page.views import view_data
 from cyplugin.views.filters.filtering import distinct
 from cyplugin.views.view import View
@@ -28,6 +33,8 @@ class Report:
     methods: str = ""
     charts: Mapping[str, bytes] = field(default_factory=dict)
     """SVG files, by name."""
+    can_draw: bool = False
+    """Whether the page's host can draw a ranked pathway or regulator that has no view yet."""
 
     @classmethod
     def of(
@@ -50,6 +57,8 @@ class Report:
                 view_data(view) | {"place": self.views.index(view)} for view in distinct(self.views)
             ],
             "tables": [_table(k, table) for k, table in self.tables.items() if k not in left_out],
+            "ranking": ranking_data(self.tables, self.views),
+            "can_draw": self.can_draw,
             "matches": _cells(self._matches()),
             "charts": {k: base64.b64encode(svg).decode() for k, svg in self.charts.items()},
             "options": {its.name: {"label": its.label, "help": its.help} for its in FILTERS},
@@ -72,3 +81,43 @@ def _table(name: str, table: pd.DataFrame) -> dict[str, Any]:
 def _cells(table: pd.DataFrame) -> dict[str, Any]:
     rows = zip(*(plain(column) for _, column in table.items()), strict=True)
     return {"columns": list(map(str, table.columns)), "rows": list(rows)}
+
+
+_NAMES = dict.fromkeys(("name", "source", "target", "node", "identifier"), str)
+
+
+def report_of(folder: Path, views: list[View] | None = None) -> Report:
+    """Read what the page shows of a folder. A table or chart that was deleted is left out."""
+    with damage_errors(folder):
+        record = read_record(folder)
+        views = read_views(folder) if views is None else views
+        paths = [path for name in record["files"] if (path := folder / Path(name).name).is_file()]
+        unread = {"edges", "nodes"} if views else set()
+        tables = {
+            p.stem: _read_table(p) for p in paths if p.suffix == ".tsv" and p.stem not in unread
+        }
+        figures = (path for path in paths if path.suffix == ".svg")
+        charts = {p.stem: p.read_bytes() for p in figures if p.with_suffix(".cx2") not in paths}
+        summary = record.get("in_words") or _summary(record)
+        return Report(views, tables, summary, _methods(folder / "methods.md"), charts)
+
+
+def _read_table(path: Path) -> pd.DataFrame:
+    text = StringIO(read_file(path).text())  # a spreadsheet may have saved it again
+    return pd.read_table(text, dtype=_NAMES, keep_default_na=False, na_values="", low_memory=False)
+
+
+def _methods(path: Path) -> str:
+    return read_file(path).text().strip() if path.is_file() else ""
+
+
+def _summary(record: dict[str, Any]) -> list[Line]:
+    """Up to release 0.2.0, a record had its summary only as data."""
+    summary, counts = record["summary"], record["counts"]
+    size = f"{counted(counts['nodes'], 'node')} and {counted(counts['edges'], 'edge')}"
+    return [
+        ("Run", f"{record['command']}, by CyFlux {record['versions']['cyflux']}"),
+        ("Inputs", ", ".join(its["name"] for its in record["inputs"].values())),
+        ("Result", size),
+        *(("Note", note) for note in summary["notes"]),
+    ]

@@ -3,6 +3,7 @@
 import uuid
 
 from dash import State, set_props
+from flask import request
 
 from cyplugin.server.runs.store import Run, Runs
 
@@ -20,6 +21,11 @@ def address_of(run: Run) -> str:
 def run_at(runs: Runs, address: str) -> Run:
     """Find the run that a page shows."""
     return runs[address.removeprefix(_RUNS)]
+
+
+def in_pane() -> bool:
+    """Return True if the request comes from Cytoscape's side pane."""
+    return "CyBrowser" in request.user_agent.string
 
 
 def go_to(run: Run) -> None:

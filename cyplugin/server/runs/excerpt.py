@@ -19,8 +19,7 @@ from cyplugin.model.condition import Quantity
 from cyplugin.outputs.folder.contents import named_views, writers_of
 from cyplugin.outputs.folder.reading import read_record, read_results
 from cyplugin.outputs.folder.writing import write_folder
-from cyplugin.outputs.page.folder import report_of
-from cyplugin.outputs.page.report import Report
+from cyplugin.outputs.page.report import Report, report_of
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.filters.shown import Shown
 from cyplugin.views.filters.state import shown_in

@@ -1,7 +1,5 @@
 """Opening a report, and reading what it shows."""
 
-import base64
-import gzip
 import json
 import re
 from pathlib import Path
@@ -34,8 +32,7 @@ def report_of(result):
 
 
 def data_in(html):
-    packed = re.search('octet-stream">([^<]*)', html)[1]
-    return json.loads(gzip.decompress(base64.b64decode(packed)))
+    return json.loads(re.search('application/json">([^<]*)', html)[1])
 
 
 def place_of(page, label):

@@ -73,7 +73,7 @@ def test_a_table_is_searched_as_it_is_written(page, typed, name):
 
 
 def test_a_font_wider_than_arial_cuts_off_neither_the_legend_nor_a_saved_heading(page, monkeypatch):
-    monkeypatch.setattr("cyplugin.outputs.page.parts._FAMILIES", {})  # leaves monospace
+    monkeypatch.setattr("cyplugin.outputs.page.marks._FAMILIES", {})  # leaves monospace
     visit(page, report_of(cyplugin.reduce(write("wide" * 25 + ".sif", "AKT1 pp TSC2"), VALUES)))
     assert page.locator("#legend").evaluate(LAST_COLUMN) == [255]
     with page.expect_download() as started:

@@ -10,7 +10,7 @@ import pytest
 import cyplugin
 from cyplugin.base.errors import InputError
 from cyplugin.outputs.folder.reading import read_views
-from cyplugin.outputs.page.folder import page_of
+from cyplugin.outputs.page.document import page_of
 from cyplugin.server.runs.excerpt import download, zipped
 from cyplugin.server.runs.listing import describe
 from cyplugin.server.runs.opening import open_files, open_folder, result_among

@@ -1,25 +1,27 @@
 // The state and the selection, and the one way from them to everything on the page.
+//
+// With `#controls` in its address the page draws no picture: its host has Cytoscape draw that.
 
-import { arrange } from "./arranging.js";
 import { buildControls } from "./controls.js";
 import { showDetails } from "./details.js";
 import { byId, fill } from "./dom.js";
-import { applyFilter, nodesCalled } from "./filtering.js";
-import { Host } from "./host.js";
-import { showLegend } from "./legend.js";
-import { awayFromHome, placesOf } from "./placing.js";
-import { pointsOf, sceneOf } from "./scene.js";
+import { applyFilter } from "./filtering.js";
+import { listenToGestures } from "./gestures.js";
+import { showRanking } from "./ranking.js";
+import { awayFromHome, pointsOf } from "./scene.js";
 import { Stage } from "./stage.js";
-import { fitted, reset, viewOf, withFilter, withPlaces } from "./state.js";
-import { Tables } from "./tables.js";
-import { buildTabs, openTab } from "./tabs.js";
+import { fitted, reset, viewOf, withFilter } from "./state.js";
+import { buildTabs, openTab, Tables } from "./tabs.js";
 import { menu } from "./widgets.js";
 import { capitalised } from "./wording.js";
 
 const VIEW = { label: "View", help: "Which of the result's pictures to show." };
 
 export class App {
-  stage = new Stage();
+  stage = location.hash === "#controls" ? null : new Stage();
+  /** What passes the filter, as `applyFilter` returns it. */
+  shown = null;
+  /** The `kind` (node or edge) and `row` of what is selected. */
   selection = null;
 
   constructor(report) {
@@ -29,18 +31,20 @@ export class App {
     this.views = menu(VIEW, choices, (view) => this.change({ ...this.state, view }));
     fill(byId("views"), choices.length > 1 && this.views.element);
     buildTabs(report, (name) => this.open(name));
-    this.show({});
+    this.listenToButtons();
     this.host = new Host({
       state: ({ state }) => this.show(state ?? {}),
-      routes: (found) => this.#addRoutes(found),
+      select: ({ selection }) => this.select(selection, { isEcho: true }),
+      routes: (found) => this.addRoutes(found),
     });
+    this.show({});
   }
 
   /** Show a state. */
   show(state) {
     this.state = fitted(this.report, state);
     const view = viewOf(this.report, this.state);
-    if (view) this.#showView(view);
+    if (view) this.showView(view);
     if (document.body.dataset.tab === "tables") this.tables.show();
   }
 
@@ -51,8 +55,9 @@ export class App {
   }
 
   announce() {
-    const { scene } = this.stage;
-    this.host.tell("state", { state: { ...this.state, places: awayFromHome(scene, scene.boxes) } });
+    const scene = this.stage?.scene;
+    const places = scene ? awayFromHome(scene, scene.boxes) : {};
+    this.host.tell("state", { state: { ...this.state, places } });
   }
 
   filter(parts) {
@@ -64,53 +69,15 @@ export class App {
     this.filter({ gene, ...(gene && { rank: null, top: null, bottom: null }) });
   }
 
-  reset() {
-    this.stage.release();
-    this.#setSelection(null);
-    this.change(reset(this.state));
-  }
-
-  move(row, [across, down]) {
-    const { key, x, y } = this.stage.scene.boxes;
-    const place = [x[row] + across, y[row] + down].map((value) => Math.round(10 * value) / 10);
-    this.stage.hold();
-    this.show(withPlaces(this.state, key, { [row]: place }));
-  }
-
-  /** Close the gaps that a filter has left. */
-  tidy() {
-    const { view, nodes, edges, rows, boxes } = this.stage.scene;
-    const { x, y } = arrange(view, nodes, edges);
-    const places = Object.fromEntries(rows.map((row) => [row, [x[row], y[row]]]));
-    this.stage.release();
-    this.change(withPlaces(this.state, boxes.key, places));
-  }
-
-  /** Select a node or an edge that is shown or, with null, nothing. */
-  select(selection) {
-    this.#setSelection(selection);
-    this.stage.hold();
-    this.open("picture");
-    if (!selection) return;
-    const points = pointsOf(this.stage.scene, selection);
-    this.stage.look((camera) => points.forEach((point) => camera.reveal(point)));
-  }
-
-  /** Go to a node, and show its edges if the filter hides it. Tell whether there is one. */
-  find(text) {
-    const { view, nodes } = this.stage.scene;
-    const begins = (row) => view.nodes.label[row].toLowerCase().startsWith(text.toLowerCase());
-    const rows = [nodesCalled(view, text), [...nodes.keys()].filter(begins)].find(
-      (its) => its.length,
+  /** Select a node or an edge that is shown or, with null, nothing. An echo came from the host. */
+  select(selection, { isEcho = false } = {}) {
+    this.setSelection(selection, isEcho);
+    this.stage?.hold();
+    this.open(selection ? "picture" : document.body.dataset.tab);
+    if (!this.selection) return;
+    this.stage?.look((camera) =>
+      pointsOf(this.stage.scene, selection).forEach((point) => camera.reveal(point)),
     );
-    if (!rows) return false;
-    const row = rows.find((k) => nodes[k]) ?? rows[0];
-    if (!nodes[row]) this.around(view.nodes.label[row]);
-    this.select({ kind: "node", row });
-    this.stage.look((camera) =>
-      camera.visit(pointsOf(this.stage.scene, this.selection)[0], view.font),
-    );
-    return true;
   }
 
   open(tab) {
@@ -118,44 +85,85 @@ export class App {
     this.show(this.state);
   }
 
-  #showView(view) {
+  showView(view) {
     const { state, stage } = this;
-    const shown = applyFilter(view, state.filter);
-    const scene = sceneOf(shown, placesOf(shown, state));
-    const isNew = view !== stage.scene?.view;
-    if (this.selection) {
-      const { kind, row } = this.selection;
-      if (isNew || !(kind === "node" ? scene.nodes[row] : scene.courses.has(row)))
-        this.#setSelection(null);
-    }
-    if (isNew) {
-      this.showControls = buildControls(this, view);
-      showLegend(view);
-      byId("tidy").hidden = Boolean(view.extent);
-    }
+    const isNew = view !== this.shown?.view;
+    const shown = (this.shown = applyFilter(view, state.filter));
+    if (this.selection && (isNew || !isShown(shown, this.selection))) this.setSelection(null, true);
+    if (isNew) this.showControls = buildControls(this, view);
     byId("title").textContent = [shown.title, shown.condition.title].filter(Boolean).join(", ");
     byId("caption").textContent = capitalised(shown.caption.join("; "));
-    byId("empty").hidden = scene.rows.length > 0;
-    byId("save").disabled = scene.rows.length === 0;
-    showDetails(this, shown);
-    stage.show(scene, this.selection, `${scene.boxes.key} ${state.filter.gene}`);
     this.views.show(state.view);
     this.showControls(state.filter, shown);
+    showRanking(this);
+    showDetails(this, shown);
+    stage?.present(shown, state, this.selection);
   }
 
-  #setSelection(selection) {
+  setSelection(selection, isEcho) {
     this.selection = selection;
-    const { place, nodes, edges } = this.stage.scene.view;
+    const { place, nodes, edges } = this.shown.view;
     const { kind, row } = selection ?? {};
     const rows = kind === "edge" ? [edges.source[row], edges.target[row]] : [row];
     const names = rows.map((node) => nodes.name[node]);
-    this.host.tell("select", { selection: selection && { view: place, kind, row, names } });
+    this.host.tell("select", { selection: selection && { view: place, kind, row, names }, isEcho });
   }
 
-  #addRoutes({ view, row, routes }) {
+  addRoutes({ view, row, routes }) {
     const { selection } = this;
     if (view !== this.state.view || selection?.kind !== "edge" || selection.row !== row) return;
     this.selection = { ...selection, routes };
     this.show(this.state);
   }
+
+  listenToButtons() {
+    const close = () => {
+      this.select(null);
+      this.stage?.canvas.focus();
+    };
+    byId("close").onclick = close;
+    document.onkeydown = ({ key }) => {
+      if (key === "Escape" && this.selection) close();
+    };
+    byId("reset").onclick = () => {
+      this.stage?.release();
+      this.setSelection(null, false);
+      this.change(reset(this.state));
+    };
+  }
 }
+
+/** Tell whether a selection passes the filter. A drawing's decoration has no details. */
+const isShown = ({ view, nodes, edges }, { kind, row }) =>
+  kind === "node" ? Boolean(nodes[row] && view.nodes.label[row]) : edges.includes(row);
+
+/** The page that embeds this one, if that answers. The manual lists the messages. */
+class Host {
+  origin = null;
+
+  /** Offer to talk. `handlers` has a function for each kind of message. */
+  constructor(handlers) {
+    if (parent === window) return;
+    addEventListener("message", ({ source, origin, data }) => {
+      if (source !== parent || !Object.keys(handlers).includes(data?.cyflux)) return;
+      this.origin = origin === "null" ? "*" : origin;
+      handlers[data.cyflux](data);
+    });
+    parent.postMessage({ cyflux: "ready" }, "*");
+  }
+
+  tell(kind, content) {
+    if (this.origin) parent.postMessage({ cyflux: kind, ...content }, this.origin);
+  }
+}
+
+/** The running app, for tests and benchmarks. It starts once all the script has been read. */
+const started = Promise.resolve().then(() => {
+  const report = JSON.parse(byId("data").textContent);
+  document.body.classList.toggle("controls-only", location.hash === "#controls");
+  byId("waiting").remove();
+  const app = new App(report);
+  if (app.stage?.scene) listenToGestures(app);
+  if (!app.stage) byId("picture-tab").textContent = "Controls";
+  return app;
+});

@@ -30,11 +30,6 @@ export function buildControls(app, view) {
   const elements = (controls) => controls.map(({ element }) => element);
   fill(byId("filters"), elements([...first, rank, gene]));
   fill(byId("more-filters"), elements(more));
-  const names = new Set(view.nodes.label.filter(Boolean).sort());
-  fill(
-    byId("names"),
-    [...names].map((value) => el("option", { value })),
-  );
 
   return (filter, shown) => {
     for (const { name, element, show, read } of [...first, rank, gene, ...more]) {
@@ -58,7 +53,7 @@ function ofConditions(app, view) {
 
 function ofEnds(app, view) {
   const now = () => {
-    const { condition } = app.stage.scene;
+    const { condition } = app.shown;
     const counts = countsOf(view, condition, app.state.filter);
     const side = counts.length > 1 ? "both" : counts[0]?.[0];
     return { side, count: counts[0]?.[1] ?? condition.opening.highest };
@@ -98,11 +93,15 @@ function ofFilter(app, view) {
     const agrees = (rank, row) => rank === null || shown.has(row) === rank <= value;
     return { value, isExact: ranksIn(condition).every(agrees) };
   };
-  const gene = nameBox(options.gene, "names", (text) => {
-    const isKnown = !text || nodesCalled(view, text).length > 0;
-    if (isKnown) app.around(text || null);
-    return isKnown;
-  });
+  const gene = nameBox(
+    { ...options.gene, placeholder: "all" },
+    () => view,
+    (text) => {
+      const isKnown = !text || nodesCalled(view, text).length > 0;
+      if (isKnown) app.around(text || null);
+      return isKnown;
+    },
+  );
   return [
     { ...control("rank", slider, Math.ceil(last)), read },
     { name: "gene", ...gene },

@@ -1,7 +1,6 @@
 // All that is known of the selected node or edge.
 
 import { button, byId, el, fill, table } from "./dom.js";
-import { columnsIn, edgeName, titleOfCondition } from "./facts.js";
 import { touching } from "./filtering.js";
 import { counted, withArrows, written } from "./wording.js";
 
@@ -17,6 +16,7 @@ export function showDetails(app, shown) {
   const { selection } = app;
   const hadFocus = byId("details-body").contains(document.activeElement);
   byId("details").hidden = !selection;
+  document.body.classList.toggle("has-selection", Boolean(selection));
   if (!selection) return;
   const { view } = shown;
   const { kind, row } = selection;
@@ -59,7 +59,11 @@ function ofEdge(app, shown, row) {
     ends.length === 2 && head?.[row] && el("p", {}, SIGNS[head[row]](...labels, view.has_verdicts)),
     plainFacts(view.edges, row),
     byCondition(shown, "edge", row),
-    routes.length && section(heading, routes.map(ofRoute)),
+    routes.length &&
+      section(
+        heading,
+        routes.map((its) => ofRoute(app, its)),
+      ),
     section(
       "Its ends",
       el(
@@ -124,27 +128,36 @@ function ofMatches({ columns, rows }, name) {
   );
 }
 
-function ofRoute({ route, probability, sign, references }) {
+function ofRoute(app, { route, probability, sign, references }) {
   const effect = { 1: "activates", "-1": "inhibits" }[sign];
   const notes = [probability && `probability ${written(probability)}`, effect].filter(Boolean);
-  const steps = references && references.split(" | ").map(ofStep);
+  const steps = references && references.split(" | ").map((step) => ofStep(app, step));
   const facts = notes.length && el("span", { className: "quiet" }, ` (${notes.join(", ")})`);
   return el("div", { className: "route" }, route && el("p", {}, withArrows(route), facts), steps);
 }
 
 /** Link the papers of "A -> B: 11;22". A long list is folded. */
-function ofStep(step) {
+function ofStep(app, step) {
   const cut = step.lastIndexOf(": ") + 1;
-  const links = step.slice(cut).trim().split(";").map(toPubMed);
+  const links = step
+    .slice(cut)
+    .trim()
+    .split(";")
+    .map((id) => toPubMed(app, id));
   const [first, rest] = [links.slice(0, FEW_PAPERS), links.slice(FEW_PAPERS)];
   const more = rest.length && el("details", {}, el("summary", {}, `${rest.length} more`), rest);
   const name = withArrows(step.slice(0, cut)) || "PubMed:";
   return el("div", { className: "cited" }, `${name} `, first, more);
 }
 
-function toPubMed(id) {
+/** Link a paper. In Cytoscape's pane a link would replace the page, so the host opens it. */
+function toPubMed(app, id) {
+  const title = "Open in PubMed";
   const href = `https://pubmed.ncbi.nlm.nih.gov/${encodeURIComponent(id)}/`;
-  return [el("a", { href, target: "_blank", rel: "noreferrer", title: "Open in PubMed" }, id), " "];
+  const link = app.stage
+    ? el("a", { href, target: "_blank", rel: "noreferrer", title }, id)
+    : button(id, () => app.host.tell("paper", { id }), { className: "link", title });
+  return [link, " "];
 }
 
 function conditionTable(headings, rows, view, condition) {
@@ -161,3 +174,29 @@ export const linkTo = (app, kind, row, text) =>
 const scrolling = (content) => el("div", { className: "scrolling" }, content);
 
 const section = (heading, ...content) => [el("h3", {}, heading), content];
+
+const MOST_MEMBERS = 4;
+
+/** Name an edge by its ends. A drawing's group goes by its members. */
+export function edgeName(view, row) {
+  const { source, target, head, route, members } = view.edges;
+  const sign = { none: " – ", inhibits: " ⊣ " }[head?.[row]] ?? " → ";
+  const ends = [source[row], target[row]].map((node) => view.nodes.label[node]);
+  const inside = members?.[row] ?? [];
+  const group =
+    inside.slice(0, MOST_MEMBERS).join(", ") + (inside.length > MOST_MEMBERS ? "…" : "");
+  if (ends.every(Boolean) || (ends.some(Boolean) && group))
+    return ends.map((label) => label || group).join(sign);
+  return route?.[row]?.replace(" → ", sign) || "A line of the drawing";
+}
+
+export const titleOfCondition = ({ conditions }, name) =>
+  conditions.find((its) => its.name === name)?.title ?? name;
+
+/** List the columns of nodes or edges that hold in one condition. */
+export function columnsIn(view, kind, name) {
+  const series = view[`${kind}s`].series.filter(({ cells }) => Array.isArray(cells[name]));
+  const columns = series.map((column) => ({ ...column, cells: column.cells[name] }));
+  const flux = kind === "edge" && view.conditions.find((its) => its.name === name)?.flux;
+  return flux ? [{ ...view.flux, cells: flux }, ...columns] : columns;
+}

@@ -2,11 +2,11 @@
 
 export const byId = (id) => document.getElementById(id);
 
-/** Make an element. Properties with a dash, and `role` and `list`, are set as attributes. */
+/** Make an element. Properties with a dash, and `role`, are set as attributes. */
 export function el(tag, properties = {}, ...children) {
   const element = document.createElement(tag);
   for (const [name, value] of Object.entries(properties)) {
-    if (/-|^role$|^list$/.test(name)) element.setAttribute(name, value);
+    if (/-|^role$/.test(name)) element.setAttribute(name, value);
     else element[name] = value;
   }
   fill(element, ...children);
@@ -22,15 +22,8 @@ export function button(text, onclick, properties = {}) {
   return el("button", { type: "button", onclick, ...properties }, text);
 }
 
-/** Act on Enter, on a suggestion that is picked, and when the box is emptied. */
-export function onEntered(box, act) {
-  box.onkeydown = ({ key }) => {
-    if (key === "Enter") act();
-  };
-  box.oninput = ({ inputType }) => {
-    if (!box.value || !inputType || inputType === "insertReplacementText") act();
-  };
-}
+/** Step forwards (1) or backwards (-1) through a list, round and round. */
+export const neighbour = (list, place, way) => list[(place + way + list.length) % list.length];
 
 /** Make a table. A cell is text, an element, a number or null. */
 export function table(headings, rows, cellOf) {

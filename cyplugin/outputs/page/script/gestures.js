@@ -1,10 +1,16 @@
-// What the mouse, fingers and keys do on the picture.
+// What the mouse, fingers and keys do on the picture, and its toolbar.
 
-import { byId } from "./dom.js";
+import { arrange } from "./arranging.js";
+import { byId, fill, neighbour } from "./dom.js";
+import { nodesCalled } from "./filtering.js";
 import { distance, towards } from "./geometry.js";
-import { elementAt } from "./scene.js";
+import { elementAt, pointsOf } from "./scene.js";
+import { savePicture } from "./stage.js";
+import { withPlaces } from "./state.js";
+import { nameBox } from "./widgets.js";
 
 const [REACH, SLOP, KEY_STEP, NUDGE, ZOOM_STEP] = [7, 4, 60, 10, 1.3];
+const FIND = { label: "Find a node", placeholder: "Find a node" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function listenToGestures(app) {
@@ -19,6 +25,9 @@ export function listenToGestures(app) {
   byId("zoom-in").onclick = actions["="] = actions["+"];
   byId("zoom-out").onclick = actions["-"];
   byId("fit").onclick = actions[0];
+  byId("tidy").onclick = () => tidy(app);
+  byId("save").onclick = () =>
+    savePicture(stage.scene, byId("title").textContent, byId("caption").textContent);
   stage.canvas.onkeydown = (event) => {
     if (event.ctrlKey || event.metaKey || !(event.key in ARROWS || event.key in actions)) return;
     event.preventDefault();
@@ -31,6 +40,44 @@ export function listenToGestures(app) {
     stage.look((camera) => camera.zoom(Math.exp(-turn / 600), [event.offsetX, event.offsetY]));
   };
   listenToPointers(app);
+  const search = nameBox(
+    FIND,
+    () => app.shown.view,
+    (text) => !text || find(app, text),
+  );
+  fill(byId("search"), search.element);
+}
+
+/** Shift one node. */
+function move(app, row, [across, down]) {
+  const { key, x, y } = app.stage.scene.boxes;
+  const place = [x[row] + across, y[row] + down].map((value) => Math.round(10 * value) / 10);
+  app.stage.hold();
+  app.show(withPlaces(app.state, key, { [row]: place }));
+}
+
+/** Close the gaps that a filter has left. */
+function tidy(app) {
+  const { view, nodes, edges, rows, boxes } = app.stage.scene;
+  const { x, y } = arrange(view, nodes, edges);
+  const places = Object.fromEntries(rows.map((row) => [row, [x[row], y[row]]]));
+  app.stage.release();
+  app.change(withPlaces(app.state, boxes.key, places));
+}
+
+/** Go to a node, and show its edges if the filter hides it. Tell whether there is one. */
+function find(app, text) {
+  const { view, nodes } = app.shown;
+  const begins = (row) => view.nodes.label[row].toLowerCase().startsWith(text.toLowerCase());
+  const rows = [nodesCalled(view, text), [...nodes.keys()].filter(begins)].find(
+    (its) => its.length,
+  );
+  if (!rows) return false;
+  const row = rows.find((k) => nodes[k]) ?? rows[0];
+  if (!nodes[row]) app.around(view.nodes.label[row]);
+  app.select({ kind: "node", row });
+  app.stage.look((camera) => camera.visit(pointsOf(app.stage.scene, app.selection)[0], view.font));
+  return true;
 }
 
 function pressArrow(app, [across, down], isShifted) {
@@ -38,7 +85,7 @@ function pressArrow(app, [across, down], isShifted) {
   if (!isShifted || selection?.kind !== "node") {
     return stage.look((camera) => camera.pan(-KEY_STEP * across, -KEY_STEP * down));
   }
-  app.move(selection.row, [NUDGE * across, NUDGE * down]);
+  move(app, selection.row, [NUDGE * across, NUDGE * down]);
   app.announce();
 }
 
@@ -48,7 +95,7 @@ function step(app, way) {
   const order = rows.filter((row) => boxes.label[row]);
   order.sort((a, b) => boxes.y[a] - boxes.y[b] || boxes.x[a] - boxes.x[b]);
   const now = app.selection?.kind === "node" ? order.indexOf(app.selection.row) : -(way > 0);
-  if (order.length) app.select({ kind: "node", row: order.at((now + way) % order.length) });
+  if (order.length) app.select({ kind: "node", row: neighbour(order, now, way) });
 }
 
 function listenToPointers(app) {
@@ -76,7 +123,8 @@ function listenToPointers(app) {
       const factor = distance(now, other) / (distance(before, other) || 1);
       stage.look(() => camera.zoom(factor, towards(now, other, 0.5)));
     } else if (held?.kind === "node") {
-      app.move(
+      move(
+        app,
         held.row,
         shift.map((length) => length / camera.scale),
       );

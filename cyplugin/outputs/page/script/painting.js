@@ -95,11 +95,9 @@ export function paintParts(context, parts, scale, fills) {
 
 function paintHalo(context, { boxes, courses }, { kind, row }) {
   if (kind === "edge") return stroke(context, courses.get(row), HALO, 12, []);
-  const [width, height] = [boxes.width[row] + 12, boxes.height[row] + 12];
-  context.fillStyle = HALO;
-  context.beginPath();
-  context.roundRect(boxes.x[row] - width / 2, boxes.y[row] - height / 2, width, height, 9);
-  context.fill();
+  const [width, height] = [boxes.width[row], boxes.height[row]];
+  setPen(context, HALO, 12, []);
+  context.strokeRect(boxes.x[row] - width / 2, boxes.y[row] - height / 2, width, height);
 }
 
 function paintText(context, { text, x, y, font, colour, align, rotation }) {
@@ -128,8 +126,8 @@ function paintLine(context, points, pen, colour, scale) {
 
 /** Draw a head at the end of a course, and return what is left of that for the shaft. */
 function paintHead(context, points, head, { width, head_size: size }, colour) {
-  const base = shortened(points, Math.max(6, head.shaft_gap) * size).at(-1);
-  const tip = points.at(-1);
+  const base = shortened(points, Math.max(6, head.shaft_gap) * size).pop();
+  const tip = points[points.length - 1];
   const length = distance(base, tip) || 1;
   const [dx, dy] = [((tip[0] - base[0]) / length) * size, ((tip[1] - base[1]) / length) * size];
   const placed = (shape) =>
@@ -157,6 +155,6 @@ function setPen(context, colour, width, dashes) {
 }
 
 function traced(path, points) {
-  for (const point of points) path.lineTo(point[0], point[1]);
+  points.forEach(([x, y], k) => (k ? path.lineTo(x, y) : path.moveTo(x, y)));
   return path;
 }

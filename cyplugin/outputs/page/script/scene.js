@@ -1,8 +1,10 @@
 // The shown marks at their places, from the back to the front, and what lies under a point.
+//
+// A node is where CyFlux laid it out, or where it was arranged here, unless the user has moved it.
 
-import { touching } from "./filtering.js";
+import { arrange } from "./arranging.js";
+import { applyFilter, countsOf, touching } from "./filtering.js";
 import { distance, distanceToCourse, dragged, extentOf, holds, leaving } from "./geometry.js";
-import { isAtHome } from "./placing.js";
 
 const [MARGIN, LANE, WIDEST_LANE] = [22, 11, 12];
 const LOOP = [
@@ -15,16 +17,21 @@ const LOOP = [
   [8, 0],
 ];
 
+/** List the marks of the nodes and edges that are shown, and of a drawing's decoration. */
+export function marksOf({ view, nodes, edges }) {
+  const isShown = new Uint8Array(view.edges.source.length);
+  for (const row of edges) isShown[row] = 1;
+  return view.marks.filter(({ node, edge }) =>
+    edge === undefined ? node === undefined || nodes[node] : isShown[edge],
+  );
+}
+
 export function sceneOf(shown, places) {
   const { view, nodes, edges } = shown;
   const boxes = { ...view.nodes, ...places };
   const { source, target } = view.edges;
   const atHome = Array.from(nodes.keys(), (row) => isAtHome(view, places, row));
-  const isShown = new Uint8Array(source.length);
-  for (const row of edges) isShown[row] = 1;
-  const marks = view.marks.filter(({ node, edge }) =>
-    edge === undefined ? node === undefined || nodes[node] : isShown[edge],
-  );
+  const marks = marksOf(shown);
   const courses = new Map();
   let lanes;
   for (const { edge, points } of marks.filter((mark) => mark.edge !== undefined)) {
@@ -40,7 +47,7 @@ export function sceneOf(shown, places) {
 
 /** Return the named node at a point, else the nearest edge within `reach`, else null. */
 export function elementAt({ view, boxes, rows, courses }, point, reach) {
-  const node = rows.findLast((row) => view.nodes.label[row] && holds(boxes, row, point));
+  const node = rows.filter((row) => view.nodes.label[row] && holds(boxes, row, point)).pop();
   if (node !== undefined) return { kind: "node", row: node };
   let found = null;
   for (const [row, points] of courses) {
@@ -104,4 +111,53 @@ function lanesOf(view, edges) {
     });
   }
   return lanes;
+}
+
+const REMEMBERED = 100;
+const arrangements = new Map();
+
+/** Return `x` and `y` by row, and a `key` that stays the same while only the user moves nodes. */
+export function placesOf(shown, state) {
+  const { key, x, y } = arrangementOf(shown, state.filter);
+  const places = { key, x: [...x], y: [...y] };
+  for (const [row, place] of Object.entries(state.moved[key] ?? {})) {
+    [places.x[row], places.y[row]] = place;
+  }
+  return places;
+}
+
+/** Tell whether a node is where its view has it, so that the routes to it still hold. */
+export function isAtHome({ nodes }, { x, y }, row) {
+  return nodes.placed[row] && x[row] === nodes.x[row] && y[row] === nodes.y[row];
+}
+
+/** List the shown nodes that are not at home, as `views/filters/state.py` takes them. */
+export function awayFromHome({ view, nodes }, places) {
+  const rows = [...nodes.keys()].filter((row) => nodes[row] && !isAtHome(view, places, row));
+  return Object.fromEntries(rows.map((row) => [row, [places.x[row], places.y[row]]]));
+}
+
+function arrangementOf({ view, condition }, filter) {
+  const own = { key: String(view.place), x: view.nodes.x, y: view.nodes.y };
+  if (!view.nodes.stays.includes(0)) return own;
+  const wider = widened(view, condition, filter);
+  const key = `${view.place} ${JSON.stringify(Object.entries(wider).sort())}`;
+  if (!arrangements.has(key)) {
+    const { nodes, edges } = applyFilter(view, wider);
+    const fits = nodes.every((isShown, row) => !isShown || view.nodes.placed[row]);
+    if (arrangements.size > REMEMBERED) arrangements.clear();
+    arrangements.set(key, fits && !filter.gene ? own : { key, ...arrange(view, nodes, edges) });
+  }
+  return arrangements.get(key);
+}
+
+/** Widen a filter to a whole picture, within which asking for fewer edges moves nothing. */
+function widened(view, condition, filter) {
+  if (filter.gene) return { gene: filter.gene };
+  const wider = { ...filter, condition: condition.name };
+  if (!view.ends) return wider;
+  for (const [side, count] of countsOf(view, condition, filter)) {
+    wider[side === "highest" ? "top" : "bottom"] = Math.max(count, condition.opening[side]);
+  }
+  return wider;
 }

@@ -1,7 +1,9 @@
-// The tabs, and those of them that never change.
+// The tabs: tables of what is shown and of the result, charts, the summary and the methods.
 
-import { button, byId, el, fill } from "./dom.js";
-import { capitalised } from "./wording.js";
+import { columnsIn, edgeName, linkTo } from "./details.js";
+import { button, byId, el, fill, neighbour, table } from "./dom.js";
+import { marksOf } from "./scene.js";
+import { capitalised, counted, grouped, written } from "./wording.js";
 
 const tabs = () => [...document.querySelectorAll("[role=tab]:not([hidden])")];
 
@@ -19,13 +21,14 @@ export function buildTabs(report, onOpen) {
   fill(byId("charts"), Object.entries(report.charts).map(chart));
   byId("charts-tab").hidden = !byId("charts").children.length;
   byId("picture-tab").hidden = !report.views.length;
+  document.body.classList.toggle("no-picture", !report.views.length);
   byId("summary-tab").hidden = !report.summary.length;
   byId("methods-tab").hidden = !report.methods;
   for (const tab of tabs()) {
     tab.onclick = () => onOpen(tab.getAttribute("aria-controls"));
     tab.onkeydown = ({ key }) => {
       const way = { ArrowLeft: -1, ArrowRight: 1 }[key];
-      const next = way && tabs().at((tabs().indexOf(tab) + way) % tabs().length);
+      const next = way && neighbour(tabs(), tabs().indexOf(tab), way);
       next?.focus();
       next?.click();
     };
@@ -41,4 +44,99 @@ export function openTab(name) {
     Object.assign(tab, { ariaSelected: isOpen, tabIndex: isOpen ? 0 : -1 });
     byId(tab.getAttribute("aria-controls")).hidden = !isOpen;
   }
+}
+
+const ROWS_AT_ONCE = 200;
+
+export class Tables {
+  place = 0;
+  order = null;
+  most = ROWS_AT_ONCE;
+
+  constructor(app) {
+    this.app = app;
+    byId("table-search").oninput = () => this.show();
+    byId("table-more").onclick = () => {
+      this.most += 5 * ROWS_AT_ONCE;
+      this.show();
+    };
+    const shown = app.report.views.length ? ["Edges shown", "Nodes shown"] : [];
+    this.place = app.report.tables.length ? shown.length : 0;
+    const names = [...shown, ...app.report.tables.map(({ name }) => name)];
+    fill(
+      byId("table-names"),
+      names.map((name, place) => button(name, () => this.choose(place))),
+    );
+  }
+
+  show() {
+    const { report, shown } = this.app;
+    const own = shown ? [ofShown(shown, "edge"), ofShown(shown, "node")] : [];
+    const { columns, rows, total, file, kind } = [...own, ...report.tables][this.place];
+    const wanted = searchable(byId("table-search").value.trim());
+    const holds = (cell) => cell !== null && searchable(written(cell)).includes(wanted);
+    const found = rows.filter((row) => !wanted || row.some(holds));
+    if (this.order) found.sort(comparing(...this.order));
+
+    const linked = (row) =>
+      kind ? [linkTo(this.app, kind, row.place, row[0]), ...row.slice(1)] : row;
+    const headings = columns.map((name, k) =>
+      button(name, () => this.sort(k), { className: "sort" }),
+    );
+    const made = table(headings, found.slice(0, this.most).map(linked), written);
+    const [column, way] = this.order ?? [];
+    made.tHead.rows[0].cells[column]?.setAttribute(
+      "aria-sort",
+      way > 0 ? "ascending" : "descending",
+    );
+    fill(byId("table"), made);
+    const cut =
+      total > rows.length
+        ? `, of the first ${grouped(rows.length)}; ${file} has ${grouped(total)}`
+        : "";
+    byId("table-count").textContent = counted(found.length, "row") + cut;
+    byId("table-more").hidden = found.length <= this.most;
+    [...byId("table-names").children].forEach((its, k) => (its.ariaPressed = k === this.place));
+    return headings;
+  }
+
+  choose(place) {
+    [this.place, this.order, this.most] = [place, null, ROWS_AT_ONCE];
+    this.show();
+  }
+
+  sort(column) {
+    this.order = [column, this.order?.[0] === column ? -this.order[1] : 1];
+    this.show()[column].focus();
+  }
+}
+
+const searchable = (text) => text.toLowerCase().replaceAll("−", "-");
+
+/** Order rows by a column, with the empty cells last. */
+const comparing = (k, way) => (a, b) =>
+  (a[k] === null) - (b[k] === null) || way * ((a[k] > b[k]) - (a[k] < b[k]));
+
+function ofShown(shown, kind) {
+  const { view, condition, edges } = shown;
+  const drawn = new Set(marksOf(shown).map((mark) => mark[kind]));
+  const places = (kind === "edge" ? edges : [...drawn].filter((k) => view.nodes.label[k])).filter(
+    (k) => drawn.has(k),
+  );
+  const changing = columnsIn(view, kind, condition.name);
+  const known = [...changing, ...view[`${kind}s`].facts].filter(({ cells }) =>
+    places.some((k) => cells[k] !== null),
+  );
+  const heading = (its) =>
+    changing.includes(its) && view.conditions.length > 1
+      ? `${its.label}, ${condition.title}`
+      : its.label;
+  const nameOf = (k) => (kind === "edge" ? edgeName(view, k) : view.nodes.label[k]);
+  const rowOf = (place) =>
+    Object.assign([nameOf(place), ...known.map(({ cells }) => cells[place])], { place });
+  return {
+    kind,
+    columns: [kind === "edge" ? "Edge" : "Node", ...known.map(heading)],
+    rows: places.map(rowOf),
+  };
 }

@@ -1,7 +1,9 @@
 // Kinds of control. Each is an `element` and a `show(value)`, and keeps no value of its own.
 
-import { el, onEntered } from "./dom.js";
+import { button, el, fill } from "./dom.js";
 import { clamped } from "./geometry.js";
+
+const MOST_SUGGESTIONS = 500;
 
 /** `about` has a `label` and a `help`. `choices` are pairs of a value and its words. */
 export function menu(about, choices, choose) {
@@ -45,7 +47,7 @@ export function slider(about, most, choose) {
     typed,
   );
   const show = ({ value, isExact }) => {
-    range.value = stops.findLastIndex((stop) => stop <= value);
+    range.value = stops.filter((stop) => stop <= value).length - 1;
     range.ariaValueText = value;
     number.show(isExact ? value : null);
   };
@@ -55,7 +57,7 @@ export function slider(about, most, choose) {
 /** A number that may be left empty, which is null. */
 export function optionalNumber(about, bounds, choose) {
   const { element, show } = numberBox(about.label, { placeholder: "any", ...bounds }, choose);
-  return { element: field(about, element), show };
+  return { element: Object.assign(field(about, element), { className: "field half" }), show };
 }
 
 export function tick(about, choose) {
@@ -64,22 +66,53 @@ export function tick(about, choose) {
   return { element, show: (value) => (box.checked = Boolean(value)) };
 }
 
-/** Text with suggestions. `choose` tells whether it knows the text. */
-export function nameBox(about, list, choose) {
-  const box = el("input", { type: "search", list, placeholder: "all", "aria-label": about.label });
+/**
+ * A box for a node's name, with a list of suggestions to click. Cytoscape's pane has no `datalist`.
+ * `currentView` returns the view whose nodes are offered, and `choose` tells whether it knows a name.
+ */
+export function nameBox(about, currentView, choose) {
+  const { label, placeholder } = about;
+  const box = el("input", {
+    type: "search",
+    placeholder,
+    autocomplete: "off",
+    "aria-label": label,
+  });
   const problem = el("span", { className: "problem", role: "alert" });
-  const take = () => (problem.textContent = choose(box.value.trim()) ? "" : "No such node here.");
-  onEntered(box, take);
+  const list = el("div", { className: "suggestions", hidden: true });
+  const take = (text) => {
+    [box.value, list.hidden] = [text, true];
+    problem.textContent = choose(text) ? "" : "No such node in this view.";
+  };
+  const suggest = () => {
+    const typed = box.value.trim().toLowerCase();
+    const names = [...new Set(currentView().nodes.label)].filter((name) =>
+      name.toLowerCase().includes(typed),
+    );
+    const offered = names.filter(Boolean).sort().slice(0, MOST_SUGGESTIONS);
+    fill(
+      list,
+      offered.map((name) => button(name, () => take(name), { tabIndex: -1 })),
+    );
+    list.hidden = !offered.length;
+  };
+  box.onclick = suggest;
+  box.oninput = () => (box.value ? suggest() : take(""));
+  box.onkeydown = ({ key }) => {
+    if (key === "Enter") take(box.value.trim());
+  };
+  box.onblur = () => (list.hidden = true);
+  list.onmousedown = (event) => event.preventDefault(); // or the box would lose the focus first
   const show = (value) => {
     box.value = value ?? "";
     problem.textContent = "";
   };
-  return { element: field(about, box, problem), show };
+  return { element: field(about, el("div", { className: "naming" }, box, list), problem), show };
 }
 
 function numberBox(name, properties, choose) {
   const box = el("input", { type: "number", "aria-label": name, ...properties });
-  box.onchange = () => box.reportValidity() && choose(box.value === "" ? null : box.valueAsNumber);
+  box.onchange = () => box.checkValidity() && choose(box.value === "" ? null : Number(box.value));
   return { element: box, show: (value) => (box.value = value ?? "") };
 }
 

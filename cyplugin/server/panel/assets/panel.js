@@ -8,6 +8,7 @@
   const shown = new WeakMap(); // the state of each viewer that has started
   let isSaving = false;
   let hasStopped = false;
+  document.documentElement.classList.toggle("pane", navigator.userAgent.includes("CyBrowser"));
 
   // One request at a time, so that an older state never lands on a newer one.
   async function save() {
