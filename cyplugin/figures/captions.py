@@ -6,14 +6,11 @@ from functools import cached_property
 from matplotlib.figure import Figure
 
 from cyplugin.base.wording import counted
-from cyplugin.figures.canvas import write
-from cyplugin.figures.drawing import SMALLEST_LABEL
-from cyplugin.figures.legend import Spread, draw_spread, side_by_side
-from cyplugin.inputs.values.sites import site_of
-from cyplugin.model.drawing import Label
-from cyplugin.model.drawing.lettering import wrapped
+from cyplugin.figures.canvas import SMALLEST_LABEL, Spread, draw_spread, side_by_side, write
+from cyplugin.model.drawing import Label, wrapped
+from cyplugin.model.sites import modification_in
 from cyplugin.views.legend import sections
-from cyplugin.views.pictures.stripes import striped_conditions, stripes
+from cyplugin.views.stripes import striped_conditions, stripes
 from cyplugin.views.view import View
 
 _TITLE, _SUBTITLE, _LEADING, _GAP = 9.0, 6.5, 1.3, 5.0
@@ -100,7 +97,7 @@ def _stripe_note(panels: list[View]) -> str:
     """Name the sites and antibodies behind the stripes, or say where they are named."""
     named = {
         str(view.nodes["label"].iat[row]).partition(" ")[0]: [
-            site_of(s.name) or s.name for s in its
+            modification_in(s.name) or s.name for s in its
         ]
         for view in panels
         if not striped_conditions(view)

@@ -6,14 +6,12 @@ from typing import Unpack
 
 import pandas as pd
 
-from cyplugin.analyses.common.enrichment import with_enrichment
+from cyplugin.analyses.common.enrichment import Groups, with_enrichment
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scoring import conditions_of, edge_table, score_network, summary_of
-from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare import CLUSTERS, COMPARE, CONTRAST
-from cyplugin.analyses.compare.clusters import Clustering, cluster_edges
+from cyplugin.analyses.compare.clusters import ClusterFacts, Clustering, cluster_edges
 from cyplugin.analyses.compare.contrast import COLUMN, Contrast
-from cyplugin.analyses.compare.facts import ClusterFacts
 from cyplugin.analyses.flux import FLUX
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
@@ -21,11 +19,11 @@ from cyplugin.base.options.methods import RESTART, SEED, TOP
 from cyplugin.base.options.tables import COLUMNS
 from cyplugin.base.wording import say
 from cyplugin.inputs.files import Source
-from cyplugin.inputs.gmt import read_gmt
+from cyplugin.inputs.gene_sets import read_gmt
 from cyplugin.inputs.networks.reading import NetworkLike
-from cyplugin.inputs.reading import Reading
-from cyplugin.inputs.tables.measurements import ValuesLike
-from cyplugin.model.condition import find_condition
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.readers import ValuesLike
+from cyplugin.model.experiment import find_condition
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.result import Result

@@ -10,24 +10,23 @@ import numpy as np
 import pandas as pd
 from ndex2.cx2 import CX2Network
 
+from cyplugin.inputs.drawings.cx2 import Document, aspects_of
 from cyplugin.model.cells import text
-from cyplugin.model.cx2 import Document, aspects_of
 from cyplugin.model.drawing import Drawing
 from cyplugin.outputs.cx2.annotations import annotations, of_legend, of_marks
 from cyplugin.outputs.cx2.colours import colour_columns
 from cyplugin.outputs.cx2.drawing import decoration, edge_looks, handles, node_looks, with_defaults
 from cyplugin.outputs.cx2.style import editor_properties, visual_properties
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.filters.sliders import EDGE_TAG, slider_columns
-from cyplugin.views.pictures.courses import bends
-from cyplugin.views.pictures.looks import fitted_style, styled_edges
-from cyplugin.views.pictures.primitives import extent
-from cyplugin.views.stored import PARKED, describe
+from cyplugin.views.picture import bends
+from cyplugin.views.primitives import extent
+from cyplugin.views.storage import EDGE_TAG, PARKED, describe, slider_columns
 from cyplugin.views.style import Mapping as StyleMapping
 from cyplugin.views.style import Property, Style
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import fitted_style, styled_edges
 from engine.base import Floats
-from engine.layout.boxes import bounds
+from engine.layout.geometry import bounds
 
 DRAWING = "cyfluxDrawing"
 """The aspect from which a painted drawing comes back exactly. Cytoscape does not read it."""

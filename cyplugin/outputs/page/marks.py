@@ -12,12 +12,10 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark
-from cyplugin.views.legend import sections
-from cyplugin.views.legend.sheet import Legend
-from cyplugin.views.pictures import marks
-from cyplugin.views.pictures.looks import NodeLook, edge_colours, node_looks
-from cyplugin.views.pictures.picture import dressed, picture
-from cyplugin.views.pictures.primitives import Path, Primitive, extent, lettering, primitives
+from cyplugin.views.legend import Legend, sections
+from cyplugin.views.picture import dressed, picture
+from cyplugin.views.primitives import Path, Primitive, dashes, extent, head, lettering, primitives
+from cyplugin.views.visual_properties import NodeLook, edge_colours, node_looks
 from cyplugin.views.view import View
 from engine.base import Bools, Floats
 
@@ -69,11 +67,11 @@ class Pen(NamedTuple):
     def as_data(self) -> dict[str, Any]:
         """Describe it."""
         is_double = self.style == "double"
-        dashes = () if is_double else marks.dashes(self.style)
+        pattern = () if is_double else dashes(self.style)
         return {
             "width": self.thickness * (3 if is_double else 1),
             "is_double": is_double,
-            "dashes": [length * max(self.thickness, 1) for length in dashes],
+            "dashes": [length * max(self.thickness, 1) for length in pattern],
             "start": _head(self.start),
             "end": _head(self.end),
             "head_size": self.head_size,
@@ -83,14 +81,14 @@ class Pen(NamedTuple):
 def _head(shape: str) -> dict[str, Any] | None:
     if shape == "none":
         return None
-    head = marks.head(shape)
-    wires = [*head.wires, (*head.corners, *head.corners[:1])] if head.is_open else head.wires
+    tip = head(shape)
+    wires = [*tip.wires, (*tip.corners, *tip.corners[:1])] if tip.is_open else tip.wires
     return {
-        "corners": points(corner - head.clearance for corner in head.corners),
-        "wires": [points(point - head.clearance for point in wire) for wire in wires],
-        "is_open": head.is_open,
-        "shaft_gap": head.shaft_gap,
-        "clearance": head.clearance,
+        "corners": points(corner - tip.clearance for corner in tip.corners),
+        "wires": [points(point - tip.clearance for point in wire) for wire in wires],
+        "is_open": tip.is_open,
+        "shaft_gap": tip.shaft_gap,
+        "clearance": tip.clearance,
     }
 
 

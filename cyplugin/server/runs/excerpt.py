@@ -15,14 +15,13 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.delivery import Format
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.model.condition import Quantity
+from cyplugin.model.experiment import Quantity
 from cyplugin.outputs.folder.contents import named_views, writers_of
 from cyplugin.outputs.folder.reading import read_record, read_results
 from cyplugin.outputs.folder.writing import write_folder
 from cyplugin.outputs.page.report import Report, report_of
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.filters.shown import Shown
-from cyplugin.views.filters.state import shown_in
+from cyplugin.views.filters import Shown, shown_in
 from cyplugin.views.view import View
 
 _FOR_THE_STYLE = [

@@ -1,0 +1,142 @@
+"""Tests of gene sets: pathways ranked by how their genes change, and over-representation."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import scipy
+
+from engine.base import Floats, Ints, Matrix
+from engine.statistics.multiple_testing import false_discovery_rates
+
+LEAST_GENES = 5
+CORRELATION = 0.01
+"""What is allowed for between any two genes of a pathway: CAMERA's default."""
+
+_UNSEEN = 0.5
+"""Added to each set's total overlap, so that one that no run met has a mean above 0."""
+_POISSON = 1 + 1e-6
+"""The least variance over mean. At 1 the negative binomial is the Poisson distribution."""
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """Arrays with a row for each condition and a column for each pathway. NaN is not tested."""
+
+    score: Floats
+    """How much more its genes change than others, as a z value."""
+    p: Floats
+    fdr: Floats
+
+
+def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_fdr: Floats) -> Ranking:
+    """Test pathways by genes (`members`), whose measurements are genes by rows (`rows_of`).
+
+    `size` is how much each row changed in each condition, or NaN. A condition whose `row_fdr` is
+    all NaN has only the test against other genes.
+    """
+    score = np.array([_against_others(members, rows_of, row) for row in size])
+    rows_in = (members @ rows_of).tocsr()
+    changing = np.array([_simes(rows_in, _p_values(row)) for row in row_fdr])
+    p = np.maximum(scipy.special.ndtr(-score), changing)
+    return Ranking(score, p, false_discovery_rates(p))
+
+
+def _against_others(members: Matrix, rows_of: Matrix, size: Floats) -> Floats:
+    """Sum the genes' normal scores. A gene gains nothing from having many probes or sites."""
+    rows = rows_of @ (~np.isnan(size)).astype(float)
+    with np.errstate(invalid="ignore", divide="ignore"):
+        genes = _normal_scores(rows_of @ np.nan_to_num(_normal_scores(size)) / np.sqrt(rows))
+        count = members @ (rows > 0).astype(float)
+        others = np.count_nonzero(rows) - count
+        variance = count * others / (count + others - 1) * (1 + (count - 1) * CORRELATION)
+        score = members @ np.nan_to_num(genes) / np.sqrt(variance)
+    return np.where((count >= LEAST_GENES) & (others > 0), score, np.nan)
+
+
+def _normal_scores(values: Floats) -> Floats:
+    """Replace values by the normal quantiles of their ranks. Ties share the mean of theirs."""
+    known = ~np.isnan(values)
+    _, tie, counts = np.unique(values[known], return_inverse=True, return_counts=True)
+    quantiles = scipy.special.ndtri((np.arange(len(tie)) + 0.5) / max(len(tie), 1))
+    scores = np.full(len(values), np.nan)
+    scores[known] = (np.bincount(np.sort(tie), quantiles) / counts)[tie]
+    return scores
+
+
+def _p_values(fdr: Floats) -> Floats:
+    """Undo Benjamini and Hochberg's adjustment, to the largest p-values that it could come from.
+
+    >>> _p_values(np.array([0.03, np.nan, 0.04, 0.04]))
+    array([0.01,  nan, 0.04, 0.04])
+    """
+    tested = np.sort(fdr[~np.isnan(fdr)])
+    return np.asarray(fdr * np.searchsorted(tested, fdr, "right") / max(len(tested), 1))
+
+
+def _simes(rows_in: Matrix, p: Floats) -> Floats:
+    """Test that no row of a pathway changes: the least p m / i, for the i-th smallest of m."""
+    if np.isnan(p).all():
+        return np.zeros(rows_in.shape[0])
+    order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
+    ranked = rows_in[:, order].sorted_indices()
+    counts = np.diff(ranked.indptr)
+    pathway = np.repeat(np.arange(len(counts)), counts)
+    place = np.arange(len(pathway)) - ranked.indptr[pathway] + 1
+    least = np.ones(len(counts))
+    np.minimum.at(least, pathway, p[order][ranked.indices] * counts[pathway] / place)
+    return least
+
+
+@dataclass(frozen=True)
+class Overlaps:
+    """Arrays with a row for each group of the real run, and a column for each set."""
+
+    overlap: Ints
+    expected: Floats
+    p: Floats
+    fdr: Floats
+
+
+def over_representation(membership: Matrix, runs: Sequence[Matrix], kind: Ints) -> Overlaps:
+    """Test each set in each group of the first run. The other runs are shuffled ones.
+
+    `membership` is genes by sets, and a run is groups by genes. Groups of one `kind`, such as a
+    run's clusters, have no counterparts in particular in another run, and so share their null.
+
+    >>> genes = Matrix(np.eye(20))
+    >>> found = over_representation(genes, [genes[[k]] for k in range(20)], np.array([0]))
+    >>> found.expected[0, :2], found.p[0, :2].round(2), found.fdr[0, :2]
+    (array([0.075, 0.075]), array([0.07, 1.  ]), array([1., 1.]))
+    """
+
+    def overlaps() -> Iterator[Floats]:
+        return ((run @ membership).toarray() for run in runs)  # all at once could fill the memory
+
+    alike = (kind[:, None] == kind) * 1.0
+    sizes = np.array([run.sum(axis=1) for run in runs])[:, :, None]
+    rate = (alike @ sum(overlaps()) + _UNSEEN) / (alike @ sizes.sum(axis=0)).clip(1)
+    squares = sum(
+        (overlap - rate * size) ** 2 / (rate * size.clip(1))
+        for overlap, size in zip(overlaps(), sizes, strict=True)
+    )
+    dispersion = (alike @ squares / (alike @ (sizes > 0).sum(axis=0)).clip(1)).clip(_POISSON)
+
+    tails = (_tail(o, rate * size, dispersion) for o, size in zip(overlaps(), sizes, strict=True))
+    p = next(tails)
+    as_small = _at_most(p, p) + sum(_at_most(tail, p) for tail in tails)
+    fdr = false_discovery_rates(as_small.reshape(1, -1) / (len(runs) * p.size)).reshape(p.shape)
+    return Overlaps(next(overlaps()).astype(np.intp), rate * sizes[0], p, np.maximum(fdr, p))
+
+
+def _tail(count: Floats, mean: Floats, dispersion: Floats) -> Floats:
+    """Return the negative binomial chance of at least `count`, if variance is dispersion * mean."""
+    tail, some = np.ones(count.shape), count > 0
+    excess = dispersion[some] - 1
+    tail[some] = scipy.special.betainc(count[some], mean[some] / excess, excess / (excess + 1))
+    return tail
+
+
+def _at_most(numbers: Floats, limits: Floats) -> Ints:
+    """Count the numbers that are at most each limit."""
+    return np.searchsorted(np.sort(numbers, axis=None), limits, side="right")
