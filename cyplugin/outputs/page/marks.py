@@ -15,8 +15,8 @@ from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark
 from cyplugin.views.legend import Legend, sections
 from cyplugin.views.picture import dressed, picture
 from cyplugin.views.primitives import Path, Primitive, dashes, extent, head, lettering, primitives
-from cyplugin.views.visual_properties import NodeLook, edge_colours, node_looks
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import NodeLook, edge_colours, node_looks
 from engine.base import Bools, Floats
 
 _FAMILIES = {

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from cyplugin.model.cells import text
-from cyplugin.model.condition import Quantity
+from cyplugin.model.experiment import Quantity
 from cyplugin.outputs.page.columns import plain
 from cyplugin.views.view import View
 
