@@ -27,7 +27,7 @@ from cyplugin.model.condition import find_condition
 from cyplugin.model.drawing import Drawing, Label
 from cyplugin.model.drawing.lettering import shrunk
 from cyplugin.views import style
-from cyplugin.views.captions import in_words
+from cyplugin.views.captions import filter_in_words
 from cyplugin.views.filters import Filter, apply
 from cyplugin.views.picture import picture
 from cyplugin.views.primitives import extent
@@ -197,7 +197,7 @@ def _panel(view: View, wanted: Filter) -> View:
         panel = shown.as_view()
     else:
         panel = replace(shown.as_view(view.positions), placed=None)
-    return replace(panel, caption=[*panel.caption, *in_words(wanted)])
+    return replace(panel, caption=[*panel.caption, *filter_in_words(wanted)])
 
 
 def _readable(grid: Grid, *, tidy: bool) -> Grid:

@@ -1,12 +1,18 @@
-"""The title and caption that are true of a filtered view."""
+"""Titles and captions that are true of what a view shows.
+
+`outputs/page/script/captions.js` does the same in the browser, and a test holds it to this.
+"""
 
 from collections.abc import Mapping
-from typing import Any, get_args
+from typing import Any
+
+import numpy as np
 
 from cyplugin.base.options import Option, filters
 from cyplugin.base.wording import counted
+from cyplugin.model.condition import Condition
 from cyplugin.views.view import Side, View
-from engine.base import Bools
+from engine.base import Bools, Floats
 
 _CRITERIA: tuple[tuple[Option[Any], str], ...] = (
     (filters.RANK, "rank up to {:g}"),
@@ -19,30 +25,51 @@ _CRITERIA: tuple[tuple[Option[Any], str], ...] = (
 )
 
 
-def title_of(view: View, sides: Mapping[Side, int]) -> str:
-    """Name the end of the ranking that is shown."""
-    if view.ends is None:
-        return view.title
-    shown = f"{next(iter(sides)).capitalize()} flux" if len(sides) == 1 else "Flux"
-    return f"{shown}: {view.ends.network}"
+def title_of(view: View, counts: Mapping[Side, int]) -> str:
+    """Return the view's title while it shows `counts` of its highest and lowest edges."""
+    return view.titles.get(next(iter(counts)) if len(counts) == 1 else "both", view.title)
 
 
 def titles(view: View) -> set[str]:
-    """List every title that a filter can give a view."""
-    return {title_of(view, sides) for sides in ({}, *({side: 1} for side in get_args(Side)))}
+    """Return every title that a filter can give a view."""
+    return {view.title, *view.titles.values()}
 
 
-def of_extremes(view: View, sides: Mapping[Side, int], ranked: int) -> list[str]:
-    """Caption the highest or lowest of the `ranked` edges that a view holds."""
-    taken = " and ".join(f"the {count:,} {side}" for side, count in sides.items())
-    whole = counted(view.ends.total if view.ends else ranked, "edge")
-    whose = "" if view.ends else "the view's "
+def flux_titles(network: str) -> dict[str, str]:
+    """Return the `titles` of a view that holds a network's highest and lowest edges."""
+    words = {"highest": "Highest flux", "lowest": "Lowest flux", "both": "Flux"}
+    return {side: f"{title}: {network}" for side, title in words.items()}
+
+
+def extremes_caption(view: View, counts: Mapping[Side, int]) -> list[str]:
+    """Caption `counts` of the highest and lowest edges, out of the result's or else the view's."""
+    taken = " and ".join(f"the {count:,} {side}" for side, count in counts.items())
+    whole = counted(view.total or len(view.edges_by_flux("highest")), "edge")
+    whose = "" if view.total else "the view's "
     condition = f" in {view.colouring.title}" if view.colouring and view.conditions[1:] else ""
     return [f"{taken} of {whose}{whole}{condition}"]
 
 
-def of_filtered(view: View, edges: Bools, centre: Bools | None, *, narrowed: bool) -> list[str]:
-    """Count the edges, and admit it if the view lacks some of those around a `centre`."""
+def links_caption(edges: Bools, rank: Floats, condition: Condition | None) -> str:
+    """Caption the first links of a response map.
+
+    `edges` marks those that are shown, and `rank` is NaN for any that is no link in this
+    condition. The highest rank is taken as their number. `condition` is None if it is the only one.
+    """
+    count, total = int(np.isfinite(rank[edges]).sum()), int(np.nanmax(rank, initial=0))
+    links = counted(total, "link") if total else "no link"
+    some = f"the first {count:,} of " * (count < total)
+    return f"{some}{links} between changes" + (f" in {condition.title}" if condition else "")
+
+
+def filtered_caption(
+    view: View, edges: Bools, centre: Bools | None, *, narrowed: bool
+) -> list[str]:
+    """Caption the `edges` that pass a filter.
+
+    `centre` marks the nodes of the gene that was asked for, and the caption admits it if the view
+    lacks some of their edges. `narrowed` says whether anything else was asked for.
+    """
     count, filtered = counted(int(edges.sum()), "edge"), " after filtering" * narrowed
     if centre is None:
         return [count + filtered]
@@ -54,10 +81,10 @@ def of_filtered(view: View, edges: Bools, centre: Bools | None, *, narrowed: boo
     return caption
 
 
-def in_words(wanted: Mapping[str, object]) -> list[str]:
-    """State the conditions of a filter that no caption does.
+def filter_in_words(wanted: Mapping[str, object]) -> list[str]:
+    """State those parts of a filter that no caption does.
 
-    >>> in_words({"max_fdr": 0.05, "types": ["binds"], "top": 5, "direct": "by-rank"})
+    >>> filter_in_words({"max_fdr": 0.05, "types": ["binds"], "top": 5, "direct": "by-rank"})
     ['FDR at most 0.05', 'type binds']
     """
     words = []

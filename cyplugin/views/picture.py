@@ -92,7 +92,7 @@ def bends(view: View, *, hidden: bool = False) -> dict[int, Bends]:
     """Route the shown edges. With `hidden`, also the first of those that a filter would reveal."""
     on = view.shown_nodes
     rows = np.flatnonzero(view.shown)
-    if hidden and view.ends is None:  # any other ranking is laid out anew
+    if hidden and not view.opening.counts:  # other extremes are laid out anew
         waiting = np.flatnonzero(~view.shown & on[view.pairs].all(axis=1))
         indirect = ~np.asarray(view.edges.get("direct", np.ones(len(view.edges))), dtype=bool)
         order = np.lexsort((view.edges["rank"].to_numpy(dtype=float)[waiting], indirect[waiting]))

@@ -1,83 +1,67 @@
-"""A view travels as columns. This writes the rest of it as text, and puts it together again."""
+"""A view as CX2 files and Cytoscape keep it: columns, and a description of the rest as JSON.
+
+Views that earlier releases stored are brought up to date here, in `_upgraded`, and nowhere else.
+"""
 
 import json
 from dataclasses import asdict, replace
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cyplugin.model.condition import Condition
+from cyplugin.views.captions import flux_titles, links_caption
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import from_cytoscape
-from cyplugin.views.view import Ends, View
+from cyplugin.views.view import PAINTED, Opening, View
 from engine.base import Floats, Ints
 
 PARKED = "parked"
 """The column that marks the nodes which wait outside the picture until a filter needs them."""
 
-_SWITCHES = ("direct", "first_view", "has_value", "no_correlation", "show_all_direct")
-
-
 OPENING_DETAIL = 50.0
 """Up to this `detail`, edges are those that the view opens on."""
+
 EDGE_TAG = "[CyFlux]"
-"""Ends the name of every edge in a view. The filter lets all other edges pass."""
+"""Ends the name of every edge in a view. The Filter panel's sliders let all other edges pass."""
+
+_FLAGS = ("direct", "first_view", "has_value", "no_correlation", "show_all_direct")
 
 
 def describe(view: View) -> str:
-    """Return what a view's tables do not say of it."""
+    """Return, as JSON, all of a view that is not in its columns, positions or drawing."""
     colours = view.colouring
     if colours:
         colours = replace(colours, medians={k: round(x, 9) for k, x in colours.medians.items()})
-    about = {"kind": view.kind, "title": view.title, "caption": view.caption}
-    ends = {"ends": asdict(view.ends)} if view.ends else {}
-    return json.dumps(about | {"colouring": colours and asdict(colours)} | ends)
+    openings = {
+        name: {"caption": opening.caption, "counts": opening.counts, "depth": opening.depth}
+        for name, opening in view.openings.items()
+    }
+    fields = ("kind", "title", "caption", "titles", "total", "is_painted")
+    about = {name: getattr(view, name) for name in fields}
+    return json.dumps(about | {"colouring": colours and asdict(colours), "openings": openings})
 
 
-def restore(
-    about: str, nodes: pd.DataFrame, edges: pd.DataFrame, pairs: Ints, positions: Floats
-) -> View:
-    """Rebuild a view from `describe`'s text and tables with columns in the namespace."""
-    facts = json.loads(about)
-    colours = facts["colouring"] and Colouring(**facts["colouring"])
-    edges = _ours(edges, ["first_view", "rank"])
-    nodes = _ours(nodes, [PARKED]).drop(columns=PARKED).assign(name=nodes["name"].fillna(""))
-    # A column with no cells at all does not survive a file.
-    conditions = colours.conditions if colours else []
-    nodes = _with(nodes, [condition.column("value") for condition in conditions])
-    edges = _with(edges, [condition.column("flux") for condition in conditions])
-    if colours and colours.edge_column not in edges:
-        edges[colours.edge_column] = np.nan
-    shown = edges.pop("first_view").to_numpy(dtype=bool)
-    kind, title, caption = facts["kind"], facts["title"], facts["caption"]
-    ends = Ends(**facts["ends"]) if "ends" in facts else None
-    return View(
-        kind, title, nodes, edges, pairs, shown, caption, colours, placed=positions, ends=ends
-    )
+def visibility_columns(view: View) -> pd.DataFrame:
+    """Return the edge columns that store what is shown, to go beside the view's own.
 
-
-def _ours(table: pd.DataFrame, required: list[str]) -> pd.DataFrame:
-    ours = table.drop(columns="name", errors="ignore").rename(columns=from_cytoscape)
-    ours = _with(ours, required)
-    gappy = [name for name, cells in ours.items() if cells.dtype == object and _is_flags(cells)]
-    ours = ours.astype(dict.fromkeys(gappy, "boolean"))  # or they would be saved again as text
-    for name in ours.columns.intersection(list(_SWITCHES)):
-        flags = ours[name].astype("boolean")
-        ours[name] = flags if name == "show_all_direct" else flags.fillna(False).astype(bool)
-    return ours
-
-
-def _with(table: pd.DataFrame, columns: list[str]) -> pd.DataFrame:
-    return table.reindex(columns=table.columns.union(columns, sort=False))
-
-
-def _is_flags(cells: pd.Series) -> bool:
-    return pd.api.types.infer_dtype(cells) == "boolean"
+    They are `first_view`, the sliders', and `opens_<condition>` and `rank_<condition>`.
+    """
+    columns: dict[str, Any] = {}
+    for name, opening in view.openings.items():
+        if opening.edges is not None:
+            columns[Condition(name).column("rank")] = opening.rank
+            columns[Condition(name).column("opens")] = opening.edges
+    table = pd.DataFrame(columns | {"first_view": view.shown}, view.edges.index)
+    return table.join(slider_columns(view))
 
 
 def slider_columns(view: View) -> pd.DataFrame:
-    """Return each edge's `detail`, `flux_percentile` and `show_all_direct`.
+    """Return `detail`, `flux_percentile` and `show_all_direct`, for Cytoscape's Filter panel.
 
-    Only the edges that the view opens on have a percentile, so that its slider reveals no others.
+    A filter there belongs to no network, so the numbers run from 0 to 100 in every view. Only shown
+    edges have a percentile, so that its slider reveals no others.
     """
     percentile = np.full(len(view.edges), 50.0)
     if view.colouring:
@@ -90,10 +74,94 @@ def slider_columns(view: View) -> pd.DataFrame:
 
 
 def _detail(view: View) -> Floats:
-    """Order edges by rank. Each step past the opening view multiplies their number alike."""
+    """Order edges by rank. Each step past the shown ones multiplies their number alike."""
     rank, shown = view.edges["rank"].fillna(np.inf).reset_index(drop=True), view.shown
-    opening, detail = max(1, int(shown.sum())), np.empty(len(rank))
-    detail[shown] = OPENING_DETAIL * (rank[shown].rank(method="min") - 1) / opening
-    growth = np.log1p(rank[~shown].rank(method="max") / opening)
+    count, detail = max(1, int(shown.sum())), np.empty(len(rank))
+    detail[shown] = OPENING_DETAIL * (rank[shown].rank(method="min") - 1) / count
+    growth = np.log1p(rank[~shown].rank(method="max") / count)
     detail[~shown] = OPENING_DETAIL + 1 + (99 - OPENING_DETAIL) * growth / growth.max()
     return detail
+
+
+def restore(
+    about: str, nodes: pd.DataFrame, edges: pd.DataFrame, pairs: Ints, positions: Floats
+) -> View:
+    """Rebuild a stored view, of this release or an earlier one.
+
+    Parameters
+    ----------
+    about
+        What `describe` wrote.
+    nodes, edges
+        Its tables, in any order of rows, with columns named as in Cytoscape.
+    pairs
+        The rows of `nodes` that each edge joins.
+    positions
+        Each node's x and y.
+    """
+    fields = json.loads(about)
+    colours = fields["colouring"] and Colouring(**fields["colouring"])
+    conditions = colours.conditions if colours else []
+    values, flux = ([c.column(name) for c in conditions] for name in ("value", "flux"))
+    nodes = _restored(nodes, [PARKED, *values]).assign(name=nodes["name"].fillna(""))
+    edges = _restored(
+        edges, ["first_view", "rank", *flux, *([colours.edge_column] if colours else [])]
+    )
+    masks = {condition: _pop_opening(edges, condition) for condition in conditions}
+    if "openings" not in fields:
+        fields = _upgraded(fields, masks)
+    openings = {
+        name: replace(masks[Condition(name)], **rest) for name, rest in fields["openings"].items()
+    }
+    return View(
+        **fields | {"colouring": colours, "openings": openings},
+        shown=edges.pop("first_view").to_numpy(dtype=bool),
+        nodes=nodes.drop(columns=PARKED),
+        edges=edges,
+        pairs=pairs,
+        placed=positions,
+    ).with_filter_columns()
+
+
+def _restored(table: pd.DataFrame, required: list[str]) -> pd.DataFrame:
+    """Undo what storage does to a table: it renames columns, and drops those with no cells."""
+    table = table.drop(columns="name", errors="ignore").rename(columns=from_cytoscape)
+    table = table.reindex(columns=table.columns.union(required, sort=False))
+    with_gaps = [
+        name
+        for name, cells in table.items()
+        if cells.dtype == object and pd.api.types.infer_dtype(cells) == "boolean"
+    ]
+    table = table.astype(dict.fromkeys(with_gaps, "boolean"))  # or they would be saved as text
+    for name in table.columns.intersection(list(_FLAGS)):
+        flags = table[name].astype("boolean")
+        table[name] = flags if name == "show_all_direct" else flags.fillna(False).astype(bool)
+    return table
+
+
+def _pop_opening(edges: pd.DataFrame, condition: Condition) -> Opening:
+    """Take a condition's opening edges and ranks out of a stored table, if it has them."""
+    opens, rank = condition.column("opens"), condition.column("rank")
+    if opens not in edges:
+        return Opening()
+    ranks = edges.pop(rank).to_numpy(dtype=float) if rank in edges else np.full(len(edges), np.nan)
+    return Opening(edges.pop(opens).to_numpy(dtype=bool), ranks)
+
+
+def _upgraded(about: dict[str, Any], masks: dict[Condition, Opening]) -> dict[str, Any]:
+    """Turn a description that a release up to 0.4.0 wrote into today's.
+
+    `masks` has the opening edges and ranks that the view's columns give for each condition.
+    """
+    openings: dict[str, Any] = {}
+    for condition, own in masks.items():
+        if own.edges is not None and own.rank is not None:
+            first = links_caption(own.edges, own.rank, condition if len(masks) > 1 else None)
+            openings[condition.name] = {"caption": [first, *about["caption"][1:]]}
+    if ends := about.pop("ends", None):
+        side, total = ends["side"], ends["total"]
+        count = min(ends["top"], (total + (side == "highest")) // 2)
+        for name, depth in ends["depths"].items():
+            openings[name] = {"counts": {side: min(count, depth)}, "depth": depth}
+        about |= {"titles": flux_titles(ends["network"]), "total": total}
+    return about | {"openings": openings, "is_painted": about["kind"].startswith(PAINTED)}

@@ -1,7 +1,7 @@
-"""One picture of a result: which nodes and edges, and the columns that the style reads."""
+"""The `View`: one picture of a result, and the rule for what of it is shown."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Literal, TypeVar
 from weakref import WeakKeyDictionary
@@ -11,6 +11,7 @@ import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.filters import CONDITION
+from cyplugin.model.cells import text
 from cyplugin.model.condition import Condition, find_condition
 from cyplugin.model.drawing import Drawing
 from cyplugin.views import style
@@ -21,45 +22,49 @@ from engine.layout import lay_out
 from engine.layout.boxes import spread, with_others_below
 
 Side = Literal["highest", "lowest"]
+"""An end of the order of edges by flux."""
 
-
-_MOST_FLOWING = 60
 PAINTED = "drawing"
-"""The kind of a view that paints a drawing. Several in one result are numbered."""
+"""The `kind` of a view that paints a drawing. Several in one result are numbered."""
 PAGE = np.array([1230.0, 1330.0])
 """How wide and high a view can be, for labels of 6 points on a journal's page."""
-_Found = TypeVar("_Found")
+
+_MOST_LAYERED_NODES = 60
+
+_T = TypeVar("_T")
 
 
-@dataclass(frozen=True)
-class Ends:
-    """Marks a view that holds both ends of every condition's ranking, and says how deep."""
+@dataclass(frozen=True, eq=False)
+class Opening:
+    """What a view shows in one condition until a filter says otherwise.
 
-    side: Side
-    """The end that it opens on."""
-    network: str
-    total: int
-    """How many edges were ranked."""
-    top: int
-    """How many it opens on, if the network has enough for both ends."""
-    depths: dict[str, int]
-    """For each condition, how many edges of either end it is sure to hold."""
+    The rule is the same for every view: start from `edges`, then keep `counts` of them from the
+    ends of their order by flux. A filter's `rank` replaces the first part, and its `top` and
+    `bottom` the second.
+    """
 
-    def opening(self, side: Side, condition: str) -> int:
-        """Count the edges to open on. A small network's are shared out between the ends.
-
-        >>> Ends("highest", "n", 5, 100, {"4 h": 5}).opening("lowest", "4 h")
-        2
-        """
-        return min(self.top, (self.total + (side == "highest")) // 2, self.depths[condition])
+    edges: Bools | None = None
+    """The edges to start from. None is all of them."""
+    rank: Floats | None = None
+    """Each edge's rank, or NaN. None ranks them by flux, from the end that `counts` names."""
+    caption: list[str] = field(default_factory=list)
+    """The caption of `edges`. That of `counts` is written when they are taken."""
+    counts: Mapping[Side, int] = field(default_factory=dict)
+    """How many of the highest or lowest edges to keep. Empty keeps all."""
+    depth: int | None = None
+    """How many of the result's highest and lowest edges the view is sure to hold, if limited."""
 
 
 @dataclass(frozen=True, eq=False)
 class View:
-    """A picture of a result."""
+    """A picture of a result: nodes and edges, shown or hidden, with the columns that style them.
+
+    Columns such as `value`, `relative_flux`, `fdr` and `rank` are those of the current
+    `condition`. `filters.apply` chooses what is shown, in any condition.
+    """
 
     kind: str
-    """"reduced", "highest", "lowest", "drawing", "contrast", "cluster-1" and so on."""
+    """Its name among the result's views: "reduced", "highest", "drawing", "cluster-1" and so on."""
     title: str
     nodes: pd.DataFrame
     """`name`, and the columns that Cytoscape gets in the `cyflux::` namespace."""
@@ -68,26 +73,27 @@ class View:
     pairs: Ints
     """The rows of `nodes` that each edge joins."""
     shown: Bools
-    """The edges that are visible. A filter reveals the others."""
+    """The edges that are drawn, and that the layout is made for. A filter reveals the others."""
     caption: list[str]
     colouring: Colouring | None
+    openings: Mapping[str, Opening] = field(default_factory=dict)
+    """The `opening` of each condition by its name, where conditions open on different edges."""
+    titles: Mapping[str, str] = field(default_factory=dict)
+    """Titles for showing the "highest" edges, the "lowest" or "both", where the title says so."""
+    total: int | None = None
+    """How many edges the whole result ranks by flux, if the view holds both ends of that order."""
+    is_painted: bool = False
+    """Whether its nodes are the boxes of the network's own drawing, which filters leave in."""
     drawing: Drawing | None = None
-    """The network's own drawing, ready for its colours, if this view paints that."""
+    """That drawing, ready for its colours. A view that was read from Cytoscape has none."""
     curated: Floats | None = None
-    """Where a curator put each node, if that arrangement is to be kept."""
+    """Where the source network has each node, if that arrangement is to be kept."""
     placed: Floats | None = None
     """Where the nodes already are, in a view that was saved or is open."""
-    ends: Ends | None = None
-    """Set if it holds the highest and the lowest edges of every condition."""
-
-    @property
-    def is_painted(self) -> bool:
-        """Whether it is the network's own drawing. Read from Cytoscape, it has no `drawing`."""
-        return self.kind.startswith(PAINTED)
 
     @property
     def full_title(self) -> str:
-        """The title, with the condition that is shown."""
+        """The title, with the current condition."""
         colours = self.colouring
         return f"{self.title}, {colours.title}" if colours and colours.medians else self.title
 
@@ -98,11 +104,18 @@ class View:
 
     @property
     def condition(self) -> Condition | None:
-        """The one that does."""
+        """The condition that colours it now."""
         return Condition(self.colouring.heading) if self.colouring and self.conditions else None
 
+    @property
+    def opening(self) -> Opening:
+        """What the current condition shows before any filter."""
+        if self.openings:
+            return self.openings[str(self.condition)]
+        return Opening(self.shown, self.edges["rank"].to_numpy(dtype=float), self.caption)
+
     def in_condition(self, name: str) -> "View":
-        """Colour the same nodes and edges by another condition, on the same scales."""
+        """Return the same nodes and edges in another condition, on the same colour scales."""
         if self.colouring is None or not self.conditions:
             raise InputError(f"The view {self.title!r} has no conditions to switch between.")
         condition = self.conditions[find_condition(self.conditions, name, CONDITION)]
@@ -114,7 +127,20 @@ class View:
             edges=self.edges.assign(relative_flux=self.relative_flux(condition)),
             colouring=replace(self.colouring, heading=condition.name),
             placed=self.positions,
-        )
+        ).with_filter_columns()
+
+    def with_filter_columns(self) -> "View":
+        """Return the view with the current condition's `fdr` and `rank` in those edge columns.
+
+        An edge without an FDR gets 1, since an empty cell fails every slider in Cytoscape.
+        """
+        columns: dict[str, Floats] = {}
+        if self.condition and (fdr := self.condition.column("fdr")) in self.edges:
+            columns["fdr"] = self.edges[fdr].fillna(1.0).to_numpy()
+        if self.openings:
+            rank = self.opening.rank
+            columns["rank"] = self._rank_by_flux() if rank is None else rank
+        return replace(self, edges=self.edges.assign(**columns)) if columns else self
 
     def relative_flux(self, condition: Condition) -> "pd.Series[float]":
         """Return each edge's flux in a condition, less the median of the whole result."""
@@ -135,6 +161,36 @@ class View:
             return np.zeros(len(self.nodes), dtype=bool)
         return self.nodes[column].astype("boolean").to_numpy(dtype=bool, na_value=False)
 
+    @cached_property
+    def edge_scores(self) -> Floats:
+        """The flux or correlation that colours each edge, rounded so that equal ones tie."""
+        if self.colouring is None:
+            raise InputError("The view has no flux to filter by. Run it again with values.")
+        return self.edges[self.colouring.edge_column].to_numpy(dtype=float).round(9)
+
+    @cached_property
+    def tie_order(self) -> Ints:
+        """A rank for edges of equal flux. Their rows will not do, since Cytoscape shuffles them."""
+        if "row" in self.edges:
+            return np.argsort(np.argsort(self.edges["row"].to_numpy()))
+        name_order = np.argsort(np.argsort(text(self.nodes["name"]), kind="stable"))
+        return np.argsort(np.lexsort(name_order[self.pairs].T)[::-1])
+
+    def edges_by_flux(self, side: Side) -> Ints:
+        """Return the rows of the edges that have a score, from the highest or the lowest on."""
+        scores = self.edge_scores
+        falling = np.lexsort((self.tie_order, -scores))[: np.count_nonzero(~np.isnan(scores))]
+        return falling if side == "highest" else falling[::-1]
+
+    def _rank_by_flux(self) -> Floats:
+        (side,) = self.opening.counts
+        rank, rows = (
+            np.full(len(self.edges), np.nan),
+            self.edges_by_flux(side)[: self.opening.depth],
+        )
+        rank[rows] = np.arange(1, len(rows) + 1)
+        return rank
+
     @property
     def directed(self) -> Bools:
         """The edges that have a direction."""
@@ -143,7 +199,7 @@ class View:
     @property
     def flow(self) -> Floats | None:
         """How much each shown edge should point down, if the view is small and directed."""
-        is_small = len(np.unique(self.pairs[self.shown])) <= _MOST_FLOWING
+        is_small = len(np.unique(self.pairs[self.shown])) <= _MOST_LAYERED_NODES
         if not is_small or 4 * self.directed[self.shown].sum() <= 3 * self.shown.sum():
             return None
         weights = np.where(self.edges.get("direct", True), 3.0, 1.0)
@@ -151,13 +207,17 @@ class View:
 
     @property
     def staying(self) -> Bools:
-        """The nodes that need no edge to be shown: all but those `on_demand`."""
+        """The nodes that are drawn even with no edge: all but those marked `on_demand`."""
         return ~np.asarray(self.nodes.get("on_demand", np.zeros(len(self.nodes))), dtype=bool)
 
     @property
     def shown_nodes(self) -> Bools:
-        """The nodes that are visible."""
-        return self.staying | np.isin(np.arange(len(self.nodes)), self.pairs[self.shown])
+        """The nodes that are drawn."""
+        return self.staying | self.endpoints(self.shown)
+
+    def endpoints(self, edges: Bools) -> Bools:
+        """Mark the nodes at either end of some edges."""
+        return np.isin(np.arange(len(self.nodes)), self.pairs[edges])
 
     @cached_property
     def sizes(self) -> Floats:
@@ -167,7 +227,7 @@ class View:
 
     @cached_property
     def positions(self) -> Floats:
-        """Where each node goes, unless the user has placed some."""
+        """Each node's x and y: where it is `placed`, or else where the layout puts it."""
         return self.positions_around(None) if self.placed is None else self.placed
 
     def positions_around(self, fixed: Floats | None) -> Floats:
@@ -185,14 +245,14 @@ class View:
         return positions if fixed is None else np.where(np.isnan(fixed), positions, fixed)
 
 
-def once_per_view(work: Callable[[View], _Found]) -> Callable[[View], _Found]:
-    """Keep what a function returns for as long as its view lives. Callers must not change it."""
-    found: WeakKeyDictionary[View, _Found] = WeakKeyDictionary()
+def once_per_view(function: Callable[[View], _T]) -> Callable[[View], _T]:
+    """Cache a function of a view for as long as the view lives. Callers must not change it."""
+    cache: WeakKeyDictionary[View, _T] = WeakKeyDictionary()
 
-    @wraps(work)
-    def remembering(view: View) -> _Found:
-        if view not in found:
-            found[view] = work(view)
-        return found[view]
+    @wraps(function)
+    def cached(view: View) -> _T:
+        if view not in cache:
+            cache[view] = function(view)
+        return cache[view]
 
-    return remembering
+    return cached

@@ -15,7 +15,6 @@ from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring
 from cyplugin.views.columns import SourceColumns, heads, node_columns, own_columns, route_tips
 from cyplugin.views.drawings.painting import on_boxes, on_lines, painted_view
-from cyplugin.views.filters import with_fdr
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 
@@ -71,7 +70,7 @@ class ScoredNetwork:
             caption=[],
             colouring=colours,
         )
-        return with_fdr(view)
+        return view.with_filter_columns()
 
     @cached_property
     def relative(self) -> Floats:

@@ -5,16 +5,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION, columns
+from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION
 from cyplugin.analyses.explain.response import MOST_PROTEINS, Response
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
+from cyplugin.views.captions import links_caption
 from cyplugin.views.colour_scales import Colouring, colouring
 from cyplugin.views.columns import heads, node_columns, route_tips
 from cyplugin.views.drawings.overlay import overlaid
 from cyplugin.views.drawings.painting import values_view
-from cyplugin.views.filters import opening_caption, with_fdr, without_openings
-from cyplugin.views.view import View
+from cyplugin.views.view import Opening, View
 from engine.base import Bools, Floats, Ints
 
 _ROLES = {FACTOR: "regulator", KINASE: "regulator", PERTURBATION: "perturbation"}
@@ -59,8 +59,7 @@ class Pictures:
         paths = response.paths(rows[0])
         forward = np.append(np.flatnonzero(data.has_value), paths.nodes)
         routes = [path.tolist() for path in paths]
-        first = replace(views[0], edges=without_openings(views[0]))
-        return [overlaid(data.network, self.drawing, first, forward, routes, data), *views]
+        return [overlaid(data.network, self.drawing, views[0], forward, routes, data), *views]
 
     def _view(self, kind: str, ranked: list[Ints]) -> tuple[View, Ints]:
         """Hold each condition's edges, of which it opens on the first. List them all."""
@@ -78,22 +77,24 @@ class Pictures:
         colours = self._colouring(np.unique(pairs[: len(drawn)]) if len(rows) else nodes, drawn)
         ranks = np.array([pd.Index(own).get_indexer(pd.Index(rows)) + 1.0 for own in ranked])
         ranks[ranks == 0] = np.nan
-        opens = np.array([np.isin(rows, own) for own in first])
-        own = columns(response.conditions, {"rank": ranks, "opens": opens})
+        remarks = _REMARKS.get(kind, []) if len(rows) else ["the largest values stand alone"]
+        openings = {}
+        for condition, own, rank in zip(response.conditions, first, ranks, strict=True):
+            opens = np.isin(rows, own)
+            caption = links_caption(opens, rank, condition if len(ranked) > 1 else None)
+            openings[condition.name] = Opening(opens, rank, [caption, *remarks])
         view = View(
             kind=kind,
             title=f"{kind.title()}: {response.network.name}",
             nodes=self._nodes(nodes).assign(on_demand=len(rows) > 0),
-            edges=self._edges(rows, colours).assign(rank=ranks[self.shown]).join(own),
+            edges=self._edges(rows, colours).assign(rank=ranks[self.shown]),
             pairs=np.searchsorted(nodes, pairs),
-            shown=opens[self.shown],
-            caption=[
-                "",
-                *(_REMARKS.get(kind, []) if len(rows) else ["the largest values stand alone"]),
-            ],
+            shown=np.isin(rows, usual),
+            caption=openings[colours.heading].caption,
             colouring=colours,
+            openings=openings,
         )
-        return with_fdr(replace(view, caption=opening_caption(view))), rows
+        return view.with_filter_columns(), rows
 
     def _largest(self) -> Ints:
         nodes = self.response.nodes

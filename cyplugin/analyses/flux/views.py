@@ -10,10 +10,9 @@ import numpy as np
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
-from cyplugin.views import captions
+from cyplugin.views.captions import extremes_caption, flux_titles
 from cyplugin.views.colour_scales import Colouring, colouring
-from cyplugin.views.filters import with_ranks
-from cyplugin.views.view import Ends, Side, View
+from cyplugin.views.view import Opening, Side, View
 from engine.base import Ints
 from engine.clustering import both_ends
 
@@ -42,16 +41,20 @@ def flux_views(scored: ScoredNetwork, top: int, drawing: Drawing | None) -> list
     edge_count = np.bincount(pairs[lines].ravel())[np.unique(pairs[rows])]
     nodes = pool.nodes.assign(edge_count=edge_count, on_demand=True)
     edges = pool.edges.assign(row=rows + 1)
-    by_name = dict(zip(map(str, scores.conditions), depths, strict=True))
+    pool = replace(pool, nodes=nodes, edges=edges, total=len(lines))
+    pool = replace(pool, titles=flux_titles(scored.network.name))
     sides: tuple[Side, Side] = "highest", "lowest"
     for side in sides:
-        ends = Ends(side, scored.network.name, len(lines), top, by_name)
-        if count := ends.opening(side, scores.condition.name):
-            view = with_ranks(replace(pool, kind=side, nodes=nodes, edges=edges, ends=ends))
-            title = captions.title_of(view, {side: count})
-            caption = captions.of_extremes(view, {side: count}, len(rows))
-            shown = view.edges["rank"].to_numpy() <= count
-            views.append(replace(view, title=title, caption=caption, shown=shown))
+        count = min(top, (len(lines) + (side == "highest")) // 2)  # a small network's are shared
+        openings = {
+            condition.name: Opening(counts={side: min(count, depth)}, depth=depth)
+            for condition, depth in zip(scores.conditions, depths, strict=True)
+        }
+        view = replace(pool, kind=side, title=pool.titles[side], openings=openings)
+        view, counts = view.with_filter_columns(), view.opening.counts
+        if counts[side]:
+            shown = view.edges["rank"].to_numpy() <= counts[side]
+            views.append(replace(view, shown=shown, caption=extremes_caption(view, counts)))
     return views
 
 

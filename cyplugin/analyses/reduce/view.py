@@ -15,7 +15,6 @@ from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, route_tips
 from cyplugin.views.drawings.overlay import overlaid
 from cyplugin.views.drawings.painting import as_drawn, drawing_for
-from cyplugin.views.filters import with_fdr
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes
@@ -107,7 +106,7 @@ def reduced_view(
         colouring=colours,
         curated=_curated(network, measured),
     )
-    return with_fdr(view)
+    return view.with_filter_columns()
 
 
 def drawing_to_reduce_on(network: Network, keep_layout: bool | None) -> Drawing | None:

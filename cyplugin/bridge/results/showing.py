@@ -12,7 +12,7 @@ from cyplugin.inputs.drawings.annotations import CAPTION, HEADING
 from cyplugin.outputs.cx2.annotations import as_text, caption_of
 from cyplugin.outputs.cx2.colours import colour_columns
 from cyplugin.views import captions, filters
-from cyplugin.views.filters import Shown, has_own_edges
+from cyplugin.views.filters import Shown
 from cyplugin.views.storage import slider_columns
 from cyplugin.views.view import View
 from engine.base import Bools
@@ -22,7 +22,7 @@ def recolour(now: OpenResult, view: View) -> None:
     """Write what the style and the sliders read in another condition."""
     opening = replace(view, shown=filters.apply(view, {}).edges)
     nodes, edges = colour_columns(view)
-    edges = edges.join(view.edges["rank"]) if view.ends or has_own_edges(view) else edges
+    edges = edges.join(view.edges["rank"]) if view.openings else edges
     now.write("node", nodes)
     now.write("edge", edges.join(slider_columns(opening)[["detail", "flux_percentile"]]))
 

@@ -20,7 +20,7 @@ from cyplugin.outputs.cx2.style import editor_properties, visual_properties
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.picture import bends
 from cyplugin.views.primitives import extent
-from cyplugin.views.storage import EDGE_TAG, PARKED, describe, slider_columns
+from cyplugin.views.storage import EDGE_TAG, PARKED, describe, visibility_columns
 from cyplugin.views.style import Mapping as StyleMapping
 from cyplugin.views.style import Property, Style
 from cyplugin.views.view import View
@@ -76,7 +76,7 @@ def to_cx2(
     network = pd.DataFrame([{"view": view.kind, "about": describe(view), **(markers or {})}])
     _attach(aspects, "networkAttributes", network)
     _attach(aspects, "nodes", nodes.assign(**colour_columns(view)[0]))
-    edges = styled_edges(view).assign(first_view=view.shown, **slider_columns(view))
+    edges = styled_edges(view).assign(**visibility_columns(view))
     _attach(aspects, "edges", edges)
     return document
 

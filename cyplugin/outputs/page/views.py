@@ -1,6 +1,6 @@
 """A view as the script reads it: columns by row, and what each condition makes of them."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -13,15 +13,7 @@ from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
 from cyplugin.views.filters import (
     changed_nodes,
-    depth_of,
-    flux_of,
-    has_own_edges,
-    opening,
-    opening_caption,
-    own_ranks,
-    tie_order,
     types_of,
-    with_fdr,
 )
 from cyplugin.views.primitives import head
 from cyplugin.views.view import View
@@ -33,15 +25,17 @@ def view_data(view: View) -> dict[str, Any]:
     colours, names = view.colouring, list(map(str, view.conditions))
     measured = view.conditions or list(map(Condition, colours.contrast if colours else ()))
     view = replace(view, placed=view.positions)  # or each copy would be laid out again
-    each = [with_fdr(view.in_condition(name)) for name in names] or [view]
+    each = [view.in_condition(name) for name in names] or [view]
     own = names.index(str(view.condition)) if names else 0
     marks = marks_data(each, own)
     boxes, looks = marks.pop("boxes"), marks.pop("looks")
     return marks | {
-        "name": "Highest and lowest flux" if view.ends else view.title,
+        "name": "Highest and lowest flux" if view.titles else view.title,
         "title": view.title,
-        "caption": view.caption,
-        "ends": view.ends and asdict(view.ends),
+        "titles": view.titles,
+        "total": view.total,
+        "is_painted": view.is_painted,
+        "opening": _opening(view),
         "flux": colours and columns.about_flux(colours),
         "types": types_of(view),
         "has_verdicts": "verdict" in styled_edges(view),
@@ -55,24 +49,27 @@ def view_data(view: View) -> dict[str, Any]:
 
 def _condition(view: View) -> dict[str, Any]:
     """Return what filters read, to the last digit, so that they choose as Python does."""
-    name, ends, changed = view.condition and view.condition.name, view.ends, changed_nodes(view)
-    flux = flux_of(view) if view.colouring else np.empty(0)
+    name, changed = view.condition and view.condition.name, changed_nodes(view)
+    flux = view.edge_scores if view.colouring else np.empty(0)
     return {
         "name": name,
         "title": name and view.colouring and view.colouring.title,
         "flux": None if np.isnan(flux).all() else flux.tolist(),
         "fdr": view.edges["fdr"].tolist() if "fdr" in view.edges else None,
         "changed": None if changed is None else changed.astype(int),
-        "depth": depth_of(view),
-        "opening": ends and {side: ends.opening(side, str(name)) for side in ("highest", "lowest")},
-        "own": _own(view) if has_own_edges(view) else None,
+        "opening": _opening(view) if view.openings else None,
     }
 
 
-def _own(view: View) -> dict[str, Any]:
-    """Return what a condition with edges of its own has in place of the view's."""
-    ranks, opens = columns.plain(own_ranks(view)), opening(view).astype(int)
-    return {"rank": ranks, "opening": opens, "caption": opening_caption(view)}
+def _opening(view: View) -> dict[str, Any]:
+    opening = view.opening
+    return {
+        "edges": None if opening.edges is None else opening.edges.astype(int),
+        "rank": [] if opening.rank is None else opening.rank.tolist(),
+        "caption": opening.caption,
+        "counts": list(opening.counts.items()),
+        "depth": opening.depth,
+    }
 
 
 def _nodes(view: View, conditions: list[Condition]) -> dict[str, Any]:
@@ -98,15 +95,14 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
             {row: _head(line) for row, line in view.drawing.edges.items()}, dtype=object
         )
         edges = edges.assign(head=edges["head"].fillna(drawn) if "head" in edges else drawn)
-    idle = ["rank"] if view.ends or view.drawing or has_own_edges(view) else []
+    idle = ["rank"] if view.openings or view.drawing else []
     if set(types_of(view)) <= {"direct", "indirect"}:
         idle.append("type")
-    known = edges.columns.intersection(["rank", "direct", "head", "route", "references"])
+    known = edges.columns.intersection(["direct", "head", "route", "references"])
     return {name: columns.plain(edges[name]) for name in known} | {
         "source": view.pairs[:, 0].tolist(),
         "target": view.pairs[:, 1].tolist(),
-        "opening": view.shown.astype(int),
-        "tie": tie_order(view),
+        "tie": view.tie_order,
         "types": _lists(edges, "type"),
         "members": _lists(edges, "members"),
         "facts": columns.facts(edges.drop(columns=idle, errors="ignore")),

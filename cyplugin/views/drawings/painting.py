@@ -22,7 +22,6 @@ from cyplugin.views import style
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns
 from cyplugin.views.drawings import emphasis
-from cyplugin.views.filters import with_fdr
 from cyplugin.views.view import PAINTED, View
 from engine.base import Bools, Ints
 
@@ -182,9 +181,10 @@ def view_of(
         shown=np.isin(np.arange(len(lines)), list(drawing.edges)),
         caption=["small circles are single sites"] * has_sites,
         colouring=colours,
+        is_painted=True,
         drawing=replace(drawing, marks=marks),
     )
-    return with_fdr(view)
+    return view.with_filter_columns()
 
 
 def _members(drawing: Drawing, boxes: pd.DataFrame, pairs: Ints) -> list[str]:

@@ -1,27 +1,28 @@
-// The title and caption that are true of a filtered view: `views/captions.py`.
+// Titles and captions that are true of what a view shows. A test holds them to `views/captions.py`.
 
-import { fromEnd } from "./filtering.js";
-import { capitalised, counted, grouped } from "./wording.js";
+import { edgesByFlux, openingOf } from "./filtering.js";
+import { counted, grouped } from "./wording.js";
 
 export function titleOf(view, counts) {
-  if (!view.ends) return view.title;
-  const shown = counts.length === 1 ? `${capitalised(counts[0][0])} flux` : "Flux";
-  return `${shown}: ${view.ends.network}`;
+  return view.titles[counts.length === 1 ? counts[0][0] : "both"] ?? view.title;
 }
 
 export function captionOf(view, condition, { edges, counts, centre, narrowed }) {
-  if (narrowed || centre) return ofFiltered(view, edges, centre, narrowed || counts.length > 0);
-  return counts.length ? ofExtremes(view, condition, counts) : (condition.own ?? view).caption;
+  if (narrowed || centre) {
+    return filteredCaption(view, edges, centre, narrowed || counts.length > 0);
+  }
+  if (counts.length) return extremesCaption(view, condition, counts);
+  return openingOf(view, condition).caption;
 }
 
-function ofExtremes(view, condition, counts) {
+function extremesCaption(view, condition, counts) {
   const taken = counts.map(([side, count]) => `the ${grouped(count)} ${side}`).join(" and ");
-  const whole = counted(view.ends?.total ?? fromEnd(view, condition, "highest").length, "edge");
+  const whole = counted(view.total ?? edgesByFlux(view, condition, "highest").length, "edge");
   const where = view.conditions.length > 1 ? ` in ${condition.title}` : "";
-  return [`${taken} of ${view.ends ? "" : "the view's "}${whole}${where}`];
+  return [`${taken} of ${view.total ? "" : "the view's "}${whole}${where}`];
 }
 
-function ofFiltered(view, edges, centre, narrowed) {
+function filteredCaption(view, edges, centre, narrowed) {
   const count = counted(edges.length, "edge");
   const filtered = narrowed ? " after filtering" : "";
   if (!centre) return [count + filtered];

@@ -9,26 +9,30 @@ export function conditionOf(view, filter) {
   return view.conditions.find(({ name }) => name === filter.condition) ?? view.conditions[view.own];
 }
 
+/** Return what a condition shows before any filter: an `Opening` of `views/view.py`. */
+export const openingOf = (view, condition) => condition.opening ?? view.opening;
+
 /** Return the rows of the shown `edges`, a mask of the shown `nodes`, and the words for them. */
 export function applyFilter(view, filter) {
   const { source, target } = view.edges;
   const condition = conditionOf(view, filter);
   const centre = filter.gene ? nodesCalled(view, filter.gene) : null;
-  const rank = view.ends ? null : filter.rank;
+  const opening = openingOf(view, condition);
+  const rank = opening.counts.length ? null : filter.rank;
   const direct = filter.direct ?? "by-rank";
   let counts = countsOf(view, condition, filter);
   const fromAll = !isSet(rank) && (counts.length > 0 || centre !== null);
   const tests = testsOf(view, condition, filter);
   const narrowed = tests.length > 0 || isSet(rank) || direct !== "by-rank";
-  tests.push(byRank(view, condition, fromAll ? Infinity : rank, direct));
+  tests.push(byRank(view, opening, fromAll ? Infinity : rank, direct));
   if (centre) tests.push(touching(view, centre));
   const passes = (row) => tests.every((test) => test(row));
 
   let edges;
   if (counts.length) {
-    const depth = centre || !view.ends ? Infinity : condition.depth;
+    const depth = centre ? Infinity : (opening.depth ?? Infinity);
     const taken = counts.map(([side, count]) =>
-      fromEnd(view, condition, side).slice(0, depth).filter(passes).slice(0, count),
+      edgesByFlux(view, condition, side).slice(0, depth).filter(passes).slice(0, count),
     );
     edges = [...new Set(taken.flat())];
     counts = counts.map(([side], k) => [side, taken[k].length]);
@@ -56,14 +60,14 @@ export function countsOf(view, condition, filter) {
     ["lowest", filter.bottom],
   ];
   const counts = asked.filter(([, count]) => isSet(count));
-  if (counts.length || !view.ends) return counts;
-  const { side } = view.ends;
-  if (isSet(filter.rank)) return [[side, Math.floor(filter.rank)]];
-  return filter.gene ? [] : [[side, condition.opening[side]]];
+  if (counts.length) return counts;
+  const usual = openingOf(view, condition).counts;
+  if (isSet(filter.rank)) return usual.map(([side]) => [side, Math.floor(filter.rank)]);
+  return filter.gene ? [] : usual;
 }
 
 /** List the edges that have a flux, from one end of their order. */
-export function fromEnd(view, condition, side) {
+export function edgesByFlux(view, condition, side) {
   const { flux } = condition;
   const { tie } = view.edges;
   condition.falling ??= [...flux.keys()]
@@ -72,11 +76,10 @@ export function fromEnd(view, condition, side) {
   return side === "highest" ? condition.falling : [...condition.falling].reverse();
 }
 
-function byRank(view, condition, last, which) {
-  const { rank, opening } = condition.own ?? view.edges;
+function byRank(view, { edges, rank }, last, which) {
   const { direct } = view.edges;
-  if (view.ends) return () => true;
-  const chosen = (row) => (isSet(last) && rank[row] !== null ? rank[row] <= last : opening[row]);
+  const opens = (row) => !edges || edges[row];
+  const chosen = (row) => (isSet(last) && isSet(rank[row]) ? rank[row] <= last : opens(row));
   if (direct && which === "only") return (row) => direct[row];
   if (direct && (which === "all" || last === Infinity)) return (row) => direct[row] || chosen(row);
   return chosen;
@@ -106,7 +109,7 @@ export function touching({ nodes, edges: { source, target, members } }, centre) 
 function staying(view, condition, filter, centre) {
   const stays = (row) => {
     const isKept = view.nodes.stays[row] && !filter.hide_lonely;
-    if (view.extent) return isKept || Boolean(centre?.includes(row));
+    if (view.is_painted) return isKept || Boolean(centre?.includes(row));
     return centre ? centre.includes(row) : isKept && (!filter.changed || condition.changed[row]);
   };
   return Uint8Array.from(view.nodes.name.keys(), stays);
