@@ -9,8 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.drawing import Box, Label, Line, Mark, paths
-from cyplugin.model.drawing.lettering import ASCENT, width_of
+from cyplugin.model.drawing import ASCENT, Box, Label, Line, Mark, paths, width_of
 from cyplugin.views import primitives, style
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.drawings import emphasis

@@ -9,7 +9,7 @@ import pandas as pd
 
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
-from cyplugin.model.meaning.interactions import TRANSCRIPTIONAL
+from cyplugin.model.network.interactions import TRANSCRIPTIONAL
 from cyplugin.views import style
 from cyplugin.views.columns import value_columns
 from cyplugin.views.stripes import stripes

@@ -12,7 +12,7 @@ from cyplugin.base.errors import CytoscapeError, InputError
 from cyplugin.base.limits import MAX_DRAWING, MAX_VIEW_EDGES
 from cyplugin.base.options.delivery import KEEP_LAYOUT
 from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
-from cyplugin.inputs.pathways.states import is_phosphosite, phosphates
+from cyplugin.inputs.pathways.structure import is_phosphosite, phosphates
 from cyplugin.model.cells import text
 from cyplugin.model.condition import Condition
 from cyplugin.model.drawing import Box, Drawing, Line
