@@ -255,6 +255,5 @@ def _staying(view: View, wanted: Filter, centre: Bools | None) -> Bools:
         return stays if centre is None else stays | centre
     if centre is not None:
         return centre
-    return (
-        stays & view.changed(view.condition) if view.condition and wanted.get("changed") else stays
-    )
+    changed = changed_nodes(view) if wanted.get("changed") else None
+    return stays if changed is None else stays & changed

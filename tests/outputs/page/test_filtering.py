@@ -26,7 +26,7 @@ def random_filter(view, rng):
         "changed": [] if changed_nodes(view) is None else ["either", "both"],
         "direct": ["all", "only"] if "direct" in view.edges else [],
     }
-    if not view.ends:
+    if not view.opening.counts:
         offers |= {"rank": [1, 2, 7], "min_flux": [-0.5, 0], "max_flux": [0, 1], "hide_lonely": [1]}
     chosen = (name for name, values in offers.items() if values and rng.random() < 0.27)
     return {name: offers[name][rng.integers(len(offers[name]))] for name in chosen}
