@@ -153,7 +153,7 @@ def distinct(views: Sequence[View]) -> list[View]:
     return [
         view
         for k, view in enumerate(views)
-        if not any(view.title in earlier.titles.values() for earlier in views[:k])
+        if not any(view.title in captions.titles(other) - {other.title} for other in views[:k])
     ]
 
 
