@@ -1,7 +1,7 @@
 // The controls of a view. Each is a widget with the `read` that finds its value in the state.
 
 import { byId, el, fill } from "./dom.js";
-import { countsOf, nodesCalled } from "./filtering.js";
+import { countsOf, nodesCalled, openingOf } from "./filtering.js";
 import { takes } from "./state.js";
 import { menu, nameBox, optionalNumber, segments, slider, tick } from "./widgets.js";
 
@@ -25,7 +25,7 @@ const CHOICES = {
 
 /** Put a view's controls on the page. Returns the function that makes them show a state. */
 export function buildControls(app, view) {
-  const first = [...ofConditions(app, view), ...(view.ends ? ofEnds(app, view) : [])];
+  const first = [...ofConditions(app, view), ...(view.opening.counts.length ? ofEnds(app, view) : [])];
   const [rank, gene, ...more] = ofFilter(app, view);
   const elements = (controls) => controls.map(({ element }) => element);
   fill(byId("filters"), elements([...first, rank, gene]));
@@ -38,7 +38,7 @@ export function buildControls(app, view) {
 
   return (filter, shown) => {
     for (const { name, element, show, read } of [...first, rank, gene, ...more]) {
-      const isElsewhere = view.ends && (name === "top" || name === "bottom");
+      const isElsewhere = view.opening.counts.length > 0 && (name === "top" || name === "bottom");
       element.hidden = Boolean(name) && (isElsewhere || !takes(view, shown.condition, name));
       show(read ? read(filter, shown) : (filter[name] ?? null));
     }
@@ -61,14 +61,14 @@ function ofEnds(app, view) {
     const { condition } = app.stage.scene;
     const counts = countsOf(view, condition, app.state.filter);
     const side = counts.length > 1 ? "both" : counts[0]?.[0];
-    return { side, count: counts[0]?.[1] ?? condition.opening.highest };
+    return { side, count: counts[0]?.[1] ?? openingOf(view, condition).counts[0][1] };
   };
   const choose = ({ side = "highest", count }) =>
     app.filter({
       top: side === "lowest" ? null : count,
       bottom: side === "highest" ? null : count,
     });
-  const most = Math.max(...view.conditions.map(({ depth }) => depth));
+  const most = Math.max(...view.conditions.map((its) => openingOf(view, its).depth));
   const sides = segments(ENDS, Object.entries(SIDES), (side) => choose({ ...now(), side }));
   const number = slider(HOW_MANY, most, (count) => choose({ ...now(), count }));
   return [
@@ -86,7 +86,7 @@ function ofFilter(app, view) {
     name,
     ...widget(options[name], ...rest, (value) => app.filter({ [name]: value })),
   });
-  const ranksIn = (condition) => (condition.own ?? view.edges).rank;
+  const ranksIn = (condition) => openingOf(view, condition).rank;
   const last = Math.max(1, ...view.conditions.map((condition) => Math.max(...ranksIn(condition))));
   const read = (filter, { edges, condition }) => {
     if ("rank" in filter) return { value: filter.rank, isExact: true };

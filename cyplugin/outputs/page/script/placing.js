@@ -1,7 +1,7 @@
 // Where the shown nodes are: as CyFlux laid them out, or arranged here, and then moved by the user.
 
 import { arrange } from "./arranging.js";
-import { applyFilter, countsOf } from "./filtering.js";
+import { applyFilter, countsOf, openingOf } from "./filtering.js";
 
 const REMEMBERED = 100;
 const arrangements = new Map();
@@ -45,9 +45,10 @@ function arrangementOf({ view, condition }, filter) {
 function widened(view, condition, filter) {
   if (filter.gene) return { gene: filter.gene };
   const wider = { ...filter, condition: condition.name };
-  if (!view.ends) return wider;
+  const [usual] = openingOf(view, condition).counts;
+  if (!usual) return wider;
   for (const [side, count] of countsOf(view, condition, filter)) {
-    wider[side === "highest" ? "top" : "bottom"] = Math.max(count, condition.opening[side]);
+    wider[side === "highest" ? "top" : "bottom"] = Math.max(count, usual[1]);
   }
   return wider;
 }

@@ -27,13 +27,13 @@ export function takes(view, condition, name, value) {
     case "condition":
       return view.conditions.some((its) => its.name !== null && its.name === (value ?? its.name));
     case "rank":
-      return !view.ends && view.edges.rank.some((rank) => rank > 1);
+      return view.opening.rank.some((rank) => rank > 1);
     case "top":
     case "bottom":
       return Boolean(condition.flux);
     case "min_flux":
     case "max_flux":
-      return Boolean(condition.flux) && !view.ends;
+      return Boolean(condition.flux) && !view.opening.counts.length;
     case "max_fdr":
       return Boolean(condition.fdr);
     case "changed":
