@@ -17,7 +17,7 @@ from cyplugin.model.drawing import Drawing
 from cyplugin.views.legend import Legend
 from cyplugin.views.primitives import Path, Primitive, Text, primitives
 from engine.base import Floats
-from engine.layout.segments import as_rows
+from engine.layout.geometry import as_rows
 
 POINTS_PER_INCH = 72
 POINTS_PER_MM = POINTS_PER_INCH / 25.4

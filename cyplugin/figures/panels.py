@@ -23,8 +23,8 @@ from cyplugin.figures.canvas import (
 )
 from cyplugin.figures.captions import Captions
 from cyplugin.figures.page_fit import fitted
-from cyplugin.model.condition import find_condition
 from cyplugin.model.drawing import Drawing, Label, shrunk
+from cyplugin.model.experiment import find_condition
 from cyplugin.views import style
 from cyplugin.views.captions import filter_in_words
 from cyplugin.views.filters import Filter, apply

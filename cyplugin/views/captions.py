@@ -10,7 +10,7 @@ import numpy as np
 
 from cyplugin.base.options import Option, filters
 from cyplugin.base.wording import counted
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.views.view import Side, View
 from engine.base import Bools, Floats
 

@@ -25,7 +25,7 @@ from cyplugin.model.drawing import (
 from cyplugin.model.drawing.paths import Points
 from cyplugin.model.drawing.shapes import outline, regular
 from engine.base import Floats
-from engine.layout.segments import as_rows
+from engine.layout.geometry import as_rows
 
 _DASHES: dict[str, tuple[float, ...]] = {
     "solid": (),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.views.captions import flux_titles, links_caption
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import from_cytoscape

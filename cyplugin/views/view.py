@@ -12,14 +12,14 @@ import pandas as pd
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.filters import CONDITION
 from cyplugin.model.cells import text
-from cyplugin.model.condition import Condition, find_condition
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.experiment import Condition, find_condition
 from cyplugin.views import style
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
 from engine.base import Bools, Floats, Ints
 from engine.layout import lay_out
-from engine.layout.boxes import spread, with_others_below
+from engine.layout.geometry import spread, with_others_below
 
 Side = Literal["highest", "lowest"]
 """An end of the order of edges by flux."""

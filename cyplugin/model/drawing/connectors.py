@@ -9,8 +9,8 @@ import numpy as np
 from cyplugin.model.drawing import Box
 from cyplugin.model.drawing.paths import Points, bezier, distinct, unit
 from engine.base import Bools, Floats
+from engine.layout.geometry import hits
 from engine.layout.routing import Router
-from engine.layout.segments import hits
 
 _NORMS = {"diamond": 1, "triangle": 1, "vee": 1, "ellipse": 2, "hexagon": 2, "octagon": 3}
 """Each shape as the ball of a norm. The others are as good as rectangles."""

@@ -25,7 +25,10 @@ const CHOICES = {
 
 /** Put a view's controls on the page. Returns the function that makes them show a state. */
 export function buildControls(app, view) {
-  const first = [...ofConditions(app, view), ...(view.opening.counts.length ? ofEnds(app, view) : [])];
+  const first = [
+    ...ofConditions(app, view),
+    ...(view.opening.counts.length ? ofEnds(app, view) : []),
+  ];
   const [rank, gene, ...more] = ofFilter(app, view);
   const elements = (controls) => controls.map(({ element }) => element);
   fill(byId("filters"), elements([...first, rank, gene]));
