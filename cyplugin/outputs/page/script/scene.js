@@ -3,7 +3,7 @@
 // A node is where CyFlux laid it out, or where it was arranged here, unless the user has moved it.
 
 import { arrange } from "./arranging.js";
-import { applyFilter, countsOf, touching } from "./filtering.js";
+import { applyFilter, countsOf, openingOf, touching } from "./filtering.js";
 import { distance, distanceToCourse, dragged, extentOf, holds, leaving } from "./geometry.js";
 
 const [MARGIN, LANE, WIDEST_LANE] = [22, 11, 12];
@@ -155,9 +155,10 @@ function arrangementOf({ view, condition }, filter) {
 function widened(view, condition, filter) {
   if (filter.gene) return { gene: filter.gene };
   const wider = { ...filter, condition: condition.name };
-  if (!view.ends) return wider;
+  const [usual] = openingOf(view, condition).counts;
+  if (!usual) return wider;
   for (const [side, count] of countsOf(view, condition, filter)) {
-    wider[side === "highest" ? "top" : "bottom"] = Math.max(count, condition.opening[side]);
+    wider[side === "highest" ? "top" : "bottom"] = Math.max(count, usual[1]);
   }
   return wider;
 }
