@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 
-from cyplugin.model.summary import Version
 from engine.base import Bools, Ints
 
 
@@ -14,6 +13,26 @@ class FileOrigin:
     sha256: str
     path: str | None = field(default=None, compare=False)
     """Where it is on disk, unless it was dropped on the panel."""
+
+
+@dataclass(frozen=True)
+class Version:
+    """A resource as it was on the day that it was fetched."""
+
+    name: str
+    title: str
+    date: str
+    sha256: str
+    """Of its contents, unzipped if they came gzipped."""
+    source: str
+    """The address that it came from, or the file of a mirror."""
+    licence: str
+    citation: str
+    group: str = ""
+    """What it and some others are called together."""
+
+    def __str__(self) -> str:
+        return f"{self.title} of {self.date} (SHA-256 {self.sha256[:12]})"
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, lis
 from cyplugin.model.facts.matching import ValueFacts
 from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.network.facts import NetworkFacts
+from cyplugin.model.origins import Version
 
 _REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"
 _NETWALK = "Komurov, White and Ram, 2010, doi:10.1371/journal.pcbi.1000889"
@@ -105,26 +106,6 @@ class RepetitionFacts:
     def methods(self) -> str:
         """Add nothing: a paper describes the analysis, not its repetition."""
         return ""
-
-
-@dataclass(frozen=True)
-class Version:
-    """A resource as it was on the day that it was fetched."""
-
-    name: str
-    title: str
-    date: str
-    sha256: str
-    """Of its contents, unzipped if they came gzipped."""
-    source: str
-    """The address that it came from, or the file of a mirror."""
-    licence: str
-    citation: str
-    group: str = ""
-    """What it and some others are called together."""
-
-    def __str__(self) -> str:
-        return f"{self.title} of {self.date} (SHA-256 {self.sha256[:12]})"
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from cyplugin.base.errors import DownloadError
-from cyplugin.model.summary import Version
+from cyplugin.model.origins import Version
 from cyplugin.resources.catalogue import Resource, find, group_title
 
 if TYPE_CHECKING:

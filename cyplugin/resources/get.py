@@ -7,7 +7,7 @@ from cyplugin.base.errors import DownloadError, InputError
 from cyplugin.base.options import Download, Progress
 from cyplugin.base.signatures import PROGRESS, takes
 from cyplugin.base.wording import Message, say
-from cyplugin.model.summary import Version
+from cyplugin.model.origins import Version
 from cyplugin.resources import NAMES, REMOVE, UPDATE, cache
 from cyplugin.resources.catalogue import GROUPS, RESOURCES, Resource, named, without_cutoff
 from engine.base import silent

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 
 from cyplugin.base.errors import DownloadError, InputError
 from cyplugin.base.options import Progress
-from cyplugin.model.summary import Version
+from cyplugin.model.origins import Version
 from cyplugin.resources import cache
 from cyplugin.resources.cache import CachedFile
 from cyplugin.resources.catalogue import named

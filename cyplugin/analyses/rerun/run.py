@@ -16,7 +16,8 @@ from cyplugin.base.options import Progress
 from cyplugin.base.signatures import PROGRESS, takes
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.files import PathLike
-from cyplugin.model.summary import RepetitionFacts, Version
+from cyplugin.model.origins import Version
+from cyplugin.model.summary import RepetitionFacts
 from cyplugin.outputs.folder.contents import named_views
 from cyplugin.outputs.folder.reading import damage_errors, read_record, saved_positions
 from cyplugin.outputs.folder.record import STORE, Decoder, versions
