@@ -1,7 +1,7 @@
 // The controls of a view. Each is a widget with the `read` that finds its value in the state.
 
 import { byId, el, fill } from "./dom.js";
-import { countsOf, nodesCalled } from "./filtering.js";
+import { countsOf, nodesCalled, openingOf } from "./filtering.js";
 import { takes } from "./state.js";
 import { menu, nameBox, optionalNumber, segments, slider, tick } from "./widgets.js";
 
@@ -25,20 +25,18 @@ const CHOICES = {
 
 /** Put a view's controls on the page. Returns the function that makes them show a state. */
 export function buildControls(app, view) {
-  const first = [...ofConditions(app, view), ...(view.ends ? ofEnds(app, view) : [])];
+  const first = [
+    ...ofConditions(app, view),
+    ...(view.opening.counts.length ? ofEnds(app, view) : []),
+  ];
   const [rank, gene, ...more] = ofFilter(app, view);
   const elements = (controls) => controls.map(({ element }) => element);
   fill(byId("filters"), elements([...first, rank, gene]));
   fill(byId("more-filters"), elements(more));
-  const names = new Set(view.nodes.label.filter(Boolean).sort());
-  fill(
-    byId("names"),
-    [...names].map((value) => el("option", { value })),
-  );
 
   return (filter, shown) => {
     for (const { name, element, show, read } of [...first, rank, gene, ...more]) {
-      const isElsewhere = view.ends && (name === "top" || name === "bottom");
+      const isElsewhere = view.opening.counts.length > 0 && (name === "top" || name === "bottom");
       element.hidden = Boolean(name) && (isElsewhere || !takes(view, shown.condition, name));
       show(read ? read(filter, shown) : (filter[name] ?? null));
     }
@@ -58,17 +56,17 @@ function ofConditions(app, view) {
 
 function ofEnds(app, view) {
   const now = () => {
-    const { condition } = app.stage.scene;
+    const { condition } = app.shown;
     const counts = countsOf(view, condition, app.state.filter);
     const side = counts.length > 1 ? "both" : counts[0]?.[0];
-    return { side, count: counts[0]?.[1] ?? condition.opening.highest };
+    return { side, count: counts[0]?.[1] ?? openingOf(view, condition).counts[0][1] };
   };
   const choose = ({ side = "highest", count }) =>
     app.filter({
       top: side === "lowest" ? null : count,
       bottom: side === "highest" ? null : count,
     });
-  const most = Math.max(...view.conditions.map(({ depth }) => depth));
+  const most = Math.max(...view.conditions.map((its) => openingOf(view, its).depth));
   const sides = segments(ENDS, Object.entries(SIDES), (side) => choose({ ...now(), side }));
   const number = slider(HOW_MANY, most, (count) => choose({ ...now(), count }));
   return [
@@ -86,7 +84,7 @@ function ofFilter(app, view) {
     name,
     ...widget(options[name], ...rest, (value) => app.filter({ [name]: value })),
   });
-  const ranksIn = (condition) => (condition.own ?? view.edges).rank;
+  const ranksIn = (condition) => openingOf(view, condition).rank;
   const last = Math.max(1, ...view.conditions.map((condition) => Math.max(...ranksIn(condition))));
   const read = (filter, { edges, condition }) => {
     if ("rank" in filter) return { value: filter.rank, isExact: true };
@@ -98,11 +96,15 @@ function ofFilter(app, view) {
     const agrees = (rank, row) => rank === null || shown.has(row) === rank <= value;
     return { value, isExact: ranksIn(condition).every(agrees) };
   };
-  const gene = nameBox(options.gene, "names", (text) => {
-    const isKnown = !text || nodesCalled(view, text).length > 0;
-    if (isKnown) app.around(text || null);
-    return isKnown;
-  });
+  const gene = nameBox(
+    { ...options.gene, placeholder: "all" },
+    () => view,
+    (text) => {
+      const isKnown = !text || nodesCalled(view, text).length > 0;
+      if (isKnown) app.around(text || null);
+      return isKnown;
+    },
+  );
   return [
     { ...control("rank", slider, Math.ceil(last)), read },
     { name: "gene", ...gene },
