@@ -21,7 +21,6 @@ from cyplugin.model.experiment import PANEL, Assay, Experiment, Features
 from cyplugin.model.facts.matching import GeneFacts, ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network.molecules import PROTEIN
-from cyplugin.model.values import Values, collapse
 from engine.base import Ints
 
 _EXAMPLES = 4
@@ -75,12 +74,6 @@ def read_experiment(
     return data
 
 
-def node_values(matcher: Matcher, values: "ValuesLike | None", reading: Reading) -> Values | None:
-    """Do as `read_experiment`, and collapse the features to one value for each node."""
-    data = read_experiment(matcher, values, reading)
-    return collapse(data) if data else None
-
-
 def match_experiment(
     experiment: Experiment, matcher: Matcher, rule: Collapse, matches: Sequence[Match | None]
 ) -> MatchedExperiment:
@@ -114,7 +107,9 @@ def _link(assay: Assay, matcher: Matcher, rule: Collapse, match: Match) -> Match
     unmatched, is_panel = match.unmatched, len(features) <= PANEL
     dates = list(filter(DATE.fullmatch, unmatched[~are_words(unmatched)]))
     has_value = np.bincount(match.nodes, assay.has_value[match.rows], len(network.nodes)) > 0
-    missing = np.flatnonzero(~has_value & ~matcher.is_chemical & (network.molecules.kind == PROTEIN))
+    missing = np.flatnonzero(
+        ~has_value & ~matcher.is_chemical & (network.molecules.kind == PROTEIN)
+    )
     hubs = network.labels[missing[np.argsort(-network.degrees[missing], kind="stable")[:10]]]
     species = _differing_species(matcher, features, match)
     facts = ValueFacts(
@@ -201,7 +196,9 @@ def _gene_facts(matcher: Matcher, match: Match, without: Ints) -> GeneFacts:
     return GeneFacts(len(nodes), examples, disputes)
 
 
-def _differing_species(matcher: Matcher, features: Features, match: Match) -> tuple[str, str] | None:
+def _differing_species(
+    matcher: Matcher, features: Features, match: Match
+) -> tuple[str, str] | None:
     """Name the species of the rows and of the nodes, if they differ."""
     if matcher.genes and match.species and not matcher.id_map:
         both = match.species, matcher.genes.species
@@ -230,7 +227,3 @@ def _could_match(matcher: Matcher, match: Match, without: Ints) -> int:
     is_known = has_ids or _LANDMARKS.search(as_one_text(match.identifiers))
     nodes = np.count_nonzero(xrefs[without]) if xrefs.any() else len(without)
     return min(int(nodes), len(unmatched)) if is_known else 0
-
-
-
-

@@ -14,7 +14,7 @@ from cyplugin.base.options.methods import PERMUTATIONS, RESTART
 from cyplugin.base.wording import Line, Message, counted, listing
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.summary import Facts, FluxFacts
-from cyplugin.model.values import Values
+from cyplugin.model.values import NodeValues
 from engine.base import Floats, Ints, on_all_cores
 from engine.flux import Flow, carrying, clipped_log_ratios, median, steady_flow
 from engine.graph import Edges
@@ -213,7 +213,7 @@ class Scores:
 
 def score(
     edges: Edges,
-    data: Values,
+    data: NodeValues,
     shown: int,
     restart: float,
     progress: Progress,
@@ -226,7 +226,7 @@ def score(
     """
     walked, replicates = data.shrunken[:, nodes], data.replicates
     if replicates and shuffles and shuffles.permutations:
-        problem = f"{data.facts.table} has replicates, which test the edges better than shuffles. "
+        problem = "The table has replicates, which test the edges better than shuffles. "
         raise InputError(problem, "Leave out ", PERMUTATIONS, ".")
     ratios = np.exp2(clipped_log_ratios(walked))
     tests: Significance | Replication | None = None

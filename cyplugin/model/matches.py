@@ -49,6 +49,11 @@ class MatchedAssay:
         """Which links have a feature with a value."""
         return self.assay.has_value[self.feature]
 
+    @cached_property
+    def node_has_value(self) -> Bools:
+        """Which nodes of the network have a feature with a value."""
+        return np.bincount(self.node, self.is_measured, len(self.labels)) > 0
+
     def outcomes(self, network: Network, reasons: dict[str, Bools] | None = None) -> pd.DataFrame:
         """Return `matches.tsv`: a line for each link, and for each row that has none.
 

@@ -33,8 +33,6 @@ from engine.graph import marking
 _ENTRY = re.compile(r"(.*)=(-?inf|-?\d+(?:\.\d+)?(?:e[+-]\d+)?)?(\*?)", re.DOTALL)
 
 
-
-
 class Reading(NamedTuple):
     """A node's value by one antibody or site, or in one condition."""
 
@@ -176,7 +174,10 @@ def collapse(data: MatchedExperiment) -> Values:
     if data.facts.collapse != "mean" and assay.features.distinct:
         is_best, candidates = _best_features(matched, gene)
         used &= is_best
-        choices, chosen = np.bincount(candidates, minlength=count)[:count].clip(1), used & ~is_member
+        choices, chosen = (
+            np.bincount(candidates, minlength=count)[:count].clip(1),
+            used & ~is_member,
+        )
         measured_by, sites = np.full((2, count), "", dtype=object)
         features = matched.features.take(matched.feature[chosen])
         measured_by[node[chosen]] = features.labels
@@ -291,6 +292,3 @@ def from_cell(cell: str) -> list[Reading]:
 def _reading(entry: str) -> Reading:
     name, value, star = found.groups() if (found := _ENTRY.fullmatch(entry)) else (entry, "", "")
     return Reading(name, float(value) if value else math.nan, bool(star))
-
-
-

@@ -7,6 +7,7 @@ import numpy as np
 
 from cyplugin.base.options.delivery import STRIPES, Stripes
 from cyplugin.model.experiment import Condition
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.values import Values
 from engine.base import Floats
 
@@ -46,16 +47,18 @@ class Colouring:
         return [Condition(name, self.title_of(name)) for name in self.medians]
 
 
-def colouring(data: Values, shown: int, values: Floats, flux: Floats, medians: Floats) -> Colouring:
+def colouring(
+    data: Values | MatchedExperiment, shown: int, values: Floats, flux: Floats, medians: Floats
+) -> Colouring:
     """Fit both scales to all conditions, one in each row, so that their pictures compare."""
     return Colouring(
         heading=data.conditions[shown].name,
         edge_column="relative_flux",
         edge_limit=scale_limit(flux - medians[:, None]),
         value_limit=scale_limit(values),
-        scale_assumed=data.facts.scale_reason == "assumed",
+        scale_assumed=data.experiment.scale_assumed,
         medians=dict(zip(map(str, data.conditions), medians.tolist(), strict=True)),
-        experiment=data.measurements.name,
+        experiment=data.experiment.name,
         titles={condition.name: condition.title for condition in data.conditions},
     )
 

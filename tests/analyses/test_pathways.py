@@ -12,7 +12,8 @@ import pytest
 import cyplugin
 from cyplugin.analyses.common.matching import matcher_of
 from cyplugin.analyses.pathways.ranking import Ranked
-from cyplugin.inputs.experiment import node_values
+from cyplugin.inputs.experiment import read_experiment
+from cyplugin.model.values import collapse
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.resources.pathways import pathway_sets, search, wikipathways
 from tests.inputs.gpml import gene_list
@@ -107,7 +108,7 @@ def findings(all_genes):
     matcher = matcher_of(collection.network)
 
     def find(table, **reading):
-        fdr = Ranked.of(collection, node_values(matcher, table, reading), None).found.fdr
+        fdr = Ranked.of(collection, collapse(read_experiment(matcher, table, reading)), None).found.fdr
         return [list(np.array(collection.titles)[row <= 0.05]) for row in fdr]
 
     return find

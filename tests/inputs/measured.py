@@ -1,9 +1,11 @@
 """Read invented tables, with and without a network."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 
-from cyplugin.inputs.assays import assay as measuring
+from cyplugin.inputs.assays.assay import read_assay
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.identifiers import kind_of
 from cyplugin.inputs.genes.matching import Matcher
@@ -24,11 +26,19 @@ def measure(table, genes=None, **reading):
     if genes:
         known = Network.of_nodes("known", pd.DataFrame({"name": genes}))
         match = Matcher(known, id_map).match(table)
-        return measuring.measure(match.table, match.key, id_map, reading)
+        return read_assay(match, Matcher(known, id_map), reading)
     keys = keys_of(table)
     keys.sort(key=lambda name: kind_of(text(table.cells[name])) != "names")
     key = reading.get("key") or vocabulary.first("symbol_column", keys) or keys[0]
-    return measuring.measure(table, key, id_map, reading)
+    matcher = Matcher(Network.of_nodes("none", pd.DataFrame({"name": ["-"]})), id_map)
+    return read_assay(
+        replace(matcher.link("", np.array(["-"], object)), table=table, key=key), matcher, reading
+    )
+
+
+def site_names(features):
+    """Give each feature's sites as text, gene by gene."""
+    return [tuple(tuple(map(str, own)) for own in sites) for sites in features.sites]
 
 
 def changes(table, **reading):

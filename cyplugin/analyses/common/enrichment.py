@@ -183,7 +183,7 @@ def shuffled_groups(
     moving = np.flatnonzero(~np.isnan(scores.values[conditions]).all(axis=0))
     count = 199 if len(conditions) * len(lines) <= 500_000 else 99
     # A block with no peer would keep its values in place, and hide a finding.
-    donors = list(islice(shuffles(scored.data.rows.fed(moving), seed, max_block=1), count))
+    donors = list(islice(shuffles(scored.data.sources(moving), seed, max_block=1), count))
     arcs = scored.network.arrays(None, reverse_transcription=True)
     ends = arcs.source[lines], arcs.target[lines], ~arcs.directed[lines]
     flux_of = rough_flux(scores.flow, scores.restart, *ends)

@@ -1,6 +1,6 @@
 """Read an analysis's network and values, with what the user has fetched about genes."""
 
-from cyplugin.inputs.experiment import node_values
+from cyplugin.inputs.experiment import read_experiment
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.genes.node_genes import NodeGenes
@@ -8,8 +8,9 @@ from cyplugin.inputs.networks.reading import NetworkLike, as_network
 from cyplugin.inputs.networks.transcription import open_arrows, with_targets
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike, read_id_map
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
-from cyplugin.model.values import Values
+from cyplugin.model.values import Values, collapse
 from cyplugin.resources.genes import genes_of, held, require_gene_table
 from cyplugin.resources.networks import read_named
 from cyplugin.resources.versions import note, using
@@ -21,19 +22,26 @@ _FACTORS = "collectri"
 def read_inputs(
     network: NetworkLike, values: "ValuesLike | None", reading: Reading
 ) -> tuple[Matcher, Values | None]:
-    """Read a network and the values on it. The matcher holds the network, and the ID map."""
+    """Read a network and a table, and collapse the table to one value for each node.
+
+    The matcher holds the network and the ID map. The values are None if the user gave none.
+    """
     matcher = matcher_for(network, reading)
-    return matcher, matched_values(matcher, values, reading)
+    data = matched_experiment(matcher, values, reading)
+    return matcher, collapse(data) if data else None
 
 
-def matched_values(
+def matched_experiment(
     matcher: Matcher, values: "ValuesLike | None", reading: Reading
-) -> Values | None:
-    """Put values on the matcher's nodes. Refuse IDs that miss nodes for lack of the gene table."""
-    data = node_values(matcher, values, reading)
-    if data and data.facts.key and not matcher.id_map:
-        identifiers, column = data.rows.identifiers, data.facts.node_column
-        require_gene_table(data.network, column, data.has_value, data.facts.table, identifiers)
+) -> MatchedExperiment | None:
+    """Call `read_experiment`, and refuse IDs that miss nodes for lack of the gene table."""
+    data = read_experiment(matcher, values, reading)
+    if data and not matcher.id_map:
+        for matched in data.assays:
+            facts, identifiers = matched.facts, matched.features.identifiers
+            if facts.key:
+                found = matched.node_has_value
+                require_gene_table(data.network, facts.node_column, found, facts.table, identifiers)
     return data
 
 

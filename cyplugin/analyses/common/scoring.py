@@ -1,6 +1,7 @@
 """Score a whole network, and make its table and summary."""
 
 from itertools import compress
+from typing import TypeVar
 
 import pandas as pd
 
@@ -16,9 +17,12 @@ from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.flux_scores import Shuffles, score
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
+
+_Data = TypeVar("_Data", Values, MatchedExperiment)
 
 
 def conditions_of(network: NetworkLike, values: "ValuesLike | None", reading: Reading) -> Values:
@@ -27,7 +31,7 @@ def conditions_of(network: NetworkLike, values: "ValuesLike | None", reading: Re
     return with_conditions(matcher.network, data)
 
 
-def with_conditions(network: Network, data: Values | None) -> Values:
+def with_conditions(network: Network, data: _Data | None) -> _Data:
     """Refuse to go on with no values, or with those of a cohort."""
     if data is None:
         numeric = numeric_columns(network.nodes)

@@ -2,24 +2,22 @@
 
 import tomllib
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
+from functools import cache
 from importlib.resources import files
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.prior import Knowledge, mean_sign
-from cyplugin.inputs.experiment import PANEL
 from cyplugin.model.experiment import Features
-from cyplugin.model.sites import modification_in
-from cyplugin.model.values import Values
+from cyplugin.model.matches import MatchedExperiment
+from cyplugin.model.sites import Site, sites_in
 from engine.base import Floats, Ints
 from engine.response_map import Prior, Readouts, Role
-
-_MOST_PROTEINS = 5_000
-"""A longer table that does not say what it measures is taken for RNA."""
 
 _MOST_NAMED = 3
 _EFFECT_WORDS = np.array(["", "activates", "inhibits"], dtype=object)
@@ -40,7 +38,7 @@ class Placed:
     """Where the rows of a table are in the network."""
 
     known: Knowledge
-    data: Values
+    data: MatchedExperiment
     kinds: np.ndarray
     """Each row's: "rna", "protein" or "site"."""
     row: Ints
@@ -49,22 +47,20 @@ class Placed:
     sites: SiteMatch
 
     @classmethod
-    def of(cls, known: Knowledge, data: Values) -> "Placed":
-        """Match the sites, and settle what the rows measure."""
-        features, links, prior = data.measurements.features, data.rows.links, known.prior
-        used = np.flatnonzero(data.measurements.has_value[links.row])
-        used = used[np.lexsort((links.node[used], links.row[used]))]
-        row, protein = links.row[used], links.node[used]
-        is_rna = len(features) > _MOST_PROTEINS or 2 * prior.transcribes.sum() > len(prior.source)
-        kinds = features.kinds.copy()
-        kinds[kinds == "unknown"] = "rna" if is_rna else "protein"
-        return cls(known, data, kinds, row, protein, match_sites(known, features, row, protein))
+    def of(cls, known: Knowledge, data: MatchedExperiment) -> "Placed":
+        """Pair each feature that has a value with its proteins, and with their known sites."""
+        matched, features = data.matched, data.matched.features
+        used = np.flatnonzero(matched.is_measured)
+        used = used[np.lexsort((matched.node[used], matched.feature[used]))]
+        row, protein = matched.feature[used], matched.node[used]
+        sites = match_sites(known, features, row, protein)
+        return cls(known, data, features.kinds, row, protein, sites)
 
     @property
     def labels(self) -> np.ndarray:
         """What to call each protein: by the table's symbol, where the network has only IDs."""
-        is_by_site = self.data.measurements.features.distinct  # those labels name a site
-        return (self.known.network if is_by_site else self.data).labels.to_numpy()
+        matched = self.data.matched
+        return (self.known.network if matched.features.distinct else matched).labels.to_numpy()
 
     @property
     def roles(self) -> Ints:
@@ -73,9 +69,9 @@ class Placed:
 
     def nodes(self) -> Nodes:
         """Make a node of each row that has a place."""
-        found, prior, sites = self.data.measurements, self.known.prior, self.sites
+        found, prior, sites = self.data.assay, self.known.prior, self.sites
         rows, feature = np.unique(self.row, return_inverse=True)
-        features, is_site = found.features.take(rows), self.kinds[rows] == "site"
+        features, is_site = self.data.matched.features.take(rows), self.kinds[rows] == "site"
         proteins = self.known.network.labels.to_numpy()[self.protein]
         effect = mean_sign(sites.pair, prior.site_effect[sites.site], len(feature))
         if len(prior.site_protein) == 0:
@@ -85,10 +81,10 @@ class Placed:
         shared = mean_sign(feature, effect, len(rows))
         effect = np.where(is_site[feature], np.where(effect == 0, shared[feature], effect), 1.0)
         genes = _listed(feature, proteins, len(rows))
-        symbols = _listed(feature, self.labels[self.protein], len(rows))
+        symbols = _grouped(feature, self.labels[self.protein], len(rows))
         about = pd.DataFrame(
             {"name": features.labels, "genes": genes, "kind": self.kinds[rows]}
-        ).assign(label=_labels(features, symbols, are_antibodies(found.features)))
+        ).assign(label=_labels(features, symbols, self.data.matched.features.are_antibodies))
         if is_site.any():
             named = self.known.site_names[sites.site]
             about["known_sites"] = _listed(feature[sites.pair], named, len(rows))
@@ -122,35 +118,32 @@ def _roles(prior: Prior, kinds: np.ndarray, protein: Ints) -> Ints:
     return role
 
 
+def _grouped(owner: Ints, words: np.ndarray, count: int) -> list[list[str]]:
+    """List the distinct `words` of each owner from 0 to `count` - 1. `owner` is sorted."""
+    bounds, flat = np.searchsorted(owner, np.arange(count + 1)).tolist(), words.tolist()
+    return [list(dict.fromkeys(flat[start:end])) for start, end in pairwise(bounds)]
+
+
 def _listed(owner: Ints, words: np.ndarray, count: int) -> np.ndarray:
-    """Join each owner's different words by spaces. `owner` is sorted."""
-    cells = np.full(count, "", dtype=object)
-    cells[owner] = words
-    for k in np.flatnonzero(np.bincount(owner) > 1):
-        start, end = np.searchsorted(owner, [k, k + 1])
-        cells[k] = " ".join(dict.fromkeys(words[start:end]))
-    return cells
+    """Return `_grouped` as cells of a table, with spaces between the words."""
+    return np.array(list(map(" ".join, _grouped(owner, words, count))), dtype=object)
 
 
-def _labels(features: Features, genes: np.ndarray, antibodies: bool) -> list[str]:
-    """Call an antibody by its name, and anything else by its genes and sites."""
+def _labels(features: Features, genes: list[list[str]], antibodies: bool) -> list[str]:
+    """Label an antibody by its name, and any other feature by its `genes` and sites."""
     if antibodies:
         return [label.replace("_", " ") for label in features.labels]
-    ends = (
-        "/".join(sites[0]) if sites else modification_in(label) * (kind == "site")
-        for sites, label, kind in zip(features.sites, features.labels, features.kinds, strict=True)
-    )
-    return [f"{_group(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    ends = ("/".join(map(str, one.sites[0])) if one.sites else one.modification for one in features)
+    return [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
 
 
-def _group(genes: str) -> str:
+def _group_label(genes: list[str]) -> str:
     """Name a protein group so that it fits in a box.
 
-    >>> _group("AKT1 AKT2 AKT3"), _group("H2BC4 H2BC5 H2BC9 H2BC12")
+    >>> _group_label(["AKT1", "AKT2", "AKT3"]), _group_label(["H2BC4", "H2BC5", "H2BC9", "H2BC12"])
     ('AKT1/AKT2/AKT3', 'H2BC4/H2BC5/...')
     """
-    names = genes.split(" ")
-    return "/".join(names if len(names) <= _MOST_NAMED else [*names[: _MOST_NAMED - 1], "..."])
+    return "/".join(genes if len(genes) <= _MOST_NAMED else [*genes[: _MOST_NAMED - 1], "..."])
 
 
 NEARBY = 5
@@ -162,67 +155,74 @@ _ALIASES, _EFFECTS = (
 )
 
 
-def are_antibodies(features: Features) -> bool:
-    """Tell a panel: a small table that has total proteins beside its sites, or writes pS473."""
-    modified = features.kinds == "site"
-    if len(features) > PANEL or not modified.any():
-        return False
-    written = zip(features.labels[modified], features.sites[modified], strict=True)
-    named = [any(f"p{site}" in label for own in sites for site in own) for label, sites in written]
-    return bool(modified.mean() < 0.9 or np.mean(named) > 0.5)
-
-
 def match_sites(known: Knowledge, features: Features, row: Ints, protein: Ints) -> SiteMatch:
-    """Match exactly. Only an antibody's site may go by an alias or a number nearby."""
-    labels, loosely = known.network.labels.to_numpy(), are_antibodies(features)
-    sites_of = defaultdict[int, dict[str, int]](dict)
-    for site, key in enumerate(
-        zip(known.prior.site_protein.tolist(), known.site_names, strict=True)
-    ):
-        sites_of[key[0]][key[1]] = site
-    pairs = np.flatnonzero((features.kinds[row] == "site") & np.isin(protein, list(sites_of)))
+    """Find the network's sites that features measure.
+
+    Sites match exactly. Only an antibody's may go by a listed alias, or by a number nearby.
+
+    Parameters
+    ----------
+    known
+        The network, with the sites that its edges end on.
+    features
+        The features of the assay.
+    row, protein
+        The pairs of a feature and a node that it matches.
+    """
+    labels, loosely = known.network.labels.to_numpy(), features.are_antibodies
+    sites_of, parse = defaultdict[int, dict[Site, int]](dict), cache(sites_in)
+    for number, node in enumerate(known.prior.site_protein.tolist()):
+        for site in parse(known.site_names[number], any_residue=True):
+            sites_of[node][site] = number
+    pairs = np.flatnonzero(features.is_site[row] & np.isin(protein, list(sites_of)))
     found, renumbered = [], []
-    rows = features.genes[row[pairs]], features.sites[row[pairs]]
-    for pair, node, genes, sites in zip(
-        pairs.tolist(), protein[pairs].tolist(), *rows, strict=True
-    ):
+    measured = zip(pairs.tolist(), protein[pairs].tolist(), features.take(row[pairs]), strict=True)
+    for pair, node, feature in measured:
         gene, own = labels[node], sites_of[node]
-        if not loosely and own.keys().isdisjoint(chain.from_iterable(sites)):
+        if not loosely and own.keys().isdisjoint(chain.from_iterable(feature.sites)):
             continue
-        for name in _named(genes, sites, gene):
-            for taken in _numberings(gene, name, own) if loosely else own.keys() & {name}:
+        for site in feature.sites_on(gene):
+            for taken in _numberings(gene, site, own) if loosely else own.keys() & {site}:
                 found.append((pair, own[taken]))
-                renumbered += [f"{gene} {name} as {taken}"] * (taken != name)
+                renumbered += [f"{gene} {site} as {taken}"] * (taken != site)
     pair_of, site_of = np.array(found, dtype=np.intp).reshape(-1, 2).T
     return SiteMatch(pair_of, site_of, list(dict.fromkeys(renumbered)))
 
 
 def usual_effects(features: Features, row: Ints, genes: np.ndarray) -> Floats:
-    """Look up what the sites of some rows do to their `genes`, in the list of common ones."""
+    """Return 1 for each pair of a `row` and a gene whose site activates it, and -1 if it inhibits.
+
+    Only the well-known sites of `effects.toml` count. The rest get 0.
+    """
     effects = np.zeros(len(row))
-    for way, listed in ((1, _EFFECTS["activates"]), (-1, _EFFECTS["inhibits"])):
-        for pair in np.flatnonzero(pd.Index(genes).isin(listed)).tolist():
-            k, gene = row[pair], genes[pair]
-            named = _named(features.genes[k], features.sites[k], gene)
-            names = {*named, *map(_ALIASES.get(gene, {}).get, named)}
-            effects[pair] += way * (not names.isdisjoint(listed[gene].split()))
+    for sign, listed in ((1, _EFFECTS["activates"]), (-1, _EFFECTS["inhibits"])):
+        pairs = np.flatnonzero(pd.Index(genes).isin(listed))
+        for pair, gene, feature in zip(pairs, genes[pairs], features.take(row[pairs]), strict=True):
+            sites = feature.sites_on(gene)
+            sites += [alias for site in sites for alias in _aliases(gene, site)]
+            effects[pair] += sign * (not set(sites).isdisjoint(sites_in(listed[gene])))
     return effects
 
 
-def _named(genes: tuple[str, ...], sites: tuple[tuple[str, ...], ...], gene: str) -> list[str]:
-    """List a row's sites on one gene or, if it calls that by another name, on any."""
-    own = [its for name, its in zip(genes, sites, strict=False) if name == gene] or sites
-    return list(dict.fromkeys(site for its in own for site in its))
+def _aliases(gene: str, site: Site) -> tuple[Site, ...]:
+    """Return the number that databases give to a site which antibodies number otherwise."""
+    return sites_in(_ALIASES.get(gene.upper(), {}).get(str(site), ""))
 
 
-def _numberings(gene: str, site: str, known: dict[str, int]) -> list[str]:
-    """Find a site as it is written and under its listed alias, or else the only one nearby.
+def _numberings(gene: str, site: Site, known: Collection[Site]) -> list[Site]:
+    """Find a site among the `known` as written and by its alias, or else the only one nearby.
 
-    >>> _numberings("RPS6KB1", "T389", {"T390": 0, "T412": 1}), _numberings("X", "S7", {"S9": 0})
-    (['T412'], ['S9'])
+    >>> _numberings("RPS6KB1", Site("T", 389), sites_in("T390 T412"))
+    [Site(residue='T', position=412)]
+    >>> _numberings("X", Site("S", 7), sites_in("S9"))
+    [Site(residue='S', position=9)]
     """
-    alias = _ALIASES.get(gene.upper(), {}).get(site)
-    if alias or site in known:
-        return [name for name in (site, alias) if name in known]
-    near = [s for s in known if s[0] == site[0] and abs(int(s[1:]) - int(site[1:])) <= NEARBY]
+    aliases = _aliases(gene, site)
+    if aliases or site in known:
+        return [one for one in (site, *aliases) if one in known]
+    near = [
+        one
+        for one in known
+        if one.residue == site.residue and abs(one.position - site.position) <= NEARBY
+    ]
     return near if len(near) == 1 else []

@@ -65,7 +65,7 @@ def _targets(
     placed: Placed, kind: str, arcs: Ints, head: Ints, is_own: Bools, row: Ints, place: Ints
 ) -> Targets | None:
     """Follow some `arcs` of the prior. Each `row` measures a `place` among their heads."""
-    prior, rows = placed.known.prior, np.flatnonzero(is_own & placed.data.measurements.has_value)
+    prior, rows = placed.known.prior, np.flatnonzero(is_own & placed.data.assay.has_value)
     if len(arcs) == 0 or len(rows) == 0:
         return None
     size = max(prior.proteins, len(prior.site_protein))
@@ -85,7 +85,7 @@ def _targets(
 
 def _changed(placed: Placed, rows: Ints, targets: Matrix) -> Ints:
     """Count the proteins whose changes say that each regulator went up, and then down."""
-    found, arcs = placed.data.measurements, targets.tocoo()
+    found, arcs = placed.data.assay, targets.tocoo()
     protein_of = np.zeros(len(placed.kinds), dtype=np.intp)
     protein_of[placed.row] = placed.protein
     row, size = rows[arcs.col], placed.known.prior.proteins
@@ -118,7 +118,7 @@ class Regulators:
 
 def score_regulators(placed: Placed, own: Targets) -> Regulators:
     """Take p-values from the replicates where there are any, and else from the regression."""
-    found, kind, protein, targets = placed.data.measurements, own.kind, own.protein, own.signs
+    found, kind, protein, targets = placed.data.assay, own.kind, own.protein, own.signs
     least = LEAST_TARGETS[kind]
     shrunken, replicates = own.of(found.shrunken), found.replicates
     fit = activity(targets, shrunken, least_targets=least)

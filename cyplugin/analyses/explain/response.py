@@ -13,10 +13,11 @@ from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.flux_scores import Scores, convergence_errors, score
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.routes import Route, Step, format_route, references_column, routes_along
-from cyplugin.model.values import Values
+from cyplugin.model.values import NodeValues
 from engine.base import Bools, Floats, Ints
 from engine.graph import Edges, entries, marking, pairs_alike
 from engine.response_map import FeatureEdges, Wiring, feature_edges, wire
@@ -37,7 +38,7 @@ class Response:
     """The response map: measured features and regulators, and the known links between them."""
 
     network: Network
-    data: Values
+    data: MatchedExperiment
     nodes: Nodes
     wiring: Wiring
     """The graph of activities, amounts and sites that the edges were found in."""
@@ -102,7 +103,9 @@ class Response:
         judged = columns(self.conditions, {"verdict": _VERDICTS[self.verdicts.astype(np.intp)]})
         if self.scores:
             return table.join([self.scores.edge_columns(), judged])
-        quantities: list[Quantity] = ["flux", "p", "fdr"] if self.data.replicates else ["flux"]
+        quantities: list[Quantity] = (
+            ["flux", "p", "fdr"] if self.data.assay.replicates else ["flux"]
+        )
         return table.join(
             [columns(self.conditions, dict.fromkeys(quantities, self.verdicts)), judged]
         )
@@ -151,7 +154,9 @@ class Response:
         return routes
 
 
-def respond(known: Knowledge, data: Values, nodes: Nodes, progress: Progress) -> Response:
+def respond(
+    known: Knowledge, data: MatchedExperiment, nodes: Nodes, progress: Progress
+) -> Response:
     """Build the response map: reduce the network to `nodes`, and compute the flux on its edges."""
     wiring, is_kinase = wire(known.prior, nodes.readouts), nodes.are(KINASE)
     candidates = np.flatnonzero(~is_kinase & _is_connected(wiring))
@@ -203,16 +208,16 @@ def _share_a_site(known: Knowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
     return entries(sites @ sites.T, edges.source, edges.target) > 0
 
 
-def _flux(data: Values, nodes: Nodes, edges: FeatureEdges, progress: Progress) -> Scores:
+def _flux(data: MatchedExperiment, nodes: Nodes, edges: FeatureEdges, progress: Progress) -> Scores:
     """Compute edge flux on the nodes that have an edge, with each edge weighted by its share."""
     joined, ends = np.unique([edges.source, edges.target], return_inverse=True)
     source, target = ends.reshape(2, -1)
     arcs = Edges(len(joined), source, target, np.ones(len(source), dtype=bool), edges.share)
-    on_nodes = replace(
-        data,
+    on_nodes = NodeValues(
+        conditions=data.conditions,
         log2=nodes.value,
         shrunken=nodes.shrunken,
-        replicates=data.replicates and replace(data.replicates, log2=nodes.samples),
+        replicates=data.assay.replicates and replace(data.assay.replicates, log2=nodes.samples),
         choices=np.ones(len(nodes), dtype=np.intp),
     )
     return score(arcs, on_nodes, 0, RESTART.default, progress, nodes=joined)

@@ -18,9 +18,10 @@ from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.genes.identifiers import join
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import references_column, route_column
-from cyplugin.model.values import Values
+from cyplugin.model.values import Values, collapse
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix
 from engine.flux import clipped_log_ratios
@@ -88,7 +89,11 @@ class Routed:
 
 
 def route(
-    matcher: Matcher, data: Values, ends: tuple[Genes, Genes], shown: int, progress: Progress
+    matcher: Matcher,
+    data: MatchedExperiment,
+    ends: tuple[Genes, Genes],
+    shown: int,
+    progress: Progress,
 ) -> Routed | None:
     """Find the cheapest routes from some genes to others, or return None if none were named.
 
@@ -97,7 +102,7 @@ def route(
     matcher
         Finds the named genes in the network.
     data
-        The values on the network's nodes.
+        The experiment. A route is made of genes, so its features are collapsed onto those.
     ends
         The names of the sources, and those of the targets.
     shown
@@ -116,7 +121,8 @@ def route(
     if len(pairs) > MAX_ROUTE_PAIRS:
         problem = f"That is {len(pairs):,} pairs of genes, past the limit of {MAX_ROUTE_PAIRS}. "
         raise InputError(problem, say("Name fewer with {} and {}.", SOURCES, TARGETS))
-    cost, found = _step_costs(data, shown), []
+    values = collapse(data)
+    cost, found = _step_costs(values, shown), []
     for done, pair in enumerate(pairs):
         progress("Tracing routes", done / len(pairs))
         found.append(cheapest_routes(cost, *pair, max(1, _ROUTE_COUNT // len(pairs))))
@@ -126,7 +132,7 @@ def route(
         raise InputError("No route of {} leads from {} to {}.".format(network.name, *between))
     order = np.argsort(costs, kind="stable")
     paths = Routes.joined([paths for paths, _ in found]).take(order)
-    scored = score_network(data, None, shown, RESTART.default, progress)
+    scored = score_network(values, None, shown, RESTART.default, progress)
     return Routed(scored, _route_table(network, paths, costs[order]), paths)
 
 

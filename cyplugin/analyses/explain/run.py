@@ -5,7 +5,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from cyplugin.analyses.common.matching import read_inputs
+from cyplugin.analyses.common.matching import matched_experiment, matcher_for
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scoring import with_conditions
 from cyplugin.analyses.explain import EXPLAIN
@@ -19,9 +19,11 @@ from cyplugin.analyses.explain.routes import Routed, route
 from cyplugin.analyses.explain.summary import summary_of
 from cyplugin.analyses.explain.views import Pictures
 from cyplugin.base.options import Progress
+from cyplugin.base.options.delivery import SHOW
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
+from cyplugin.model.experiment import find_condition
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.drawings.painting import drawing_for
@@ -66,9 +68,12 @@ def explain(
                                  route verdict_value
     0  AKT1 pT308 -> AKT1 -> GSK3B pS9        agrees
     """
-    matcher, data = read_inputs(network, values, reading)
-    data = with_conditions(matcher.network, data)
-    shown, drawing = data.shown(show), drawing_for(data.network, keep_layout)
+    matcher = matcher_for(network, reading)
+    data = with_conditions(matcher.network, matched_experiment(matcher, values, reading))
+    shown, drawing = (
+        find_condition(data.conditions, show, SHOW),
+        drawing_for(data.network, keep_layout),
+    )
     known = perturbations(matcher, data, inhibited, activated)
     placed = Placed.of(knowledge_of(data.network), data)
     regulators = [score_regulators(placed, own) for own in targets_of(placed)]
@@ -99,7 +104,5 @@ class Explained(Findings):
 
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
-        table = self.pictures.response.data.outcomes()
-        return table.replace(
-            {"outcome": dict.fromkeys(["averaged", "another row was chosen"], "used")}
-        )
+        data = self.pictures.response.data
+        return data.matched.outcomes(data.network)

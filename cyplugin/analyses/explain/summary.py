@@ -1,7 +1,7 @@
 """The summary of `explain`: what changed in each condition, and how far known links agree."""
 
 from collections import Counter
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -194,7 +194,7 @@ def summary_of(
         renumbered=placed.sites.renumbered,
         perturbations=nodes.about["name"][nodes.are(PERTURBATION)].tolist(),
         regulators=dict(Counter(regulators["kind"])),
-        replicated=data.replicates is not None,
+        replicated=data.assay.replicates is not None,
         direct=int(edges.direct.sum()),
         indirect=int((~edges.direct).sum()),
         walked=response.walked,
@@ -203,7 +203,7 @@ def summary_of(
     return Summary(
         command="explain",
         network=response.network.facts(),
-        values=replace(data.facts, averaged_rows=0, passed_over=0),
+        values=data.facts,
         notes=_notes(placed, facts),
         analyses=[*(scores.analyses() if scores else []), facts],
     )
@@ -262,7 +262,7 @@ def _finding(
         down=list(dict.fromkeys(labels[_highest(-changes)])),
         more_active=more,
         less_active=less,
-        confirmed=int(confirmed.sum()) if response.data.replicates else None,
+        confirmed=int(confirmed.sum()) if response.data.assay.replicates else None,
         links=[f"{a} {'->' if sign > 0 else '-|'} {b}" for a, sign, b in ends],
         direct=direct,
         indirect=indirect,
@@ -279,7 +279,7 @@ def _notes(placed: Placed, facts: ResponseFacts) -> list[str]:
     """Say what was assumed, and what the network lacks for this kind of data."""
     prior, name, roles = placed.known.prior, placed.known.network.name, placed.roles
     is_rna, notes = (roles == Role.RNA).any(), list[str]()
-    if (placed.data.measurements.features.kinds == "unknown").any():
+    if placed.data.assay.kind_assumed:
         taken, other = ("RNA", "protein") if is_rna else ("amounts of protein", "rna")
         notes.append(
             say("The values were taken as {}. If not, use {}.", taken, MEASURES.set_to(other))

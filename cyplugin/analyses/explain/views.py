@@ -9,6 +9,7 @@ from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION
 from cyplugin.analyses.explain.response import MOST_PROTEINS, Response
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.values import collapse
 from cyplugin.views.captions import links_caption
 from cyplugin.views.colour_scales import Colouring, colouring
 from cyplugin.views.columns import heads, node_columns, route_tips
@@ -44,7 +45,7 @@ class Pictures:
 
     def views(self) -> list[View]:
         """Let the links lead, unless none has a verdict. What leads also paints the drawing."""
-        response, data = self.response, self.response.data
+        response = self.response
         conditions = range(len(response.conditions))
         kinds = {"response": links_in_order, "regulators": targets_in_order}
         ranked = [(kind, [of(response, k) for k in conditions]) for kind, of in kinds.items()]
@@ -54,6 +55,7 @@ class Pictures:
         views, rows = zip(*(self._view(*choice) for choice in ranked), strict=True)
         if self.drawing is None:
             return list(views)
+        data = collapse(response.data)  # a drawing has one box for each gene
         if not response.verdicts[:, rows[0]].any():
             return [values_view(data, self.shown, self.drawing), *views]
         paths = response.paths(rows[0])

@@ -47,18 +47,18 @@ class Ranked:
 
         `show` names the condition to order by. By default each pathway goes by its best.
         """
-        measurements, links = data.measurements, data.rows.links
+        assay, links = data.assay, data.matched
         chosen = None if show is None else find_condition(data.conditions, show, SHOW)
-        gene_of = pd.factorize(measurements.features.genes)[0]
-        has_value = measurements.has_value[links.row]
+        gene_of = pd.factorize(assay.features.genes)[0]
+        has_value = assay.has_value[links.feature]
         shape = len(collection.molecules), gene_of.max() + 1
-        genes = marking(links.node[has_value], gene_of[links.row[has_value]], shape)
+        genes = marking(links.node[has_value], gene_of[links.feature[has_value]], shape)
         members = (collection.members @ genes).sign()
-        least = [measurements.facts.least_change(bool(tested)) for tested in measurements.tested]
-        size = (np.abs(measurements.shrunken) - np.array(least)[:, None]).clip(min=0)
+        least = [assay.facts.least_change(bool(tested)) for tested in assay.tested]
+        size = (np.abs(assay.shrunken) - np.array(least)[:, None]).clip(min=0)
         if len(collection.titles) >= _ENOUGH_PATHWAYS:
             size[:, (members.sum(axis=0) == 0)[gene_of]] = np.nan
-        fdr = np.full_like(size, np.nan) if measurements.fdr is None else measurements.fdr
+        fdr = np.full_like(size, np.nan) if assay.fdr is None else assay.fdr
         rows_of = marking(gene_of, np.arange(len(gene_of)), (shape[1], len(gene_of)))
         found = rank_pathways(members, rows_of, size, fdr)
         if np.isnan(found.p).all():
@@ -118,20 +118,20 @@ class Ranked:
 
     def _changed(self, sign: int) -> np.ndarray:
         """Count each pathway's genes that have a row which changed one way."""
-        measurements = self.data.measurements
-        rows = measurements.changed & (sign * measurements.change > 0)
+        assay = self.data.assay
+        rows = assay.changed & (sign * assay.change > 0)
         genes = [np.bincount(self.gene_of, marks) > 0 for marks in rows]
         return np.asarray(self.members @ np.transpose(genes), dtype=int).T
 
     def _leading(self, matcher: Matcher) -> list[str]:
         """Name the genes that changed most in each pathway's condition."""
-        links, labels = self.data.rows.links, np.asarray(matcher.network.labels, dtype=object)
+        links, labels = self.data.matched, np.asarray(matcher.network.labels, dtype=object)
         if matcher.genes:
             labels = np.where(matcher.genes.symbols == "", labels, matcher.genes.symbols)
         count = self.members.shape[1]
         names, sizes = np.empty(count, dtype=object), np.zeros((len(self.size), count))
-        names[self.gene_of[links.row]] = labels[links.node]
-        conditions, rows = np.nonzero(self.data.measurements.changed)
+        names[self.gene_of[links.feature]] = labels[links.node]
+        conditions, rows = np.nonzero(self.data.assay.changed)
         np.fmax.at(sizes, (conditions, self.gene_of[rows]), self.size[conditions, rows])
         leading = []
         members = np.split(self.members.indices, self.members.indptr[1:-1])

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Unpack, cast
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.common.matching import matched_values, matcher_for, matcher_of
+from cyplugin.analyses.common.matching import matched_experiment, matcher_for, matcher_of
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import edge_table, score_network, with_conditions
@@ -17,14 +17,14 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import RESTART
 from cyplugin.base.options.tables import VALUES
-from cyplugin.inputs.experiment import place
+from cyplugin.inputs.experiment import match_experiment
 from cyplugin.inputs.files import Source, read_file
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.networks.reading import as_network
 from cyplugin.inputs.options import Reading, TableReading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.summary import Summary
-from cyplugin.model.values import Values
+from cyplugin.model.values import Values, collapse
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.result import Result
@@ -74,7 +74,7 @@ def pathways(
     found = own_pathways(files, progress) if files else wikipathways(progress)
     how = cast(Reading, reading)
     matcher = matcher_for(found.network, how)
-    data = with_conditions(found.network, matched_values(matcher, values, how))
+    data = collapse(with_conditions(found.network, matched_experiment(matcher, values, how)))
     ranked = Ranked.of(found, data, show)
     table, shown = ranked.table(matcher), ranked.shown
     painted = []
@@ -109,12 +109,15 @@ class Painted:
         """Match the table to the pathway at `rank`, counted from 0, through the same `id_map`."""
         whole, row, shown = ranked.data, ranked.order[rank], ranked.shown
         identity, opener = list(ranked.collection.files.items())[row]
-        matcher, names = matcher_of(as_network(opener(), {}), id_map), whole.rows.identifiers
+        matcher, names = (
+            matcher_of(as_network(opener(), {}), id_map),
+            whole.assay.features.identifiers,
+        )
         # Its own rows are enough, with a sample of the others to tell their species.
         wanted = np.isin(ranked.gene_of, ranked.members[[row]].indices)
         wanted[:: 1 + len(names) // _SPECIES_SAMPLE] = True
         match = matcher.link(whole.facts.table, np.where(wanted, names, ""))
-        data = place(whole.measurements, matcher, whole.facts.collapse, match)
+        data = collapse(match_experiment(whole.experiment, matcher, whole.facts.collapse, [match]))
         network, scored = data.network, None
         if len(network.edges) and not network.interactions.undecided:
             scored = score_network(data, None, shown, RESTART.default, silent)

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from cyplugin.analyses.common.matching import matched_values, matcher_for
+from cyplugin.analyses.common.matching import matched_experiment, matcher_for
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import NETWORK, OF_EDGES
 from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
@@ -19,6 +19,7 @@ from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import ValuesLike, read_values, with_pandas
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import numeric_columns
+from cyplugin.model.values import collapse
 from cyplugin.model.summary import Summary
 
 
@@ -72,8 +73,8 @@ def preview(
             sheets = [found.sheet for found in tables if found.sheet]
             chosen = (found for found in tables if found.sheet == reading.get("sheet"))
             offers = offers_of(next(chosen, tables[0]), matcher, reading)
-        data = matched_values(matcher, values, reading)
-        facts = data.facts if data else None
+        data = matched_experiment(matcher, values, reading)
+        facts = collapse(data).facts if data else None
         network.require_direction()
     except InputError as error:
         problem = error.message

@@ -229,7 +229,7 @@ def _pair_table(panel: Measured, reduction: Reduction, data: Values | None) -> p
         table["references"] = references
     if data and data.facts.cohort:
         r = correlations(data.log2, *ends)
-        table["correlation"] = np.where(data.rows.feed_both(*ends), np.nan, r)
+        table["correlation"] = np.where(data.share_a_feature(*ends), np.nan, r)
     return table
 
 

@@ -73,7 +73,7 @@ def reduced_view(
             f"{len(data.conditions):,} samples",
             "correlation",
             min(1.0, scale_limit(lines["correlation"].to_numpy()[None, shown[held]])),
-            experiment=data.measurements.name,
+            experiment=data.experiment.name,
         )
     elif data and scores:
         middle = medians(flux[:, kept])

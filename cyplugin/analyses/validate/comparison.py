@@ -39,7 +39,7 @@ class Cohort:
     @classmethod
     def of(cls, data: Values, nodes: Ints) -> "Cohort":
         """Correlate every two nodes, since a shuffle can make an edge of any two."""
-        fed = data.rows.fed(nodes)
+        fed = data.sources(nodes)
         return cls(fed, *correlation_evidence(data.log2[:, nodes], fed))
 
     def contrasts(

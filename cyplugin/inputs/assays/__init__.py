@@ -1,1 +1,1 @@
-"""From a table with named columns to `Measurements`, which needs no network."""
+"""Read a table with named columns as an `Assay`."""

@@ -1,7 +1,5 @@
 """Counts and intensities: made comparable, and compared between groups or kept as a cohort."""
 
-from cyplugin.inputs.assays.features import is_transcriptome
-
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +9,7 @@ from cyplugin.base.options.tables import BLOCK, SCALE, Measures, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
+from cyplugin.inputs.assays.features import is_transcriptome
 from cyplugin.inputs.assays.sample_groups import Groups
 from cyplugin.inputs.assays.scales import MAX_LOG2, to_log2
 from cyplugin.model import vocabulary

@@ -1,7 +1,5 @@
 """Put a table's rows, changes and statistics together as `Assay`."""
 
-from cyplugin.inputs.genes.matching import Match, Matcher
-
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -15,17 +13,23 @@ from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays import abundances
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates, titles_of
-from cyplugin.inputs.assays.features import is_transcriptome, node_features, read_features, with_kind
+from cyplugin.inputs.assays.features import (
+    is_transcriptome,
+    node_features,
+    read_features,
+    with_kind,
+)
 from cyplugin.inputs.assays.fold_changes import doubts, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.sample_groups import Groups, by_name, chosen, evident_groups, same_name
 from cyplugin.inputs.assays.sample_sheets import Sheet, read_sheet
 from cyplugin.inputs.genes.id_map import IdMap
+from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
-from cyplugin.model.experiment import Condition, Features, Assay, Replicates, is_flat
+from cyplugin.model.experiment import Assay, Condition, Features, Replicates, is_flat
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
@@ -152,12 +156,6 @@ class Choosing:
         return abundances.compared(columns, samples, groups, scale, self.measures)
 
 
-
-
-
-
-
-
 def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
     """Read a table as an assay.
 
@@ -251,7 +249,6 @@ def _assemble(features: Features, choosing: Choosing, key: str | None, network: 
     changed = dict(zip(found.names, assay.changed.sum(axis=1).tolist(), strict=True))
     tested = _marked(found.names, assay.tested)
     return replace(assay, facts=replace(facts, changed=changed, tested=tested))
-
 
 
 def _assumed_kind(features: Features, network: Network) -> Measures:

@@ -1,8 +1,5 @@
 """What each row of a table measures: its genes, its antibody or sites, and their effect."""
 
-from cyplugin.base.options.tables import Measures
-from cyplugin.model.sites import sites_by_gene
-
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
@@ -10,6 +7,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.options.tables import Measures
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.identifiers import genes_in, identifiers_in
 from cyplugin.inputs.tables.site_columns import site_cells, site_effects
@@ -20,7 +18,6 @@ from cyplugin.model.experiment import Features
 from cyplugin.model.sites import modification_in, sites_by_gene
 from cyplugin.model.vocabulary.tables import named
 from engine.base import Bools
-
 
 _MOST_PROTEINS = 5_000
 _FEW = 0.02

@@ -16,8 +16,8 @@ from cyplugin.inputs.files import File
 from cyplugin.inputs.genes.identifiers import Names, folded_text, join
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import as_one_text
+from cyplugin.model.experiment import Species
 from engine.base import Bools, Ints
-
 
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 

@@ -13,7 +13,6 @@ from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import ID_MAP, KEY
 from cyplugin.base.wording import Message, listing, say
 from cyplugin.inputs.genes.gene_table import (
-    Species,
     Standing,
     are_numbers,
     as_genes_of,
@@ -41,6 +40,7 @@ from cyplugin.inputs.genes.node_genes import (
 from cyplugin.inputs.tables.table import Table, keys_of, name_columns
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, text
+from cyplugin.model.experiment import Species
 from cyplugin.model.network import Network
 from engine.base import Bools, Ints
 

@@ -9,7 +9,6 @@ import pandas as pd
 from cyplugin.inputs.genes.gene_table import (
     Genes,
     Named,
-    Species,
     Standing,
     as_genes_of,
     identify,
@@ -19,6 +18,7 @@ from cyplugin.inputs.genes.gene_table import (
 from cyplugin.inputs.genes.identifiers import Names, fold, members_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
+from cyplugin.model.experiment import Species
 from cyplugin.model.facts.matching import Dispute
 from cyplugin.model.network import Network
 from cyplugin.model.network.molecules import CHEMICAL, PROTEIN

@@ -36,7 +36,7 @@ from cyplugin.model.cells import column_text, text
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
-from cyplugin.model.sites import sites_in
+from cyplugin.model.sites import Site, sites_in
 from engine.base import Bools, Floats, Ints
 
 _MOST_BOXES = 2_000
@@ -254,8 +254,8 @@ class Phosphate(NamedTuple):
 
     state: int
     owner: int
-    site: str
-    """Such as "S473", or empty if the drawing does not say."""
+    site: Site | None
+    """None if the drawing does not say."""
 
 
 def phosphates(drawn: Network, drawing: Drawing) -> list[Phosphate]:
@@ -265,30 +265,25 @@ def phosphates(drawn: Network, drawing: Drawing) -> list[Phosphate]:
     labels, owners, positions = (cells_of(drawn, column) for column in ("name", OWNER, POSITION))
     found = []
     for row in np.flatnonzero(~is_molecule).tolist():
-        if (site := _site(labels[row], positions[row])) is None or row not in drawing.nodes:
+        if (sites := _phosphosites(labels[row], positions[row])) is None or row not in drawing.nodes:
             continue
         if owners[row] in row_of:
             under = [row_of[owners[row]]]
         else:
             under = np.flatnonzero(carrying(boxes, row) & is_molecule).tolist()
         if len(under) == 1 and is_molecule[under[0]]:
-            found.append(Phosphate(row, under[0], site))
+            found.append(Phosphate(row, under[0], next(iter(sites), None)))
     return found
 
 
-def is_phosphosite(site: str) -> bool:
-    """Tell a serine, threonine or tyrosine."""
-    return site.startswith(("S", "T", "Y"))
+def _phosphosites(label: str, position: str) -> tuple[Site, ...] | None:
+    """Return a phosphate's one site, or none if it is not stated. None means another kind of state.
 
-
-def _site(label: str, position: str) -> str | None:
-    """Return None for a state that is no phosphate.
-
-    >>> _site("pS473", ""), _site("P", "tyr705"), _site("P", ""), _site("Ub", "thr308")
-    ('S473', 'Y705', '', None)
+    >>> _phosphosites("P", "tyr705"), _phosphosites("P", ""), _phosphosites("Ub", "thr308")
+    ((Site(residue='Y', position=705),), (), None)
     """
     is_bare = re.fullmatch(r"[Pp]\d?", label.strip())
     sites = sites_in(position.capitalize() if is_bare or not label else label)
     if len(sites) == 1 and sites[0].is_phosphosite:
-        return str(sites[0])
-    return "" if is_bare and not position else None
+        return sites
+    return () if is_bare and not position else None

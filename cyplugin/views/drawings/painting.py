@@ -12,11 +12,12 @@ from cyplugin.base.errors import CytoscapeError, InputError
 from cyplugin.base.limits import MAX_DRAWING, MAX_VIEW_EDGES
 from cyplugin.base.options.delivery import KEEP_LAYOUT
 from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
-from cyplugin.inputs.pathways.structure import is_phosphosite, phosphates
+from cyplugin.inputs.pathways.structure import phosphates
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Drawn, Network
+from cyplugin.model.sites import Site
 from cyplugin.model.values import Values
 from cyplugin.views import style
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
@@ -243,7 +244,7 @@ def with_sites(
     A table without sites marks none, so the states stay as the curator drew them.
     """
     drawn, is_phosphate = data.network.drawn, np.zeros(len(boxes), dtype=bool)
-    if drawn is None or not data.measurements.features.distinct:
+    if drawn is None or not data.assay.features.distinct:
         return boxes, is_phosphate
     found = phosphates(drawn.network, drawing)
     is_phosphate[[phosphate.state for phosphate in found]] = True
@@ -261,14 +262,14 @@ def with_sites(
     return boxes, is_phosphate
 
 
-def _rows(data: Values, node: int, site: str) -> list[int]:
+def _rows(data: Values, node: int, site: Site | None) -> list[int]:
     """Find the rows that measure a site, with the fewest others. No site means the only one."""
-    links, features = data.rows.links, data.measurements.features
+    matched, features = data.matched, data.matched.features
     named = {}
-    for row in links.row[(links.node == node) & data.measurements.has_value[links.row]].tolist():
+    for row in matched.feature[(matched.node == node) & matched.is_measured].tolist():
         by_gene = dict(zip(features.genes[row], features.sites[row], strict=False))
         sites = by_gene.get(data.network.names[node], set().union(*features.sites[row]))
-        if site in sites if site else any(map(is_phosphosite, sites)):
+        if site in sites if site else any(one.is_phosphosite for one in sites):
             named[row] = frozenset(sites)
     if not site and len(set(named.values())) > 1:
         return []
@@ -277,12 +278,12 @@ def _rows(data: Values, node: int, site: str) -> list[int]:
 
 
 def _cells(data: Values, rows: list[int]) -> dict[str, object]:
-    measurements = data.measurements
-    means = pd.DataFrame(measurements.change[:, rows]).mean(axis=1)
-    fdr = measurements.fdr
+    assay = data.assay
+    means = pd.DataFrame(assay.change[:, rows]).mean(axis=1)
+    fdr = assay.fdr
     least = None if fdr is None else np.fmin.reduce(fdr[:, rows], axis=1, keepdims=True)
-    changed = measurements.count_as_changed(means.to_numpy()[:, None], least)
-    cells: dict[str, object] = {"name": measurements.features.labels[rows[0]]}
+    changed = assay.count_as_changed(means.to_numpy()[:, None], least)
+    cells: dict[str, object] = {"name": assay.features.labels[rows[0]]}
     for condition, mean, has_changed in zip(data.conditions, means, changed[:, 0], strict=True):
         cells |= {condition.column("value"): mean, condition.column("changed"): has_changed}
     return cells

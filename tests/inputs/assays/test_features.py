@@ -9,13 +9,13 @@ import pytest
 
 import cyplugin
 from cyplugin import InputError
-from tests.inputs.measured import measure
+from tests.inputs.measured import site_names, measure
 from tests.samples import write
 
 
 def described(table, **reading):
     found = measure(table, **reading).features
-    parts = found.genes, found.sites, found.effects, found.kinds
+    parts = found.genes, site_names(found), found.effects, found.kinds
     return dict(zip(found.labels, zip(*parts, strict=True), strict=True))
 
 
