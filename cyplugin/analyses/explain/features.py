@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.nodes import Nodes
-from cyplugin.analyses.explain.prior import Knowledge, mean_sign
+from cyplugin.analyses.explain.prior import PriorKnowledge, consensus_sign
 from cyplugin.inputs.experiment import PANEL
 from cyplugin.model.experiment import Features
 from cyplugin.model.sites import modification_in
@@ -36,10 +36,10 @@ class SiteMatch:
 
 
 @dataclass(frozen=True)
-class Placed:
+class MatchedFeatures:
     """Where the rows of a table are in the network."""
 
-    known: Knowledge
+    prior: PriorKnowledge
     data: Values
     kinds: np.ndarray
     """Each row's: "rna", "protein" or "site"."""
@@ -49,9 +49,9 @@ class Placed:
     sites: SiteMatch
 
     @classmethod
-    def of(cls, known: Knowledge, data: Values) -> "Placed":
+    def of(cls, known: PriorKnowledge, data: Values) -> "MatchedFeatures":
         """Match the sites, and settle what the rows measure."""
-        features, links, prior = data.measurements.features, data.rows.links, known.prior
+        features, links, prior = data.measurements.features, data.rows.links, known.arcs
         used = np.flatnonzero(data.measurements.has_value[links.row])
         used = used[np.lexsort((links.node[used], links.row[used]))]
         row, protein = links.row[used], links.node[used]
@@ -64,25 +64,25 @@ class Placed:
     def labels(self) -> np.ndarray:
         """What to call each protein: by the table's symbol, where the network has only IDs."""
         is_by_site = self.data.measurements.features.distinct  # those labels name a site
-        return (self.known.network if is_by_site else self.data).labels.to_numpy()
+        return (self.prior.network if is_by_site else self.data).labels.to_numpy()
 
     @property
     def roles(self) -> Ints:
         """What each pair tells of its protein."""
-        return _roles(self.known.prior, self.kinds[self.row], self.protein)
+        return _roles(self.prior.arcs, self.kinds[self.row], self.protein)
 
     def nodes(self) -> Nodes:
         """Make a node of each row that has a place."""
-        found, prior, sites = self.data.measurements, self.known.prior, self.sites
+        found, prior, sites = self.data.measurements, self.prior.arcs, self.sites
         rows, feature = np.unique(self.row, return_inverse=True)
         features, is_site = found.features.take(rows), self.kinds[rows] == "site"
-        proteins = self.known.network.labels.to_numpy()[self.protein]
-        effect = mean_sign(sites.pair, prior.site_effect[sites.site], len(feature))
+        proteins = self.prior.network.labels.to_numpy()[self.protein]
+        effect = consensus_sign(sites.pair, prior.site_effect[sites.site], len(feature))
         if len(prior.site_protein) == 0:
             effect = usual_effects(features, feature, proteins)
         effect = np.where(features.effects[feature] == 0, effect, features.effects[feature])
         # An antibody's site does the same to each paralogue, whichever the network knows it of.
-        shared = mean_sign(feature, effect, len(rows))
+        shared = consensus_sign(feature, effect, len(rows))
         effect = np.where(is_site[feature], np.where(effect == 0, shared[feature], effect), 1.0)
         genes = _listed(feature, proteins, len(rows))
         symbols = _listed(feature, self.labels[self.protein], len(rows))
@@ -90,7 +90,7 @@ class Placed:
             {"name": features.labels, "genes": genes, "kind": self.kinds[rows]}
         ).assign(label=_labels(features, symbols, are_antibodies(found.features)))
         if is_site.any():
-            named = self.known.site_names[sites.site]
+            named = np.array(list(map(str, self.prior.sites)), dtype=object)[sites.site]
             about["known_sites"] = _listed(feature[sites.pair], named, len(rows))
             about["effect"] = _EFFECT_WORDS[(shared * is_site).astype(np.intp)]
         value, nothing = found.change[:, rows], np.full((len(found.change), len(rows)), np.nan)
@@ -172,12 +172,12 @@ def are_antibodies(features: Features) -> bool:
     return bool(modified.mean() < 0.9 or np.mean(named) > 0.5)
 
 
-def match_sites(known: Knowledge, features: Features, row: Ints, protein: Ints) -> SiteMatch:
+def match_sites(known: PriorKnowledge, features: Features, row: Ints, protein: Ints) -> SiteMatch:
     """Match exactly. Only an antibody's site may go by an alias or a number nearby."""
     labels, loosely = known.network.labels.to_numpy(), are_antibodies(features)
     sites_of = defaultdict[int, dict[str, int]](dict)
     for site, key in enumerate(
-        zip(known.prior.site_protein.tolist(), known.site_names, strict=True)
+        zip(known.arcs.site_protein.tolist(), map(str, known.sites), strict=True)
     ):
         sites_of[key[0]][key[1]] = site
     pairs = np.flatnonzero((features.kinds[row] == "site") & np.isin(protein, list(sites_of)))

@@ -17,24 +17,28 @@ FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
 
 @dataclass(frozen=True)
 class Nodes:
-    """A table with a row for each node, and arrays with a column for each."""
+    """The nodes of a response map. Each array is of conditions by nodes, but for `samples`."""
 
     about: pd.DataFrame
-    """`name`, `genes`, `kind`, and `label` for pictures. Rows of sites add more."""
+    """`name`, `genes`, `kind` and `label`; with sites, also `known_sites` and `effect`."""
     readouts: Readouts
+    """The proteins and sites of the network that each node measures."""
     value: Floats
     """In each condition, a log2 ratio. A regulator's is the mean of its targets'."""
     shrunken: Floats
+    """`value`, shrunk towards 0 by its standard error."""
     moves: Floats
     """1 for up, -1 for down and 0 for no change."""
     fdr: Floats
+    """Of the change, or NaN if it was not tested."""
     activity: Floats
+    """A regulator's t value, and NaN for any other node."""
     samples: Floats
     """A log2 value in each sample. It has no rows without replicates."""
 
     @classmethod
     def joined(cls, parts: Sequence["Nodes"]) -> "Nodes":
-        """Put several sets of nodes one after another, and number the names that repeat."""
+        """Concatenate several sets of nodes. A name that repeats gets a number, as in "AKT (2)"."""
         about = pd.concat([part.about for part in parts], ignore_index=True)
         repeat = about.groupby("name", sort=False).cumcount().to_numpy()
         about.loc[repeat > 0, "name"] += [f" ({k + 1})" for k in repeat[repeat > 0]]
@@ -47,16 +51,21 @@ class Nodes:
 
     @cached_property
     def genes(self) -> Ints:
-        """A number that the nodes of the same genes share."""
+        """For each node, an integer that is the same for nodes of the same genes."""
         return pd.factorize(self.about["genes"])[0]
 
     def are(self, *kinds: str) -> Bools:
-        """Mark the nodes of some kinds."""
+        """Return a mask of the nodes that are of any of these kinds."""
         return self.about["kind"].isin(kinds).to_numpy()
 
 
-def columns(conditions: list[Condition], arrays: Mapping[Quantity, np.ndarray]) -> pd.DataFrame:
-    """Make a column of each row of each array, named after its quantity and its condition."""
+def condition_columns(
+    conditions: list[Condition], arrays: Mapping[Quantity, np.ndarray]
+) -> pd.DataFrame:
+    """Make a table with a column for each quantity in each condition, such as `fdr_EGF`.
+
+    `arrays` has, for each quantity, an array with a row for each of `conditions`.
+    """
     return pd.DataFrame(
         {
             condition.column(quantity): row

@@ -23,19 +23,31 @@ from cyplugin.model.values import Values
 from engine.base import Ints
 from engine.response_map import Readouts, Role
 
-Genes = str | Sequence[str] | None
+GeneNames = str | Sequence[str] | None
 
 
 def find_genes(matcher: Matcher, data: Values, name: str, option: Option[Any]) -> Ints:
-    """Find the nodes of a name. It can list genes, or be an antibody's or a family's, as AKT is."""
+    """Return the rows in `network.nodes` of a name that the user typed.
+
+    Parameters
+    ----------
+    matcher
+        Finds genes in the network.
+    data
+        The table, whose antibodies may be named in place of their genes.
+    name
+        A gene, several genes, an antibody, or a family: AKT stands for AKT1, AKT2 and AKT3.
+    option
+        The option that the name was given with, for the error if there is no such gene.
+    """
     labels, links, rows = matcher.network.labels, data.rows.links, data.measurements.features
     if name not in labels and len(parts := genes_in(name + "|")) > 1:
         return np.unique(np.concatenate([find_genes(matcher, data, p, option) for p in parts]))
     match = matcher.link(str(option), np.array([name], dtype=object))
     nodes = match.nodes
     if are_antibodies(rows):
-        own = [without_modification(label).casefold() == name.casefold() for label in rows.labels]
-        nodes = links.node[np.array(own)[links.row]] if any(own) else nodes
+        is_named = [without_modification(k).casefold() == name.casefold() for k in rows.labels]
+        nodes = links.node[np.array(is_named)[links.row]] if any(is_named) else nodes
     if name not in labels[nodes]:
         family = np.flatnonzero(labels.str.fullmatch(rf"{re.escape(name)}\d", case=False))
         nodes = family if len(family) > len(set(nodes)) else nodes
@@ -46,22 +58,32 @@ def find_genes(matcher: Matcher, data: Values, name: str, option: Option[Any]) -
     return np.unique(nodes)
 
 
-def perturbations(matcher: Matcher, data: Values, inhibited: Genes, activated: Genes) -> Nodes:
-    """Make a node of each protein that was acted on. It counts as halved or doubled."""
+def perturbation_nodes(
+    matcher: Matcher, data: Values, inhibited: GeneNames, activated: GeneNames
+) -> Nodes:
+    """Make a node for each protein that the treatment acts on, with a log2 ratio of -1 or 1.
+
+    Parameters
+    ----------
+    matcher, data
+        As in `find_genes`.
+    inhibited, activated
+        Entries such as "AKT", for all conditions, or "MK2206=AKT", for one.
+    """
     moves: dict[tuple[str, str], tuple[Ints, np.ndarray]] = {}
-    for option, entries, way in ((INHIBITED, inhibited, -1), (ACTIVATED, activated, 1)):
+    for option, entries, sign in ((INHIBITED, inhibited, -1), (ACTIVATED, activated, 1)):
         for entry in names_in(entries):
             condition, _, gene = (part.strip() for part in entry.rpartition("="))
             proteins = find_genes(matcher, data, gene, option)
             _, row = moves.setdefault((gene, option.name), (proteins, np.zeros(len(data.log2))))
-            row[find_condition(data.conditions, condition, option) if condition else ...] = way
+            row[find_condition(data.conditions, condition, option) if condition else ...] = sign
     names = [" ".join(key) for key in moves]
-    labels = [f"{gene} ({way})" for gene, way in moves]
+    labels = [f"{gene} ({verb})" for gene, verb in moves]
     groups = [proteins for proteins, _ in moves.values()]
     value = np.array([row for _, row in moves.values()]).reshape(len(moves), len(data.log2)).T
     genes = [" ".join(matcher.network.labels[proteins]) for proteins in groups]
     feature = np.arange(len(groups)).repeat(list(map(len, groups)))
-    protein, nothing = np.concatenate([feature[:0], *groups]), np.full(value.shape, np.nan)
+    protein, untested = np.concatenate([feature[:0], *groups]), np.full(value.shape, np.nan)
     samples = np.full((len(data.replicates.log2) if data.replicates else 0, len(moves)), np.nan)
     return Nodes(
         about=pd.DataFrame({"name": names, "genes": genes, "label": labels}, dtype=str).assign(
@@ -71,7 +93,7 @@ def perturbations(matcher: Matcher, data: Values, inhibited: Genes, activated: G
         value=value,
         shrunken=value,
         moves=value,
-        fdr=nothing,
-        activity=nothing,
+        fdr=untested,
+        activity=untested,
         samples=samples,
     )

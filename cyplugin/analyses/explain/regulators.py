@@ -1,12 +1,12 @@
-"""The activity of transcription factors and kinases, read from their targets."""
+"""The activity of transcription factors, kinases and phosphatases, inferred from their targets."""
 
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.features import Placed, are_antibodies
-from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
+from cyplugin.analyses.explain.features import MatchedFeatures, are_antibodies
+from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, condition_columns
 from cyplugin.model.experiment import Condition
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking, square
@@ -20,173 +20,202 @@ from engine.statistics.regulators import (
     target_means,
 )
 
-LEAST_TARGETS = {FACTOR: FACTOR_TARGETS, KINASE: KINASE_TARGETS}
+MIN_TARGETS = {FACTOR: FACTOR_TARGETS, KINASE: KINASE_TARGETS}
+"""The number of measured targets that a regulator of each kind needs in order to be scored."""
+
+_MIN_CHANGED_PROTEINS = 2
+"""A regulator enters the response map only if it has changed targets on this many proteins."""
+
+_PHOSPHATASE = "phosphatase"
+_ROUNDING = 1 + 1e-9
+"""Two enzymes with the same sites are equally active, up to this factor."""
 
 
 @dataclass(frozen=True)
-class Targets:
-    """The regulators of one kind that have enough measured targets.
+class Regulons:
+    """The regulators of one kind that have enough measured targets, and those targets.
 
-    A target is a gene or a site: its several probes, peptides or orthologues count once.
+    A target is a gene or a site. Its several probes, peptides or orthologues count once.
     """
 
     kind: str
-    protein: Ints
+    """`FACTOR`, or `KINASE`, which includes phosphatases."""
+    regulators: Ints
+    """Their rows in `network.nodes`."""
     signs: Matrix
-    """A row for each regulator, and a column for each measured gene or site."""
-    rows: Ints
-    members: Matrix
-    """For each of those rows of the table, its gene or site."""
-    changed: Ints
-    """By condition and regulator, how many proteins' changes say that it went up; then down."""
+    """Regulators by targets: 1 where it raises the target, and -1 where it lowers it."""
+    features: Ints
+    """The rows of the table that measure such genes or sites, whether or not they are regulated."""
+    target_of_feature: Matrix
+    """`features` by targets: 1 where the feature measures the target."""
+    changed_proteins: Ints
+    """Shape (2, conditions, regulators). See `_count_changed_proteins`."""
 
-    def of(self, values: Floats) -> Floats:
-        """Turn values with a column for each row of the table into those of genes or sites."""
-        own = values.take(self.rows, axis=1)
-        if self.members.shape[1] == len(self.rows):
-            return own
+    def average_by_target(self, values: Floats) -> Floats:
+        """Average `values`, which has a column for each row of the table, within each target."""
+        measured, target = values.take(self.features, axis=1), self.target_of_feature
+        if target.shape[1] == len(self.features):
+            return measured
         with np.errstate(invalid="ignore"):
-            return np.asarray(zero_filled(own) @ self.members / (np.isfinite(own) @ self.members))
-
-
-def targets_of(placed: Placed) -> list[Targets]:
-    """Find the factors' targets among amounts and RNA, and the enzymes' among sites."""
-    prior, is_site = placed.known.prior, placed.kinds == "site"
-    transcribes, modifies = np.flatnonzero(prior.transcribes), np.flatnonzero(prior.site >= 0)
-    on_sites = placed.row[placed.sites.pair], placed.sites.site
-    found = (
-        _targets(placed, FACTOR, transcribes, prior.target, ~is_site, placed.row, placed.protein),
-        _targets(placed, KINASE, modifies, prior.site, is_site, *on_sites),
-    )
-    return list(filter(None, found))
-
-
-def _targets(
-    placed: Placed, kind: str, arcs: Ints, head: Ints, is_own: Bools, row: Ints, place: Ints
-) -> Targets | None:
-    """Follow some `arcs` of the prior. Each `row` measures a `place` among their heads."""
-    prior, rows = placed.known.prior, np.flatnonzero(is_own & placed.data.measurements.has_value)
-    if len(arcs) == 0 or len(rows) == 0:
-        return None
-    size = max(prior.proteins, len(prior.site_protein))
-    key = size + np.arange(len(is_own))
-    key[row] = place
-    unit, units = pd.factorize(key[rows])
-    members = marking(np.arange(len(rows)), unit, (len(rows), len(units)))
-    sign = prior.sign[arcs] if prior.sign[arcs].any() else np.ones(len(arcs))  # a bare list
-    known = square(size, prior.source[arcs], head[arcs], sign)
-    by_row = (known @ marking(place, row, (size, len(is_own))))[:, rows].sign()
-    signs = (by_row @ members).sign()
-    if len(protein := np.flatnonzero((signs != 0).sum(axis=1) >= LEAST_TARGETS[kind])) == 0:
-        return None
-    changed = _changed(placed, rows, by_row[protein])
-    return Targets(kind, protein, signs[protein], rows, members, changed)
-
-
-def _changed(placed: Placed, rows: Ints, targets: Matrix) -> Ints:
-    """Count the proteins whose changes say that each regulator went up, and then down."""
-    found, arcs = placed.data.measurements, targets.tocoo()
-    protein_of = np.zeros(len(placed.kinds), dtype=np.intp)
-    protein_of[placed.row] = placed.protein
-    row, size = rows[arcs.col], placed.known.prior.proteins
-    pair, pairs = pd.factorize(arcs.row.astype(np.intp) * size + protein_of[row])
-    says = np.where(found.changed[:, row], found.change[:, row] * arcs.data, 0.0)
-
-    def count(marks: Bools) -> Ints:
-        owners = pairs[np.bincount(pair, marks, len(pairs)) > 0] // size
-        return np.bincount(owners, minlength=targets.shape[0])
-
-    return np.array([list(map(count, says > 0)), list(map(count, says < 0))])
-
-
-_LEAST_CHANGED = 2
-"""To stand out, a regulator needs changed targets on this many proteins. One gene is no sign."""
-_PHOSPHATASE = "phosphatase"
-_TIE = 1 + 1e-9
-"""Two enzymes with the same sites are equally active, but for rounding."""
+            return np.asarray(zero_filled(measured) @ target / (np.isfinite(measured) @ target))
 
 
 @dataclass(frozen=True)
-class Regulators:
-    """The regulators of one kind that have enough measured targets."""
+class ScoredRegulators:
+    """The activities of the regulators of one kind."""
 
     table: pd.DataFrame
     """Their rows of `regulators.tsv`."""
     nodes: Nodes
-    """Those that stand out in some condition."""
+    """Those whose activity changed in some condition, as nodes of the response map."""
 
 
-def score_regulators(placed: Placed, own: Targets) -> Regulators:
-    """Take p-values from the replicates where there are any, and else from the regression."""
-    found, kind, protein, targets = placed.data.measurements, own.kind, own.protein, own.signs
-    least = LEAST_TARGETS[kind]
-    shrunken, replicates = own.of(found.shrunken), found.replicates
-    fit = activity(targets, shrunken, least_targets=least)
-    p, fdr, samples = fit.p, fit.fdr, shrunken[:0]
+def measured_regulons(matched: MatchedFeatures) -> list[Regulons]:
+    """Return the regulons of factors and of enzymes, leaving out a kind that has none."""
+    return list(filter(None, (_regulons(matched, kind) for kind in (FACTOR, KINASE))))
+
+
+def _regulons(matched: MatchedFeatures, kind: str) -> Regulons | None:
+    """Find the factors' targets among RNA and proteins, or the enzymes' targets among sites."""
+    arcs, is_site = matched.prior.arcs, matched.kinds == "site"
+    # Each `feature` measures one `measured` gene or site, numbered like the arcs' `head`.
+    if kind == FACTOR:
+        regulating, head, is_eligible = arcs.transcribes, arcs.target, ~is_site
+        feature, measured = matched.row, matched.protein
+    else:
+        regulating, head, is_eligible = arcs.site >= 0, arcs.site, is_site
+        feature, measured = matched.row[matched.sites.pair], matched.sites.site
+    features = np.flatnonzero(is_eligible & matched.data.measurements.has_value)
+    if not regulating.any() or len(features) == 0:
+        return None
+
+    # A feature that the network lacks is a target of its own, and is part of the background.
+    size = max(arcs.proteins, len(arcs.site_protein))
+    identity = size + np.arange(len(is_eligible))
+    identity[feature] = measured
+    target, targets = pd.factorize(identity[features])
+    target_of_feature = marking(np.arange(len(features)), target, (len(features), len(targets)))
+
+    sign = arcs.sign[regulating]
+    sign = sign if sign.any() else np.ones(len(sign))  # in a network with no signs, all activate
+    regulation = square(size, arcs.source[regulating], head[regulating], sign)
+    is_measured_by = marking(measured, feature, (size, len(is_eligible)))
+    feature_signs = (regulation @ is_measured_by)[:, features].sign()
+    signs = (feature_signs @ target_of_feature).sign()
+    regulators = np.flatnonzero((signs != 0).sum(axis=1) >= MIN_TARGETS[kind])
+    if len(regulators) == 0:
+        return None
+    changed = _count_changed_proteins(matched, features, feature_signs[regulators])
+    return Regulons(kind, regulators, signs[regulators], features, target_of_feature, changed)
+
+
+def _count_changed_proteins(matched: MatchedFeatures, features: Ints, signs: Matrix) -> Ints:
+    """Count the proteins whose changes imply that a regulator is more active, and less active.
+
+    Parameters
+    ----------
+    matched
+        The table's changes, and the protein of each row.
+    features
+        Rows of the table.
+    signs
+        Regulators by `features`: the sign with which each acts on each.
+
+    Returns
+    -------
+    The counts for more and for less activity, each as an array of conditions by regulators.
+    """
+    assay, arcs = matched.data.measurements, signs.tocoo()
+    protein_of = np.zeros(len(matched.kinds), dtype=np.intp)
+    protein_of[matched.row] = matched.protein
+    feature, size = features[arcs.col], matched.prior.arcs.proteins
+    pair, pairs = pd.factorize(arcs.row.astype(np.intp) * size + protein_of[feature])
+    implied = np.where(assay.changed[:, feature], assay.change[:, feature] * arcs.data, 0.0)
+
+    def count(supports: Bools) -> Ints:
+        regulators = pairs[np.bincount(pair, supports, len(pairs)) > 0] // size
+        return np.bincount(regulators, minlength=signs.shape[0])
+
+    return np.array([list(map(count, implied > 0)), list(map(count, implied < 0))])
+
+
+def score_regulators(matched: MatchedFeatures, regulons: Regulons) -> ScoredRegulators:
+    """Score each regulator by the t value of a regression of all changes on its signed targets.
+
+    With replicates, p-values compare each sample's activity between the groups. Without, they are
+    those of the regression.
+    """
+    assay, kind, signs = matched.data.measurements, regulons.kind, regulons.signs
+    changes, replicates = regulons.average_by_target(assay.shrunken), assay.replicates
+    fit = activity(signs, changes, least_targets=MIN_TARGETS[kind])
+    p, fdr, samples = fit.p, fit.fdr, changes[:0]
     if replicates:
-        samples = own.of(replicates.design.against_control(replicates.log2))
-        test = compare_activity(targets, samples, replicates.design, least_targets=least)
+        samples = regulons.average_by_target(replicates.design.against_control(replicates.log2))
+        test = compare_activity(signs, samples, replicates.design, least_targets=MIN_TARGETS[kind])
         p, fdr = test.p, test.fdr
-    names = placed.known.network.labels[protein]
-    removes = (targets.sum(axis=1) < 0) & (kind != FACTOR)
-    kinds = np.where(removes, _PHOSPHATASE, kind)
-    table = _table(names, kinds, fit.targets.max(axis=0), found.conditions, [fit.t, p, fdr])
+    names = matched.prior.network.labels[regulons.regulators]
+    is_phosphatase = (signs.sum(axis=1) < 0) & (kind != FACTOR)
+    kinds = np.where(is_phosphatase, _PHOSPHATASE, kind)
+    table = pd.DataFrame({"name": names, "kind": kinds, "targets": fit.targets.max(axis=0)})
+    table = table.join(condition_columns(assay.conditions, {"activity": fit.t, "p": p, "fdr": fdr}))
 
-    stands_out = np.where(fit.t > 0, own.changed[0], own.changed[1]) >= _LEAST_CHANGED
-    stands_out &= fit.fdr <= found.facts.changed_fdr
-    stands_out &= not are_antibodies(found.features)  # a panel is no fair sample to rank against
-    if removes.any():
-        changes = own.of(np.where(found.changed, found.change, 0.0))
-        for marks, t, change in zip(stands_out, fit.t, changes, strict=True):
-            marks &= ~_mirrors_kinases(targets, removes, np.where(marks, t, 0.0), change)
-    out = np.flatnonzero(stands_out.any(axis=0))
-    value, role = (
-        target_means(targets[out], shrunken),
-        Role.FACTOR if kind == FACTOR else Role.CAUSE,
-    )
-    about = {"name": names[out] + " activity", "genes": names[out], "kind": kind}
+    for_more, for_less = regulons.changed_proteins
+    changed = np.where(fit.t > 0, for_more, for_less) >= _MIN_CHANGED_PROTEINS
+    changed &= fit.fdr <= assay.facts.changed_fdr
+    changed &= not are_antibodies(assay.features)  # a panel is too biased to be a background
+    if is_phosphatase.any():
+        site_changes = regulons.average_by_target(np.where(assay.changed, assay.change, 0.0))
+        for marks, t, change in zip(changed, fit.t, site_changes, strict=True):
+            marks &= ~_explained_by_kinases(signs, is_phosphatase, np.where(marks, t, 0.0), change)
+    kept = np.flatnonzero(changed.any(axis=0))
+    proteins, value = regulons.regulators[kept], target_means(signs[kept], changes)
+    about = {"name": names[kept] + " activity", "genes": names[kept], "kind": kind}
+    role = Role.FACTOR if kind == FACTOR else Role.CAUSE
     nodes = Nodes(
-        about=pd.DataFrame(about | {"label": placed.labels[protein[out]]}),
-        readouts=Readouts.of_activities(np.arange(len(out)), protein[out], role),
+        about=pd.DataFrame(about | {"label": matched.labels[proteins]}),
+        readouts=Readouts.of_activities(np.arange(len(kept)), proteins, role),
         value=value,
         shrunken=value,
-        moves=np.where(stands_out, np.sign(fit.t), 0.0)[:, out],
-        fdr=fdr[:, out] if replicates else np.full(value.shape, np.nan),
-        activity=fit.t[:, out],
-        samples=target_means(targets[out], samples),
+        moves=np.where(changed, np.sign(fit.t), 0.0)[:, kept],
+        fdr=fdr[:, kept] if replicates else np.full(value.shape, np.nan),
+        activity=fit.t[:, kept],
+        samples=target_means(signs[kept], samples),
     )
-    return Regulators(table.iloc[np.flatnonzero(~np.isnan(fit.t).all(axis=0))], nodes)
+    return ScoredRegulators(table.iloc[np.flatnonzero(~np.isnan(fit.t).all(axis=0))], nodes)
 
 
-def _mirrors_kinases(targets: Matrix, removes: Bools, t: Floats, change: Floats) -> Bools:
-    """Mark the phosphatases whose changed sites are accounted for by kinases that are as active.
+def _explained_by_kinases(signs: Matrix, is_phosphatase: Bools, t: Floats, change: Floats) -> Bools:
+    """Mark the phosphatases whose changed sites are explained by kinases that score as highly.
 
-    When MEK is switched on, ERK's sites rise, and so its phosphatases only seem to be off.
+    When MEK is switched on, ERK's sites rise, and so ERK's phosphatases only seem to be off.
+
+    Parameters
+    ----------
+    signs
+        Enzymes by sites: 1 for a kinase's site, and -1 for a phosphatase's.
+    is_phosphatase
+        A mask of the enzymes.
+    t
+        Each enzyme's activity in one condition, or 0 if it did not change.
+    change
+        Each site's log2 ratio in that condition, or 0 if it did not change.
     """
-    arcs = targets.tocoo()
-    push = t[arcs.row] * arcs.data * np.sign(np.nan_to_num(change))[arcs.col]
-    by_kinase = np.zeros(targets.shape[1])
-    np.maximum.at(by_kinase, arcs.col, push * ~removes[arcs.row])
-    is_own = push > by_kinase[arcs.col] * _TIE
-    return np.asarray(removes & (np.bincount(arcs.row, is_own, len(t)) < _LEAST_CHANGED))
+    arcs = signs.tocoo()
+    support = t[arcs.row] * arcs.data * np.sign(np.nan_to_num(change))[arcs.col]
+    best_kinase = np.zeros(signs.shape[1])
+    np.maximum.at(best_kinase, arcs.col, support * ~is_phosphatase[arcs.row])
+    unexplained = np.bincount(arcs.row, support > best_kinase[arcs.col] * _ROUNDING, len(t))
+    return np.asarray(is_phosphatase & (unexplained < _MIN_CHANGED_PROTEINS))
 
 
-def ranked(kinds: list[Regulators], conditions: list[Condition], shown: int) -> pd.DataFrame:
-    """Make `regulators.tsv`, from the most active in the shown condition to the least."""
-    if not kinds:
+def regulator_table(
+    scored: list[ScoredRegulators], conditions: list[Condition], shown: int
+) -> pd.DataFrame:
+    """Make `regulators.tsv` of all kinds, the most active in `conditions[shown]` first."""
+    if not scored:
         none = np.zeros((len(conditions), 0))
-        return _table(pd.Index([], dtype=str), FACTOR, np.zeros(0, np.intp), conditions, [none] * 3)
-    table = pd.concat([kind.table for kind in kinds])
+        empty = pd.DataFrame({"name": pd.Index([], dtype=str), "kind": FACTOR, "targets": 0})
+        return empty.join(condition_columns(conditions, {"activity": none, "p": none, "fdr": none}))
+    table = pd.concat([kind.table for kind in scored])
     by = conditions[shown].column("activity")
     return table.sort_values(by, ascending=False, kind="stable", ignore_index=True)
-
-
-def _table(
-    names: "pd.Index[str]",
-    kind: "str | np.ndarray",
-    targets: Ints,
-    conditions: list[Condition],
-    of: list[Floats],
-) -> pd.DataFrame:
-    table = pd.DataFrame({"name": names, "kind": kind, "targets": targets})
-    return table.join(columns(conditions, {"activity": of[0], "p": of[1], "fdr": of[2]}))

@@ -7,8 +7,8 @@ from itertools import pairwise, repeat
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
-from cyplugin.analyses.explain.prior import Knowledge
+from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, condition_columns
+from cyplugin.analyses.explain.prior import PriorKnowledge
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
 from cyplugin.model.experiment import Condition, Quantity
@@ -72,11 +72,11 @@ class Response:
     def node_table(self) -> pd.DataFrame:
         """`nodes.tsv`."""
         nodes, conditions = self.nodes, self.conditions
-        parts = [columns(conditions, {"value": nodes.value})]
-        parts.append(columns(conditions, {"fdr": nodes.fdr}).dropna(axis=1, how="all"))
-        parts.append(columns(conditions, {"changed": nodes.moves != 0}))
+        parts = [condition_columns(conditions, {"value": nodes.value})]
+        parts.append(condition_columns(conditions, {"fdr": nodes.fdr}).dropna(axis=1, how="all"))
+        parts.append(condition_columns(conditions, {"changed": nodes.moves != 0}))
         if nodes.are(FACTOR, KINASE).any():
-            parts.append(columns(conditions, {"activity": nodes.activity}))
+            parts.append(condition_columns(conditions, {"activity": nodes.activity}))
         return pd.concat([nodes.about.drop(columns="label").fillna(""), *parts], axis=1)
 
     @cached_property
@@ -99,12 +99,14 @@ class Response:
         short = np.flatnonzero(np.diff(edges.route.bounds) <= MOST_PROTEINS)
         if (cells := references_column(self.network, self.paths(short))) is not None:
             table["references"] = pd.Series(cells, short).reindex(table.index, fill_value="")
-        judged = columns(self.conditions, {"verdict": _VERDICTS[self.verdicts.astype(np.intp)]})
+        judged = condition_columns(
+            self.conditions, {"verdict": _VERDICTS[self.verdicts.astype(np.intp)]}
+        )
         if self.scores:
             return table.join([self.scores.edge_columns(), judged])
         quantities: list[Quantity] = ["flux", "p", "fdr"] if self.data.replicates else ["flux"]
         return table.join(
-            [columns(self.conditions, dict.fromkeys(quantities, self.verdicts)), judged]
+            [condition_columns(self.conditions, dict.fromkeys(quantities, self.verdicts)), judged]
         )
 
     def paths(self, rows: Ints) -> Routes:
@@ -151,17 +153,27 @@ class Response:
         return routes
 
 
-def respond(known: Knowledge, data: Values, nodes: Nodes, progress: Progress) -> Response:
-    """Build the response map: reduce the network to `nodes`, and compute the flux on its edges."""
-    wiring, is_kinase = wire(known.prior, nodes.readouts), nodes.are(KINASE)
+def response_map(prior: PriorKnowledge, data: Values, nodes: Nodes, progress: Progress) -> Response:
+    """Reduce the network to the links between `nodes`, and compute the flux on those links.
+
+    Parameters
+    ----------
+    prior
+        The network's arcs and sites.
+    data
+        The table, for its conditions and the design of its replicates.
+    nodes
+        The measured features, the regulators and the perturbations.
+    """
+    wiring, is_kinase = wire(prior.arcs, nodes.readouts), nodes.are(KINASE)
     candidates = np.flatnonzero(~is_kinase & _is_connected(wiring))
     walked = _most_changed(nodes, candidates) if len(candidates) > MAX_REDUCED_NODES else candidates
     with convergence_errors():
         edges = feature_edges(wiring, walked, np.flatnonzero(is_kinase), GAMMA.default, progress)
-    edges = edges.take(np.flatnonzero(~_share_a_site(known, nodes, edges)))
+    edges = edges.take(np.flatnonzero(~_measure_one_site(prior, nodes, edges)))
     scores = _flux(data, nodes, edges, progress) if len(edges.source) else None
     count = len(walked) if len(walked) < len(candidates) else None
-    return Response(known.network, data, nodes, wiring, edges, scores, count)
+    return Response(prior.network, data, nodes, wiring, edges, scores, count)
 
 
 def _step_signs(wiring: Wiring, tail: Ints, head: Ints) -> list[int]:
@@ -196,10 +208,10 @@ def _most_changed(nodes: Nodes, candidates: Ints) -> Ints:
     )
 
 
-def _share_a_site(known: Knowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
+def _measure_one_site(prior: PriorKnowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
     """Mark the edges between two measurements of one site, which agree whatever happened."""
     pairs = nodes.readouts.site_feature, nodes.readouts.site
-    sites = marking(*pairs, (len(nodes), len(known.site_names)))
+    sites = marking(*pairs, (len(nodes), len(prior.sites)))
     return entries(sites @ sites.T, edges.source, edges.target) > 0
 
 

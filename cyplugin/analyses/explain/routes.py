@@ -9,7 +9,7 @@ import pandas as pd
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import score_network
 from cyplugin.analyses.explain import SOURCES, TARGETS
-from cyplugin.analyses.explain.perturbations import Genes, find_genes
+from cyplugin.analyses.explain.perturbations import GeneNames, find_genes
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_ROUTE_PAIRS
 from cyplugin.base.options import Progress
@@ -58,7 +58,7 @@ class RouteFacts:
 
 
 @dataclass(frozen=True)
-class Routed:
+class BestRoutes:
     """The routes that were found, and the scored network that they are drawn from."""
 
     scored: ScoredNetwork
@@ -87,9 +87,13 @@ class Routed:
         return self.scored.view("routes", f"Routes: {network.name}", rows, len(rows), caption)
 
 
-def route(
-    matcher: Matcher, data: Values, ends: tuple[Genes, Genes], shown: int, progress: Progress
-) -> Routed | None:
+def best_routes(
+    matcher: Matcher,
+    data: Values,
+    ends: tuple[GeneNames, GeneNames],
+    shown: int,
+    progress: Progress,
+) -> BestRoutes | None:
     """Find the cheapest routes from some genes to others, or return None if none were named.
 
     Parameters
@@ -127,7 +131,7 @@ def route(
     order = np.argsort(costs, kind="stable")
     paths = Routes.joined([paths for paths, _ in found]).take(order)
     scored = score_network(data, None, shown, RESTART.default, progress)
-    return Routed(scored, _route_table(network, paths, costs[order]), paths)
+    return BestRoutes(scored, _route_table(network, paths, costs[order]), paths)
 
 
 def _step_costs(data: Values, shown: int) -> Matrix:

@@ -1,4 +1,15 @@
-"""The public function."""
+"""`explain`, from the inputs to the result.
+
+| step | module |
+|---|---|
+| convert the network to signed arcs and sites | `prior` |
+| match the table's rows to proteins and sites | `features` |
+| infer the activity of factors and kinases | `regulators` |
+| add what the treatment is known to act on | `perturbations` |
+| link all those `nodes`, and judge each link | `response` |
+| search between the genes that the user names | `routes` |
+| report and draw | `summary`, `views` |
+"""
 
 from dataclasses import dataclass, replace
 from typing import Unpack
@@ -9,13 +20,17 @@ from cyplugin.analyses.common.matching import read_inputs
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scoring import with_conditions
 from cyplugin.analyses.explain import EXPLAIN
-from cyplugin.analyses.explain.features import Placed
+from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import Nodes
-from cyplugin.analyses.explain.perturbations import Genes, perturbations
-from cyplugin.analyses.explain.prior import knowledge_of
-from cyplugin.analyses.explain.regulators import ranked, score_regulators, targets_of
-from cyplugin.analyses.explain.response import respond
-from cyplugin.analyses.explain.routes import Routed, route
+from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
+from cyplugin.analyses.explain.prior import prior_knowledge
+from cyplugin.analyses.explain.regulators import (
+    measured_regulons,
+    regulator_table,
+    score_regulators,
+)
+from cyplugin.analyses.explain.response import response_map
+from cyplugin.analyses.explain.routes import BestRoutes, best_routes
 from cyplugin.analyses.explain.summary import summary_of
 from cyplugin.analyses.explain.views import Pictures
 from cyplugin.base.options import Progress
@@ -34,10 +49,10 @@ def explain(
     network: NetworkLike,
     values: "ValuesLike | None" = None,
     *,
-    inhibited: Genes = None,
-    activated: Genes = None,
-    sources: Genes = None,
-    targets: Genes = None,
+    inhibited: GeneNames = None,
+    activated: GeneNames = None,
+    sources: GeneNames = None,
+    targets: GeneNames = None,
     top: int | None = None,
     show: str | None = None,
     keep_layout: bool | None = None,
@@ -69,15 +84,15 @@ def explain(
     matcher, data = read_inputs(network, values, reading)
     data = with_conditions(matcher.network, data)
     shown, drawing = data.shown(show), drawing_for(data.network, keep_layout)
-    known = perturbations(matcher, data, inhibited, activated)
-    placed = Placed.of(knowledge_of(data.network), data)
-    regulators = [score_regulators(placed, own) for own in targets_of(placed)]
-    nodes = Nodes.joined([placed.nodes(), *(kind.nodes for kind in regulators), known])
-    response = respond(placed.known, data, nodes, progress)
+    perturbed = perturbation_nodes(matcher, data, inhibited, activated)
+    matched = MatchedFeatures.of(prior_knowledge(data.network), data)
+    regulators = [score_regulators(matched, regulons) for regulons in measured_regulons(matched)]
+    nodes = Nodes.joined([matched.nodes(), *(kind.nodes for kind in regulators), perturbed])
+    response = response_map(matched.prior, data, nodes, progress)
     shown = response.best_explained if show is None else shown
-    routed = route(matcher, data, (sources, targets), shown, progress)
-    tables = {"regulators": ranked(regulators, data.conditions, shown)}
-    summary = summary_of(placed, response, tables["regulators"], shown, seed)
+    routed = best_routes(matcher, data, (sources, targets), shown, progress)
+    tables = {"regulators": regulator_table(regulators, data.conditions, shown)}
+    summary = summary_of(matched, response, tables["regulators"], shown, seed)
     if routed:
         tables["routes"] = routed.table
         summary = replace(summary, analyses=[*summary.analyses, routed.facts()])
@@ -87,10 +102,10 @@ def explain(
 
 @dataclass(frozen=True)
 class Explained(Findings):
-    """What the views are made from."""
+    """The findings of `explain`, from which its views are made on demand."""
 
     pictures: Pictures
-    routed: Routed | None
+    routed: BestRoutes | None
 
     def views(self) -> list[View]:
         """Return the routes, the painted drawing, the links between changes and the regulators."""

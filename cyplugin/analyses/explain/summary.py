@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.features import Placed
+from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION
-from cyplugin.analyses.explain.regulators import LEAST_TARGETS
+from cyplugin.analyses.explain.regulators import MIN_TARGETS
 from cyplugin.analyses.explain.response import Response
 from cyplugin.analyses.explain.views import causes, links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
@@ -174,14 +174,14 @@ class ResponseFacts:
 
 
 def summary_of(
-    placed: Placed, response: Response, regulators: pd.DataFrame, shown: int, seed: int
+    matched: MatchedFeatures, response: Response, regulators: pd.DataFrame, shown: int, seed: int
 ) -> Summary:
     """Summarise the inputs, the response map and each condition.
 
     `regulators` is the table `regulators.tsv`, `shown` the condition that comes first, and `seed`
     that of the shuffles.
     """
-    nodes, edges, data, scores = response.nodes, response.edges, placed.data, response.scores
+    nodes, edges, data, scores = response.nodes, response.edges, matched.data, response.scores
     tested = _between_proteins(response) & ~response.inferred
     classes = tested & edges.direct, tested & ~edges.direct
     counts = list(on_all_cores(lambda own: _agreement_counts(response, own, seed), classes))
@@ -191,7 +191,7 @@ def summary_of(
         measured=dict(Counter(nodes.about["kind"][nodes.are(*_MEASURED_KINDS)].tolist())),
         on_known_sites=int((sites["known_sites"] != "").sum()) if len(sites) else 0,
         with_an_effect=int((sites["effect"] != "").sum()) if len(sites) else 0,
-        renumbered=placed.sites.renumbered,
+        renumbered=matched.sites.renumbered,
         perturbations=nodes.about["name"][nodes.are(PERTURBATION)].tolist(),
         regulators=dict(Counter(regulators["kind"])),
         replicated=data.replicates is not None,
@@ -204,7 +204,7 @@ def summary_of(
         command="explain",
         network=response.network.facts(),
         values=replace(data.facts, averaged_rows=0, passed_over=0),
-        notes=_notes(placed, facts),
+        notes=_notes(matched, facts),
         analyses=[*(scores.analyses() if scores else []), facts],
     )
 
@@ -275,16 +275,16 @@ def _highest(values: Floats) -> Ints:
     return rows[np.argsort(-values[rows], kind="stable")[:_MOST_NAMED]]
 
 
-def _notes(placed: Placed, facts: ResponseFacts) -> list[str]:
+def _notes(matched: MatchedFeatures, facts: ResponseFacts) -> list[str]:
     """Say what was assumed, and what the network lacks for this kind of data."""
-    prior, name, roles = placed.known.prior, placed.known.network.name, placed.roles
+    arcs, name, roles = matched.prior.arcs, matched.prior.network.name, matched.roles
     is_rna, notes = (roles == Role.RNA).any(), list[str]()
-    if (placed.data.measurements.features.kinds == "unknown").any():
+    if (matched.data.measurements.features.kinds == "unknown").any():
         taken, other = ("RNA", "protein") if is_rna else ("amounts of protein", "rna")
         notes.append(
             say("The values were taken as {}. If not, use {}.", taken, MEASURES.set_to(other))
         )
-    if is_rna and not prior.transcribes.any():
+    if is_rna and not arcs.transcribes.any():
         problem = f"RNA is explained by transcription, and no edge of {name} is of that kind. "
         advice = say(
             "Use a network such as collectri or, if all its edges are, {}.", TRANSCRIPTIONAL
@@ -293,12 +293,12 @@ def _notes(placed: Placed, facts: ResponseFacts) -> list[str]:
     elif is_rna and FACTOR not in facts.regulators:
         notes.append(
             "RNA does not say how active a factor is. Its targets do, but no factor has "
-            f"{LEAST_TARGETS[FACTOR]} of them in the table."
+            f"{MIN_TARGETS[FACTOR]} of them in the table."
         )
-    if not prior.sign.any() and not prior.transcribes.any():
+    if not arcs.sign.any() and not arcs.transcribes.any():
         notes.append(f"No edge of {name} activates or inhibits, so no link can agree or conflict.")
-    if placed.known.doubtful and (roles == Role.SITE).any():
-        edges = counted(placed.known.doubtful, "edge")
+    if matched.prior.doubtful_edges and (roles == Role.SITE).any():
+        edges = counted(matched.prior.doubtful_edges, "edge")
         notes.append(f"Left out as doubtful: {edges}, such as those that ProtMapper alone reports.")
     if (roles == Role.MARKER).any():
         notes.append(

@@ -134,6 +134,14 @@ CORRECTIONS = [
         sentence="rows of totals and of unassigned reads are now left out. They counted as genes",
         now=lambda today: today.values is not None and TALLY in today.values.rejected,
     ),
+    Correction(
+        until="0.4.0",
+        sentence="an edge now weighs as much as it has distinct PubMed IDs, which can change "
+        "shares, routes and sites' effects. It weighed as much as it had entries between "
+        "semicolons, so a paper that two databases cite counted twice",
+        commands=["explain"],
+        tables=["edges.tsv", "nodes.tsv"],
+    ),
 ]
 
 

@@ -112,7 +112,7 @@ def _effects(network: Network) -> dict[str, np.ndarray]:
     """Spell out how the edges act, if the column `transcriptional` does not say it all."""
     effects = network.effects
     on_amount = effects.on_amount & ~network.interactions.transcriptional
-    is_plain = np.isin(effects.mechanism, [OTHER, TRANSCRIPTION]) & (effects.sites == "")
+    is_plain = np.isin(effects.mechanism, [OTHER, TRANSCRIPTION]) & ~effects.has_site
     if is_plain.all() and not on_amount.any():
         return {}
     affects = np.where(effects.on_amount, "amount", "activity")
