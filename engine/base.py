@@ -34,7 +34,10 @@ class TooManyPairsError(ValueError):
 
 
 def on_all_cores(work: Callable[[_Item], _Outcome], items: Sequence[_Item]) -> Iterator[_Outcome]:
-    """Yield what `map` would."""
+    """Yield `work(item)` for each item in order, as `map` does, but from a pool of threads.
+
+    This pays because NumPy and SciPy release the GIL.
+    """
     if len(items) == 1:
         yield work(items[0])
         return
@@ -46,7 +49,17 @@ def on_all_cores(work: Callable[[_Item], _Outcome], items: Sequence[_Item]) -> I
 
 
 def in_blocks(work: Callable[[slice], None], count: int, width: int) -> Iterator[float]:
-    """Call `work` on even slices of `count` items, at most `width` wide. Yield the share done."""
+    """Process `count` items in parallel blocks, and yield the fraction that is done after each.
+
+    Parameters
+    ----------
+    work
+        Called with the slice of each block. It stores its own results.
+    count
+        The number of items.
+    width
+        The most items in one block.
+    """
     blocks = max(-(-count // width), 1)
     bounds = (np.arange(blocks + 1) * count // blocks).tolist()
     for done, _ in enumerate(on_all_cores(work, list(map(slice, bounds, bounds[1:]))), start=1):

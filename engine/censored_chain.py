@@ -57,13 +57,16 @@ class Landings:
 
 
 def next_landings(walk: Walk, linked: Bools, progress: Progress) -> Landings:
-    """Solve the walk. `linked` marks the probabilities that graph search shows to be positive."""
+    """Compute Q, tau and the mean sign between every two measured nodes.
+
+    `linked` marks the entries of Q that graph search shows to be positive, which must be accurate.
+    """
     report = partial(progress, "Following the walk between measured nodes")
     report(0.0)
-    chain, hidden = eliminate_sparse(*_chain(walk), max_fill=_CHEAP_FILL)
+    chain, hidden = eliminate_sparse(*_as_chain(walk), max_fill=_CHEAP_FILL)
     sums, widest = None, _widest_to_eliminate(walk)
-    if hidden > widest and _width(chain[:hidden, :hidden]) > widest:
-        sums = _iterate(walk, chain, hidden, linked, report)
+    if hidden > widest and _cut_width(chain[:hidden, :hidden]) > widest:
+        sums = _iterate_walk(walk, chain, hidden, linked, report)
     plain, signed = sums or _eliminate(chain, hidden)
 
     total = walk.total_weight[walk.hidden :, None]
@@ -73,7 +76,7 @@ def next_landings(walk: Walk, linked: Bools, progress: Progress) -> Landings:
     return Landings(plain[:, :-1], np.maximum(plain[:, -1], 1.0), sign.round(9) + 0.0)
 
 
-def _chain(walk: Walk) -> tuple[Matrix, int]:
+def _as_chain(walk: Walk) -> tuple[Matrix, int]:
     """Write the walk as a chain whose exits are the measured nodes; count its hidden states.
 
     With signs, each node becomes two states, for a positive and a negative product so far. A
@@ -100,7 +103,7 @@ def _widest_to_eliminate(walk: Walk) -> float:
     return float(np.clip(np.cbrt(work), DIRECT_WIDTH, 2 * DIRECT_WIDTH))
 
 
-def _width(arcs: Matrix) -> int:
+def _cut_width(arcs: Matrix) -> int:
     """Estimate the size of the dense block that elimination ends in: the widest search front."""
     hub = int(np.argmax(np.diff(arcs.indptr)))
     depth = csgraph.dijkstra(arcs, directed=False, indices=hub, unweighted=True)
@@ -119,10 +122,14 @@ def _eliminate(chain: Matrix, hidden: int) -> Sums:
     return np.column_stack([sides.sum(axis=1), outcome[:, -1]]), sides[:, 0] - sides[:, -1]
 
 
-def _iterate(
+def _iterate_walk(
     walk: Walk, chain: Matrix, hidden: int, linked: Bools, report: Callable[[float], None]
 ) -> Sums | None:
-    """Iterate on the plain arcs and on the signed ones, which costs less than on both sides."""
+    """Solve by iteration, or return None if the answer's accuracy cannot be shown.
+
+    `chain` is the walk after cheap eliminations, with `hidden` states left. Plain and signed arcs
+    are solved one after the other, which costs less than a chain with two states a node.
+    """
     if walk.signed_arcs.nnz:
         chain, hidden = eliminate_sparse(
             _with_costs(walk, walk.arcs), walk.hidden, max_fill=_CHEAP_FILL
@@ -133,16 +140,18 @@ def _iterate(
         return np.where(needed, ACCURACY * outcome, np.inf)
 
     weights, symmetric = total_weights(chain)[:hidden], is_symmetric(walk.arcs)
-    plain = iterate(chain, weights, allowed_error, report, symmetric=symmetric)
+    plain = _iterate_chain(chain, weights, allowed_error, report, symmetric=symmetric)
     if plain is None or walk.signed_arcs.nnz == 0:
         return None if plain is None else (plain, np.zeros(linked.shape))
     allowed, weights = allowed_error(plain)[:, :-1], walk.total_weight[: walk.hidden]
     symmetric = is_symmetric(walk.signed_arcs)
-    signed = iterate(walk.signed_arcs, weights, lambda _: allowed, report, symmetric=symmetric)
+    signed = _iterate_chain(
+        walk.signed_arcs, weights, lambda _: allowed, report, symmetric=symmetric
+    )
     return None if signed is None else (plain, signed)
 
 
-def iterate(
+def _iterate_chain(
     chain: Matrix,
     weights: Floats,
     allowed_error: Callable[[Floats], Floats],
@@ -152,8 +161,22 @@ def iterate(
 ) -> Floats | None:
     """Return what eliminating the hidden states would, or None if its accuracy cannot be shown.
 
-    The hidden states come first, and `weights` has the total weight of each. A move can be
-    negative. `allowed_error` says how far each entry of an outcome may be off.
+    With L = I - (moves among hidden states), B the moves out of them and C the moves in, we want C
+    L^-1 B. Given X ~ L^-1 B and Y ~ C L^-1 with residuals R and S, the estimate C X + Y R is off by
+    S L^-1 R: a product of two small terms, so both solves can stop halfway.
+
+    Parameters
+    ----------
+    chain
+        As in `state_elimination`, with the hidden states first. A move can be negative.
+    weights
+        The total weight of each hidden state.
+    allowed_error
+        Given an outcome, says how far each of its entries may be off.
+    report
+        Called with the fraction of a round that is done.
+    symmetric
+        Whether the network is undirected, so that Y is X transposed.
     """
     hidden = len(weights)
     # Two-sided scaling keeps an undirected network symmetric; one-sided makes rows sum to 1.

@@ -25,7 +25,9 @@ class Tree:
 
 
 def both_ends(row: Floats, high: int, low: int) -> tuple[Ints, Ints]:
-    """Return the first `high` and the last `low` places of a stable sort from high to low.
+    """Return the positions of the `high` highest and the `low` lowest values, most extreme first.
+
+    Ties go as in one stable sort from high to low, so the two ends overlap as little as they can.
 
     >>> both_ends(np.array([1.0, 5, 0, 5, 0]), 1, 3)
     (array([1]), array([4, 2, 0]))
@@ -51,7 +53,9 @@ def extremes(table: Floats, count: int) -> Ints:
 
 
 def ward(table: Floats, clusters: int) -> Tree:
-    """Cluster two or more columns by Euclidean distance. Equal columns are never parted.
+    """Cluster two or more columns of `table` by Ward's method, into at most `clusters` clusters.
+
+    The distance is Euclidean, and equal columns are never parted.
 
     >>> ward(np.array([[0.0, 9, 1, 7]]), 2).cluster
     array([1, 2, 1, 2])
@@ -68,7 +72,7 @@ def ward(table: Floats, clusters: int) -> Tree:
 
 
 def rough_ward(table: Floats, clusters: int) -> Ints:
-    """Return the clusters of `ward`, or their like in a hundredth of the time.
+    """Approximate each column's cluster under `ward`, in a hundredth of the time.
 
     Of many columns an even sample is clustered, and each then joins the nearest cluster's mean.
     """

@@ -1,4 +1,7 @@
-"""From edges to the arcs of a walk, and searches over those arcs."""
+"""Edge lists, sparse adjacency matrices, and small helpers for both.
+
+An *edge* is a row of the user's network. An *arc* is a directed step that a walk can take.
+"""
 
 from dataclasses import dataclass
 
@@ -21,7 +24,7 @@ class Edges:
     """Zero or more. An edge that weighs zero gives no arc."""
 
     def adjacency(self) -> Matrix:
-        """Return the arcs: two for an undirected edge, and the heaviest of parallel ones.
+        """Return the adjacency matrix: two arcs for an undirected edge, the heaviest of parallels.
 
         >>> path = Edges(3, np.array([0, 0, 1]), np.array([1, 1, 2]), np.array([True, True, False]))
         >>> path.adjacency().toarray()
@@ -38,7 +41,10 @@ class Edges:
         return square(self.size, tail[chosen], head[chosen], weight[chosen])
 
     def arc_signs(self, sign: Floats) -> Matrix:
-        """Return +1 or -1 for each arc whose signed edges agree, and no entry for the others."""
+        """Return a matrix with +1 or -1 for each arc whose signed edges agree, and 0 otherwise.
+
+        `sign` is +1, -1 or 0 (unsigned) for each edge.
+        """
         positive, negative = (self._sum((sign == side) * 1.0).sign() for side in (1, -1))
         return positive - negative
 
@@ -72,7 +78,7 @@ class Edges:
 
 
 def square(size: int, rows: Ints, columns: Ints, values: Floats) -> Matrix:
-    """Build a square matrix, adding up repeated entries."""
+    """Build a sparse `size` by `size` matrix from coordinates, adding up repeated entries."""
     # 32-bit indices halve the memory traffic of every later product.
     where = rows.astype(np.int32), columns.astype(np.int32)
     return sparse.csr_array((values, where), shape=(size, size))
@@ -90,7 +96,7 @@ def scale_rows(matrix: Matrix, factors: Floats) -> Matrix:
 
 
 def is_symmetric(matrix: Matrix) -> bool:
-    """Tell whether every arc has a reverse arc of the same weight."""
+    """Return True if every arc has a reverse arc of the same weight."""
     ways_in = np.bincount(matrix.indices, minlength=matrix.shape[0])
     return np.array_equal(ways_in, np.diff(matrix.indptr)) and (matrix - matrix.T).nnz == 0
 
@@ -112,7 +118,9 @@ def groups(labels: Ints) -> list[Ints]:
 
 
 def pairs_alike(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
-    """Return every pair of positions at which two arrays hold the same number below `size`.
+    """Return every (i, j) with `left[i] == right[j]`, as two arrays: an inner join.
+
+    Both arrays hold integers from 0 to `size` - 1.
 
     >>> pairs_alike(np.array([2, 0, 1]), np.array([1, 2, 1]), 3)
     (array([0, 2, 2]), array([1, 0, 2]))
@@ -127,5 +135,5 @@ def pairs_alike(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
 
 
 def marking(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Matrix:
-    """Count how often each pair of a row and a column occurs."""
+    """Build a sparse matrix of `shape` that counts how often each (`rows[k]`, `columns[k]`) occurs."""
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)

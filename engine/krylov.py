@@ -23,8 +23,21 @@ _STRIDE = 3
 
 
 def solve(step: Operator, rhs: Floats, allowed: Floats, *, symmetric: bool) -> Floats:
-    """Approximate the x for which x - M x is `rhs`, column by column. `step` multiplies by M.
+    """Approximate the x for which x - M x is `rhs`, column by column.
 
+    Parameters
+    ----------
+    step
+        Multiplies a block of columns by M.
+    rhs
+        A right-hand side in each column.
+    allowed
+        The largest acceptable residual, entry by entry.
+    symmetric
+        Whether M is. Conjugate gradients are used if so, and BiCGSTAB if not.
+
+    Examples
+    --------
     >>> moves = np.array([[0.0, 0.5], [0.5, 0.0]])
     >>> solve(moves.dot, np.array([[3.0], [0.0]]), np.full((2, 1), 1e-12), symmetric=True).ravel()
     array([4., 2.])

@@ -43,8 +43,19 @@ def passage_times(
 ) -> Floats:
     """Return H for the linked pairs, and infinity for the others.
 
-    `landing` and `steps` are Q and tau, and `arc_counts` says how many arcs leave each node.
+    Parameters
+    ----------
+    landing, steps
+        Q and tau of the censored chain.
+    linked
+        The pairs whose time is wanted: those with a positive entry of Q.
+    arc_counts
+        How many arcs leave each measured node, which sets its chance to restart in a dead end.
+    gamma
+        The chance that a measured node holds the walker for another step.
 
+    Examples
+    --------
     On the ring 0 -> 1 -> 2 -> 0 with the shortcut 0 -> 2, half the excursions from 0 reach 1 in
     one step. The others take two steps and wait one more at 2, so H(0, 1) = (1/2 + 3/2) / (1/2).
 
@@ -60,7 +71,7 @@ def passage_times(
         wanted = linked[np.ix_(nodes, nodes)] & sources[:, None]
         moves = stay[:, None] * landing[np.ix_(nodes, nodes)]
         chain = np.column_stack([moves, 1 - stay, 1 + stay * (steps[nodes] - 1)])
-        for source, target, time in _times_in(chain, wanted, delay=gamma / (1 - gamma)):
+        for source, target, time in _times_in_chain(chain, wanted, delay=gamma / (1 - gamma)):
             times[nodes[source], nodes[target]] = time
             done += len(time)
             progress("Finding passage times", done / total)
@@ -86,8 +97,13 @@ def _chains(linked: Bools, arc_counts: Ints) -> Iterator[tuple[Ints, Bools, Floa
             yield nodes, ~dead_end[nodes], stay[nodes]
 
 
-def _times_in(chain: Floats, wanted: Bools, delay: float) -> Iterator[tuple[Ints, Ints, Floats]]:
-    """Yield the wanted pairs with their times. The chain's one exit is the restart."""
+def _times_in_chain(
+    chain: Floats, wanted: Bools, delay: float
+) -> Iterator[tuple[Ints, Ints, Floats]]:
+    """Yield sources, targets and times of the `wanted` pairs. The chain's one exit is the restart.
+
+    `delay` is the mean number of steps for which a measured node holds the walker.
+    """
     if len(chain) >= _LARGE and chain[:, -2].any():
         source, target, time = _in_closed_form(chain, wanted, delay)
         yield source, target, time
@@ -97,7 +113,10 @@ def _times_in(chain: Floats, wanted: Bools, delay: float) -> Iterator[tuple[Ints
 
 
 def _in_closed_form(chain: Floats, wanted: Bools, delay: float) -> tuple[Ints, Ints, Floats]:
-    """Take from the walk until its restart the part that follows its first visit to j."""
+    """Find times from the fundamental matrix, for the pairs where that loses few digits.
+
+    From the walk until its restart, this subtracts the part that follows its first visit to j.
+    """
     visits, (i, j) = expected_visits(chain), np.nonzero(wanted)
     until_restart = visits @ (chain[:, -1] + delay)
     chance = visits[i, j] / visits[j, j]
@@ -108,23 +127,26 @@ def _in_closed_form(chain: Floats, wanted: Bools, delay: float) -> tuple[Ints, I
 
 
 def _by_halving(chain: Floats, wanted: Bools, delay: float) -> Iterator[tuple[Ints, Ints, Floats]]:
-    state = _places(len(chain))
+    """Find times without subtraction, by eliminating all states but each wanted pair."""
+    state = _halving_order(len(chain))
     needed = [(wanted | wanted.T)[np.ix_(state, state)] & np.outer(state >= 0, state >= 0)]
     while len(needed[-1]) > 2:
         half = len(needed[-1]) // 2
         needed.append(np.any(needed[-1].reshape(half, 2, half, 2), axis=(1, 3)))
 
-    for pairs, stack in _halve(np.array([[0, 1]]), _evened(chain[None], 1), needed[:-1], delay):
+    for pairs, stack in _halve(
+        np.array([[0, 1]]), _padded_to_even(chain[None], 1), needed[:-1], delay
+    ):
         for own, other in ((0, 1), (1, 0)):
             source, target = state[pairs[:, own]], state[pairs[:, other]]
             keep = wanted[source, target] & (source >= 0) & (target >= 0)
             yield source[keep], target[keep], stack[keep, own, -1] / stack[keep, own, other]
 
 
-def _places(count: int) -> Ints:
+def _halving_order(count: int) -> Ints:
     """List the states as halving leaves them, with -1 for the places that even out a group.
 
-    >>> _places(5)
+    >>> _halving_order(5)
     array([ 0,  1,  2, -1,  3,  4, -1, -1])
     """
     parts = np.arange(count)[None]
@@ -134,8 +156,8 @@ def _places(count: int) -> Ints:
     return parts.ravel()
 
 
-def _evened(stack: Floats, parts: int) -> Floats:
-    """End each of some equal groups of states with an empty place, if it could not be halved."""
+def _padded_to_even(stack: Floats, parts: int) -> Floats:
+    """Add a dummy state to each of `parts` equal groups of states, if their size is odd."""
     size = stack.shape[1] // parts
     if size % 2 == 0:
         return stack
@@ -155,7 +177,7 @@ def _halve(
     if not needed:
         yield pairs, stack
         return
-    stack = _evened(stack, 2)
+    stack = _padded_to_even(stack, 2)
     size = stack.shape[1] // 4
     quarters = 2 * pairs[:, [0, 0, 1, 1]] + [0, 1, 0, 1]
     siblings = pairs[:, 0] // 2 == pairs[:, 1] // 2

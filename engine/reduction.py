@@ -51,7 +51,7 @@ _ROUNDS = 16
 
 @dataclass(frozen=True)
 class Links:
-    """A solved walk. Its arrays have a row and a column for each measured node."""
+    """The linked pairs of a walk. Its arrays have a row and a column for each measured node."""
 
     walk: Walk
     linked: Bools
@@ -59,7 +59,10 @@ class Links:
 
     @classmethod
     def of(cls, walk: Walk, max_pairs: float = np.inf, progress: Progress = silent) -> "Links":
-        """Solve a walk, which is most of the work, and is the same for every rule and gamma."""
+        """Solve a walk. This is most of the work, and is the same for every method and gamma.
+
+        Raises `TooManyPairsError`, before that work, if more than `max_pairs` pairs are linked.
+        """
         linked = walk.linked()
         if linked.sum() > max_pairs:
             raise TooManyPairsError(int(linked.sum()))
@@ -78,7 +81,10 @@ class Links:
         return self.linked & on_shortest_paths(self.walk)
 
     def times(self, gamma: float, progress: Progress = silent) -> Floats:
-        """Return the passage times of the linked pairs, and infinity for the others."""
+        """Return the mean first-passage times of the linked pairs, and infinity for the others.
+
+        `gamma` is the chance that a measured node holds the walker for another step.
+        """
         chance, steps = self.landings.probability, self.landings.steps
         arc_counts = np.diff(self.walk.arcs.indptr)[self.walk.hidden :].astype(np.intp)
         with np.errstate(all="ignore"):
@@ -93,7 +99,28 @@ class Links:
 
 @dataclass(frozen=True)
 class Reduction:
-    """The kept pairs, and the direct ones that the method dropped, as parallel arrays."""
+    """The edges of a reduced network, as parallel arrays. Dropped direct edges are included.
+
+    Attributes
+    ----------
+    source, target
+        Positions in the list of measured nodes.
+    kept
+        False for a direct edge that the method dropped.
+    passage_time
+        The mean first-passage time from source to target.
+    share
+        Of the walks from the source to another measured node, the fraction that first meet the
+        target.
+    rank
+        As `rank_edges` gives it, or 0 for a dropped edge.
+    direct
+        Whether the network has this arc itself.
+    sign
+        The curated sign of a direct edge, or else the mean sign of its routes, from -1 to 1.
+    route
+        The likeliest route, in nodes of the whole network, ends included.
+    """
 
     source: Ints
     """Positions in the list of measured nodes, as is `target`."""
@@ -112,8 +139,20 @@ class Reduction:
 def reduce_links(
     links: Links, method: Method = "passage", gamma: float = 0.99, progress: Progress = silent
 ) -> Reduction:
-    """Choose among the linked pairs. `gamma` is in [0, 1).
+    """Choose the edges of the reduced network among the linked pairs, and describe each.
 
+    Parameters
+    ----------
+    links
+        The solved walk.
+    method
+        "passage" is the paper's rule. The others are its comparison methods: the pairs on a
+        shortest path, all linked pairs, and the induced subgraph.
+    gamma
+        The chance, in [0, 1), that a measured node holds the walker for another step.
+
+    Examples
+    --------
     On the path 0 -> 1 -> 2 -> 3, the unmeasured node 1 becomes part of a route:
 
     >>> from engine.graph import Edges
@@ -151,7 +190,7 @@ def reduce_links(
 
 
 def without_shortcuts(times: Floats, progress: Progress = silent) -> Bools:
-    """Keep the pairs of finite time that no chain of such pairs beats.
+    """Mark the pairs of finite `times` for which no chain of such pairs has a smaller sum.
 
     >>> without_shortcuts(np.array([[np.inf, 1, 3], [np.inf, np.inf, 1], [np.inf] * 3]))[0]
     array([False,  True, False])
@@ -173,44 +212,65 @@ def _dijkstra(arcs: Matrix, progress: Progress) -> Floats:
 
 
 def rank_edges(size: int, source: Ints, target: Ints, share: Floats) -> Ints:
-    """Rank each edge by its better place among its source's and its target's edges.
+    """Rank each edge by the better of its places among its source's and its target's edges.
 
-    The edges of a maximum-share spanning forest also get 1, so that thinning by rank never
-    splits the network.
+    The edges of a maximum-share spanning forest also get 1, so that thinning by rank never splits
+    the network.
 
+    Parameters
+    ----------
+    size
+        The number of nodes.
+    source, target
+        The ends of each edge.
+    share
+        Each edge's strength. The strongest takes place 1.
+
+    Examples
+    --------
     >>> rank_edges(3, np.array([0, 0, 1]), np.array([1, 2, 2]), np.array([0.8, 0.2, 1.0]))
     array([1, 2, 1])
     """
     if len(share) == 0:
         return np.zeros(0, dtype=np.intp)
     by_share, narrow = np.argsort(-share), np.min_scalar_type(size)  # short numbers sort faster
-    rank = np.minimum(*(_places(end.astype(narrow), share, by_share) for end in (source, target)))
-    rank[_spanning(size, source, target, share)] = 1
+    rank = np.minimum(
+        *(_rank_within_groups(end.astype(narrow), share, by_share) for end in (source, target))
+    )
+    rank[_spanning_forest(size, source, target, share)] = 1
     return rank
 
 
 def opening_edges(
     size: int, source: Ints, target: Ints, share: Floats, direct: Bools, references: Ints
 ) -> Bools:
-    """Choose as many edges as a readable picture holds, and split no part of the network.
+    """Mark the edges to draw first: as many as stay readable, without splitting a component.
 
-    A direct edge goes before any other, and counts more for its `references`. The backbone is a
-    spanning forest and each node's next best edges. Then come direct edges between nodes that
-    are near each other anyway, and so cross few others.
+    The backbone is a spanning forest and each node's next best edges. Then come direct edges
+    between nodes that are near each other anyway, and so cross few others.
+
+    Parameters
+    ----------
+    size, source, target, share
+        As for `rank_edges`.
+    direct
+        Which edges the network has itself. They go before any other.
+    references
+        The number of papers behind each edge. A direct edge counts more for them.
     """
     joined, rows = len(np.union1d(source, target)), np.arange(len(share))
     if len(share) <= max(_ALL * joined, min(2 * _ALL * joined, _SMALL_NETWORK)):
         return np.ones(len(share), dtype=bool)
     weight = (1 + references) * np.sqrt(share)
     worth = np.where(direct, 1 + weight, share)
-    in_forest = np.isin(rows, _spanning(size, source, target, worth))
+    in_forest = np.isin(rows, _spanning_forest(size, source, target, worth))
     rank = rank_edges(size, source, target, worth)
     order = np.lexsort((-np.log(worth).round(9), rank, ~direct, ~in_forest))
     chosen = np.isin(rows, order[: int(_BACKBONE * joined)])
     for count in np.linspace(chosen.sum(), _MOST * joined, _ROUNDS + 1).astype(int)[1:]:
         waiting = np.flatnonzero(direct & ~chosen)
         lines = square(size, source[chosen], target[chosen], np.ones(chosen.sum()))
-        gain = weight[waiting] * _nearness(
+        gain = weight[waiting] * _resource_allocation(
             (lines + lines.T).sign(), source[waiting], target[waiting]
         )
         order = np.lexsort((-weight[waiting].round(9), -gain.round(9)))
@@ -218,17 +278,18 @@ def opening_edges(
     return chosen
 
 
-def _nearness(lines: Matrix, first: Ints, second: Ints) -> Floats:
-    """Add up the neighbours that two nodes share, themselves included. A hub counts for little.
+def _resource_allocation(lines: Matrix, first: Ints, second: Ints) -> Floats:
+    """Return the resource allocation index of each pair: common neighbours, by 1 / degree.
 
-    Reference: Zhou, Lü and Zhang, Predicting missing links via local information, 2009.
+    A node counts as its own neighbour. Reference: Zhou, Lü and Zhang, Predicting missing links via
+    local information, 2009.
     """
     shares = 1 / np.maximum(lines.sum(axis=1), 1)
     closed = lines + sparse.eye_array(lines.shape[0], format="csr")
     return np.asarray(closed[first].multiply(closed[second]) @ shares)
 
 
-def _spanning(size: int, source: Ints, target: Ints, share: Floats) -> Ints:
+def _spanning_forest(size: int, source: Ints, target: Ints, share: Floats) -> Ints:
     """List the edges of a maximum-share spanning forest."""
     # Weighing each edge by its position lets the forest name its edges, and settles ties.
     strongest_first = np.argsort(-np.log(share).round(9), kind="stable")
@@ -238,8 +299,11 @@ def _spanning(size: int, source: Ints, target: Ints, share: Floats) -> Ints:
     return strongest_first[forest - 1]
 
 
-def _places(group: Ints, share: Floats, by_share: Ints) -> Ints:
-    """Return each edge's place within its group, where ties take the better place."""
+def _rank_within_groups(group: Ints, share: Floats, by_share: Ints) -> Ints:
+    """Rank edges by falling `share` within each `group`. Ties take the better place.
+
+    `by_share` is the order of all edges by falling share.
+    """
     order = by_share[np.argsort(group[by_share], kind="stable")]
     group, share = group[order], share[order]
     new_group = np.append(True, group[1:] != group[:-1])

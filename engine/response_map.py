@@ -24,14 +24,17 @@ from engine.routes import Routes, most_probable_routes
 from engine.statistics.agreement import predicted
 from engine.walk import Walk
 
-_LEANING = 0.25
+_MIN_MEAN_SIGN = 0.25
+"""How far the mean sign of all routes must go the likeliest route's way to confirm it."""
 
 
 class Role(IntEnum):
     """What a feature tells of a protein."""
 
     SITE = 0
+    """A modified site, such as a phosphosite."""
     AMOUNT = 1
+    """The total protein."""
     RNA = 2
     """It follows transcription alone, and says nothing of activity."""
     MARKER = 3
@@ -46,7 +49,10 @@ class Role(IntEnum):
 
 @dataclass(frozen=True)
 class Prior:
-    """What is known: arrays with an entry for each arc between proteins and each site of it."""
+    """The prior knowledge network, as arrays with an entry for each arc between two proteins.
+
+    An arc that acts on several sites has an entry for each. The last two arrays are by site.
+    """
 
     proteins: int
     source: Ints
@@ -58,15 +64,32 @@ class Prior:
     site: Ints
     """A place in `site_protein`, or -1."""
     on_amount: Bools
+    """Whether it changes the target's amount, by transcription or degradation."""
     transcribes: Bools
     site_protein: Ints
+    """The protein that each known site lies on."""
     site_effect: Floats
     """1 if the site activates its protein, -1 if it inhibits, and 0 if that is unknown."""
 
 
 @dataclass(frozen=True)
 class Readouts:
-    """Pairs of a feature and a protein that it tells of, and of a feature and a known site."""
+    """What each feature measures.
+
+    Attributes
+    ----------
+    count
+        The number of features.
+    feature, protein
+        Pairs of a feature and a protein that it measures. A feature can measure several.
+    role
+        The `Role` of each such pair.
+    effect
+        For each pair, 1 if more of the feature means a more active protein, -1 if a less active
+        one, and 0 if that is unknown.
+    site_feature, site
+        Pairs of a feature and a site of the `Prior` that it measures.
+    """
 
     count: int
     feature: Ints
@@ -79,7 +102,7 @@ class Readouts:
 
     @classmethod
     def of_activities(cls, feature: Ints, protein: Ints, role: Role) -> "Readouts":
-        """Make features that are the activities of some proteins."""
+        """Make features that are activities: `feature[k]` is that of `protein[k]`, with `role`."""
         roles, none = np.full(len(feature), role), feature[:0]
         return cls(len(set(feature)), feature, protein, roles, np.ones(len(feature)), none, none)
 
@@ -96,7 +119,17 @@ class Readouts:
 
 @dataclass(frozen=True)
 class Wiring:
-    """Its nodes are the activities, the amounts, the sites and then the features."""
+    """The graph of a response map. Its nodes are the activities, amounts, sites and features.
+
+    Attributes
+    ----------
+    proteins
+        The number of proteins. Node k is the activity of protein k, and `proteins` + k its amount.
+    features
+        The node of each feature.
+    arcs, signs
+        The weight and the sign (1, -1 or no entry) of each arc.
+    """
 
     proteins: int
     features: Ints
@@ -110,11 +143,11 @@ class Wiring:
 
 
 def wire(prior: Prior, readouts: Readouts) -> Wiring:
-    """Build the graph, with the features in it."""
+    """Build the graph of activities, amounts and sites, with the features in their places."""
     n, sites = prior.proteins, 2 * prior.proteins + np.arange(len(prior.site_protein))
     first = 2 * n + len(sites)
     feature, protein, role = first + readouts.feature, readouts.protein, readouts.role
-    known, head, sign = _acting(prior, readouts, first)
+    known, head, sign = _prior_arcs(prior, readouts, first)
     tail = np.concatenate([prior.source[known], n + np.arange(n), sites])
     head = np.concatenate([head, np.arange(n), prior.site_protein])
     sign = np.concatenate([sign, np.ones(n), prior.site_effect])
@@ -131,10 +164,11 @@ def wire(prior: Prior, readouts: Readouts) -> Wiring:
     return Wiring(n, np.arange(first, size), edges.adjacency(), edges.arc_signs(sign))
 
 
-def _acting(prior: Prior, readouts: Readouts, first: int) -> tuple[Ints, Ints, Floats]:
+def _prior_arcs(prior: Prior, readouts: Readouts, first: int) -> tuple[Ints, Ints, Floats]:
     """Point the prior's arcs at what they act on, or at the features that measure that.
 
-    Returns the place in the prior, the head and the sign of each new arc.
+    `first` is the node of the first feature. Returns, for each new arc, its entry in the prior, its
+    head and its sign.
     """
     n, role = prior.proteins, readouts.role
     transcripts = first  # they are no nodes, so any numbers past the sites' will do
@@ -145,26 +179,41 @@ def _acting(prior: Prior, readouts: Readouts, first: int) -> tuple[Ints, Ints, F
     head = np.where(prior.site >= 0, 2 * n + prior.site, start + prior.target)
 
     starts = {Role.RNA: transcripts, Role.AMOUNT: n, Role.MARKER: 0}
-    takes = np.isin(role, list(starts))
+    replaces = np.isin(role, list(starts))
     place = readouts.protein + np.select([role == own for own in starts], list(starts.values()))
-    taken = np.append(place[takes], 2 * n + readouts.site)
-    taker = first + np.append(readouts.feature[takes], readouts.site_feature)
-    turn = np.append(
-        np.where(role == Role.MARKER, readouts.effect, 1.0)[takes], np.ones(len(readouts.site))
+    replaced = np.append(place[replaces], 2 * n + readouts.site)
+    replacement = first + np.append(readouts.feature[replaces], readouts.site_feature)
+    flip = np.append(
+        np.where(role == Role.MARKER, readouts.effect, 1.0)[replaces], np.ones(len(readouts.site))
     )
     outward = np.flatnonzero(head != prior.source)
-    arc, by = pairs_alike(head[outward], taken, transcripts + n)
+    arc, by = pairs_alike(head[outward], replaced, transcripts + n)
     arc, free = outward[arc], np.delete(outward, arc)
     return (
         np.append(free, arc),
-        np.append(head[free], taker[by]),
-        np.append(prior.sign[free], prior.sign[arc] * turn[by]),
+        np.append(head[free], replacement[by]),
+        np.append(prior.sign[free], prior.sign[arc] * flip[by]),
     )
 
 
 @dataclass(frozen=True)
 class FeatureEdges:
-    """Parallel arrays, in order of source and target."""
+    """The edges between features, as parallel arrays in order of source and target.
+
+    Attributes
+    ----------
+    source, target
+        Features.
+    direct
+        Whether the edge runs through a single protein.
+    share
+        The fraction of the walks from the source that first meet the target.
+    sign
+        1 if more of the source should raise the target, and -1 if it should lower it. A direct edge
+        has 0 if that is unknown or its routes disagree. A longer one can have a mean in between.
+    route
+        The proteins whose activity carries the edge, on its likeliest route.
+    """
 
     source: Ints
     target: Ints
@@ -183,13 +232,24 @@ class FeatureEdges:
 def feature_edges(
     wiring: Wiring, walked: Ints, beside: Ints, gamma: float, progress: Progress = silent
 ) -> FeatureEdges:
-    """Find every direct edge, and reduce the graph to the `walked` features for the longer ones.
+    """Find every direct edge between features, and the longer ones by reducing the graph.
 
-    A walk ends at any other feature, except those that stand `beside` the graph and repeat a part
-    of it. A direct edge with an end that is not walked has the share of its direct routes alone.
+    A direct edge with an end that is not walked has the share of its direct routes alone.
+
+    Parameters
+    ----------
+    wiring
+        The graph, from `wire`.
+    walked
+        The features between which longer edges are sought. A walk ends at any other feature too,
+        but gives no edge to it.
+    beside
+        Features that repeat a part of the graph, such as a factor's activity. No walk enters them.
+    gamma
+        The reduction's chance that a feature holds the walker for another step.
     """
-    direct, count = _direct(wiring), len(wiring.features)
-    links = Links.of(_walk(wiring, walked, beside), progress=progress)
+    direct, count = _direct_edges(wiring), len(wiring.features)
+    links = Links.of(_walk_between(wiring, walked, beside), progress=progress)
     chance, kept = links.landings.probability, without_shortcuts(links.times(gamma, progress))
     onward = chance.sum(axis=1, where=links.linked)
     place = np.full(count, -1)
@@ -208,43 +268,52 @@ def feature_edges(
         target=target,
         direct=np.arange(len(source)) < len(share),
         share=np.append(share, chance[start, end] / onward[start]),
-        sign=np.append(direct.sign, _confirmed(links.landings.sign[start, end], routes, wiring)),
+        sign=np.append(
+            direct.sign, _indirect_signs(links.landings.sign[start, end], routes, wiring)
+        ),
         route=Routes.joined([direct.route, routes.through(routes.nodes < wiring.proteins)]),
     ).take(np.argsort(source * count + target))
 
 
-def _confirmed(mean: Floats, routes: Routes, wiring: Wiring) -> Floats:
-    """Where arcs have weights, give an edge its likeliest route's sign if the mean leans that way.
+def _indirect_signs(mean: Floats, routes: Routes, wiring: Wiring) -> Floats:
+    """Return the sign of each longer edge: the `mean` over its routes, or its likeliest route's.
 
-    The many weak routes of a dense network cancel out, and draw every mean towards 0.
+    The many weak routes of a dense network cancel out, and draw every mean towards 0. So where arcs
+    have weights, a mean that predicts nothing but leans the likeliest route's way becomes that
+    route's sign.
     """
     if (wiring.arcs.data == 1).all():
         return mean
     own = routes.products(wiring.signs)
-    return np.where((own * mean >= _LEANING) & (predicted(mean) == 0), own, mean)
+    return np.where((own * mean >= _MIN_MEAN_SIGN) & (predicted(mean) == 0), own, mean)
 
 
-def _direct(wiring: Wiring) -> FeatureEdges:
-    """Step from each feature to its proteins' activities, and on to features past no other one."""
+def _direct_edges(wiring: Wiring) -> FeatureEdges:
+    """Find the edges feature -> a protein's activity -> feature.
+
+    An edge that runs through several proteins has the sign that its signed routes agree on, or 0.
+    """
     features, count = wiring.features, len(wiring.features)
     useful = reached_from(wiring.arcs.T.tocsr(), features)
     arcs = wiring.arcs @ sparse.diags_array(useful * 1.0)
     chance = scale_rows(arcs, 1 / np.maximum(arcs.sum(axis=1), 1.0))
     signed = chance.multiply(wiring.signs).tocsr()
     first = chance[features][:, : wiring.proteins].tocoo()
-    reach = _onward(chance, wiring)[first.col].tocoo()
+    reach = _activity_to_features(chance, wiring)[first.col].tocoo()
     loop = first.row[reach.row] == reach.col
     step, target = reach.row[~loop], reach.col[~loop].astype(np.intp)
     source, protein = first.row[step].astype(np.intp), first.col[step].astype(np.intp)
     weight = first.data[step] * reach.data[~loop]
-    lean = entries(signed, features[source], protein)
-    lean *= entries(_onward(signed, wiring), protein, target)
+    route_sign = entries(signed, features[source], protein)
+    route_sign *= entries(_activity_to_features(signed, wiring), protein, target)
 
-    order = np.lexsort((protein, -weight, lean == 0, source * count + target))
+    order = np.lexsort((protein, -weight, route_sign == 0, source * count + target))
     _, best, pair = np.unique(
         (source * count + target)[order], return_index=True, return_inverse=True
     )
-    share, up, down = (np.bincount(pair, part[order]) for part in (weight, lean > 0, lean < 0))
+    share, up, down = (
+        np.bincount(pair, part[order]) for part in (weight, route_sign > 0, route_sign < 0)
+    )
     best = order[best]
     return FeatureEdges(
         source=source[best],
@@ -256,15 +325,18 @@ def _direct(wiring: Wiring) -> FeatureEdges:
     )
 
 
-def _onward(chance: Matrix, wiring: Wiring) -> Matrix:
-    """Go from each activity to the features, at once or by an unmeasured site or amount."""
+def _activity_to_features(chance: Matrix, wiring: Wiring) -> Matrix:
+    """Sum the paths from each activity to each feature: one arc, or two by a site or amount.
+
+    `chance` has a number for each arc of `wiring`, and these are multiplied along a path.
+    """
     first = chance.shape[0] - len(wiring.features)
     acting, between = chance[: wiring.proteins], slice(wiring.proteins, first)
     return sparse.csr_array(acting[:, first:] + acting[:, between] @ chance[between, first:])
 
 
-def _walk(wiring: Wiring, walked: Ints, beside: Ints) -> Walk:
-    """Merge the features that are not walked into one last node, which has no way out."""
+def _walk_between(wiring: Wiring, walked: Ints, beside: Ints) -> Walk:
+    """Make the walk between the `walked` features, with the others merged into one last sink."""
     size = wiring.arcs.shape[0]
     into = np.where(wiring.is_feature, size, np.arange(size))
     into[wiring.features[walked]] = wiring.features[walked]

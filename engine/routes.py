@@ -29,7 +29,7 @@ _STEP_COST = 1e-12
 
 @dataclass(frozen=True)
 class Routes:
-    """Paths laid end to end, since a reduction can have millions of them."""
+    """Many paths in one array, as in a CSR matrix, since a reduction can have millions of them."""
 
     nodes: Ints
     bounds: Ints
@@ -54,7 +54,7 @@ class Routes:
         return Routes(self.nodes[np.arange(bounds[-1]) + shift], bounds)
 
     def through(self, kept: Bools) -> "Routes":
-        """Keep some entries of `nodes`, and so shorten the paths."""
+        """Shorten the paths to those entries of `nodes` that `kept` marks."""
         return Routes(self.nodes[kept], np.append(0, np.cumsum(kept))[self.bounds])
 
     def __len__(self) -> int:
@@ -67,7 +67,7 @@ class Routes:
         return (self.nodes[start:end] for start, end in pairwise(self.bounds.tolist()))
 
     def products(self, arcs: Matrix) -> Floats:
-        """Multiply the entries along each path."""
+        """Multiply the entries of `arcs` along each path: for a matrix of signs, the path's sign."""
         path, tail, head = self.steps()
         products = np.ones(len(self))
         np.multiply.at(products, path, entries(arcs, tail, head))
@@ -81,45 +81,53 @@ class Routes:
 
 
 def most_probable_routes(walk: Walk, source: Ints, target: Ints, progress: Progress) -> Routes:
-    """Return the nodes, ends included, of each pair's likeliest path past no measured node.
+    """Find each pair's likeliest path that passes no other measured node.
 
-    `source` is sorted. It and `target` count among the measured nodes; the routes count in the
-    whole network.
+    Parameters
+    ----------
+    walk
+        The subgraph between the measured nodes.
+    source, target
+        Linked pairs, as positions among the measured nodes. `source` is sorted.
+
+    Returns
+    -------
+    A path for each pair, in nodes of the whole network, ends included.
     """
     if len(source) == 0:
         return Routes.joined([])
-    cost, node = _costs(walk)
+    cost, node = _arc_costs(walk)
     starts_at, ends_at = walk.hidden + source, walk.hidden + walk.measured + target
-    detours, limit = _detours(cost, np.unique(starts_at), np.unique(ends_at))
+    reduced, limit = _a_star_costs(cost, np.unique(starts_at), np.unique(ends_at))
     parts, pairs, reaches = [], slice(0, 0), list(limit * _REACHES)
     for starts in _batches(walk, np.unique(starts_at)):
         progress("Tracing routes", pairs.stop / len(source))
         pairs = slice(pairs.stop, np.searchsorted(starts_at, starts[-1], side="right"))
         row = np.searchsorted(starts, starts_at[pairs])
-        before = np.empty((len(starts), len(node)), dtype=np.int32)
+        predecessors = np.empty((len(starts), len(node)), dtype=np.int32)
         pending = np.arange(len(starts))
         for reach in [*reaches, np.inf]:
             if len(pending):
-                _, before[pending] = csgraph.dijkstra(
-                    detours, indices=starts[pending], limit=reach, return_predecessors=True
+                _, predecessors[pending] = csgraph.dijkstra(
+                    reduced, indices=starts[pending], limit=reach, return_predecessors=True
                 )
-                pending = np.unique(row[before[row, ends_at[pairs]] < 0])
-                if (before[pending] >= 0).sum() > _WASTE * before.size:
+                pending = np.unique(row[predecessors[row, ends_at[pairs]] < 0])
+                if (predecessors[pending] >= 0).sum() > _WASTE * predecessors.size:
                     reaches.remove(reach)
-        parts.append(_traced(before, row, ends_at[pairs]))
+        parts.append(_paths_from_predecessors(predecessors, row, ends_at[pairs]))
     return Routes.joined(parts).renumbered(walk.nodes[node])
 
 
-def _traced(before: np.ndarray, tree: Ints, ends: Ints) -> Routes:
-    """Follow each end back through its row of predecessors."""
+def _paths_from_predecessors(predecessors: np.ndarray, tree: Ints, ends: Ints) -> Routes:
+    """Trace the path to each of `ends` back through row `tree` of Dijkstra's `predecessors`."""
     backwards = [ends]
     while ((here := backwards[-1]) >= 0).any():
-        backwards.append(np.where(here >= 0, before[tree, np.maximum(here, 0)], -1))
+        backwards.append(np.where(here >= 0, predecessors[tree, np.maximum(here, 0)], -1))
     paths = np.column_stack(backwards[::-1])
     return Routes(paths[paths >= 0], np.append(0, np.cumsum((paths >= 0).sum(axis=1))))
 
 
-def _detours(cost: Matrix, starts: Ints, ends: Ints) -> tuple[Matrix, float]:
+def _a_star_costs(cost: Matrix, starts: Ints, ends: Ints) -> tuple[Matrix, float]:
     """Reweigh arcs so that a search heads for the ends (A*), and guess how far it must go.
 
     With h the distance to the nearest end, cost + h(head) - h(tail) has the same shortest paths.
@@ -140,16 +148,30 @@ def _detours(cost: Matrix, starts: Ints, ends: Ints) -> tuple[Matrix, float]:
     ahead = csgraph.dijkstra(backwards, indices=size)
     useful = np.isfinite(ahead[arcs.col])
     tail, head = arcs.row[useful], arcs.col[useful]
-    detours = np.maximum(arcs.data[useful] + ahead[head] - ahead[tail], 0.0)
+    reduced = np.maximum(arcs.data[useful] + ahead[head] - ahead[tail], 0.0)
     needed = (far + handicap).max(axis=1) - ahead[sample]
-    return square(size, tail, head, detours), float(np.median(needed.compressed())) + 0.5
+    return square(size, tail, head, reduced), float(np.median(needed.compressed())) + 0.5
 
 
 def likeliest_routes(
     walk: Walk, source: int, target: int, count: int
 ) -> tuple[Routes, Floats, Floats]:
-    """Return up to `count` routes without loops between one pair, their chances and their signs."""
-    cost, node = _costs(walk)
+    """Find the likeliest simple paths between one pair that pass no other measured node.
+
+    Parameters
+    ----------
+    walk
+        The subgraph between the measured nodes.
+    source, target
+        Positions among the measured nodes.
+    count
+        The most paths to return.
+
+    Returns
+    -------
+    The paths in nodes of the whole network, their probabilities and their signs.
+    """
+    cost, node = _arc_costs(walk)
     start, end = walk.hidden + source, walk.hidden + walk.measured + target
     routes, lengths = cheapest_routes(cost, start, end, count)
     routes = routes.renumbered(node)
@@ -158,15 +180,18 @@ def likeliest_routes(
 
 
 def cheapest_routes(cost: Matrix, start: int, end: int, count: int) -> tuple[Routes, Floats]:
-    """Return up to `count` paths without loops, and what each costs."""
+    """Return the `count` cheapest simple paths from `start` to `end`, and their costs (Yen).
+
+    `cost` holds the positive cost of each arc.
+    """
     lengths, trees = csgraph.yen(cost, start, end, count, return_predecessors=True)
-    return _traced(trees, np.arange(len(trees)), np.full(len(trees), end)), lengths
+    return _paths_from_predecessors(trees, np.arange(len(trees)), np.full(len(trees), end)), lengths
 
 
-def _costs(walk: Walk) -> tuple[Matrix, Ints]:
-    """Return -log p for each arc of `walk.one_leg`, and the walk's number for each node."""
+def _arc_costs(walk: Walk) -> tuple[Matrix, Ints]:
+    """Return -log p for each arc of `walk.absorbing_arcs`, and the walk's number for each node."""
     total = np.pad(walk.total_weight, (0, walk.measured))
-    cost = scale_rows(walk.one_leg, 1 / np.where(total > 0, total, 1.0))
+    cost = scale_rows(walk.absorbing_arcs, 1 / np.where(total > 0, total, 1.0))
     cost.data = _STEP_COST + np.abs(np.log(cost.data))
     return cost, np.r_[: len(walk.nodes), walk.hidden : len(walk.nodes)]
 
@@ -177,12 +202,12 @@ def on_shortest_paths(walk: Walk) -> Bools:
     for starts in _batches(walk, np.arange(walk.measured)):
         free, avoiding = (
             csgraph.dijkstra(arcs, indices=walk.hidden + starts, unweighted=True)
-            for arcs in (walk.arcs, walk.one_leg)
+            for arcs in (walk.arcs, walk.absorbing_arcs)
         )
         rows.append(free[:, -walk.measured :] == avoiding[:, -walk.measured :])
     return np.concatenate(rows)
 
 
 def _batches(walk: Walk, starts: Ints) -> Iterator[Ints]:
-    step = max(1, _TABLE_ENTRIES // walk.one_leg.shape[0])
+    step = max(1, _TABLE_ENTRIES // walk.absorbing_arcs.shape[0])
     return (starts[first : first + step] for first in range(0, len(starts), step))

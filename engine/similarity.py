@@ -20,11 +20,24 @@ _TIE = 1e-12
 def similar_by_terms(
     members: Matrix, shares: Floats, threshold: float, most: int, progress: Progress = silent
 ) -> Ints:
-    """Return the pairs i < j for which the product of `shares` over shared terms < `threshold`.
+    """Return the pairs of genes i < j whose shared terms are unlikely to be shared by chance.
 
-    A term's share is the fraction of all annotated genes that it holds. In logarithms the product
-    is a sum, so one sparse matrix product gives it for every pair that shares a term.
+    In logarithms the product below is a sum, so one sparse matrix product gives it for every pair
+    that shares a term.
 
+    Parameters
+    ----------
+    members
+        Genes by terms.
+    shares
+        The fraction of all annotated genes that each term holds.
+    threshold
+        A pair is linked if the product of `shares` over its shared terms is below this.
+    most
+        With more pairs than this, `TooManyPairsError` is raised.
+
+    Examples
+    --------
     >>> members = sparse.csr_array([[1.0, 1.0], [1.0, 0.0], [1.0, 1.0]])
     >>> similar_by_terms(members, np.array([0.02, 0.01]), 0.001, most=10).tolist()
     [[0, 2]]
@@ -33,12 +46,12 @@ def similar_by_terms(
 
 
 def sharing_a_set(members: Matrix, most: int, progress: Progress = silent) -> Ints:
-    """Return the pairs i < j that are together in some set."""
+    """Return the pairs of genes i < j that are together in some set, if there are at `most` so many."""
     return _pairs(members, np.ones(members.shape[1]), 0.0, most, progress)
 
 
 def smallest_shared(members: Matrix, sizes: Floats, pairs: Ints) -> Ints:
-    """Return the smallest set that holds both genes of each pair. Of equal ones, the first."""
+    """Return, for each of `pairs`, the set of least `sizes` that holds both genes; of ties the first."""
     order = np.argsort(sizes, kind="stable")
     ranked = members[:, order].sorted_indices()
     smallest = np.empty(len(pairs), dtype=np.intp)

@@ -66,6 +66,7 @@ def _outcomes(chain: Floats) -> Floats:
 
 
 def _reroute(rows: Floats, outcomes: Floats) -> Floats:
+    """Replace the moves of `rows` into the first states by where those states' `outcomes` lead."""
     count = outcomes.shape[-2]
     # On stacks of tiny matrices, matmul spends its time on calls.
     rerouted = rows[..., :1] * outcomes if count == 1 else rows[..., :count] @ outcomes
@@ -74,11 +75,23 @@ def _reroute(rows: Floats, outcomes: Floats) -> Floats:
 
 
 def eliminate_sparse(chain: Matrix, count: int, *, max_fill: float) -> tuple[Matrix, int]:
-    """Eliminate those of the first `count` states that keep the chain sparse.
+    """Eliminate as many states as can go while the chain stays sparse.
 
-    States go in rounds, no two neighbours in one, each adding at most `max_fill` entries.
-    Returns the smaller chain, in which those first states have no move to themselves, and how
-    many of them remain.
+    States go in rounds, no two neighbours in one round.
+
+    Parameters
+    ----------
+    chain
+        A sparse chain.
+    count
+        Only the first `count` states may be eliminated.
+    max_fill
+        The most entries that eliminating one state may add.
+
+    Returns
+    -------
+    The smaller chain, in which those first states have no move to themselves, and how many of them
+    remain.
     """
     tie_breaker = np.random.default_rng(0)
     chain = _without_loops(chain, count)
@@ -111,6 +124,7 @@ def _without_loops(chain: Matrix, count: int) -> Matrix:
 
 
 def _cheap_independent_states(chain: Matrix, count: int, max_fill: float, jitter: Floats) -> Bools:
+    """Mark states that add few entries and are no neighbours of each other. `jitter` breaks ties."""
     ways_out = np.diff(chain.indptr[: count + 1]).astype(float) - 1
     ways_in = np.bincount(chain.indices, minlength=count)[:count]
     fill = ways_in * ways_out - ways_in - ways_out

@@ -1,9 +1,9 @@
-"""The balance of a walk that restarts:  y = gain * (A^T y + inflow).
+"""The steady state of a walk that restarts, from its balance equations y = gain * (A^T y + inflow).
 
 Each column of `gain` and `inflow` is its own system, and all share the matrix A, so one sparse
-product moves a whole block. Nodes before and after the cycles of a directed network need no
-solver: each follows from its predecessors. The rest, the *core*, is iterated until the residual at
-every node bounds the error, and factorised where that fails.
+product moves a whole block. Nodes before and after the cycles of a directed network need no solver:
+each follows from its predecessors. The rest, the *core*, is iterated until the residual at every
+node bounds the error, and factorised where that fails.
 """
 
 from dataclasses import dataclass
@@ -31,7 +31,7 @@ Layer = tuple[Ints, Matrix]
 
 
 @dataclass(frozen=True)
-class Balance:
+class BalanceEquations:
     """The nodes of a network without self-loops, in the order in which they can be solved."""
 
     before: list[Layer]
@@ -43,8 +43,18 @@ class Balance:
     restart: float
 
     @classmethod
-    def of(cls, arcs: Matrix, restart: float, undirected: bool) -> "Balance":
-        """Peel off, round by round, the nodes that have no way in or no way out."""
+    def of(cls, arcs: Matrix, restart: float, undirected: bool) -> "BalanceEquations":
+        """Find the core, by peeling off round after round the nodes with no way in or no way out.
+
+        Parameters
+        ----------
+        arcs
+            The adjacency matrix A, without self-loops.
+        restart
+            The walk's chance to restart, on which the bound on the error depends.
+        undirected
+            True if `arcs` is known to be symmetric.
+        """
         symmetric, size = undirected or is_symmetric(arcs), arcs.shape[0]
         reverse = arcs if symmetric else arcs.T.tocsr()
         ways_in, ways_out = np.diff(reverse.indptr), np.diff(arcs.indptr)
@@ -65,7 +75,7 @@ class Balance:
         return cls(before, (core, into), after, within, symmetric, restart)
 
     def solve(self, gain: Floats, inflows: list[Floats]) -> list[Floats]:
-        """Return y for each of some positive `inflows`, with one positive `gain`."""
+        """Return y for each of `inflows`. Those and `gain` are positive, and nodes by systems."""
         if len(inflows) == 1 or self.within.nnz > LARGE:
             return [self._solve(gain, inflow) for inflow in inflows]
         together = self._solve(np.tile(gain, len(inflows)), np.hstack(inflows))
@@ -125,6 +135,7 @@ class Balance:
         return np.asarray(ACCURACY * np.fmax(0.9 * rhs, 1e-4 * self.restart * x))
 
     def _factorise(self, scale: Floats, rhs: Floats) -> Floats:
+        """Solve one system of the core by sparse LU, and prove its accuracy."""
         moves = sparse.diags_array(scale) @ self.within @ sparse.diags_array(scale)
         factors = splu(
             (sparse.eye_array(len(rhs)) - moves).tocsc(),

@@ -1,4 +1,4 @@
-"""The part of a network on which a walk between measured nodes takes place."""
+"""The subgraph on which a random walk between measured nodes takes place."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -27,9 +27,19 @@ class Walk:
     def between(
         cls, edges: Edges, measured: Ints, sign: Floats | None = None, order: Ints | None = None
     ) -> "Walk":
-        """Drop the nodes that lie on no path from a measured node to a measured node.
+        """Keep the nodes that lie on some path from a measured node to a measured node.
 
-        `sign` is +1, -1 or 0 for each edge. The hidden nodes keep their places in `order`.
+        Parameters
+        ----------
+        edges
+            The whole network.
+        measured
+            The measured nodes, in the order that every later result has them.
+        sign
+            +1, -1 or 0 (unsigned) for each edge.
+        order
+            All nodes, in the order that the hidden ones should take. It settles ties between
+            routes.
         """
         arcs = edges.adjacency()
         on_the_way = reached_from(arcs, measured) & reached_from(arcs.T.tocsr(), measured)
@@ -44,7 +54,7 @@ class Walk:
         return cls(nodes, len(hidden), len(measured), arcs, signed_arcs)
 
     def signs(self, tail: Ints, head: Ints) -> Floats:
-        """Return the signs of some arcs, and 0 where there is no sign or no arc."""
+        """Return the sign of each arc from `tail` to `head`, or 0 if it has none or is absent."""
         return np.sign(entries(self.signed_arcs, tail, head))
 
     @cached_property
@@ -53,10 +63,10 @@ class Walk:
         return np.asarray(self.arcs.sum(axis=1))
 
     @cached_property
-    def one_leg(self) -> Matrix:
-        """The arcs, with an extra node for each measured one that takes over its incoming arcs.
+    def absorbing_arcs(self) -> Matrix:
+        """The arcs, with each measured node's incoming ones redirected to an absorbing copy of it.
 
-        Paths in this graph end at the first measured node that they meet.
+        The copies come last. Paths in this graph end at the first measured node that they meet.
         """
         size = self.hidden + 2 * self.measured
         heads = self.arcs.indices
@@ -66,8 +76,8 @@ class Walk:
 
     def linked(self) -> Bools:
         """Mark the pairs of measured nodes joined by a path with no other measured node on it."""
-        count, part = csgraph.connected_components(self.one_leg, connection="strong")
-        arcs = self.one_leg.tocoo()
+        count, part = csgraph.connected_components(self.absorbing_arcs, connection="strong")
+        arcs = self.absorbing_arcs.tocoo()
         across = part[arcs.row] != part[arcs.col]
         condensed = square(count, part[arcs.row[across]], part[arcs.col[across]], arcs.data[across])
         starts, ends = np.split(part[self.hidden :], 2)

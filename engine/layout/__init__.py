@@ -25,7 +25,7 @@ _SHARES = (0.95, 0.85, 0.75, 0.65, 0.55)
 
 
 def has_room(sizes: Floats, page: Floats) -> bool:
-    """Tell whether a page is large enough for a drawing of these boxes."""
+    """Return True if `page`, a width and a height, is large enough to draw boxes of `sizes`."""
     return bool(_area(sizes) <= _FULLEST * page.prod())
 
 
@@ -36,11 +36,27 @@ def lay_out(
     fixed: Floats | None = None,
     flow: Floats | None = None,
 ) -> Floats:
-    """Place every node, within the width and height of `page` if that has room for them.
+    """Place every node, within the page if that has room for them.
 
-    Those whose row of `fixed` is not NaN stay exactly there. Other components are drawn one by
-    one, and packed below, largest first. Given a `flow`, a weight for each edge, they are
-    drawn in rows from the top down, unless that takes too much of the page.
+    Components with no fixed node are drawn one by one and packed below the rest, largest first.
+
+    Parameters
+    ----------
+    sizes
+        The width and height of each node.
+    pairs
+        The two ends of each edge.
+    page
+        The width and height to aim for.
+    fixed
+        Positions to keep exactly, with NaN for the nodes that are free.
+    flow
+        A weight for each edge. With it, components are drawn in layers from the top down, unless
+        that takes too much of the page.
+
+    Returns
+    -------
+    The centre of each node.
     """
     count, joining = len(sizes), pairs[:, 0] != pairs[:, 1]
     positions = np.full((count, 2), np.nan) if fixed is None else fixed.copy()
@@ -66,6 +82,7 @@ def lay_out(
 
 
 def _draw(sizes: Floats, arcs: Matrix, component: Ints, page: Floats, *, flowing: bool) -> Floats:
+    """Lay out each component, in layers if `flowing` and else by stress, and pack them on a page."""
     lines, positions = (arcs + arcs.T).sign(), np.zeros_like(sizes)
     parts = sorted((nodes for nodes in groups(component) if len(nodes) > 1), key=len, reverse=True)
     own = [lines[nodes][:, nodes] for nodes in parts]
@@ -94,7 +111,7 @@ def _draw(sizes: Floats, arcs: Matrix, component: Ints, page: Floats, *, flowing
 
 
 def _untangled(positions: Floats, sizes: Floats, lines: Matrix, *, flowing: bool) -> Floats:
-    """Keep a flow's rows, unless they would stand in the way of many edges."""
+    """Undo crossings. A layered drawing keeps its rows, unless they block many edges."""
     movable = np.ones(len(sizes), dtype=bool)
     positions = untangle(positions, sizes, lines, movable, "row" if flowing else "any")
     if flowing and blocked_share(positions, sizes, lines) > _MOST_BLOCKED:
@@ -103,7 +120,7 @@ def _untangled(positions: Floats, sizes: Floats, lines: Matrix, *, flowing: bool
 
 
 def _squeezed(sketch: Floats, sizes: Floats, area: float, page: Floats) -> Floats:
-    """Bring a component within an area and the page, and move its boxes apart."""
+    """Scale a component's `sketch` down to an `area` and the page, and remove overlaps."""
     span, box = np.maximum(np.ptp(sketch, axis=0), 1), sizes.max(axis=0)
     wanted = span * min(1, np.sqrt(area / (span + sizes.mean(axis=0)).prod()))
     if wanted[0] > page[0] - box[0]:  # its length goes down the page

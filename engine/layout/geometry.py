@@ -20,14 +20,14 @@ def bounds(positions: Floats, sizes: Floats) -> tuple[Floats, Floats]:
 
 
 def gaps(spots: Floats, size: Floats, positions: Floats, sizes: Floats) -> Floats:
-    """Return the space between a box at each of `spots` and each of the other boxes."""
+    """Return the space between a box of `size` at each of `spots` (rows) and each box (columns)."""
     across = np.abs(spots[:, 0, None] - positions[:, 0]) - (size[0] + sizes[:, 0]) / 2
     down = np.abs(spots[:, 1, None] - positions[:, 1]) - (size[1] + sizes[:, 1]) / 2
     return np.asarray(np.maximum(across, down))
 
 
 def spiral(start: int, stop: int, spacing: float) -> Floats:
-    """Return points of a sunflower pattern: evenly spread, and ordered by distance from 0."""
+    """Return points `start` to `stop` of a sunflower pattern: evenly spread, from 0 outwards."""
     index = np.arange(start, stop)
     angle = index * np.pi * (3 - np.sqrt(5))
     radius = spacing * np.sqrt(index)
@@ -41,9 +41,18 @@ def separate(
     clearance: float = CLEARANCE,
     width: float = np.inf,
 ) -> Floats:
-    """Move each movable box, from the middle outwards, to the nearest free spot.
+    """Remove overlaps, by moving boxes to the nearest free spot, from the middle outwards.
 
-    It stays within a `width` that has x = 0 in its middle.
+    Parameters
+    ----------
+    positions, sizes
+        The boxes.
+    movable
+        Marks those that may move.
+    clearance
+        A box moves if it is nearer than this to another.
+    width
+        A box that moves stays within this width, which has x = 0 in its middle.
     """
     positions, placed = positions.copy(), ~movable
     from_the_middle = np.argsort(np.hypot(*(positions - positions.mean(axis=0)).T), kind="stable")
@@ -64,7 +73,7 @@ def separate(
 
 
 def spread(positions: Floats, sizes: Floats, most: float = 2.0) -> Floats:
-    """Keep an arrangement, enlarging it only as far as its boxes need. Move what still overlaps."""
+    """Remove overlaps by scaling the positions up by at `most` a factor, and moving what remains."""
     scale = 1.0
     for position, size in zip(positions, sizes, strict=True):
         with np.errstate(divide="ignore"):
@@ -94,7 +103,7 @@ def shelve(boxes: Floats, width: float, gap: float) -> Floats:
 
 
 def with_others_below(positions: Floats, sizes: Floats, placed: Bools) -> Floats:
-    """Add the boxes that are not `placed`, in rows below those at `positions`."""
+    """Give every box a position: the `placed` ones have `positions`, and the rest go in rows below."""
     everywhere = np.empty((len(sizes), 2))
     everywhere[placed] = positions
     if not placed.all():
@@ -117,13 +126,16 @@ def crossings(positions: Floats, pairs: Ints) -> int:
 
 
 def crosses(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> Bools:
-    """Tell whether segment ab crosses cd. Segments that share an end do not."""
+    """Return True where segment ab crosses cd. Segments that share an end do not."""
     straddles = (_side(a, b, c) * _side(a, b, d) < 0) & (_side(c, d, a) * _side(c, d, b) < 0)
     return np.asarray(straddles & (a != c) & (a != d) & (b != c) & (b != d))
 
 
 def hits(start: np.ndarray, end: np.ndarray, centre: np.ndarray, half: np.ndarray) -> Bools:
-    """Tell whether a segment passes through a box: no axis may separate the two."""
+    """Return True where the segment from `start` to `end` passes through a box.
+
+    The box has a `centre` and a `half` size. This is the separating axis test.
+    """
     along, middle = end - start, (start + end) / 2
     across, down = np.abs(along.real), np.abs(along.imag)
     return np.asarray(

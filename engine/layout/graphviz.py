@@ -13,7 +13,17 @@ _ONE_AT_A_TIME = threading.Lock()
 
 
 def layered(sizes: Floats, pairs: Ints, weights: Ints, gap: float) -> Floats:
-    """Put the boxes of an acyclic graph in rows, so that every edge points down."""
+    """Place the nodes of an acyclic graph in layers with `dot`, so that every edge points down.
+
+    Parameters
+    ----------
+    sizes
+        The width and height of each node.
+    pairs, weights
+        The ends of each edge, and how much it matters that it is short and straight.
+    gap
+        The least space between two nodes of a layer.
+    """
     with _ONE_AT_A_TIME:
         graph = _graph(sizes, splines="none", nodesep=gap / _INCH, mclimit=4)
         for (tail, head), weight in zip(pairs.tolist(), weights.tolist(), strict=True):
@@ -25,7 +35,10 @@ def layered(sizes: Floats, pairs: Ints, weights: Ints, gap: float) -> Floats:
 
 
 def shortest_way(ends: Floats, centres: Floats, sizes: Floats) -> Floats:
-    """Return the corners of the shortest way between two points, past boxes that do not touch."""
+    """Return the corners of the shortest way between two `ends`, round boxes that do not touch.
+
+    The boxes have `centres` and `sizes`.
+    """
     with _ONE_AT_A_TIME:
         graph = _graph(
             np.vstack([np.ones((2, 2)), sizes]), splines="polyline", esep="+0", notranslate="true"

@@ -1,4 +1,4 @@
-"""A directed component in rows, so that its edges run from the top to the bottom."""
+"""Layered layout of a directed component, so that its edges run from the top to the bottom."""
 
 import numpy as np
 
@@ -15,9 +15,16 @@ _FULLEST_ROW = 0.95
 
 
 def in_rows(sizes: Floats, arcs: Matrix, room: Floats) -> Floats:
-    """Draw a connected graph within the width of `room`, and if possible within its height.
+    """Draw a connected graph in layers. Of the edges of a cycle, a light one runs upwards.
 
-    Of the edges of a cycle, a light one is chosen to run upwards.
+    Parameters
+    ----------
+    sizes
+        The width and height of each node.
+    arcs
+        The weighted adjacency matrix.
+    room
+        The width to stay within, and the height to aim for.
     """
     place, pairs = np.argsort(flow_order(arcs.toarray())), np.column_stack(arcs.nonzero())
     is_forward = place[pairs[:, 0]] < place[pairs[:, 1]]

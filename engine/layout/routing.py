@@ -40,7 +40,8 @@ _CROWD = 300
 class Router:
     """Routes edges among boxes. Earlier edges get the better courses.
 
-    Arcs stay within the boxes' bounds, but may fill a `width` that those leave free.
+    The boxes have `positions` and `sizes`. Arcs stay within their bounds, but may fill a `width`
+    that those leave free.
 
     >>> router = Router(np.array([[0, 0], [100, 0], [200, 0], [0, 99]]), np.full((4, 2), 20), 300)
     >>> router.route(np.array([[0, 1], [0, 2]]), np.zeros(2, dtype=bool))
@@ -48,8 +49,8 @@ class Router:
     """
 
     def __init__(self, positions: Floats, sizes: Floats, width: float) -> None:
-        self._field = Field(positions @ [1, 1j], sizes / 2 @ [1, 1j])
-        self._detours = Detours(self._field)
+        self._obstacles = _Obstacles(positions @ [1, 1j], sizes / 2 @ [1, 1j])
+        self._detours = _Detours(self._obstacles)
         self._taken: dict[frozenset[int], list[complex]] = defaultdict(list)
         low, high = bounds(positions, sizes)
         spare = np.array([max(0, width - (high - low)[0]) / 2, 0]) + _BEYOND
@@ -58,11 +59,17 @@ class Router:
     def route(self, pairs: Ints, wide: Bools, effort: float = np.inf) -> list[Bends]:
         """Return each edge's bends: none, those of a flat arc or those of a detour.
 
-        Edges marked as `wide` swing outwards, to be told from the rest. Edges stay straight once
-        the `effort` is spent, which is a count of work in about milliseconds.
+        Parameters
+        ----------
+        pairs
+            The two boxes of each edge.
+        wide
+            Marks the edges that swing outwards, to be told from the rest.
+        effort
+            A budget of work, counted in about milliseconds. Once it is spent, edges stay straight.
         """
         courses: list[Bends] = [()] * len(pairs)
-        centres, limit = self._field.centres, self._detours.work + effort
+        centres, limit = self._obstacles.centres, self._detours.work + effort
         for row, (a, b) in enumerate(pairs.tolist()):
             limit -= 0.4 + len(centres) / 2_000
             if self._detours.work > limit:
@@ -76,7 +83,7 @@ class Router:
 
     def _arc(self, a: int, b: int, taken: list[complex], *, is_wide: bool) -> Bends | None:
         """Find the first free arc whose bend is not yet `taken`."""
-        centres = self._field.centres
+        centres = self._obstacles.centres
         span, middle = centres[b] - centres[a], centres[[a, b]].mean()
         outwards = 1j * span / abs(span)
         outwards *= -1 if (outwards.conjugate() * (middle - centres.mean())).real < 0 else 1
@@ -87,21 +94,21 @@ class Router:
         summits = as_rows((bends[:, 0] + middle) / 2)
         bends = bends[((summits >= self._frame[0]) & (summits <= self._frame[1])).all(axis=1)]
         for some in (bends[:1], bends[1:]):  # the first is free as a rule
-            free = ~self._field.struck(a, b, some, _SPACE).any(axis=1)
+            free = ~self._obstacles.collisions(a, b, some, _SPACE).any(axis=1)
             for (bend,) in some[free].tolist():
                 return () if bend == middle else (bend,)
         return None
 
 
 @dataclass(frozen=True)
-class Field:
+class _Obstacles:
     """Boxes, by their centres and their half sizes."""
 
     centres: np.ndarray
     halves: np.ndarray
 
-    def struck(self, a: int, b: int, bends: np.ndarray, margin: float) -> Bools:
-        """Mark the other boxes that the curve through each row of `bends` comes too near."""
+    def collisions(self, a: int, b: int, bends: np.ndarray, margin: float) -> Bools:
+        """Mark, for each row of `bends`, the boxes within `margin` of that curve from `a` to `b`."""
         first, last = self._border(a, bends[:, :1]), self._border(b, bends[:, -1:])
         stops = np.hstack([first, (bends[:, :-1] + bends[:, 1:]) / 2, last])[..., None]
         t = np.linspace(0, 1, _CURVE_STEPS + 1)
@@ -113,10 +120,10 @@ class Field:
         outer = halves + (reach + np.abs(halves[[a, b]]).max()) * (1 + 1j)
         near = hits(self.centres[a], self.centres[b], self.centres, outer)
         near[[a, b]] = False
-        struck = np.zeros((len(bends), len(near)), dtype=bool)
+        collisions = np.zeros((len(bends), len(near)), dtype=bool)
         steps = hits(curves[:, :, :-1], curves[:, :, 1:], self.centres[near], halves[near])
-        struck[:, near] = steps.any(axis=(1, 2))
-        return struck
+        collisions[:, near] = steps.any(axis=(1, 2))
+        return collisions
 
     def _border(self, node: int, towards: np.ndarray) -> np.ndarray:
         way, half = towards - self.centres[node], self.halves[node]
@@ -124,20 +131,20 @@ class Field:
         return np.asarray(self.centres[node] + way / np.maximum(beyond, 1))
 
 
-class Detours:
+class _Detours:
     """Finds one detour after the other, and counts the work in about milliseconds."""
 
-    def __init__(self, field: Field) -> None:
-        self.field, self.work = field, 0.0
+    def __init__(self, obstacles: _Obstacles) -> None:
+        self.obstacles, self.work = obstacles, 0.0
         self._corners: list[complex] = []
 
     def between(self, a: int, b: int) -> Bends | None:
         """Find a way, if possible by corners that no earlier one has taken."""
-        ways = (self._way(a, b, margin) for margin in (_USUAL, *_TIGHTER))
+        ways = (self._detour(a, b, margin) for margin in (_USUAL, *_TIGHTER))
         if (way := next(filter(None, ways), None)) is None:
             return None
         if len(self._corners) < _CROWD and not self._is_free(way[0]):
-            wider = filter(None, (self._way(a, b, margin) for margin in _WIDER))
+            wider = filter(None, (self._detour(a, b, margin) for margin in _WIDER))
             way = next((other for other in wider if self._is_free(other[0])), way)
         self._corners += way[0].tolist()
         return way[1]
@@ -145,28 +152,30 @@ class Detours:
     def _is_free(self, corners: np.ndarray) -> bool:
         return bool((np.abs(corners[:, None] - np.array(self._corners)) > _USUAL / 2).all())
 
-    def _way(self, a: int, b: int, margin: float) -> tuple[np.ndarray, Bends] | None:
+    def _detour(self, a: int, b: int, margin: float) -> tuple[np.ndarray, Bends] | None:
         """Ask Graphviz for corners, and round them. It is shown only the boxes that come near."""
-        field, ends = self.field, self.field.centres[[a, b]]
-        near = field.struck(a, b, ends.mean()[None, None], _CORRIDOR)[0]
+        obstacles, ends = self.obstacles, self.obstacles.centres[[a, b]]
+        near = obstacles.collisions(a, b, ends.mean()[None, None], _CORRIDOR)[0]
         while near.sum() <= _MOST_OBSTACLES:
-            centres, halves = _merged(field.centres[near], field.halves[near] + margin * (1 + 1j))
+            centres, halves = _merge_touching(
+                obstacles.centres[near], obstacles.halves[near] + margin * (1 + 1j)
+            )
             away = ends[:, None] - centres
             if ((abs(away.real) < halves.real + 2) & (abs(away.imag) < halves.imag + 2)).any():
                 break
             self.work += 2 + len(centres) ** 2 / 75
             corners = graphviz.shortest_way(*map(as_rows, (ends, centres, 2 * halves))) @ [1, 1j]
-            for bends in _rounded(np.r_[ends[0], corners, ends[1]]):
-                struck = field.struck(a, b, bends[None], margin / 2)[0]
-                if not struck.any():
+            for bends in _rounded_corners(np.r_[ends[0], corners, ends[1]]):
+                collisions = obstacles.collisions(a, b, bends[None], margin / 2)[0]
+                if not collisions.any():
                     return corners, tuple(bends.tolist())
-            if not (struck & ~near).any():
+            if not (collisions & ~near).any():
                 break
-            near |= field.struck(a, b, bends[None], _CORRIDOR + margin)[0]
+            near |= obstacles.collisions(a, b, bends[None], _CORRIDOR + margin)[0]
         return None
 
 
-def _merged(centres: np.ndarray, halves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _merge_touching(centres: np.ndarray, halves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Join boxes that touch, which Graphviz does not route between, into larger ones."""
     away, room = centres[:, None] - centres, halves[:, None] + halves + (1.5 + 1.5j)
     touching = (np.abs(away.real) < room.real) & (np.abs(away.imag) < room.imag)
@@ -176,10 +185,10 @@ def _merged(centres: np.ndarray, halves: np.ndarray) -> tuple[np.ndarray, np.nda
     low, high = np.full((count, 2), np.inf), np.full((count, 2), -np.inf)
     np.minimum.at(low, group, as_rows(centres - halves))
     np.maximum.at(high, group, as_rows(centres + halves))
-    return _merged((low + high) / 2 @ [1, 1j], (high - low) / 2 @ [1, 1j])
+    return _merge_touching((low + high) / 2 @ [1, 1j], (high - low) / 2 @ [1, 1j])
 
 
-def _rounded(way: np.ndarray) -> Iterator[np.ndarray]:
+def _rounded_corners(way: np.ndarray) -> Iterator[np.ndarray]:
     """Yield bends that follow a way's corners, from the smoothest to the closest."""
     before, corners, after = way[:-2], way[1:-1], way[2:]
     if not len(corners):

@@ -40,7 +40,10 @@ _MAX_EDGES = 1_500
 
 
 def stress_positions(sizes: Floats, lines: Matrix) -> Floats:
-    """Draw a connected graph, wider than it is tall, with room for its boxes."""
+    """Draw a connected graph so that distances follow those in it, wider than it is tall.
+
+    `sizes` has the width and height of each node, and `lines` is the symmetric adjacency matrix.
+    """
     count, rng = len(sizes), np.random.default_rng(0)
     degree = np.diff(lines.indptr)
     tail, head = lines.nonzero()
@@ -90,10 +93,21 @@ def _classical_scaling(distance: Floats, pivots: Ints) -> np.ndarray:
 def untangle(
     positions: Floats, sizes: Floats, lines: Matrix, movable: Bools, freedom: Freedom = "any"
 ) -> Floats:
-    """Let each movable node try nearby spots. No move makes nodes overlap.
+    """Take edges off unrelated nodes and undo crossings, by letting nodes try nearby spots.
 
-    Its `freedom` can be limited to its "row", or to spots that keep its neighbours above and below
-    it in their "order".
+    An edge under a node must be routed around it, so that costs the most. No move makes an overlap.
+
+    Parameters
+    ----------
+    positions, sizes
+        The nodes' boxes.
+    lines
+        The symmetric adjacency matrix.
+    movable
+        Marks the nodes that may move.
+    freedom
+        A node may go to "any" spot, stay in its "row", or keep its neighbours above and below it in
+        their "order".
     """
     tail, head = sparse.triu(lines).nonzero()
     if not 1 < len(tail) <= _MAX_EDGES:

@@ -28,10 +28,21 @@ class Agreement:
 
 
 def verdicts(moves: Floats, source: Ints, target: Ints, sign: Floats) -> Floats:
-    """Return 1 for agreeing, -1 for conflicting and 0 for neither, for each row of `moves`.
+    """Judge each edge in each condition: 1 if it agrees, -1 if it conflicts, and else 0.
 
-    A move is 1 for up, -1 for down and 0 for no change.
+    An edge agrees if both ends changed, and its target moved as its sign and its source predict.
 
+    Parameters
+    ----------
+    moves
+        Conditions by nodes: 1 for up, -1 for down and 0 for no change.
+    source, target
+        The ends of each edge.
+    sign
+        Each edge's sign, from -1 to 1, which `predicted` rounds.
+
+    Examples
+    --------
     >>> verdicts(np.array([[-1.0, 1, 0]]), np.zeros(3, int), np.array([1, 1, 2]), np.r_[-1, 1, 1])
     array([[ 1., -1.,  0.]])
     """
@@ -41,17 +52,25 @@ def verdicts(moves: Floats, source: Ints, target: Ints, sign: Floats) -> Floats:
 def agreement(
     moves: Floats, source: Ints, target: Ints, sign: Floats, group: Ints, seed: int
 ) -> Agreement:
-    """Count the verdicts, and do so again with the moves dealt out anew, group by group.
+    """Count the agreeing and conflicting edges, and compare them with those of shuffled moves.
 
-    A protein's sites move together, so they are one group. Nodes of group -1 keep their moves.
+    Parameters
+    ----------
+    moves, source, target, sign
+        As for `verdicts`.
+    group
+        A label for each node. Nodes of one label, such as a protein's sites, are shuffled together.
+        Those with -1 keep their moves.
+    seed
+        Of the shuffles.
     """
-    found, way = verdicts(moves, source, target, sign), predicted(sign)
-    ends, pairs = np.unique([source[way != 0], target[way != 0]], return_inverse=True)
+    found, direction = verdicts(moves, source, target, sign), predicted(sign)
+    ends, pairs = np.unique([source[direction != 0], target[direction != 0]], return_inverse=True)
     tail, head = pairs.reshape(2, -1)
-    arcs = square(len(ends), tail, head, way[way != 0]).astype(np.float32)
+    arcs = square(len(ends), tail, head, direction[direction != 0]).astype(np.float32)
     sums, present, states = np.zeros((2, len(moves), SHUFFLES)), abs(arcs), moves.astype(np.float32)
     for start, takes_from in zip(
-        range(0, SHUFFLES, _BLOCK), _dealt(ends, group, seed), strict=False
+        range(0, SHUFFLES, _BLOCK), _shuffled_by_group(ends, group, seed), strict=False
     ):
         for row, (lead, judged) in zip(states, sums.transpose(1, 0, 2), strict=True):
             up_down = row.take(takes_from)
@@ -68,24 +87,27 @@ def agreement(
     )
 
 
-def _dealt(nodes: Ints, group: Ints, seed: int) -> Iterator[Ints]:
-    """Say whose move each node takes, block after block. A group takes another's, in turn."""
+def _shuffled_by_group(nodes: Ints, group: Ints, seed: int) -> Iterator[Ints]:
+    """Yield blocks of shuffles: for each of `nodes`, in each column, the node whose move it takes.
+
+    Each group takes the moves of one other group, whose members it cycles through.
+    """
     members = np.flatnonzero(group >= 0)
     members = members[np.argsort(group[members], kind="stable")]
     _, first, own, size = np.unique(
         group[members], return_index=True, return_inverse=True, return_counts=True
     )
-    place, is_dealt = np.zeros(len(group), dtype=np.intp), group[nodes] >= 0
+    place, is_shuffled = np.zeros(len(group), dtype=np.intp), group[nodes] >= 0
     place[members] = np.arange(len(members))
-    place, rng = place[nodes[is_dealt]], np.random.default_rng(seed)
+    place, rng = place[nodes[is_shuffled]], np.random.default_rng(seed)
     takes_from = np.repeat(nodes[:, None], _BLOCK, axis=1)
     while True:
         donors = rng.permuted(np.tile(np.arange(len(size)), (_BLOCK, 1)), axis=1).T[own[place]]
         turn = (place[:, None] + rng.integers(1 << 30, size=_BLOCK)).astype(np.uint32)
-        takes_from[is_dealt] = members[first[donors] + turn % size.astype(np.uint32)[donors]]
+        takes_from[is_shuffled] = members[first[donors] + turn % size.astype(np.uint32)[donors]]
         yield takes_from
 
 
 def predicted(sign: Floats) -> Floats:
-    """Round a mean of signs to 1 or -1, or to 0 if they mostly disagree."""
+    """Round each mean of signs to 1 or -1, or to 0 if it is less than `SURE_SIGN` from zero."""
     return np.where(np.abs(sign) >= SURE_SIGN, np.sign(sign), 0.0)

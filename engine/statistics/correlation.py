@@ -21,9 +21,10 @@ _TIE = 1e-9
 
 
 def correlations(samples: Floats, first: Ints, second: Ints) -> Floats:
-    """Correlate pairs of columns, over the rows in which both are finite.
+    """Return Pearson's r between columns `first[k]` and `second[k]` of `samples`, for each k.
 
-    A pair with too few such rows, or in which one column is constant, gets NaN.
+    Only the rows in which both are finite count. A pair with fewer than `MIN_SAMPLES` of those, or
+    in which one column is constant, gets NaN.
 
     >>> ramp = np.arange(12.0)
     >>> correlations(np.column_stack([ramp, 5 - 2 * ramp]), np.array([0]), np.array([1])).round(9)
@@ -44,10 +45,15 @@ def correlations(samples: Floats, first: Ints, second: Ints) -> Floats:
     return np.where((count >= MIN_SAMPLES) & varies, np.clip(r, -1, 1), np.nan)
 
 
-def correlation_evidence(samples: Floats, fed: Matrix) -> tuple[Floats, Floats]:
-    """Return Pearson's r between every two columns, and -log10 of its two-sided p-value.
+def correlation_evidence(samples: Floats, node_rows: Matrix) -> tuple[Floats, Floats]:
+    """Return Pearson's r between every two nodes, and -log10 of its two-sided p-value.
 
-    `fed` has a 1 where a column comes from a row of the table. Two that share a row get NaN.
+    Parameters
+    ----------
+    samples
+        Samples by nodes.
+    node_rows
+        Nodes by rows of the user's table. Two nodes that share a row get NaN.
     """
     count = samples.shape[1]
     first, second = np.triu_indices(count, 1)
@@ -57,7 +63,7 @@ def correlation_evidence(samples: Floats, fed: Matrix) -> tuple[Floats, Floats]:
     p = scipy.special.betainc(freedom / 2, 0.5, 1 - upper * upper)
     both = np.full((2, count, count), np.nan)
     both[:, first, second] = both[:, second, first] = upper, -np.log10(np.maximum(p, SMALLEST_P))
-    both[:, *(fed @ fed.T).nonzero()] = np.nan
+    both[:, *(node_rows @ node_rows.T).nonzero()] = np.nan
     return both[0], both[1]
 
 
@@ -68,12 +74,26 @@ def shuffled_p(
     donors: Ints,
     progress: Progress = silent,
 ) -> Floats:
-    """Test, for each split of the pairs `ends`, whether its first part has the higher `evidence`.
+    """Test whether one part of some node pairs has higher mean evidence than another.
 
-    In each row of `donors`, every node takes the place of another in the matrix of evidence. The
-    p-value is the share of those shuffles, the real labels counting as one, in which the first
-    part's mean leads by as much. Pairs with NaN are passed over, and an empty part gives NaN.
+    Parameters
+    ----------
+    evidence
+        Nodes by nodes. Pairs with NaN are passed over.
+    ends
+        The two nodes of each pair.
+    splits
+        For each test, masks of the pairs in its first and in its second part.
+    donors
+        A row for each shuffle, with the node whose place each node takes.
 
+    Returns
+    -------
+    For each split, the share of shuffles, the real labels counting as one, in which the first part
+    leads by as much. An empty part gives NaN.
+
+    Examples
+    --------
     >>> evidence = np.array([[0.0, 9, 1], [9, 0, 2], [1, 2, 0]])
     >>> split = np.array([True, False]), np.array([False, True])
     >>> shuffled_p(evidence, np.array([[0, 1], [1, 2]]), [split], np.array([[2, 1, 0], [1, 0, 2]]))

@@ -41,11 +41,29 @@ def compare_edges(
     restart: float = 0.01,
     progress: Progress = silent,
 ) -> Comparison:
-    """Test the flux of each edge, from log2 `values` with a column for each node.
+    """Test which edges carry more or less flux in each group of replicates than in the controls.
 
-    An edge that weighs zero or has no measured end gets NaN. One whose flux is the same in all
-    replicates gets a change, but no test.
+    Flux is solved for each sample against the mean of the controls, and centred on that sample's
+    median. Each edge is then tested as a gene is, against `LEAST_CHANGE`.
 
+    Parameters
+    ----------
+    edges
+        The network, in the direction of the walk.
+    values
+        Log2 values, samples by nodes.
+    design
+        The group and block of each sample.
+    restart
+        The walk's chance to restart.
+
+    Returns
+    -------
+    A column for each edge. One that weighs zero or has no measured end gets NaN. One whose flux is
+    the same in all replicates gets a change, but no test.
+
+    Examples
+    --------
     >>> fan = Edges(4, np.zeros(3, dtype=int), np.array([1, 2, 3]), np.ones(3, dtype=bool))
     >>> noise = np.random.default_rng(0).normal(0, 0.1, (6, 4))
     >>> design = Design(np.array([0, 0, 0, 1, 1, 1]))
@@ -68,8 +86,9 @@ def sample_flux(
 ) -> Floats:
     """Return each sample's flux less its median, or NaN where the sample lacks a measured end.
 
-    The walk needs a value where one sample has none, and takes the node's mean over all samples.
-    The mean of the sample's own group would make the edges nearby look surer than they are.
+    `log_ratios` is samples by nodes. The walk needs a value where one sample has none, and takes
+    the node's mean over all samples. The mean of the sample's own group would make the edges nearby
+    look surer than they are.
     """
     means, used = gene_means(log_ratios), carrying(edges)
     present, measured = np.isfinite(log_ratios), ~np.isnan(means)
@@ -94,9 +113,31 @@ def p_values(
     restart: float = 0.01,
     progress: Progress = silent,
 ) -> Floats:
-    """Return each edge's two-sided p-value, with a row for each row of `log_ratios`.
+    """Test each edge's flux against values placed at random among the nodes that have one.
 
-    A missing value is NaN, and stays where it is. An edge that weighs zero gets NaN.
+    N shuffles alone cannot give an edge a p-value below 1 / (N + 1), which no correction for
+    150,000 tests leaves significant. So edges share their shuffles. Pilot shuffles give each edge
+    its own null mean and spread, the flux of N more is standardised by those, and an edge is ranked
+    among all the standardised fluxes of its stratum: edges with as many measured ends and a similar
+    spread. The p-value is twice the smaller tail, so that large rises do not mask smaller falls.
+
+    The real data counts as one more shuffle. Under the null all N + 1 are then exchangeable, so the
+    expected share of a stratum with p <= a is at most a, whatever the tails and the dependence.
+
+    Parameters
+    ----------
+    edges
+        The network, in the direction of the walk.
+    log_ratios
+        Conditions by nodes. A missing value is NaN, and is not shuffled.
+    permutations, seed
+        N, and the seed of the shuffles.
+    restart
+        The walk's chance to restart.
+
+    Returns
+    -------
+    Two-sided p-values, conditions by edges. An edge that weighs zero gets NaN.
     """
     arcs, used = edges.adjacency(), carrying(edges)
     tail, head, both_ways = edges.source[used], edges.target[used], ~edges.directed[used]
@@ -107,24 +148,24 @@ def p_values(
     width = int(np.clip(_BLOCK_CELLS // (len(tail) + edges.size), 2, _MAX_BLOCK))
 
     def fluxes_of(row: int) -> Iterator[Floats]:
-        placings = _placings(log_ratios[row], seed)
+        permuted = _permuted_ratios(log_ratios[row], seed)
         for start in range(0, count, width):
             progress("Shuffling values", (row + start / count) / len(log_ratios))
-            ratios = np.array(list(islice(placings, min(width, count - start))))
+            ratios = np.array(list(islice(permuted, min(width, count - start))))
             yield from steady_flow(arcs, ratios, restart=restart).flux(tail, head, both_ways)
 
     for row, has_value in enumerate(~np.isnan(log_ratios)):
         measured_ends = has_value[tail].astype(np.intp) + has_value[head]
         fluxes = _centred(fluxes_of(row), measured_ends)
         observed = next(fluxes)
-        null = _Null.fit(islice(fluxes, PILOTS), measured_ends)
+        null = _NullDistribution.fit(islice(fluxes, PILOTS), measured_ends)
         faint = (measured_ends == 0) & (np.abs(observed - null.mean) < MIN_INDIRECT)
         p[row, used] = np.where(faint, 1.0, null.rank(observed, fluxes))
     progress("Shuffling values", 1.0)
     return p
 
 
-def _placings(log_ratios: Floats, seed: int) -> Iterator[Floats]:
+def _permuted_ratios(log_ratios: Floats, seed: int) -> Iterator[Floats]:
     """Yield the ratios as measured, and then shuffles of them without end."""
     generator = np.random.default_rng(seed)
     ratios, present = np.exp2(clipped_log_ratios(log_ratios[None])[0]), ~np.isnan(log_ratios)
@@ -146,15 +187,15 @@ def _centred(fluxes: Iterable[Floats], measured_ends: Ints) -> Iterator[Floats]:
 
 
 @dataclass(frozen=True)
-class _Null:
-    """What the pilot shuffles say of each edge."""
+class _NullDistribution:
+    """Each edge's mean and standard deviation of flux in the pilot shuffles, and its stratum."""
 
     mean: Floats
     spread: Floats
     stratum: Ints
 
     @classmethod
-    def fit(cls, pilots: Iterable[Floats], measured_ends: Ints) -> "_Null":
+    def fit(cls, pilots: Iterable[Floats], measured_ends: Ints) -> "_NullDistribution":
         mean, square = np.zeros((2, len(measured_ends)))
         for flux in pilots:
             mean += flux / PILOTS

@@ -30,20 +30,39 @@ class Ranking:
 
 
 def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_fdr: Floats) -> Ranking:
-    """Test pathways by genes (`members`), whose measurements are genes by rows (`rows_of`).
+    """Test whether each pathway's genes change, and change more than other genes.
 
-    `size` is how much each row changed in each condition, or NaN. A condition whose `row_fdr` is
-    all NaN has only the test against other genes.
+    Each half guards the other. A test against other genes alone is fooled by co-expression: between
+    like samples, a pathway's genes move together by chance. A test of change alone finds nearly
+    every pathway once thousands of genes respond. The larger of the two p-values is one for both
+    claims.
+
+    References: Wu and Smyth, Nucleic Acids Res 40(17), 2012; Simes, Biometrika 73(3), 1986.
+
+    Parameters
+    ----------
+    members
+        Pathways by genes, with 1 for a member.
+    rows_of
+        Genes by rows of the table, with 1 where the row measures the gene.
+    size
+        Conditions by rows: how much each changed, or NaN.
+    row_fdr
+        Conditions by rows: each one's own FDR. A condition that is all NaN has only the test
+        against other genes.
     """
-    score = np.array([_against_others(members, rows_of, row) for row in size])
+    score = np.array([_competitive_z(members, rows_of, row) for row in size])
     rows_in = (members @ rows_of).tocsr()
-    changing = np.array([_simes(rows_in, _p_values(row)) for row in row_fdr])
+    changing = np.array([_simes(rows_in, _unadjusted(row)) for row in row_fdr])
     p = np.maximum(scipy.special.ndtr(-score), changing)
     return Ranking(score, p, false_discovery_rates(p))
 
 
-def _against_others(members: Matrix, rows_of: Matrix, size: Floats) -> Floats:
-    """Sum the genes' normal scores. A gene gains nothing from having many probes or sites."""
+def _competitive_z(members: Matrix, rows_of: Matrix, size: Floats) -> Floats:
+    """Score each pathway's genes against all others, by the sum of their normal scores.
+
+    A gene gains nothing from having many probes or sites. `size` is that of one condition.
+    """
     rows = rows_of @ (~np.isnan(size)).astype(float)
     with np.errstate(invalid="ignore", divide="ignore"):
         genes = _normal_scores(rows_of @ np.nan_to_num(_normal_scores(size)) / np.sqrt(rows))
@@ -64,10 +83,10 @@ def _normal_scores(values: Floats) -> Floats:
     return scores
 
 
-def _p_values(fdr: Floats) -> Floats:
+def _unadjusted(fdr: Floats) -> Floats:
     """Undo Benjamini and Hochberg's adjustment, to the largest p-values that it could come from.
 
-    >>> _p_values(np.array([0.03, np.nan, 0.04, 0.04]))
+    >>> _unadjusted(np.array([0.03, np.nan, 0.04, 0.04]))
     array([0.01,  nan, 0.04, 0.04])
     """
     tested = np.sort(fdr[~np.isnan(fdr)])
@@ -99,11 +118,29 @@ class Overlaps:
 
 
 def over_representation(membership: Matrix, runs: Sequence[Matrix], kind: Ints) -> Overlaps:
-    """Test each set in each group of the first run. The other runs are shuffled ones.
+    """Test each gene set for over-representation in groups of genes, against shuffled runs.
 
-    `membership` is genes by sets, and a run is groups by genes. Groups of one `kind`, such as a
-    run's clusters, have no counterparts in particular in another run, and so share their null.
+    Genes that a network joins tend to share sets, so a group taken from edges overlaps sets far
+    more unevenly than a random draw of genes would. Each set therefore gets its own null: a
+    negative binomial, whose mean and variance per gene of a group are those of its overlaps in all
+    runs.
 
+    That tail can still be too thin, so the false discovery rate does not rest on it. It is the mean
+    number of tests in a run that reach a p-value, over the number that do so in the real run. The
+    real run counts as one more shuffle in both steps, so that under the null all runs are alike.
+
+    Parameters
+    ----------
+    membership
+        Genes by sets, with 1 for a member.
+    runs
+        For the real run and then each shuffled one, groups by genes.
+    kind
+        A label for each group. Groups of one kind, such as a run's clusters, have no counterparts
+        in particular in another run, and so share their null.
+
+    Examples
+    --------
     >>> genes = Matrix(np.eye(20))
     >>> found = over_representation(genes, [genes[[k]] for k in range(20)], np.array([0]))
     >>> found.expected[0, :2], found.p[0, :2].round(2), found.fdr[0, :2]
@@ -122,14 +159,17 @@ def over_representation(membership: Matrix, runs: Sequence[Matrix], kind: Ints) 
     )
     dispersion = (alike @ squares / (alike @ (sizes > 0).sum(axis=0)).clip(1)).clip(_POISSON)
 
-    tails = (_tail(o, rate * size, dispersion) for o, size in zip(overlaps(), sizes, strict=True))
+    tails = (
+        _negative_binomial_tail(o, rate * size, dispersion)
+        for o, size in zip(overlaps(), sizes, strict=True)
+    )
     p = next(tails)
-    as_small = _at_most(p, p) + sum(_at_most(tail, p) for tail in tails)
+    as_small = _count_at_most(p, p) + sum(_count_at_most(tail, p) for tail in tails)
     fdr = false_discovery_rates(as_small.reshape(1, -1) / (len(runs) * p.size)).reshape(p.shape)
     return Overlaps(next(overlaps()).astype(np.intp), rate * sizes[0], p, np.maximum(fdr, p))
 
 
-def _tail(count: Floats, mean: Floats, dispersion: Floats) -> Floats:
+def _negative_binomial_tail(count: Floats, mean: Floats, dispersion: Floats) -> Floats:
     """Return the negative binomial chance of at least `count`, if variance is dispersion * mean."""
     tail, some = np.ones(count.shape), count > 0
     excess = dispersion[some] - 1
@@ -137,6 +177,6 @@ def _tail(count: Floats, mean: Floats, dispersion: Floats) -> Floats:
     return tail
 
 
-def _at_most(numbers: Floats, limits: Floats) -> Ints:
+def _count_at_most(numbers: Floats, limits: Floats) -> Ints:
     """Count the numbers that are at most each limit."""
     return np.searchsorted(np.sort(numbers, axis=None), limits, side="right")

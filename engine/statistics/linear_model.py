@@ -59,10 +59,21 @@ class Fit:
 def compare_groups(
     values: Floats, design: Design, *, trend: bool = False, least_change: float = 0.0
 ) -> Comparison:
-    """Test each column of log2 `values`. With no replicates at all, there is only `change`.
+    """Test each group against the control, gene by gene. With no replicates there is only `change`.
 
-    `trend` lets the expected variance depend on a gene's mean, which counts need.
+    Parameters
+    ----------
+    values
+        Log2 values, samples by genes.
+    design
+        The group and block of each sample.
+    trend
+        Whether the prior variance depends on a gene's mean, which counts need.
+    least_change
+        As for `moderated_test`.
 
+    Examples
+    --------
     >>> values = np.array([[1.0, 5.0], [1.2, 5.3], [3.1, 5.2], [2.9, 4.9]])
     >>> found = compare_groups(values, Design(np.array([0, 0, 1, 1])))
     >>> found.change.round(9), found.fdr < 0.05
@@ -73,7 +84,18 @@ def compare_groups(
 
 
 def moderated_test(fit: Fit, level: Floats | None, least_change: float) -> Comparison:
-    """Test the changes of a fit, with prior variances that follow `level` if it is given."""
+    """Give the changes of a fit their moderated t-tests.
+
+    Parameters
+    ----------
+    fit
+        From `fit_groups`.
+    level
+        Each gene's mean, if the prior variance should follow it.
+    least_change
+        The c of TREAT, whose null hypothesis is that the true change lies within +-c. Then p = P(T
+        > (|change| - c) / error) + P(T > (|change| + c) / error).
+    """
     variance, freedom = moderated(fit.variance, fit.freedom, level)
     error = np.sqrt(fit.unscaled * variance)
     p = np.empty(error.shape)
@@ -85,8 +107,17 @@ def moderated_test(fit: Fit, level: Floats | None, least_change: float) -> Compa
 
 
 def fit_groups(values: Floats, design: Design) -> Fit:
-    """Fit each column. Infinite values count as missing.
+    """Fit value = group effect + block effect + noise to each gene, by least squares.
 
+    Parameters
+    ----------
+    values
+        Samples by genes. NaN and infinite values are missing.
+    design
+        The group and block of each sample.
+
+    Examples
+    --------
     Two pairs rise by 1 and by 3. A third has no control, and so says nothing:
 
     >>> pairs = Design(np.array([0, 1, 0, 1, 0, 1]), np.array([0, 0, 1, 1, 2, 2]))
@@ -95,7 +126,7 @@ def fit_groups(values: Floats, design: Design) -> Fit:
     (array([[2.]]), array([1.]), array([1]))
     """
     if design.block is None:
-        return _by_means(values, design.group)
+        return _fit_means(values, design.group)
     group, block = design.group, np.unique(design.block, return_inverse=True)[1]
     groups, genes = len(design.sizes), values.shape[1]
     change, unscaled = np.empty((2, groups - 1, genes))
@@ -106,15 +137,15 @@ def fit_groups(values: Floats, design: Design) -> Fit:
         columns, step = np.flatnonzero(chosen), max(1, _BLOCK_CELLS // width)
         for start in range(0, len(columns), step):
             part = columns[start : start + step]
-            found = _fit(values.take(part, axis=1), group, block)
+            found = _fit_with_blocks(values.take(part, axis=1), group, block)
             fit.change[:, part], fit.unscaled[:, part] = found.change, found.unscaled
             fit.variance[part], fit.freedom[part] = found.variance, found.freedom
     return fit
 
 
-def _by_means(values: Floats, group: Ints) -> Fit:
+def _fit_means(values: Floats, group: Ints) -> Fit:
     """Without blocks, the fit is each group's mean."""
-    present, in_group = np.isfinite(values), _summing(group)
+    present, in_group = np.isfinite(values), _indicator_matrix(group)
     residuals, counts = np.where(present, values, 0.0), in_group @ present
     means = in_group @ residuals / np.maximum(counts, 1)
     residuals -= means[group]
@@ -128,11 +159,23 @@ def _by_means(values: Floats, group: Ints) -> Fit:
     )
 
 
-def _fit(values: Floats, group: Ints, block: Ints) -> Fit:
+def _fit_with_blocks(values: Floats, group: Ints, block: Ints) -> Fit:
+    """Fit group effects within blocks, as limma does with the design `~ group + block`.
+
+    Taking the block means out leaves one equation for each group, however many blocks there are:
+
+        L effects = group sums of (value - block mean)        L = diag(r) - N diag(1 / k) N^T
+
+    N counts the gene's values by group and block, and r and k are its row and column sums. L is the
+    Laplacian of a graph that joins the groups that share a block. So a group can be compared with
+    the control exactly if a path joins them, and no threshold on a float decides a rank. Adding 1
+    to the diagonal at one group of each component pins that group's effect to 0 and makes L
+    invertible. Genes that lack the same samples share the inverse.
+    """
     present = np.isfinite(values)
-    patterns, pattern = _patterns(present)
+    patterns, pattern = _missingness_patterns(present)
     inverse, comparable, freedom = _invert(patterns, group, block)
-    in_block = _summing(block)
+    in_block = _indicator_matrix(block)
     counts = np.maximum(in_block @ patterns.astype(float), 1)[:, pattern]
 
     def within_blocks(x: Floats) -> Floats:
@@ -142,7 +185,7 @@ def _fit(values: Floats, group: Ints, block: Ints) -> Fit:
         return x
 
     centred = within_blocks(values)
-    sums = _summing(group) @ centred
+    sums = _indicator_matrix(group) @ centred
     if len(inverse) == 1:
         effects = inverse[0] @ sums
     else:
@@ -159,7 +202,7 @@ def _fit(values: Floats, group: Ints, block: Ints) -> Fit:
     )
 
 
-def _patterns(present: Bools) -> tuple[Bools, Ints]:
+def _missingness_patterns(present: Bools) -> tuple[Bools, Ints]:
     """Return the distinct columns, and which of them each column is."""
     if present.all():
         return present[:, :1], np.zeros(1, dtype=np.intp)  # one entry broadcasts over all genes
@@ -191,7 +234,7 @@ def _invert(patterns: Bools, group: Ints, block: Ints) -> tuple[Floats, Bools, I
     return np.linalg.inv(laplacian), component == component[:, :1], patterns.sum(axis=0) - rank
 
 
-def _summing(labels: Ints) -> Matrix:
+def _indicator_matrix(labels: Ints) -> Matrix:
     """Return the matrix that adds up the rows of each label."""
     return Matrix((np.ones(len(labels)), (labels, np.arange(len(labels)))))
 
@@ -199,12 +242,29 @@ def _summing(labels: Ints) -> Matrix:
 def moderated(
     variance: Floats, freedom: Ints, level: Floats | None = None
 ) -> tuple[Floats, Floats]:
-    """Return each gene's posterior variance, (d0 s0^2 + d s^2) / (d0 + d), and its d0 + d.
+    """Shrink each gene's variance towards a prior that is fitted to all genes (empirical Bayes).
 
-    With `level`, s0^2 follows it. Genes of equal values have no say in the prior, although they
-    do in limma: a few imputed rows would switch moderation off for all. If no gene varies, all
-    get NaN.
+    If a variance s^2 has d degrees of freedom, and the true ones follow s0^2 d0 / chi^2(d0), then
 
+        e = log s^2 - digamma(d / 2) + log(d / 2)
+
+    has mean log s0^2 - digamma(d0 / 2) + log(d0 / 2) and variance trigamma(d / 2) + trigamma(d0 /
+    2). Matching both gives d0 and s0^2. Genes of equal values have no say in the prior, although
+    they do in limma: a few imputed rows would switch moderation off for all.
+
+    Parameters
+    ----------
+    variance, freedom
+        Each gene's s^2 and d.
+    level
+        Each gene's mean. With it, the mean of e is a natural cubic spline of the level.
+
+    Returns
+    -------
+    The posterior variances (d0 s0^2 + d s^2) / (d0 + d), and their d0 + d. If no gene varies, NaN.
+
+    Examples
+    --------
     These differ less than chance alone would make them, so all take their mean:
 
     >>> moderated(np.array([0.9, 1.0, 1.1]), np.array([4, 4, 4]))
@@ -216,7 +276,7 @@ def moderated(
     floored = np.maximum(variance[varies], _FLOOR * np.median(variance[varies]))
     half, kind = np.arange(1, freedom.max() + 1) / 2, freedom[varies] - 1
     e = np.log(floored) + (np.log(half) - scipy.special.digamma(half))[kind]
-    basis = np.ones((1, len(variance))) if level is None else _spline(level, level[varies])
+    basis = np.ones((1, len(variance))) if level is None else _spline_basis(level, level[varies])
     known = basis[:, varies]
     weights, _, rank, _ = np.linalg.lstsq(known @ known.T, known @ e)
     mean = weights @ basis
@@ -232,7 +292,7 @@ def moderated(
     return (d0 * prior + freedom * variance) / (d0 + freedom), np.minimum(d0 + freedom, pooled)
 
 
-def _spline(level: Floats, known: Floats) -> Floats:
+def _spline_basis(level: Floats, known: Floats) -> Floats:
     """Return rows that span the natural cubic splines with knots at even quantiles of `known`."""
     count = sum(len(known) >= genes for genes in _GENES_FOR_KNOTS)
     knots = np.unique(np.quantile(known, np.linspace(0, 1, count)))

@@ -40,11 +40,20 @@ class Activity:
 
 
 def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TARGETS) -> Activity:
-    """Score each row of `targets`, which holds a sign or weight for each column of `values`.
+    """Score every regulator in every condition by a univariate linear model.
 
-    `values` should hold every measured gene, whether or not it is anyone's target. Infinite
-    values count as missing.
+    Parameters
+    ----------
+    targets
+        Regulators by genes: the sign or signed weight of each target.
+    values
+        Conditions by genes. It should hold every measured gene, whether or not it is anyone's
+        target. NaN and infinite values are missing.
+    least_targets
+        A regulator with fewer measured targets gets NaN.
 
+    Examples
+    --------
     >>> targets = Matrix(np.array([[1.0, 1, -1, 0, 0]]))
     >>> activity(targets, np.array([[2.0, 1, -2, 0, 0.5]]), least_targets=3).t.round(2)
     array([[5.1]])
@@ -70,7 +79,9 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
 
 
 def target_means(targets: Matrix, values: Floats) -> Floats:
-    """Return how far each regulator's targets moved its way, on average, beyond all genes.
+    """Return the mean signed change of each regulator's targets, relative to the mean gene.
+
+    The arguments are those of `activity`, and the result is conditions by regulators.
 
     >>> target_means(Matrix(np.array([[1.0, -1, 0, 0]])), np.array([[3.0, -1, -2, np.nan]]))
     array([[2.]])
@@ -84,7 +95,17 @@ def target_means(targets: Matrix, values: Floats) -> Floats:
 def compare_activity(
     targets: Matrix, values: Floats, design: Design, *, least_targets: int = FACTOR_TARGETS
 ) -> Comparison:
-    """Score each sample of log2 `values` against the controls' mean, and test between groups."""
+    """Score regulators in each sample against the controls' mean, and test between the groups.
+
+    Parameters
+    ----------
+    targets, least_targets
+        As for `activity`.
+    values
+        Log2 values, samples by genes.
+    design
+        The group and block of each sample.
+    """
     scores = activity(targets, design.against_control(values), least_targets=least_targets)
     return compare_groups(scores.t, design)
 

@@ -24,12 +24,21 @@ _TOLERANCE, _MAX_STEPS = 1e-9, 200
 
 
 def shrunken(change: Floats, error: Floats) -> Floats:
-    """Return the posterior mean of each change, with a prior fitted to each row.
+    """Return the posterior mean of each change, with a prior fitted to each condition.
 
     A change stays as it is if it is missing or infinite or its error is 0, and otherwise becomes 0
     if its error is infinite. One that lacks its error takes the row's median error. None of these
     has a say in the prior, and a row with no others stays as it is.
 
+    Parameters
+    ----------
+    change
+        Log2 changes, conditions by genes.
+    error
+        Their standard errors.
+
+    Examples
+    --------
     >>> shrunken(np.array([[4.0, 4.0, 0.1, np.nan]]), np.array([[0.1, 5.0, 0.1, 0.1]])).round(1)
     array([[4. , 0.1, 0. , nan]])
     """
@@ -46,17 +55,17 @@ def shrunken(change: Floats, error: Floats) -> Floats:
 
 
 def _posterior_means(change: Floats, error: Floats, fitted: Bools) -> Floats:
-    prior = _widths(change[fitted], error[fitted])[:, None] ** 2
+    prior = _prior_grid(change[fitted], error[fitted])[:, None] ** 2
     precision = 1 / (prior + error**2)
     likelihood = np.log(precision) - change**2 * precision
     likelihood -= likelihood.max(axis=0)
     likelihood = np.exp(likelihood.clip(min=-200) / 2)  # subnormal numbers are slow
-    weights = _weights(likelihood.compress(fitted, axis=1))
+    weights = _mixture_weights(likelihood.compress(fitted, axis=1))
     kept = (weights * prior.ravel()) @ (likelihood * precision) / (weights @ likelihood)
     return np.asarray(change * kept)
 
 
-def _widths(change: Floats, error: Floats) -> Floats:
+def _prior_grid(change: Floats, error: Floats) -> Floats:
     """Return 0, and steps of sqrt(2) from well below any error to well above any change."""
     low, excess = error.min() / 10, np.max(change**2 - error**2)
     high = max(2 * np.sqrt(excess), low) if excess > 0 else 8 * low
@@ -64,7 +73,7 @@ def _widths(change: Floats, error: Floats) -> Floats:
     return np.append(0.0, high * np.exp2(np.linspace(-steps / 2, 0, min(steps + 1, _MAX_WIDTHS))))
 
 
-def _weights(likelihood: Floats) -> Floats:
+def _mixture_weights(likelihood: Floats) -> Floats:
     """Maximise mean(log(w L)) - sum(w) over w >= 0, whose best w adds up to 1.
 
     EM takes thousands of steps, as neighbouring widths are so alike. This is Newton's method on
@@ -83,10 +92,10 @@ def _weights(likelihood: Floats) -> Floats:
         mu = max(w @ z, np.abs(w * (gradient - z)).sum()) / count / 10
         dw = np.linalg.solve(scaled @ scaled.T / genes + np.diag(z / w), mu / w - gradient)
         dz = (mu - z * dw) / w - z
-        w, z = _towards(w, dw), _towards(z, dz)
+        w, z = _damped_step(w, dw), _damped_step(z, dz)
     raise ConvergenceError("The prior for shrinking the changes was not found.")
 
 
-def _towards(positive: Floats, step: Floats) -> Floats:
+def _damped_step(positive: Floats, step: Floats) -> Floats:
     """Take as much of a step as leaves every entry a twentieth of its size."""
     return np.asarray(positive + step / max(1.0, np.max(-step / positive) / 0.95))

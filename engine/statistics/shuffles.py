@@ -21,19 +21,29 @@ _MANY_ROWS = 4
 """Units with this many rows or more count as alike."""
 
 
-def shuffles(fed: Matrix, seed: int, max_block: int = MAX_BLOCK) -> Iterator[Ints]:
-    """Yield without end, for each node, the node whose values it takes.
+def shuffles(node_rows: Matrix, seed: int, max_block: int = MAX_BLOCK) -> Iterator[Ints]:
+    """Yield shuffles without end. Each has, for every node, the node whose values it takes.
 
-    `fed` has a 1 where a node takes its values from a row. A node with no row keeps its own.
+    Parameters
+    ----------
+    node_rows
+        Nodes by rows of the table, with 1 where the node takes values from the row. A node with no
+        row stays as it is.
+    seed
+        Of the shuffles.
+    max_block
+        A block of more units than this is split into its units.
 
-    >>> fed = Matrix(np.array([[1, 0], [1, 0], [0, 0], [0, 1]]))
-    >>> drawn = shuffles(fed, seed=0)
+    Examples
+    --------
+    >>> node_rows = Matrix(np.array([[1, 0], [1, 0], [0, 0], [0, 1]]))
+    >>> drawn = shuffles(node_rows, seed=0)
     >>> sorted({tuple(next(drawn).tolist()) for _ in range(20)})
     [(0, 0, 2, 3), (3, 3, 2, 0)]
     """
-    generator, first = np.random.default_rng(seed), _first_of_unit(fed)
-    units = np.unique(first[np.diff(fed.indptr) > 0])
-    peers = [units[blocks] for blocks in _peers(fed[units], max_block)]
+    generator, first = np.random.default_rng(seed), _first_of_unit(node_rows)
+    units = np.unique(first[np.diff(node_rows.indptr) > 0])
+    peers = [units[blocks] for blocks in _exchangeable_blocks(node_rows[units], max_block)]
     while True:
         donor = np.arange(len(first))
         for blocks in peers:
@@ -41,19 +51,19 @@ def shuffles(fed: Matrix, seed: int, max_block: int = MAX_BLOCK) -> Iterator[Int
         yield donor[first]
 
 
-def _first_of_unit(fed: Matrix) -> Ints:
+def _first_of_unit(node_rows: Matrix) -> Ints:
     """Return, for each node, the first node that has the same rows, or itself if it has none."""
     first: dict[tuple[int, ...], int] = {}
-    nodes = enumerate(fed.sorted_indices().tolil().rows)
+    nodes = enumerate(node_rows.sorted_indices().tolil().rows)
     return np.array([first.setdefault(tuple(rows), k) if rows else k for k, rows in nodes])
 
 
-def _peers(fed: Matrix, max_block: int) -> list[Ints]:
+def _exchangeable_blocks(node_rows: Matrix, max_block: int) -> list[Ints]:
     """Return an array for each kind of block, with the units of one block in each row."""
-    joined = sparse.block_array([[None, fed], [fed.T, None]])
-    block = csgraph.connected_components(joined, directed=False)[1][: fed.shape[0]]
+    joined = sparse.block_array([[None, node_rows], [node_rows.T, None]])
+    block = csgraph.connected_components(joined, directed=False)[1][: node_rows.shape[0]]
     size = np.bincount(block)[block]
     size[size > max_block] = 1
-    kind = np.where(size == 1, -np.diff(fed.indptr).clip(max=_MANY_ROWS), size)
+    kind = np.where(size == 1, -np.diff(node_rows.indptr).clip(max=_MANY_ROWS), size)
     order = np.argsort(block, kind="stable")
     return [order[kind[order] == own].reshape(-1, max(own, 1)) for own in np.unique(kind)]
