@@ -5,7 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
-from cyplugin.analyses.common.matching import matcher_for
+from cyplugin.analyses.common.matching import matched_values, matcher_for
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import NETWORK, OF_EDGES
 from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
@@ -13,7 +13,6 @@ from cyplugin.base.signatures import takes
 from cyplugin.base.wording import as_columns
 from cyplugin.inputs.assays.assay import Choosing, prepare
 from cyplugin.inputs.assays.sample_groups import words
-from cyplugin.inputs.experiment import node_values
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
 from cyplugin.inputs.options import Reading, names_in
@@ -73,7 +72,7 @@ def preview(
             sheets = [found.sheet for found in tables if found.sheet]
             chosen = (found for found in tables if found.sheet == reading.get("sheet"))
             offers = offers_of(next(chosen, tables[0]), matcher, reading)
-        data = node_values(matcher, values, reading)
+        data = matched_values(matcher, values, reading)
         facts = data.facts if data else None
         network.require_direction()
     except InputError as error:
