@@ -135,5 +135,5 @@ def pairs_alike(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
 
 
 def marking(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Matrix:
-    """Build a sparse matrix of `shape` that counts how often each (`rows[k]`, `columns[k]`) occurs."""
+    """Build a sparse matrix of `shape` that counts each pair (`rows[k]`, `columns[k]`)."""
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)

@@ -96,7 +96,6 @@ class Readouts:
     protein: Ints
     role: Ints
     effect: Floats
-    """The sign with which the feature bears on the protein's activity."""
     site_feature: Ints
     site: Ints
 
@@ -221,7 +220,6 @@ class FeatureEdges:
     share: Floats
     sign: Floats
     route: Routes
-    """The proteins whose activity carries the edge, on its likeliest route."""
 
     def take(self, rows: Ints) -> "FeatureEdges":
         """Keep some edges."""

@@ -67,7 +67,7 @@ class Routes:
         return (self.nodes[start:end] for start, end in pairwise(self.bounds.tolist()))
 
     def products(self, arcs: Matrix) -> Floats:
-        """Multiply the entries of `arcs` along each path: for a matrix of signs, the path's sign."""
+        """Multiply the entries of `arcs` along each path. Signs give the path's sign."""
         path, tail, head = self.steps()
         products = np.ones(len(self))
         np.multiply.at(products, path, entries(arcs, tail, head))

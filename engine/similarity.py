@@ -46,12 +46,12 @@ def similar_by_terms(
 
 
 def sharing_a_set(members: Matrix, most: int, progress: Progress = silent) -> Ints:
-    """Return the pairs of genes i < j that are together in some set, if there are at `most` so many."""
+    """Return the pairs of genes i < j that share a set. More than `most` pairs is an error."""
     return _pairs(members, np.ones(members.shape[1]), 0.0, most, progress)
 
 
 def smallest_shared(members: Matrix, sizes: Floats, pairs: Ints) -> Ints:
-    """Return, for each of `pairs`, the set of least `sizes` that holds both genes; of ties the first."""
+    """Return, for each of `pairs`, the first set of least `sizes` that holds both genes."""
     order = np.argsort(sizes, kind="stable")
     ranked = members[:, order].sorted_indices()
     smallest = np.empty(len(pairs), dtype=np.intp)

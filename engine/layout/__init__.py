@@ -82,7 +82,7 @@ def lay_out(
 
 
 def _draw(sizes: Floats, arcs: Matrix, component: Ints, page: Floats, *, flowing: bool) -> Floats:
-    """Lay out each component, in layers if `flowing` and else by stress, and pack them on a page."""
+    """Lay out each component, in layers if `flowing` and else by stress, and pack the page."""
     lines, positions = (arcs + arcs.T).sign(), np.zeros_like(sizes)
     parts = sorted((nodes for nodes in groups(component) if len(nodes) > 1), key=len, reverse=True)
     own = [lines[nodes][:, nodes] for nodes in parts]

@@ -73,7 +73,7 @@ def separate(
 
 
 def spread(positions: Floats, sizes: Floats, most: float = 2.0) -> Floats:
-    """Remove overlaps by scaling the positions up by at `most` a factor, and moving what remains."""
+    """Remove overlaps by scaling the positions up, by `most` at most, and then moving boxes."""
     scale = 1.0
     for position, size in zip(positions, sizes, strict=True):
         with np.errstate(divide="ignore"):
@@ -103,7 +103,7 @@ def shelve(boxes: Floats, width: float, gap: float) -> Floats:
 
 
 def with_others_below(positions: Floats, sizes: Floats, placed: Bools) -> Floats:
-    """Give every box a position: the `placed` ones have `positions`, and the rest go in rows below."""
+    """Put the `placed` boxes at `positions`, and the others in rows below them."""
     everywhere = np.empty((len(sizes), 2))
     everywhere[placed] = positions
     if not placed.all():

@@ -108,7 +108,7 @@ class _Obstacles:
     halves: np.ndarray
 
     def collisions(self, a: int, b: int, bends: np.ndarray, margin: float) -> Bools:
-        """Mark, for each row of `bends`, the boxes within `margin` of that curve from `a` to `b`."""
+        """Mark the boxes within `margin` of each curve from `a` to `b`, one a row of `bends`."""
         first, last = self._border(a, bends[:, :1]), self._border(b, bends[:, -1:])
         stops = np.hstack([first, (bends[:, :-1] + bends[:, 1:]) / 2, last])[..., None]
         t = np.linspace(0, 1, _CURVE_STEPS + 1)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from cyplugin.inputs.tables.table import TALLY
-from cyplugin.model.network.interactions import UNTYPED
 from cyplugin.model.summary import Summary
 
 Record: TypeAlias = dict[str, Any]
@@ -141,14 +140,6 @@ def corrections(record: Record, changed: list[str], today: Summary) -> dict[str,
     """Give the sentence of each correction that accounts for `changed` tables, with those."""
     found = {one.sentence: one.explains(record, changed, today) for one in CORRECTIONS}
     return {sentence: tables for sentence, tables in found.items() if tables}
-
-
-def once_assumed(record: Record) -> dict[str, Any]:
-    """Give the arguments that say of the edges what 0.2.0 assumed, and later releases ask."""
-    decisions = record["summary"]["network"]["interactions"]
-    types = {d["type"] or UNTYPED: "directed" for d in decisions if d["because"] == "assumed"}
-    said = record["parameters"].get("interactions") or {}
-    return {"interactions": types | said} if types else {}
 
 
 def _numbers(release: str) -> list[int]:

@@ -1,4 +1,4 @@
-"""The public function, and how it compares two runs."""
+"""`rerun`: repeat a saved run, and compare its tables with the saved ones."""
 
 import inspect
 from dataclasses import replace
@@ -10,7 +10,7 @@ import pandas as pd
 
 from cyplugin.analyses import ANALYSES
 from cyplugin.analyses.rerun import ALLOW_CHANGED, RECORD
-from cyplugin.analyses.rerun.corrections import corrections, once_assumed
+from cyplugin.analyses.rerun.corrections import corrections
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.signatures import PROGRESS, takes
@@ -19,6 +19,7 @@ from cyplugin.inputs.files import PathLike
 from cyplugin.model.origins import Version
 from cyplugin.model.summary import RepetitionFacts
 from cyplugin.outputs.folder.contents import named_views
+from cyplugin.outputs.folder.migration import without_added_columns
 from cyplugin.outputs.folder.reading import damage_errors, read_record, saved_positions
 from cyplugin.outputs.folder.record import STORE, Decoder, versions
 from cyplugin.outputs.folder.writing import folder_of
@@ -30,8 +31,6 @@ from engine.base import silent
 
 _AGREEMENT = 1e-5
 """Flux is right to 1e-6, and a contrast adds up several such errors."""
-_ADDED = ("changed_", "fdr_", "rows_")
-"""Node columns that results have had only since 0.2.0."""
 
 
 @takes(RECORD, ALLOW_CHANGED, PROGRESS)
@@ -53,12 +52,11 @@ def rerun(record: PathLike, *, allow_changed: bool = False, progress: Progress =
     with damage_errors(folder):
         saved = read_record(folder)
         command = ANALYSES[saved["command"]].load()
-        resources = [Version(**entry) for entry in saved.get("resources", {}).values()]
+        resources = [Version(**entry) for entry in saved["resources"].values()]
         pinned, lost = as_before(resources, progress)
         decoder = Decoder(folder, saved["files"].get(STORE))
         with using(progress, pinned):
             arguments = {name: decoder.decode(value) for name, value in saved["arguments"].items()}
-        arguments |= once_assumed(saved)
         inspect.signature(command).bind(**arguments)
         hashes, used = dict(saved["files"]), dict(saved["versions"])
     if lost and not allow_changed:
@@ -98,10 +96,10 @@ def _text(table: pd.DataFrame) -> bytes:
 
 
 def _agrees(saved: Path, new: bytes) -> bool:
-    """Tell whether two tables differ only in digits past those that the solvers promise."""
+    """Return True if two tables differ only in digits past those that the solvers promise."""
     try:
         old, now = (pd.read_table(source, low_memory=False) for source in (saved, BytesIO(new)))
-        now = now[[name for name in now if name in old or not str(name).startswith(_ADDED)]]
+        now = without_added_columns(now, old)
         pd.testing.assert_frame_equal(old, now, rtol=_AGREEMENT, atol=_AGREEMENT)
     except (AssertionError, OSError, ValueError):
         return False

@@ -13,12 +13,12 @@ from ndex2.exceptions import NDExError
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.delivery import OUTPUTS, Outputs
 from cyplugin.inputs.files import read_file
-from cyplugin.inputs.networks.cx import drawing_in, elements_of, parse
+from cyplugin.inputs.networks.cx import elements_of, parse
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.drawing import Drawing
 from cyplugin.outputs.cx2.document import DRAWING
+from cyplugin.outputs.folder.migration import upgrade_record, upgrade_view
 from cyplugin.outputs.folder.writing import FORMAT, RECORD
-from cyplugin.views.drawings import painting
 from cyplugin.views.storage import restore
 from cyplugin.views.view import View
 from engine.base import Floats
@@ -48,11 +48,11 @@ def read_views(folder: Path) -> list[View]:
 
 
 def read_record(folder: Path) -> dict[str, Any]:
-    """Read a folder's `run.json`."""
+    """Read a folder's `run.json`, in today's format whichever release wrote it."""
     record: dict[str, Any] = json.loads(read_file(folder / RECORD).text())
     if record["cyflux_format"] > FORMAT:
         raise InputError(f"{folder} was written by a newer CyFlux. Install that to open it.")
-    return record
+    return upgrade_record(record)
 
 
 def read_outputs(folder: Path) -> Outputs:
@@ -94,9 +94,6 @@ def _view(path: Path) -> View:
     positions = np.array([box[:2] for box in elements.boxes.values()], dtype=float)
     about = cx.get_network_attributes()[NAMESPACE + "about"]
     view = restore(about, network.nodes, network.edges, network.pairs, positions)
-    if not view.is_painted:
-        return view
-    if stored := cx.get_opaque_aspect(DRAWING):
-        return replace(view, drawing=Drawing.from_data(stored[0]))
-    # Up to release 0.2.0 there was only the CX2's own style.
-    return painting.on_found_drawing(view, drawing_in(document))
+    if view.is_painted and (stored := cx.get_opaque_aspect(DRAWING)):
+        view = replace(view, drawing=Drawing.from_data(stored[0]))
+    return upgrade_view(view, document)

@@ -21,13 +21,13 @@ import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import OF_EDGES
-from cyplugin.inputs.drawings.cx2 import drawing_of
 from cyplugin.inputs.files import File, read_file
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.network import Drawn, Network
 from cyplugin.model.network.interactions import Choices
 from cyplugin.model.origins import CytoscapeOrigin, FileOrigin, KeptOrigin, NamedOrigin
 from cyplugin.model.vocabulary import Meaning
+from cyplugin.outputs.folder.migration import upgrade_network
 from cyplugin.resources.networks import read_named, read_network
 
 _SOURCES = {CytoscapeOrigin: "Cytoscape", NamedOrigin: "resources"}
@@ -246,9 +246,9 @@ def network_as_data(network: Network, *, with_drawing: bool) -> dict[str, Any]:
 
 def network_from(data: dict[str, Any]) -> Network:
     """Undo `network_as_data`."""
-    drawn, drawing, selected, positions = map(
-        data.get, ("drawn", "drawing", "selected", "positions")
-    )
+    data = upgrade_network(data)
+    drawn, drawing = data["drawn"], data["drawing"]
+    selected, positions = data["selected"], data["positions"]
     return Network(
         name=data["name"],
         nodes=table_from(data["nodes"]),
@@ -257,11 +257,11 @@ def network_from(data: dict[str, Any]) -> Network:
         target=np.array(data["target"], dtype=np.int64),
         stated=Meaning(**data["stated"]),
         origin=None if selected is None else KeptOrigin(np.array(selected, dtype=bool)),
-        load_drawing=partial(_drawing, drawing) if drawing else None,
+        load_drawing=partial(Drawing.from_data, drawing) if drawing else None,
         drawn=_drawn(drawn) if drawn else None,
         positions=None if positions is None else np.array(positions, dtype=float),
         notes=tuple(data["notes"]),
-        read_as=tuple(data.get("read_as", ())),
+        read_as=tuple(data["read_as"]),
     )
 
 
@@ -285,13 +285,3 @@ def _series(column: dict[str, Any]) -> pd.Series:
 def _drawn(data: dict[str, Any]) -> Drawn:
     edge_of = np.array(data["edge_of"], dtype=np.int64).reshape(-1, 2)
     return Drawn(network_from(data["network"]), np.array(data["node_of"], dtype=np.int64), edge_of)
-
-
-def _drawing(data: dict[str, Any]) -> Drawing:
-    if "marks" in data:
-        return Drawing.from_data(data)
-    from cyplugin.inputs.networks.cx import parse
-
-    # Up to release 0.2.0, this was CX2 with the row of each id.
-    rows = ({int(k): row for k, row in data[name].items()} for name in ("node_rows", "edge_rows"))
-    return drawing_of(parse(data["document"]), *rows)
