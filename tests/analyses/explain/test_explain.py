@@ -187,7 +187,12 @@ def test_several_probes_of_a_gene_are_one_target():
 
 @pytest.mark.parametrize("two", ["2;3", "2|3", "2, 3", "pubmed:2|pubmed:3", "KEA:2;HPRD:2;KEA:3"])
 def test_papers_choose_the_route_and_a_filter_reaches_what_the_page_leaves_out(two):
-    rows = [("A", "B", 1, "HPRD:1;KEA:1;MIMP:1"), ("A", "C", -1, two), ("B", "D", 1, "4"), ("C", "D", 1, "5")]
+    rows = [
+        ("A", "B", 1, "HPRD:1;KEA:1;MIMP:1"),
+        ("A", "C", -1, two),
+        ("B", "D", 1, "4"),
+        ("C", "D", 1, "5"),
+    ]
     network = pd.DataFrame(rows, columns=["source", "target", "sign", "references"])
     edge = explain({"A": 1, "D": -1}, network, measures="protein").edges.iloc[0]
     assert (edge["route"], edge["sign"], edge["verdict_drug"]) == ("A -> C -> D", -1, "agrees")

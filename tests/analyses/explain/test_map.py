@@ -94,7 +94,7 @@ def test_edges_signs_and_verdicts_follow_the_definition(seed):
 def test_a_large_table_keeps_every_direct_edge_and_the_signs_of_longer_ones(seed, monkeypatch):
     edges, values = generated(seed)
     whole = explained(edges, values)
-    monkeypatch.setattr(response, "MOST_WALKED", 4)
+    monkeypatch.setattr(response, "MAX_REDUCED_NODES", 4)
     part = explained(edges, values)
     columns = ["sign", "verdict_drug", "route"]
     pd.testing.assert_frame_equal(part.query("direct")[columns], whole.query("direct")[columns])
