@@ -108,7 +108,9 @@ def findings(all_genes):
     matcher = matcher_of(collection.network)
 
     def find(table, **reading):
-        fdr = Ranked.of(collection, collapse(read_experiment(matcher, table, reading)), None).found.fdr
+        fdr = Ranked.of(
+            collection, collapse(read_experiment(matcher, table, reading)), None
+        ).found.fdr
         return [list(np.array(collection.titles)[row <= 0.05]) for row in fdr]
 
     return find

@@ -4,7 +4,6 @@ import tomllib
 from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
-from functools import cache
 from importlib.resources import files
 from itertools import chain, pairwise
 
@@ -12,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.nodes import Nodes
-from cyplugin.analyses.explain.prior import Knowledge, mean_sign
+from cyplugin.analyses.explain.prior import PriorKnowledge, consensus_sign
 from cyplugin.model.experiment import Features
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.sites import Site, sites_in
@@ -34,10 +33,10 @@ class SiteMatch:
 
 
 @dataclass(frozen=True)
-class Placed:
+class MatchedFeatures:
     """Where the rows of a table are in the network."""
 
-    known: Knowledge
+    prior: PriorKnowledge
     data: MatchedExperiment
     kinds: np.ndarray
     """Each row's: "rna", "protein" or "site"."""
@@ -47,38 +46,38 @@ class Placed:
     sites: SiteMatch
 
     @classmethod
-    def of(cls, known: Knowledge, data: MatchedExperiment) -> "Placed":
+    def of(cls, prior: PriorKnowledge, data: MatchedExperiment) -> "MatchedFeatures":
         """Pair each feature that has a value with its proteins, and with their known sites."""
         matched, features = data.matched, data.matched.features
         used = np.flatnonzero(matched.is_measured)
         used = used[np.lexsort((matched.node[used], matched.feature[used]))]
         row, protein = matched.feature[used], matched.node[used]
-        sites = match_sites(known, features, row, protein)
-        return cls(known, data, features.kinds, row, protein, sites)
+        sites = match_sites(prior, features, row, protein)
+        return cls(prior, data, features.kinds, row, protein, sites)
 
     @property
     def labels(self) -> np.ndarray:
         """What to call each protein: by the table's symbol, where the network has only IDs."""
         matched = self.data.matched
-        return (self.known.network if matched.features.distinct else matched).labels.to_numpy()
+        return (self.prior.network if matched.features.distinct else matched).labels.to_numpy()
 
     @property
     def roles(self) -> Ints:
         """What each pair tells of its protein."""
-        return _roles(self.known.prior, self.kinds[self.row], self.protein)
+        return _roles(self.prior.arcs, self.kinds[self.row], self.protein)
 
     def nodes(self) -> Nodes:
         """Make a node of each row that has a place."""
-        found, prior, sites = self.data.assay, self.known.prior, self.sites
+        found, prior, sites = self.data.assay, self.prior.arcs, self.sites
         rows, feature = np.unique(self.row, return_inverse=True)
         features, is_site = self.data.matched.features.take(rows), self.kinds[rows] == "site"
-        proteins = self.known.network.labels.to_numpy()[self.protein]
-        effect = mean_sign(sites.pair, prior.site_effect[sites.site], len(feature))
+        proteins = self.prior.network.labels.to_numpy()[self.protein]
+        effect = consensus_sign(sites.pair, prior.site_effect[sites.site], len(feature))
         if len(prior.site_protein) == 0:
             effect = usual_effects(features, feature, proteins)
         effect = np.where(features.effects[feature] == 0, effect, features.effects[feature])
         # An antibody's site does the same to each paralogue, whichever the network knows it of.
-        shared = mean_sign(feature, effect, len(rows))
+        shared = consensus_sign(feature, effect, len(rows))
         effect = np.where(is_site[feature], np.where(effect == 0, shared[feature], effect), 1.0)
         genes = _listed(feature, proteins, len(rows))
         symbols = _grouped(feature, self.labels[self.protein], len(rows))
@@ -86,7 +85,7 @@ class Placed:
             {"name": features.labels, "genes": genes, "kind": self.kinds[rows]}
         ).assign(label=_labels(features, symbols, self.data.matched.features.are_antibodies))
         if is_site.any():
-            named = self.known.site_names[sites.site]
+            named = np.array(list(map(str, self.prior.sites)), dtype=object)[sites.site]
             about["known_sites"] = _listed(feature[sites.pair], named, len(rows))
             about["effect"] = _EFFECT_WORDS[(shared * is_site).astype(np.intp)]
         value, nothing = found.change[:, rows], np.full((len(found.change), len(rows)), np.nan)
@@ -155,25 +154,24 @@ _ALIASES, _EFFECTS = (
 )
 
 
-def match_sites(known: Knowledge, features: Features, row: Ints, protein: Ints) -> SiteMatch:
+def match_sites(prior: PriorKnowledge, features: Features, row: Ints, protein: Ints) -> SiteMatch:
     """Find the network's sites that features measure.
 
     Sites match exactly. Only an antibody's may go by a listed alias, or by a number nearby.
 
     Parameters
     ----------
-    known
+    prior
         The network, with the sites that its edges end on.
     features
         The features of the assay.
     row, protein
         The pairs of a feature and a node that it matches.
     """
-    labels, loosely = known.network.labels.to_numpy(), features.are_antibodies
-    sites_of, parse = defaultdict[int, dict[Site, int]](dict), cache(sites_in)
-    for number, node in enumerate(known.prior.site_protein.tolist()):
-        for site in parse(known.site_names[number], any_residue=True):
-            sites_of[node][site] = number
+    labels, loosely = prior.network.labels.to_numpy(), features.are_antibodies
+    sites_of = defaultdict[int, dict[Site, int]](dict)
+    for number, node in enumerate(prior.arcs.site_protein.tolist()):
+        sites_of[node][prior.sites[number]] = number
     pairs = np.flatnonzero(features.is_site[row] & np.isin(protein, list(sites_of)))
     found, renumbered = [], []
     measured = zip(pairs.tolist(), protein[pairs].tolist(), features.take(row[pairs]), strict=True)

@@ -9,7 +9,7 @@ import pandas as pd
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import score_network
 from cyplugin.analyses.explain import SOURCES, TARGETS
-from cyplugin.analyses.explain.perturbations import Genes, find_genes
+from cyplugin.analyses.explain.perturbations import GeneNames, find_genes
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_ROUTE_PAIRS
 from cyplugin.base.options import Progress
@@ -59,7 +59,7 @@ class RouteFacts:
 
 
 @dataclass(frozen=True)
-class Routed:
+class BestRoutes:
     """The routes that were found, and the scored network that they are drawn from."""
 
     scored: ScoredNetwork
@@ -88,13 +88,13 @@ class Routed:
         return self.scored.view("routes", f"Routes: {network.name}", rows, len(rows), caption)
 
 
-def route(
+def best_routes(
     matcher: Matcher,
     data: MatchedExperiment,
-    ends: tuple[Genes, Genes],
+    ends: tuple[GeneNames, GeneNames],
     shown: int,
     progress: Progress,
-) -> Routed | None:
+) -> BestRoutes | None:
     """Find the cheapest routes from some genes to others, or return None if none were named.
 
     Parameters
@@ -133,7 +133,7 @@ def route(
     order = np.argsort(costs, kind="stable")
     paths = Routes.joined([paths for paths, _ in found]).take(order)
     scored = score_network(values, None, shown, RESTART.default, progress)
-    return Routed(scored, _route_table(network, paths, costs[order]), paths)
+    return BestRoutes(scored, _route_table(network, paths, costs[order]), paths)
 
 
 def _step_costs(data: Values, shown: int) -> Matrix:

@@ -19,8 +19,8 @@ from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import ValuesLike, read_values, with_pandas
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import numeric_columns
-from cyplugin.model.values import collapse
 from cyplugin.model.summary import Summary
+from cyplugin.model.values import collapse
 
 
 @dataclass(frozen=True, repr=False)

@@ -10,7 +10,6 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from cyplugin.inputs.tables.table import TALLY
-from cyplugin.model.network.interactions import UNTYPED
 from cyplugin.model.summary import Summary
 
 Record: TypeAlias = dict[str, Any]
@@ -134,6 +133,14 @@ CORRECTIONS = [
         sentence="rows of totals and of unassigned reads are now left out. They counted as genes",
         now=lambda today: today.values is not None and TALLY in today.values.rejected,
     ),
+    Correction(
+        until="0.4.0",
+        sentence="an edge now weighs as much as it has distinct PubMed IDs, which can change "
+        "shares, routes and sites' effects. It weighed as much as it had entries between "
+        "semicolons, so a paper that two databases cite counted twice",
+        commands=["explain"],
+        tables=["edges.tsv", "nodes.tsv"],
+    ),
 ]
 
 
@@ -141,14 +148,6 @@ def corrections(record: Record, changed: list[str], today: Summary) -> dict[str,
     """Give the sentence of each correction that accounts for `changed` tables, with those."""
     found = {one.sentence: one.explains(record, changed, today) for one in CORRECTIONS}
     return {sentence: tables for sentence, tables in found.items() if tables}
-
-
-def once_assumed(record: Record) -> dict[str, Any]:
-    """Give the arguments that say of the edges what 0.2.0 assumed, and later releases ask."""
-    decisions = record["summary"]["network"]["interactions"]
-    types = {d["type"] or UNTYPED: "directed" for d in decisions if d["because"] == "assumed"}
-    said = record["parameters"].get("interactions") or {}
-    return {"interactions": types | said} if types else {}
 
 
 def _numbers(release: str) -> list[int]:

@@ -265,7 +265,9 @@ def phosphates(drawn: Network, drawing: Drawing) -> list[Phosphate]:
     labels, owners, positions = (cells_of(drawn, column) for column in ("name", OWNER, POSITION))
     found = []
     for row in np.flatnonzero(~is_molecule).tolist():
-        if (sites := _phosphosites(labels[row], positions[row])) is None or row not in drawing.nodes:
+        if (
+            sites := _phosphosites(labels[row], positions[row])
+        ) is None or row not in drawing.nodes:
             continue
         if owners[row] in row_of:
             under = [row_of[owners[row]]]

@@ -9,7 +9,7 @@ import pytest
 
 import cyplugin
 from cyplugin import InputError
-from tests.inputs.measured import site_names, measure
+from tests.inputs.measured import measure, site_names
 from tests.samples import write
 
 
