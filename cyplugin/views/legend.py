@@ -39,6 +39,10 @@ _INK, _SAMPLE_INK = "#333333", "#737373"
 __all__ = ["MIDDLE", "WIDTH", "Legend", "Shape", "Text", "flux_key", "legend", "sections"]
 _HEADS = {"activates": "activates", "inhibits": "inhibits", "unsigned": "sign unknown"}
 _OF_LEVELS = _HEADS | {"activates": "raises", "inhibits": "lowers"}  # the site may inhibit
+_OF_BOTH = _HEADS | {
+    "activates": "activates; dashed: raises",
+    "inhibits": "inhibits; dashed: lowers",
+}
 _VERDICTS = {
     "agrees": "agrees with the data",
     "conflicts": "conflicts with the data",
@@ -194,7 +198,7 @@ def sections(panels: Sequence[View], *, hidden: bool = False) -> list[Legend]:
         _node_marks(panels, nodes),
         _edge_colours(view, _every_verdict(view) if can_switch else edges),
         _lines(edges, has_feedback=any(feedback(panel).any() for panel in panels)),
-        _heads(_cells(edges, "head"), _OF_LEVELS if "verdict" in edges else _HEADS),
+        _heads(_cells(edges, "head"), _head_meanings(view, edges)),
     ]
     return [part for part in parts if any(isinstance(mark, Shape) for mark in part.marks)]
 
@@ -295,6 +299,15 @@ def _lines(edges: pd.DataFrame, *, has_feedback: bool) -> Legend:
     if has_feedback:
         key.arc("upwards: feedback")
     return key
+
+
+def _head_meanings(view: View, edges: pd.DataFrame) -> dict[str, str]:
+    """Word the arrowheads. A drawing's own lines have the network's signs, and links a level's."""
+    if "verdict" not in edges:
+        return _HEADS
+    if not view.is_painted:
+        return _OF_LEVELS
+    return _OF_BOTH if "indirect" in _cells(edges, "line") else _HEADS
 
 
 def _heads(present: set[str], meanings: dict[str, str]) -> Legend:

@@ -1,6 +1,6 @@
 """The public function."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Unpack
 
@@ -27,7 +27,7 @@ from cyplugin.outputs.folder.contents import Chart
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
 from cyplugin.views.columns import SourceColumns
-from cyplugin.views.drawings.painting import drawing_for, value_table, values_view
+from cyplugin.views.drawings.painting import drawing_for, layout_notes, value_table, values_view
 from cyplugin.views.view import View
 from engine.base import silent
 from engine.clustering import both_ends
@@ -77,6 +77,7 @@ def flux(
     scored = score_network(data, weight, shown, restart, progress, Shuffles(permutations, seed))
     found = Extremes(scored, top, drawing)
     summary = summary_of("flux", scored, weight)
+    summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
     result = Result(edge_table(scored), scored.nodes, summary, data.network, found)
     if sets is None:
         return result

@@ -46,7 +46,7 @@ def sketch_of(network: Network, boxes: Floats) -> Drawing:
 def _lines(network: Network, boxes: list[Box], head_size: float) -> Iterator[Line]:
     """Draw each edge. Those with the same ends and heads share a course."""
     kinds = list(
-        zip(network.source.tolist(), network.target.tolist(), *_heads(network), strict=True)
+        zip(network.source.tolist(), network.target.tolist(), *line_heads(network), strict=True)
     )
     distinct = list(dict.fromkeys(kinds))
     ends = [(boxes[a], boxes[b]) for a, b, *_ in distinct]
@@ -79,7 +79,8 @@ def _aid(box: Box, is_sized: bool) -> Box:
     return replace(box, shape="none", fills=(), width=1, height=1)
 
 
-def _heads(network: Network) -> tuple[list[str], list[str]]:
+def line_heads(network: Network) -> tuple[list[str], list[str]]:
+    """Return the arrowheads that a network's columns call for, at each line's start and end."""
     if states_its_heads(network):
         meanings = (map(vocabulary.interaction, words) for words in line_ends(network))
         starts, ends = ([head_for(m.directed, m.sign) for m in side] for side in meanings)

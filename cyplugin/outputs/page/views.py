@@ -38,7 +38,6 @@ def view_data(view: View) -> dict[str, Any]:
         "opening": _opening(view),
         "flux": colours and columns.about_flux(colours),
         "types": types_of(view),
-        "has_verdicts": "verdict" in styled_edges(view),
         "measured": list(map(str, measured)),
         "conditions": [_condition(its) | look for its, look in zip(each, looks, strict=True)],
         "own": own,
@@ -103,11 +102,19 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
         "source": view.pairs[:, 0].tolist(),
         "target": view.pairs[:, 1].tolist(),
         "tie": view.tie_order,
+        "of_levels": _of_levels(view),
         "types": _lists(edges, "type"),
         "members": _lists(edges, "members"),
         "facts": columns.facts(edges.drop(columns=idle, errors="ignore")),
         "series": columns.series(edges, conditions),
     }
+
+
+def _of_levels(view: View) -> list[bool] | None:
+    """Mark the edges whose sign is an effect on a measured level. A drawing's own lines' is not."""
+    if "verdict" not in styled_edges(view):
+        return None
+    return list(map(bool, (text(view.edges["line"]) == "indirect") | (not view.is_painted)))
 
 
 def _head(line: Line) -> str | None:

@@ -12,7 +12,6 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from cyplugin.inputs.pathways.diagram import states_its_heads
 from cyplugin.model.drawing import Box, Drawing, Line, Mark
 from cyplugin.model.drawing.connectors import around, crossed
 from cyplugin.model.experiment import Condition
@@ -57,8 +56,6 @@ def overlaid(
     count, pairs = len(drawn.edges) + len(new), np.array([key[:2] for key in new], dtype=np.intp)
     edges = view.edges.drop(columns=["share", "direct", "show_all_direct"], errors="ignore")
     lines = on_lines(edges, np.array(line_and_edge, dtype=np.intp).reshape(-1, 2), count)
-    if states_its_heads(drawn):
-        lines.loc[: len(drawn.edges) - 1, "head"] = None
     boxes = _boxes(network, drawing, np.unique(nodes), data, view.condition)
 
     thickness, has_values = emphasis.thickness_for(drawing), "value" in boxes
@@ -76,7 +73,9 @@ def overlaid(
     marks = _stacked(drawing, over, front)
     pairs = np.vstack([drawn.pairs, pairs.reshape(-1, 2)])
     title = f"{view.title}, on its drawing"
-    return view_of(drawn, replace(drawing, marks=marks), title, boxes, lines, pairs, view.colouring)
+    return view_of(
+        network, replace(drawing, marks=marks), title, boxes, lines, pairs, view.colouring
+    )
 
 
 def _boxes(

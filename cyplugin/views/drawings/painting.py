@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from statistics import median
 
 import numpy as np
 import pandas as pd
@@ -11,10 +12,13 @@ import pandas as pd
 from cyplugin.base.errors import CytoscapeError, InputError
 from cyplugin.base.limits import MAX_DRAWING, MAX_VIEW_EDGES
 from cyplugin.base.options.delivery import KEEP_LAYOUT
+from cyplugin.base.wording import Message, counted
+from cyplugin.inputs.drawings.sketch import line_heads
 from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
 from cyplugin.inputs.pathways.structure import is_phosphosite, phosphates
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box, Drawing, Line
+from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Drawn, Network
 from cyplugin.model.values import Values
@@ -22,35 +26,92 @@ from cyplugin.views import style
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns
 from cyplugin.views.drawings import emphasis
-from cyplugin.views.view import PAINTED, View
+from cyplugin.views.primitives import head
+from cyplugin.views.view import PAGE, PAINTED, Opening, View
 from engine.base import Bools, Ints
+from engine.layout.geometry import spread
 
-_MOST_NODES, _MOST_EDGES, _MOST_EDGES_PER_NODE = 500, 1_000, 3
-"""Beyond these a network is a hairball, unless a curator drew it."""
+_MOST_NODES, _MOST_EDGES = 500, 1_000
+"""A larger network's layout is painted only on request, unless a curator drew it."""
+_DENSE = 3
+"""With more edges than this for each node, the lines would bury the nodes."""
+_MOST_COVERED = 0.2
+"""The share of a layout's area that enlarged nodes may cover."""
 
 
 def drawing_for(network: Network, keep_layout: bool | None) -> Drawing | None:
-    """Return the drawing to paint. Unless the user has chosen, that is one which can be read."""
+    """Return the network's own drawing if it is to be painted, and otherwise None.
+
+    With `keep_layout` None, that is if the network is laid out, and small enough to be read.
+    """
     drawn, load = as_drawn(network).network, network.load_drawing
-    nodes, edges = len(drawn.nodes), len(drawn.edges)
     if keep_layout:
         if load is None:
             advice = " needs a network in Cytoscape, or a file with positions."
             raise InputError(f"{network.name} has no drawing to keep. ", KEEP_LAYOUT, advice)
-        if nodes + edges >= MAX_DRAWING:
+        if len(drawn.nodes) + len(drawn.edges) >= MAX_DRAWING:
             raise InputError(KEEP_LAYOUT, f" works below {MAX_DRAWING:,} nodes and edges together.")
-        return load()
-    is_clear = nodes <= _MOST_NODES and edges <= min(_MOST_EDGES, _MOST_EDGES_PER_NODE * nodes)
-    if (
-        keep_layout is None
-        and load
-        and (is_clear or (is_diagram(drawn) and edges <= MAX_VIEW_EDGES))
-    ):
+        return _with_legible_nodes(load(), drawn)
+    if keep_layout is None and load and not _is_too_large(drawn):
         with suppress(InputError, CytoscapeError):  # it has no view, or is no longer open
             drawing = load()
-            is_laid_out = 2 * len({box.centre for box in drawing.nodes.values()}) > nodes
-            return drawing if is_laid_out else None
+            if 2 * len({box.centre for box in drawing.nodes.values()}) > len(drawn.nodes):
+                return _with_legible_nodes(drawing, drawn)
     return None
+
+
+def layout_notes(network: Network, keep_layout: bool | None) -> list[str]:
+    """Return a note for the summary if `drawing_for` leaves out a layout that could be painted."""
+    drawn = as_drawn(network).network
+    can_be_kept = network.load_drawing and len(drawn.nodes) + len(drawn.edges) < MAX_DRAWING
+    if keep_layout is None and can_be_kept and _is_too_large(drawn):
+        size = f"{_MOST_NODES} nodes or {_MOST_EDGES:,} edges"
+        problem = f"With over {size}, the network's own layout is not painted. To paint it, use "
+        return [Message(problem, KEEP_LAYOUT, ".")]
+    return []
+
+
+def _is_too_large(drawn: Network) -> bool:
+    if is_diagram(drawn):
+        return len(drawn.edges) > MAX_VIEW_EDGES
+    return len(drawn.nodes) > _MOST_NODES or len(drawn.edges) > _MOST_EDGES
+
+
+def _is_dense(drawn: Network) -> bool:
+    """Return True for a network such as STRING's, with many more edges than nodes."""
+    return not is_diagram(drawn) and len(drawn.edges) > _DENSE * len(drawn.nodes)
+
+
+def _with_legible_nodes(drawing: Drawing, drawn: Network) -> Drawing:
+    """Enlarge a dense network's nodes if they are specks on a page, and part those that overlap."""
+    if not (_is_dense(drawn) and drawing.nodes):
+        return drawing
+    centres, sizes = np.hsplit(drawing.boxes(len(drawn.nodes))[list(drawing.nodes)], 2)
+    span, font = np.ptp(centres, axis=0), median(box.label.size for box in drawing.nodes.values())
+    usual = style.default("NODE_LABEL_FONT_SIZE") / max(font, 1)
+    legible = 1.1 * usual * (span / PAGE).max()
+    fitting = np.sqrt(_MOST_COVERED * span.prod() / max(sizes.prod(axis=1).sum(), 1))
+    if (factor := float(min(legible, fitting))) < 2:
+        return drawing
+    others = [m for m in drawing.marks if (m.node if isinstance(m, Box) else m.edge) is None]
+    if not (others or drawing.images):  # shrink the layout instead, to suit the style's borders
+        centres, factor = centres * usual / factor, usual
+    places = spread(centres, sizes * factor, most=1.0).round(1) @ [1, 1j]
+    boxes = {
+        row: _enlarged(replace(box, centre=place), factor)
+        for (row, box), place in zip(drawing.nodes.items(), places.tolist(), strict=True)
+    }
+    ends = [(boxes[a], boxes[b]) for a, b in drawn.pairs[list(drawing.edges)].tolist()]
+    lines = [
+        replace(line, points=joined(a, b, bends), head_size=factor * line.head_size)
+        for line, (a, b), bends in zip(drawing.edges.values(), ends, fanned(ends), strict=True)
+    ]
+    return replace(drawing, marks=(*others, *lines, *boxes.values()))
+
+
+def _enlarged(box: Box, factor: float) -> Box:
+    label = replace(box.label, size=factor * box.label.size, offset=factor * box.label.offset)
+    return replace(box, width=factor * box.width, height=factor * box.height, label=label)
 
 
 def painted_view(
@@ -61,23 +122,39 @@ def painted_view(
     edges: pd.DataFrame,
     colours: Colouring,
 ) -> View:
-    """Paint a drawing with a view's columns for each node and each edge of the network."""
+    """Return the view of `data.network`'s own drawing, with values and scores on it.
+
+    `nodes` and `edges` have a view's columns, with a row for each node and edge of the network.
+    """
     network, drawn = data.network, as_drawn(data.network)
-    read, source = network.interactions, drawn.network
-    if read.sign.any() and not states_its_heads(source):  # its signs may have been colours
-        edges = edges.assign(head=heads(read.sign, read.directed))
+    source = drawn.network
     lines = on_lines(edges, drawn.edge_of, len(source.edges))
     lines["rank"] = (-lines[colours.edge_column].abs().round(9)).rank(method="min")
     boxes = on_boxes(network, nodes)
     is_molecule = ((drawn.node_of >= 0) | (not is_diagram(source))) & ~processes(source)
     boxes["has_value"] = boxes["has_value"].where(is_molecule | boxes["value"].notna())
     boxes, is_phosphate = with_sites(boxes, data, drawing, Condition(colours.heading))
-    view = view_of(source, drawing, title, boxes, lines, source.pairs, colours)
+    view = view_of(network, drawing, title, boxes, lines, source.pairs, colours)
     assert view.drawing is not None
-    return _repainted(view, view.drawing, is_molecule | is_phosphate)
+    view = _repainted(view, view.drawing, is_molecule | is_phosphate, is_dense=_is_dense(source))
+    return _opening_on_strongest(view) if _is_dense(source) and lines["rank"].count() else view
 
 
-def _repainted(view: View, drawing: Drawing, is_molecule: Bools) -> View:
+def _opening_on_strongest(view: View) -> View:
+    """Open each condition on as many lines as there are nodes: those furthest from the median."""
+    openings = {}
+    for condition in view.conditions:
+        strength = view.relative_flux(condition).abs().round(9).where(view.shown)
+        rank = strength.rank(method="first", ascending=False).to_numpy(dtype=float)
+        edges, total = rank <= len(view.nodes), counted(int(view.shown.sum()), "edge")
+        caption = [f"the {edges.sum():,} strongest of {total}", *view.caption]
+        openings[condition.name] = Opening(edges, rank, caption)
+    view = replace(view, openings=openings).with_filter_columns()
+    shown = view.edges["rank"].to_numpy() <= len(view.nodes)
+    return replace(view, shown=shown, caption=view.opening.caption)
+
+
+def _repainted(view: View, drawing: Drawing, is_molecule: Bools, *, is_dense: bool) -> View:
     """Bring forward what has a value or a score in a view, and let the other molecules recede."""
     values = view.nodes[[condition.column("value") for condition in view.conditions]]
     has_value, is_scored = values.notna().any(axis=1).tolist(), view.edges["rank"].notna().tolist()
@@ -92,7 +169,7 @@ def _repainted(view: View, drawing: Drawing, is_molecule: Bools) -> View:
         is_link = {mark.start, mark.end} != {"none"} or (
             mark.edge is not None and joins_a_molecule[mark.edge]
         )
-        return emphasis.unscored(mark, thickness) if has_scores and is_link else mark
+        return emphasis.unscored(mark, thickness) if (has_scores or is_dense) and is_link else mark
 
     def box(mark: Box) -> Box:
         if mark.node is not None and has_value[mark.node]:
@@ -109,7 +186,7 @@ def _repainted(view: View, drawing: Drawing, is_molecule: Bools) -> View:
 
 def on_found_drawing(view: View, drawing: Drawing) -> View:
     """Give a view the drawing that its CX2 or Cytoscape has. Its molecules have a label."""
-    return _repainted(view, drawing, view.nodes["label"].notna().to_numpy())
+    return _repainted(view, drawing, view.nodes["label"].notna().to_numpy(), is_dense=False)
 
 
 def values_view(data: Values, shown: int, drawing: Drawing) -> View:
@@ -152,7 +229,7 @@ def named(box: Box, boxes: pd.DataFrame) -> Box:
 
 
 def view_of(
-    drawn: Network,
+    network: Network,
     drawing: Drawing,
     title: str,
     boxes: pd.DataFrame,
@@ -160,17 +237,18 @@ def view_of(
     pairs: Ints,
     colours: Colouring | None,
 ) -> View:
-    """Make the view of a drawing that is ready for its colours. Lines get their `head`, if any."""
-    marks = drawing.marks
-    if "head" in lines:
-        shapes = style.evaluate("EDGE_TARGET_ARROW_SHAPE", lines)
-        stated = set(np.flatnonzero(lines["head"].notna()).tolist())
-        marks = tuple(
-            replace(m, start="none", end=shapes[m.edge])
-            if isinstance(m, Line) and m.edge in stated
-            else m
-            for m in marks
-        )
+    """Return the view of a drawing that is ready for its colours.
+
+    Parameters
+    ----------
+    boxes, lines
+        A view's columns for each node and edge of `network` as it is drawn. Further rows of
+        `lines` are lines that were added to `drawing`.
+    pairs
+        The rows of `boxes` that each line joins.
+    """
+    drawn = as_drawn(network).network
+    drawing, lines = _with_signs(network, drawing, lines)
     has_sites = "value" in boxes and bool(boxes["value"][~molecules(drawn)].notna().any())
     view = View(
         kind=PAINTED,
@@ -182,9 +260,59 @@ def view_of(
         caption=["small circles are single sites"] * has_sites,
         colouring=colours,
         is_painted=True,
-        drawing=replace(drawing, marks=marks),
+        drawing=drawing,
     )
     return view.with_filter_columns()
+
+
+def _with_signs(
+    network: Network, drawing: Drawing, lines: pd.DataFrame
+) -> tuple[Drawing, pd.DataFrame]:
+    """End every line in the sign that was read from the network, and put that in the column `head`.
+
+    A style may show signs by colour, which painting takes away, or not at all. Lines that were
+    added keep their `head`. In a network without signs, only lines that have one are changed.
+    """
+    drawn, read = as_drawn(network), network.interactions
+    count = len(drawn.network.edges)
+    named = lines.get("head", pd.Series(None, lines.index)).to_numpy(dtype=object, copy=True)
+    marks = drawing.marks
+    if states_its_heads(drawn.network):
+        named[:count], stated = None, list(zip(*line_heads(drawn.network), strict=True))
+        marks = tuple(
+            _corrected(mark, *stated[mark.edge])
+            if isinstance(mark, Line) and mark.edge is not None and mark.edge < count
+            else mark
+            for mark in marks
+        )
+    else:
+        of_edges = pd.DataFrame({"head": heads(read.sign, read.directed)})
+        own = on_lines(of_edges, drawn.edge_of, count)["head"]
+        named[:count] = own.where(read.sign.any() | pd.notna(named[:count]))
+    if has_head := set(np.flatnonzero(pd.notna(named)).tolist()):
+        lines = lines.assign(head=named)
+        shapes = style.evaluate("EDGE_TARGET_ARROW_SHAPE", lines)
+        marks = tuple(
+            replace(mark, start="none", end=shapes[mark.edge])
+            if isinstance(mark, Line) and mark.edge in has_head
+            else mark
+            for mark in marks
+        )
+    else:
+        lines = lines.drop(columns="head", errors="ignore")
+    return replace(drawing, marks=marks), lines
+
+
+def _corrected(line: Line, start: str, end: str) -> Line:
+    """Keep a curator's arrowheads, unless a style has made them disagree on what is an inhibition.
+
+    `start` and `end` are the arrowheads that the network's columns call for.
+    """
+
+    def kept(drawn: str, stated: str) -> str:
+        return drawn if (head(drawn) == head("tee")) == (stated == "tee") else stated
+
+    return replace(line, start=kept(line.start, start), end=kept(line.end, end))
 
 
 def _members(drawing: Drawing, boxes: pd.DataFrame, pairs: Ints) -> list[str]:

@@ -1,11 +1,17 @@
 """Data on a network's own drawing."""
 
 import json
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
 
 import cyplugin
 from cyplugin.model.drawing import Box
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.views.drawings.painting import on_one_scale
+from cyplugin.views.filters import apply
 from cyplugin.views.picture import picture
 from tests import samples
 from tests.inputs.gpml import box, group, line, pathway, point
@@ -26,13 +32,98 @@ def signs_by_colour():
     return write("signor.cx2", json.dumps([{name: part} for name, part in parts.items()]))
 
 
-def test_a_sign_that_was_a_colour_becomes_a_head():
-    result = cyplugin.flux(signs_by_colour(), {"A": 1.0, "C": -1.0}, keep_layout=True)
-    drawing = aspects(json.loads((result.save("out") / "drawing.cx2").read_bytes()))
+def heads_in(result):
+    """Return the arrowheads of a result's first view, having checked that all outputs agree."""
+    view, folder = result.views[0], result.save("out")
+    drawing = aspects(json.loads((folder / "drawing.cx2").read_bytes()))
     usual = drawing["visualProperties"][0]["default"]["edge"]
-    own = {bypass["id"]: bypass["v"] for bypass in drawing["edgeBypasses"]}
-    heads = [(usual | own.get(k, {}))["EDGE_TARGET_ARROW_SHAPE"] for k in range(3)]
-    assert heads == ["triangle", "tee", "diamond"]
+    own = {bypass["id"]: usual | bypass["v"] for bypass in drawing.get("edgeBypasses", [])}
+    lines = dict(sorted(picture(view).edges.items()))
+    heads = [line.end for line in lines.values()]
+    assert [own.get(k, usual)["EDGE_TARGET_ARROW_SHAPE"] for k in lines] == heads
+    return heads
+
+
+SITES = {"A_pS1": 2.0, "B_pS2": 2.0, "C_pS3": -2.0}
+
+
+@pytest.mark.parametrize(
+    ("analysis", "values"),
+    [
+        ("flux", {"A": 1.0, "C": -1.0}),
+        ("reduce", {"A": 1.0, "B": -1.0}),  # which leaves the inhibition in the backdrop
+        ("reduce", {"B": 1.0, "C": -1.0}),
+        ("explain", {"A": 2.0, "B": 2.0}),
+        ("explain", {"A": 2.0, "D": -2.0}),
+        ("explain", SITES),
+    ],
+)
+def test_a_sign_that_was_a_colour_becomes_a_head(analysis, values):
+    result = getattr(cyplugin, analysis)(signs_by_colour(), values, scale="log2", keep_layout=True)
+    assert heads_in(result)[:3] == ["triangle", "tee", "diamond"]
+
+
+def test_an_added_line_has_the_sign_of_its_route():
+    result = cyplugin.reduce(signs_by_colour(), {"A": 1.0, "C": -1.0}, keep_layout=True)
+    assert heads_in(result)[3:] == ["tee"]
+
+
+def styled(kinds, column, shape):
+    """A chain of boxes whose style ends every line alike."""
+    nodes = [{"id": k, "x": 99 * k, "y": 9 * k * k, "v": {"name": "ABCD"[k]}} for k in range(4)]
+    edges = [{"id": k, "s": k, "t": k + 1, "v": {column: kind}} for k, kind in enumerate(kinds)]
+    style = {"default": {"node": {}, "edge": {"EDGE_TARGET_ARROW_SHAPE": shape}}}
+    parts = {"CXVersion": "2.0", "nodes": nodes, "edges": edges, "visualProperties": [style]}
+    return write("styled.cx2", json.dumps([{name: part} for name, part in parts.items()]))
+
+
+@pytest.mark.parametrize(("shape", "arrow"), [("circle", "circle"), ("tee", "triangle")])
+def test_a_style_cannot_hide_or_invent_a_curator_s_inhibition(shape, arrow):
+    network = styled(["Arrow", "mim-inhibition", "Arrow"], "EndArrow", shape)
+    result = cyplugin.flux(network, {"A": 1.0, "C": -1.0}, keep_layout=True)
+    assert heads_in(result) == [arrow, "tee", arrow]
+
+
+def test_a_network_without_signs_keeps_its_style_s_heads():
+    network = styled(["pd"] * 3, "interaction", "circle")
+    assert heads_in(cyplugin.flux(network, {"A": 1.0, "C": -1.0})) == ["circle"] * 3
+
+
+def clique(size):
+    """Every two nodes interact. They are specks on a wide circle, and two lie on each other."""
+    places = 5_000 * np.exp(2j * np.pi * np.maximum(np.arange(size), 1) / size)
+    nodes = [
+        {"id": k, "x": z.real, "y": z.imag, "v": {"name": f"G{k}"}} for k, z in enumerate(places)
+    ]
+    pairs = enumerate(combinations(range(size), 2))
+    edges = [{"id": k, "s": a, "t": b, "v": {"interaction": "pp"}} for k, (a, b) in pairs]
+    parts = {"CXVersion": "2.0", "nodes": nodes, "edges": edges}
+    return write("string.cx2", json.dumps([{name: part} for name, part in parts.items()])), places
+
+
+def test_a_dense_layout_is_painted_legibly_with_each_condition_s_strongest_edges():
+    network, places = clique(12)
+    values = pd.DataFrame(np.random.default_rng(0).normal(size=(12, 2)), columns=["a", "b"])
+    result = cyplugin.flux(network, values.rename("G{}".format), scale="log2")
+    for view in (result.views[0], read_results(result.save("out")).views[0]):
+        for name in "ab":
+            flux, shown = result.edges[f"flux_{name}"], apply(view, {"condition": name})
+            strongest = (flux - flux.median()).abs().nlargest(12).index
+            assert set(np.flatnonzero(shown.edges)) == set(strongest)
+            assert shown.view.caption == ["the 12 strongest of 66 edges"]
+        assert apply(view, {"rank": 66}).edges.all()
+    boxes = list(picture(result.views[0]).nodes.values())
+    centres = np.array([box.centre for box in boxes])
+    assert min(box.label.size for box in boxes) * 510 / np.ptp(centres.real) > 6  # pt, at 180 mm
+    assert np.abs(np.angle(centres / places)).max() < 0.1
+    assert not boxes[0].holds(boxes[1].centre)
+
+
+@pytest.mark.parametrize("analysis", [cyplugin.flux])
+def test_a_layout_that_is_left_out_is_mentioned(analysis):
+    network, values = clique(46)[0], {"G1": 1.0, "G2": -1.0}
+    assert "own layout is not painted" in str(analysis(network, values).summary)
+    assert "own layout" not in str(analysis(network, values, keep_layout=False).summary)
 
 
 def family():

@@ -56,7 +56,9 @@ function ofEdge(app, shown, row) {
     ? `Likeliest route${routes.length > 1 ? "s" : ""}`
     : "References";
   return [
-    ends.length === 2 && head?.[row] && el("p", {}, SIGNS[head[row]](...labels, view.has_verdicts)),
+    ends.length === 2 &&
+      head?.[row] &&
+      el("p", {}, SIGNS[head[row]](...labels, view.edges.of_levels?.[row])),
     plainFacts(view.edges, row),
     byCondition(shown, "edge", row),
     routes.length &&
