@@ -145,7 +145,7 @@ def _opening_on_strongest(view: View) -> View:
     openings = {}
     for condition in view.conditions:
         strength = view.relative_flux(condition).abs().round(9).where(view.shown)
-        rank = strength.rank(method="first", ascending=False).to_numpy(dtype=float)
+        rank = np.asarray(strength.rank(method="first", ascending=False), dtype=float)
         edges, total = rank <= len(view.nodes), counted(int(view.shown.sum()), "edge")
         caption = [f"the {edges.sum():,} strongest of {total}", *view.caption]
         openings[condition.name] = Opening(edges, rank, caption)
