@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Self
 
 import requests
-from flask import Flask
+from flask import Flask, Response, jsonify, request
 from werkzeug.serving import make_server
 
 from cyplugin.base.errors import CytoscapeError, InputError
@@ -23,7 +23,8 @@ from cyplugin.server.access import Tokens, require_token
 from cyplugin.server.guard import guard
 from cyplugin.server.menu import ENTRIES, VERSION
 from cyplugin.server.panel import add_panel
-from cyplugin.server.panel.addresses import address_of
+from cyplugin.server.panel.addresses import address_of, run_at
+from cyplugin.server.panel.pane import Pane
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.opening import open_folder
 from cyplugin.server.runs.store import Runs
@@ -44,9 +45,9 @@ class Server:
             port = listener.getsockname()[1]
             self.address, self.cytoscape = f"http://{_HOST}:{port}", cytoscape
             self.bench = Bench(cytoscape)
-            self._page = self.address + _path_of(results)
+            self._path = _path_of(results)
             self._tokens = Tokens(self.bench.runs.home, port)
-            self.first_page = _with_token(self._page, self._tokens.lasting)
+            self.first_page = _with_token(self.address + self._path, self._tokens.lasting)
             # On Windows these come from the registry, where any program can change them.
             mimetypes.add_type("text/javascript", ".js")
             mimetypes.add_type("text/css", ".css")
@@ -54,7 +55,9 @@ class Server:
             guard(app, port)
             require_token(app, self._tokens, port)
             app.register_blueprint(service.blueprint())
-            add_panel(app, self.bench)
+            self._pane = Pane(self.bench)
+            add_panel(app, self.bench, self._pane)
+            app.post("/show")(self._show_again)
             logging.getLogger("werkzeug").setLevel(logging.CRITICAL)
             self._http = make_server(_HOST, port, app, threaded=True, fd=listener.fileno())
         self._thread = threading.Thread(target=self._http.serve_forever, args=[0.05], daemon=True)
@@ -71,22 +74,16 @@ class Server:
     def announce(self, *, open_panel: bool) -> list[Line]:
         """Join Cytoscape's Apps menu and open the panel, where possible. Say what happened."""
         urls = {entry.name: f"{self.address}/apps/{kind}" for kind, entry in ENTRIES.items()}
-        in_menu = in_pane = False
-        page = _with_token(self._page, self._tokens.for_one_use()) if open_panel else ""
-        with suppress(CytoscapeError):
-            in_pane = open_panel and desktop.show_page(Cytoscape(self.cytoscape), page)
+        in_menu, lines = False, self._show(self._path) if open_panel else []
         with suppress(CytoscapeError):
             cytoscape = Cytoscape(self.cytoscape)
             in_menu = all(
                 desktop.install_service(cytoscape, name, VERSION, url) for name, url in urls.items()
             )
-        if open_panel and not in_pane:
-            webbrowser.open(page)
         how = (
             "To add CyFlux, install the Desktop Service App in Cytoscape and run this again. In "
             f"Cytoscape Web, add these as service apps: {' '.join(urls.values())}"
         )
-        lines = [("", "It is open in Cytoscape's side pane")] if in_pane else []
         return [*lines, ("Apps menu", "Look under Apps > CyFlux" if in_menu else how)]
 
     def wait(self) -> None:
@@ -95,21 +92,37 @@ class Server:
             while self._thread.is_alive():
                 self._thread.join(0.5)  # Windows cannot interrupt a wait without end
 
+    def _show(self, path: str) -> list[Line]:
+        """Open a page in Cytoscape's side pane or, failing that, in the browser. Say which."""
+        page = self.address + path
+        has_started = self._pane.show(_with_token(page, self._tokens.for_one_use()))
+        if has_started:
+            return [("", "It is open in Cytoscape's side pane")]
+        webbrowser.open(_with_token(page, self._tokens.for_one_use()))
+        failed = "Cytoscape's side pane did not start, so it is open in your browser"
+        return [] if has_started is None else [("", failed)]
 
-def show_running(port: int, results: Path | None, *, open_panel: bool) -> str | None:
-    """Open this account's panel, if that is running on a port already, and return its address."""
+    def _show_again(self) -> Response:
+        """Open the page of a run, or the first one, for a second `cyflux serve`."""
+        path = request.form["path"]
+        return jsonify(self._show(path if path == "/" else address_of(run_at(Runs(), path))))
+
+
+def show_running(port: int, results: Path | None, *, open_panel: bool) -> list[Line]:
+    """Open this account's panel, if that is running on a port already, and say where it is."""
     address, tokens = f"http://{_HOST}:{port}", Tokens(Runs().home, port)
     test, is_taken = tokens.for_one_use(), False
-    with suppress(requests.RequestException), requests.Session() as session:
+    with requests.Session() as session:
         session.trust_env = False
-        asked = _with_token(f"{address}/alive", test)
-        is_taken = session.get(asked, timeout=2, allow_redirects=False).is_redirect
-    if tokens.spend(test) or not is_taken:  # only a server of this account could have used it up
-        return None
-    page = address + _path_of(results)
-    if open_panel:
-        webbrowser.open(_with_token(page, tokens.for_one_use()))
-    return _with_token(page, tokens.lasting)
+        with suppress(requests.RequestException):
+            asked = _with_token(f"{address}/alive", test)
+            is_taken = session.get(asked, timeout=2, allow_redirects=False).is_redirect
+        if tokens.spend(test) or not is_taken:  # only this account's server could have used it up
+            return []
+        path = _path_of(results)
+        where = session.post(f"{address}/show", {"path": path}).json() if open_panel else []
+    first = ("Panel", _with_token(address + path, tokens.lasting))
+    return [first, ("", "It was running already"), *map(tuple, where)]
 
 
 def _path_of(results: Path | None) -> str:

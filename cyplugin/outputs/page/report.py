@@ -98,7 +98,7 @@ def report_of(folder: Path, views: list[View] | None = None) -> Report:
         }
         figures = (path for path in paths if path.suffix == ".svg")
         charts = {p.stem: p.read_bytes() for p in figures if p.with_suffix(".cx2") not in paths}
-        summary = record.get("in_words") or _summary(record)
+        summary = record["in_words"]
         return Report(views, tables, summary, _methods(folder / "methods.md"), charts)
 
 
@@ -109,15 +109,3 @@ def _read_table(path: Path) -> pd.DataFrame:
 
 def _methods(path: Path) -> str:
     return read_file(path).text().strip() if path.is_file() else ""
-
-
-def _summary(record: dict[str, Any]) -> list[Line]:
-    """Up to release 0.2.0, a record had its summary only as data."""
-    summary, counts = record["summary"], record["counts"]
-    size = f"{counted(counts['nodes'], 'node')} and {counted(counts['edges'], 'edge')}"
-    return [
-        ("Run", f"{record['command']}, by CyFlux {record['versions']['cyflux']}"),
-        ("Inputs", ", ".join(its["name"] for its in record["inputs"].values())),
-        ("Result", size),
-        *(("Note", note) for note in summary["notes"]),
-    ]

@@ -11,6 +11,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.server.jobs import message_of
 from cyplugin.server.panel import form, home, result, waiting
 from cyplugin.server.panel.addresses import run_at
+from cyplugin.server.panel.pane import Pane
 from cyplugin.server.panel.transfers import transfers
 from cyplugin.server.panel.widgets import button, in_the_panels_words, marks
 from cyplugin.server.runs.bench import Bench
@@ -20,7 +21,7 @@ _STOPPED = (
 )
 
 
-def add_panel(server: Flask, bench: Bench) -> None:
+def add_panel(server: Flask, bench: Bench, pane: Pane) -> None:
     """Serve the panel at the root of `server`."""
     app = Dash(
         __name__,
@@ -54,6 +55,7 @@ def add_panel(server: Flask, bench: Bench) -> None:
     for part in (home, form, waiting, result):
         part.register(app, bench)
     server.register_blueprint(transfers(bench))
+    server.register_blueprint(pane.register(app))
     app.init_app(server)
 
 
@@ -63,6 +65,7 @@ def _frame() -> html.Div:
         [
             dcc.Location("address", refresh=False),
             dcc.Store("revision"),
+            dcc.Store("clicked-result"),
             html.Div(alert, className="banner"),
             html.Div(_STOPPED, id="stopped", className="banner", role="alert", hidden=True),
             html.Div(id="screen"),

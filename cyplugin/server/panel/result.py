@@ -1,5 +1,11 @@
-"""The screen of a finished run: the viewer, under a strip of what can be done with it."""
+"""The screen of a finished run: the viewer, under a strip of what can be done with it.
 
+In Cytoscape's side pane the viewer shows its controls alone, and Cytoscape draws the picture.
+"""
+
+import tempfile
+import webbrowser
+from pathlib import Path
 from typing import Any
 
 from dash import Dash, Input, Output, State, dcc, html, set_props
@@ -8,49 +14,55 @@ from dash.dcc.express import send_bytes
 from cyplugin.analyses.reduce import REDUCE
 from cyplugin.model.cells import text
 from cyplugin.outputs.page.document import SANDBOX
-from cyplugin.server.panel.addresses import ADDRESS, address_of, go_to, run_at
+from cyplugin.result import ranked_view
+from cyplugin.server.panel import folders
+from cyplugin.server.panel.addresses import ADDRESS, address_of, go_to, in_pane, redraw, run_at
 from cyplugin.server.panel.widgets import button, clicked, in_the_panels_words, menu, top_bar
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.excerpt import download, zipped
+from cyplugin.server.runs.excerpt import copy_result, write_shown, zipped
 from cyplugin.server.runs.link import Link
 from cyplugin.server.runs.store import Run, describe
 
 _ROUTES = 4
+_PUBMED = "https://pubmed.ncbi.nlm.nih.gov/{:d}/"
 _Message = dict[str, Any]
 
 
 def screen(run: Run, link: Link) -> html.Main:
     """Build the screen."""
     entry, has_views = describe(run), any(run.result.glob("*.cx2"))
-    downloads = [
+    saving = [
         _action("What is on screen", "Figures, tables and methods", "shown", hidden=not has_views),
         _action("The whole result", "Every table, and a page to send", "whole"),
     ]
-    in_cytoscape = [
-        _action("Open in Cytoscape", "Its view then follows this page", "open"),
-        _action("Keep as a new network", "Only what is on screen", "keep"),
-    ]
-    bar = top_bar(
-        html.H1(entry.inputs, title=f"{entry.question} {entry.inputs}"),
-        button(
-            "Change",
-            "again",
-            title="Change the files or options, as a new run",
-            hidden=not run.read("setup"),
-        ),
-        menu("Download", downloads),
-        menu("Cytoscape", in_cytoscape, hidden=not has_views),
+    keep = _action("Keep as a new network", "Only what is on screen", "keep", hidden=not has_views)
+    change = button(
+        "Change",
+        "again",
+        title="Change the files or options, as a new run",
+        hidden=not run.read("setup"),
     )
+    title = html.H1(entry.inputs, title=f"{entry.question} {entry.inputs}")
+    source = f"{address_of(run)}/viewer?views={len(link.saved.views) if has_views else 0}"
+    if in_pane():  # CyBrowser cannot download, so the server saves where the user says
+        source += "#controls"
+        top = [
+            top_bar(change, menu("Save", [folders.chooser(), *saving, keep], id="saving")),
+            title,
+            _elsewhere(),
+        ]
+    else:
+        opening = _action("Open in Cytoscape", "Its view then follows this page", "open")
+        in_cytoscape = menu("Cytoscape", [opening, keep], hidden=not has_views)
+        top = [top_bar(title, change, menu("Download", saving), in_cytoscape)]
     notes = [
         html.Span(_status(link), id="link", role="status"),
         html.Span(id="done", role="status"),
-        button("Select this edge's routes in Cytoscape", "select", "link", hidden=True),
+        button("Select this edge's routes in the source network", "select", "link", hidden=True),
     ]
     parts = [
-        bar,
-        html.Iframe(
-            id="viewer", src=f"{address_of(run)}/viewer", title="The result", sandbox=SANDBOX
-        ),
+        *top,
+        html.Iframe(id="viewer", key=source, src=source, title="The result", sandbox=SANDBOX),
         html.Footer(notes),
         *(dcc.Store(name) for name in ("request", "selection", "routes")),
         dcc.Download(id="download"),
@@ -61,6 +73,7 @@ def screen(run: Run, link: Link) -> html.Main:
 
 def register(app: Dash, bench: Bench) -> None:
     """Connect the buttons. Each request brings the state of its own page."""
+    folders.register(app)
 
     @app.callback(Input("again", "n_clicks"), ADDRESS)
     def change(_: object, address: str) -> None:
@@ -73,7 +86,7 @@ def register(app: Dash, bench: Bench) -> None:
     def act(request: _Message | None, address: str) -> None:
         if request:
             run = run_at(bench.runs, address)
-            set_props("done", {"children": _act(run, bench.link(run), request)})
+            set_props("done", {"children": _act(bench, run, request)})
             set_props("problem", {"children": None})
             set_props("link-clock", {"disabled": not bench.link(run).is_open})
 
@@ -95,7 +108,7 @@ def register(app: Dash, bench: Bench) -> None:
     def select(_: object, found: _Message, address: str) -> None:
         clicked()
         routes = [route["route"].split(" -> ") for route in found["routes"]]
-        bench.link(run_at(bench.runs, address)).select(routes)
+        bench.link(run_at(bench.runs, address)).select_routes(routes)
         set_props("done", {"children": "Selected in the source network."})
 
     app.clientside_callback(
@@ -109,17 +122,49 @@ def _action(title: str, about: str, name: str, **attributes: Any) -> html.Button
     return button([html.B(title), html.Small(about)], name, data_request=name, **attributes)
 
 
-def _act(run: Run, link: Link, request: _Message) -> str:
-    what, state = request["what"], request["state"]
-    if what == "keep":
-        return f"Kept in Cytoscape as “{link.keep(state).title}”."
-    if what == "open":
-        link.open(state)
-        return ""
-    content = download(run.result, state) if what == "shown" else zipped(run.result)
-    name = f"cyflux-{run.created:%Y-%m-%d-%H%M}-{what}.zip"
-    set_props("download", {"data": send_bytes(content, name)})
+def _elsewhere() -> html.Div:
+    """Make the strip that `panel.js` shows while Cytoscape's current network is no result."""
+    back = button("Back to this result", "open", "link", data_request="open")
+    parts = ["Cytoscape shows another network.", dcc.Link("Analyse it", href="/"), back]
+    return html.Div(parts, id="elsewhere", hidden=True)
+
+
+def _act(bench: Bench, run: Run, request: _Message) -> str:
+    """Do what the page asks for, and return what to say of it."""
+    link, state = bench.link(run), request["state"]
+    match request["what"]:
+        case "keep":
+            return f"Kept in Cytoscape as “{link.keep(state).title}”."
+        case "open":
+            link.open(state)
+        case "select":
+            link.select(state, request["selection"])
+        case "paper":
+            webbrowser.open(_PUBMED.format(int(request["id"])))
+        case "draw":
+            index = link.add(ranked_view(bench.recompute(run), request["name"]))
+            run.write("screen", state | {"view": index, "filter": _condition_in(state)})
+            redraw()
+        case _ if in_pane():
+            saved = _write(run, link, request, folders.chosen(request["folder"]))
+            return f"Saved in {saved}"
+        case what:
+            with tempfile.TemporaryDirectory() as scratch:
+                content = zipped(_write(run, link, request, Path(scratch)))
+            set_props("download", {"data": send_bytes(content, f"{run.file_stem}_{what}.zip")})
     return ""
+
+
+def _condition_in(state: _Message) -> _Message:
+    return {name: its for name, its in state.get("filter", {}).items() if name == "condition"}
+
+
+def _write(run: Run, link: Link, request: _Message, parent: Path) -> Path:
+    """Write what is on screen, or the whole result, as a new folder in `parent`."""
+    if request["what"] == "whole":
+        return copy_result(run.result, parent / run.file_stem)
+    state, folder = request["state"], parent / f"{run.file_stem}_figure"
+    return write_shown(run.result, link.shown(state), state.get("filter", {}), folder)
 
 
 def _routes(bench: Bench, run: Run, selection: _Message) -> list[dict[Any, Any]]:
@@ -135,4 +180,4 @@ def _routes(bench: Bench, run: Run, selection: _Message) -> list[dict[Any, Any]]
 def _status(link: Link) -> str:
     if link.problem:
         return f"Cytoscape: {in_the_panels_words(link.problem)}"
-    return "Cytoscape follows this page." if link.is_open else ""
+    return "Cytoscape follows this page." if link.is_open and not in_pane() else ""

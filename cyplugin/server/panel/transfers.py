@@ -45,8 +45,11 @@ def transfers(bench: Bench) -> Blueprint:
 
     @routes.get("/runs/<identity>/viewer")
     def viewer(identity: str) -> Response:
+        run = finished(identity)
         try:
-            return Response(page_of(finished(identity).result), mimetype="text/html")
+            views = bench.link(run).saved.views if any(run.result.glob("*.cx2")) else []
+            page = page_of(run.result, views, can_draw=bool(run.read("setup")))
+            return Response(page, mimetype="text/html")
         except CyFluxError as error:
             return Response(in_the_panels_words(error.message), 400, mimetype="text/plain")
 

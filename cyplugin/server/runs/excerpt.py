@@ -1,7 +1,7 @@
 """What is on screen, as a result folder of its own: one view, in one condition, as filtered."""
 
 import io
-import tempfile
+import shutil
 import zipfile
 from collections.abc import Mapping
 from dataclasses import replace
@@ -39,10 +39,12 @@ def on_screen(views: list[View], state: Mapping[str, Any]) -> Shown:
     return shown
 
 
-def download(result: Path, state: Mapping[str, Any]) -> bytes:
-    """Zip what the viewer shows of a result, with its figures, the filter and the methods."""
-    shown = on_screen(read_results(result).views, state)
-    view, wanted = _in_one_condition(shown.as_view()), state.get("filter", {})
+def write_shown(result: Path, shown: Shown, wanted: Mapping[str, Any], folder: Path) -> Path:
+    """Write what is `shown` of the `result` folder, with its figures, tables and methods.
+
+    `wanted` is the filter, which the methods state. If `folder` exists, the new one gets a number.
+    """
+    view = _in_one_condition(shown.as_view())
     used = {o: wanted[o.name] for o in FILTERS if wanted.get(o.name) not in (None, o.default, [])}
     said = "; ".join(f"{option.label}: {_as_text(value)}" for option, value in used.items())
     about = ", ".join([view.full_title, *view.caption]) + f". Filter: {said}" * bool(said)
@@ -52,8 +54,15 @@ def download(result: Path, state: Mapping[str, Any]) -> bytes:
     )
     record = {key: its for key, its in read_record(result).items() if key not in _NOT_REPEATABLE}
     record["shown"] = {"view": view.kind, "filter": {o.name: value for o, value in used.items()}}
-    with tempfile.TemporaryDirectory() as scratch:
-        return zipped(write_view(Path(scratch, "shown"), report, record, get_args(Format)))
+    return write_view(folder, report, record, get_args(Format))
+
+
+def copy_result(result: Path, folder: Path) -> Path:
+    """Copy the `result` folder to `folder`. If that exists, the copy gets a number."""
+    record = read_record(result)
+    names = (name for name in record.pop("files") if (result / name).is_file())
+    copiers = {name: partial(shutil.copyfile, result / name) for name in names}
+    return write_folder(folder, copiers, record, replace=False)
 
 
 def write_view(
@@ -71,7 +80,8 @@ def write_view(
         figure = render(partial(draw_panels, view, conditions=[]), kind, "readable")
         writers[f"{name}.{kind}"] = partial(Path.write_bytes, data=figure)
     counts = {name: len(table) for name, table in tables.items()}
-    return write_folder(folder, writers, record | {"counts": counts, "in_words": report.summary})
+    record = record | {"counts": counts, "in_words": report.summary}
+    return write_folder(folder, writers, record, replace=False)
 
 
 def zipped(folder: Path) -> bytes:

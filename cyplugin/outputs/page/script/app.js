@@ -89,7 +89,8 @@ export class App {
     const { state, stage } = this;
     const isNew = view !== this.shown?.view;
     const shown = (this.shown = applyFilter(view, state.filter));
-    if (this.selection && (isNew || !isShown(shown, this.selection))) this.setSelection(null, true);
+    const isGone = stage && this.selection && !isShown(shown, this.selection); // Cytoscape tells
+    if (this.selection && (isNew || isGone)) this.setSelection(null, true);
     if (isNew) this.showControls = buildControls(this, view);
     byId("title").textContent = [shown.title, shown.condition.title].filter(Boolean).join(", ");
     byId("caption").textContent = capitalised(shown.caption.join("; "));

@@ -1,14 +1,17 @@
-// Keeps the viewer's state on the server, sends it with requests, and notices a stopped server.
+// The viewer's host: keeps its state on the server, passes on its requests, notices a stopped
+// server and, in Cytoscape's side pane, follows what the user clicks in Cytoscape.
 
 (function () {
+  const byId = (id) => document.getElementById(id);
   const set = (id, props) => window.dash_clientside.set_props(id, props);
-  const viewer = () => document.getElementById("viewer");
   const keptAt = (frame) => new URL("screen", frame.src).href;
+  const isPane = navigator.userAgent.includes("CyBrowser");
   const unsaved = new Map(); // the newest state, by the address that it is kept at
   const shown = new WeakMap(); // the state of each viewer that has started
   let isSaving = false;
   let hasStopped = false;
-  document.documentElement.classList.toggle("pane", navigator.userAgent.includes("CyBrowser"));
+  let changes = 0; // how often the user has changed something here
+  document.documentElement.classList.toggle("pane", isPane);
 
   // One request at a time, so that an older state never lands on a newer one.
   async function save() {
@@ -33,26 +36,48 @@
     return shown.get(frame) ?? unsaved.get(address) ?? (await fetch(address)).json();
   }
 
-  window.addEventListener("message", async ({ source, data }) => {
-    const frame = viewer();
-    if (!source || source !== frame?.contentWindow) return;
-    if (data.cyflux === "ready") {
+  function present(frame, state) {
+    shown.set(frame, state);
+    frame.contentWindow.postMessage({ cyflux: "state", state }, "*");
+  }
+
+  async function ask(what, more) {
+    const state = await stateOf(byId("viewer"));
+    changes++;
+    set("request", { data: { ...more, what, state, folder: byId("folder")?.value, changes } });
+  }
+
+  const FROM_VIEWER = {
+    async ready(_, frame) {
       frame.style.visibility = "hidden"; // until it shows the state that it was left in
-      shown.set(frame, await stateOf(frame).catch(() => ({})));
-      source.postMessage({ cyflux: "state", state: shown.get(frame) }, "*");
+      present(frame, await stateOf(frame).catch(() => ({})));
       frame.style.visibility = "";
-    } else if (data.cyflux === "state") {
-      shown.set(frame, data.state);
-      unsaved.set(keptAt(frame), data.state);
+      if (isPane && !byId("shown").hidden) ask("open");
+    },
+    state({ state }, frame) {
+      changes++;
+      shown.set(frame, state);
+      unsaved.set(keptAt(frame), state);
       save();
-    } else if (data.cyflux === "select") {
-      set("selection", { data: data.selection });
-    }
+    },
+    select({ selection, isEcho }) {
+      set("selection", { data: selection });
+      if (isPane && !isEcho) ask("select", { selection });
+    },
+    draw: ({ name }) => ask("draw", { name }),
+    paper: ({ id }) => ask("paper", { id }),
+  };
+
+  window.addEventListener("message", ({ source, data }) => {
+    const frame = byId("viewer");
+    if (source && source === frame?.contentWindow) FROM_VIEWER[data.cyflux]?.(data, frame);
   });
 
-  document.addEventListener("click", async ({ target }) => {
+  document.addEventListener("click", ({ target }) => {
     const what = target.closest("[data-request]")?.dataset.request;
-    if (what) set("request", { data: { what, state: await stateOf(viewer()), at: Date.now() } });
+    if (!what) return;
+    target.closest("details")?.removeAttribute("open");
+    ask(what);
   });
 
   setInterval(async () => {
@@ -64,6 +89,52 @@
     hasStopped = !isAlive;
     set("stopped", { hidden: isAlive });
     if (isAlive) save();
-    if (isAlive && !viewer()) set("revision", { data: Date.now() });
+    if (isAlive && !byId("viewer")) set("revision", { data: Date.now() });
   }, 2000);
+
+  // The side pane
+
+  const PAUSE = 250;
+  const pause = () => new Promise((resume) => setTimeout(resume, PAUSE));
+  const differ = (a, b) => JSON.stringify(a) !== JSON.stringify(b);
+  const isBusy = () => unsaved.size || byId("result")?.classList.contains("busy");
+
+  /** Act on what has changed in Cytoscape between two looks at it. */
+  function follow(now, before) {
+    const frame = byId("viewer");
+    const isRunning = Boolean(byId("waiting")); // the run itself makes its result current
+    if (now.is_result && !now.state && now.network !== before.network && !isRunning) {
+      set("clicked-result", { data: [now.network, Date.now()] });
+    }
+    if (!frame || !shown.has(frame)) return;
+    byId("elsewhere").hidden = now.is_result || byId("shown").hidden;
+    if (!now.state) return;
+    const { selection, ...state } = now.state;
+    const { selection: selected, ...earlier } = before.state ?? {};
+    if (before.state !== undefined && differ(state, earlier)) {
+      present(frame, { ...shown.get(frame), ...state });
+    }
+    if (differ(selection, selected ?? null) || state.view !== earlier.view) {
+      frame.contentWindow.postMessage({ cyflux: "select", selection }, "*");
+    }
+  }
+
+  async function watchCytoscape() {
+    let before = location.pathname === "/" ? {} : null; // a named result is not left for another
+    while (!document.querySelector("main")) await pause();
+    await fetch("/pane/started", { method: "POST" });
+    for (; ; await pause()) {
+      const [frame, asOf] = [byId("viewer"), changes];
+      if (isBusy() || (frame && !shown.has(frame))) continue;
+      const query = frame ? `?address=${location.pathname}` : "";
+      const now = await fetch(`/pane/current${query}`)
+        .then((reply) => (reply.ok ? reply.json() : null))
+        .catch(() => null);
+      if (!now || asOf !== changes || frame !== byId("viewer")) continue;
+      follow(now, before ?? now);
+      before = now;
+    }
+  }
+
+  if (isPane) watchCytoscape();
 })();
