@@ -28,7 +28,7 @@ from benchmarks.common import (
     heading,
     row,
 )
-from engine.flux import clipped_log_ratios, median, steady_flow
+from engine.flux import clipped_log_ratios, steady_flow
 
 ACCURATE = 1e-6
 TOLERANCES = 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12
@@ -58,7 +58,6 @@ def run():
     heading("Flux", *columns, "peer / CyFlux", "peer / walk")
     for name, source, values in cases:
         row(name, values.shape[1], *_compare(cyplugin.read_network(source), values))
-    _medians()
 
 
 def _compare(network, values):
@@ -94,13 +93,6 @@ def _fastest_accurate(arcs, baseline, w):
                     accurate.append((one + other, name, prepare))
                     break
     return min(accurate)[1:]
-
-
-def _medians():
-    heading("A condition's median flux", "edges", "CyFlux", "NumPy", "ratio")
-    flux = np.random.default_rng(0).normal(size=150_000)
-    own, usual = (best_of(50, partial(method, flux))[0] for method in (median, np.median))
-    row(f"{len(flux):,}", f"{own * 1e3:.2f} ms", f"{usual * 1e3:.2f} ms", f"{usual / own:.0f}x")
 
 
 def _power_iteration(arcs, w):

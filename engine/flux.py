@@ -54,19 +54,6 @@ def clipped_log_ratios(log_ratios: Floats) -> Floats:
     return clipped
 
 
-def median(flux: Floats) -> float:
-    """Return what `np.median` does, in a fifth of the time, or 0 if there are no edges.
-
-    >>> median(np.array([4.0, 1.0, 2.0])), median(np.array([4.0, 1.0]))
-    (2.0, 2.5)
-    """
-    if len(flux) == 0:
-        return 0.0
-    half = len(flux) // 2
-    parted = np.partition(flux, half)
-    return float(parted[: len(flux) - half].max() + parted[half]) / 2
-
-
 def carrying(edges: Edges) -> Bools | slice:
     """Select the edges that have a flux: all but those of weight zero."""
     return slice(None) if edges.weight is None else edges.weight > 0

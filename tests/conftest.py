@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import socket
 import subprocess
 import sys
@@ -24,6 +25,14 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the public data and recorded exchanges in ../shared, or CYFLUX_SHARED")
     return SHARED
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _with_ctrl_c():
+    """A shell starts background jobs with SIGINT ignored, and their children inherit that."""
+    usual = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, usual)
 
 
 @pytest.fixture(autouse=True)

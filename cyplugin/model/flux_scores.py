@@ -15,12 +15,12 @@ from cyplugin.base.wording import Line, Message, counted, listing
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.summary import Facts, FluxFacts
 from cyplugin.model.values import Values
-from engine.base import Floats, Ints, on_all_cores
-from engine.flux import Flow, carrying, clipped_log_ratios, median, steady_flow
+from engine.base import Floats, Ints
+from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
 from engine.graph import Edges
+from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design
 from engine.statistics.edge_flux import LEAST_CHANGE, MIN_INDIRECT, PILOTS, compare_edges, p_values
-from engine.statistics.multiple_testing import false_discovery_rates
 
 LEVEL = 0.05
 """The false discovery rate at which the summary counts edges."""
@@ -271,8 +271,8 @@ def replication(
 
 
 def medians(flux: Floats) -> Floats:
-    """Return each condition's median flux."""
-    return np.array(list(on_all_cores(median, list(flux))))
+    """Return each condition's median flux, or 0 if there are no edges."""
+    return np.median(flux, axis=1) if flux.size else np.zeros(len(flux))
 
 
 @contextmanager

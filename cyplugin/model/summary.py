@@ -10,13 +10,17 @@ from typing import Any, Protocol
 from cyplugin.base.options.delivery import SHOW
 from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, worded
 from cyplugin.model.facts.matching import ValueFacts
-from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.origins import Version
 
 _REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"
 _NETWALK = "Komurov, White and Ram, 2010, doi:10.1371/journal.pcbi.1000889"
 _LIBRARIES = ("Python", "NumPy", "SciPy", "pandas")
+_COMPARISON_METHODS = {
+    "shortest-path": "with a shortest path that avoids other measured nodes",
+    "connectivity": "joined by any path that avoids other measured nodes",
+    "direct": "that the network joins directly",
+}
 
 _UNCLIPPED = 1_000
 """Up to this many values, the 0.1 and 99.9 percentiles are the extremes themselves."""
@@ -30,6 +34,71 @@ class Facts(Protocol):
 
     def methods(self) -> str:
         """Return the step's sentences for the methods paragraph."""
+
+
+@dataclass(frozen=True)
+class ReductionFacts:
+    """The measured nodes, and the edges between them."""
+
+    method: str
+    gamma: float
+    measured: int
+    measured_from: str
+    not_found: list[str]
+    linked_pairs: int
+    kept: int
+    direct: int
+    dropped_direct: int
+    unconnected: int
+    two_way: bool
+    """Whether the network has undirected edges."""
+    correlated: int | None
+    """For a cohort, how many kept edges have a correlation."""
+
+    def lines(self) -> list[Line]:
+        """Count the nodes and the edges."""
+        measured = f"{counted(self.measured, 'node')}, from {self.measured_from}"
+        if self.not_found:
+            measured += f". Not in the network: {listing(self.not_found, 20)}"
+        kept = (
+            f"{counted(self.kept, 'edge')} of {self.linked_pairs:,} possible, by the {self.method} "
+            f"method: {self.direct:,} direct, {self.kept - self.direct:,} through unmeasured nodes"
+        )
+        if self.two_way:
+            kept += " (each way counts; the view draws an undirected pair as one line)"
+        if self.dropped_direct:
+            kept += f". {counted(self.dropped_direct, 'direct edge')} dropped"
+        if self.unconnected:
+            kept += f". {counted(self.unconnected, 'node')} left unconnected"
+        lines = [("Measured", measured), ("Kept", kept)]
+        if self.correlated is not None:
+            edges = counted(self.correlated, "edge")
+            lines.append(("Cohort", f"{edges} with a correlation across samples"))
+        return lines
+
+    def methods(self) -> str:
+        """Describe the reduction for a paper."""
+        reduced = f"The network was reduced to its {self.measured:,} measured nodes"
+        if self.method == "passage":
+            sentences = [
+                f"{reduced} by the mean first-passage times of a semi-lazy random walk "
+                f"(\u03b3 = {self.gamma:g}).",
+                "Departing from the published method, only pairs joined by a path free of other "
+                f"measured nodes ({self.linked_pairs:,} ordered pairs) could be kept or displace "
+                "another, and a walk trapped in a dead end of any size returned to its start.",
+            ]
+        else:
+            sentences = [f"{reduced} by keeping the pairs {_COMPARISON_METHODS[self.method]}."]
+        sentences += [
+            f"This kept {counted(self.kept, 'directed edge')}, {self.direct:,} of them direct and "
+            f"{self.kept - self.direct:,} through unmeasured nodes.",
+            "For display, CyFlux ranks edges by the share of their source's signal that they "
+            "carry, and signs an indirect edge by the probability-weighted mean over its routes.",
+        ]
+        if self.correlated is not None:
+            edges = counted(self.correlated, "edge")
+            sentences.append(f"Pearson's correlation across samples was computed along {edges}.")
+        return " ".join(sentences)
 
 
 @dataclass(frozen=True)

@@ -1,7 +1,7 @@
 """Tables as the sheets of an Excel workbook, in which text is never a formula, link or date.
 
-XlsxWriter makes the workbook with its headers. It takes a call for each cell, so the rows are
-written here, a column at a time, as ECMA-376 has them.
+XlsxWriter makes the workbook with its headers. It takes a call for each cell, which would triple
+the time of a run on STRING, so the rows are written here, a column at a time, as ECMA-376 has them.
 """
 
 import io

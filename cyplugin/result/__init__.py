@@ -1,14 +1,16 @@
 """What every analysis returns."""
 
 import html
+from abc import ABC, abstractmethod
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Unpack
+from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import pandas as pd
 
+from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
 from cyplugin.base.options.delivery import FOLDER, OUTPUTS, STRIPES, URL, Outputs, Stripes
 from cyplugin.base.signatures import takes
@@ -16,11 +18,10 @@ from cyplugin.inputs.files import PathLike
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
 from cyplugin.model.summary import Summary
-from cyplugin.outputs.folder.contents import Contents, write_contents
+from cyplugin.outputs.folder.contents import Chart, Contents, write_contents
 from cyplugin.outputs.folder.record import Call, versions
 from cyplugin.outputs.page.document import in_a_frame
 from cyplugin.outputs.page.report import Report
-from cyplugin.result.findings import Findings
 from cyplugin.views.columns import SourceColumns
 from cyplugin.views.stripes import with_stripes
 from cyplugin.views.view import View
@@ -43,6 +44,33 @@ REPLACE = Option(
     "Replace",
     "Whether to replace an earlier result in the folder. If not, the new folder gets a number.",
 )
+
+
+class Findings(ABC):
+    """What an analysis keeps beside its tables. The rest is made from this data on demand."""
+
+    panel_for_each_condition: ClassVar[bool] = True
+    """Whether a view's figure may show all conditions, or only the one that colours it."""
+
+    @abstractmethod
+    def views(self) -> list[View]:
+        """Make the pictures, the main one first."""
+
+    def matches(self) -> pd.DataFrame | None:
+        """Return the table of what became of each row of the values, if there is one."""
+        return None
+
+    def charts(self) -> dict[str, Chart]:
+        """Return further figures, by the name of their file."""
+        return {}
+
+    def source_columns(self) -> SourceColumns | None:
+        """Return the columns to write onto the source network in Cytoscape, if any."""
+        return None
+
+    def routes(self, source: str, target: str, count: int) -> pd.DataFrame:
+        """List the `count` likeliest routes behind the edge from `source` to `target`."""
+        raise InputError("Only a reduced network has hidden routes.")
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -137,9 +165,18 @@ class Result:
         >>> result.to_networkx()["BAX"]["CASP3"]["direct"]
         False
         """
-        from cyplugin.outputs.graph import to_graph  # networkx is slow to import
+        import networkx as nx  # slow to import
 
-        return to_graph(self.nodes, self.edges)
+        ends = ["source", "target"]
+        if "source_feature" in self.edges:  # its nodes are rows of the user's table, and not genes
+            ends = ["source_feature", "target_feature"]
+        is_parallel = self.edges.duplicated(ends).any()
+        graph: nx.DiGraph[str] = nx.MultiDiGraph() if is_parallel else nx.DiGraph()
+        nodes: list[dict[Any, Any]] = self.nodes.to_dict("records")
+        edges: list[dict[Any, Any]] = self.edges.to_dict("records")
+        graph.add_nodes_from((row.pop("name"), row) for row in nodes)
+        graph.add_edges_from((row.pop(ends[0]), row.pop(ends[1]), row) for row in edges)
+        return graph
 
     @takes(FOLDER, *OUTPUTS, REPLACE, URL)
     def save(

@@ -36,27 +36,19 @@ class Design:
 
 def as_missing(values: Floats) -> Floats:
     """Return a copy with NaN for what is infinite, such as the logarithm of an intensity of 0."""
-    copy = values.astype(float)
-    copy[np.isinf(copy)] = np.nan
-    return copy
+    return np.where(np.isinf(values), np.nan, values)
 
 
 def zero_filled(values: Floats) -> Floats:
-    """Return a copy with 0 for what is not finite. Among scattered gaps `np.where` is slower.
+    """Return a copy with 0 for what is not finite.
 
     >>> zero_filled(np.array([-2.0, np.nan, np.inf, 3.0]))
     array([-2.,  0.,  0.,  3.])
     """
-    filled = np.fmax(values, 0.0)
-    filled += np.fmin(values, 0.0)
-    filled[np.isinf(filled)] = 0.0
-    return np.asarray(filled)
+    return np.where(np.isfinite(values), values, 0.0)
 
 
 def gene_means(values: Floats) -> Floats:
     """Return the mean of each column's finite values, or NaN if it has none."""
     with np.errstate(invalid="ignore"):
-        means = values.sum(axis=0) / len(values)
-        if not np.isfinite(means).all():
-            means = zero_filled(values).sum(axis=0) / np.isfinite(values).sum(axis=0)
-    return np.asarray(means)
+        return np.asarray(zero_filled(values).sum(axis=0) / np.isfinite(values).sum(axis=0))

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from engine.base import Floats, Ints, Progress, silent
-from engine.flux import carrying, clipped_log_ratios, median, steady_flow
+from engine.flux import carrying, clipped_log_ratios, steady_flow
 from engine.graph import Edges, groups
 from engine.statistics.design import Design, gene_means
 from engine.statistics.linear_model import Comparison, fit_groups, moderated_test
@@ -100,7 +100,7 @@ def sample_flux(
     flux = np.full((len(log_ratios), len(edges.source)), np.nan)
     for result, row, lacks in zip(flux, solved, measured & ~present, strict=True):
         known = has_measured_end & ~lacks[tail] & ~lacks[head]
-        result[used] = np.where(known, row - median(row), np.nan)
+        result[used] = np.where(known, row - np.median(row), np.nan) if len(row) else row
     return flux
 
 
@@ -182,7 +182,7 @@ def _centred(fluxes: Iterable[Floats], measured_ends: Ints) -> Iterator[Floats]:
     classes = [rows for rows in groups(measured_ends) if len(rows)]
     for flux in fluxes:
         for rows in classes:
-            flux[rows] -= median(flux[rows])
+            flux[rows] -= np.median(flux[rows])
         yield flux
 
 

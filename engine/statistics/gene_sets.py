@@ -7,7 +7,7 @@ import numpy as np
 import scipy
 
 from engine.base import Floats, Ints, Matrix
-from engine.statistics.multiple_testing import false_discovery_rates
+from engine.statistics import false_discovery_rates
 
 LEAST_GENES = 5
 CORRELATION = 0.01

@@ -16,8 +16,8 @@ from scipy.sparse import csgraph
 
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import square
+from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design, gene_means
-from engine.statistics.multiple_testing import false_discovery_rates, t_tail
 
 _BLOCK_CELLS = 1_000_000
 """The most cells in one working array, which keeps memory independent of the number of genes."""
@@ -93,16 +93,15 @@ def moderated_test(fit: Fit, level: Floats | None, least_change: float) -> Compa
     level
         Each gene's mean, if the prior variance should follow it.
     least_change
-        The c of TREAT, whose null hypothesis is that the true change lies within +-c. Then p = P(T
-        > (|change| - c) / error) + P(T > (|change| + c) / error).
+        The c of TREAT, whose null hypothesis is that the true change lies within +-c. Then p =
+        P(T > (|change| - c) / error) + P(T > (|change| + c) / error).
     """
     variance, freedom = moderated(fit.variance, fit.freedom, level)
     error = np.sqrt(fit.unscaled * variance)
-    p = np.empty(error.shape)
-    for row, size, own in zip(p, np.abs(fit.change), error, strict=True):
-        near = t_tail((size - least_change) / own, freedom)
-        far = t_tail((size + least_change) / own, freedom) if least_change else near
-        np.minimum(near + far, 1.0, out=row)
+    size = np.abs(fit.change)
+    near = scipy.special.stdtr(freedom, (least_change - size) / error)
+    far = scipy.special.stdtr(freedom, -(least_change + size) / error) if least_change else near
+    p = np.minimum(near + far, 1.0)
     return Comparison(fit.change, error, p, false_discovery_rates(p))
 
 

@@ -13,11 +13,12 @@ Reference: Badia-i-Mompel et al., Bioinform Adv 2(1), 2022, doi:10.1093/bioadv/v
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 
 from engine.base import Floats, Ints, Matrix
+from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design, gene_means, zero_filled
 from engine.statistics.linear_model import Comparison, compare_groups
-from engine.statistics.multiple_testing import false_discovery_rates, t_tail
 
 FACTOR_TARGETS, KINASE_TARGETS = 5, 3
 """The measured targets that a regulator needs."""
@@ -59,23 +60,19 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
     array([[5.1]])
     """
     means, present = gene_means(values.T), np.isfinite(values)
-    centred = values - means[:, None] if present.all() else zero_filled(values - means[:, None])
-    n, value_spread = present.sum(axis=1), np.einsum("cg,cg->c", centred, centred)
-    targets, used = _of_some_genes(targets)
-    centred = centred.T[used]
-    counted = np.ones((len(used), 1)) if present.all() else present.T[used].astype(float)
+    centred = zero_filled(values - means[:, None])
+    n, value_spread = present.sum(axis=1), (centred**2).sum(axis=1)
     sums, squares, measured = (
-        part @ counted for part in (targets, targets * targets, targets != 0)
+        part @ present.T.astype(float) for part in (targets, targets * targets, targets != 0)
     )
     with np.errstate(invalid="ignore", divide="ignore"):
         target_spread = squares - sums**2 / n
-        r = targets @ centred / np.sqrt(target_spread * value_spread)
+        r = targets @ centred.T / np.sqrt(target_spread * value_spread)
         t = r * np.sqrt((n - 2) / np.maximum(1 - r * r, np.finfo(float).eps))
     varies = (target_spread > _ROUNDING * squares) & (value_spread > _ROUNDING * n * means**2)
     t = np.where(varies & (measured >= least_targets) & (n > 2), t, np.nan).T
-    p = 2 * t_tail(np.abs(t), n[:, None] - 2)
-    found = np.broadcast_to(measured.T, t.shape).astype(np.intp)
-    return Activity(t, p, false_discovery_rates(p), found)
+    p = 2 * scipy.special.stdtr(n[:, None] - 2, -np.abs(t))
+    return Activity(t, p, false_discovery_rates(p), measured.T.astype(np.intp))
 
 
 def target_means(targets: Matrix, values: Floats) -> Floats:
@@ -86,8 +83,7 @@ def target_means(targets: Matrix, values: Floats) -> Floats:
     >>> target_means(Matrix(np.array([[1.0, -1, 0, 0]])), np.array([[3.0, -1, -2, np.nan]]))
     array([[2.]])
     """
-    targets, used = _of_some_genes(targets)
-    centred = values.T[used] - gene_means(values.T)
+    centred = values.T - gene_means(values.T)
     with np.errstate(invalid="ignore"):
         return np.asarray(targets @ zero_filled(centred) / (abs(targets) @ np.isfinite(centred))).T
 
@@ -108,10 +104,3 @@ def compare_activity(
     """
     scores = activity(targets, design.against_control(values), least_targets=least_targets)
     return compare_groups(scores.t, design)
-
-
-def _of_some_genes(targets: Matrix) -> tuple[Matrix, Ints]:
-    """Drop the genes that are nobody's target, which are most. Return those that are left too."""
-    is_used = np.bincount(targets.indices, minlength=targets.shape[1]) > 0
-    parts = targets.data, (np.cumsum(is_used) - 1)[targets.indices], targets.indptr
-    return Matrix(parts, shape=(targets.shape[0], is_used.sum())), np.flatnonzero(is_used)

@@ -28,8 +28,7 @@ from cyplugin.model.network.molecules import PROTEIN
 from cyplugin.model.summary import Facts, Summary
 from cyplugin.resources.genes import genes_of
 from cyplugin.resources.networks import read_network
-from cyplugin.result import Result
-from cyplugin.result.findings import Findings
+from cyplugin.result import Findings, Result
 from cyplugin.views.view import View
 from engine.base import silent
 

@@ -16,7 +16,6 @@ from cyplugin.views.columns import value_columns
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 from engine.clustering import both_ends
-from engine.flux import median
 
 COLUMN = "differential_flux"
 
@@ -80,7 +79,7 @@ class Contrast:
         """Return the shown edges that favour each condition, and how to choose them anew."""
 
         def rule(flux: Floats) -> tuple[Ints, Ints]:
-            first, second = (row - median(row) for row in flux)
+            first, second = flux - np.median(flux, axis=1, keepdims=True)
             return _favouring(first - second, self.top)
 
         names = (f"higher in {condition}" for condition in self._conditions)

@@ -26,8 +26,7 @@ from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.experiment import find_condition
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.contents import Chart
-from cyplugin.result import Result
-from cyplugin.result.findings import Findings
+from cyplugin.result import Findings, Result
 from cyplugin.views.columns import SourceColumns
 from cyplugin.views.view import View
 from engine.base import silent

@@ -22,8 +22,7 @@ from cyplugin.base.options import Progress
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
-from cyplugin.result import Result
-from cyplugin.result.findings import Findings
+from cyplugin.result import Findings, Result
 from cyplugin.views.drawings.painting import drawing_for
 from cyplugin.views.view import View
 from engine.base import silent

@@ -18,8 +18,8 @@ from cyplugin.model.summary import Summary
 from engine.base import Bools, Floats, Ints, on_all_cores
 from engine.graph import marking
 from engine.response_map import Role
+from engine.statistics import false_discovery_rates
 from engine.statistics.agreement import SHUFFLES, agreement
-from engine.statistics.multiple_testing import false_discovery_rates
 
 _MOST_NAMED = 5
 _MEASURED_KINDS = ("rna", "protein", "site")

@@ -24,8 +24,7 @@ from cyplugin.model.flux_scores import Shuffles
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart
-from cyplugin.result import Result
-from cyplugin.result.findings import Findings
+from cyplugin.result import Findings, Result
 from cyplugin.views.columns import SourceColumns
 from cyplugin.views.drawings.painting import drawing_for, value_table, values_view
 from cyplugin.views.view import View

@@ -27,8 +27,7 @@ from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.resources.pathways import own_pathways, wikipathways
-from cyplugin.result import Result
-from cyplugin.result.findings import Findings
+from cyplugin.result import Findings, Result
 from cyplugin.views.colour_scales import colouring
 from cyplugin.views.drawings.painting import on_one_scale, value_table, values_view
 from cyplugin.views.view import PAINTED, View

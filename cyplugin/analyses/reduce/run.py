@@ -21,14 +21,12 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.facts.reduction import ReductionFacts
 from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, score
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import references_column, route_column
-from cyplugin.model.summary import Summary
+from cyplugin.model.summary import ReductionFacts, Summary
 from cyplugin.model.values import Values
-from cyplugin.result import Result
-from cyplugin.result.findings import Findings
+from cyplugin.result import Findings, Result
 from cyplugin.views.view import View
 from engine.base import silent
 from engine.graph import Edges

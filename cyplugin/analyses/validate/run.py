@@ -23,8 +23,7 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading, RowReading
 from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.outputs.folder.contents import Chart
-from cyplugin.result import Result
-from cyplugin.result.findings import Findings
+from cyplugin.result import Findings, Result
 from cyplugin.views.view import View
 from engine.base import silent
 from engine.statistics.correlation import MIN_SAMPLES

@@ -14,9 +14,9 @@ from cyplugin.inputs.assays.scales import MAX_LOG2, to_log2
 from cyplugin.model import vocabulary
 from cyplugin.model.experiment import Replicates
 from engine.base import Floats
-from engine.statistics import counts, intensities
 from engine.statistics.design import as_missing, gene_means, zero_filled
 from engine.statistics.linear_model import Fit, fit_groups, moderated_test
+from engine.statistics.normalisation import normalised_counts, normalised_intensities
 
 _PANEL = 100
 """Fewer rows than this can all move one way, so their medians are not aligned."""
@@ -42,7 +42,7 @@ def compared(
     scale, reason = _scale(columns, headers, numbers, given, measures)
     damped, prepared = None, []
     if scale is None:
-        log2, prepared, measures = counts.normalised(numbers, design), ["counts"], "rna"
+        log2, prepared, measures = normalised_counts(numbers, design), ["counts"], "rna"
     else:
         log2 = _log2(samples, numbers, scale)
         if scale == "ratio" and numbers.shape[1] >= _OMICS:
@@ -54,7 +54,7 @@ def compared(
             elif not groups.replicated:
                 damped, prepared = _lifted(numbers)[0], ["damped"]
         if groups.replicated and numbers.shape[1] >= _PANEL:
-            log2, prepared = intensities.normalised(log2, design), [*prepared, "aligned"]
+            log2, prepared = normalised_intensities(log2, design), [*prepared, "aligned"]
 
     fit = fit_groups(log2, design)
     found = Estimates(

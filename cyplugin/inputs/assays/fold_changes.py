@@ -24,7 +24,6 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import sample, text
 from cyplugin.model.vocabulary.tables import Quantity, comparison_of, named
 from engine.base import Floats
-from engine.flux import median
 from engine.statistics.design import as_missing
 
 _THOUSANDFOLD = 10
@@ -114,7 +113,7 @@ def _is_named_change(columns: Columns, header: str) -> bool:
 def _too_large(column: Column, log2: Floats) -> bool:
     """Tell values that no scale makes ratios of."""
     telling = len(log2) >= spread.ENOUGH or vocabulary.is_a("abundance_column", column.header)
-    return telling and median(log2) > _THOUSANDFOLD
+    return telling and len(log2) > 0 and bool(np.median(log2) > _THOUSANDFOLD)
 
 
 def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, str]:

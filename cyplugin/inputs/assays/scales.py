@@ -6,7 +6,6 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import CONTROL, SCALE, Scale
 from cyplugin.base.wording import say
 from engine.base import Floats
-from engine.flux import median
 from engine.statistics.design import as_missing
 
 MAX_LOG2 = 100
@@ -103,7 +102,7 @@ def like_log_ratios(numbers: Floats) -> bool:
         return False
     finite = numbers[np.isfinite(numbers)]
     few = len(finite) < ENOUGH
-    return few or abs(median(_some(finite))) < 1 or could_be_signed(finite)
+    return few or abs(float(np.median(_some(finite)))) < 1 or could_be_signed(finite)
 
 
 def cannot_be_ratios(numbers: Floats) -> bool:

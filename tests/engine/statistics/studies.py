@@ -7,10 +7,10 @@ import pandas as pd
 from scipy import sparse
 
 from engine.graph import Edges
-from engine.statistics import counts
 from engine.statistics.design import Design
 from engine.statistics.edge_flux import compare_edges
 from engine.statistics.linear_model import compare_groups
+from engine.statistics.normalisation import normalised_counts
 from engine.statistics.regulators import compare_activity
 
 LIKE_MCF7 = "arm == 'IR_nutlin' and 7 <= hours <= 12"
@@ -33,7 +33,7 @@ class Study:
         return Design(*(pd.factorize(column, sort=True)[0] for column in labels))
 
     def log2(self, design):
-        values = counts.normalised(self.counts.to_numpy(), design)
+        values = normalised_counts(self.counts.to_numpy(), design)
         return pd.DataFrame(values, columns=self.counts.columns).dropna(axis=1)
 
 

@@ -5,10 +5,9 @@ import pytest
 from numpy.testing import assert_allclose
 from scipy import stats
 
-from engine.statistics import linear_model
+from engine.statistics import false_discovery_rates, linear_model
 from engine.statistics.design import Design
 from engine.statistics.linear_model import compare_groups, fit_groups
-from engine.statistics.multiple_testing import false_discovery_rates, t_tail
 
 TWO_BY_TWO = Design(np.array([0, 0, 1, 1]))
 LIMMA = """
@@ -155,10 +154,3 @@ def test_false_discovery_rates_pass_over_missing_values():
         tested = ~np.isnan(row)
         assert_allclose(rates[tested], stats.false_discovery_control(row[tested]))
         assert np.isnan(rates[~tested]).all()
-
-
-@pytest.mark.parametrize("most", [0.7, 1, 2, 4.3, 30, 1e3, 1e7])
-def test_the_tail_of_t_is_right_however_small(most):
-    t = np.append(np.linspace(-12, 12, 2001), [30, 1e6, np.inf, np.nan])
-    freedom = np.resize([most, most, most / 2, most, np.nan], len(t))
-    assert_allclose(t_tail(t, freedom), stats.t.sf(t, freedom), rtol=1e-9)

@@ -1,4 +1,7 @@
-"""From read counts to log2 values that can be compared between samples, as edgeR makes them.
+"""From read counts or intensities to log2 values that can be compared between samples.
+
+Counts are filtered and scaled as by edgeR (`filterByExpr`, TMM, `cpm`). Intensities, which may have
+missing values, are aligned by their medians. Arrays are samples by genes.
 
 References: Robinson and Oshlack, Genome Biol 11:R25, 2010, doi:10.1186/gb-2010-11-3-r25;
 Chen, Lun and Smyth, F1000Research 5:1438, 2016, doi:10.12688/f1000research.8987.2.
@@ -7,7 +10,8 @@ Chen, Lun and Smyth, F1000Research 5:1438, 2016, doi:10.12688/f1000research.8987
 import numpy as np
 
 from engine.base import Bools, Floats
-from engine.statistics.design import Design
+from engine.graph import groups
+from engine.statistics.design import Design, as_missing, gene_means
 
 MIN_COUNT, MIN_TOTAL = 10, 15
 PRIOR_COUNT = 2.0
@@ -17,17 +21,17 @@ _LARGE_GROUP, _LARGE_GROUP_SHARE = 10, 0.7
 _RATIO_TRIM, _ABUNDANCE_TRIM = 0.3, 0.05
 
 
-def normalised(counts: Floats, design: Design) -> Floats:
+def normalised_counts(counts: Floats, design: Design) -> Floats:
     """Return log2 counts per million, by library composition. No count may be negative.
 
     Genes that are barely detected get NaN, and so does a sample with no reads in the others.
 
     >>> counts = np.array([[100.0, 300, 1], [200, 600, 0]])
-    >>> normalised(counts, Design(np.array([0, 1]))).round(2)
+    >>> normalised_counts(counts, Design(np.array([0, 1]))).round(2)
     array([[17.94, 19.51,   nan],
            [17.94, 19.51,   nan]])
     """
-    genes = detected(counts, design)
+    genes = detected_counts(counts, design)
     samples = (counts[:, genes] > 0).any(axis=1)
     values, kept = np.full(counts.shape, np.nan), np.ix_(samples, genes)
     if samples.any():
@@ -35,7 +39,7 @@ def normalised(counts: Floats, design: Design) -> Floats:
     return values
 
 
-def detected(counts: Floats, design: Design) -> Bools:
+def detected_counts(counts: Floats, design: Design) -> Bools:
     """Mark the genes with about 10 reads in as many samples as the smallest group has.
 
     Reads are scaled to the median library, and a group's samples beyond the tenth count 0.7.
@@ -92,3 +96,41 @@ def _middle(values: Floats, trim: float) -> Bools:
     _, place, ties = np.unique(values, return_inverse=True, return_counts=True)
     rank, cut = (ties.cumsum() - (ties - 1) / 2)[place], int(len(values) * trim)
     return np.asarray((rank >= cut + 1) & (rank <= len(values) - cut))
+
+
+def normalised_intensities(values: Floats, design: Design) -> Floats:
+    """Align the medians of log2 intensities, and give NaN to genes that are barely detected."""
+    return median_aligned(np.where(detected_intensities(values, design), values, np.nan))
+
+
+def detected_intensities(values: Floats, design: Design) -> Bools:
+    """Mark the genes that some group has in more than half of its samples, and in two at least.
+
+    >>> values = np.array([[1.0, 1.0], [1.0, np.nan], [np.nan, 1.0], [np.nan, np.nan]])
+    >>> detected_intensities(values, Design(np.array([0, 0, 1, 1])))
+    array([ True, False])
+    """
+    found = np.array([np.isfinite(values[rows]).sum(axis=0) for rows in groups(design.group)])
+    return np.asarray(((found >= 2) & (2 * found > design.sizes[:, None])).any(axis=0))
+
+
+def median_aligned(values: Floats) -> Floats:
+    """Shift the samples to one median, and leave their mean level where it is.
+
+    A faint sample lacks its faintest genes, which lifts its median. So each median is set against
+    that of the same genes in the mean sample. With nothing missing, this is limma's
+    `normalizeMedianValues`.
+
+    >>> median_aligned(np.array([[1.0, 2.0, 6.0], [3.0, 4.0, 5.0]]))
+    array([[2., 3., 7.],
+           [2., 3., 4.]])
+    """
+    values, means = as_missing(values), gene_means(values)
+    present = ~np.isnan(values)
+    samples = np.flatnonzero(present.any(axis=1))
+    if len(samples):
+        genes = ((k, np.flatnonzero(present[k])) for k in samples)
+        shifts = np.zeros(len(values))
+        shifts[samples] = [np.median(values[k, at]) - np.median(means[at]) for k, at in genes]
+        values -= (shifts - shifts[samples].mean())[:, None]
+    return values
