@@ -7,7 +7,8 @@ import pytest
 
 from engine import flux, krylov, steady_state
 from engine.base import ConvergenceError
-from engine.flux import clipped_log_ratios, steady_flow
+from engine.flux import clipped_log_ratios, rough_flux, steady_flow
+from engine.graph import Edges
 from tests.engine import reference
 from tests.engine.graphs import graph, random_case, well_mixed
 
@@ -126,3 +127,19 @@ def test_clipping_rounds_outwards_so_small_data_sets_are_untouched():
 def test_missing_values_do_not_count_towards_the_percentiles():
     values = np.append([1.0, 50.0], np.full(5000, np.nan))
     assert clipped_log_ratios(values[None])[0, :3].tolist() == [1, 50, 0]
+
+
+@pytest.mark.parametrize(("directed", "spread"), [(0.0, 1), (0.6, 1), (1.0, 1), (1.0, 20)])
+@pytest.mark.parametrize("restart", [0.01, 0.3])
+def test_rough_flux_is_near_the_exact_one(directed, spread, restart):
+    """With weights, self-loops, nodes with no way out, and ratios past single precision."""
+    rng = np.random.default_rng(0)
+    ends = np.hstack([rng.integers(200, size=(2, 900)), [range(20), range(20)]])
+    edges = Edges(210, *ends, rng.random(920) < directed, rng.uniform(1e20, 5e20, 920))
+    ratios = np.exp2(rng.normal(0, spread, (3, 210)))
+    lines, shuffled = (*ends, ~edges.directed), rng.permutation(ratios, axis=1)
+    flow = steady_flow(edges.adjacency(), ratios, restart=restart)
+    exact = steady_flow(edges.adjacency(), shuffled, restart=restart).flux(*lines)
+    error = np.abs(rough_flux(flow, restart, *lines)(shuffled) - exact)
+    assert np.isfinite(error).all()
+    assert np.quantile(error, 0.9) < (0.02 if spread == 1 else 0.1 * spread)

@@ -1,10 +1,11 @@
-"""The test of pathways, against literal references and on noise."""
+"""The tests of pathways and of gene sets, against literal references and on noise."""
 
 import numpy as np
 import pytest
 from scipy import sparse, stats
 
-from engine.statistics.gene_sets import rank_pathways
+from engine.base import Matrix
+from engine.statistics.gene_sets import over_representation, rank_pathways
 
 
 def sets(rng, count, genes, size):
@@ -64,3 +65,30 @@ def test_co_expression_alone_finds_nothing_though_it_fools_the_comparison_with_o
 
     assert runs_with_a_finding(fdr * np.nan) > 50
     assert runs_with_a_finding(fdr) <= 8
+
+
+def test_tails_and_rates_are_those_of_the_definition():
+    rng = np.random.default_rng(0)
+    sets = rng.random((40, 5)) < 0.3
+    sets[:, 0] = np.arange(40) < 10
+    runs = rng.random((30, 3, 40)) < rng.uniform(0.1, 0.5, (30, 3, 1))
+    runs[::6, 1, :10] = runs[0, 2, sets[:, 1]] = True  # a complex that comes whole, and a finding
+    runs[4, 0] = False
+    overlap, size = runs @ (sets * 1), runs.sum(axis=2)
+    p, means = np.ones((2, *overlap.shape))
+    for kind in ([0, 1], [2]):
+        for k in range(5):
+            own, genes = overlap[:, kind, k], size[:, kind]
+            mean = means[:, kind, k] = genes * (own.sum() + 0.5) / genes.sum()
+            ratio = np.mean((own - mean)[genes > 0] ** 2 / mean[genes > 0])
+            null = stats.nbinom(mean / (ratio - 1), 1 / ratio) if ratio > 1 else stats.poisson(mean)
+            p[:, kind, k] = np.where(own > 0, null.sf(own - 1), 1)
+    real = p[0].ravel()
+    rates = np.array([(p <= limit).sum() / 30 / (real <= limit).sum() for limit in real])
+    fdr = [max(limit, rates[real >= limit].min()) for limit in real]
+
+    found = over_representation(Matrix(sets * 1.0), [*map(Matrix, runs * 1.0)], np.array([0, 0, 1]))
+    assert (found.overlap == overlap[0]).all()
+    assert found.expected == pytest.approx(means[0])
+    assert found.p == pytest.approx(p[0], rel=1e-4)
+    assert found.fdr.ravel() == pytest.approx(fdr, rel=1e-4)
