@@ -1,10 +1,17 @@
 """Fixtures for tests in a browser."""
 
+import json
 import os
 import shutil
+import subprocess
+import time
+from pathlib import Path
+from urllib.parse import unquote
 
 import pytest
 from playwright.sync_api import Error, sync_playwright
+
+JAVAFX = Path("/usr/share/openjfx/lib")
 
 
 @pytest.fixture(scope="session")
@@ -33,3 +40,49 @@ def page(browser):
     yield page
     page.close()
     assert trouble == []
+
+
+class SidePane:
+    """A page in JavaFX's WebView, the engine of Cytoscape's side pane."""
+
+    def __init__(self, process):
+        self._process = process
+
+    def load(self, address):
+        self._ask(address)
+
+    def evaluate(self, expression):
+        """Return an expression's value, or None if it throws, as while a page is loading."""
+        script = f"try {{ encodeURI(JSON.stringify(({expression}) ?? null)) }} catch {{ 'null' }}"
+        return json.loads(unquote(self._ask(" ".join(script.split()))))
+
+    def wait_for(self, expression):
+        """Return an expression's value, once that is true."""
+        deadline = time.monotonic() + 90
+        while not (value := self.evaluate(expression)):
+            assert time.monotonic() < deadline, self.evaluate("document.body.innerText")
+            time.sleep(0.1)
+        return value
+
+    def click(self, selector, text=""):
+        """Click the first visible element that has some text, once there is one."""
+        self.wait_for(f"""[...document.querySelectorAll({json.dumps(selector)})]
+            .filter((its) => its.offsetParent && its.textContent.includes({json.dumps(text)}))
+            .slice(0, 1).map((its) => its.click()).length""")
+
+    def _ask(self, line):
+        print(line, file=self._process.stdin, flush=True)
+        return self._process.stdout.readline().strip()
+
+
+@pytest.fixture
+def side_pane(request):
+    """Debian's JavaFX, older than Cytoscape's. It is as wide as the pane, or as a test says."""
+    if not (JAVAFX.is_dir() and shutil.which("xvfb-run") and shutil.which("javac")):
+        assert not os.environ.get("CI")
+        pytest.skip("needs Debian's openjfx, xvfb and a JDK")
+    java = ["java", "--module-path", JAVAFX, "--add-modules", "javafx.web", "-Dprism.order=sw"]
+    program = [Path(__file__).with_name("SidePane.java"), str(getattr(request, "param", 200))]
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with subprocess.Popen(["xvfb-run", "--auto-servernum", *java, *program], **pipes) as process:
+        yield SidePane(process)

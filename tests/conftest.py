@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 from hypothesis import settings
 
-from tests.browsing import browser, page  # noqa: F401
+from tests.browsing import browser, page, side_pane  # noqa: F401
 from tests.desktop import Desktop
 from tests.gene_tables import _whole_cache, all_genes, few_genes  # noqa: F401
 from tests.standin.server import StandIn
