@@ -8,10 +8,11 @@ from typing import Any
 from cyplugin.analyses.explain import ACTIVATED, INHIBITED
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.base.options import Mention, Option
+from cyplugin.base.options import GET_GENES, Mention, Option
 from cyplugin.base.options.methods import TOP
 from cyplugin.base.options.networks import DIRECTION
 from cyplugin.base.options.tables import COLUMNS, SCALE
+from cyplugin.resources.get import licences_of
 
 VERSION = version("cyflux")
 
@@ -60,7 +61,8 @@ class Entry:
             "parameters": [
                 {"displayName": its.name, "description": its.description, **its.widget}
                 for its in self.fields
-            ],
+            ]
+            + [_gene_names_offer()],
         }
 
     def options(self, answers: dict[str, Any]) -> dict[str, Any]:
@@ -78,6 +80,18 @@ class Entry:
         """Name an option as this form does."""
         own = {its.option.name: its.name for its in self.fields}
         return f"“{own.get(mention.name, mention.label)}”"
+
+
+def _gene_names_offer() -> dict[str, Any]:
+    """Describe the question whose "yes" is the consent to download the gene table."""
+    return {
+        "displayName": GET_GENES.label,
+        "description": "Download the table of human and mouse gene names, once, to match IDs and "
+        f"old symbols. Licence: {licences_of(GET_GENES.name)}",
+        "type": "dropDown",
+        "valueList": ["no", "yes"],
+        "defaultValue": "no",
+    }
 
 
 def _choice(*values: str) -> dict[str, Any]:

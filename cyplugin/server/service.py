@@ -2,21 +2,25 @@
 
 import uuid
 from functools import partial
+from itertools import count
 from typing import Any
 
 import orjson
+import pandas as pd
 from flask import Blueprint, Response, abort, jsonify, request
 
 import cyplugin
 from cyplugin.analyses import ANALYSES
 from cyplugin.base.errors import InputError
-from cyplugin.base.options import Progress
+from cyplugin.base.options import GET_GENES, Progress
 from cyplugin.base.wording import worded
+from cyplugin.inputs.drawings.cx2 import Document
 from cyplugin.inputs.files import unpack
-from cyplugin.outputs.cx2.document import to_cx2
+from cyplugin.model.cells import NAMESPACE
+from cyplugin.outputs.cx2.document import cells, column_type, to_cx2
 from cyplugin.server.jobs import Job, Jobs
 from cyplugin.server.menu import ENTRIES, VERSION
-from cyplugin.server.table_updates import table_updates
+from cyplugin.views.columns import SourceColumns
 
 
 def blueprint() -> Blueprint:
@@ -77,9 +81,52 @@ def _status(kind: str, job: Job) -> dict[str, Any]:
 def _run(kind: str, document: Any, answers: dict[str, Any], progress: Progress) -> list[Any]:
     entry = ENTRIES[kind]
     options, file = entry.options(answers), unpack("network.cx2", orjson.dumps(document))
+    if answers.get(GET_GENES.label) == "yes":
+        cyplugin.get(GET_GENES.name, progress=progress)
     network = cyplugin.read_network(file, direction=options.pop("direction", "auto"))
     result = ANALYSES[kind].load()(network, **options, progress=progress)
     progress("Drawing", 0)
     views = [to_cx2(view, view.positions, {"task": uuid.uuid4().hex}) for view in result.views]
     updates = table_updates(result.source_columns, document) if entry.writes_columns else []
     return [*updates, {"action": "addNetworks", "data": views}]
+
+
+def table_updates(columns: SourceColumns | None, document: Document) -> list[dict[str, Any]]:
+    """Address the columns by the ids in the request.
+
+    Cytoscape Web takes no null, so an empty cell is left out and cannot clear an earlier run's.
+    Where one would have to, this run's columns get a number after their names.
+    """
+    if columns is None:
+        return []
+    tables = {"node": columns.nodes, "edge": columns.edges}
+    elements = {
+        kind: [e for aspect in document for e in aspect.get(f"{kind}s", ())] for kind in tables
+    }
+    for copy in count(1):
+        suffix = f" ({copy})" * (copy > 1)
+        named = {k: table.add_prefix(NAMESPACE).add_suffix(suffix) for k, table in tables.items()}
+        if not any(_leaves_stale_cells(named[kind], elements[kind]) for kind in tables):
+            break
+    updates = (_update(kind, named[kind], elements[kind]) for kind in tables)
+    return [{"action": "updateTables", "data": data} for data in updates]
+
+
+def _leaves_stale_cells(table: pd.DataFrame, elements: Document) -> bool:
+    return any(
+        cell is None and element.get("v", {}).get(name) is not None
+        for element, row in zip(elements, cells(table), strict=True)
+        for name, cell in zip(table.columns, row, strict=True)
+    )
+
+
+def _update(kind: str, table: pd.DataFrame, elements: Document) -> dict[str, Any]:
+    names = list(table.columns)
+    rows = {
+        str(element["id"]): {
+            k: cell for k, cell in zip(names, row, strict=True) if cell is not None
+        }
+        for element, row in zip(elements, cells(table), strict=True)
+    }
+    declared = [{"id": name, "type": column_type(table[name])} for name in names]
+    return {"id": kind, "columns": declared, "rows": rows}

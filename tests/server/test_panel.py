@@ -11,7 +11,7 @@ import cyplugin
 from cyplugin.base import limits
 from cyplugin.server import Server
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import choose, eventually, finish, in_menu, pick, set_up, table_in, viewer
+from tests.server.actions import eventually, finish, in_menu, pick, set_up, table_in, viewer
 
 CLICK_EDGE = """async (route) => {
     const app = await started;
@@ -60,8 +60,9 @@ def test_two_files_and_groups_by_mouse_give_the_result_of_a_sample_sheet(page, c
         page.get_by_text("Where does my response lie").click()
         expect(page.locator("#asking")).to_contain_text("“Sample sheet”")
         expect(page.get_by_label("Restart", exact=True)).to_be_hidden()
-        choose(page, "Samples of the control", "s1", "s3")
-        choose(page, "Samples of group 2", "s2", "<b>s4")
+        for sample, group in sheet.to_numpy():
+            page.get_by_label(f"Group of {sample}").select_option(label=group)
+        expect(page.locator("#asking")).to_be_hidden()
         expect(page.locator("#found")).to_contain_text("Matched")
         button(page, "Show all options").click()
         page.get_by_label("Restart", exact=True).fill("0.2")
@@ -79,7 +80,8 @@ def test_two_files_and_groups_by_mouse_give_the_result_of_a_sample_sheet(page, c
         expect(page.locator("#problem")).to_contain_text("huge.tsv is past the limit of 100 MB")
         pick(page, "Drop your files", VALUES)
         expect(page.locator("#found")).to_contain_text(VALUES.name)
-        expect(page.get_by_label("Restart", exact=True)).to_have_value("")
+        expect(page.locator("#groups")).to_be_hidden()
+        expect(page.get_by_label("Restart", exact=True)).to_have_value("0.2")
 
 
 def test_a_named_network_is_one_click_and_a_reload_keeps_cancel(page, closed_url, monkeypatch):
@@ -96,10 +98,10 @@ def test_a_named_network_is_one_click_and_a_reload_keeps_cancel(page, closed_url
         button(page, "Start with my data").click()
         page.get_by_text("Or paste genes").click()
         page.get_by_label("One gene a line").fill("TP53 2.1\nMDM2 -1.4")
-        button(page, "Use these genes").click()
-        expect(page.locator("#files")).to_contain_text("Measurements")
         assert not any(status.version for status in cyplugin.get())
         page.get_by_role("button", name="CollecTRI").click()
+        expect(page.locator("#using")).to_contain_text("CollecTRI")
+        button(page, "Use these genes").click()  # the box has kept its text
         expect(page.locator("#found")).to_contain_text("2 nodes with a value")
         button(page, "Run").click()
         expect(page.locator("#stage")).to_have_text("Thinking hard")

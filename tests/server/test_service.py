@@ -12,6 +12,7 @@ from unittest.mock import Mock
 import pytest
 
 import cyplugin
+from cyplugin.resources.get import is_cached
 from cyplugin.server import Server, jobs
 from tests.samples import aspects, write
 
@@ -212,3 +213,11 @@ def test_scripts_are_served_as_scripts_whatever_the_registry_says(http, closed_u
     with Server(0, closed_url) as server:
         http.get(server.first_page)
         assert "javascript" in http.get(f"{server.address}/assets/panel.js").headers["Content-Type"]
+
+
+@pytest.mark.parametrize("answer", ["no", "yes"])
+def test_gene_names_are_downloaded_only_on_a_yes(server, http, few_genes, answer):
+    cyplugin.get("genes", remove=True)
+    answers = {"Values": "dose", "Get gene names": answer}
+    assert call(http, f"{server.address}/apps/reduce", answers)["status"] == "complete"
+    assert is_cached("genes") == (answer == "yes")

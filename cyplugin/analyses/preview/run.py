@@ -5,18 +5,21 @@ from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from typing import Unpack
 
+import pandas as pd
+
 from cyplugin.analyses.common.matching import matched_values, matcher_for
+from cyplugin.analyses.reduce.measured import Measured, find_measured
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import NETWORK, OF_EDGES
-from cyplugin.base.options.tables import OF_CONDITIONS, OF_ROWS, VALUES
+from cyplugin.base.options.tables import MEASURED, OF_CONDITIONS, OF_ROWS, SELECTED, VALUES
 from cyplugin.base.signatures import takes
-from cyplugin.base.wording import as_columns
+from cyplugin.base.wording import Line, as_columns, counted, listing
 from cyplugin.inputs.assays.assay import Choosing, prepare
 from cyplugin.inputs.assays.sample_groups import words
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
 from cyplugin.inputs.options import Reading, names_in
-from cyplugin.inputs.tables.readers import ValuesLike, read_values, with_pandas
+from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike, read_values, with_pandas
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.summary import Summary
@@ -35,15 +38,26 @@ class Preview:
     groups: list[str]
     samples: list[str]
     weights: list[str]
+    measured: str | None = None
+    """How many of the listed or selected nodes were found."""
+
+    def lines(self) -> list[Line]:
+        """Describe the inputs, as headings and sentences."""
+        return self.summary.lines() + ([("Measured", self.measured)] if self.measured else [])
 
     def __repr__(self) -> str:
         problem = [("Problem", self.problem)] if self.problem else []
-        return as_columns(self.summary.lines() + problem)
+        return as_columns(self.lines() + problem)
 
 
-@takes(NETWORK, VALUES, *OF_CONDITIONS, *OF_ROWS, *OF_EDGES)
+@takes(NETWORK, VALUES, *OF_CONDITIONS, *OF_ROWS, MEASURED, SELECTED, *OF_EDGES)
 def preview(
-    network: NetworkLike, values: "ValuesLike | None" = None, **reading: Unpack[Reading]
+    network: NetworkLike,
+    values: "ValuesLike | None" = None,
+    *,
+    measured: MeasuredLike | None = None,
+    selected: bool = False,
+    **reading: Unpack[Reading],
 ) -> Preview:
     """Match values to a network as an analysis would, without running it.
 
@@ -60,7 +74,7 @@ def preview(
     (None, ['invented_log2FC'])
     """
     network = as_network(network, reading)
-    numeric, facts, problem = numeric_columns(network.nodes), None, None
+    numeric, facts, problem, nodes = _signed_first(network.nodes), None, None, None
     sheets, offers = list[str](), Offers(columns=numeric, controls=numeric)
     try:
         matcher = matcher_for(network, reading)
@@ -74,6 +88,8 @@ def preview(
             offers = offers_of(next(chosen, tables[0]), matcher, reading)
         data = matched_values(matcher, values, reading)
         facts = data.facts if data else None
+        if measured is not None or selected:
+            nodes = _describe(find_measured(matcher, data, measured, selected))
         network.require_direction()
     except InputError as error:
         problem = error.message
@@ -82,8 +98,21 @@ def preview(
         problem=problem,
         sheets=sheets,
         weights=numeric_columns(network.edges),
+        measured=nodes,
         **vars(offers),
     )
+
+
+def _signed_first(nodes: pd.DataFrame) -> list[str]:
+    """List the numeric columns. Those with negative values, as log ratios have, come first."""
+    columns = numeric_columns(nodes)
+    signed = {name for name in columns if pd.to_numeric(nodes[name], "coerce").lt(0).any()}
+    return sorted(columns, key=lambda name: name not in signed)
+
+
+def _describe(measured: Measured) -> str:
+    missing = f". Not in the network: {listing(measured.not_found)}" * bool(measured.not_found)
+    return f"{counted(len(measured.nodes), 'node')} from {measured.chosen_by}{missing}"
 
 
 @dataclass(frozen=True)

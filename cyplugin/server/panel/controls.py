@@ -6,12 +6,13 @@ from dash import dcc, html
 from dash.development.base_component import Component
 
 from cyplugin.analyses.pathways import COLLECTION
-from cyplugin.base.options import Command, Option
+from cyplugin.base.options import Option
 from cyplugin.base.options.networks import NETWORK
-from cyplugin.base.options.tables import VALUES
+from cyplugin.base.options.tables import COLUMNS, VALUES
 from cyplugin.resources.catalogue import RESOURCES
 from cyplugin.server.panel.widgets import file_button, hint, named
 from cyplugin.server.runs.preflight import OFFERED
+from cyplugin.server.runs.setup import Setup
 
 _STEPS = (NETWORK.name, VALUES.name, COLLECTION.name)
 _PUBLIC: dict[str | None, str] = {"network": "network", "gene sets": "pathways"}
@@ -19,9 +20,10 @@ AUTOMATIC = "automatic"
 _ANSWERS = {AUTOMATIC: None, "yes": True, "no": False}
 
 
-def options_of(command: Command) -> list[Option[Any]]:
+def options_of(setup: Setup) -> list[Option[Any]]:
     """List the options that have no step of their own in the form, group by group."""
-    options = [o for o in command.options if o.name not in _STEPS]
+    elsewhere = [*_STEPS, *[COLUMNS.name] * setup.uses_node_columns]
+    options = [o for o in setup.command.options if o.name not in elsewhere]
     groups = list(dict.fromkeys(option.group for option in options))
     return sorted(options, key=lambda option: groups.index(option.group))
 

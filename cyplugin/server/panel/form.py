@@ -1,5 +1,6 @@
-"""The screen on which a run is set up: data, question, network, check."""
+"""The screen on which a run is set up: data, question, network, and a check of all three."""
 
+import uuid
 from itertools import groupby
 from typing import Any
 
@@ -8,47 +9,87 @@ from dash.development.base_component import Component
 
 from cyplugin.analyses import ANALYSES
 from cyplugin.analyses.reduce import REDUCE
-from cyplugin.base.options import Option
+from cyplugin.base.errors import CyFluxError
+from cyplugin.base.options import GET_GENES, Option
 from cyplugin.base.options.networks import NETWORK
-from cyplugin.server.panel import checking, controls, groups, inputs, search, shelf
-from cyplugin.server.panel.addresses import ADDRESS, redraw, run_at
-from cyplugin.server.panel.widgets import button, clicked, named, top_bar
-from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.downloads import Downloads
-from cyplugin.server.runs.preflight import check
+from cyplugin.base.options.tables import COLUMNS, MEASURED, SELECTED, VALUES
+from cyplugin.base.wording import Message
+from cyplugin.resources.get import missing_downloads
+from cyplugin.server.panel import controls, home, inputs, public_resources, sample_table
+from cyplugin.server.panel.addresses import ADDRESS, in_pane, redraw, run_at
+from cyplugin.server.panel.widgets import (
+    button,
+    check_again,
+    clicked,
+    hint,
+    in_the_panels_words,
+    named,
+    summary_table,
+    top_bar,
+)
+from cyplugin.server.runs.bench import Bench, Downloads
+from cyplugin.server.runs.preflight import OFFERED, Check, check
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
 
 _OPTIONS = {"option": ALL}
+_ANYWAY = "Run anyway"
 
 
 def screen(run: Run, bench: Bench, failure: str | None) -> html.Main:
     """Build the form. `failure` is why the run stopped, if it just did."""
+    bench.follow_current_network(run)
     setup, downloads = run.setup, bench.downloads
-    first = [_step("Your data", *inputs.data(setup)), _step("Your question", _questions(setup))]
-    columns = [html.Div(first), html.Div(_last_steps(setup, downloads, failure), id="last")]
+    data, question = (
+        _step("Your data", *inputs.data(setup)),
+        _step("Your question", _questions(setup)),
+    )
+    network = html.Div(_network_step(setup, downloads), id="network")
+    last = html.Div(_check_step(setup, downloads, failure), id="last")
+    if in_pane():  # where the network is already chosen, and this is the first screen
+        columns = [html.Div([network, data, question]), last, home.earlier_results(bench, run)]
+    else:
+        columns = [html.Div([data, question]), html.Div([network, last])]
     parts = [top_bar(html.H1("New analysis")), html.Div(columns, className="columns")]
-    return html.Main([*parts, *shelf.clock(downloads)], id="form")
+    return html.Main([*parts, *public_resources.clock(downloads)], id="form")
 
 
 def register(app: Dash, bench: Bench) -> None:
-    """Keep each choice as it is made."""
-    for part in (inputs, shelf, search, groups, checking):
+    """Keep each choice as it is made, and check the inputs whenever one changes."""
+    for part in (inputs, public_resources, sample_table):
         part.register(app, bench)
 
     @app.callback(
-        Output("files", "children"), Output("last", "children"), Input("question", "value"), ADDRESS
+        Output("sources", "children"),
+        Output("network", "children"),
+        Output("last", "children"),
+        Input("question", "value"),
+        ADDRESS,
     )
-    def ask(question: str, address: str) -> tuple[object, object]:
+    def ask(question: str, address: str) -> tuple[object, object, object]:
         """Leave the questions themselves alone, or a slow reply would undo the next key."""
         with run_at(bench.runs, address).editing() as setup:
             setup.question = ANALYSES[question].name
-        return inputs.files(setup), _last_steps(setup, bench.downloads, None)
+        steps = _network_step(setup, bench.downloads), _check_step(setup, bench.downloads, None)
+        return inputs.sources(setup), *steps
 
     @app.callback(Input(_OPTIONS, "value"), ADDRESS)
     def choose(_: object, address: str) -> None:
         if _keep_choices(run_at(bench.runs, address), ctx.inputs_list[0]):
-            checking.again()
+            check_again()
+
+    @app.callback(
+        Output("found", "children"),
+        Input("unchecked", "data"),
+        State("failure", "data"),
+        ADDRESS,
+        prevent_initial_call=False,
+    )
+    def report(_: object, failure: dict[str, Any] | None, address: str) -> Component:
+        run = run_at(bench.runs, address)
+        setup, found = run.setup, check(run, bench.cytoscape)
+        _ask_about(setup, found, failure or _question(found.problem or found.advice or ""))
+        return summary_table(found.lines)
 
     @app.callback(
         Input("run", "n_clicks"),
@@ -63,9 +104,9 @@ def register(app: Dash, bench: Bench) -> None:
         with run.editing() as setup:
             setup.question = ANALYSES[question].name
         _keep_choices(run, ctx.states_list[0])
-        is_unwarned = setup.command is REDUCE and label != checking.ANYWAY
+        is_unwarned = setup.command is REDUCE and label != _ANYWAY
         if is_unwarned and check(run, bench.cytoscape).advice:  # the click came before the check
-            checking.again()
+            check_again()
             return
         bench.start(run)
         set_props("problem", {"children": None})
@@ -78,16 +119,78 @@ def register(app: Dash, bench: Bench) -> None:
     )
 
 
-def _last_steps(setup: Setup, downloads: Downloads, failure: str | None) -> list[html.Section]:
-    """Make the steps that depend on the question."""
-    if NETWORK in setup.command.options:
-        public = [*shelf.networks(setup, downloads), *search.pathways(setup, downloads)]
-        third = _step("The network", *inputs.network(setup, public))
-    else:
-        third = _step("The pathways", *shelf.all_pathways(setup, downloads))
-    last = [*checking.questions(failure), *_options(setup), checking.findings()]
-    last += [*shelf.gene_names(downloads), button("Run", "run", "main")]
-    return [third, _step("Check, and run", *last)]
+def _network_step(setup: Setup, downloads: Downloads) -> html.Section:
+    if NETWORK not in setup.command.options:
+        return _step("The pathways", *public_resources.all_pathways(setup, downloads))
+    public = public_resources.networks(setup, downloads)
+    public += public_resources.pathway_search(setup, downloads)
+    return _step("The network", *inputs.network(setup, public))
+
+
+def _check_step(setup: Setup, downloads: Downloads, failure: str | None) -> html.Section:
+    """Make the last step. Only options that are asked for, or were changed, are seen at first.
+
+    The sample table is above all that the check rewrites, so that it stays under the pointer.
+    """
+    question = _question(failure or "")
+    options: list[Component] = [
+        sample_table.editor(setup),
+        html.P(question["text"], id="asking", className="question", role="status"),
+        public_resources.gene_names(downloads),
+    ]
+    for group, its in groupby(controls.options_of(setup), lambda option: option.group):
+        options += [html.H3(group), *(controls.field(o, setup.choices.get(o.name)) for o in its)]
+    found = html.Div(hint("Reading your data…"), id="found")
+    return _step(
+        "Check, and run",
+        dcc.Store("unchecked", data=uuid.uuid4().hex),
+        dcc.Store("failure", data=question if failure else None),
+        button("Show all options", "all", "link", aria_expanded="false"),
+        html.Div(options, id="options"),
+        dcc.Loading(found, type="circle", overlay_style={"visibility": "visible", "opacity": 0.4}),
+        button("Run", "run", "main"),
+    )
+
+
+def _question(message: str) -> dict[str, Any]:
+    """Word a problem for the page, and name the options and downloads that could settle it."""
+    downloads = [download.name for download in missing_downloads(message)]
+    asked = [*CyFluxError(message).options, *downloads]
+    return {"text": in_the_panels_words(message), "asked": asked}
+
+
+def _ask_about(setup: Setup, found: Check, question: dict[str, Any]) -> None:
+    """Show a `question`, bring out the controls that answer it, and fill their lists."""
+    asked = list(question["asked"])
+    if VALUES not in setup.command.options:  # then other files are all that it works from
+        asked += [option.name for option in setup.command.options if option.is_file]
+    elif setup.pulled and setup.uses_node_columns and not setup.files_of(MEASURED):
+        asked += [SELECTED.name] * (COLUMNS.name not in setup.choices)
+    for option in controls.options_of(setup):
+        look = "asked" if option.name in asked else "chosen" * (option.name in setup.choices)
+        set_props({"field": option.name}, {"className": f"field {look}"})
+        if option.name in OFFERED:
+            empty = "choose" if look == "asked" else controls.AUTOMATIC
+            entries = _entries(setup, found, option)
+            set_props({"option": option.name}, {"options": entries, "placeholder": empty})
+    if setup.uses_node_columns:
+        entries = _entries(setup, found, COLUMNS)
+        set_props({"option": COLUMNS.name}, {"options": entries})
+        set_props("node-columns", {"hidden": not entries})
+    sample_table.offer(setup, found.offers.get("samples", []), asked)
+
+    would_help = missing_downloads(Message(*(sentence for _, sentence in found.lines)))
+    look = "asked" if GET_GENES.name in asked else "chosen" * (GET_GENES in would_help)
+    set_props("gene-names", {"className": f"field {look}"})
+    set_props("asking", {"children": question["text"]})
+    label = _ANYWAY if found.advice and not found.problem else "Run"
+    set_props("run", {"children": label, "className": "" if question["text"] else "main"})
+
+
+def _entries(setup: Setup, found: Check, option: Option[Any]) -> list[str]:
+    """List the names that an option could take, and those that it has."""
+    chosen = controls.as_listed(setup.choices.get(option.name))
+    return list(dict.fromkeys([*found.offers.get(OFFERED[option.name], []), *chosen]))
 
 
 def _step(title: str, *parts: Component) -> html.Section:
@@ -107,17 +210,6 @@ def _questions(setup: Setup) -> Component:
     ]
     choice = dcc.RadioItems(offers, setup.question, id="question")
     return named("Your question", choice, seen=False)
-
-
-def _options(setup: Setup) -> list[Component]:
-    """Make every option's control. Only those that are asked for, or were changed, are seen."""
-    parts: list[Component] = [groups.editor(setup)]
-    for group, options in groupby(controls.options_of(setup.command), lambda option: option.group):
-        parts += [html.H3(group), *(controls.field(o, setup.choices.get(o.name)) for o in options)]
-    return [
-        button("Show all options", "all", "link", aria_expanded="false"),
-        html.Div(parts, id="options"),
-    ]
 
 
 def _keep_choices(run: Run, shown: list[dict[str, Any]]) -> bool:

@@ -5,7 +5,7 @@ from contextlib import suppress
 from dash import ALL, Dash, Input, dcc, html
 
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.server.panel.addresses import address_of, go_to, redraw
+from cyplugin.server.panel.addresses import address_of, go_to, in_pane, redraw
 from cyplugin.server.panel.widgets import button, clicked, file_button, hint, top_bar
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.opening import open_current
@@ -20,7 +20,10 @@ _ABOUT = (
 
 
 def screen(bench: Bench) -> html.Main:
-    """Build the screen."""
+    """Build the screen. In Cytoscape's side pane, go straight on to the form."""
+    if in_pane():
+        go_to(bench.runs.draft())
+        return html.Main(id="home")
     begin = [button("Start with my data", "new", "main"), button("Try an example", "example")]
     welcome = [
         html.H1("See what your measurements say about a network"),
@@ -29,19 +32,27 @@ def screen(bench: Bench) -> html.Main:
         file_button("Or drop your files here: a table, and a network if you have one", look="drop"),
         hint("Your data stays on this computer."),
     ]
+    parts = [html.Section(welcome, id="welcome"), *_results(bench)]
+    return html.Main([top_bar(), html.Div(parts, className="centre")], id="home")
+
+
+def earlier_results(bench: Bench, current: Run) -> html.Details:
+    """Make a folded list of the runs other than the `current` one, for the side pane."""
+    return html.Details([html.Summary("Earlier results"), *_results(bench, current)], id="earlier")
+
+
+def _results(bench: Bench, but: Run | None = None) -> list[html.Section]:
     elsewhere = [
-        file_button("A result folder", data_folder=True),
+        *[file_button("A result folder", data_folder=True)] * (not in_pane()),  # it has no chooser
         file_button("A download (.zip)"),
         button("The result in Cytoscape", "from-cytoscape"),
     ]
-    rows = _rows(bench)
+    rows = _rows(bench, but)
     runs = [html.H2("Your runs"), html.Ul(rows, id="runs"), hint(f"Kept in {bench.runs.home}")]
-    parts = [
-        html.Section(welcome, id="welcome"),
+    return [
         html.Section([html.H2("Open a result"), html.Div(elsewhere, className="buttons")]),
         html.Section(runs, hidden=not rows),
     ]
-    return html.Main([top_bar(), html.Div(parts, className="centre")], id="home")
 
 
 def register(app: Dash, bench: Bench) -> None:
@@ -72,9 +83,9 @@ def register(app: Dash, bench: Bench) -> None:
         redraw()
 
 
-def _rows(bench: Bench) -> list[html.Li]:
+def _rows(bench: Bench, but: Run | None = None) -> list[html.Li]:
     rows = []
-    for run in bench.runs:
+    for run in filter(lambda run: run != but, bench.runs):
         with suppress(ValueError, TypeError, LookupError):  # a damaged run hides no other
             rows += _row(run, bench.status(run))
     return rows
@@ -82,9 +93,15 @@ def _rows(bench: Bench) -> list[html.Li]:
 
 def _row(run: Run, status: str) -> list[html.Li]:
     entry = describe(run)
-    when = [f"{run.created:%d %b %Y, %H:%M}", html.Mark(status) if status else None]
+    when = [f"{run.created:%d %b %Y, %H:%M:%S}", html.Mark(status) if status else None]
     link = dcc.Link(
-        [html.B(entry.inputs), html.Span(entry.question), html.Small(when)], href=address_of(run)
+        [
+            html.B(entry.inputs),
+            html.Span(entry.question),
+            html.Small(entry.options),
+            html.Small(when),
+        ],
+        href=address_of(run),
     )
     sure = button("Yes, delete it", {"delete": run.id}, "danger")
     return (

@@ -4,11 +4,11 @@ from dash import ALL, Dash, Input, State, ctx, dcc, html, set_props
 from dash.development.base_component import Component
 
 from cyplugin.base.options.networks import NETWORK
-from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.markers import markers, source_of
-from cyplugin.server.panel.addresses import ADDRESS, redraw, run_at
+from cyplugin.base.options.tables import COLUMNS
+from cyplugin.server.panel.addresses import ADDRESS, in_pane, redraw, run_at
 from cyplugin.server.panel.widgets import button, clicked, file_button, hint, named
 from cyplugin.server.runs.bench import Bench
+from cyplugin.server.runs.preflight import current_network
 from cyplugin.server.runs.setup import ROLES, Setup
 from cyplugin.server.runs.uploads import add_pasted
 
@@ -16,28 +16,41 @@ _UNUSED = "not used"
 
 
 def data(setup: Setup) -> list[Component]:
-    """Make the step that takes files and pasted genes."""
-    example = "TP53 2.1\nMDM2 1.4\nMYC -0.8"
-    box = dcc.Textarea(id="pasted", value="", placeholder=example, rows=5, spellCheck=False)
+    """Make the step that takes files, pasted genes, or columns of the network."""
+    box = dcc.Textarea(
+        id="pasted",
+        value="",
+        placeholder="TP53 2.1\nMDM2 1.4\nMYC -0.8",
+        rows=5,
+        spellCheck=False,
+        persistence=True,  # or each redraw of the form would erase what is typed
+        persistence_type="memory",
+    )
     paste = [
         html.Summary("Or paste genes"),
         named("One gene a line, alone or with its log2 fold change", box),
         button("Use these genes", "paste"),
     ]
+    invitation = "Choose a table…" if in_pane() else "Drop your files here, or click to choose them"
     return [
-        file_button("Drop your files here, or click to choose them", look="drop"),
+        file_button(invitation, look="drop"),
         hint(
             "Fold changes, counts or intensities, as CSV, TSV or Excel. A sample sheet and a "
             "network can come along."
         ),
-        html.Ul(files(setup), id="files"),
-        html.Details(paste, open=False),
+        html.Div(sources(setup), id="sources"),
+        html.Details(paste),
     ]
 
 
-def files(setup: Setup) -> list[html.Li]:
-    """List the files, each with the roles that it could have for the question."""
-    return [_file(setup, name) for name in setup.files]
+def sources(setup: Setup) -> list[Component]:
+    """List the files with their roles and, while there is no table, the network's columns."""
+    files = html.Ul([_file(setup, name) for name in setup.files], id="files")
+    if not setup.uses_node_columns:
+        return [files]
+    chosen = setup.choices.get(COLUMNS.name, [])
+    ticks = dcc.Checklist(chosen, chosen, id={"option": COLUMNS.name})
+    return [files, named("Or the network's columns", ticks, id="node-columns", hidden=not chosen)]
 
 
 def network(setup: Setup, public: list[Component]) -> list[Component]:
@@ -50,10 +63,15 @@ def network(setup: Setup, public: list[Component]) -> list[Component]:
     ]
     parts = [
         html.Summary(using if name else None, id="using"),
-        *public,
         html.Div(own, className="buttons"),
+        *public,
     ]
-    return [html.Details(parts, open=not name)]
+    clock = dcc.Interval(id="network-clock", interval=700, disabled=not setup.follows)
+    return [
+        html.Details(parts, open=not name),
+        clock,
+        dcc.Store("shown-network", data=setup.pulled),
+    ]
 
 
 def register(app: Dash, bench: Bench) -> None:
@@ -86,19 +104,26 @@ def register(app: Dash, bench: Bench) -> None:
     @app.callback(Input("pull", "n_clicks"), ADDRESS)
     def pull(_: object, address: str) -> None:
         clicked()
-        cytoscape = Cytoscape(bench.cytoscape)
-        suid = source_of(cytoscape, cytoscape.require_network())
+        current = current_network(bench.cytoscape)
         with run_at(bench.runs, address).editing() as setup:
-            setup.take_network(pulled=(suid, markers(cytoscape, suid)["name"]))
+            setup.take_network(pulled=current)
+            setup.follows = in_pane()
         set_props("problem", {"children": None})
         redraw()
+
+    @app.callback(Input("network-clock", "n_intervals"), State("shown-network", "data"), ADDRESS)
+    def follow(_: object, shown: list[object] | None, address: str) -> None:
+        run = run_at(bench.runs, address)
+        bench.follow_current_network(run)
+        if run.setup.follows and list(run.setup.pulled or ()) != (shown or []):
+            redraw()
 
 
 def _file(setup: Setup, name: str) -> html.Li:
     role, taken = setup.files[name], {option.name for option in setup.command.options}
     roles = {key: option.label for key, option in ROLES.items() if key in {*taken, role}}
-    is_idle = bool(role) and role not in taken
-    title = html.B([name, html.Small(" Not used for this question." * is_idle)])
+    note = "Not used for this question." if role else "Not used. If it is an input, say which."
+    title = html.B([name, html.Small(f" {note}" * (role not in taken))])
     choice = dcc.Dropdown(
         roles | {_UNUSED: _UNUSED},
         role or _UNUSED,

@@ -19,7 +19,7 @@ def screen(run: Run, job: Job) -> html.Main:
         html.P(job.message, id="stage", role="status"),
         button("Cancel", "cancel"),
         hint("You can close this page, or begin another analysis. The run goes on, and is saved."),
-        dcc.Interval(id="job-clock", interval=400),
+        dcc.Interval(id="job-clock", interval=200),
     ]
     return html.Main([top_bar(), html.Div(parts, className="centre")], id="waiting")
 

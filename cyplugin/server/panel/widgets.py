@@ -1,9 +1,10 @@
 """The small pieces that the screens are made of."""
 
+import uuid
 from collections.abc import Iterable
 from typing import Any
 
-from dash import ctx, dcc, html
+from dash import ctx, dcc, html, set_props
 from dash.development.base_component import Component
 from dash.exceptions import PreventUpdate
 
@@ -35,6 +36,13 @@ def clicked() -> Any:
     if len(ctx.triggered) != 1 or not ctx.triggered[0]["value"]:
         raise PreventUpdate
     return ctx.triggered_id
+
+
+def check_again() -> None:
+    """Have the form check its inputs anew, since a choice has changed."""
+    set_props("unchecked", {"data": uuid.uuid4().hex})
+    set_props("failure", {"data": None})
+    set_props("problem", {"children": None})
 
 
 def top_bar(*parts: Component) -> html.Header:

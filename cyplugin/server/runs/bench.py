@@ -1,20 +1,23 @@
-"""What one server is doing: the runs that are being computed, and their links to Cytoscape."""
+"""What one server is doing: its running analyses and downloads, and its links to Cytoscape."""
 
 import shutil
 import threading
 import uuid
 from collections import deque
+from collections.abc import Callable
 from functools import partial
 from typing import cast
 
-from cyplugin.base.errors import CyFluxError, InputError
+import cyplugin
+from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.delivery import Format
+from cyplugin.resources import pathways
+from cyplugin.resources.get import is_cached
 from cyplugin.result import Result
 from cyplugin.server.jobs import Job
-from cyplugin.server.runs.downloads import Downloads
 from cyplugin.server.runs.link import Link
-from cyplugin.server.runs.preflight import arguments, lacking, sample_sheet
+from cyplugin.server.runs.preflight import arguments, current_network, missing_input, sample_sheet
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run, Runs
 
@@ -35,10 +38,26 @@ class Bench:
         """Begin to compute."""
         with self._lock:
             with run.editing() as setup:
-                if advice := lacking(setup):
+                if advice := missing_input(setup):
                     raise InputError(advice)
                 setup.started = True
             self._jobs[run] = Job(partial(self._work, run, setup))
+
+    def follow_current_network(self, run: Run) -> None:
+        """Give an unstarted run Cytoscape's current network, if it is set to follow that."""
+        setup = run.setup
+        if not setup.follows or setup.started:
+            return
+        try:
+            current = current_network(self.cytoscape)
+        except CytoscapeError:  # the form's check reports a network that is gone
+            return
+        if list(current) == list(setup.pulled or ()):
+            return
+        with run.editing() as setup:
+            if setup.follows:  # still, after the wait for Cytoscape
+                setup.take_network(pulled=current)
+                setup.follows = True
 
     def job(self, run: Run) -> Job | None:
         """Return a run's job. One that the end of an earlier server cut short begins again."""
@@ -82,7 +101,7 @@ class Bench:
 
     def _work(self, run: Run, setup: Setup, progress: Progress) -> None:
         progress("Reading your files", 0)
-        given = arguments(run, setup, self.cytoscape) | sample_sheet(setup)
+        given = sample_sheet(setup) | arguments(run, setup, self.cytoscape)
         result: Result = setup.command.load()(**given, progress=progress)
         progress("Drawing and saving", 0)
         saved = result.save(
@@ -99,3 +118,39 @@ class Bench:
         if setup.pulled:
             progress("Sending to Cytoscape", 0)
             self.link(run).push(result)
+
+
+class Downloads:
+    """The downloads of one server, by the name of the resource."""
+
+    def __init__(self) -> None:
+        self._jobs: dict[str, Job] = {}
+
+    def start(self, name: str, then: Callable[[], None]) -> None:
+        """Fetch a resource unless it is at hand, and `then` do what it was wanted for."""
+
+        def work(progress: Progress) -> None:
+            cyplugin.get(name, progress=progress)
+            if name == pathways.NAME:
+                pathways.wikipathways(progress)  # which are indexed once
+            progress("Done", 1)
+            then()
+
+        self.cancel(name)
+        if is_cached(name):
+            then()
+        else:
+            self._jobs[name] = Job(work)
+
+    def get(self, name: str) -> Job | None:
+        """Return a resource's last download."""
+        return self._jobs.get(name)
+
+    def running(self) -> dict[str, Job]:
+        """Return those that have not ended."""
+        return {name: job for name, job in list(self._jobs.items()) if job.state == "processing"}
+
+    def cancel(self, name: str) -> None:
+        """Stop a download. Nothing is left of it."""
+        if job := self._jobs.pop(name, None):
+            job.cancel()

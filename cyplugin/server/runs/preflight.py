@@ -1,7 +1,6 @@
 """Turn a run's setup into the analysis's arguments, and check them before the run starts."""
 
 import inspect
-from collections import Counter
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,20 +13,23 @@ from cyplugin.analyses.flux import FLUX
 from cyplugin.analyses.pathways import COLLECTION
 from cyplugin.analyses.preview.run import Preview
 from cyplugin.analyses.reduce import REDUCE
+from cyplugin.base import limits
 from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError
 from cyplugin.base.options import delivery, networks, tables
 from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import BLOCK, CONTROL, GROUP, SAMPLES, SELECTED
 from cyplugin.base.wording import Line, listing, say
+from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.desktop import with_current_selection
+from cyplugin.bridge.markers import markers, source_of
 from cyplugin.inputs.files import read_file
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.model.network import Network
 from cyplugin.model.network.interactions import READINGS
 from cyplugin.resources import pathways
+from cyplugin.resources.get import is_cached
 from cyplugin.resources.networks import by_name
 from cyplugin.resources.pathways import own_pathways, wikipathways
-from cyplugin.server.runs.downloads import is_at_hand
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
 from engine.base import silent
@@ -67,28 +69,54 @@ def arguments(run: Run, setup: Setup, cytoscape: str | None) -> dict[str, Any]:
     return given
 
 
-def lacking(setup: Setup) -> str | None:
+def missing_input(setup: Setup) -> str | None:
     """Say what to choose before there is anything to match the data to."""
     if NETWORK in setup.command.options:
         return None if setup.network_name else "Choose a network."
-    is_there = setup.files_of(COLLECTION) or is_at_hand(pathways.NAME)
+    is_there = setup.files_of(COLLECTION) or is_cached(pathways.NAME)
     return None if is_there else "Click WikiPathways to download it, or add pathways of your own."
 
 
 def sample_sheet(setup: Setup) -> dict[str, Any]:
-    """Return the groups that were assigned by mouse, if any, as a sample sheet's keywords."""
+    """Return the design that was assigned by mouse, if any, as a sample sheet's keywords.
+
+    They are defaults: a control or a column that the user chose among the options comes first.
+    """
     groups = [(name.strip(), samples) for name, samples in setup.groups if samples]
     if not groups or SAMPLES not in setup.command.options:
         return {}
-    if len(groups) < 2 or not setup.groups[0][1]:
+    if len(groups) < 2 or not (setup.groups[0][1] or CONTROL.name in setup.choices):
         raise InputError("Choose samples for the control, and for at least one other group.")
     if len({name.casefold() for name, _ in groups} - {""}) < len(groups):
         raise InputError("Give each group a name of its own.")
     rows = [(sample, name) for name, samples in groups for sample in samples]
-    if twice := [sample for sample, count in Counter(s for s, _ in rows).items() if count > 1]:
-        raise InputError(f"A sample can be in one group only. These are in two: {listing(twice)}.")
     sheet = pd.DataFrame(rows, columns=["sample", "group"])
-    return {SAMPLES.name: sheet, GROUP.name: "group", CONTROL.name: groups[0][0], BLOCK.name: None}
+    for column, assigned in {"pair": setup.pairs, "batch": setup.batches}.items():
+        without = [sample for sample, _ in rows if sample not in assigned]
+        if not without:
+            sheet[column] = sheet["sample"].map(assigned)
+        elif len(without) < len(rows):
+            raise InputError(f"Give every sample a {column}, or none. Missing: {listing(without)}.")
+    block = setup.choices.get(BLOCK.name) or _blocking_column(sheet)
+    return {SAMPLES.name: sheet, GROUP.name: "group", CONTROL.name: groups[0][0], BLOCK.name: block}
+
+
+def _blocking_column(sheet: pd.DataFrame) -> str | None:
+    """Choose the model's one blocking factor. Pairs within batches account for the batches too."""
+    columns = [column for column in ("pair", "batch") if column in sheet]
+    if len(columns) == 2 and sheet.groupby("pair")["batch"].nunique().max() > 1:
+        raise InputError(
+            "Some pairs are split between batches, and CyFlux can allow for only one of the two. ",
+            say("Choose it with {}.", BLOCK),
+        )
+    return next(iter(columns), None)
+
+
+def current_network(cytoscape: str | None) -> tuple[int, str]:
+    """Return the SUID and name of Cytoscape's current network or, for a result, of its source."""
+    client = Cytoscape(cytoscape)
+    suid = source_of(client, client.require_network())
+    return suid, " ".join(str(markers(client, suid)["name"] or "unnamed").split())
 
 
 def _pull(cytoscape: str | None, suid: int, name: str) -> Network:
@@ -112,24 +140,43 @@ class Check:
 
 def check(run: Run, cytoscape: str | None) -> Check:
     """Read a run's inputs as its analysis would."""
-    setup, problem = run.setup, None
-    if advice := lacking(setup):
+    setup = run.setup
+    problem: str | None = None
+    setup.command.load()  # import it while the user is still choosing
+    if advice := missing_input(setup):
         return Check(problem=advice)
     try:
         groups = sample_sheet(setup)
     except CyFluxError as error:  # the samples are still needed, to mend the groups with
         groups, problem = {}, error.message
     try:
-        given = arguments(run, setup, cytoscape) | groups
+        given = groups | arguments(run, setup, cytoscape)
         given[networks.NETWORK.name] = _network(setup, given)
         taken = inspect.signature(cyplugin.preview).parameters
         found = cyplugin.preview(**{name: given[name] for name in given.keys() & taken})
     except CyFluxError as error:
         return Check(problem=error.message)
-    lines = found.summary.lines()
+    lines = found.lines()
     if networks.NETWORK not in setup.command.options:  # whose genes only stood for a network
         lines = found.summary.values.lines() if found.summary.values else []
-    return Check(lines, problem or found.problem, _offers(found), _advice(setup, found))
+    advice, values = _advice(setup, found), found.summary.values
+    is_too_large = values and values.nodes_with_a_value > limits.MAX_MEASURED
+    problem = (
+        problem or found.problem or (advice if is_too_large else _missing_values(setup, found))
+    )
+    offers = _offers(found)
+    if setup.pairs and setup.batches:  # also while the sheet cannot be used without that choice
+        offers["groups"] = ["group", "pair", "batch"]
+    return Check(lines, problem, offers, advice)
+
+
+def _missing_values(setup: Setup, found: Preview) -> str | None:
+    """Ask for data, if the analysis has neither values nor a list of nodes to work from."""
+    if tables.VALUES not in setup.command.options or found.summary.values or found.measured:
+        return None
+    if setup.uses_node_columns and found.columns:
+        return "Tick the columns that hold your values, or add a table."
+    return "Add a table of your measurements."
 
 
 def _network(setup: Setup, given: dict[str, Any]) -> NetworkLike:

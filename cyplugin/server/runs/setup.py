@@ -5,15 +5,19 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from cyplugin.analyses import ANALYSES
+from cyplugin.analyses.compare import CONTRAST
+from cyplugin.analyses.explain import ACTIVATED, INHIBITED
 from cyplugin.base.options import Command, Option
+from cyplugin.base.options.delivery import SHOW
 from cyplugin.base.options.networks import NETWORK, OF_EDGES, WEIGHT
-from cyplugin.base.options.tables import COLUMNS, OF_GROUPS, SAMPLES, VALUES
+from cyplugin.base.options.tables import COLUMNS, OF_GROUPS, OF_ROWS, SAMPLES, VALUES
 from cyplugin.resources import catalogue
 
 ROLES = {o.name: o for command in ANALYSES.values() for o in command.options if o.is_file}
 """What a file can be used as."""
 
 _OF_THE_NETWORK = (*OF_EDGES, WEIGHT)
+_OF_THE_SAMPLES = (COLUMNS, *OF_GROUPS, SHOW, CONTRAST)
 
 
 @dataclass
@@ -28,10 +32,16 @@ class Setup:
     """The networks that were chosen by name."""
     pulled: tuple[int, str] | None = None
     """The SUID and name of the network that was chosen in Cytoscape."""
+    follows: bool = False
+    """Whether `pulled` changes with Cytoscape's current network, until the run starts."""
     choices: dict[str, Any] = field(default_factory=dict)
     """The options that are not at their defaults."""
     groups: list[tuple[str, list[str]]] = field(default_factory=list)
     """The groups that were assigned by mouse, with their samples. The first is the control."""
+    pairs: dict[str, str] = field(default_factory=dict)
+    """The pair (patient, animal) of each sample, as assigned by mouse."""
+    batches: dict[str, str] = field(default_factory=dict)
+    """The batch of each sample, as assigned by mouse."""
     search: str = ""
     """The words that pathways were last looked up by."""
     started: bool = False
@@ -47,12 +57,21 @@ class Setup:
         titles = [catalogue.named(name).title for name in self.named]
         return self.pulled[1] if self.pulled else " + ".join(titles or self.files_of(NETWORK))
 
+    @property
+    def uses_node_columns(self) -> bool:
+        """True if the values can only be columns of the network, since no table was given."""
+        return all(o in self.command.options for o in (NETWORK, COLUMNS)) and not self.files_of(
+            VALUES
+        )
+
     def files_of(self, option: Option[Any]) -> list[str]:
         """List the files that have a role."""
         return [name for name, role in self.files.items() if role == option.name]
 
     def assign(self, name: str, role: str | None) -> None:
         """Give a file a role, in place of the file that had it. None removes the file."""
+        if role and self.files.get(name) == role:  # a corrected copy keeps the choices made for it
+            return
         self._vacate(self.files.get(name))
         if role and not ROLES[role].is_repeatable:
             self._vacate(role)
@@ -71,17 +90,19 @@ class Setup:
         self.named, self.pulled = list(named), pulled
 
     def _vacate(self, role: str | None) -> None:
-        """Forget what was said of the input that had a role."""
+        """Forget the choices that were about the input with this role."""
+        has_table = bool(self.files_of(VALUES))
         if role == NETWORK.name:
-            self.named, self.pulled = [], None
+            self.named, self.pulled, self.follows = [], None, False
             self._forget(_OF_THE_NETWORK)
-        if role == VALUES.name or (role == NETWORK.name and not self.files_of(VALUES)):
-            kept = {option.name for option in _OF_THE_NETWORK}
-            self.choices = {name: value for name, value in self.choices.items() if name in kept}
-            self.groups = []
-        if role == SAMPLES.name:
-            self._forget((COLUMNS, *OF_GROUPS))
-            self.groups = []
+        if role == VALUES.name and has_table:
+            self._forget((INHIBITED, ACTIVATED))
+        replaces_values = role == VALUES.name or (role == NETWORK.name and not has_table)
+        if replaces_values:
+            self._forget(OF_ROWS)
+        if replaces_values or role == SAMPLES.name:
+            self._forget(_OF_THE_SAMPLES)
+            self.groups, self.pairs, self.batches = [], {}, {}
 
     def _forget(self, options: Iterable[Option[Any]]) -> None:
         for option in options:

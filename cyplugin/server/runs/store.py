@@ -15,7 +15,7 @@ import shutil
 import threading
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from datetime import datetime
 from pathlib import Path, PureWindowsPath
@@ -26,6 +26,8 @@ import platformdirs
 from cyplugin.analyses import ANALYSES
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import NETWORK
+from cyplugin.base.options.tables import COLUMNS
+from cyplugin.base.wording import listing
 from cyplugin.outputs.folder.reading import damage_errors, read_record
 from cyplugin.server.runs.setup import Setup
 
@@ -70,6 +72,14 @@ class Run:
         """A short name that tells this run from others: analysis, data, network and time."""
         entry = describe(self)
         return ", ".join(filter(None, [entry.analysis, entry.inputs, f"{self.created:{_SHOWN}}"]))
+
+    @property
+    def file_stem(self) -> str:
+        """The start of a download's file name, such as `flux_table_20260131-140502`."""
+        entry = describe(self)
+        inputs = re.sub(r"\.\w{2,7}\b", "", entry.inputs)[:60]
+        words = re.findall(r"[A-Za-z0-9-]+", f"{entry.analysis} {inputs}")
+        return "_".join([*words, f"{self.created:{_TIME}}"])
 
     @contextmanager
     def editing(self, *, even_if_started: bool = False) -> Iterator[Setup]:
@@ -130,6 +140,16 @@ class Runs:
         """Name a run."""
         return self[f"{datetime.now():{_TIME}}-{uuid.uuid4().hex[:12]}"]
 
+    def draft(self) -> Run:
+        """Return the side pane's unstarted run, whose network is Cytoscape's current one."""
+        newest = next(iter(self), None)
+        with suppress(ValueError, TypeError):  # a damaged run must not block the pane
+            if newest and newest.setup.follows and not newest.setup.started:
+                return newest
+        with (run := self.new()).editing() as setup:
+            setup.follows = True
+        return run
+
     def like(self, earlier: Run) -> Run:
         """Begin a run with the files and choices of another."""
         run = self.new()
@@ -154,6 +174,8 @@ class Entry(NamedTuple):
     analysis: str
     question: str
     inputs: str
+    options: str = ""
+    """The options that are not at their defaults."""
 
 
 def describe(run: Run) -> Entry:
@@ -163,7 +185,13 @@ def describe(run: Run) -> Entry:
         taken = (option for option in setup.command.options if option is not NETWORK)
         data = [name for option in taken for name in setup.files_of(option)]
         network = setup.network_name if NETWORK in setup.command.options else ""
-        return Entry(setup.question, setup.command.question, _inputs(data, network))
+        chosen = {
+            o.label: setup.choices[o.name] for o in setup.command.options if o.name in setup.choices
+        }
+        if setup.uses_node_columns:
+            data += chosen.pop(COLUMNS.label, [])
+        options = "; ".join(f"{label}: {_as_text(value)}" for label, value in chosen.items())
+        return Entry(setup.question, setup.command.question, _inputs(data, network), options)
     with damage_errors(run.result):
         record = read_record(run.result)
         names = {role: given["name"] for role, given in record["inputs"].items()}
@@ -171,6 +199,12 @@ def describe(run: Run) -> Entry:
         question = command.question if command else "Opened from Cytoscape"
         shown = " (one view)" * ("shown" in record)
         return Entry(record["command"] or "", question, _inputs(names.values(), network) + shown)
+
+
+def _as_text(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return listing(value, 3) if isinstance(value, list | dict) else str(value)
 
 
 def _inputs(data: Iterable[str], network: str) -> str:

@@ -14,34 +14,45 @@ from cyplugin.analyses.reduce import REDUCE
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.methods import GENE_SETS
 from cyplugin.base.options.networks import NETWORK
-from cyplugin.base.options.tables import ID_MAP, MEASURED, SAMPLES, VALUES
+from cyplugin.base.options.tables import COLUMNS, ID_MAP, MEASURED, SAMPLES, VALUES
 from cyplugin.inputs.assays.sample_sheets import read_sheet
 from cyplugin.inputs.files import File, read_file, unpack
 from cyplugin.inputs.networks.reading import JSON_SUFFIXES, XML_SUFFIXES, read_as_drawn
 from cyplugin.inputs.tables import workbook
-from cyplugin.inputs.tables.readers import read_id_map, read_values
+from cyplugin.inputs.tables.readers import first_grid, read_id_map, read_values
 from cyplugin.model import vocabulary
 from cyplugin.server.runs.store import Run, plain_name
 
 _PASTED = "pasted genes.txt"
 
 _HEAD = 200
+_PROSE = re.compile(r"\b[a-z]+ [a-z]+\b")
+_NUMBER = re.compile(r"[-+\u2212]?\d*\.?\d+(e[-+]?\d+)?", re.IGNORECASE)
 _NETWORKS = ".sif", ".cys", ".gml", ".owl", ".sbml", ".kgml", *JSON_SUFFIXES, *XML_SUFFIXES
 _BY_SUFFIX = {".gmt": GENE_SETS, ".zip": COLLECTION} | dict.fromkeys(_NETWORKS, NETWORK)
 
 
 def add_files(run: Run, dropped: Mapping[str, bytes], role: str | None = None) -> None:
-    """Copy files into a run. One that cannot be unpacked stops them all."""
+    """Copy files into a run. One that cannot be unpacked stops them all.
+
+    `dropped` has each file's contents by its name. Without a `role`, a file keeps the one that it
+    had under that name, or else gets the one that its contents suggest.
+    """
     packed = {plain_name(name): content for name, content in dropped.items()}
     files = [unpack(name, content) for name, content in packed.items()]
-    earlier = [read_file(run.inputs / name) for name in run.setup.files_of(VALUES)]
-    roles = {file.name: role or role_of(file, [*earlier, *files]) for file in files}
+    before = run.setup
+    earlier = [read_file(run.inputs / name) for name in before.files_of(VALUES)]
+    roles = {
+        file.name: role or before.files.get(file.name) or role_of(file, [*earlier, *files])
+        for file in files
+    }
     with run.editing() as setup:
         (run.make() / run.inputs.name).mkdir(exist_ok=True)
         for name, content in packed.items():
             (run.inputs / name).write_bytes(content)
             setup.assign(name, roles[name])
-        if setup.files_of(MEASURED) and not setup.files_of(VALUES):
+        has_values = setup.files_of(VALUES) or COLUMNS.name in setup.choices
+        if MEASURED.name in roles.values() and not has_values:
             setup.question = REDUCE.name  # which alone can work from names
 
 
@@ -50,14 +61,18 @@ def add_pasted(run: Run, text: str) -> None:
     lines = [re.findall(r"[^\s,;]+", line) for line in text.strip().splitlines()]
     if not any(lines):
         raise InputError("Paste some gene names first.")
-    if (
-        len(lines) > 1
-        and len(lines[-1]) > 1
-        and _holds(lambda: read_values(unpack(_PASTED, text.encode())))
-    ):
-        add_files(run, {_PASTED: text.encode()}, VALUES.name)
-    else:
+    lines = list(filter(None, lines))
+    has_values = any(_NUMBER.fullmatch(word) for line in lines for word in line[1:])
+    is_grid = len(lines) > 1 and len(set(map(len, lines))) == 1
+    are_entrez_ids = all(map(str.isdecimal, chain(*lines))) and not is_grid
+    if not has_values or are_entrez_ids:
         add_files(run, {_PASTED: "\n".join(chain(*lines)).encode()}, MEASURED.name)
+        return
+    spaced = [line.split() for line in text.splitlines() if line.strip()]
+    if max(map(len, spaced)) == 2 and not re.search(r"[,;]\s", text):
+        # Mark each missing value, or its line could pass for a title.
+        text = "".join(f"{gene}\t{value[0] if value else 'NA'}\n" for gene, *value in spaced)
+    add_files(run, {_PASTED: text.encode()}, VALUES.name)
 
 
 def add_example(run: Run) -> None:
@@ -68,7 +83,7 @@ def add_example(run: Run) -> None:
 
 
 def role_of(file: File, others: list[File]) -> str:
-    """Tell what a file is for. The page shows the answer, and the user can change it."""
+    """Guess the option that a file is for, or return "" if it looks like no input at all."""
     if file.suffix in _BY_SUFFIX:
         return _BY_SUFFIX[file.suffix].name
     if _holds(lambda: _is_edge_table(file)):
@@ -77,7 +92,9 @@ def role_of(file: File, others: list[File]) -> str:
         return SAMPLES.name
     if _holds(lambda: read_values(file)):
         return VALUES.name
-    is_map = _holds(lambda: len(read_id_map(file).cells) > 1)
+    if not _holds(lambda: _has_names(file)):
+        return ""
+    is_map = _holds(lambda: (read_id_map(file).cells != "").sum(axis=1).gt(1).sum() > 1)
     return ID_MAP.name if is_map else MEASURED.name
 
 
@@ -86,6 +103,18 @@ def _holds(test: Callable[[], object]) -> bool:
         return bool(test())
     except InputError:
         return False
+
+
+def _has_names(file: File) -> bool:
+    """Return True if a column holds names, as a gene list does and a letter does not."""
+    grid = first_grid(file, separators="\t;,").head(_HEAD)
+    grid = grid[~grid.iloc[:, 0].str.startswith("#")]
+    body = grid.iloc[1:] if len(grid) > 1 else grid  # below a possible heading
+    columns = ([cell for cell in body[column] if cell] for column in body)
+    return any(
+        2 * len(cells) > len(body) and sum(map(bool, map(_PROSE.search, cells))) <= len(cells) / 10
+        for cells in columns
+    )
 
 
 def _is_edge_table(file: File) -> bool:

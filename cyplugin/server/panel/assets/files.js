@@ -47,7 +47,7 @@
     const isFolder = "folder" in wanted;
     const input = Object.assign(document.createElement("input"), { type: "file", multiple: true });
     input.webkitdirectory = isFolder;
-    const isInside = (file) => file.webkitRelativePath.split("/").length <= 2;
+    const isInside = (file) => (file.webkitRelativePath ?? "").split("/").length <= 2;
     input.onchange = () =>
       send([...input.files].filter(isInside), isFolder ? "result" : wanted.pick);
     input.click();
@@ -64,7 +64,7 @@
     event.preventDefault();
     page().classList.remove("dragging");
     const role = event.target.closest("[data-pick]")?.dataset.pick ?? "";
-    const folder = event.dataTransfer.items[0]?.webkitGetAsEntry();
+    const folder = event.dataTransfer.items?.[0]?.webkitGetAsEntry?.();
     send(folder?.isDirectory ? await filesOf(folder) : [...event.dataTransfer.files], role);
   });
 })();

@@ -2,6 +2,7 @@
 
 (function () {
   let screen = null;
+  let pasteBox = null; // a redrawn one that has text is unfolded again
 
   new MutationObserver(() => {
     for (const control of document.querySelectorAll(
@@ -15,6 +16,9 @@
       if (value) control.setAttribute("aria-describedby", value.id);
       control.removeAttribute("aria-labelledby");
     }
+    const pasted = document.getElementById("pasted");
+    if (pasted?.value && pasted !== pasteBox) pasted.closest("details").open = true;
+    pasteBox = pasted;
     const main = document.querySelector("main");
     if (!main || main.id === screen) return;
     if (screen) Object.assign(main, { tabIndex: -1 }).focus();

@@ -5,9 +5,10 @@ from dash.development.base_component import Component
 
 from cyplugin.analyses.pathways import COLLECTION
 from cyplugin.base.options import GET_GENES
-from cyplugin.resources import pathways
-from cyplugin.resources.catalogue import GROUPS, RESOURCES, named
-from cyplugin.resources.get import resources_of
+from cyplugin.resources import catalogue, pathways
+from cyplugin.resources.catalogue import GROUPS, RESOURCES, find
+from cyplugin.resources.get import is_cached, licences_of
+from cyplugin.resources.pathways import SEARCH_LIST, search
 from cyplugin.server.panel.addresses import ADDRESS, redraw, run_at
 from cyplugin.server.panel.widgets import (
     button,
@@ -16,11 +17,13 @@ from cyplugin.server.panel.widgets import (
     hint,
     in_the_panels_words,
     marks,
+    named,
 )
-from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.downloads import Downloads, is_at_hand
+from cyplugin.server.runs.bench import Bench, Downloads
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
+
+_MOST_HITS = 8
 
 
 def networks(setup: Setup, downloads: Downloads) -> list[Component]:
@@ -39,7 +42,7 @@ def networks(setup: Setup, downloads: Downloads) -> list[Component]:
 def all_pathways(setup: Setup, downloads: Downloads) -> list[Component]:
     """Offer the collection that is ranked, unless the user has brought another."""
     whole, own = RESOURCES[pathways.NAME], setup.files_of(COLLECTION)
-    chosen = is_at_hand(whole.name) and not own
+    chosen = is_cached(whole.name) and not own
     return [
         card(downloads, whole.name, whole.title, "All curated human pathways", chosen=chosen),
         html.Div(
@@ -49,21 +52,24 @@ def all_pathways(setup: Setup, downloads: Downloads) -> list[Component]:
     ]
 
 
-def gene_names(downloads: Downloads) -> list[Component]:
-    """Offer the table that lets different identifiers meet, until the user has it."""
+def gene_names(downloads: Downloads) -> html.Div:
+    """Offer the gene table, which translates identifiers, until the user has it."""
     about = "To match Ensembl, Entrez and UniProt IDs, old symbols, and mouse genes"
     offer = card(downloads, GET_GENES.name, GET_GENES.label, about, chosen=False)
-    return [] if is_at_hand(GET_GENES.name) else [offer]
+    fetched = "chosen" * bool(downloads.get(GET_GENES.name))  # with its bar, or its failure
+    return html.Div(
+        offer, id="gene-names", className=f"field {fetched}", hidden=is_cached(GET_GENES.name)
+    )
 
 
 def card(downloads: Downloads, name: str, title: str, about: str, *, chosen: bool) -> html.Div:
     """Show a resource with its licence, and with its download if there is one."""
-    job, licences = downloads.get(name), dict.fromkeys(part.licence for part in resources_of(name))
-    where = "On this computer" if is_at_hand(name) else "Click to download"
+    job = downloads.get(name)
+    where = "On this computer" if is_cached(name) else "Click to download"
     words = [
         html.B(title),
         html.Span(about),
-        html.Small(f"{where}. Licence: {'; '.join(licences)}"),
+        html.Small(f"{where}. Licence: {licences_of(name)}"),
     ]
     parts: list[Component] = [
         button(words, {"resource": name}, "card", aria_pressed=str(chosen).lower())
@@ -91,7 +97,7 @@ def clock(downloads: Downloads) -> list[Component]:
 
 
 def register(app: Dash, bench: Bench) -> None:
-    """Connect the cards."""
+    """Connect the cards and the search box. The search runs here, in a list fetched whole."""
 
     @app.callback(Input({"resource": ALL}, "n_clicks"), ADDRESS)
     def choose(_: object, address: str) -> None:
@@ -108,6 +114,17 @@ def register(app: Dash, bench: Bench) -> None:
         bench.downloads.cancel(clicked()["stop"])
         redraw()
 
+    @app.callback(
+        Input("search", "n_clicks"), Input("words", "n_submit"), State("words", "value"), ADDRESS
+    )
+    def look_up(_: object, __: object, words: str | None, address: str) -> None:
+        clicked()
+        with run_at(bench.runs, address).editing() as setup:
+            setup.search = (words or "").strip()
+        if setup.search and not find(setup.search):
+            bench.downloads.start(SEARCH_LIST, lambda: None)
+        redraw()
+
     @app.callback(Input("fetch-clock", "n_intervals"), State("fetching", "data"))
     def watch(_: object, shown: list[str]) -> None:
         running = bench.downloads.running()
@@ -119,8 +136,41 @@ def register(app: Dash, bench: Bench) -> None:
 
 def _use(run: Run, name: str) -> None:
     """Join a public network to the others. A single pathway keeps its drawing only by itself."""
-    if name in GROUPS or named(name).kind != "network":
+    if name in GROUPS or catalogue.named(name).kind != "network":
         return
     with run.editing() as setup:
         others = [one for one in setup.named if one in RESOURCES and name in RESOURCES]
         setup.take_network(named=dict.fromkeys([*others, name]))
+
+
+def pathway_search(setup: Setup, downloads: Downloads) -> list[Component]:
+    """Make the search box, and a card for each hit."""
+    box = dcc.Input(
+        setup.search,
+        id="words",
+        persistence=True,
+        persistence_type="memory",
+        placeholder="such as DNA damage, or TP53",
+    )
+    row = [named("Or one pathway, by its name, a gene or its ID", box), button("Search", "search")]
+    return [html.Div(row, className="search"), *_hits(setup, downloads)]
+
+
+def _hits(setup: Setup, downloads: Downloads) -> list[Component]:
+    if (one := find(setup.search)) and one.kind == "network" and one.name not in RESOURCES:
+        hits = [(one.name, one.title)]
+    elif is_cached(SEARCH_LIST):
+        hits = search(setup.search) if setup.search else []
+    elif downloads.get(SEARCH_LIST):
+        listed = RESOURCES[SEARCH_LIST]
+        return [card(downloads, SEARCH_LIST, listed.title, listed.about, chosen=False)]
+    else:
+        return [hint("The first search downloads WikiPathways' list (CC0). Your words stay here.")]
+    cards = [
+        card(downloads, k, title, k, chosen=k in setup.named) for k, title in hits[:_MOST_HITS]
+    ]
+    more = f"The best {_MOST_HITS} of {len(hits):,}. Add a word to narrow them." * (
+        len(hits) > _MOST_HITS
+    )
+    none = "No pathway has all these words." * bool(setup.search and not hits)
+    return [html.Div(cards, className="cards"), hint(none or more)]

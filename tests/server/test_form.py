@@ -1,0 +1,45 @@
+"""The set-up form in real Chromium, also as Cytoscape's side pane shows it."""
+
+import pandas as pd
+from playwright.sync_api import expect
+
+from cyplugin.base import limits
+from tests.samples import PATHWAY, VALUES
+from tests.server.actions import eventually, set_up
+
+
+def open_chain(desktop, name, column):
+    nodes = [{"name": "ABCD"[k], "degree": 2, column: k - 1.5} for k in range(4)]
+    return desktop.open(nodes, [(k, k + 1, {"interaction": "activates"}) for k in range(3)], name)
+
+
+def test_the_pane_follows_the_current_network_and_runs_on_its_columns(page, server, desktop):
+    open_chain(desktop, "first", "heat")
+    page.context.new_cdp_session(page).send(
+        "Network.setUserAgentOverride", {"userAgent": "CyBrowser"}
+    )
+    page.goto(server.first_page)
+    expect(page.locator("#node-columns label")).to_have_text(["heat", "degree"])
+    open_chain(desktop, "second", "cold")
+    expect(page.locator("#using")).to_contain_text("second")
+    page.get_by_text("Where does my response lie").click()
+    expect(page.get_by_label("Restart", exact=True)).to_be_attached()
+    page.locator("#node-columns").get_by_text("cold").click()
+    page.click("#run")
+    (run,) = server.bench.runs
+    eventually(lambda: (job := server.bench.job(run)) and job.state != "processing")
+    assert pd.read_table(run.result / "nodes.tsv")["value_cold"].tolist() == [-1.5, -0.5, 0.5, 1.5]
+
+    server.bench.follow_current_network(after := server.bench.runs.draft())
+    assert after.setup.pulled == run.setup.pulled  # the source, though its result is in front
+
+
+def test_run_anyway_shows_why_it_failed(page, server, monkeypatch):
+    monkeypatch.setattr("cyplugin.server.runs.preflight._MOST_TO_REDUCE", 2)
+    monkeypatch.setattr(limits, "MAX_LINKED_PAIRS", 3)
+    set_up(server.bench, "reduce", PATHWAY, VALUES)
+    page.goto(server.first_page)
+    page.get_by_role("link", name=VALUES.name).click()
+    page.get_by_role("button", name="Run anyway").click()
+    expect(page.locator("#found")).to_contain_text("Matched")
+    expect(page.locator("#asking")).to_contain_text("past the limit of 3")
