@@ -7,7 +7,7 @@ from typing import Unpack
 
 import pandas as pd
 
-from cyplugin.analyses.common.matching import matched_values, matcher_for
+from cyplugin.analyses.common.matching import matched_experiment, matcher_for
 from cyplugin.analyses.reduce.measured import Measured, find_measured
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.networks import NETWORK, OF_EDGES
@@ -23,6 +23,7 @@ from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike, read_values
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.summary import Summary
+from cyplugin.model.values import collapse
 
 
 @dataclass(frozen=True, repr=False)
@@ -86,7 +87,8 @@ def preview(
             sheets = [found.sheet for found in tables if found.sheet]
             chosen = (found for found in tables if found.sheet == reading.get("sheet"))
             offers = offers_of(next(chosen, tables[0]), matcher, reading)
-        data = matched_values(matcher, values, reading)
+        experiment = matched_experiment(matcher, values, reading)
+        data = collapse(experiment) if experiment else None
         facts = data.facts if data else None
         if measured is not None or selected:
             nodes = _describe(find_measured(matcher, data, measured, selected))
