@@ -175,6 +175,8 @@ class Assay:
     """The standard error of each change, if any condition has them."""
     fdr: Floats | None
     """Adjusted p-values, if any condition has them."""
+    raw_p: Floats | None
+    """The table's unadjusted p-values, in the conditions that have no adjusted ones."""
     replicates: Replicates | None
     kind_assumed: bool
     """Whether nothing but a guess says if its features are RNA or protein."""
@@ -190,22 +192,41 @@ class Assay:
     @cached_property
     def tested(self) -> Bools:
         """Which conditions have adjusted p-values."""
-        if self.fdr is None:
-            return np.zeros(len(self.conditions), dtype=bool)
-        return np.asarray(~np.isnan(self.fdr).all(axis=1))
+        return self._conditions_with(self.fdr)
+
+    @cached_property
+    def has_raw_p(self) -> Bools:
+        """Which conditions have only unadjusted p-values."""
+        return self._conditions_with(self.raw_p)
+
+    @cached_property
+    def p(self) -> Floats | None:
+        """The p-values that decide what changed: adjusted ones, or else raw ones."""
+        if self.fdr is None or self.raw_p is None:
+            return self.raw_p if self.fdr is None else self.fdr
+        return np.where(self.tested[:, None], self.fdr, self.raw_p)
 
     @cached_property
     def changed(self) -> Bools:
         """Which features changed in each condition."""
-        return self.count_as_changed(self.change, self.fdr)
+        return self.count_as_changed(self.change, self.p)
 
-    def count_as_changed(self, change: Floats, fdr: Floats | None) -> Bools:
-        """Apply the user's thresholds to log2 ratios and their FDRs, a row for each condition."""
+    def count_as_changed(self, change: Floats, p: Floats | None) -> Bools:
+        """Apply the user's thresholds to log2 ratios and their `p`, a row for each condition.
+
+        A raw p-value lets noise through, so the ratio must then be as large as with no p-value.
+        """
         least = np.array([self.facts.least_change(bool(tested)) for tested in self.tested])
         changed = (np.abs(change) >= least[:, None]) & (change != 0)
-        if fdr is not None:
-            changed[self.tested] &= fdr[self.tested] <= self.facts.changed_fdr
+        if p is not None:
+            has_p = self.tested | self.has_raw_p
+            changed[has_p] &= p[has_p] <= self.facts.changed_fdr
         return np.asarray(changed)
+
+    def _conditions_with(self, table: Floats | None) -> Bools:
+        if table is None:
+            return np.zeros(len(self.conditions), dtype=bool)
+        return np.asarray(~np.isnan(table).all(axis=1))
 
 
 @dataclass(frozen=True)

@@ -67,8 +67,8 @@ class Values(NodeValues):
     matched: MatchedAssay
     used: Bools
     """Which links of `matched` gave their node its value."""
-    fdr: Floats | None
-    """The least adjusted p-value of the features that gave a node its value."""
+    p: Floats | None
+    """The least `Assay.p` of the features that gave a node its value."""
     labels: "pd.Index[str]"
     """What to call each node in a picture, with any site that was chosen for it."""
     measured_by: np.ndarray | None
@@ -121,11 +121,11 @@ class Values(NodeValues):
         features = matched.features.take(rows)
         keys = [matched.node[links], features.positions(), features.labels]
         means = pd.DataFrame(assay.change[:, rows].T).groupby(keys).mean()
-        fdr = assay.fdr
-        if fdr is not None:
-            fdr = pd.DataFrame(fdr[:, rows].T).groupby(keys).min().to_numpy().T
+        p = assay.p
+        if p is not None:
+            p = pd.DataFrame(p[:, rows].T).groupby(keys).min().to_numpy().T
         log2, groups, found = means.to_numpy().T, means.index.tolist(), {}
-        changed = assay.count_as_changed(log2, fdr).tolist()
+        changed = assay.count_as_changed(log2, p).tolist()
         for condition, *columns in zip(self.conditions, log2.tolist(), changed, strict=True):
             by_node: dict[int, list[Reading]] = {node: [] for node in nodes.tolist()}
             for (node, _, label), *numbers in zip(groups, *columns, strict=True):
@@ -134,12 +134,12 @@ class Values(NodeValues):
         return found
 
     def change_columns(self, nodes: Ints | slice = slice(None)) -> pd.DataFrame:
-        """Return the node table's columns of FDRs, of what changed, and of all `readings`."""
-        changed = self.assay.count_as_changed(self.log2, self.fdr)
+        """Return the node table's columns of p-values, of what changed, and of all `readings`."""
+        changed = self.assay.count_as_changed(self.log2, self.p)
         columns: dict[str, object] = {}
         for k, condition in enumerate(self.conditions):
-            if self.fdr is not None and self.assay.tested[k]:
-                columns[condition.column("fdr")] = self.fdr[k, nodes]
+            if self.p is not None and (self.assay.tested[k] or self.assay.has_raw_p[k]):
+                columns[condition.column("fdr" if self.assay.tested[k] else "p")] = self.p[k, nodes]
         for condition, marks in zip(self.conditions, changed, strict=True):
             columns[condition.column("changed")] = pd.array(marks[nodes], dtype="boolean")
         for condition, readings in self.readings(nodes).items():
@@ -193,10 +193,10 @@ def collapse(data: MatchedExperiment) -> Values:
         by_gene = _group_means(table, feature, group, len(genes))
         return _group_means(by_gene, np.arange(len(genes)), node[used][first], count)
 
-    log2, replicates, fdr = mean(assay.change), assay.replicates, None
-    if assay.fdr is not None:
-        fdr = np.full_like(log2, np.nan)
-        for by_node, by_feature in zip(fdr, assay.fdr, strict=True):
+    log2, replicates, p = mean(assay.change), assay.replicates, None
+    if assay.p is not None:
+        p = np.full_like(log2, np.nan)
+        for by_node, by_feature in zip(p, assay.p, strict=True):
             np.fmin.at(by_node, node[used], by_feature[feature])
     return Values(
         conditions=data.conditions,
@@ -208,7 +208,7 @@ def collapse(data: MatchedExperiment) -> Values:
         network=data.network,
         matched=matched,
         used=used,
-        fdr=fdr,
+        p=p,
         labels=labels,
         measured_by=measured_by,
         facts=replace(

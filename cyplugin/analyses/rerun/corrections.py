@@ -141,6 +141,22 @@ CORRECTIONS = [
         commands=["explain"],
         tables=["edges.tsv", "nodes.tsv"],
     ),
+    Correction(
+        until="0.4.0",
+        sentence="a raw p-value beside a fold change must now be small for its row to count as "
+        "changed. It was ignored",
+        now=lambda today: today.values is not None and bool(today.values.with_raw_p),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="abundances of more than 5,000 genes now count as RNA, whose zeros are real, "
+        "unless they are as large as intensities. They did from 15,000 genes on, at any size",
+        when=lambda record: (
+            (values := record["summary"]["values"])["rows"] > 5_000
+            and bool(values["control"])
+            and "ratio" in values["scales"]
+        ),
+    ),
 ]
 
 

@@ -135,7 +135,7 @@ CHANGED_FDR = Option(
     float,
     0.05,
     "Changed: FDR at most",
-    "The largest adjusted p-value at which a gene counts as changed.",
+    "The largest adjusted p-value, or else raw one, at which a gene counts as changed.",
     group=_GROUPS,
     metavar="FDR",
     above=0,

@@ -239,6 +239,7 @@ def _assemble(features: Features, choosing: Choosing, key: str | None, network: 
         shrunken=walked,
         error=found.error,
         fdr=found.fdr,
+        raw_p=found.raw_p,
         replicates=found.replicates,
         kind_assumed=stated is None and not features.is_site.all(),
         rejected=rejected,
@@ -248,7 +249,8 @@ def _assemble(features: Features, choosing: Choosing, key: str | None, network: 
         return assay
     changed = dict(zip(found.names, assay.changed.sum(axis=1).tolist(), strict=True))
     tested = _marked(found.names, assay.tested)
-    return replace(assay, facts=replace(facts, changed=changed, tested=tested))
+    raw = _marked(found.names, assay.has_raw_p)
+    return replace(assay, facts=replace(facts, changed=changed, tested=tested, with_raw_p=raw))
 
 
 def _assumed_kind(features: Features, network: Network) -> Measures:
@@ -272,7 +274,7 @@ def _varying(found: Estimates) -> Estimates:
     kept = ~is_flat(found.change)
     if kept.all() or not kept.any():
         return found
-    arrays = {name: getattr(found, name) for name in ("change", "error", "fdr", "damped")}
+    arrays = {name: getattr(found, name) for name in ("change", "error", "fdr", "raw_p", "damped")}
     arrays = {name: rows[kept] for name, rows in arrays.items() if rows is not None}
     replicates = found.replicates and _of_groups(found.replicates, np.append(True, kept))
     return replace(found, names=_marked(found.names, kept), replicates=replicates, **arrays)

@@ -27,8 +27,9 @@ class Estimates:
     """What settled the scales. `AssayFacts` puts each into words."""
     error: Floats | None = None
     fdr: Floats | None = None
+    raw_p: Floats | None = None
     statistics: list[str] = field(default_factory=list)
-    """The table's columns that gave those two."""
+    """The table's columns that gave the errors and p-values."""
     damped: Floats | None = None
     """The changes, if small abundances are not to lead and there are no errors to say so."""
     measures: Measures | None = None

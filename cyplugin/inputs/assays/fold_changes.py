@@ -1,4 +1,4 @@
-"""Fold changes that a table states, with the errors and adjusted p-values beside them."""
+"""Fold changes that a table states, with the errors and p-values beside them."""
 
 import re
 
@@ -28,7 +28,9 @@ from engine.flux import median
 from engine.statistics.design import as_missing
 
 _THOUSANDFOLD = 10
-_RANGES = {"error": (0, np.inf), "t": (-np.inf, np.inf), "fdr": (0, 1)}
+_RANGES = {"error": (0, np.inf), "t": (-np.inf, np.inf), "fdr": (0, 1), "raw_p": (0, 1)}
+_TRANSFORMED = re.compile(r"(.*_)?(neg_?|minus_?)?(log_?(10)?|signed)(_.*)?")
+"""What is left of a header such as "-log10 p" without its word for a p-value."""
 
 
 def doubts(columns: Columns, chosen: list[Column], numbers: Floats) -> list[str]:
@@ -73,7 +75,7 @@ def stated_changes(
         if only_up and (scale, reason) == ("ratio", "name"):
             raise ratio_or_log(column.header)
 
-    error, fdr = dict[int, Floats](), dict[int, Floats]()
+    error, fdr, raw_p = (dict[int, Floats]() for _ in range(3))
     for k, (column, (scale, _)) in enumerate(zip(chosen, scales, strict=True)):
         if header := _beside(columns, column.header, "error"):
             error[k] = column.of(columns.peek(header)) * factor(scale)
@@ -82,6 +84,9 @@ def stated_changes(
         statistics += [header] if header and not np.isnan(error[k]).all() else []
         if header := _beside(columns, column.header, "fdr"):
             fdr[k] = column.of(columns.peek(header))
+            statistics.append(header)
+        elif header := _beside(columns, column.header, "raw_p"):
+            raw_p[k] = column.of(columns.peek(header))
             statistics.append(header)
     reasons = {reason for _, reason in scales}
     return Estimates(
@@ -93,6 +98,7 @@ def stated_changes(
         error=_stacked(error, change),
         fdr=_stacked(fdr, change),
         statistics=list(dict.fromkeys(statistics)),
+        raw_p=_stacked(raw_p, change),
     )
 
 
@@ -170,19 +176,35 @@ def _question(
 
 
 def _beside(columns: Columns, header: str, quantity: Quantity) -> str | None:
-    """Find a change's statistic: the one of the same comparison, or the table's only one."""
+    """Return the column that holds a statistic of the fold changes under `header`, if any does.
+
+    It is the one whose name has the same comparison. In a table with one column of changes and
+    one of the statistic, their names need not agree.
+    """
     layout, others = columns.table.layout, [n for n in columns.usable if n not in columns.changes]
-    if layout.scale_of(header):
+    if layout.scale_of(header) and quantity != "raw_p":
         found = named(getattr(layout, quantity), others)
     else:
         found = [name for name in others if comparison_of(name, quantity) is not None]
     found = [name for name in found if name != header and columns.within(name, *_RANGES[quantity])]
-    own = comparison_of(header, "change")
-    own = vocabulary.plain(header) if own is None else own
-    same = [name for name in found if comparison_of(name, quantity) == own]
-    if not same and len(found) == 1 and (columns.changes or columns.plain) == [header]:
+    if quantity == "raw_p":
+        found = [name for name in found if _holds_raw_p(columns, name)]
+    for comparison in (comparison_of(header, "change"), vocabulary.plain(header)):
+        if same := [name for name in found if comparison_of(name, quantity) == comparison]:
+            return same[0]
+    if len(found) == 1 and (columns.changes or columns.plain) == [header]:
         return None if found[0] in columns.plain else found[0]
-    return next(iter(same), None)
+    return None
+
+
+def _holds_raw_p(columns: Columns, header: str) -> bool:
+    """Return False for adjusted p-values, for their logarithms, and for flags of 0 and 1."""
+    numbers = columns.peek(header)
+    return (
+        comparison_of(header, "fdr") is None
+        and not _TRANSFORMED.fullmatch(comparison_of(header, "raw_p") or "")
+        and bool(((numbers > 0) & (numbers < 1)).any())
+    )
 
 
 def _error_from_t(change: Floats, t: Floats) -> Floats:

@@ -89,7 +89,7 @@ class AssayFacts:
     rejected: dict[str, int]
     """How many rows were set aside, for each reason."""
     statistics: list[str]
-    """The columns of errors and adjusted p-values."""
+    """The columns of errors and p-values."""
     replicated: bool
     shrunken: bool
     flattened: list[str]
@@ -100,6 +100,8 @@ class AssayFacts:
     """The number of changed rows in each condition."""
     tested: list[str] = field(default_factory=list)
     """The conditions that have adjusted p-values."""
+    with_raw_p: list[str] = field(default_factory=list)
+    """The conditions that have only unadjusted ones."""
 
     def least_change(self, tested: bool) -> float:
         """Return the least log2 ratio that counts as changed, with or without an FDR."""
@@ -141,6 +143,9 @@ class AssayFacts:
                 "zero-centred mixture of normals (Stephens, 2017, "
                 "doi:10.1093/biostatistics/kxw041)."
             )
+        if self.with_raw_p:
+            where = listing(self.with_raw_p)
+            sentences.append(f"In {where}, a change had to have {self._raw_p_rule()}.")
         if self.infinite:
             sentences.append("Ratios of zero or infinity were taken as missing.")
         return " ".join(sentences)
@@ -169,6 +174,10 @@ class AssayFacts:
             omitted.append(f"{counted(self.infinite, 'ratio')} of zero or infinity")
         return omitted + [f"{counted(n, 'row')} ({why})" for why, n in self.rejected.items()]
 
+    def _raw_p_rule(self) -> str:
+        least = self.least_change(tested=False)
+        return f"an unadjusted p of at most {self.changed_fdr:g} and a log2 ratio beyond {least:g}"
+
     def _changed(self) -> str:
         rules = []
         if self.tested:
@@ -177,10 +186,12 @@ class AssayFacts:
                 f"an FDR of at most {self.changed_fdr:g}"
                 + f" and a log2 ratio beyond {least:g}" * bool(least)
             )
-        if len(self.tested) < len(self.conditions):
+        if self.with_raw_p:
+            rules.append(self._raw_p_rule())
+        if len(self.tested) + len(self.with_raw_p) < len(self.conditions):
             rules.append(f"a log2 ratio beyond {self.least_change(tested=False):g}")
         counts = listing((f"{count:,} in {name}" for name, count in self.changed.items()), 4)
         if len(self.changed) == 1:
             counts = f"{sum(self.changed.values()):,}"
-        option = CHANGED_FDR if self.tested else CHANGED_LOG2
+        option = CHANGED_FDR if self.tested or self.with_raw_p else CHANGED_LOG2
         return Message(f"rows with {' or, with none, '.join(rules)} (see ", option, f"): {counts}")

@@ -11,7 +11,7 @@ from typing import Any, Literal
 from cyplugin.base.options.tables import Measures, Scale
 from cyplugin.model.vocabulary import plain
 
-Quantity = Literal["change", "fdr", "p", "error", "t"]
+Quantity = Literal["change", "fdr", "raw_p", "p", "error", "t"]
 
 
 @dataclass(frozen=True)
@@ -63,6 +63,11 @@ _QUANTITIES = {
 }
 
 
+_SUFFIXES = {
+    name: re.compile(rf"_?(?:{words})$") for name, words in _load("tables")["suffixes"].items()
+}
+
+
 def layout_of(headers: Iterable[str]) -> Layout:
     """Recognise a table by its header. An unknown one gets a layout that says nothing.
 
@@ -87,8 +92,12 @@ def comparison_of(header: str, quantity: Quantity) -> str | None:
 
     >>> comparison_of("drug_log2FC", "change"), comparison_of("padj (drug)", "fdr")
     ('drug', 'drug')
+    >>> comparison_of("gal4RGexp", "change"), comparison_of("gal4RGsig", "raw_p")
+    ('gal4rg', 'gal4rg')
     """
     rest, found = _QUANTITIES[quantity].subn("", plain(header), count=1)
+    if not found and quantity in _SUFFIXES:
+        rest, found = _SUFFIXES[quantity].subn("", rest)
     if quantity != "change":  # as in "Abundance Ratio Adj. P-Value"
         rest = _QUANTITIES["change"].sub("", rest, count=1)
     return plain(rest) if found else None

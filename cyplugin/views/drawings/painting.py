@@ -408,8 +408,8 @@ def _rows(data: Values, node: int, site: Site | None) -> list[int]:
 def _cells(data: Values, rows: list[int]) -> dict[str, object]:
     assay = data.assay
     means = pd.DataFrame(assay.change[:, rows]).mean(axis=1)
-    fdr = assay.fdr
-    least = None if fdr is None else np.fmin.reduce(fdr[:, rows], axis=1, keepdims=True)
+    p = assay.p
+    least = None if p is None else np.fmin.reduce(p[:, rows], axis=1, keepdims=True)
     changed = assay.count_as_changed(means.to_numpy()[:, None], least)
     cells: dict[str, object] = {"name": assay.features.labels[rows[0]]}
     for condition, mean, has_changed in zip(data.conditions, means, changed[:, 0], strict=True):

@@ -1,9 +1,11 @@
 """Fold changes whose header does not tell all. The values are invented."""
 
+import networkx as nx
 import numpy as np
 import pandas as pd
 import pytest
 
+import cyplugin
 from cyplugin import InputError
 from tests.inputs.measured import changes, measure
 
@@ -13,7 +15,17 @@ def induced(header):
 
 
 @pytest.mark.parametrize(("header", "size"), [("Fold change", 4), ("log2FC", 2)])
-@pytest.mark.parametrize("words", [("up", "down"), ("Up-regulated", "Down-regulated")])
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("up", "down"),
+        ("Up-regulated", "Down-regulated"),
+        ("induced", "repressed"),
+        ("Increased", "Decreased"),
+        ("increase", "decrease"),
+        ("UP", "down regulated"),
+    ],
+)
 def test_a_change_takes_its_sign_from_a_column_of_directions(header, size, words):
     table = pd.DataFrame({"gene": ["TP53", "MYC"], header: size, "Regulation": words})
     assert changes(table) == {header: {"TP53": 2, "MYC": -2}}
@@ -41,3 +53,85 @@ def test_a_comparison_is_taken_over_the_abundances_beside_it():
     found = measure("gene,a,b,a vs b,padjust_BH\nTP53,25,23,2,.01\nMYC,21,21.5,-.5,.3\n")
     assert found.change.tolist() == [[2, -0.5]]
     assert found.fdr.tolist() == [[0.01, 0.3]]
+
+
+@pytest.mark.parametrize(
+    ("numbers", "scale", "log2"),
+    [
+        ([-4, 8], "signed", [-2, 3]),
+        ([0.25, 8], "ratio", [-2, 3]),
+        ([-1, 2], "log10", [-3.322, 6.644]),
+    ],
+)
+def test_each_scale_keeps_the_direction(numbers, scale, log2):
+    table = pd.DataFrame({"gene": ["TP53", "MYC"], "x": numbers})
+    assert list(changes(table, scale=scale)["x"].values()) == log2
+
+
+def test_a_row_that_is_called_neither_up_nor_down_keeps_its_value():
+    table = "gene,log2FC,call\nA,1,induced\nB,2,repressed\nC,3,ns\nD,4,increased\nE,5,up\n"
+    assert list(changes(table)["log2FC"].values()) == [1, -2, 3, 4, 5]
+
+
+def test_a_t_statistic_of_the_opposite_comparison_gives_no_error():
+    table = "gene,log2FC,t,padj\nA,2,{},.01\nB,-1,{},.2\n"
+    assert measure(table.format(4, -4)).error.tolist() == [[0.5, 0.25]]
+    assert measure(table.format(-4, 4)).error is None
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "aRGexp,bRGexp,bRGsig,aRGsig",
+        "log2FC_a,log2FC_b,p_b,p_a",
+        "a logFC,b logFC,b P.Value,a P.Value",
+        "a,b,b_pval,a_pval",
+        "a_exp,b_exp,b_sig,a_sig",
+    ],
+)
+def test_each_raw_p_value_goes_with_its_own_change(header):
+    found = measure(f"gene,{header}\nX,2,-1,.5,.01\nY,-1,2,.002,.04\nZ,.1,.2,.03,.9\n")
+    assert (found.fdr, found.raw_p.tolist()) == (None, [[0.01, 0.04, 0.9], [0.5, 0.002, 0.03]])
+    assert found.changed.tolist() == [[True, True, False], [False, True, False]]
+    assert "an unadjusted p of at most 0.05" in found.facts.methods()
+
+
+def test_each_condition_is_judged_by_the_p_value_that_it_has():
+    found = measure(
+        "gene,logFC_a,logFC_b,logFC_c,padj_a,p_b\nX,.1,.1,.1,.01,.01\nY,-1,-1,-1,.2,.2\n",
+        columns=["logFC_a", "logFC_b", "logFC_c"],
+    )
+    assert found.changed.tolist() == [[True, False], [False, False], [False, True]]
+
+
+def test_adjusted_p_values_are_taken_over_raw_ones():
+    found = measure("gene,log2FC,pvalue,padj\nX,2,.001,.2\nY,-1,.002,.3\n")
+    assert (found.fdr.tolist(), found.facts.statistics) == ([[0.2, 0.3]], ["padj"])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "gene,log2FC,sig\nX,2,1\nY,-1,0\n",
+        "gene,log2FC,-log10 p\nX,2,.9\nY,-1,.01\n",
+        "gene,log2FC_a,log2FC_b,p_c\nX,2,1,.9\nY,-1,-2,.01\n",
+    ],
+)
+def test_flags_logarithms_and_another_comparison_are_not_a_changes_p_value(table):
+    assert measure(table).p is None
+
+
+def test_the_p_values_of_cytoscapes_sample_are_read(shared):
+    path = shared / "data/cytoscape/galExpData.csv"
+    table, found = pd.read_csv(path), measure(path)
+    expected = table[["gal1RGsig", "gal4RGsig", "gal80Rsig"]].to_numpy().T
+    assert found.raw_p == pytest.approx(expected)
+
+
+def test_a_networks_own_columns_have_their_p_values_too():
+    graph = nx.path_graph("ABC")
+    nx.set_node_attributes(graph, {"A": -1.0, "B": 0.1, "C": 2.0}, "gal4RGexp")
+    nx.set_node_attributes(graph, {"A": 0.5, "B": 0.001, "C": 0.01}, "gal4RGsig")
+    nodes = cyplugin.flux(graph, columns="gal4RGexp").nodes
+    assert nodes["p_gal4RGexp"].tolist() == [0.5, 0.001, 0.01]
+    assert nodes["changed_gal4RGexp"].tolist() == [False, False, True]

@@ -9,6 +9,7 @@ import pytest
 
 import cyplugin
 from cyplugin import InputError
+from cyplugin.model.sites import Site
 from tests.inputs.measured import measure, site_names
 from tests.samples import write
 
@@ -170,3 +171,18 @@ def test_a_network_in_the_place_of_the_data_is_refused():
 def test_a_table_with_no_rows_is_called_that():
     with pytest.raises(InputError, match="no rows"):
         cyplugin.flux(nx.path_graph("AB"), pd.DataFrame({"gene": ["A"], "log2FC": [1.0]})[:0])
+
+
+@pytest.mark.parametrize(
+    ("word", "effect"),
+    [("a", 1), ("Activating", 1), ("i", -1), ("inhibiting", -1), ("Inhibitory", -1), ("c", 0)],
+)
+def test_a_column_says_what_a_site_does(word, effect):
+    table = f"gene,site,effect,log2FC\nAKT1,S473,{word},1\nSRC,Y530,,-1\n"
+    assert measure(table).features.effects.tolist() == [effect, 0]
+
+
+@pytest.mark.parametrize("name", ["AKT1_S473", "AKT1_Ser-473", "AKT1_pS473", "AKT1 (Ser473)"])
+def test_a_site_is_the_same_in_every_notation(name):
+    first = next(iter(measure(f"name,log2FC\n{name},1\nSRC_Y530,-1\n", key="name").features))
+    assert (first.genes, first.sites, first.kind) == (("AKT1",), ((Site("S", 473),),), "site")

@@ -164,7 +164,7 @@ def test_a_scale_does_not_make_intensities_ratios_nor_a_choice_a_statistic():
 
 def test_numbers_that_are_left_out_are_named():
     found = measure("gene,length,log2FC,mean,pvalue\nA,900,1,7,.1\nB,300,-1,8,.2")
-    assert ("Left out", "the numbers in length, mean, pvalue") in found.facts.lines()
+    assert ("Left out", "the numbers in length, mean") in found.facts.lines()
 
 
 @pytest.mark.parametrize("tally", ["Total", "__no_feature", "N_multimapping"])
