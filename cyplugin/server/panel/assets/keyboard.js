@@ -23,6 +23,7 @@
     if (!main || main.id === screen) return;
     if (screen) Object.assign(main, { tabIndex: -1 }).focus();
     if (screen) window.scrollTo(0, 0);
+    document.querySelector("#asking:not(:empty)")?.scrollIntoView(); // why the run just failed
     screen = main.id;
   }).observe(document.body, { childList: true, subtree: true });
 
