@@ -16,7 +16,7 @@ from playwright.sync_api import sync_playwright
 
 import cyplugin
 from benchmarks.common import OMNIPATH, PANEL, TIME_COURSE, heading, row
-from cyplugin.bridge.results.live import OpenView
+from cyplugin.bridge.open_view import OpenView
 from cyplugin.server import Server
 
 STEPS = 8

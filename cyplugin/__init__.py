@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from cyplugin.analyses.reduce.run import reduce
     from cyplugin.analyses.rerun.run import rerun
     from cyplugin.analyses.validate.run import validate
+    from cyplugin.bridge.cleaning import clean
+    from cyplugin.bridge.open_view import filter
     from cyplugin.bridge.pull import pull
-    from cyplugin.bridge.results.cleaning import clean
-    from cyplugin.bridge.results.live import filter
     from cyplugin.model.network import Network
     from cyplugin.resources.get import get
     from cyplugin.resources.networks import read_network

@@ -1,7 +1,9 @@
 """Requests to Cytoscape, one at a time, each tried once and given a deadline."""
 
 import json
+import logging
 import re
+import sys
 import threading
 from typing import Any
 from urllib.parse import quote, urlsplit
@@ -11,7 +13,6 @@ import requests
 from cyplugin.base.errors import CytoscapeError, InputError
 from cyplugin.base.options.delivery import JUPYTER_BRIDGE, LOCAL_CYTOSCAPE, URL
 from cyplugin.base.wording import say
-from cyplugin.bridge import relay
 
 OLDEST_VERSION = (3, 10, 2)
 CHECK_SECONDS = 1.5
@@ -152,7 +153,7 @@ class Cytoscape:
     def _send(self, method: str, path: str, seconds: float, **request: Any) -> str:
         path = f"/{quote(path)}".rstrip("/")
         if self.url == JUPYTER_BRIDGE:
-            status, text = relay.send(method, LOCAL_CYTOSCAPE + path, **request)
+            status, text = send(method, LOCAL_CYTOSCAPE + path, **request)
         else:
             status, text = self._send_directly(method, self.url + path, seconds, **request)
         if status == 503:
@@ -213,3 +214,32 @@ def _base_url(url: str) -> str:
     except (ValueError, TypeError):
         pass
     raise InputError(f"{url!r} is not an address such as {LOCAL_CYTOSCAPE}.")
+
+
+_LOGS = ("py4...", "py4...S")
+"""py4cytoscape would write the whole of every request to these."""
+
+
+def send(method: str, url: str, **request: Any) -> tuple[int, str]:
+    """Send one request, wait for as long as it takes, and return the reply's status and text."""
+    # The notebook has imported py4cytoscape if it has opened a channel.
+    notebook = sys.modules.get("py4cytoscape.py4cytoscape_notebook")
+    if notebook is None or notebook.get_browser_client_channel() is None:
+        raise CytoscapeError(
+            "Jupyter-Bridge is not started. In a cell of the notebook, run "
+            "IPython.display.Javascript(py4cytoscape.get_browser_client_js()), then try again."
+        )
+    logs = [log for log in map(logging.getLogger, _LOGS) if not log.disabled]
+    try:
+        for log in logs:
+            log.disabled = True
+        reply = notebook.do_request_jupyter_bridge(method, url, **request)
+    except OSError:
+        raise CytoscapeError(
+            "Cytoscape does not answer through Jupyter-Bridge. Check that it is running on the "
+            "computer whose browser shows this notebook."
+        ) from None
+    finally:
+        for log in logs:
+            log.disabled = False
+    return int(reply.status_code), str(reply.text)

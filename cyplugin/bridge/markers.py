@@ -24,7 +24,7 @@ import pandas as pd
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape, NotFoundError
-from cyplugin.bridge.columns import write_columns
+from cyplugin.bridge.tables import write_columns
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.views.view import View
 from engine.base import Floats

@@ -5,12 +5,12 @@ from typing import Literal
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.wording import Line, as_columns
+from cyplugin.bridge import filter_panel
 from cyplugin.bridge.client import Cytoscape, NotFoundError
-from cyplugin.bridge.columns import write_columns
-from cyplugin.bridge.results import filters
+from cyplugin.bridge.result_networks import ONE_PUSH, Opened, open_views
 from cyplugin.bridge.results.history import History
 from cyplugin.bridge.results.open_result import open_results
-from cyplugin.bridge.results.opening import ONE_PUSH, Opened, open_views
+from cyplugin.bridge.tables import write_columns
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
 from cyplugin.views.columns import SourceColumns
@@ -44,7 +44,7 @@ class Pushed:
             )
             lines.append(("Note", warning))
         advice = (
-            f'In Cytoscape\'s Filter panel, with the filter {filters.NAME}, click "show" once. '
+            f'In Cytoscape\'s Filter panel, with the filter {filter_panel.NAME}, click "show" once. '
             "Its slider then hides and reveals edges"
         )
         if self.direct_edges_hidden:
@@ -70,7 +70,7 @@ def push(
             write_columns(cytoscape, edges, pulled.edge_suids, columns.edges, columns.outdated)
             columns_on = source.name
         opened = open_views(cytoscape, distinct(views), made_from) if views else []
-    return Pushed(opened, columns_on, any(map(filters.hides_direct_edges, views[:1])), state)
+    return Pushed(opened, columns_on, any(map(filter_panel.hides_direct_edges, views[:1])), state)
 
 
 def _state_of(cytoscape: Cytoscape, pulled: CytoscapeOrigin) -> SourceState:

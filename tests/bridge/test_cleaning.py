@@ -8,8 +8,8 @@ import pytest
 
 import cyplugin
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.results.live import OpenView
-from cyplugin.bridge.results.opening import open_views
+from cyplugin.bridge.open_view import OpenView
+from cyplugin.bridge.result_networks import open_views
 from cyplugin.views.style import dependencies
 from tests.desktop import Desktop
 from tests.samples import PATHWAY, VALUES

@@ -9,7 +9,7 @@ import pytest
 
 import cyplugin
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.results.live import OpenView
+from cyplugin.bridge.open_view import OpenView
 from tests.desktop import Desktop
 from tests.samples import PATHWAY, VALUES, aspects, dense_case
 

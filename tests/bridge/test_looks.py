@@ -8,7 +8,7 @@ import pytest
 
 import cyplugin
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.results.opening import open_views
+from cyplugin.bridge.result_networks import open_views
 from cyplugin.outputs.cx2.document import to_cx2
 from tests.samples import PATHWAY, VALUES
 

@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
+from cyplugin.bridge import styles
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.columns import add_columns, column_types, write_rows
 from cyplugin.bridge.markers import digest
-from cyplugin.bridge.results import looks
+from cyplugin.bridge.network_view import Snapshot
 from cyplugin.bridge.results.notes import Notes
-from cyplugin.bridge.results.snapshot import Snapshot
+from cyplugin.bridge.tables import add_columns, column_types, write_rows
 from cyplugin.inputs.drawings.cx2 import Document, aspects_of, fields_of
 from cyplugin.model.cells import NAMESPACE
 
@@ -73,7 +73,7 @@ class Blueprint:
         target.cytoscape.empty(target.network)
         self.fill(target, shift)
         for note, text, place in self.notes.rewordings(Notes(target.notes), shift):
-            looks.reword(target, note, text, place)
+            styles.reword(target, note, text, place)
 
     def fill(self, target: Snapshot, shift: complex = 0j) -> None:
         """Add the nodes and edges, with their cells, positions and bypasses."""
@@ -87,7 +87,7 @@ class Blueprint:
 
         node_suids = _add(cytoscape, f"{path}/nodes", [node["v"]["name"] for node in nodes])
         places = ((node["x"] + shift.real, node["y"] + shift.imag) for node in nodes)
-        looks.move(target, dict(zip(node_suids, places, strict=True)))
+        styles.move(target, dict(zip(node_suids, places, strict=True)))
         ends = [
             {"source": node_suids[edge["s"]], "target": node_suids[edge["t"]]}
             | {"interaction": edge["v"].get("interaction", "")}
@@ -96,7 +96,7 @@ class Blueprint:
         edge_suids = _add(cytoscape, f"{path}/edges", ends)
         for kind, elements, suids in (("node", nodes, node_suids), ("edge", edges, edge_suids)):
             bypasses = self.aspects.get(f"{kind}Bypasses", ())
-            looks.bypass(target, kind, {suids[own["id"]]: own["v"] for own in bypasses})
+            styles.bypass(target, kind, {suids[own["id"]]: own["v"] for own in bypasses})
             self._write(target, kind, [e["v"] | {"SUID": suids[e["id"]]} for e in elements])
 
     def rescale(self, cytoscape: Cytoscape, style: str) -> None:
@@ -116,7 +116,7 @@ class Blueprint:
 
     @cached_property
     def _style(self) -> dict[str, Any]:
-        return looks.style_of(self.aspects["visualProperties"][0])
+        return styles.style_of(self.aspects["visualProperties"][0])
 
     @cached_property
     def _scales(self) -> list[dict[str, Any]]:

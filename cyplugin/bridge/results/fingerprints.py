@@ -12,12 +12,12 @@ import orjson
 import pandas as pd
 
 from cyplugin.bridge.markers import Markers, digest
-from cyplugin.bridge.results.snapshot import Snapshot
+from cyplugin.bridge.network_view import Snapshot
 from cyplugin.bridge.tables import Tables
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, aspects_of
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.outputs.cx2.colours import OF_CONDITION
 from cyplugin.outputs.cx2.document import cells
+from cyplugin.outputs.cx2.visual_properties import OF_CONDITION
 from cyplugin.views.storage import PARKED
 from engine.base import Bools
 

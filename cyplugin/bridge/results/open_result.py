@@ -9,12 +9,11 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.columns import write_columns
 from cyplugin.bridge.markers import Markers, layout_hash, results
+from cyplugin.bridge.network_view import Snapshot
 from cyplugin.bridge.results import fingerprints
 from cyplugin.bridge.results.building import is_our_style
-from cyplugin.bridge.results.snapshot import Snapshot
-from cyplugin.bridge.tables import Tables, as_read
+from cyplugin.bridge.tables import Tables, as_read, write_columns
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.views.storage import PARKED, restore
 from cyplugin.views.view import View

@@ -3,11 +3,11 @@
 import numpy as np
 import pandas as pd
 
+from cyplugin.bridge import styles
 from cyplugin.bridge.markers import layout_hash
-from cyplugin.bridge.results import looks
 from cyplugin.bridge.results.history import MOSTLY
 from cyplugin.bridge.results.open_result import OpenResult
-from cyplugin.outputs.cx2.drawing import handles
+from cyplugin.outputs.cx2.visual_properties import handles
 from cyplugin.views.filters import Shown
 from cyplugin.views.picture import bends
 from cyplugin.views.storage import PARKED
@@ -33,11 +33,11 @@ def place_revealed(now: OpenResult, shown: Shown) -> tuple[Bools, dict[str, str]
 
     suids, moved = now.tables.node_suids, (positions != before).any(axis=1)
     places = zip(suids[moved].tolist(), map(tuple, positions[moved].tolist()), strict=True)
-    looks.move(now.snapshot, dict(places))
+    styles.move(now.snapshot, dict(places))
     now.write("node", pd.DataFrame({PARKED: ~placed}))
     # The style follows that column too, but only later, and only if the view is in front.
     changes = zip(suids[placed != had].tolist(), placed[placed != had].tolist(), strict=True)
-    looks.show(now.snapshot, "node", dict(changes), bypass=False)
+    styles.show(now.snapshot, "node", dict(changes), bypass=False)
     _route(now, shown, positions, ~np.logical_and(*staying[now.view.pairs].T))
     return placed, {"layout": layout_hash(positions)} if is_ours else {}
 
@@ -56,4 +56,4 @@ def _route(now: OpenResult, shown: Shown, positions: Floats, outdated: Bools) ->
         for row, suid in enumerate(now.tables.edge_suids.tolist())
         if outdated[row] and (courses.get(row) or now.snapshot.bends[suid])
     }
-    looks.bypass(now.snapshot, "edge", changes)
+    styles.bypass(now.snapshot, "edge", changes)

@@ -8,12 +8,12 @@ from itertools import count
 import numpy as np
 
 from cyplugin.bridge.markers import KEPT, layout_hash, mark, source_marker
+from cyplugin.bridge.network_view import Snapshot
 from cyplugin.bridge.results import fingerprints
 from cyplugin.bridge.results.building import Blueprint
 from cyplugin.bridge.results.history import History
 from cyplugin.bridge.results.notes import Notes
 from cyplugin.bridge.results.open_result import OpenResult, styles_in_use
-from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.outputs.cx2.document import to_cx2
 from cyplugin.views.view import View
 

@@ -3,14 +3,14 @@
 import re
 from dataclasses import replace
 
-from cyplugin.bridge.columns import rename
-from cyplugin.bridge.results import looks
+from cyplugin.bridge import styles
 from cyplugin.bridge.results.fingerprints import labels_in
 from cyplugin.bridge.results.open_result import OpenResult
 from cyplugin.bridge.results.placing import place_revealed
+from cyplugin.bridge.tables import rename
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING
 from cyplugin.outputs.cx2.annotations import as_text, caption_of
-from cyplugin.outputs.cx2.colours import colour_columns
+from cyplugin.outputs.cx2.visual_properties import colour_columns
 from cyplugin.views import captions, filters
 from cyplugin.views.filters import Shown, has_own_edges
 from cyplugin.views.storage import slider_columns
@@ -37,14 +37,14 @@ def make_room(now: OpenResult, shown: Shown) -> dict[str, str]:
     lifted = _lift(now, now.placed)
     placed, notes = place_revealed(now, shown)
     _settle(now, shown, placed, lifted)
-    looks.fit(now.snapshot)
+    styles.fit(now.snapshot)
     return notes
 
 
 def _lift(now: OpenResult, nodes: Bools) -> Bools:
     """Reveal those of some placed nodes that are hidden, with their edges, and mark them."""
     hidden = nodes & ~now.snapshot.visible_among(now.tables)[0]
-    looks.unhide(now.snapshot, now.tables.node_suids[hidden].tolist())
+    styles.unhide(now.snapshot, now.tables.node_suids[hidden].tolist())
     return hidden
 
 
@@ -57,10 +57,10 @@ def _settle(now: OpenResult, shown: Shown, placed: Bools, lifted: Bools) -> None
     nodes, edges = target.visible_among(now.tables)
     edges |= lifted[now.view.pairs].any(axis=1)
     hidden = node_suids[placed & ~shown.nodes & (nodes | lifted)]
-    looks.show(target, "node", dict.fromkeys(hidden.tolist(), False))
+    styles.show(target, "node", dict.fromkeys(hidden.tolist(), False))
     wrong = edges != shown.edges
     changes = zip(edge_suids[wrong].tolist(), shown.edges[wrong].tolist(), strict=True)
-    looks.show(target, "edge", dict(changes))
+    styles.show(target, "edge", dict(changes))
 
 
 def relabel(now: OpenResult, view: View) -> dict[str, str]:
@@ -69,7 +69,7 @@ def relabel(now: OpenResult, view: View) -> dict[str, str]:
     texts |= {HEADING: as_text(view.colouring.title)} if view.colouring else {}
     for note in now.snapshot.notes:
         if (text := texts.get(note.get("name", ""))) and text != note.get("text"):
-            looks.reword(now.snapshot, note, text)
+            styles.reword(now.snapshot, note, text)
     return {name: texts.get(name, old) for name, old in labels_in(now.snapshot).items()}
 
 

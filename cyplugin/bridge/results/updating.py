@@ -7,11 +7,11 @@ from contextlib import suppress
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.interrupts import uninterrupted
-from cyplugin.bridge.columns import rename
+from cyplugin.bridge import styles
 from cyplugin.bridge.markers import mark
-from cyplugin.bridge.results import looks
 from cyplugin.bridge.results.open_result import remove
 from cyplugin.bridge.results.planning import Plan
+from cyplugin.bridge.tables import rename
 
 
 def update(plan: Plan) -> None:
@@ -27,7 +27,7 @@ def update(plan: Plan) -> None:
             plan.blueprint.refill(target, shift)
             if old.markers["style"] != plan.blueprint.style_hash:
                 plan.blueprint.rescale(cytoscape, old.style)
-            looks.apply_style(target, old.style)
+            styles.apply_style(target, old.style)
             plan.sign(target.again())
             rename(cytoscape, old.suid, plan.title)
         except CytoscapeError:
@@ -35,4 +35,4 @@ def update(plan: Plan) -> None:
                 remove(cytoscape, [old])
             raise
     if plan.markers["layout"] != old.markers.get("layout"):
-        looks.fit(target)
+        styles.fit(target)

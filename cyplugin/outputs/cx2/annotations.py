@@ -1,4 +1,7 @@
-"""Paths and text as Cytoscape's annotations: strings of `key=value` joined by bars."""
+"""A view's legend, its caption and the rest of its drawing, as Cytoscape's annotations.
+
+An annotation is a string of `key=value` pairs joined by bars.
+"""
 
 import uuid
 from collections.abc import Iterable, Iterator
@@ -14,8 +17,13 @@ from cyplugin.views import legend
 from cyplugin.views.primitives import Path, Primitive, Text, corners_of, primitives
 from cyplugin.views.view import View
 from engine.base import Floats
+from engine.layout.boxes import bounds
+from cyplugin.views.primitives import extent
+from cyplugin.model.drawing import Box, Drawing, Line
+from cyplugin.outputs.cx2.visual_properties import font_of, is_a_node
 
 _TYPES = "org.cytoscape.view.presentation.annotations."
+GROUP = _TYPES + "GroupAnnotation"
 _GAP = 50
 _SCALES = 1, 1.5, 2, 3, 4, 6, 8, 12
 # The format has no escapes, so the user's text gets look-alikes of its two separators.
@@ -24,39 +32,61 @@ _LOOK_ALIKES = str.maketrans({"|": "\u00a6", "=": "\uff1d"})
 Fields = dict[str, Any]
 
 
-def annotations(behind: list[Fields], in_front: list[Fields], seed: str) -> list[str]:
-    """Write the annotations of both canvases, each given from the back to the front.
+def annotations(view: View, seed: str) -> list[str]:
+    """Write all annotations of a view. The legend's are members of one group.
 
-    Cytoscape finds an annotation by its UUID in any view, so `seed` must differ between views.
+    Cytoscape finds an annotation by its UUID in any view. They are derived from `seed`, which must
+    therefore differ between views.
     """
-    strings = []
-    for canvas, notes in (("background", behind), ("foreground", in_front)):
-        for z, fields in enumerate(reversed(notes)):
-            identity = uuid.uuid5(uuid.NAMESPACE_OID, f"{seed} {canvas} {z}")
-            placed = fields | {"canvas": canvas, "z": z, "uuid": identity}
-            strings.append("|".join(f"{key}={value}" for key, value in placed.items()))
-    return strings
-
-
-def of_marks(marks: Iterable[Mark]) -> list[Fields]:
-    """Describe parts of a drawing."""
-    return [_fields(part) | {"name": "Drawing"} for mark in marks for part in primitives(mark)]
-
-
-def of_legend(view: View, low: Floats, high: Floats) -> list[Fields]:
-    """Put a legend beside the drawing that spans `low` to `high`, at a size to match.
-
-    The caption goes above, as one line that a filter can rewrite. Sizes go in steps, and places
-    in whole units, so that a like picture gets the very same legend and can take this one's place.
-    """
-    scale = float(_SCALES[np.searchsorted(_SCALES[1:], max(high - low) / 1000)])
-    origin = complex(round(high[0] + _GAP * scale), round(low[1]))
-    caption = legend.Text(-_GAP / 2, -_GAP * 0.7, caption_of(view)).placed(complex(*low), scale)
-    return [
-        _moved(_fields(mark.placed(0j, scale)), origin)
+    drawing = view.drawing and view.drawing.moved(view.positions, view.pairs.tolist())
+    behind, in_front = map(_of_marks, _decoration(drawing)) if drawing else ([], [])
+    low, high = picture_bounds(view)
+    scale = legend_scale(view)
+    corner, above = legend_places(low, high, scale)
+    members = [
+        _moved(_fields(mark.placed(0j, scale)), corner)
         | {"name": HEADING if getattr(mark, "is_heading", False) else LEGEND}
         for mark in legend.legend(replace(view, caption=[]), hidden=True).marks
-    ] + [_fields(caption) | {"name": CAPTION}]
+    ]
+    caption = _fields(legend.Text(0, 0, caption_of(view)).placed(0j, scale)) | {"name": CAPTION}
+    group = [{"type": GROUP, "name": LEGEND, "x": corner.real, "y": corner.imag}] * bool(members)
+    caption |= {"x": above.real, "y": above.imag}
+    canvases = {"background": behind, "foreground": [*in_front, *members, *group, caption]}
+    for canvas, notes in canvases.items():
+        for z, fields in enumerate(reversed(notes)):
+            identity = uuid.uuid5(uuid.NAMESPACE_OID, f"{seed} {canvas} {z}")
+            fields.update(canvas=canvas, z=z, uuid=str(identity))
+    for fields in group:
+        fields["memberUUIDs"] = ",".join(member["uuid"] for member in members)
+    written = (
+        "|".join(f"{key}={value}" for key, value in fields.items())
+        for notes in canvases.values()
+        for fields in reversed(notes)
+    )
+    return [*(drawing.images if drawing else ()), *written]
+
+
+def picture_bounds(view: View) -> tuple[Floats, Floats]:
+    """Return the top left and bottom right corners of what a view opens on."""
+    if view.drawing:
+        return extent(view.drawing.moved(view.positions, view.pairs.tolist()))
+    return bounds(view.positions[view.shown_nodes], view.sizes[view.shown_nodes])
+
+
+def legend_scale(view: View) -> float:
+    """Choose how much to enlarge the legend, so that it can be read beside the whole picture."""
+    low, high = picture_bounds(view)
+    return float(_SCALES[np.searchsorted(_SCALES[1:], max(high - low) / 1000)])
+
+
+def legend_places(low: Floats, high: Floats, scale: float) -> tuple[complex, complex]:
+    """Return the top left corners of the legend, beside a picture, and of the caption, above it.
+
+    `low` and `high` are the picture's corners, and `scale` is the legend's.
+    """
+    gap = _GAP * scale
+    beside = complex(round(high[0] + gap), round(low[1]))
+    return beside, complex(round(low[0]), round(low[1] - 0.7 * gap))
 
 
 def caption_of(view: View) -> str:
@@ -69,9 +99,25 @@ def as_text(text: str) -> str:
     return text.translate(_LOOK_ALIKES)
 
 
-def font_of(label: Label) -> str:
-    """Name one of the fonts that Java has on every system."""
-    return {"serif": "Serif", "monospace": "Monospaced"}.get(label.family, "SansSerif")
+def _decoration(drawing: Drawing) -> tuple[list[Mark], list[Mark]]:
+    """List what no node or edge can show: the marks behind the network, and those in front."""
+    behind: list[Mark] = []
+    in_front: list[Mark] = []
+    filled: list[Box] = []
+    for mark in drawing.marks:
+        if isinstance(mark, Line):
+            behind += [mark] * (mark.edge is None)
+        elif mark.node is not None and is_a_node(mark):
+            filled += [mark] * bool(mark.fills)
+        else:
+            is_on_top = any(box.holds(mark.centre, 1) and box.width >= mark.width for box in filled)
+            bare = mark if mark.node is None else replace(mark, label=Label())
+            (in_front if is_on_top else behind).append(bare)
+    return behind, in_front
+
+
+def _of_marks(marks: Iterable[Mark]) -> list[Fields]:
+    return [_fields(part) | {"name": "Drawing"} for mark in marks for part in primitives(mark)]
 
 
 def _moved(fields: Fields, by: complex) -> Fields:

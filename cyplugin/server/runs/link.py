@@ -13,8 +13,8 @@ from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.desktop import select_routes
 from cyplugin.bridge.markers import KEPT, SOURCE, markers
-from cyplugin.bridge.results.live import OpenView
-from cyplugin.bridge.results.opening import Opened, open_views
+from cyplugin.bridge.open_view import OpenView
+from cyplugin.bridge.result_networks import Opened, open_views
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.outputs.folder.reading import Saved, read_results
 from cyplugin.result import Result

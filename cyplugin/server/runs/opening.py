@@ -10,8 +10,8 @@ from pathlib import Path, PurePosixPath
 
 from cyplugin.base.errors import InputError
 from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.open_view import OpenView
 from cyplugin.bridge.pull import pull_drawing
-from cyplugin.bridge.results.live import OpenView
 from cyplugin.inputs.files import check_unzipped_size
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.writing import RECORD, folder_of

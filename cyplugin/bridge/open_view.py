@@ -11,12 +11,13 @@ from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.options.delivery import URL
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.signatures import takes
+from cyplugin.bridge import styles
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.markers import Markers, digest, mark, markers
-from cyplugin.bridge.results import fingerprints, looks, showing
+from cyplugin.bridge.network_view import Snapshot
+from cyplugin.bridge.results import fingerprints, showing
 from cyplugin.bridge.results.fingerprints import Fingerprints
 from cyplugin.bridge.results.open_result import OpenResult
-from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.bridge.tables import Tables
 from cyplugin.outputs.folder.snapshot import plain
 from cyplugin.views import filters
@@ -90,7 +91,7 @@ class OpenView:
         """Move nodes, given by their names."""
         now = self.read()
         suid_of = dict(zip(now.tables.nodes["name"], now.tables.node_suids.tolist(), strict=True))
-        looks.move(now.snapshot, {suid_of[k]: at for k, at in places.items() if k in suid_of})
+        styles.move(now.snapshot, {suid_of[k]: at for k, at in places.items() if k in suid_of})
 
     def positions(self) -> dict[str, tuple[float, float]]:
         """Return where each node is now, by name."""

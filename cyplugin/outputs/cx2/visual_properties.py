@@ -1,20 +1,43 @@
-"""A drawing in Cytoscape's terms: the looks of nodes and edges, and annotations for all else."""
+"""How a view looks, in the terms of CX2: its style, and the bypasses of single nodes and edges."""
 
+import json
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import replace
-from itertools import dropwhile
+from dataclasses import dataclass, replace
+from itertools import dropwhile, pairwise
 from math import degrees
+from typing import Any
 
+import numpy as np
 import orjson
+import pandas as pd
 
 from cyplugin.inputs.drawings.cx2 import Looks
 from cyplugin.inputs.drawings.gpml import way_of
+from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, Mark, opacity, paths
 from cyplugin.model.drawing.connectors import border
 from cyplugin.model.drawing.shapes import POLYGONS
-from cyplugin.outputs.cx2.annotations import font_of
+from cyplugin.model.cells import text
+from cyplugin.views.columns import in_cytoscape
+from cyplugin.views.visual_properties import fitted_style
+from cyplugin.views import style
+from cyplugin.views.picture import bends
+from cyplugin.views.primitives import BAR_COLOUR, BAR_HEIGHT, BAR_WIDTH
+from cyplugin.views.stripes import stripes
+from cyplugin.views.style import Mapping, Style
+from cyplugin.views.view import View
+from cyplugin.views.visual_properties import node_looks, styled_edges, styled_nodes
 
+
+LAYER = "layer"
+"""The node column that stacks a drawing's boxes. Cytoscape ignores a node's own z."""
+
+_MAPPED = {"NODE_BACKGROUND_COLOR", "EDGE_LINE_COLOR", "NODE_LABEL", "NODE_TOOLTIP", "EDGE_TOOLTIP"}
+"""What a drawing takes from its columns. It says all else itself."""
+_MAPPED_IF_PAINTED = "NODE_BORDER_WIDTH", "NODE_CUSTOMGRAPHICS_1", "NODE_CUSTOMGRAPHICS_2"
+_SEAM = 1e-4
+"""A gradient's stops must differ."""
 _SHAPES = (*POLYGONS, "ellipse", "round-rectangle", "none")
 _NEAREST_SHAPES = {"pentagon": "hexagon", "wedge": "triangle", "chamfered": "octagon"}
 _NEAREST_HEADS = {
@@ -38,12 +61,146 @@ _MOST_BENDS = 60
 """Cytoscape draws no edge with more than 64."""
 
 
+@dataclass(frozen=True)
+class Appearance:
+    """A view's style, and the properties in which single elements depart from it."""
+
+    style: dict[str, Any]
+    """The aspect `visualProperties`."""
+    node_bypasses: dict[int, Looks]
+    """By the node's row."""
+    edge_bypasses: dict[int, Looks]
+    """By the edge's row."""
+
+
+def appearance(view: View) -> Appearance:
+    """Describe how a view looks with its nodes at its `positions`. Nothing is hidden by filters."""
+    if view.drawing:
+        return _as_drawn(view, view.drawing.moved(view.positions, view.pairs.tolist()))
+    return Appearance(_style_aspect(fitted_style(view)), {}, {})
+
+
+def bend_bypasses(view: View, *, hidden: bool = False) -> dict[int, Looks]:
+    """Route the shown edges around the nodes, and return the bends of those that need some.
+
+    With `hidden`, the first edges that a filter would reveal are routed too.
+    """
+    centres = (view.positions @ [1, 1j])[view.pairs].tolist()
+    return {
+        row: {"EDGE_CONTROL_POINTS": _handles(course, *centres[row])}
+        for row, course in bends(view, hidden=hidden).items()
+        if course
+    }
+
+
+def _as_drawn(view: View, drawing: Drawing) -> Appearance:
+    """Copy a curator's drawing. Only the colours that show data come from the columns."""
+    fitted, mapped = fitted_style(view), {*_MAPPED, *_MAPPED_IF_PAINTED}
+    aspect = _style_aspect({k: its if k in mapped else its.unmapped() for k, its in fitted.items()})
+    by_layer = {"attribute": in_cytoscape(LAYER), "type": "double"}
+    aspect["nodeMapping"]["NODE_Z_LOCATION"] = {"type": "PASSTHROUGH", "definition": by_layer}
+    nodes = [_box_properties(drawing.nodes.get(row)) for row in range(len(view.nodes))]
+    for looks, label in zip(nodes, text(view.nodes["label"]), strict=True):
+        if looks.get("NODE_LABEL") == label:
+            del looks["NODE_LABEL"]
+    for row, box in drawing.nodes.items():
+        if box.painted and fitted["NODE_BORDER_WIDTH"].mapping:  # which marks what changed
+            del nodes[row]["NODE_BORDER_WIDTH"]
+    edges = [
+        _line_properties(drawing.edges.get(row), drawing.nodes.get(a), drawing.nodes.get(b))
+        for row, (a, b) in enumerate(view.pairs.tolist())
+    ]
+    bypasses = []
+    for kind, own in (("node", nodes), ("edge", edges)):
+        usual, others = _split_defaults(own)
+        aspect["default"][kind] |= usual
+        bypasses.append({row: looks for row, looks in enumerate(others) if looks})
+    return Appearance(aspect, *bypasses)
+
+
+def _style_aspect(fitted: Style) -> dict[str, Any]:
+    aspect: dict[str, Any] = {"default": {"network": {}, "node": {}, "edge": {}}}
+    aspect |= {"nodeMapping": {}, "edgeMapping": {}}
+    for name, its in fitted.items():
+        if "CUSTOMGRAPHICS" not in name:  # CX2 has no word for "none" there
+            aspect["default"][its.kind][name] = its.default
+        if its.mapping:
+            aspect[f"{its.kind}Mapping"][name] = _mapping(its.mapping)
+    return aspect
+
+
+def editor_properties() -> dict[str, Any]:
+    """Return the aspect `visualEditorProperties`: the style's switches."""
+    detail = "NETWORK_FORCE_HIGH_DETAIL"  # or Cytoscape drops the labels of a large view
+    return style.dependencies() | {detail: style.default(detail)}
+
+
+def _mapping(mapping: Mapping) -> dict[str, Any]:
+    definition: dict[str, Any] = {
+        "attribute": NAMESPACE + mapping.column,
+        "type": mapping.column_type,
+    }
+    if mapping.kind == "discrete":
+        definition["map"] = [{"v": cell, "vp": value} for cell, value in mapping.entries]
+    elif mapping.kind == "continuous":
+        ends = [None, *mapping.entries, None]
+        definition["map"] = [
+            {"includeMin": low is not None, "includeMax": high is not None}
+            | ({"min": low[0], "minVPValue": low[1]} if low else {})
+            | ({"max": high[0], "maxVPValue": high[1]} if high else {})
+            for low, high in pairwise(ends)
+        ]
+    return {"type": mapping.kind.upper(), "definition": definition}
+
+
+def colour_columns(view: View) -> pd.DataFrame:
+    """Return the node columns that follow the shown condition. Stripes are written as charts."""
+    nodes = styled_nodes(view).filter(["value", "has_value", "changed"])
+    if stripes(view):
+        looks = node_looks(view)
+        nodes = nodes.assign(
+            stripes=[_gradient(look.fills) for look in looks],
+            stripe_marks=[_bars(look.marked) for look in looks],
+        )
+    return nodes
+
+
+def _gradient(fills: tuple[str, ...]) -> str:
+    if len(fills) < 2:
+        return ""
+    stops = np.linspace(0, 1, len(fills) + 1).repeat(2)[1:-1] + np.tile([0, -_SEAM], len(fills))
+    return _chart(
+        "LinearGradient",
+        gradientFractions=stops.round(5).tolist(),
+        gradientColors=np.repeat(fills, 2).tolist(),
+    )
+
+
+def _bars(marked: tuple[bool, ...]) -> str:
+    if not any(marked):
+        return ""
+    return _chart(
+        "BarChart",
+        values=[BAR_HEIGHT * mark for mark in marked],
+        range=[0, 1],
+        autoRange=False,
+        colors=[BAR_COLOUR] * len(marked),
+        borderWidth=0,
+        separation=1 - BAR_WIDTH,
+    )
+
+
+def _chart(kind: str, **settings: object) -> str:
+    named = {f"cy_{name}": value for name, value in settings.items()}
+    return f"org.cytoscape.{kind}:{json.dumps(named, separators=(',', ':'))}"
+
+
 def is_a_node(box: Box) -> bool:
     """Tell whether a Cytoscape node can look like a box. If not, an annotation stands in."""
     return box.painted or (box.shape in _SHAPES and not box.rotation)
 
 
-def node_looks(box: Box | None) -> Looks:
+def _box_properties(box: Box | None) -> Looks:
     """Return a node's visual properties. The style gives the fill of one that is painted."""
     if box is None:
         return {"NODE_VISIBILITY": "none"}
@@ -71,11 +228,11 @@ def node_looks(box: Box | None) -> Looks:
     }
 
 
-def edge_looks(line: Line | None, source: Box | None, target: Box | None) -> Looks:
+def _line_properties(line: Line | None, source: Box | None, target: Box | None) -> Looks:
     """Return an edge's visual properties. The style gives the colour of one that is painted."""
     if line is None or source is None or target is None:
         return {}
-    bends = handles(_bends(line, source, target), source.centre, target.centre)
+    bends = _handles(_bends(line, source, target), source.centre, target.centre)
     way = paths.unit(target.centre - source.centre)  # a label's offset turns with its edge
     along_the_edge = replace(line.label, offset=line.label.offset / way)
     looks = {
@@ -94,43 +251,31 @@ def edge_looks(line: Line | None, source: Box | None, target: Box | None) -> Loo
     return looks
 
 
-def handles(bends: Sequence[complex], source: complex, target: complex) -> list[dict[str, float]]:
+def _handles(bends: Sequence[complex], source: complex, target: complex) -> list[dict[str, float]]:
     """Write an edge's bends as Cytoscape holds them: relative to its ends, so that they follow."""
     turns = [(bend - source) / (target - source) for bend in bends if source != target]
     # Cytoscape's CX2 has the cosine under "sin", and the sine under "cos".
     return [{"sin": paths.unit(t).real, "cos": paths.unit(t).imag, "ratio": abs(t)} for t in turns]
 
 
-def with_defaults(looks: list[Looks], mapped: set[str]) -> tuple[Looks, list[Looks]]:
+def _split_defaults(looks: list[Looks]) -> tuple[Looks, list[Looks]]:
     """Make each property's commonest value its default, and the others bypasses.
 
-    Properties that the style has `mapped` stay bypasses, as do those that only some elements have.
+    Properties that the style maps stay bypasses, as do those that only some elements have.
     """
     full = [own for own in looks if len(own) > 1]
     names = [name for name in (full[0] if full else ()) if all(name in own for own in full)]
     usual = {
         name: orjson.loads(Counter(orjson.dumps(own[name]) for own in full).most_common(1)[0][0])
         for name in names
-        if name not in mapped
+        if name not in _MAPPED
     }
     return usual, [{k: v for k, v in own.items() if usual.get(k) != v} for own in looks]
 
 
-def decoration(drawing: Drawing) -> tuple[list[Mark], list[Mark]]:
-    """List what no node or edge can show: the marks behind the network, and those in front."""
-    behind: list[Mark] = []
-    in_front: list[Mark] = []
-    filled: list[Box] = []
-    for mark in drawing.marks:
-        if isinstance(mark, Line):
-            behind += [mark] * (mark.edge is None)
-        elif mark.node is not None and is_a_node(mark):
-            filled += [mark] * bool(mark.fills)
-        else:
-            is_on_top = any(box.holds(mark.centre, 1) and box.width >= mark.width for box in filled)
-            bare = mark if mark.node is None else replace(mark, label=Label())
-            (in_front if is_on_top else behind).append(bare)
-    return behind, in_front
+def font_of(label: Label) -> str:
+    """Name one of the fonts that Java has on every system."""
+    return {"serif": "Serif", "monospace": "Monospaced"}.get(label.family, "SansSerif")
 
 
 def _label_looks(label: Label, kind: str) -> Looks:

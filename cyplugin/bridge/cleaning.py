@@ -7,8 +7,8 @@ from cyplugin.base.signatures import takes
 from cyplugin.base.wording import Line, as_columns
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.markers import SOURCE
+from cyplugin.bridge.result_networks import ONE_PUSH
 from cyplugin.bridge.results.open_result import OpenResult, open_results, remove
-from cyplugin.bridge.results.opening import ONE_PUSH
 
 
 @dataclass(frozen=True)

@@ -8,8 +8,8 @@ from typing import Any
 import orjson
 
 from cyplugin.base.errors import CytoscapeError
+from cyplugin.bridge.network_view import Snapshot
 from cyplugin.bridge.results.notes import Note
-from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.views.style import CX2_NAMES, CX2_VALUES
 
 _NAMES = {theirs: own for own, theirs in CX2_NAMES.items()} | {

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.interrupts import uninterrupted
+from cyplugin.bridge import styles as looks
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.results import looks
+from cyplugin.bridge.filter_panel import create_filters
+from cyplugin.bridge.network_view import Snapshot
 from cyplugin.bridge.results.building import is_our_style
-from cyplugin.bridge.results.filters import create_filters
 from cyplugin.bridge.results.open_result import OpenResult, open_results, remove
 from cyplugin.bridge.results.planning import Plan, Session, plans
-from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.bridge.results.updating import update
 from cyplugin.views.view import View
 
