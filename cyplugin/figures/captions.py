@@ -7,8 +7,8 @@ from matplotlib.figure import Figure
 
 from cyplugin.base.wording import counted
 from cyplugin.figures.canvas import SMALLEST_LABEL, Spread, draw_spread, side_by_side, write
-from cyplugin.inputs.values.sites import site_of
 from cyplugin.model.drawing import Label, wrapped
+from cyplugin.model.sites import modification_in
 from cyplugin.views.legend import sections
 from cyplugin.views.stripes import striped_conditions, stripes
 from cyplugin.views.view import View
@@ -97,7 +97,7 @@ def _stripe_note(panels: list[View]) -> str:
     """Name the sites and antibodies behind the stripes, or say where they are named."""
     named = {
         str(view.nodes["label"].iat[row]).partition(" ")[0]: [
-            site_of(s.name) or s.name for s in its
+            modification_in(s.name) or s.name for s in its
         ]
         for view in panels
         if not striped_conditions(view)

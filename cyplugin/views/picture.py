@@ -16,8 +16,7 @@ from cyplugin.views.visual_properties import NodeLook, edge_colours, edge_looks,
 from engine.base import Bools
 from engine.graph import square
 from engine.layout import has_room
-from engine.layout.field import Bends
-from engine.layout.routing import Router
+from engine.layout.routing import Bends, Router
 
 _CORNER = 6.0
 

@@ -5,12 +5,12 @@ from functools import cached_property
 
 import numpy as np
 
+from cyplugin.analyses.common.enrichment import Groups
 from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.shuffled import Groups
 from cyplugin.analyses.compare import CONTRAST
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import Line, say
-from cyplugin.model.condition import Condition
+from cyplugin.model.experiment import Condition
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
 from cyplugin.views.view import View

@@ -12,11 +12,10 @@ from cyplugin.base.errors import InputError
 from cyplugin.inputs.networks import layouts
 from cyplugin.inputs.networks.layouts import Layout, column_of
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import column_text, text
+from cyplugin.model.cells import column_text, sample, text, words_of
 from cyplugin.model.network import Drawn, Network
 from cyplugin.model.network.interactions import has_default_type, type_column
 from cyplugin.model.network.molecules import CHEMICAL
-from cyplugin.model.words import sample, words_of
 
 ARROW = re.compile(r"[<|]?-+[>|]?")
 _CHEMICALS = ("CHEBI:", "chebi:", "CID:", "CIDm", "CIDs", "-1.CID", "HMDB0")

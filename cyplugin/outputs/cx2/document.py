@@ -13,7 +13,7 @@ from cyplugin.inputs.drawings.cx2 import Document, aspects_of
 from cyplugin.outputs.cx2.annotations import annotations
 from cyplugin.outputs.cx2.visual_properties import LAYER, appearance, bend_bypasses, colour_columns, editor_properties
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.filters import EDGE_TAG, slider_columns
+from cyplugin.views.storage import EDGE_TAG, slider_columns
 from cyplugin.views.storage import PARKED, describe
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
