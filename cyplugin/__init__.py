@@ -71,8 +71,8 @@ __all__ = [
 _MODULES = {
     "Network": "model.network",
     "Result": "result",
-    "clean": "bridge.results.cleaning",
-    "filter": "bridge.results.live",
+    "clean": "bridge.cleaning",
+    "filter": "bridge.open_view",
     "get": "resources.get",
     "pull": "bridge.pull",
     "read_network": "resources.networks",

@@ -13,7 +13,7 @@ from cyplugin.inputs.drawings.cx2 import Document, aspects_of
 from cyplugin.outputs.cx2.annotations import annotations
 from cyplugin.outputs.cx2.visual_properties import LAYER, appearance, bend_bypasses, colour_columns, editor_properties
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.storage import EDGE_TAG, slider_columns
+from cyplugin.views.storage import EDGE_TAG, visibility_columns
 from cyplugin.views.storage import PARKED, describe
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
@@ -82,7 +82,7 @@ def element_tables(view: View) -> tuple[pd.DataFrame, pd.DataFrame]:
     nodes = view.nodes.drop(columns="name").assign(**colour_columns(view))
     if view.drawing:
         nodes[LAYER] = pd.Series({row: k for k, row in enumerate(view.drawing.nodes)}, dtype=float)
-    edges = styled_edges(view).assign(first_view=view.shown, **slider_columns(view))
+    edges = styled_edges(view).assign(**visibility_columns(view))
     nodes, edges = nodes.rename(columns=in_cytoscape), edges.rename(columns=in_cytoscape)
     names = view.nodes["name"].tolist()
     types = list(text(view.edges["type"])) if "type" in view.edges else ["to"] * len(edges)
