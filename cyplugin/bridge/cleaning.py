@@ -7,8 +7,8 @@ from cyplugin.base.signatures import takes
 from cyplugin.base.wording import Line, as_columns
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.markers import SOURCE
-from cyplugin.bridge.result_networks import ONE_PUSH
-from cyplugin.bridge.results.open_result import OpenResult, open_results, remove
+from cyplugin.bridge.open_view import ONE_CHANGE, open_results
+from cyplugin.bridge.result_networks import remove
 
 
 @dataclass(frozen=True)
@@ -48,17 +48,13 @@ def clean(url: str | None = None) -> Cleaned:
     ['Reduced: network, invented']
     """
     cytoscape = Cytoscape(url)
-    with ONE_PUSH:
+    with ONE_CHANGE:
         current, results = cytoscape.current_network(), open_results(cytoscape)
-        unchanged = [result for result in results if result.is_unchanged]
-        kept = [result for result in results if not result.is_unchanged]
+        unchanged = [result for result in results if result.is_unchanged()]
+        kept = [result for result in results if result not in unchanged]
         sources = [r.markers.get(SOURCE, 0) for r in unchanged if r.suid == current]
         if sources and sources[0] in cytoscape.names():
             cytoscape.make_current(sources[0])
         # The filters stay. Deleting one makes Cytoscape apply the next to the user's network.
         remove(cytoscape, unchanged)
-    return Cleaned(_names(unchanged), _names(kept))
-
-
-def _names(results: list[OpenResult]) -> list[str]:
-    return [result.name for result in results]
+    return Cleaned([result.name for result in unchanged], [result.name for result in kept])

@@ -21,6 +21,8 @@ CELLS_PER_SECOND = 5_000
 """A request that carries much gets longer, at a rate far below Cytoscape's own."""
 
 _ONE_AT_A_TIME = threading.RLock()
+_LOGS = ("py4...", "py4...S")
+"""py4cytoscape would write the whole of every request to these."""
 _JSON = {"Content-Type": "application/json"}
 _STARTING = "Cytoscape is still starting. Wait until its window is ready, then try again."
 _STUCK = (
@@ -93,11 +95,10 @@ class Cytoscape:
         except NotFoundError:
             return []
 
-    def collection_of(self, network: int) -> str | None:
-        """Return the name of a network's collection."""
+    def collection_of(self, network: int) -> int:
+        """Return the SUID of a network's collection."""
         (collection,) = self.get("collections", subsuid=network)
-        (row,) = self.get(f"collections/{collection}/tables/default")["rows"]
-        return row.get("name") or None
+        return int(collection)
 
     def style_of(self, network: int, view: int) -> str:
         """Return the name of a view's style."""
@@ -124,10 +125,6 @@ class Cytoscape:
             raise ValueError("nothing is named for deletion")
         self._call("DELETE", f"{kind}/{name}", size=0)
 
-    def empty(self, network: int) -> None:
-        """Delete all of a network's nodes, and with them its edges."""
-        self._call("DELETE", f"networks/{network:d}/nodes", size=0)
-
     def _call(self, method: str, path: str, size: int, **request: object) -> Any:
         with _ONE_AT_A_TIME:
             seconds = REPLY_SECONDS + size / CELLS_PER_SECOND
@@ -153,7 +150,7 @@ class Cytoscape:
     def _send(self, method: str, path: str, seconds: float, **request: Any) -> str:
         path = f"/{quote(path)}".rstrip("/")
         if self.url == JUPYTER_BRIDGE:
-            status, text = send(method, LOCAL_CYTOSCAPE + path, **request)
+            status, text = _send_by_relay(method, LOCAL_CYTOSCAPE + path, **request)
         else:
             status, text = self._send_directly(method, self.url + path, seconds, **request)
         if status == 503:
@@ -216,12 +213,8 @@ def _base_url(url: str) -> str:
     raise InputError(f"{url!r} is not an address such as {LOCAL_CYTOSCAPE}.")
 
 
-_LOGS = ("py4...", "py4...S")
-"""py4cytoscape would write the whole of every request to these."""
-
-
-def send(method: str, url: str, **request: Any) -> tuple[int, str]:
-    """Send one request, wait for as long as it takes, and return the reply's status and text."""
+def _send_by_relay(method: str, url: str, **request: Any) -> tuple[int, str]:
+    """Send a request through Jupyter-Bridge, with no deadline. Return its status and text."""
     # The notebook has imported py4cytoscape if it has opened a channel.
     notebook = sys.modules.get("py4cytoscape.py4cytoscape_notebook")
     if notebook is None or notebook.get_browser_client_channel() is None:

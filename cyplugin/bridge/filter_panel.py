@@ -6,13 +6,12 @@ from typing import Any
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.views.storage import EDGE_TAG, OPENING_DETAIL
-from cyplugin.views.view import View
 
 NAME, BY_FLUX = "CyFlux", "CyFlux by flux"
 
 
 def create_filters(cytoscape: Cytoscape) -> None:
-    """Make a slider for flux and one for detail, which both start where any view opens."""
+    """Make a slider for flux and one for detail, which both start at what any view shows."""
     _create(cytoscape, BY_FLUX, _line(f"{NAMESPACE}flux_percentile", "BETWEEN", [0.0, 100.0]))
     _create(
         cytoscape,
@@ -21,11 +20,6 @@ def create_filters(cytoscape: Cytoscape) -> None:
         # The column is true on direct edges and empty on others, so "false" matches nothing.
         _line(f"{NAMESPACE}show_all_direct", "IS", False),
     )
-
-
-def hides_direct_edges(view: View) -> bool:
-    """Tell whether the view hides direct edges, which the filter has a switch for."""
-    return "direct" in view.edges and bool(view.edges["direct"][~view.shown].any())
 
 
 def _create(cytoscape: Cytoscape, name: str, *lines: dict[str, Any]) -> None:

@@ -1,52 +1,121 @@
-"""The network columns by which CyFlux knows its own results in Cytoscape.
+"""What CyFlux keeps in a Cytoscape session about each of its results.
 
-| column | meaning |
+Markers are `cyflux::` columns of the result's network table:
+
+| marker | meaning |
 |---|---|
-| `view` | which kind of view this is |
+| `view` | the view's `kind` |
 | `source.SUID` | the network it was made from. Cytoscape updates this when a session is reopened |
-| `source_name` | that network's name, which is all that a file leaves behind |
-| `run` | a hash of what the view shows |
-| `about` | its title, caption and colour scales, as JSON |
-| `serial` | its place among the views of this kind and source |
+| `source_name` | that network's name, if it came from a file |
+| `run` | a hash of the view. It is written last, so only a whole result has one |
+| `serial` | its place among the results of this kind and source |
 | `title` | its title as it opened, without the condition |
-| `filter` | what `filter` was last asked for, as JSON, unless that was nothing |
-| `layout` | a hash of its positions, if CyFlux chose them all |
-| `style` | a hash of the style that it asked for |
-| `frame` | a hash of its columns and legend. A result with the same one can take its network |
-| `left` | hashes of what CyFlux left there, as JSON, which tell whether the user changed it |
+| `style` | a hash of the style that the view asked for |
+| `values` | a hash of each node's values, which tells a rerun on the same data |
+| `state` | its `State` |
+
+The network holds only the nodes that are shown. The whole `View` is stored in the table of its
+collection, which a session saves and the Table panel does not show.
 """
 
 import hashlib
+import zlib
+from base64 import b64decode, b64encode
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
+import orjson
 import pandas as pd
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape, NotFoundError
-from cyplugin.bridge.tables import write_columns
+from cyplugin.bridge.tables import write_rows
 from cyplugin.model.cells import NAMESPACE
+from cyplugin.model.drawing import Drawing
+from cyplugin.views.columns import in_cytoscape
+from cyplugin.views.filters import Filter
+from cyplugin.views.storage import describe, restore, visibility_columns
 from cyplugin.views.view import View
-from engine.base import Floats
 
 SOURCE = "source.SUID"
 KEPT = "kept"
 """The kind of a view that the user chose to keep."""
 
+_STORED_VIEW = NAMESPACE + "stored_view"
+
 Markers = dict[str, Any]
+Cells = dict[str, Any]
+"""One row of a table in Cytoscape."""
+
+
+@dataclass
+class State:
+    """How CyFlux last left a result, and what it holds in trust for the user.
+
+    Nodes and edges are given by their rows in the view.
+    """
+
+    name: str
+    wanted: Filter = field(default_factory=lambda: Filter())
+    """The filter that is shown, less what is as usual."""
+    places: dict[int, list[float]] = field(default_factory=dict)
+    """The x and y of each node in the network."""
+    bends: dict[int, str] = field(default_factory=dict)
+    """The bends of those edges in the network that have some."""
+    hidden: list[int] = field(default_factory=list)
+    """Nodes that a filter hid, since removing them would have lost something."""
+    anchors: dict[str, list[float]] = field(default_factory=dict)
+    """The x and y of the legend and of the caption, and of the `corner` meant for the legend."""
+    hashes: dict[str, str] = field(default_factory=dict)
+    """Of what no filter changes: the `style`, other `bypasses` and other `annotations`."""
+    is_unfinished: bool = False
+    """Whether a filter was broken off, so that the network may be partly in another state."""
+
+    is_edited: bool = False
+    """Whether a filter has come across a change of the user's."""
+    pinned: dict[int, list[float]] = field(default_factory=dict)
+    """The x and y of the nodes of pictures that the user arranged."""
+    own_bends: dict[int, str] = field(default_factory=dict)
+    own_node_cells: dict[int, Cells] = field(default_factory=dict)
+    own_edge_cells: dict[int, Cells] = field(default_factory=dict)
+    """The user's cells of the nodes and edges that a filter has removed."""
+    own_texts: dict[str, str] = field(default_factory=dict)
+    """The user's words for a caption or heading, by the text that they replaced."""
+    deleted_nodes: list[int] = field(default_factory=list)
+    deleted_edges: list[int] = field(default_factory=list)
+
+    def packed(self) -> str:
+        """Write it as the text of one cell."""
+        return pack(vars(self))
+
+    @classmethod
+    def unpacked(cls, text: str) -> "State":
+        """Undo `packed`."""
+        fields = unpack(text)
+        for name in ("places", "bends", "pinned", "own_bends", "own_node_cells", "own_edge_cells"):
+            fields[name] = {int(row): its for row, its in fields[name].items()}
+        return cls(**fields)
 
 
 def markers(cytoscape: Cytoscape, network: int) -> Markers:
-    """Read a network's markers, and its name."""
+    """Read a network's markers, and its `name`."""
     (row,) = cytoscape.get(f"networks/{network}/tables/defaultnetwork/rows")
     ours = {k.removeprefix(NAMESPACE): v for k, v in row.items() if k.startswith(NAMESPACE)}
     return ours | {"name": row.get("name")}
 
 
-def mark(cytoscape: Cytoscape, network: int, **values: str) -> None:
-    """Set markers."""
+def mark(cytoscape: Cytoscape, network: int, name: str | None = None, **values: str) -> None:
+    """Set markers whose columns exist and, in the same request, the network's `name`."""
+    row = {NAMESPACE + marker: value for marker, value in values.items()}
+    row |= {} if name is None else {"name": name}
     path = f"networks/{network}/tables/defaultnetwork"
-    write_columns(cytoscape, path, np.array([network]), pd.DataFrame([values]))
+    write_rows(cytoscape, path, [row | {"SUID": network}], len(row))
+
+
+def is_result(cytoscape: Cytoscape, network: int) -> bool:
+    """Return True if a network is a result of any release of CyFlux. This takes one request."""
+    return "view" in markers(cytoscape, network)
 
 
 def source_marker(made_from: int | str) -> dict[str, str | int]:
@@ -54,15 +123,9 @@ def source_marker(made_from: int | str) -> dict[str, str | int]:
     return {SOURCE if isinstance(made_from, int) else "source_name": made_from}
 
 
-def results(cytoscape: Cytoscape, made_from: int | str | None = None) -> dict[int, Markers]:
-    """Find all results, or those of one source, and read their markers."""
-    query = {}
-    if made_from is not None:
-        ((marker, value),) = source_marker(made_from).items()
-        query = {"column": NAMESPACE + marker, "query": value}
-    suids = cytoscape.get("networks", size=0, **query)
-    found = {suid: markers(cytoscape, suid) for suid in sorted(suids)}
-    return {suid: its for suid, its in found.items() if "view" in its}
+def marked_with(cytoscape: Cytoscape, marker: str, value: int | str) -> list[int]:
+    """Return the SUIDs of the networks whose `marker` has a `value`, the oldest first."""
+    return sorted(cytoscape.get("networks", column=NAMESPACE + marker, query=value))
 
 
 def source_of(cytoscape: Cytoscape, network: int) -> int:
@@ -74,7 +137,7 @@ def source_of(cytoscape: Cytoscape, network: int) -> int:
     if "view" not in found:
         return network
     try:
-        if SOURCE in found and "view" not in markers(cytoscape, found[SOURCE]):
+        if SOURCE in found and not is_result(cytoscape, found[SOURCE]):
             return int(found[SOURCE])
     except NotFoundError:
         pass
@@ -84,27 +147,88 @@ def source_of(cytoscape: Cytoscape, network: int) -> int:
     )
 
 
+def store_view(cytoscape: Cytoscape, network: int, view: View) -> None:
+    """Store a whole view in the collection of its `network`."""
+    edges = view.edges.assign(**visibility_columns(view))
+    content = {
+        "about": describe(view),
+        "names": view.nodes["name"].tolist(),
+        "nodes": _packed_table(view.nodes.drop(columns="name")),
+        "edges": _packed_table(edges),
+        "pairs": view.pairs.tolist(),
+        "positions": view.positions.tolist(),
+        "drawing": view.drawing and view.drawing.as_data(),
+    }
+    collection = cytoscape.collection_of(network)
+    row = {"SUID": collection, _STORED_VIEW: pack(content)}
+    write_rows(cytoscape, f"collections/{collection}/tables/default", [row], 1)
+
+
+def stored_view(cytoscape: Cytoscape, network: int) -> View | None:
+    """Read back what `store_view` stored. A clone or an imported file has nothing."""
+    collection = cytoscape.collection_of(network)
+    rows = cytoscape.get(f"collections/{collection}/tables/default")["rows"]
+    text = next((row[_STORED_VIEW] for row in rows if row.get(_STORED_VIEW)), None)
+    if text is None:
+        return None
+    content = unpack(text)
+    nodes = _unpacked_table(content["nodes"]).assign(name=content["names"])
+    pairs = np.array(content["pairs"], dtype=np.intp).reshape(-1, 2)
+    positions = np.array(content["positions"], dtype=float).reshape(-1, 2)
+    view = restore(content["about"], nodes, _unpacked_table(content["edges"]), pairs, positions)
+    drawing = content["drawing"]
+    return replace(view, drawing=Drawing.from_data(drawing)) if drawing else view
+
+
+def _packed_table(table: pd.DataFrame) -> dict[str, tuple[str, object]]:
+    """Give each column as its type and its cells. Numbers go as bytes, which keeps infinities."""
+    return {
+        in_cytoscape(str(name)): (
+            str(column.dtype),
+            b64encode(column.to_numpy("<f8").tobytes()).decode()
+            if column.dtype == np.float64
+            else column.to_numpy(dtype=object, na_value=None).tolist(),
+        )
+        for name, column in table.items()
+    }
+
+
+def _unpacked_table(columns: dict[str, tuple[str, Any]]) -> pd.DataFrame:
+    return pd.DataFrame(
+        {
+            name: np.frombuffer(b64decode(cells), "<f8")
+            if dtype == "float64"
+            else pd.Series(cells, dtype=dtype)
+            for name, (dtype, cells) in columns.items()
+        }
+    )
+
+
+def pack(content: object) -> str:
+    """Write plain data as the text of one cell: JSON, compressed, in Base64."""
+    text = orjson.dumps(content, option=orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY)
+    return b64encode(zlib.compress(text, 1)).decode()
+
+
+def unpack(text: str) -> Any:
+    """Undo `pack`."""
+    try:
+        return orjson.loads(zlib.decompress(b64decode(text)))
+    except (ValueError, zlib.error):
+        raise CytoscapeError(
+            "A cyflux:: cell in a result's network table was edited, and can no longer be read. "
+            "Undo that, or close the result and run it again."
+        ) from None
+
+
 def run_hash(view: View) -> str:
     """Hash what a view shows. SUIDs stay out of it, since they change between sessions."""
-    parts = [
-        view.full_title,
-        view.caption,
-        view.colouring,
-        view.pairs.tolist(),
-        view.shown.tolist(),
-    ]
+    parts = [describe(view), view.pairs.tolist(), view.shown.tolist()]
     for table in (view.nodes, view.edges):
         parts += [list(table), pd.util.hash_pandas_object(table.round(7)).tolist()]
     if view.placed is not None:
         parts += [view.placed.round(1).tolist()]
-    if view.drawing:
-        parts += [view.drawing]
-    return digest(parts)
-
-
-def layout_hash(positions: Floats) -> str:
-    """Hash positions to a tenth of a unit, whatever their order."""
-    return digest(sorted(np.rint(positions * 10).astype(int).tolist()))
+    return digest([*parts, view.drawing])
 
 
 def digest(parts: object) -> str:

@@ -5,11 +5,10 @@ from typing import Literal
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.wording import Line, as_columns
-from cyplugin.bridge import filter_panel
 from cyplugin.bridge.client import Cytoscape, NotFoundError
-from cyplugin.bridge.result_networks import ONE_PUSH, Opened, open_views
-from cyplugin.bridge.results.history import History
-from cyplugin.bridge.results.open_result import open_results
+from cyplugin.bridge.history import History
+from cyplugin.bridge.open_view import open_results
+from cyplugin.bridge.result_networks import Opened, opening_views
 from cyplugin.bridge.tables import write_columns
 from cyplugin.model.network import Network
 from cyplugin.model.origins import CytoscapeOrigin
@@ -28,7 +27,6 @@ class Pushed:
     """The first is now the current network."""
     columns_on: str | None
     """The source network, if it was given `cyflux::` columns."""
-    direct_edges_hidden: bool
     source: SourceState = "unchanged"
     """What became of the source network since it was pulled."""
 
@@ -44,12 +42,10 @@ class Pushed:
             )
             lines.append(("Note", warning))
         advice = (
-            f'In Cytoscape\'s Filter panel, with the filter {filter_panel.NAME}, click "show" once. '
-            "Its slider then hides and reveals edges"
+            "`cyflux serve` opens CyFlux beside the network, to switch condition, change the "
+            "detail and read an edge's route. `cyflux filter` does the first two by command"
         )
-        if self.direct_edges_hidden:
-            advice += ". Set show_all_direct to true to see every direct edge"
-        return [*lines, ("Filter", advice)]
+        return [*lines, ("Next", advice)] if self.networks else lines
 
     def __repr__(self) -> str:
         return as_columns(self.lines())
@@ -63,14 +59,13 @@ def push(
     state = _state_of(cytoscape, pulled) if pulled else "unchanged"
     made_from = pulled.suid if pulled and state != "closed" else source.name
     columns_on = None
-    with ONE_PUSH:
+    with opening_views(cytoscape, distinct(views), made_from) as opened:
         if pulled and state == "unchanged" and columns:
             nodes, edges = (f"networks/{pulled.suid}/tables/default{k}" for k in ("node", "edge"))
             write_columns(cytoscape, nodes, pulled.node_suids, columns.nodes, columns.outdated)
             write_columns(cytoscape, edges, pulled.edge_suids, columns.edges, columns.outdated)
             columns_on = source.name
-        opened = open_views(cytoscape, distinct(views), made_from) if views else []
-    return Pushed(opened, columns_on, any(map(filter_panel.hides_direct_edges, views[:1])), state)
+    return Pushed(opened, columns_on, state)
 
 
 def _state_of(cytoscape: Cytoscape, pulled: CytoscapeOrigin) -> SourceState:

@@ -1,24 +1,46 @@
-"""Open views in Cytoscape, in one collection for their source: all of them, or none."""
+"""Opening the views of a run in Cytoscape: all of them, or none.
 
-import threading
-from contextlib import suppress
-from dataclasses import dataclass
+Each gets a collection of its own, since a network that the user makes from a selection takes the
+style of its collection's first network. An earlier result is removed only once all are whole.
+"""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import count
+from uuid import uuid4
+
+import numpy as np
+import pandas as pd
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.base.interrupts import uninterrupted
-from cyplugin.bridge import styles as looks
+from cyplugin.bridge import layout, styles
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.filter_panel import create_filters
-from cyplugin.bridge.network_view import Snapshot
-from cyplugin.bridge.results.building import is_our_style
-from cyplugin.bridge.results.open_result import OpenResult, open_results, remove
-from cyplugin.bridge.results.planning import Plan, Session, plans
-from cyplugin.bridge.results.updating import update
+from cyplugin.bridge.history import History
+from cyplugin.bridge.markers import (
+    State,
+    digest,
+    mark,
+    marked_with,
+    markers,
+    source_marker,
+    store_view,
+)
+from cyplugin.bridge.network_view import Kind, NetworkView
+from cyplugin.bridge.open_view import ONE_CHANGE, OpenView, open_results, rows_by_suid
+from cyplugin.bridge.user_edits import KINDS, Contents, bypasses_hash
+from cyplugin.outputs.cx2.annotations import annotations, legend_places, legend_scale, picture_bounds
+from cyplugin.outputs.cx2.document import bare_cx2
+from cyplugin.outputs.cx2.visual_properties import Appearance, appearance, bend_bypasses
+from cyplugin.views import filters
+from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.view import View
 
-ONE_PUSH = threading.RLock()
-"""Two pages of the panel would otherwise choose the same title, or make the same columns."""
-_MANY_COLUMNS = 80
+_INCOMPLETE = "Incomplete: "
+"""Starts the name of a network until its run's views are all whole."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +52,7 @@ class Opened:
     new: bool
     """False if an identical run had already made it."""
     replaces: int | None = None
-    """The SUID of the earlier view of the same data that it took the place of, often its own."""
+    """The SUID of the earlier view of the same data that it took the place of."""
 
     @property
     def outcome(self) -> str:
@@ -39,106 +61,218 @@ class Opened:
 
 
 def open_views(cytoscape: Cytoscape, views: list[View], made_from: int | str) -> list[Opened]:
-    """Open every view, or none: a failure takes back the networks and styles made so far.
+    """Open every view, or none, and bring the first to the front.
 
-    `made_from` is the source network's SUID, or else its name. Earlier views that these replace
-    are updated or removed last.
+    `made_from` is the source network's SUID, or else its name.
     """
-    with ONE_PUSH:
-        styles, earlier = set(cytoscape.get("styles")), open_results(cytoscape, made_from)
-        found = Session(cytoscape.names(), cytoscape.current_network(), styles, earlier)
-        steps = list(plans(views, made_from, found))
-        new = [step for step in steps if isinstance(step, Plan) and step.shift is None]
-        updates = [step for step in steps if isinstance(step, Plan) and step not in new]
-        steady = [old for old in earlier if all(old is not plan.replaces for plan in updates)]
+    with opening_views(cytoscape, views, made_from) as opened:
+        return opened
+
+
+@contextmanager
+def opening_views(
+    cytoscape: Cytoscape, views: list[View], made_from: int | str
+) -> Iterator[list[Opened]]:
+    """Do as `open_views`, with a block that must succeed too before earlier results are removed."""
+    with ONE_CHANGE:
+        names, current = cytoscape.names(), cytoscape.current_network()
+        had_styles = set(cytoscape.get("styles"))
+        steps = list(_plan(cytoscape, views, made_from, names, current))
+        new = [step for step in steps if isinstance(step, _NewResult)]
+        outdated = [result.replaces for result in new if result.replaces]
         try:
-            names = _styles(cytoscape, new, steady)  # first, which spares the panels a rebuild
-            targets = _start(cytoscape, new, found, made_from)
-            opened = [_opened(step, targets) for step in steps]
-            _fill(cytoscape, targets, found, front=opened[0].suid)
-            _complete(cytoscape, targets, names)
-            for plan in reversed(updates):
-                update(plan)
-        except BaseException:
+            found_styles = _styles(cytoscape, new)  # first, which spares the panels a rebuild
+            # Cytoscape's panels are slow to turn to a network, so the first view is made last.
+            for result in reversed(new):
+                result.build(cytoscape, *found_styles[result.style_key])
+            if steps and not isinstance(steps[0], _NewResult):
+                steps[0].bring_to_front()
+            if new:
+                create_filters(cytoscape)
+            yield [_opened(step) for step in steps]
+            for result in new:
+                mark(cytoscape, result.suid, result.title, run=result.run, state=result.state)
+        except BaseException as error:
             with uninterrupted(), suppress(CytoscapeError):
-                _take_back(cytoscape, new, found)
+                _take_back(cytoscape, new, names, had_styles, current)
+            if outdated and isinstance(error, CytoscapeError):
+                raise CytoscapeError(error.message, " Your earlier results are as they were.") from None
             raise
-        remove(cytoscape, [plan.replaces for plan in new if plan.replaces])
-    return opened
+        try:
+            with uninterrupted():
+                remove(cytoscape, outdated, keeping=[name for name, _ in found_styles.values()])
+        except CytoscapeError as error:
+            note = " The new results are whole, but the earlier ones may still be open beside them."
+            raise CytoscapeError(error.message, note) from None
 
 
-def _opened(step: Plan | OpenResult, targets: dict[Plan, Snapshot]) -> Opened:
-    if isinstance(step, OpenResult):
-        return Opened(step.name, step.suid, False)
-    if step.replaces is None:
-        return Opened(step.title, targets[step].network, True)
-    target = targets.get(step, step.replaces.snapshot)
-    return Opened(step.title, target.network, True, step.replaces.suid)
+def remove(
+    cytoscape: Cytoscape, results: Collection[OpenView], keeping: Collection[str] = ()
+) -> None:
+    """Delete `results`, and their styles unless another view has them or they are in `keeping`."""
+    names = {result.target().style() for result in results}
+    # The current one goes last, or Cytoscape would turn to one that is being deleted.
+    current = cytoscape.current_network() if results else None
+    for result in sorted(results, key=lambda result: result.suid == current):
+        cytoscape.delete("networks", result.suid)
+    styles.delete_unused(cytoscape, names.difference(keeping))
 
 
-def _start(
-    cytoscape: Cytoscape, new: list[Plan], found: Session, made_from: int | str
-) -> dict[Plan, Snapshot]:
-    """Make empty networks, in the collection of the source's other results."""
-    joined = cytoscape.collection_of(found.earlier[-1].suid) if new and found.earlier else None
-    source = made_from if isinstance(made_from, str) else found.names.get(made_from)
-    collection, targets = joined or f"CyFlux: {source}", dict[Plan, Snapshot]()
-    for plan in new:
+@dataclass(eq=False)
+class _NewResult:
+    """A network to build for a `view` that has its positions."""
+
+    view: View
+    title: str
+    run: str
+    markers: dict[str, str | int]
+    is_arranged: bool
+    """Whether the user chose the positions, in an earlier result."""
+    replaces: OpenView | None
+    suid: int = 0
+    state: str = ""
+    """Like `suid`, this is known once the network is built."""
+
+    @cached_property
+    def appearance(self) -> Appearance:
+        """Its style and, in a drawing, its bypasses."""
+        return appearance(self.view)
+
+    @cached_property
+    def style_key(self) -> str:
+        """The same for all views that can share a style."""
+        return digest([styles.style_name(self.view), self.appearance.style])
+
+    def build(self, cytoscape: Cytoscape, style: str, style_hash: str) -> None:
+        """Make the network in a `style`, under a name that says that it is incomplete."""
+        view, contents = self.view, Contents(filters.apply(self.view, {}))
+        target = self._import(cytoscape, contents)
+        bypasses = self._bypasses(contents)
+        for kind in KINDS:
+            if own := bypasses[kind]:
+                rows = rows_by_suid(target, kind).items()
+                target.bypass(kind, {suid: own[row] for suid, row in rows if row in own})
+        target.apply_style(style)
+        store_view(cytoscape, self.suid, view)
+
+        notes, places = target.annotations(), view.positions.tolist()
+        corner, _ = legend_places(*picture_bounds(view), legend_scale(view))
+        state = State(self.title, places={row: places[row] for row in contents.rows["node"]})
+        state.pinned = state.places if self.is_arranged else {}
+        state.bends = {k: its["EDGE_BEND"] for k, its in bypasses["edge"].items() if "EDGE_BEND" in its}
+        state.anchors = layout.anchors_of(notes) | {"corner": [corner.real, corner.imag]}
+        state.hashes = {
+            "style": style_hash,
+            "annotations": layout.annotations_hash(notes),
+            "bypasses": bypasses_hash(target.export() if view.drawing else {}),
+        }
+        self.state = state.packed()
+        if state.places:
+            target.fit()
+
+    def _import(self, cytoscape: Cytoscape, contents: Contents) -> NetworkView:
+        """Import the nodes, edges and annotations. A style in the file would be one more copy."""
+        view = self.view
+        nodes, edges = (contents.tables[kind].iloc[sorted(contents.rows[kind])] for kind in KINDS)
+        row = self.markers | {"style": self.style_key, "run": "", "state": ""}
+        network = pd.DataFrame([row]).rename(columns=in_cytoscape).assign(name=self.title)
+        notes = annotations(contents.shown.view, seed=uuid4().hex)
+        pairs, positions = view.pairs[edges.index], view.positions[nodes.index]
+        document = bare_cx2(network, nodes, edges, pairs, positions, notes)
+        names = {"title": _INCOMPLETE + self.title, "collection": f"CyFlux: {view.title}"}
         with uninterrupted():  # Cytoscape would make it after CyFlux had tidied up
-            exists = bool(joined or targets)
-            suid = plan.blueprint.start(cytoscape, plan.title, collection, exists=exists)
-        if not (views := cytoscape.views(suid)):  # Cytoscape only logs a failure to draw
-            raise CytoscapeError(f"Cytoscape could not draw {plan.title}. Restart it, and retry.")
-        targets[plan] = Snapshot(cytoscape, suid, views[0])
-    return targets
+            reply = cytoscape.post("networks", document, size=edges.size, format="cx2", **names)
+        self.suid = int(reply["networkSUID"])
+        if not (views := cytoscape.views(self.suid)):  # Cytoscape only logs a failure to draw
+            raise CytoscapeError(f"Cytoscape could not draw {self.title}. Restart it, and retry.")
+        return NetworkView(cytoscape, self.suid, views[0])
+
+    def _bypasses(self, contents: Contents) -> dict[Kind, dict[int, dict[str, str]]]:
+        view, looks = self.view, self.appearance
+        edges = looks.edge_bypasses if view.drawing else bend_bypasses(view, hidden=True)
+        for row in contents.rows["edge"] & set(np.flatnonzero(~contents.shown.edges).tolist()):
+            edges[row] = edges.get(row, {}) | {"EDGE_VISIBILITY": "none"}
+        return {
+            kind: {row: styles.in_cyrest(its) for row, its in own.items()}
+            for kind, own in zip(KINDS, (looks.node_bypasses, edges), strict=True)
+        }
 
 
-def _fill(cytoscape: Cytoscape, targets: dict[Plan, Snapshot], found: Session, front: int) -> None:
-    """Fill the new networks, of which the last is current, and bring one to the front.
+def _plan(
+    cytoscape: Cytoscape,
+    views: list[View],
+    made_from: int | str,
+    names: dict[int, str],
+    current: int | None,
+) -> Iterator[_NewResult | OpenView]:
+    """Yield for each view the result that an identical run has made, or else a new one.
 
-    Cytoscape's panels take 20 ms over each new column of the current network, and most of a second
-    to turn to another. So each is filled while they look elsewhere, if that saves time.
+    `names` are those of all networks in the session, and `current` is the one in front.
     """
-    before, after = [*targets][:-1], [*targets][-1:]
-    if after and after[0].blueprint.width > _MANY_COLUMNS and found.current in found.names:
-        cytoscape.make_current(found.current)
-        before, after = [*targets], []
-    for plan in before:
-        plan.blueprint.fill(targets[plan])
-    cytoscape.make_current(front)
-    for plan in after:
-        plan.blueprint.fill(targets[plan])
+    free, titles = open_results(cytoscape, made_from), list(names.values())
+    for view in views:
+        history = History(view, list(free))
+        if same := history.same:
+            free.remove(same)
+            yield same
+            continue
+        if old := history.outdated:
+            free.remove(old)
+            titles.remove(names[old.suid])
+        numbered = (view.full_title + f" ({copy})" * (copy > 1) for copy in count(1))
+        titles.append(next(title for title in numbered if title not in titles))
+        positions, is_arranged = history.positions(current)
+        own = source_marker(made_from) | history.markers
+        placed = replace(view, placed=positions)
+        yield _NewResult(placed, titles[-1], history.run, own, is_arranged, old)
 
 
-def _complete(cytoscape: Cytoscape, targets: dict[Plan, Snapshot], styles: dict[str, str]) -> None:
-    """Style the new networks. The one in front comes last, since the panels then take longest."""
-    create_filters(cytoscape)
-    for plan, target in reversed(targets.items()):
-        style = styles[plan.blueprint.style_hash]
-        looks.apply_style(target, style)
-        plan.sign(target)
-        looks.apply_style(target, style)  # Cytoscape may have been applying its default meanwhile
-        looks.fit(target)
+def _opened(step: _NewResult | OpenView) -> Opened:
+    if isinstance(step, OpenView):
+        return Opened(step.name, step.suid, False)
+    return Opened(step.title, step.suid, True, step.replaces.suid if step.replaces else None)
 
 
-def _styles(cytoscape: Cytoscape, new: list[Plan], earlier: list[OpenResult]) -> dict[str, str]:
-    """Find or make the styles that are needed. Return their names, by their hashes."""
-    names = {}
-    for wanted, blueprint in {plan.blueprint.style_hash: plan.blueprint for plan in new}.items():
-        alike = (result for result in earlier if result.markers.get("style") == wanted)
-        there = next((result.style for result in alike if result.is_unchanged), None)
-        names[wanted] = there or blueprint.add_style(cytoscape)
-    return names
+def _styles(cytoscape: Cytoscape, new: list[_NewResult]) -> dict[str, tuple[str, str]]:
+    """Find or make the styles of new results. Return the name and hash of each, by `style_key`."""
+    found = {}
+    for key, result in {result.style_key: result for result in new}.items():
+        if not (style := _unedited_style(cytoscape, key)):
+            asked = styles.style_name(result.view)
+            name = styles.add_style(cytoscape, asked, result.appearance.style)
+            style = name, styles.style_hash(cytoscape, name)
+        found[key] = style
+    return found
 
 
-def _take_back(cytoscape: Cytoscape, new: list[Plan], found: Session) -> None:
-    """Delete what was made, even if its reply was lost."""
-    titles = {plan.title for plan in new}
+def _unedited_style(cytoscape: Cytoscape, key: str) -> tuple[str, str] | None:
+    """Return the name and hash of an open result's style with this `key`, if it is as it was made."""
+    for suid in reversed(marked_with(cytoscape, "style", key)):
+        if (state := markers(cytoscape, suid).get("state")) and (views := cytoscape.views(suid)):
+            name = cytoscape.style_of(suid, views[0])
+            if (now := styles.style_hash(cytoscape, name)) == State.unpacked(state).hashes["style"]:
+                return name, now
+    return None
+
+
+def _take_back(
+    cytoscape: Cytoscape,
+    new: list[_NewResult],
+    networks: Collection[int],
+    had_styles: set[str],
+    current: int | None,
+) -> None:
+    """Delete what was made for `new`, even if its reply was lost.
+
+    `networks`, `had_styles` and `current` describe the session as it was before.
+    """
+    titles = {start + result.title for result in new for start in ("", _INCOMPLETE)}
     for suid, name in cytoscape.names().items():
-        if name in titles and suid not in found.names:
+        if name in titles and suid not in networks:
             cytoscape.delete("networks", suid)
-    for style in set(cytoscape.get("styles")) - found.styles:
-        if is_our_style(style):
+    asked = {styles.style_name(result.view) for result in new}
+    for style in set(cytoscape.get("styles")) - had_styles:
+        if any(styles.is_named_after(style, name) for name in asked):
             cytoscape.delete("styles", style)
-    if found.current in found.names:
-        cytoscape.make_current(found.current)
+    if current is not None and current in networks:
+        cytoscape.make_current(current)

@@ -1,16 +1,18 @@
-"""Set visual properties. They come as CX2 has them, and CyREST has other names and values."""
+"""Styles and bypasses. They come as CX2 has them, and CyREST has other names and values."""
 
-import time
-from collections.abc import Iterable, Iterator, Mapping
-from math import isclose
+import re
+from collections.abc import Collection
+from string import digits
 from typing import Any
 
 import orjson
 
-from cyplugin.base.errors import CytoscapeError
-from cyplugin.bridge.network_view import Snapshot
-from cyplugin.bridge.results.notes import Note
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.markers import digest
+from cyplugin.outputs.cx2.document import addressable
+from cyplugin.views import style
 from cyplugin.views.style import CX2_NAMES, CX2_VALUES
+from cyplugin.views.view import View
 
 _NAMES = {theirs: own for own, theirs in CX2_NAMES.items()} | {
     "NODE_BORDER_OPACITY": "NODE_BORDER_TRANSPARENCY",
@@ -25,112 +27,71 @@ _WORDS = {theirs: own for own, theirs in CX2_VALUES.items()} | {
     "double": "PARALLEL_LINES",
     "triangle-cross": "CROSS_DELTA",
 }
-_PAUSE, _PATIENCE = 0.02, 8
-_ZOOM = "NETWORK_SCALE_FACTOR"
-_NOT_IN_VIEW = "for updating view because: HTTP 404"
 _COMPASS = {"top": "N", "bottom": "S", "left": "W", "right": "E", "center": ""}
 
 
-def move(target: Snapshot, places: Mapping[int, tuple[float, float]]) -> None:
-    """Put nodes, given by their SUIDs, somewhere."""
-    at = {suid: {"NODE_X_LOCATION": x, "NODE_Y_LOCATION": y} for suid, (x, y) in places.items()}
-    _set(target, "node", at, bypass=False)
+def style_name(view: View) -> str:
+    """Name a view's style after its kind and colour scales, as "CyFlux reduced (nodes ±2)"."""
+    subject = view.title if view.is_painted else view.kind.rstrip(digits + "-")
+    colours = view.colouring
+    limits = {"nodes": colours.value_limit, "edges": colours.edge_limit} if colours else {}
+    scales = " ".join(f"{kind} ±{limit:g}" for kind, limit in limits.items() if limit)
+    return addressable(f"CyFlux {subject}" + f" ({scales})" * bool(scales))
 
 
-def bypass(target: Snapshot, kind: str, looks: Mapping[int, dict[str, Any]]) -> None:
-    """Give nodes or edges looks of their own, which the style cannot undo."""
-    _set(target, kind, looks, bypass=True)
-
-
-def apply_style(target: Snapshot, name: str) -> None:
-    """Give a view a style. The request `apply/styles` would restyle the view in front as well."""
-    chosen = {"network": f"SUID:{target.network}", "styles": name}
-    target.cytoscape.post("commands/vizmap/apply", chosen)
-
-
-def fit(target: Snapshot) -> None:
-    """Zoom to the whole picture, trying for some seconds until the zoom has changed.
-
-    Cytoscape skips that in silence while it restyles a view, and until it has put it on screen.
-    The zoom is nudged first, since it may be right already.
-    """
-    cytoscape, path = target.cytoscape, f"{target.path}/network"
-    nudged = 1.001 * cytoscape.get(f"{path}/{_ZOOM}")["value"]
-    cytoscape.put(path, [{"visualProperty": _ZOOM, "value": nudged}])
-    for _ in _attempts():
-        cytoscape.get(f"apply/fit/{target.network}")
-        if not isclose(cytoscape.get(f"{path}/{_ZOOM}")["value"], nudged, rel_tol=1e-5):
-            return
-
-
-def show(target: Snapshot, kind: str, visible: Mapping[int, bool], *, bypass: bool = True) -> None:
-    """Show or hide nodes or edges."""
-    name = f"{kind.upper()}_VISIBILITY"
-    looks = {suid: {name: "element" if is_shown else "none"} for suid, is_shown in visible.items()}
-    _set(target, kind, looks, bypass=bypass)
-
-
-def unhide(target: Snapshot, nodes: Iterable[int]) -> None:
-    """Lift the bypass that hides some nodes, and that of all their edges."""
-    if listed := ",".join(f"SUID:{suid}" for suid in nodes):
-        no_edges = "SUID:0"  # no list would mean all
-        chosen = {"network": f"SUID:{target.network}", "nodeList": listed, "edgeList": no_edges}
-        target.cytoscape.post("commands/network/show", chosen)
-
-
-def reword(target: Snapshot, note: Note, text: str, place: complex | None = None) -> None:
-    """Change the words of a text annotation, and perhaps its place."""
-    # Without a name, the annotation would be named after its new text.
-    change = {"uuidOrName": note["uuid"], "text": text, "newName": note["name"]}
-    moved = {} if place is None else {"x": round(place.real, 1), "y": round(place.imag, 1)}
-    target.cytoscape.post("commands/annotation/update text", change | moved)
-
-
-def _set(target: Snapshot, kind: str, looks: Mapping[int, dict[str, Any]], *, bypass: bool) -> None:
-    """Try for some seconds: now and then Cytoscape answers before new elements are in the view."""
-    body = [{"SUID": suid, "view": _properties(own)} for suid, own in looks.items()]
-    if not body:
-        return
-    path = f"{target.path}/{kind}s"
-    for is_last in _attempts():
-        try:
-            target.cytoscape.put(path, body, size=10 * len(body), bypass=_plain(bypass))
-        except CytoscapeError as error:
-            if is_last or _NOT_IN_VIEW not in error.message:
-                raise
-        else:
-            return
-
-
-def _attempts() -> Iterator[bool]:
-    """Pace the tries of something for some seconds, saying of each whether it is the last."""
-    deadline = time.monotonic() + _PATIENCE
-    while time.monotonic() <= deadline:
-        yield False
-        time.sleep(_PAUSE)
-    yield True
-
-
-def _properties(looks: dict[str, Any]) -> list[dict[str, str]]:
-    """Translate some properties with their values.
-
-    >>> _properties({"EDGE_OPACITY": 0.4})
-    [{'visualProperty': 'EDGE_TRANSPARENCY', 'value': '102'}]
-    """
-    return [
-        {"visualProperty": _NAMES.get(name, name), "value": _text(name, value)}
-        for name, value in looks.items()
-    ]
-
-
-def style_of(aspect: dict[str, Any]) -> dict[str, Any]:
-    """Translate `visualProperties`."""
-    defaults = {name: value for kind in aspect["default"].values() for name, value in kind.items()}
+def add_style(cytoscape: Cytoscape, name: str, aspect: dict[str, Any]) -> str:
+    """Make a style from CX2's aspect `visualProperties`, and return the name that it got."""
+    defaults = {k: value for kind in aspect["default"].values() for k, value in kind.items()}
     mappings = aspect["nodeMapping"] | aspect["edgeMapping"]
-    return {
-        "defaults": _properties(defaults),
-        "mappings": [_mapping(name, **mapping) for name, mapping in mappings.items()],
+    body = {
+        "title": name,
+        "defaults": [{"visualProperty": k, "value": v} for k, v in in_cyrest(defaults).items()],
+        "mappings": [_mapping(k, **mapping) for k, mapping in mappings.items()],
     }
+    name = str(cytoscape.post("styles", body)["title"])
+    switches = [
+        {"visualPropertyDependency": switch, "enabled": value}
+        for switch, value in style.dependencies().items()
+    ]
+    cytoscape.put(f"styles/{name}/dependencies", switches)
+    return name
+
+
+def is_named_after(name: str, asked: str) -> bool:
+    """Return True if Cytoscape may have given `name` to a style that was to be called `asked`."""
+    return re.fullmatch(re.escape(asked) + r"(_\d+)?", name) is not None
+
+
+def style_hash(cytoscape: Cytoscape, name: str) -> str:
+    """Hash a style as Cytoscape has it now, with its name. A name of the user's gives no hash."""
+    if name != addressable(name):
+        return ""
+    found = cytoscape.get(f"styles/{name}")
+    for mapping in found["mappings"]:
+        mapping["map"] = _sorted(mapping.get("map", ()))
+    switches = cytoscape.get(f"styles/{name}/dependencies")
+    return digest([name, *map(_sorted, (found["defaults"], found["mappings"], switches))])
+
+
+def delete_unused(cytoscape: Cytoscape, names: Collection[str]) -> None:
+    """Delete those of some styles that no view has."""
+    networks = cytoscape.get("networks") if names else ()
+    used = {cytoscape.style_of(suid, view) for suid in networks for view in cytoscape.views(suid)}
+    for name in set(names) - used:
+        cytoscape.delete("styles", name)
+
+
+def in_cyrest(properties: dict[str, Any]) -> dict[str, str]:
+    """Translate visual properties, with their values.
+
+    >>> in_cyrest({"EDGE_OPACITY": 0.4})
+    {'EDGE_TRANSPARENCY': '102'}
+    """
+    return {_NAMES.get(name, name): _text(name, value) for name, value in properties.items()}
+
+
+def _sorted(items: Collection[Any]) -> list[str]:
+    return sorted(orjson.dumps(item, option=orjson.OPT_SORT_KEYS).decode() for item in items)
 
 
 def _mapping(name: str, type: str, definition: dict[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,8 @@ from cyplugin.outputs.cx2.document import cells, column_type
 from engine.base import Bools, Ints
 
 _BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")
+_CELLS_PER_REQUEST = 1_000_000
+"""Cytoscape holds a request's whole JSON tree in memory."""
 
 
 @dataclass(frozen=True)
@@ -30,11 +32,6 @@ class Tables:
     node_suids: Ints
     edge_suids: Ints
     selected: Bools
-
-    @property
-    def both(self) -> tuple[pd.DataFrame, pd.DataFrame]:
-        """The nodes and the edges."""
-        return self.nodes, self.edges
 
 
 def count_of(cytoscape: Cytoscape, suid: int, kind: str) -> int:
@@ -96,12 +93,6 @@ def _table(
     return pd.DataFrame(table, index=range(len(rows)))
 
 
-def as_read(column: pd.Series) -> pd.Series:
-    """Return what reading a column would give, once it has been written."""
-    plain = [cell for (cell,) in cells(column.to_frame())]
-    return pd.Series(plain, dtype=float if column.dtype.kind in "fi" else object)
-
-
 def _json_key(column: str) -> str:
     """Mangle a column's name as Cytoscape's JSON writer does.
 
@@ -111,10 +102,6 @@ def _json_key(column: str) -> str:
     if column in ("id", "source", "target"):
         return f"{column}_original"
     return re.sub(r"^[^a-zA-Z_]+|[^a-zA-Z0-9_]+", "_", column)
-
-
-_CELLS_PER_REQUEST = 1_000_000
-"""Cytoscape holds a request's whole JSON tree in memory."""
 
 
 def write_columns(
@@ -132,12 +119,6 @@ def write_columns(
     # An explicit null clears what an earlier run left in the cell.
     names, rows = [*types, "SUID"], cells(table.assign(SUID=suids))
     write_rows(cytoscape, path, (dict(zip(names, row, strict=True)) for row in rows), len(names))
-
-
-def rename(cytoscape: Cytoscape, network: int, name: str) -> None:
-    """Give a network another name."""
-    path = f"networks/{network}/tables/defaultnetwork"
-    write_rows(cytoscape, path, [{"SUID": network, "name": name}], 1)
 
 
 def column_types(cytoscape: Cytoscape, path: str) -> dict[str, str]:

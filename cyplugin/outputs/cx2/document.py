@@ -17,11 +17,12 @@ from cyplugin.views.storage import EDGE_TAG, visibility_columns
 from cyplugin.views.storage import PARKED, describe
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
-from engine.base import Floats
+from engine.base import Floats, Ints
 
 DRAWING = "cyfluxDrawing"
 """The aspect from which a painted drawing comes back exactly. Cytoscape does not read it."""
 
+_NOTES = "__Annotations"
 _UNLESS_PARKED = {
     "type": "DISCRETE",
     "definition": {
@@ -64,7 +65,7 @@ def to_cx2(
     cx.get_node_bypasses().update(looks.node_bypasses)
     cx.get_edge_bypasses().update(own)
     notes = annotations(view, seed=f"{view.full_title} {markers}")
-    cx.add_network_attribute("__Annotations", notes, "list_of_string")
+    cx.add_network_attribute(_NOTES, notes, "list_of_string")
     cx.set_name(addressable(view.full_title))  # Cytoscape names the style after it
 
     # ndex2 would convert and copy our columns cell by cell, so they go in afterwards.
@@ -93,6 +94,44 @@ def element_tables(view: View) -> tuple[pd.DataFrame, pd.DataFrame]:
     nodes.insert(0, "name", view.nodes["name"])
     edges.insert(0, "name", pd.Series(labels, edges.index, dtype=object))
     return nodes, edges
+
+
+def bare_cx2(
+    network: pd.DataFrame,
+    nodes: pd.DataFrame,
+    edges: pd.DataFrame,
+    pairs: Ints,
+    positions: Floats,
+    notes: list[str],
+) -> Document:
+    """Write a CX2 document without a style.
+
+    Parameters
+    ----------
+    network, nodes, edges
+        Its tables. The index of `nodes` gives their ids.
+    pairs
+        The ids of the nodes that each edge joins.
+    positions
+        Each node's x and y.
+    notes
+        Its annotations.
+    """
+    places = zip(nodes.index.tolist(), positions.tolist(), strict=True)
+    aspects: dict[str, Any] = {
+        "attributeDeclarations": [{"networkAttributes": {_NOTES: {"d": "list_of_string"}}}],
+        "networkAttributes": [{_NOTES: notes}],
+        "nodes": [{"id": row, "x": x, "y": y} for row, (x, y) in places],
+        "edges": [{"id": k, "s": s, "t": t} for k, (s, t) in enumerate(pairs.tolist())],
+    }
+    for aspect, table in (("networkAttributes", network), ("nodes", nodes), ("edges", edges)):
+        _attach(aspects, aspect, table)
+    return [
+        {"CXVersion": "2.0", "hasFragments": False},
+        {"metaData": [{"name": name} for name in aspects]},
+        *({name: content} for name, content in aspects.items()),
+        {"status": [{"error": "", "success": True}]},
+    ]
 
 
 def addressable(name: str) -> str:

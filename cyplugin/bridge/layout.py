@@ -1,0 +1,151 @@
+"""Where the nodes, edges, legend and caption of a result in Cytoscape go when a filter changes."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+
+from cyplugin.bridge.markers import State, digest
+from cyplugin.bridge.network_view import Annotation, NetworkView
+from cyplugin.bridge.styles import in_cyrest
+from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
+from cyplugin.outputs.cx2.annotations import (
+    GROUP,
+    as_text,
+    caption_of,
+    legend_places,
+    legend_scale,
+)
+from cyplugin.outputs.cx2.visual_properties import bend_bypasses
+from cyplugin.views.filters import Shown
+from cyplugin.views.view import View
+from engine.base import Floats
+from engine.layout.geometry import bounds, gaps
+
+MOSTLY = 0.8
+"""Two pictures that share this much of their nodes are worth keeping alike."""
+
+Places = Mapping[int, Sequence[float]]
+"""The x and y of some nodes, by their rows."""
+
+
+def as_array(places: Places, count: int) -> Floats:
+    """Return an x and a y for each of `count` nodes, with NaN for those that have no place."""
+    array = np.full((count, 2), np.nan)
+    array[list(places)] = np.reshape(list(places.values()), (-1, 2))
+    return array
+
+
+def node_positions(shown: Shown, now: Places, pinned: Places) -> Floats:
+    """Place the nodes that are `shown`, moving as few as still gives a compact picture.
+
+    `now` has the nodes that are on screen. `pinned` has those that the user arranged, which return
+    to their places. Without any of these, the view's first layout is used if it fits, then the one
+    on screen, and else a fresh one.
+    """
+    view, on = shown.view, shown.nodes
+    present, fixed = (as_array(places, len(on)) for places in (now, pinned))
+    is_present, is_pinned = (on & ~np.isnan(array[:, 0]) for array in (present, fixed))
+    first, count = view.shown_nodes, on.sum()
+    if is_pinned.any():
+        for row in np.flatnonzero(is_pinned & ~is_present):  # another may have taken its place
+            others = is_pinned & is_present
+            spot, size = fixed[[row]], view.sizes[row]
+            if (gaps(spot, size, fixed[others], view.sizes[others]) < 0).any():
+                fixed[row] = np.nan
+        if is_present[is_pinned].all():
+            fixed = np.where(np.isnan(fixed), present, fixed)
+    elif not count or (first[on].all() and count >= MOSTLY * first.sum()):
+        return view.positions
+    elif is_present.sum() >= MOSTLY * max(count, len(now)):
+        fixed = present
+    return shown.positions(fixed) if np.isnan(fixed[on]).any() else np.nan_to_num(fixed)
+
+
+def edge_bends(shown: Shown, positions: Floats) -> dict[int, str]:
+    """Route the shown edges around the nodes. Return the bends of those that need some, by row."""
+    rows = np.flatnonzero(shown.edges).tolist()
+    routed = bend_bypasses(shown.as_view(positions)) if rows else {}
+    return {rows[k]: in_cyrest(bypass)["EDGE_BEND"] for k, bypass in routed.items()}
+
+
+def is_same_bend(first: str | None, second: str | None) -> bool:
+    """Compare two edges' bends, each in CyREST's text."""
+    a, b = (np.array(text.replace("|", ",").split(",") if text else [], float) for text in (first, second))
+    return a.shape == b.shape and bool(np.allclose(a, b, atol=1e-4))
+
+
+def is_same_place(first: Sequence[float], second: Sequence[float]) -> bool:
+    """Compare two places, to within what saving a session rounds off."""
+    return abs(complex(*first) - complex(*second)) < 0.05
+
+
+def texts_of(view: View) -> dict[str, str]:
+    """Return the texts that follow a filter, by the names of their annotations."""
+    heading = {HEADING: as_text(view.colouring.title)} if view.colouring else {}
+    return {CAPTION: caption_of(view)} | heading
+
+
+def anchors_of(annotations: list[Annotation]) -> dict[str, list[float]]:
+    """Return the top left corners of the legend and the caption, if they are there."""
+    corners = {}
+    for name in (LEGEND, CAPTION):
+        parts = (its for its in annotations if its.get("name") == name and its["type"] != GROUP)
+        if places := [_place(part) for part in parts]:
+            corners[name] = np.min(places, axis=0).tolist()
+    return corners
+
+
+def annotations_hash(annotations: list[Annotation]) -> str:
+    """Hash annotations, but not what filters change: the `texts_of` and `anchors_of` them."""
+    anchors, found = anchors_of(annotations), []
+    for its in annotations:
+        name = its.get("name", "")
+        origin = anchors.get(LEGEND if name == HEADING else name, [0, 0])
+        place = np.rint(100 * np.subtract(_place(its), origin)).astype(int).tolist()
+        fields = its | {"x": place[0], "y": place[1], "z": 0}
+        fields |= {"text": ""} if name in (CAPTION, HEADING) else {}
+        found.append(sorted(fields.items()) if its["type"] != GROUP else [("name", name)])
+    return digest(sorted(map(repr, found)))
+
+
+def update_legend(
+    target: NetworkView,
+    annotations: list[Annotation],
+    state: State,
+    shown: Shown,
+    positions: Floats | None,
+) -> None:
+    """Reword the caption and the legend's heading, and move both beside new `positions`.
+
+    What the user has moved stays where it is. `state` has the user's words, and is told the new
+    places.
+    """
+    moves: dict[str, complex] = {}
+    if positions is not None and shown.nodes.any():
+        low, high = bounds(positions[shown.nodes], shown.view.sizes[shown.nodes])
+        corner, above = legend_places(low, high, legend_scale(shown.view))
+        shifts = {
+            LEGEND: corner - complex(*state.anchors["corner"]),
+            CAPTION: above - complex(*state.anchors[CAPTION]),
+        }
+        for name, place in anchors_of(annotations).items():
+            if shifts[name] and (state.is_unfinished or is_same_place(place, state.anchors[name])):
+                to = complex(*state.anchors[name]) + shifts[name]
+                moves[name], state.anchors[name] = to - complex(*place), [to.real, to.imag]
+        if LEGEND in moves:
+            state.anchors["corner"] = [corner.real, corner.imag]
+
+    texts = {name: state.own_texts.get(text, text) for name, text in texts_of(shown.view).items()}
+    for its in annotations:
+        name, changes = its.get("name", ""), dict[str, object]()
+        if name in texts and texts[name] != its.get("text"):
+            changes["text"] = texts[name]
+        if name in moves and (name == CAPTION or its["type"] == GROUP):
+            to = complex(*_place(its)) + moves[name]
+            changes |= {"x": to.real, "y": to.imag}
+        if changes:
+            target.update_annotation("group" if its["type"] == GROUP else "text", its, **changes)
+
+
+def _place(annotation: Annotation) -> list[float]:
+    return [float(annotation.get(axis, 0)) for axis in "xy"]

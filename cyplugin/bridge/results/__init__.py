@@ -1,1 +1,0 @@
-"""CyFlux's own networks in Cytoscape: `opening`, filtering (`live`) and `cleaning` them."""
