@@ -14,13 +14,13 @@ from cyplugin.base.options.methods import PERMUTATIONS, RESTART
 from cyplugin.base.wording import Line, Message, counted, listing
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.summary import Facts, FluxFacts
-from cyplugin.model.values import Values
-from engine.base import Floats, Ints, on_all_cores
-from engine.flux import Flow, carrying, clipped_log_ratios, median, steady_flow
+from cyplugin.model.values import NodeValues
+from engine.base import Floats, Ints
+from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
 from engine.graph import Edges
+from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design
 from engine.statistics.edge_flux import LEAST_CHANGE, MIN_INDIRECT, PILOTS, compare_edges, p_values
-from engine.statistics.multiple_testing import false_discovery_rates
 
 LEVEL = 0.05
 """The false discovery rate at which the summary counts edges."""
@@ -213,7 +213,7 @@ class Scores:
 
 def score(
     edges: Edges,
-    data: Values,
+    data: NodeValues,
     shown: int,
     restart: float,
     progress: Progress,
@@ -226,7 +226,7 @@ def score(
     """
     walked, replicates = data.shrunken[:, nodes], data.replicates
     if replicates and shuffles and shuffles.permutations:
-        problem = f"{data.facts.table} has replicates, which test the edges better than shuffles. "
+        problem = "The table has replicates, which test the edges better than shuffles. "
         raise InputError(problem, "Leave out ", PERMUTATIONS, ".")
     ratios = np.exp2(clipped_log_ratios(walked))
     tests: Significance | Replication | None = None
@@ -271,8 +271,8 @@ def replication(
 
 
 def medians(flux: Floats) -> Floats:
-    """Return each condition's median flux."""
-    return np.array(list(on_all_cores(median, list(flux))))
+    """Return each condition's median flux, or 0 if there are no edges."""
+    return np.median(flux, axis=1) if flux.size else np.zeros(len(flux))
 
 
 @contextmanager

@@ -7,16 +7,17 @@ from itertools import pairwise, repeat
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, columns
-from cyplugin.analyses.explain.prior import Knowledge
+from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, condition_columns
+from cyplugin.analyses.explain.prior import PriorKnowledge
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, RESTART
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.flux_scores import Scores, convergence_errors, score
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.routes import Route, Step, format_route, references_column, routes_along
-from cyplugin.model.values import Values
+from cyplugin.model.values import NodeValues
 from engine.base import Bools, Floats, Ints
 from engine.graph import Edges, entries, marking, pairs_alike
 from engine.response_map import FeatureEdges, Wiring, feature_edges, wire
@@ -37,7 +38,7 @@ class Response:
     """The response map: measured features and regulators, and the known links between them."""
 
     network: Network
-    data: Values
+    data: MatchedExperiment
     nodes: Nodes
     wiring: Wiring
     """The graph of activities, amounts and sites that the edges were found in."""
@@ -72,11 +73,11 @@ class Response:
     def node_table(self) -> pd.DataFrame:
         """`nodes.tsv`."""
         nodes, conditions = self.nodes, self.conditions
-        parts = [columns(conditions, {"value": nodes.value})]
-        parts.append(columns(conditions, {"fdr": nodes.fdr}).dropna(axis=1, how="all"))
-        parts.append(columns(conditions, {"changed": nodes.moves != 0}))
+        parts = [condition_columns(conditions, {"value": nodes.value})]
+        parts.append(condition_columns(conditions, {"fdr": nodes.fdr}).dropna(axis=1, how="all"))
+        parts.append(condition_columns(conditions, {"changed": nodes.moves != 0}))
         if nodes.are(FACTOR, KINASE).any():
-            parts.append(columns(conditions, {"activity": nodes.activity}))
+            parts.append(condition_columns(conditions, {"activity": nodes.activity}))
         return pd.concat([nodes.about.drop(columns="label").fillna(""), *parts], axis=1)
 
     @cached_property
@@ -99,12 +100,16 @@ class Response:
         short = np.flatnonzero(np.diff(edges.route.bounds) <= MOST_PROTEINS)
         if (cells := references_column(self.network, self.paths(short))) is not None:
             table["references"] = pd.Series(cells, short).reindex(table.index, fill_value="")
-        judged = columns(self.conditions, {"verdict": _VERDICTS[self.verdicts.astype(np.intp)]})
+        judged = condition_columns(
+            self.conditions, {"verdict": _VERDICTS[self.verdicts.astype(np.intp)]}
+        )
         if self.scores:
             return table.join([self.scores.edge_columns(), judged])
-        quantities: list[Quantity] = ["flux", "p", "fdr"] if self.data.replicates else ["flux"]
+        quantities: list[Quantity] = (
+            ["flux", "p", "fdr"] if self.data.assay.replicates else ["flux"]
+        )
         return table.join(
-            [columns(self.conditions, dict.fromkeys(quantities, self.verdicts)), judged]
+            [condition_columns(self.conditions, dict.fromkeys(quantities, self.verdicts)), judged]
         )
 
     def paths(self, rows: Ints) -> Routes:
@@ -151,17 +156,29 @@ class Response:
         return routes
 
 
-def respond(known: Knowledge, data: Values, nodes: Nodes, progress: Progress) -> Response:
-    """Build the response map: reduce the network to `nodes`, and compute the flux on its edges."""
-    wiring, is_kinase = wire(known.prior, nodes.readouts), nodes.are(KINASE)
+def response_map(
+    prior: PriorKnowledge, data: MatchedExperiment, nodes: Nodes, progress: Progress
+) -> Response:
+    """Reduce the network to the links between `nodes`, and compute the flux on those links.
+
+    Parameters
+    ----------
+    prior
+        The network's arcs and sites.
+    data
+        The table, for its conditions and the design of its replicates.
+    nodes
+        The measured features, the regulators and the perturbations.
+    """
+    wiring, is_kinase = wire(prior.arcs, nodes.readouts), nodes.are(KINASE)
     candidates = np.flatnonzero(~is_kinase & _is_connected(wiring))
     walked = _most_changed(nodes, candidates) if len(candidates) > MAX_REDUCED_NODES else candidates
     with convergence_errors():
         edges = feature_edges(wiring, walked, np.flatnonzero(is_kinase), GAMMA.default, progress)
-    edges = edges.take(np.flatnonzero(~_share_a_site(known, nodes, edges)))
+    edges = edges.take(np.flatnonzero(~_measure_one_site(prior, nodes, edges)))
     scores = _flux(data, nodes, edges, progress) if len(edges.source) else None
     count = len(walked) if len(walked) < len(candidates) else None
-    return Response(known.network, data, nodes, wiring, edges, scores, count)
+    return Response(prior.network, data, nodes, wiring, edges, scores, count)
 
 
 def _step_signs(wiring: Wiring, tail: Ints, head: Ints) -> list[int]:
@@ -196,23 +213,23 @@ def _most_changed(nodes: Nodes, candidates: Ints) -> Ints:
     )
 
 
-def _share_a_site(known: Knowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
+def _measure_one_site(prior: PriorKnowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
     """Mark the edges between two measurements of one site, which agree whatever happened."""
     pairs = nodes.readouts.site_feature, nodes.readouts.site
-    sites = marking(*pairs, (len(nodes), len(known.site_names)))
+    sites = marking(*pairs, (len(nodes), len(prior.sites)))
     return entries(sites @ sites.T, edges.source, edges.target) > 0
 
 
-def _flux(data: Values, nodes: Nodes, edges: FeatureEdges, progress: Progress) -> Scores:
+def _flux(data: MatchedExperiment, nodes: Nodes, edges: FeatureEdges, progress: Progress) -> Scores:
     """Compute edge flux on the nodes that have an edge, with each edge weighted by its share."""
     joined, ends = np.unique([edges.source, edges.target], return_inverse=True)
     source, target = ends.reshape(2, -1)
     arcs = Edges(len(joined), source, target, np.ones(len(source), dtype=bool), edges.share)
-    on_nodes = replace(
-        data,
+    on_nodes = NodeValues(
+        conditions=data.conditions,
         log2=nodes.value,
         shrunken=nodes.shrunken,
-        replicates=data.replicates and replace(data.replicates, log2=nodes.samples),
+        replicates=data.assay.replicates and replace(data.assay.replicates, log2=nodes.samples),
         choices=np.ones(len(nodes), dtype=np.intp),
     )
     return score(arcs, on_nodes, 0, RESTART.default, progress, nodes=joined)

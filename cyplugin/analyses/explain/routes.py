@@ -9,7 +9,7 @@ import pandas as pd
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.common.scoring import score_network
 from cyplugin.analyses.explain import SOURCES, TARGETS
-from cyplugin.analyses.explain.perturbations import Genes, find_genes
+from cyplugin.analyses.explain.perturbations import GeneNames, find_genes
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_ROUTE_PAIRS
 from cyplugin.base.options import Progress
@@ -18,9 +18,10 @@ from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.genes.identifiers import join
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import references_column, route_column
-from cyplugin.model.values import Values
+from cyplugin.model.values import Values, collapse
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix
 from engine.flux import clipped_log_ratios
@@ -58,7 +59,7 @@ class RouteFacts:
 
 
 @dataclass(frozen=True)
-class Routed:
+class BestRoutes:
     """The routes that were found, and the scored network that they are drawn from."""
 
     scored: ScoredNetwork
@@ -87,9 +88,13 @@ class Routed:
         return self.scored.view("routes", f"Routes: {network.name}", rows, len(rows), caption)
 
 
-def route(
-    matcher: Matcher, data: Values, ends: tuple[Genes, Genes], shown: int, progress: Progress
-) -> Routed | None:
+def best_routes(
+    matcher: Matcher,
+    data: MatchedExperiment,
+    ends: tuple[GeneNames, GeneNames],
+    shown: int,
+    progress: Progress,
+) -> BestRoutes | None:
     """Find the cheapest routes from some genes to others, or return None if none were named.
 
     Parameters
@@ -97,7 +102,7 @@ def route(
     matcher
         Finds the named genes in the network.
     data
-        The values on the network's nodes.
+        The experiment. A route is made of genes, so its features are collapsed onto those.
     ends
         The names of the sources, and those of the targets.
     shown
@@ -116,7 +121,8 @@ def route(
     if len(pairs) > MAX_ROUTE_PAIRS:
         problem = f"That is {len(pairs):,} pairs of genes, past the limit of {MAX_ROUTE_PAIRS}. "
         raise InputError(problem, say("Name fewer with {} and {}.", SOURCES, TARGETS))
-    cost, found = _step_costs(data, shown), []
+    values = collapse(data)
+    cost, found = _step_costs(values, shown), []
     for done, pair in enumerate(pairs):
         progress("Tracing routes", done / len(pairs))
         found.append(cheapest_routes(cost, *pair, max(1, _ROUTE_COUNT // len(pairs))))
@@ -126,8 +132,8 @@ def route(
         raise InputError("No route of {} leads from {} to {}.".format(network.name, *between))
     order = np.argsort(costs, kind="stable")
     paths = Routes.joined([paths for paths, _ in found]).take(order)
-    scored = score_network(data, None, shown, RESTART.default, progress)
-    return Routed(scored, _route_table(network, paths, costs[order]), paths)
+    scored = score_network(values, None, shown, RESTART.default, progress)
+    return BestRoutes(scored, _route_table(network, paths, costs[order]), paths)
 
 
 def _step_costs(data: Values, shown: int) -> Matrix:

@@ -9,21 +9,20 @@ from cyplugin.base.options.tables import BLOCK, SCALE, Measures, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
+from cyplugin.inputs.assays.features import is_transcriptome
 from cyplugin.inputs.assays.sample_groups import Groups
 from cyplugin.inputs.assays.scales import MAX_LOG2, to_log2
 from cyplugin.model import vocabulary
 from cyplugin.model.experiment import Replicates
 from engine.base import Floats
-from engine.statistics import counts, intensities
 from engine.statistics.design import as_missing, gene_means, zero_filled
 from engine.statistics.linear_model import Fit, fit_groups, moderated_test
+from engine.statistics.normalisation import normalised_counts, normalised_intensities
 
 _PANEL = 100
 """Fewer rows than this can all move one way, so their medians are not aligned."""
 _OMICS = 1_000
 """With this many rows, whole numbers are read counts, and small abundances are damped."""
-_TRANSCRIPTOME = 15_000
-"""No table of proteins has as many rows."""
 _MOST_READS = 100_000
 """The median gene has fewer, and the median intensity is larger."""
 
@@ -42,11 +41,12 @@ def compared(
     scale, reason = _scale(columns, headers, numbers, given, measures)
     damped, prepared = None, []
     if scale is None:
-        log2, prepared, measures = counts.normalised(numbers, design), ["counts"], "rna"
+        log2, prepared, measures = normalised_counts(numbers, design), ["counts"], "rna"
     else:
         log2 = _log2(samples, numbers, scale)
         if scale == "ratio" and numbers.shape[1] >= _OMICS:
-            measures = measures or ("rna" if numbers.shape[1] > _TRANSCRIPTOME else None)
+            if measures is None and is_transcriptome(numbers.shape[1]):
+                measures = "protein" if _are_intensities(numbers) else "rna"
             if measures == "rna":  # whose zeros are real
                 lifted, offset = _lifted(numbers)
                 log2 = np.where((numbers > offset).any(axis=0), lifted, np.nan)
@@ -54,7 +54,7 @@ def compared(
             elif not groups.replicated:
                 damped, prepared = _lifted(numbers)[0], ["damped"]
         if groups.replicated and numbers.shape[1] >= _PANEL:
-            log2, prepared = intensities.normalised(log2, design), [*prepared, "aligned"]
+            log2, prepared = normalised_intensities(log2, design), [*prepared, "aligned"]
 
     fit = fit_groups(log2, design)
     found = Estimates(
@@ -162,7 +162,12 @@ def _are_counts(numbers: Floats, measures: Measures | None) -> bool:
         return False
     present = numbers[~np.isnan(numbers)]
     whole = np.isfinite(present).all() and (present >= 0).all() and present.any()
-    return bool(whole and (measures == "rna" or np.median(present[present > 0]) < _MOST_READS))
+    return bool(whole and (measures == "rna" or not _are_intensities(numbers)))
+
+
+def _are_intensities(numbers: Floats) -> bool:
+    """Return True for values as large as only a mass spectrometer's are."""
+    return bool((numbers >= _MOST_READS).sum() > (numbers > 0).sum() / 2)
 
 
 def _log2(samples: list[Column], numbers: Floats, scale: Scale) -> Floats:
