@@ -114,8 +114,12 @@ class FilterChange:
         """Fill new elements, and update the `staying`. Return True if anything was written."""
         cytoscape, path, suids = self._target.cytoscape, self._target.table(kind), self._suids[kind]
         before, after = self._edits.contents.tables[kind], self._after.tables[kind]
-        own = {k: self._own_cells[kind].pop(k) for k in self._coming[kind] if k in self._own_cells[kind]}
-        if new := {name: column_type(after[name]) for name in after if name not in before}:
+        own = {
+            k: self._own_cells[kind].pop(k)
+            for k in self._coming[kind]
+            if k in self._own_cells[kind]
+        }
+        if new := {name: column_type(after[name]) for name in after.columns if name not in before}:
             add_columns(cytoscape, path, new, column_types(cytoscape, path), len(suids))
         if own:  # writing to a column that the user has since deleted would bring it back
             known = column_types(cytoscape, path)
@@ -149,7 +153,7 @@ class FilterChange:
         state.hidden = sorted(self._hidden)
 
     def _set_edges(self) -> None:
-        """Bend, hide and reveal edges. Bypasses hide them, since the Filter panel can lift those."""
+        """Bend, hide and reveal edges. Bypasses hide them, which the Filter panel can lift."""
         state, suids, shown = self._state, self._suids["edge"], self._after.shown.edges
         visible, coming = self._target.values("edge", "EDGE_VISIBLE"), set(self._coming["edge"])
         changes: dict[int, dict[str, object]] = {row: {} for row in suids}

@@ -38,7 +38,12 @@ class History:
         """The markers by which later runs will compare themselves with this view."""
         serial = 1 + (int(self.earlier[0].markers.get("serial", 0)) if self.earlier else 0)
         view = self.view
-        return {"view": view.kind, "title": view.title, "serial": serial, "values": pack(self._values)}
+        return {
+            "view": view.kind,
+            "title": view.title,
+            "serial": serial,
+            "values": pack(self._values),
+        }
 
     @cached_property
     def same(self) -> OpenView | None:
@@ -53,7 +58,7 @@ class History:
         return next((r for r in titled if self._has_same_data(r) and r.is_unchanged()), None)
 
     def positions(self, current: int | None) -> tuple[Floats, bool]:
-        """Place the nodes where an earlier result has them. Also return whether the user chose that.
+        """Place the nodes where an earlier result has them. Also tell if the user chose that.
 
         That result is the same one, else the `current` one, else the newest. Positions that the
         user set are always kept. Those that CyFlux chose are kept if most nodes are the same, so
@@ -82,7 +87,10 @@ class History:
         columns = [condition.column("value") for condition in view.conditions]
         values = view.nodes.reindex(columns=["", *columns]).astype(float).round(6) + 0.0
         hashes = (pd.util.hash_pandas_object(values, index=False) % 2**32).tolist()
-        return {"columns": columns, "nodes": dict(zip(_keys(view.nodes["name"]), hashes, strict=True))}
+        return {
+            "columns": columns,
+            "nodes": dict(zip(_keys(view.nodes["name"]), hashes, strict=True)),
+        }
 
     def _has_same_data(self, result: OpenView) -> bool:
         """Return True if one view has most nodes of the other, with the same values."""
@@ -97,7 +105,7 @@ class History:
 
 
 def _keys(names: Iterable[str]) -> list[str]:
-    """Number the nodes that share a name, so that two views can pair them in their order."""
+    """Return a key for each name. Names that repeat are told apart by their order."""
     series = pd.Series(list(names), dtype=object).fillna("")
     numbers = series.groupby(series).cumcount()
     return [f"{number} {name}" for name, number in zip(series, numbers, strict=True)]

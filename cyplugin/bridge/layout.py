@@ -70,7 +70,10 @@ def edge_bends(shown: Shown, positions: Floats) -> dict[int, str]:
 
 def is_same_bend(first: str | None, second: str | None) -> bool:
     """Compare two edges' bends, each in CyREST's text."""
-    a, b = (np.array(text.replace("|", ",").split(",") if text else [], float) for text in (first, second))
+    a, b = (
+        np.array(text.replace("|", ",").split(",") if text else [], float)
+        for text in (first, second)
+    )
     return a.shape == b.shape and bool(np.allclose(a, b, atol=1e-4))
 
 

@@ -33,6 +33,7 @@ from cyplugin.bridge.client import Cytoscape, NotFoundError
 from cyplugin.bridge.tables import write_rows
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.drawing import Drawing
+from cyplugin.outputs.cx2.document import cells
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.filters import Filter
 from cyplugin.views.storage import describe, restore, visibility_columns
@@ -187,7 +188,7 @@ def _packed_table(table: pd.DataFrame) -> dict[str, tuple[str, object]]:
             str(column.dtype),
             b64encode(column.to_numpy("<f8").tobytes()).decode()
             if column.dtype == np.float64
-            else column.to_numpy(dtype=object, na_value=None).tolist(),
+            else [cell for (cell,) in cells(column.to_frame())],
         )
         for name, column in table.items()
     }
@@ -196,10 +197,10 @@ def _packed_table(table: pd.DataFrame) -> dict[str, tuple[str, object]]:
 def _unpacked_table(columns: dict[str, tuple[str, Any]]) -> pd.DataFrame:
     return pd.DataFrame(
         {
-            name: np.frombuffer(b64decode(cells), "<f8")
+            name: np.frombuffer(b64decode(packed), "<f8")
             if dtype == "float64"
-            else pd.Series(cells, dtype=dtype)
-            for name, (dtype, cells) in columns.items()
+            else pd.Series(packed, dtype=dtype)
+            for name, (dtype, packed) in columns.items()
         }
     )
 

@@ -16,6 +16,7 @@ from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.signatures import takes
 from cyplugin.bridge import layout
 from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.filter_change import FilterChange
 from cyplugin.bridge.markers import (
     KEPT,
     Markers,
@@ -27,7 +28,6 @@ from cyplugin.bridge.markers import (
     stored_view,
 )
 from cyplugin.bridge.network_view import Kind, NetworkView
-from cyplugin.bridge.filter_change import FilterChange
 from cyplugin.bridge.user_edits import ID, KINDS, Contents, Edits, Suids
 from cyplugin.views import captions, filters
 from cyplugin.views.filters import Filter, Shown

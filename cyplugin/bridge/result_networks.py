@@ -32,7 +32,12 @@ from cyplugin.bridge.markers import (
 from cyplugin.bridge.network_view import Kind, NetworkView
 from cyplugin.bridge.open_view import ONE_CHANGE, OpenView, open_results, rows_by_suid
 from cyplugin.bridge.user_edits import KINDS, Contents, bypasses_hash
-from cyplugin.outputs.cx2.annotations import annotations, legend_places, legend_scale, picture_bounds
+from cyplugin.outputs.cx2.annotations import (
+    annotations,
+    legend_places,
+    legend_scale,
+    picture_bounds,
+)
 from cyplugin.outputs.cx2.document import bare_cx2
 from cyplugin.outputs.cx2.visual_properties import Appearance, appearance, bend_bypasses
 from cyplugin.views import filters
@@ -96,7 +101,9 @@ def opening_views(
             with uninterrupted(), suppress(CytoscapeError):
                 _take_back(cytoscape, new, names, had_styles, current)
             if outdated and isinstance(error, CytoscapeError):
-                raise CytoscapeError(error.message, " Your earlier results are as they were.") from None
+                raise CytoscapeError(
+                    error.message, " Your earlier results are as they were."
+                ) from None
             raise
         try:
             with uninterrupted():
@@ -159,7 +166,9 @@ class _NewResult:
         corner, _ = legend_places(*picture_bounds(view), legend_scale(view))
         state = State(self.title, places={row: places[row] for row in contents.rows["node"]})
         state.pinned = state.places if self.is_arranged else {}
-        state.bends = {k: its["EDGE_BEND"] for k, its in bypasses["edge"].items() if "EDGE_BEND" in its}
+        state.bends = {
+            k: its["EDGE_BEND"] for k, its in bypasses["edge"].items() if "EDGE_BEND" in its
+        }
         state.anchors = layout.anchors_of(notes) | {"corner": [corner.real, corner.imag]}
         state.hashes = {
             "style": style_hash,
@@ -246,7 +255,7 @@ def _styles(cytoscape: Cytoscape, new: list[_NewResult]) -> dict[str, tuple[str,
 
 
 def _unedited_style(cytoscape: Cytoscape, key: str) -> tuple[str, str] | None:
-    """Return the name and hash of an open result's style with this `key`, if it is as it was made."""
+    """Return the name and hash of an open result's style with this `key`, unless it was edited."""
     for suid in reversed(marked_with(cytoscape, "style", key)):
         if (state := markers(cytoscape, suid).get("state")) and (views := cytoscape.views(suid)):
             name = cytoscape.style_of(suid, views[0])

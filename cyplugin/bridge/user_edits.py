@@ -64,7 +64,9 @@ class Contents:
         """Yield the cells that some nodes or edges have."""
         table = self.tables[kind].iloc[rows]
         for record in cells(table):
-            yield {k: cell for k, cell in zip(table.columns, record, strict=True) if cell is not None}
+            yield {
+                k: cell for k, cell in zip(table.columns, record, strict=True) if cell is not None
+            }
 
 
 @dataclass(frozen=True)
@@ -80,7 +82,7 @@ class Edits:
     suids: Suids
 
     def exist(self) -> bool:
-        """Return True if the user has changed anything but the name. The cheapest tests go first."""
+        """Return True if the user has changed anything but the name. Cheap tests go first."""
         target, state, shown = self.target, self.state, self.contents.shown
         if state.is_edited or state.is_unfinished or self.moved_nodes or self.reworded():
             return True
@@ -119,7 +121,9 @@ class Edits:
     def moved_nodes(self) -> list[int]:
         """The nodes that are not where CyFlux put them."""
         left = self.state.places
-        moved = (k for k, at in self.places.items() if not layout.is_same_place(at, left.get(k, at)))
+        moved = (
+            k for k, at in self.places.items() if not layout.is_same_place(at, left.get(k, at))
+        )
         return list(moved)
 
     @cached_property
@@ -171,7 +175,7 @@ class Edits:
             found |= {row_of.get(edge[end]) for edge in added for end in "st"}
             grouped = self.target.grouped_nodes()
             found |= {row for row, suid in self.suids[kind].items() if suid in grouped}
-        return found & self.suids[kind].keys()
+        return self.suids[kind].keys() & found
 
     def hidden_by_hand(self) -> set[int]:
         """Return the nodes that are hidden, but not by a filter."""

@@ -40,7 +40,7 @@ def test_reduce_opens_one_network_with_the_results_columns(desktop, cyflux):
     source = desktop.open_pathway()
     run = cyflux("reduce", "--data", VALUES, "--url", desktop.url)
     assert run.returncode == 0
-    assert 'click "show" once' in run.stdout
+    assert "cyflux serve" in run.stdout
     assert list(Path().iterdir()) == []
 
     (result,) = set(desktop.networks()) - {source}

@@ -111,7 +111,10 @@ def _looks(network, style):
         properties["default"][kind] = defaults
         properties[f"{kind}Mapping"] = {name: {"definition": its} for name, its in mappings.items()}
         bypasses = [
-            {"id": suid, "v": {names.get(name, name): value for name, value in own.items()}}
+            {
+                "id": network.cx_ids.get(suid, suid),
+                "v": {names.get(name, name): value for name, value in own.items()},
+            }
             for suid, own in network.bypasses.items()
             if suid in network.tables[f"default{kind}"].rows and own
         ]

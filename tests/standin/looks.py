@@ -73,11 +73,6 @@ def by_property(mappings):
     return {mapping["visualProperty"]: mapping for mapping in mappings}
 
 
-@route("POST", r"styles/([^/]+)/mappings", status=201)
-def set_mappings(session, name, body):
-    session.definitions[name]["mappings"] |= by_property(body)
-
-
 @route("POST", "styles", status=201)
 def add_style(session, body):
     mappings = by_property(body["mappings"])
@@ -105,6 +100,12 @@ def set_dependencies(session, name, body):
     switches = {entry["visualPropertyDependency"]: entry["enabled"] for entry in body}
     require(switches.keys() <= set(DEPENDENCIES), "no such dependency")
     session.definitions[name]["dependencies"] = switches
+
+
+@route("GET", r"styles/([^/]+)/dependencies")
+def get_dependencies(session, name):
+    switches = session.definitions[name].get("dependencies", {})
+    return [{"visualPropertyDependency": k, "enabled": on} for k, on in switches.items()]
 
 
 @route("DELETE", "styles/(.+)")
@@ -161,27 +162,10 @@ def set_looks(session, suid, view, kind, body, bypass="false"):
         require(all(name.startswith(kind.upper()) for name in values), f"not of a {kind}")
         if bypass == "true":
             network.bypasses.setdefault(element["SUID"], {}).update(values)
-        elif values.keys() == {"NODE_VISIBLE"}:
-            mapped = str(is_visible(session, network, kind, element["SUID"])).lower()
-            require(
-                values["NODE_VISIBLE"] == mapped, "a bypass or the next restyle would undo this"
-            )
         else:
             place = tuple(float(values.pop(axis)) for axis in PLACES)
             require(not values, "the next restyle would undo this")
             network.positions[element["SUID"]] = place
-
-
-@route("POST", "commands/network/show")
-def unhide(session, body):
-    require(body.get("edgeList") == "SUID:0", "an omitted list means all")
-    network = session.viewed(body["network"].removeprefix("SUID:"))
-    nodes = {int(node.removeprefix("SUID:")) for node in body["nodeList"].split(",")}
-    edges = (edge for edge, ends in network.ends.items() if nodes.intersection(ends))
-    for suid in (*nodes, *edges):
-        for name in ("NODE_VISIBLE", "EDGE_VISIBLE"):
-            network.bypasses.get(suid, {}).pop(name, None)
-    return wrapped({})
 
 
 @route("GET", r"apply/fit/(\d+)")
@@ -212,19 +196,24 @@ def list_notes(session, body):
 
 @route("POST", "commands/annotation/add text")
 def add_text(session, body):
-    note = {"name": "Text", "text": body["text"], "uuid": str(next(session.suids))}
+    note = {"type": "Text", "name": "Text", "text": body["text"], "uuid": str(next(session.suids))}
     viewed_by(session, body["view"]).notes.append(note)
     return wrapped(note)
 
 
-@route("POST", "commands/annotation/update text")
-def update_text(session, body):
-    require(
-        set(body) - {"newName", "x", "y"} == {"uuidOrName", "text"}, "unknown or missing arguments"
-    )
-    notes = (note for network in session.networks.values() for note in network.notes)
+@route("POST", "commands/annotation/update (text|group)")
+def update_note(session, kind, body):
+    require(set(body) <= {"uuidOrName", "text", "newName", "x", "y"}, "unknown arguments")
+    notes = [note for network in session.networks.values() for note in network.notes]
     found = [note for note in notes if note.get("uuid") == body["uuidOrName"]]
     require(len(found) == 1, "the UUID must name one annotation in the whole session")
-    found[0].update(text=body["text"], name=body.get("newName", body["text"]))
-    found[0].update({axis: str(body[axis]) for axis in "xy" if axis in body})
-    return wrapped(found[0])
+    (note,) = found
+    require((kind == "group") == ("memberUUIDs" in note), "not an annotation of that kind")
+    if "text" in body:
+        note.update(text=body["text"], name=body.get("newName", body["text"]))
+    moving = [note, *(its for its in notes if its["uuid"] in note.get("memberUUIDs", ""))]
+    for axis in set("xy") & set(body):
+        shift = body[axis] - float(note[axis])
+        for its in moving:
+            its[axis] = str(float(its[axis]) + shift)
+    return wrapped(note)

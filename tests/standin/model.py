@@ -98,8 +98,8 @@ class Network:
         }
     )
     ends: dict = field(default_factory=dict)
-    collection: tuple = (0, "")
-    """Its SUID and name."""
+    collection: dict = field(default_factory=dict)
+    """The row of its collection."""
     view: int | None = None
     style: str = "default"
     positions: dict = field(default_factory=dict)

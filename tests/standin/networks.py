@@ -3,19 +3,16 @@
 from itertools import count
 
 from tests.standin import cx2
-from tests.standin.model import Network, require
-from tests.standin.routes import NETWORK, route
+from tests.standin.model import require
+from tests.standin.routes import NETWORK, route, wrapped
 
 
 @route("POST", "networks")
 def create(session, body, format=None, collection=None, title=None):
     session.current = None
-    if format is None:
-        network = _joining(session, body, collection)
-    else:
-        require(format == "cx2", "only CX2 and Cytoscape.js JSON are imported")
-        network = cx2.load(body, session.suids)
-        network.collection = next(session.suids), collection
+    require(format == "cx2", "only CX2 is imported")
+    network = cx2.load(body, session.suids)
+    network.collection = {"SUID": next(session.suids), "name": collection}
     require(collection, "the collection would have no name")
     if session.draws:
         network.view = next(session.suids)
@@ -29,16 +26,6 @@ def create(session, body, format=None, collection=None, title=None):
     network.row["name"] = title or network.row["name"]
     session.networks[network.suid], session.current = network, network.suid
     return {"networkSUID": network.suid}
-
-
-def _joining(session, body, name):
-    found = [n.collection for n in session.networks.values() if n.collection[1] == name]
-    require(found, "it could join the current network's collection, and rename that")
-    require(body["elements"] == {"nodes": [], "edges": []}, "their columns would be shared")
-    network = Network(next(session.suids), collection=found[0])
-    network.tables["defaultnetwork"].add_column("__Annotations", "List:String")
-    network.tables["defaultnetwork"].add_row(network.suid, body["data"])
-    return network
 
 
 @route("POST", NETWORK + "/nodes", status=201)
@@ -63,20 +50,37 @@ def add_edges(session, suid, body):
     return made
 
 
-@route("DELETE", NETWORK + "/nodes")
-def empty(session, suid):
-    network = session.network(suid)
-    tables = (network.tables[f"default{kind}"].rows for kind in ("node", "edge"))
-    for held in (*tables, network.ends, network.positions, network.bypasses):
-        held.clear()
-
-
 @route("GET", "collections")
 def collection_of(session, subsuid):
-    return [session.network(subsuid).collection[0]]
+    return [session.network(subsuid).collection["SUID"]]
+
+
+def _members(session, suid):
+    return [n for n in session.networks.values() if n.collection.get("SUID") == int(suid)]
+
+
+@route("GET", r"collections/(\d+)/subnetworks")
+def subnetworks(session, suid):
+    return [network.suid for network in _members(session, suid)]
 
 
 @route("GET", r"collections/(\d+)/tables/default")
 def collection_table(session, suid):
-    name = dict(network.collection for network in session.networks.values())[int(suid)]
-    return {"rows": [{"name": name, "SUID": int(suid), "selected": False}]}
+    return {"rows": [_members(session, suid)[0].collection]}
+
+
+@route("PUT", r"collections/(\d+)/tables/default")
+def set_collection_table(session, suid, body):
+    (row,) = body["data"]
+    require(row["SUID"] == int(suid), "rows are addressed by SUID")
+    _members(session, suid)[0].collection.update(row)
+
+
+@route("POST", "commands/network/delete")
+def delete_elements(session, body):
+    require(set(body) == {"network", "nodeList", "edgeList"}, "no list means the selection")
+    suid = body["network"].removeprefix("SUID:")
+    for kind in ("edge", "node"):
+        for element in body[f"{kind}List"].split(","):
+            session.delete_element(suid, kind, element.removeprefix("SUID:"))
+    return wrapped({})

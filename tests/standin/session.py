@@ -98,6 +98,7 @@ class Session:
     def delete_element(self, suid, kind, element):
         network = self.network(suid)
         network.tables["defaultnode"].rows.pop(int(element), None)
+        network.positions.pop(int(element), None)
         for edge, ends in list(network.ends.items()):
             if int(element) in (ends if kind == "node" else [edge]):
                 del network.ends[edge], network.tables["defaultedge"].rows[edge]

@@ -12,15 +12,13 @@ from typing import Any
 import numpy as np
 
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
-from cyplugin.model.drawing import Label, Mark, opacity, paths
+from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark, opacity, paths
+from cyplugin.outputs.cx2.visual_properties import font_of, is_a_node
 from cyplugin.views import legend
-from cyplugin.views.primitives import Path, Primitive, Text, corners_of, primitives
+from cyplugin.views.primitives import Path, Primitive, Text, corners_of, extent, primitives
 from cyplugin.views.view import View
 from engine.base import Floats
-from engine.layout.boxes import bounds
-from cyplugin.views.primitives import extent
-from cyplugin.model.drawing import Box, Drawing, Line
-from cyplugin.outputs.cx2.visual_properties import font_of, is_a_node
+from engine.layout.geometry import bounds
 
 _TYPES = "org.cytoscape.view.presentation.annotations."
 GROUP = _TYPES + "GroupAnnotation"
@@ -69,7 +67,8 @@ def annotations(view: View, seed: str) -> list[str]:
 def picture_bounds(view: View) -> tuple[Floats, Floats]:
     """Return the top left and bottom right corners of what a view opens on."""
     if view.drawing:
-        return extent(view.drawing.moved(view.positions, view.pairs.tolist()))
+        low, high = extent(view.drawing.moved(view.positions, view.pairs.tolist()))
+        return low, high
     return bounds(view.positions[view.shown_nodes], view.sizes[view.shown_nodes])
 
 

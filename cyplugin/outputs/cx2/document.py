@@ -8,13 +8,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.cells import text
 from cyplugin.inputs.drawings.cx2 import Document, aspects_of
+from cyplugin.model.cells import text
 from cyplugin.outputs.cx2.annotations import annotations
-from cyplugin.outputs.cx2.visual_properties import LAYER, appearance, bend_bypasses, colour_columns, editor_properties
+from cyplugin.outputs.cx2.visual_properties import (
+    LAYER,
+    appearance,
+    bend_bypasses,
+    colour_columns,
+    editor_properties,
+)
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.storage import EDGE_TAG, visibility_columns
-from cyplugin.views.storage import PARKED, describe
+from cyplugin.views.storage import EDGE_TAG, PARKED, describe, visibility_columns
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
 from engine.base import Floats, Ints
@@ -52,7 +57,9 @@ def to_cx2(
     nodes, edges = element_tables(view)
     looks = appearance(view)
     if view.drawing:
-        cx.set_opaque_aspect(DRAWING, [view.drawing.moved(positions, view.pairs.tolist()).as_data()])
+        cx.set_opaque_aspect(
+            DRAWING, [view.drawing.moved(positions, view.pairs.tolist()).as_data()]
+        )
     elif not view.staying.all():
         nodes[in_cytoscape(PARKED)] = ~view.shown_nodes
         looks.style["default"]["node"]["NODE_VISIBILITY"] = "element"

@@ -14,21 +14,18 @@ import pandas as pd
 
 from cyplugin.inputs.drawings.cx2 import Looks
 from cyplugin.inputs.drawings.gpml import way_of
-from cyplugin.model.cells import NAMESPACE
-from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, Mark, opacity, paths
+from cyplugin.model.cells import NAMESPACE, text
+from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, opacity, paths
 from cyplugin.model.drawing.connectors import border
 from cyplugin.model.drawing.shapes import POLYGONS
-from cyplugin.model.cells import text
-from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.visual_properties import fitted_style
 from cyplugin.views import style
+from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.picture import bends
 from cyplugin.views.primitives import BAR_COLOUR, BAR_HEIGHT, BAR_WIDTH
 from cyplugin.views.stripes import stripes
 from cyplugin.views.style import Mapping, Style
 from cyplugin.views.view import View
-from cyplugin.views.visual_properties import node_looks, styled_edges, styled_nodes
-
+from cyplugin.views.visual_properties import fitted_style, node_looks, styled_nodes
 
 LAYER = "layer"
 """The node column that stacks a drawing's boxes. Cytoscape ignores a node's own z."""

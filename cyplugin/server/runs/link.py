@@ -80,9 +80,7 @@ class Link:
         cytoscape, shown = Cytoscape(self._url), on_screen(self.saved.views, state)
         positions = shown.positions()
         if not state.get("places") and (suid := self._find(cytoscape, state)):
-            theirs = OpenView(cytoscape, suid).positions()  # which the user may have arranged
-            ours = zip(shown.view.nodes["name"], positions, strict=True)
-            positions = np.array([theirs.get(name, position) for name, position in ours])
+            positions = OpenView(cytoscape, suid).arranged()
         view = shown.as_view(positions)
         kept = replace(view, kind=KEPT, title=f"Kept from {view.title}")
         return open_views(cytoscape, [kept], self._made_from(cytoscape))[0]
@@ -117,9 +115,9 @@ class Link:
         # Only what moved in the page is moved, so that an arrangement in Cytoscape stays.
         now, before = state.get("places", {}), self._places.get(suid, {})
         rows = [int(row) for row in now | before if now.get(row) != before.get(row)]
-        places = {view.nodes["name"][k]: now.get(str(k), view.positions[k]) for k in rows}
+        places = {k: now.get(str(k), view.positions[k]) for k in rows}
         if places:
-            open_view.place({name: (float(x), float(y)) for name, (x, y) in places.items()})
+            open_view.move({row: (float(x), float(y)) for row, (x, y) in places.items()})
         self._front, self._places[suid] = suid, now
 
     def _find(self, cytoscape: Cytoscape, state: State) -> int | None:

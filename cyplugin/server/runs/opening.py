@@ -6,19 +6,18 @@ import shutil
 import zipfile
 import zlib
 from collections.abc import Mapping
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
 
 from cyplugin.base.errors import InputError
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.open_view import OpenView
-from cyplugin.bridge.pull import pull_drawing
 from cyplugin.inputs.files import check_unzipped_size
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.writing import RECORD, folder_of
 from cyplugin.outputs.page.report import Report
 from cyplugin.server.runs.excerpt import write_view
 from cyplugin.server.runs.store import Run, Runs, plain_name
-from cyplugin.views.drawings import painting
 
 
 def open_folder(runs: Runs, folder: Path) -> Run:
@@ -65,14 +64,11 @@ def open_files(runs: Runs, files: Mapping[str, bytes], name: str) -> Run:
 def open_current(runs: Runs, cytoscape: Cytoscape) -> Run:
     """Find the run of Cytoscape's current result, or make one of what Cytoscape holds of it."""
     suid = cytoscape.require_network()
-    now = OpenView(cytoscape, suid).read()
-    found, view = now.markers, now.view
+    now = OpenView(cytoscape, suid)
+    found, view = now.markers, replace(now.view, placed=now.arranged())
     for earlier in runs:
         if found.get("run") in earlier.read("cytoscape").values():
             return earlier
-    if view.is_painted:
-        suids = now.tables.node_suids.tolist(), now.tables.edge_suids.tolist()
-        view = painting.on_found_drawing(view, pull_drawing(cytoscape, suid, *suids))
     source = found.get("source_name") or found["name"]
     record = {
         "command": None,
@@ -83,9 +79,8 @@ def open_current(runs: Runs, cytoscape: Cytoscape) -> Run:
     write_view(
         run.make() / run.result.name, Report([view], summary=[("Opened", "from Cytoscape")]), record
     )
-    if "run" in found:  # a view that the user imported from its CX2 has none, and cannot follow
-        run.write("cytoscape", {view.kind: found["run"]})
-    run.write("screen", {"filter": json.loads(found.get("filter") or "{}")})
+    run.write("cytoscape", {view.kind: found["run"]})
+    run.write("screen", {"filter": now.wanted})
     return run
 
 

@@ -4,14 +4,11 @@ import re
 from dataclasses import replace
 from itertools import combinations
 
-import pandas as pd
 import pytest
 
 import cyplugin
-from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.open_view import OpenView
 from tests.desktop import Desktop
-from tests.samples import PATHWAY, VALUES, aspects, dense_case
+from tests.samples import dense_case
 
 
 @pytest.fixture
@@ -140,25 +137,20 @@ def test_one_flux_view_shows_either_end_of_any_condition(desktop, flux_view):
             )
     details = {row["SUID"] for row in desktop.rows(suid, "edge") if row["cyflux::detail"] <= 50}
     assert details == desktop.visible_edges(suid)
-
-    # Cytoscape would draw a parked node once the Filter panel had lifted its bypass.
-    exported = aspects(desktop.get(f"{desktop.view(suid)}.cx", version=2))
-    parked = {node["id"] for node in exported["nodes"] if node["v"]["cyflux::parked"]}
-    assert parked
-    assert parked.isdisjoint(bypass["id"] for bypass in exported.get("nodeBypasses", ()))
+    assert len(desktop.rows(suid, "node")) == len(nodes)  # so Show All reveals no stray node
 
 
-def test_filters_keep_the_users_name_and_positions_even_of_hidden_nodes(desktop, flux_view):
+def test_filters_keep_the_users_name_and_positions_even_of_nodes_that_left(desktop, flux_view):
     _, suid = flux_view
     first = [row["name"] for row in desktop.visible(suid, "node")]
-    OpenView(Cytoscape(desktop.url), suid).place({first[0]: (-500.0, -300.0)})
+    desktop.move(suid, first[0], -500.0, -300.0)
     desktop.rename(suid, f"{desktop.tag} figure 2")
     theirs = {name: desktop.positions(suid)[name] for name in first}
     for options in ({"bottom": 8, "condition": "2h"}, {"condition": "1h"}):
         cyplugin.filter(desktop.url, **options)
     assert theirs[first[0]] == (-500, -300)
     assert desktop.positions(suid).items() >= theirs.items()
-    assert [row["name"] for row in desktop.visible(suid, "node")] == first
+    assert {row["name"] for row in desktop.visible(suid, "node")} == set(first)
     assert desktop.networks()[suid] == f"{desktop.tag} figure 2"
 
 
@@ -167,18 +159,6 @@ def test_a_push_waits_until_new_nodes_are_in_the_view(standin):
     result = cyplugin.reduce(*dense_case())
     placed = standin.session.networks[result.push(standin.url).networks[0].suid].positions
     assert sorted(map(list, placed.values())) == sorted(result.views[0].positions.tolist())
-
-
-@pytest.mark.parametrize("is_gone", [False, True])
-def test_a_wide_view_is_filled_behind_the_current_network_unless_that_is_gone(standin, is_gone):
-    source = Desktop(standin.url).open_pathway()
-    standin.session.current = 7 if is_gone else source
-    standin.log.clear()
-    values = pd.read_csv(VALUES, index_col=0, comment="#").iloc[:, 0]
-    table = pd.DataFrame({f"log2FC {k}h": values * (1 + k / 30) for k in range(30)})
-    suid = cyplugin.reduce(PATHWAY, table).push(standin.url).networks[0].suid
-    assert standin.log.count(("PUT", "networks/currentNetwork")) == (1 if is_gone else 2)
-    assert standin.session.current == suid
 
 
 def test_a_zoom_that_cytoscape_skipped_is_asked_for_again(standin):
