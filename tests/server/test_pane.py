@@ -13,7 +13,7 @@ from cyplugin import example
 from cyplugin.server import Server
 from cyplugin.server.panel.addresses import address_of
 from tests.desktop import Desktop
-from tests.inputs.gpml import two_pathways
+from tests.inputs.gpml import gene_list
 from tests.samples import PATHWAY, VALUES, dense_case, write
 from tests.server.actions import eventually, finish, in_menu, set_up, viewer
 
@@ -117,7 +117,9 @@ def test_it_saves_as_arranged_where_the_user_says_and_over_nothing(pane, server,
 
 
 def test_a_ranked_pathway_is_drawn_on_a_click_even_after_a_restart(pane, server, desktop):
-    files = two_pathways(desktop.tag)
+    sizes = pd.read_csv(VALUES, index_col=0).iloc[:, 0].abs().sort_values()
+    genes = {"Growth": sizes.index[:8], "Damage": sizes.index[-8:]}
+    files = [gene_list(f"{name} {desktop.tag}", its) for name, its in genes.items()]
     with Server(0, desktop.url) as earlier:
         run = finish(earlier.bench, set_up(earlier.bench, "pathways", VALUES, *files, paint=1))
     pane.goto(address(server, run))

@@ -54,7 +54,10 @@ class Pane:
 
         @app.callback(Input("clicked-result", "data"))
         def follow_click(_: object) -> None:
-            go_to(open_current(self._bench.runs, Cytoscape(self._bench.cytoscape)))
+            cytoscape = Cytoscape(self._bench.cytoscape)
+            run = open_current(self._bench.runs, cytoscape)
+            self._bench.link(run).adopt(cytoscape, cytoscape.require_network())
+            go_to(run)
 
         return routes
 
@@ -72,6 +75,6 @@ class Pane:
         found = markers(cytoscape, suid) if suid else {}
         return {
             "network": suid,
-            "is_result": "about" in found,
+            "is_result": "view" in found,
             "state": link.state_of(cytoscape, suid, found.get("run")) if link and suid else None,
         }

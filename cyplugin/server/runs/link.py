@@ -16,7 +16,7 @@ import cyplugin
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.desktop import select_routes
-from cyplugin.bridge.markers import KEPT, SOURCE, markers
+from cyplugin.bridge.markers import KEPT, SOURCE, marked_with, markers
 from cyplugin.bridge.open_view import OpenView
 from cyplugin.bridge.push import push
 from cyplugin.bridge.result_networks import Opened, open_views
@@ -115,6 +115,11 @@ class Link:
             "selection": {"kind": kind, "row": int(rows[0])} if is_one else None,
         }
 
+    def adopt(self, cytoscape: Cytoscape, suid: int) -> None:
+        """Have the viewer open on what one of this run's networks shows."""
+        if state := self.state_of(cytoscape, suid, markers(cytoscape, suid).get("run")):
+            self._run.write("screen", {"view": state["view"], "filter": state["filter"]})
+
     def shown(self, state: State) -> Shown:
         """Return what a state shows. Nodes are where Cytoscape has them, unless the page says."""
         shown = on_screen(self.saved.views, state)
@@ -166,9 +171,8 @@ class Link:
         now, before = state.get("places", {}), self._places.get(open_view.suid, {})
         rows = [int(row) for row in now | before if now.get(row) != before.get(row)]
         view = self._view_of(state)
-        places = {view.nodes["name"][k]: now.get(str(k), view.positions[k]) for k in rows}
-        if places:
-            open_view.place({name: (float(x), float(y)) for name, (x, y) in places.items()})
+        if rows:
+            open_view.move({k: now.get(str(k), view.positions[k].tolist()) for k in rows})
         self._places[open_view.suid] = now
 
     def _view_of(self, state: State) -> View:
@@ -218,7 +222,7 @@ class Link:
 
 
 def _with_hash(cytoscape: Cytoscape, mark: str | None) -> int | None:
-    suids = cytoscape.get("networks", column=NAMESPACE + "run", query=mark) if mark else []
+    suids = marked_with(cytoscape, "run", mark) if mark else []
     return min(suids, default=None)  # a later one is the user's copy
 
 
