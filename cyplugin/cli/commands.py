@@ -221,8 +221,8 @@ def serve(
         launcher = make_shortcut([PORT.flag, str(port), *([URL.flag, url] if url else [])])
         terminal.print_lines([("Launcher", f"Double-click {launcher} to start the panel")])
         return
-    if address := show_running(port, results, open_panel=open_panel):
-        terminal.print_lines([("Panel", address), ("", "It was running already")])
+    if lines := show_running(port, results, open_panel=open_panel):
+        terminal.print_lines(lines)
         return
     with Server(port, url, results) as server:
         terminal.print_lines(

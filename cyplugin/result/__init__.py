@@ -56,6 +56,10 @@ class Findings(ABC):
     def views(self) -> list[View]:
         """Make the pictures, the main one first."""
 
+    def ranked_view(self, name: str) -> View:
+        """Make the picture of any ranked pathway or regulator, given by its ID or name."""
+        raise InputError(f"This result has no picture of {name}.")
+
     def matches(self) -> pd.DataFrame | None:
         """Return the table of what became of each row of the values, if there is one."""
         return None
@@ -254,6 +258,11 @@ def all_tables(result: Result) -> dict[str, pd.DataFrame]:
     """Give a result's tables the names of their files."""
     matches = {} if result.matches is None else {"matches": result.matches}
     return {"edges": result.edges, "nodes": result.nodes} | matches | result.tables
+
+
+def ranked_view(result: Result, name: str) -> View:
+    """Make the picture of a ranked pathway or regulator, which need not be among the best."""
+    return result._findings.ranked_view(name)
 
 
 def with_call(result: Result, call: Call) -> Result:

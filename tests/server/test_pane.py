@@ -147,7 +147,9 @@ def test_a_pane_that_does_not_start_gives_way_to_the_browser(standin, http, monk
     monkeypatch.setattr("cyplugin.server.panel.pane.SECONDS_TO_START", 0.05)
     standin.session.add_ons = ("cybrowser",)
     with Server(0, standin.url) as server:
-        assert "did not start, so it is open in your browser" in server.announce(open_panel=True)[0][1]
+        assert (
+            "did not start, so it is open in your browser" in server.announce(open_panel=True)[0][1]
+        )
         assert http.get(*pages).url == f"{server.address}/"
 
 

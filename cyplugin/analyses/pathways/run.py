@@ -75,8 +75,7 @@ def pathways(
     matcher = matcher_for(found.network, how)
     data = collapse(with_conditions(found.network, matched_experiment(matcher, values, how)))
     ranked = Ranked.of(found, data, show)
-    table, shown = ranked.table(matcher), ranked.shown
-    painted = []
+    table, painted = ranked.table(matcher), []
     for rank in range(min(paint, ranked.tested)):
         progress("Painting the best", rank / paint)
         painted.append(Painted.of(ranked, rank, matcher.id_map))
@@ -89,7 +88,7 @@ def pathways(
         replace(data.facts, genes=genes, genes_without=0, genes_without_examples=[]),
         analyses=[RankingFacts.of(ranked, len(painted), sum(bool(one.scored) for one in painted))],
     )
-    best = Best(painted, data, table, ranked.standings, shown)
+    best = Best(painted, ranked, table, matcher.id_map)
     return Result(*_stacked_tables(painted), summary, found.network, best, {"pathways": table})
 
 
@@ -141,25 +140,31 @@ class Best(Findings):
     """The painted pathways, and the ranking that they lead."""
 
     painted: list[Painted]
-    data: Values
+    ranked: Ranked
     table: pd.DataFrame
-    standings: list[str]
-    """Of the tested pathways."""
-    shown: int
+    id_map: IdMap | None
 
     def views(self) -> list[View]:
         """Paint the drawings, with one colour scale."""
-        count = len(self.standings)
+        return self._drawings(self.painted)
+
+    def ranked_view(self, name: str) -> View:
+        """Paint the tested pathway with this ID, on a scale that also holds the best ones."""
+        tested = list(self.table["id"][: self.ranked.tested])
+        if name not in tested:
+            raise InputError(f"{name} has too few measured genes to be ranked or painted.")
+        wanted = Painted.of(self.ranked, tested.index(name), self.id_map)
+        return self._drawings([*self.painted, wanted])[-1]
+
+    def _drawings(self, painted: list[Painted]) -> list[View]:
+        count, standings = self.ranked.tested, self.ranked.standings
         return on_one_scale(
-            [
-                one.view(f"pathway {one.place + 1} of {count:,}, {self.standings[one.place]}")
-                for one in self.painted
-            ]
+            [p.view(f"pathway {p.place + 1} of {count:,}, {standings[p.place]}") for p in painted]
         )
 
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
-        return self.data.outcomes().drop_duplicates(ignore_index=True)
+        return self.ranked.data.outcomes().drop_duplicates(ignore_index=True)
 
     def charts(self) -> dict[str, Chart]:
         """Return the ranking."""
@@ -168,9 +173,8 @@ class Best(Findings):
     def _ranking(self, width: float) -> "Figure":
         from cyplugin.analyses.pathways.chart import draw_ranking  # matplotlib is slow to import
 
-        return draw_ranking(
-            self.table[: len(self.standings)], self.data, self.data.conditions[self.shown], width
-        )
+        data, tested = self.ranked.data, self.table[: self.ranked.tested]
+        return draw_ranking(tested, data, data.conditions[self.ranked.shown], width)
 
 
 def _stacked_tables(painted: list[Painted]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -11,7 +11,7 @@ import pandas as pd
 
 from cyplugin.base.limits import MAX_PAGE_CELLS
 from cyplugin.base.options.filters import FILTERS
-from cyplugin.base.wording import Line, by_label, counted, worded
+from cyplugin.base.wording import Line, by_label, worded
 from cyplugin.inputs.files import read_file
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views

@@ -20,6 +20,7 @@ from cyplugin.server.runs.link import Link
 from cyplugin.server.runs.preflight import arguments, current_network, missing_input, sample_sheet
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run, Runs
+from engine.base import silent
 
 _RESULTS_IN_MEMORY = 2
 
@@ -99,25 +100,34 @@ class Bench:
         """Return a recent result, which knows more routes than its folder does."""
         return dict(self._results).get(run)
 
+    def recompute(self, run: Run) -> Result:
+        """Return a finished run's result, from memory or else computed once more."""
+        if (result := self.result(run)) is None:
+            self._results.append((run, result := self._compute(run, run.setup, silent)))
+        return result
+
+    def _compute(self, run: Run, setup: Setup, progress: Progress) -> Result:
+        given = sample_sheet(setup) | arguments(run, setup, self.cytoscape)
+        return cast(Result, setup.command.load()(**given, progress=progress))
+
     def _work(self, run: Run, setup: Setup, progress: Progress) -> None:
         progress("Reading your files", 0)
-        given = sample_sheet(setup) | arguments(run, setup, self.cytoscape)
-        result: Result = setup.command.load()(**given, progress=progress)
-        progress("Drawing and saving", 0)
-        saved = result.save(
-            run.folder / f".{uuid.uuid4().hex}", figure=cast(Format | None, setup.command.figure)
-        )
-        try:
-            with self._lock:
-                progress("Saving", 1)  # a run that was cancelled meanwhile may have other files now
-                saved.rename(run.result)
-                self._results.append((run, result))
-        except CyFluxError:
-            shutil.rmtree(saved, ignore_errors=True)
-            raise
-        if setup.pulled:
+        result = self._compute(run, setup, progress)
+        if setup.pulled:  # first, since that is where the user is looking
             progress("Sending to Cytoscape", 0)
             self.link(run).push(result)
+        draft = run.folder / f".{uuid.uuid4().hex}"
+        try:
+            progress("Drawing and saving", 0)
+            result.save(draft, figure=cast(Format | None, setup.command.figure))
+            with self._lock:
+                progress("Saving", 1)  # a run that was cancelled meanwhile may have other files now
+                draft.rename(run.result)
+                self._results.append((run, result))
+        except CyFluxError:
+            shutil.rmtree(draft, ignore_errors=True)
+            (run.folder / "cytoscape.json").unlink(missing_ok=True)
+            raise
 
 
 class Downloads:

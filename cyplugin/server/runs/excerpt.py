@@ -17,7 +17,7 @@ from cyplugin.base.options.filters import FILTERS
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.experiment import Quantity
 from cyplugin.outputs.folder.contents import named_views, writers_of
-from cyplugin.outputs.folder.reading import read_record, read_results
+from cyplugin.outputs.folder.reading import read_record
 from cyplugin.outputs.folder.writing import write_folder
 from cyplugin.outputs.page.report import Report, report_of
 from cyplugin.views.columns import in_cytoscape

@@ -20,7 +20,6 @@ from cyplugin.bridge.markers import KEPT, SOURCE, marked_with, markers
 from cyplugin.bridge.open_view import OpenView
 from cyplugin.bridge.push import push
 from cyplugin.bridge.result_networks import Opened, open_views
-from cyplugin.model.cells import NAMESPACE
 from cyplugin.outputs.folder.reading import Saved, read_results, read_views
 from cyplugin.outputs.page.report import Report
 from cyplugin.result import Result

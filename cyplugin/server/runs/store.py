@@ -4,6 +4,7 @@
 |---|---|
 | `setup.json`, `inputs/` | what the user chose and dropped, unless it is from elsewhere |
 | `result/` | an ordinary result folder, once the run has finished |
+| `drawn/` | a result folder for each ranked pathway or regulator that was drawn later |
 | `screen.json` | the viewer's state |
 | `cytoscape.json` | which views were opened in Cytoscape |
 """

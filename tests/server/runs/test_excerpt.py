@@ -11,7 +11,7 @@ import cyplugin
 from cyplugin.base.errors import InputError
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.outputs.page.document import page_of
-from cyplugin.server.runs.excerpt import download, zipped
+from cyplugin.server.runs.excerpt import on_screen, write_shown, zipped
 from cyplugin.server.runs.opening import open_files, open_folder, result_among
 from cyplugin.server.runs.store import describe
 from tests.outputs.page.actions import data_in
@@ -19,6 +19,11 @@ from tests.samples import PATHWAY, VALUES
 from tests.server.actions import table_in
 
 RELEASED = sorted(Path(__file__).parents[2].glob("released/**/run.json"))
+
+
+def download(result, state):
+    shown = on_screen(read_views(result), state)
+    return zipped(write_shown(result, shown, state.get("filter", {}), Path("shown")))
 
 
 def test_the_download_has_the_shown_condition_names_and_filter_and_opens_again(bench, shared):
