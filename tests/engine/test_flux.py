@@ -44,7 +44,7 @@ def test_a_start_in_single_precision_costs_no_accuracy(restart, monkeypatch):
     monkeypatch.setattr(steady_state, "LARGE", 0)
     monkeypatch.setattr(krylov, "_WORTH_FOLDING", 0)
     monkeypatch.delattr(
-        steady_state.Balance, "_factorise"
+        steady_state.BalanceEquations, "_factorise"
     )  # which would mend any fault of the solver
     edges = well_mixed(120, 4, seed=5, directed_share=0.0, weighted=True)
     assert_matches_dense_solves(edges, ratios_for(edges, 5), restart)

@@ -108,6 +108,20 @@ def test_an_antibody_to_two_proteins_has_the_sign_that_they_agree_on(heavy, ligh
     assert [proteins[k] for k in found.route[0]] == [through]
 
 
+def test_a_majority_of_an_antibodys_proteins_decides_no_sign():
+    arcs = [Arc("AZ", 1, "site"), Arc("BZ", 1, "site"), Arc("CZ", -1, "site")]
+    assert signs_of(arcs, [Feature("ABC"), Feature("Z")]) == {(0, 1): 0}
+
+
+def test_rna_says_nothing_of_its_proteins_activity():
+    features = [Feature("A", Role.RNA), Feature("B"), Feature("C")]
+    assert signs_of([Arc("AC", 1, "site"), Arc("BC", -1, "site")], features) == {(1, 2): -1}
+
+
+def test_an_inferred_activity_rises_with_its_proteins():
+    assert Readouts.of_activities(np.arange(2), np.arange(2), Role.CAUSE).effect.tolist() == [1, 1]
+
+
 def test_a_long_edge_multiplies_the_signs_of_arcs_and_of_unmeasured_sites():
     for effect, first, site, second, third in product(SIGNS, repeat=5):
         arcs = [Arc("AB", first, "site"), Arc("BC", second, "amount"), Arc("CD", third, "site")]
@@ -129,7 +143,8 @@ def test_an_unmeasured_site_of_unknown_effect_leaves_a_long_edge_unsigned():
         pytest.param([3, -2], 1 / 5, id="a fifth is not"),
         pytest.param([3, -2, -2, -2], -1 / 3, id="a mean against the route confirms nothing"),
         pytest.param([4, -1], 3 / 5, id="a sure mean stays"),
-        pytest.param([1, 1, -1], 1 / 3, id="without weights no route is trusted"),
+        pytest.param([1, 1, -1], 1 / 3, id="without weights the first route is not trusted"),
+        pytest.param([-1, 1, 1], 1 / 3, id="nor is the last"),
     ],
 )
 def test_parallel_routes_give_their_mean_sign_or_the_likeliest_routes(routes, sign, way):
