@@ -127,8 +127,9 @@ def _iterate_walk(
 ) -> Sums | None:
     """Solve by iteration, or return None if the answer's accuracy cannot be shown.
 
-    `chain` is the walk after cheap eliminations, with `hidden` states left. Plain and signed arcs
-    are solved one after the other, which costs less than a chain with two states a node.
+    `chain` is the walk after cheap eliminations, with `hidden` states left, and `linked` marks the
+    measured pairs that some path joins. Plain and signed arcs are solved one after the other, which
+    costs less than a chain with two states a node.
     """
     if walk.signed_arcs.nnz:
         chain, hidden = eliminate_sparse(
@@ -214,7 +215,11 @@ def _iterate_chain(
 
 
 def _longest_stay(moves: Matrix, unit: Floats, symmetric: bool) -> float | None:
-    """Bound the expected stay among hidden states, and with it the norm of L^-1."""
+    """Bound the expected stay among hidden states, and with it the norm of L^-1.
+
+    `moves` are the scaled moves among hidden states, and `unit` is a vector of ones in that
+    scaling. Returns None if the bound cannot be shown.
+    """
     stay = _Systems.unsolved(moves, sparse.csr_array(unit[None]), symmetric)
     stay.improve(1e-3, np.float64, lambda _: None)
     return 2 * float((stay.x / unit).max()) if np.all(np.abs(stay.residual) < unit / 2) else None

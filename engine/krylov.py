@@ -97,6 +97,10 @@ def _folded(block: Floats) -> list[Floats]:
 def _conjugate_gradient(
     apply: Operator, rhs: Floats, unfinished: Callable[[Floats, Floats], Bools]
 ) -> Floats:
+    """Solve `apply(x) = rhs` for a symmetric positive definite operator.
+
+    `unfinished` takes the residuals and their squared norms, and marks the columns to go on with.
+    """
     x, residual, direction = np.zeros_like(rhs), rhs.copy(), rhs.copy()
     norm = dot(residual, residual)
     for _ in range(MAX_PRODUCTS):
@@ -116,6 +120,7 @@ def _conjugate_gradient(
 def _bicgstab(
     apply: Operator, rhs: Floats, unfinished: Callable[[Floats, Floats], Bools]
 ) -> Floats:
+    """Solve `apply(x) = rhs` for any operator. The arguments are `_conjugate_gradient`'s."""
     # The textbook shadow vector, the right-hand side, breaks down at once when that is sparse.
     noise = np.random.default_rng(0).uniform(-0.5, 0.5, len(rhs))
     shadow = noise.astype(rhs.dtype).repeat(rhs.shape[1]).reshape(rhs.shape)
@@ -140,4 +145,5 @@ def _bicgstab(
 
 
 def _ratio(above: Floats, below: Floats, active: Bools) -> Floats:
+    """Divide in the `active` columns, and give the others 0, so that they take no step."""
     return np.where(active & (below != 0), above / below, 0.0)

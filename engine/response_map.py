@@ -334,7 +334,10 @@ def _activity_to_features(chance: Matrix, wiring: Wiring) -> Matrix:
 
 
 def _walk_between(wiring: Wiring, walked: Ints, beside: Ints) -> Walk:
-    """Make the walk between the `walked` features, with the others merged into one last sink."""
+    """Make the walk between the `walked` features, with the others merged into one last sink.
+
+    The features `beside` get no incoming arc, as `feature_edges` explains.
+    """
     size = wiring.arcs.shape[0]
     into = np.where(wiring.is_feature, size, np.arange(size))
     into[wiring.features[walked]] = wiring.features[walked]

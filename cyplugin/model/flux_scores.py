@@ -222,7 +222,20 @@ def score(
 ) -> Scores:
     """Score the edges among some `nodes`, and test them if there are replicates or `shuffles`.
 
-    An edge that weighs zero gets no flux.
+    Parameters
+    ----------
+    edges
+        The graph to walk. An edge that weighs zero gets no flux.
+    data
+        The values of the network's nodes in each condition.
+    shown
+        The position of the condition that colours the views.
+    restart
+        The walk's restart probability.
+    shuffles
+        The permutation test to make, if any.
+    nodes
+        For each node of `edges`, its column in `data`. By default they are the same.
     """
     walked, replicates = data.shrunken[:, nodes], data.replicates
     if replicates and shuffles and shuffles.permutations:
@@ -251,7 +264,10 @@ def score(
 def significance(
     edges: Edges, log2: Floats, shuffles: Shuffles, restart: float, progress: Progress
 ) -> Significance:
-    """Test every edge, and adjust each condition's p-values by Benjamini and Hochberg's method."""
+    """Test every edge, and adjust each condition's p-values by Benjamini and Hochberg's method.
+
+    `log2` is conditions by nodes, and its values are shuffled among the nodes that have one.
+    """
     p = p_values(
         edges, log2, shuffles.permutations, seed=shuffles.seed, restart=restart, progress=progress
     )
@@ -263,7 +279,9 @@ def replication(
 ) -> Replication:
     """Test every edge between the groups, from each sample's values on the nodes.
 
-    The best of a node's sites would look changed in noise, so p pays for its `choices`.
+    `log2` is samples by nodes. `choices` counts the antibodies or sites that each node's value was
+    chosen from. The best of several would look changed in noise, so p is multiplied by those of an
+    edge's two ends (Bonferroni).
     """
     test = compare_edges(edges, log2, design, restart=restart, progress=progress)
     p = np.minimum(test.p * (choices[edges.source] * choices[edges.target]), 1.0)

@@ -82,7 +82,10 @@ def lay_out(
 
 
 def _draw(sizes: Floats, arcs: Matrix, component: Ints, page: Floats, *, flowing: bool) -> Floats:
-    """Lay out each component, in layers if `flowing` and else by stress, and pack the page."""
+    """Lay out each component, in layers if `flowing` and else by stress, and pack the page.
+
+    `arcs` is the weighted adjacency matrix, and `component` labels each node's connected component.
+    """
     lines, positions = (arcs + arcs.T).sign(), np.zeros_like(sizes)
     parts = sorted((nodes for nodes in groups(component) if len(nodes) > 1), key=len, reverse=True)
     own = [lines[nodes][:, nodes] for nodes in parts]
@@ -111,7 +114,10 @@ def _draw(sizes: Floats, arcs: Matrix, component: Ints, page: Floats, *, flowing
 
 
 def _untangled(positions: Floats, sizes: Floats, lines: Matrix, *, flowing: bool) -> Floats:
-    """Undo crossings. A layered drawing keeps its rows, unless they block many edges."""
+    """Undo crossings. A `flowing` drawing keeps its rows, unless they block many edges.
+
+    `lines` is the symmetric adjacency matrix of one component.
+    """
     movable = np.ones(len(sizes), dtype=bool)
     positions = untangle(positions, sizes, lines, movable, "row" if flowing else "any")
     if flowing and blocked_share(positions, sizes, lines) > _MOST_BLOCKED:
@@ -135,7 +141,7 @@ def _squeezed(sketch: Floats, sizes: Floats, area: float, page: Floats) -> Float
 
 
 def _packed(positions: Floats, sizes: Floats, parts: list[Ints], page: Floats) -> Floats:
-    """Put the components on shelves, and nodes without edges in rows below."""
+    """Put the components, whose nodes `parts` lists, on shelves, and lone nodes in rows below."""
     positions, boxes = positions.copy(), np.zeros((len(parts), 2))
     is_lone = np.ones(len(sizes), dtype=bool)
     for box, nodes in zip(boxes, parts, strict=True):
@@ -154,7 +160,7 @@ def _packed(positions: Floats, sizes: Floats, parts: list[Ints], page: Floats) -
 
 
 def _extend(positions: Floats, sizes: Floats, lines: Matrix) -> Floats:
-    """Put each node that has no position near its neighbours that have one."""
+    """Put each node whose position is NaN near its placed neighbours in the matrix `lines`."""
     new = np.isnan(positions[:, 0])
     while (waiting := np.isnan(positions[:, 0])).any():
         neighbours = lines @ (~waiting * 1.0)

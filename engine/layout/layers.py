@@ -69,7 +69,11 @@ def flow_order(arcs: Floats) -> Ints:
 
 
 def _staggered(nodes: Ints, x: Floats, degree: Ints, widths: Floats, room: float) -> list[Ints]:
-    """Split a row that is too long. Nodes with many edges stay above, where these reach them."""
+    """Split a row that is too long. Nodes with many edges stay above, where these reach them.
+
+    `nodes` are those of the row, and `room` is its greatest width. `x`, `degree` and `widths` have
+    an entry for every node. Returns the nodes of each new row.
+    """
     nodes = nodes[np.argsort(x[nodes], kind="stable")]
     count = int(np.ceil((widths[nodes] + _GAP).sum() / (_FULLEST_ROW * room)))
     turn = np.zeros(len(nodes), dtype=np.intp)
@@ -82,7 +86,17 @@ def _staggered(nodes: Ints, x: Floats, degree: Ints, widths: Floats, room: float
 def _heights(
     row: Ints, levels: Floats, x: Floats, downwards: Ints, height: float, room: float
 ) -> Floats:
-    """Return the y of each row."""
+    """Return the y of each row, with wider gaps where the edges between rows would lie flat.
+
+    Parameters
+    ----------
+    row, levels, x
+        Each node's row, its layer from `dot` (which may be split into rows), and its x.
+    downwards
+        The upper and the lower end of each edge.
+    height, room
+        The height of a row, and that of the whole drawing to aim for.
+    """
     level = np.unique(levels, return_inverse=True)[1]
     upper, lower = level[downwards].T
     across = np.abs(np.diff(x[downwards])[:, 0]) / (lower - upper)
@@ -97,7 +111,7 @@ def _heights(
 
 
 def _side_by_side(wishes: Floats, widths: Floats, room: float) -> Floats:
-    """Move the boxes of a row apart, keeping their order, between 0 and `room`."""
+    """Move a row's boxes from their `wishes` for x until they fit, in order, from 0 to `room`."""
     packed = np.cumsum(widths + _GAP) - widths / 2 - _GAP
     shifts = wishes - packed
     shifts = (np.maximum.accumulate(shifts) + np.minimum.accumulate(shifts[::-1])[::-1]) / 2

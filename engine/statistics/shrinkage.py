@@ -55,6 +55,7 @@ def shrunken(change: Floats, error: Floats) -> Floats:
 
 
 def _posterior_means(change: Floats, error: Floats, fitted: Bools) -> Floats:
+    """Shrink each `change` by its `error`, under a prior learnt from the genes marked `fitted`."""
     prior = _prior_grid(change[fitted], error[fitted])[:, None] ** 2
     precision = 1 / (prior + error**2)
     likelihood = np.log(precision) - change**2 * precision

@@ -161,7 +161,21 @@ CORRECTIONS = [
 
 
 def corrections(record: Record, changed: list[str], today: Summary) -> dict[str, list[str]]:
-    """Give the sentence of each correction that accounts for `changed` tables, with those."""
+    """Find the corrections that explain why a repeated run differs from the saved one.
+
+    Parameters
+    ----------
+    record
+        The saved run's `run.json`.
+    changed
+        The file names of the tables that differ.
+    today
+        The summary of the repetition.
+
+    Returns
+    -------
+    The sentence of each correction, with the tables that it accounts for.
+    """
     found = {one.sentence: one.explains(record, changed, today) for one in CORRECTIONS}
     return {sentence: tables for sentence, tables in found.items() if tables}
 

@@ -50,7 +50,21 @@ def named_views(views: list[View]) -> dict[str, View]:
 
 
 def write_contents(contents: Contents, folder: Path, outputs: Outputs, *, replace: bool) -> Path:
-    """Write the tables, views and record, and on request figures and a workbook."""
+    """Write the tables, views and record, and on request figures and a workbook.
+
+    Parameters
+    ----------
+    contents
+        What to write.
+    folder, replace
+        Where to, and whether over an earlier result, as for `write_folder`.
+    outputs
+        The user's options for figures and Excel.
+
+    Returns
+    -------
+    The folder that was written.
+    """
     tables, call = contents.tables, contents.call
     outputs = outputs | {"panels": names_in(outputs.get("panels")) or None}
     report = Report.of(contents.views, tables, contents.summary)
@@ -93,6 +107,7 @@ def writers_of(report: Report) -> _Writers:
 
 
 def _figures(contents: Contents, kind: Format, outputs: Outputs) -> dict[str, bytes]:
+    """Draw every view and chart in the format `kind`, and return them by their files' stems."""
     from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
     from cyplugin.figures.rendering import render
 

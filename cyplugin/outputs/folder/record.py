@@ -266,7 +266,7 @@ def network_from(data: dict[str, Any]) -> Network:
 
 
 def plain(value: object) -> object:
-    """Tell `json.dumps` what to write for a cell or array that JSON has no word for."""
+    """Convert a cell or array that JSON has no type for: the `default` of `json.dumps`."""
     if isinstance(value, np.ndarray | np.generic):
         return value.tolist()
     return None if value is pd.NA or value is pd.NaT else str(value)

@@ -36,7 +36,7 @@ def folder_of(record: Path) -> Path:
 
 def check_folder(folder: Path, names: Iterable[str] = FILES) -> None:
     """Refuse a folder that cannot be written, or in which `names` would replace a user's files."""
-    with _explained(folder):
+    with _output_errors(folder):
         if folder.is_dir():
             with _locked(folder):
                 _replaceable(folder, names)
@@ -56,24 +56,35 @@ def write_folder(
 ) -> Path:
     """Write each file, and `record` with their hashes, and return the folder.
 
-    An earlier result there is replaced, unless one of its files is among the `inputs`. Without
-    `replace`, a folder that exists is left alone, and the new one gets a number after its name.
+    Parameters
+    ----------
+    folder
+        Where to write.
+    writers
+        For each file's name, a function that writes it to the path that it is given.
+    record
+        The contents of `run.json`.
+    replace
+        Whether to replace an earlier result. If not, a folder that exists is left alone, and the
+        new one gets a number after its name.
+    inputs
+        The files that the run read. It is an error to replace one.
     """
     names = [RECORD, *writers]
     if replace:
         check_folder(folder, names)
-    with _explained(folder), _staging(folder if replace else folder.absolute().parent) as new:
+    with _output_errors(folder), _staging(folder if replace else folder.absolute().parent) as new:
         for name, write in writers.items():
             write(new / name)
         record = {"cyflux_format": FORMAT, **record, "files": {n: _hash(new / n) for n in writers}}
         (new / RECORD).write_text(json.dumps(record, indent=2) + "\n", encoding="utf-8")
         if not replace:
             numbered = (Path(f"{folder}-{k}") for k in count(2))
-            return next(path for path in chain([folder], numbered) if _become(new, path))
-        if not _become(new, folder):
+            return next(path for path in chain([folder], numbered) if _rename_if_free(new, path))
+        if not _rename_if_free(new, folder):
             with _locked(folder):
                 old = _replaceable(folder, names)
-                _spare(inputs, folder, old)
+                _refuse_to_replace_inputs(inputs, folder, old)
                 # The old record leaves last and the new one comes first, so that even after a
                 # power cut the next run knows every file here as CyFlux's own.
                 moves = [(folder / name, new.parent / name) for name in reversed(old)]
@@ -81,8 +92,8 @@ def write_folder(
     return folder
 
 
-def _spare(inputs: Iterable[Path], folder: Path, replaced: list[str]) -> None:
-    """Refuse to replace a file that this run has read."""
+def _refuse_to_replace_inputs(inputs: Iterable[Path], folder: Path, replaced: list[str]) -> None:
+    """Raise an error if any of the `replaced` files in `folder` is among the run's `inputs`."""
     read = [path for path in inputs if path.exists()]
     if lost := [name for name in replaced if any(map((folder / name).samefile, read))]:
         raise OutputError(
@@ -92,7 +103,8 @@ def _spare(inputs: Iterable[Path], folder: Path, replaced: list[str]) -> None:
 
 
 @contextmanager
-def _explained(folder: Path) -> Iterator[None]:
+def _output_errors(folder: Path) -> Iterator[None]:
+    """Report a failure to write in `folder` as an `OutputError`, with advice."""
     try:
         yield
     except OSError as error:
@@ -111,7 +123,7 @@ def _explained(folder: Path) -> Iterator[None]:
 
 @contextmanager
 def _staging(folder: Path) -> Iterator[Path]:
-    """Lend an empty folder on the same disk, so that moving files out cannot run out of room."""
+    """Yield an empty folder on the same disk, so that moving files out cannot run out of room."""
     home = next(path for path in (folder, *folder.absolute().parents) if path.exists())
     for left in home.glob(".cyflux-" + "[0-9a-f]" * 32):
         if _older(left, _STAGING_SECONDS):
@@ -146,7 +158,7 @@ def _older(path: Path, seconds: float) -> bool:
         return False
 
 
-def _become(new: Path, folder: Path) -> bool:
+def _rename_if_free(new: Path, folder: Path) -> bool:
     """Rename `new` to `folder`, unless that exists, or another run has just made it."""
     if _present(folder):
         return False
