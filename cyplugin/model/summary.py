@@ -11,7 +11,7 @@ from cyplugin.base.options.delivery import SHOW
 from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, worded
 from cyplugin.model.facts.matching import ValueFacts
 from cyplugin.model.facts.reduction import ReductionFacts
-from cyplugin.model.network.facts import NetworkFacts
+from cyplugin.model.network import NetworkFacts
 from cyplugin.model.origins import Version
 
 _REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"

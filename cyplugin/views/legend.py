@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.drawing import ASCENT, Box, Label, Line, Mark, paths, width_of
+from cyplugin.model.drawing import ASCENT, Box, Label, Line, Mark, geometry, width_of
 from cyplugin.views import primitives, style
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.drawings import emphasis
@@ -146,7 +146,7 @@ class Legend:
     def arc(self, text: str) -> None:
         """Add a sample of an edge that swings upwards."""
         course = (1j * self.height + np.array([3 + 15j, 30 + 15j, _SAMPLE - 2 + 1j])).tolist()
-        self._draw(Line(paths.bezier(*course), _SAMPLE_INK, 2))
+        self._draw(Line(geometry.bezier(*course), _SAMPLE_INK, 2))
         self.write(text, x=_INDENT)
 
     def wedge(self, text: str) -> None:
@@ -162,9 +162,11 @@ class Legend:
             assert isinstance(part, Path)
             shapes = [(part.points[:-1], part.fill)] if part.fill else []
             if part.colour:
-                strokes = paths.dashed(part.points, part.dashes) if part.dashes else [part.points]
+                strokes = (
+                    geometry.dashed(part.points, part.dashes) if part.dashes else [part.points]
+                )
                 for stroke in strokes:
-                    left, right = (paths.beside(stroke, s * part.thickness / 2) for s in (-1, 1))
+                    left, right = (geometry.beside(stroke, s * part.thickness / 2) for s in (-1, 1))
                     shapes.append(((*left, *reversed(right)), part.colour))
             self.marks += [Shape([(p.real, p.imag) for p in at], fill) for at, fill in shapes]
 

@@ -22,8 +22,7 @@ from cyplugin.model.drawing import (
     paths,
     width_of,
 )
-from cyplugin.model.drawing.paths import Points
-from cyplugin.model.drawing.shapes import outline, regular
+from cyplugin.model.drawing.geometry import Points, outline, regular
 from engine.base import Floats
 from engine.layout.geometry import as_rows
 

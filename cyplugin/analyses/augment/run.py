@@ -1,4 +1,4 @@
-"""The public function."""
+"""`augment`: merge networks, and add edges between genes of similar function."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -66,10 +66,10 @@ def augment(
     0    ATM   TP53            False
     1   TP53    BAX             True
     """
-    terms, routes = list(map(read_gmt, _listed(go))), list(map(read_gmt, _listed(pathways)))
-    if not (terms or routes or _listed(others)):
+    terms, pathway_sets = list(map(read_gmt, _listed(go))), list(map(read_gmt, _listed(pathways)))
+    if not (terms or pathway_sets or _listed(others)):
         raise InputError("There is nothing to add. Give ", OTHERS, ", ", GO, " or ", PATHWAYS, ".")
-    networks, titles = read_parts(network, _listed(others), reading)
+    networks, titles = read_networks(network, _listed(others), reading)
     names = merging.common_names(
         networks, list(map(genes_of, networks)) if len(networks) > 1 else []
     )
@@ -79,7 +79,7 @@ def augment(
 
     # Nodes without an edge count here, since similarity can give them one.
     merged = Network.of_nodes(" + ".join(titles), nodes)
-    for files, cut in ((terms, threshold), (routes, None)):
+    for files, cut in ((terms, threshold), (pathway_sets, None)):
         if files:
             table, facts = similar_genes(merged, files, cut, all_genes=all_genes, progress=progress)
             tables.append(table)
@@ -118,30 +118,36 @@ def _listed(given: object) -> list[Any]:
     return [] if given is None else [given]
 
 
-def read_parts(
+def read_networks(
     network: NetworkLike, others: Sequence[NetworkLike], reading: EdgeReading
 ) -> tuple[list[Network], list[str]]:
-    """Return the networks, and a title for each. `reading` is about the first."""
+    """Read `network` with the edge options in `reading`, and then `others`. Title each."""
     said = reading.get("interactions") or {}
     first = as_network(network, reading | {"interactions": None})
     later = list(map(read_network, others))
     titles = unique_headers([part.name for part in (first, *later)])
 
-    asked = list(map(_in_doubt, later, titles[1:]))
+    asked = list(map(_undecided_types, later, titles[1:]))
     own = [decision.type for decision in first.interactions.decisions]
     for_later = [name for types in asked for name in types.values() if name not in own]
     for_first = {k: how for k, how in said.items() if not any(is_same(k, n) for n in for_later)}
     first = read_network(first, interactions=for_first or None)
     first.require_direction()
-    return [first, *(_settled(*part, said) for part in zip(later, asked, strict=True))], titles
+    return [
+        first,
+        *(_with_directions(*part, said) for part in zip(later, asked, strict=True)),
+    ], titles
 
 
-def _in_doubt(network: Network, title: str) -> dict[str, str]:
+def _undecided_types(network: Network, title: str) -> dict[str, str]:
     """Map the types of unknown direction to their names here: untyped edges take the title."""
     return {d.type or UNTYPED: d.type or title for d in network.interactions.undecided}
 
 
-def _settled(network: Network, asked: Mapping[str, str], said: Mapping[str, str]) -> Network:
+def _with_directions(
+    network: Network, asked: Mapping[str, str], said: Mapping[str, str]
+) -> Network:
+    """Apply the user's `interactions` (`said`) to the undecided types (`asked`) of a network."""
     answers = {kind: how for kind, n in asked.items() for k, how in said.items() if is_same(k, n)}
     network = read_network(network, interactions={**network.choices.interactions, **answers})
     if left := [asked[decision.type or UNTYPED] for decision in network.interactions.undecided]:
@@ -208,7 +214,7 @@ def merge_facts(
 
 
 def end_columns(network: Network) -> dict[str, np.ndarray]:
-    """Say what the ends are, if some are no proteins, since `edges.tsv` is read by itself."""
+    """Return the kinds and members of the edges' ends, so that `edges.tsv` can be read alone."""
     kinds, members = network.molecules.kind, network.molecules.members
     columns = {"type": kinds} if (kinds != PROTEIN).any() else {}
     if any(members):

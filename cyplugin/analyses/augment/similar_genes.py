@@ -61,7 +61,20 @@ def similar_genes(
     all_genes: bool,
     progress: Progress,
 ) -> tuple[pd.DataFrame, SimilarityFacts]:
-    """Link genes by GO terms or, with no `threshold`, by pathways. The files count as one."""
+    """Return undirected edges between genes that share GO terms or pathways, and their summary.
+
+    Parameters
+    ----------
+    network
+        The nodes to link.
+    files
+        The gene sets, which are pooled.
+    threshold
+        For GO terms, the product of the shared terms' frequencies below which genes are linked.
+        None links any two genes that share a set.
+    all_genes
+        Also link the annotated genes that the network lacks.
+    """
     sets = _together(files)
     nodes, genes = sets.nodes_of_genes(matcher_of(network)).nonzero()
     names, matched = network.names.to_numpy()[nodes], len(np.unique(genes))

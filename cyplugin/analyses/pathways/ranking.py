@@ -13,7 +13,7 @@ from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.pathway_collection import Collection
 from cyplugin.model.experiment import find_condition
-from cyplugin.model.network.facts import NetworkFacts
+from cyplugin.model.network import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking

@@ -1,4 +1,4 @@
-"""The public function."""
+"""`reduce`: keep the measured nodes, and link them by mean first-passage time."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -119,7 +119,11 @@ class Reduced(Findings):
     def with_flux(
         self, shown: int, restart: float, shuffles: Shuffles, progress: Progress
     ) -> "Reduced":
-        """Score the kept edges, each weighted by its share."""
+        """Compute flux on the kept edges, each weighted by its share.
+
+        `shown` is the condition to draw, `restart` the walk's restart probability, and `shuffles`
+        the permutation test.
+        """
         assert self.data is not None
         reduction, kept, nodes = self.reduction, self.reduction.kept, self.panel.nodes
         ends, directed = (reduction.source[kept], reduction.target[kept]), np.ones(kept.sum(), bool)
@@ -188,7 +192,19 @@ def reduce_panel(
     gamma: float,
     progress: Progress,
 ) -> Reduced:
-    """Choose edges among the `links` of the measured nodes."""
+    """Choose the edges of the reduced network.
+
+    Parameters
+    ----------
+    panel
+        The measured nodes.
+    links
+        The random walk's first passages between them.
+    data
+        The values, if any. A cohort's give each edge a correlation.
+    method, gamma
+        As in `reduce`.
+    """
     with convergence_errors():
         reduction = reduce_links(links, method, gamma, progress)
     pairs, kept, count = _pair_table(panel, reduction, data), reduction.kept, len(panel.nodes)
@@ -234,7 +250,7 @@ def _pair_table(panel: Measured, reduction: Reduction, data: Values | None) -> p
 
 
 def find_routes(network: Network, walk: Walk, source: str, target: str, count: int) -> pd.DataFrame:
-    """Return what `Result.routes` does."""
+    """Return the `count` likeliest routes of `walk` between two measured nodes, by their names."""
     names = list(network.names[walk.nodes[walk.hidden :]])
     if source == target or not {source, target} <= set(names):
         raise InputError("Name two different measured nodes.")

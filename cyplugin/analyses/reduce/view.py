@@ -3,13 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.reduce.evidence import documented
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.base.wording import counted
 from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Scores, medians
 from cyplugin.model.network import Network
+from cyplugin.model.network.routes import documented
 from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, route_tips

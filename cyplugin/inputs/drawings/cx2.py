@@ -20,8 +20,7 @@ from cyplugin.model.drawing import (
     wrapped,
 )
 from cyplugin.model.drawing.connectors import fanned, joined
-from cyplugin.model.drawing.paths import Points, bezier
-from cyplugin.model.drawing.shapes import POLYGONS
+from cyplugin.model.drawing.geometry import POLYGONS, Points, bezier
 
 Document = list[dict[str, Any]]
 """A list of aspects."""

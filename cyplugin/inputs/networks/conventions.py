@@ -1,4 +1,4 @@
-"""Bring other tools' conventions into CyFlux's own. Tables, graph files and pulls all pass here."""
+"""Convert other tools' conventions to CyFlux's own, for tables, graph files and pulls alike."""
 
 import re
 from dataclasses import replace
@@ -24,7 +24,7 @@ _TWO_ENDED = "FI Direction"
 
 
 def as_laid_out(network: Network, layout: Layout) -> Network:
-    """Write what a layout knows into the columns that CyFlux reads."""
+    """Add the standard columns, such as `transcriptional`, that the table's `layout` implies."""
     edges, nodes = network.edges, network.nodes
     types = vocabulary.first("type_column", edges.columns)
     if layout.imported and types and has_default_type(edges[types]):
@@ -46,7 +46,7 @@ def as_laid_out(network: Network, layout: Layout) -> Network:
 
 
 def recognised(network: Network) -> Network:
-    """Recognise a network by its edges' columns, unless its table's header has told already."""
+    """Apply the layout that the edge columns match, unless the table's header already gave one."""
     if any(layout.reader != "cytoscape" for layout in layouts.of(network)):
         return network
     layout = layouts.by_edge_columns(network.edges)
@@ -66,7 +66,7 @@ def with_chemicals(network: Network) -> Network:
 
 
 def pointing_forward(network: Network) -> Network:
-    """Deal with the rows that point from their target to their source."""
+    """Handle the rows that point from their target to their source, such as "<-" or "bound by"."""
     edges = network.edges
     if vocabulary.first("two_ended_column", edges.columns):
         return network
@@ -79,7 +79,7 @@ def pointing_forward(network: Network) -> Network:
 
 
 def in_active_voice(network: Network, column: str) -> Network:
-    """Turn "SRC activated by EGFR" around."""
+    """Turn "SRC activated by EGFR" into "EGFR activated SRC". `column` has the types."""
     codes, types = words_of(network.edges, column)
     is_passive = np.array([vocabulary.is_a("passive_type", word) for word in types], dtype=bool)
     if not is_passive.any():

@@ -6,12 +6,10 @@ from functools import partial
 from typing import Any
 from xml.etree.ElementTree import Element
 
-from cyplugin.inputs.drawings.gpml import Pathway, place_of
-from cyplugin.inputs.drawings.gpml_elements import Attributes, Item, items_of
+from cyplugin.inputs.drawings.gpml import Attributes, Item, Pathway, items_of, place_of
 from cyplugin.inputs.files import File
 from cyplugin.inputs.networks.elements import Elements
-from cyplugin.inputs.pathways.diagram import ANCHORS, GROUP
-from cyplugin.inputs.pathways.structure import OWNER, POSITION
+from cyplugin.inputs.pathways.diagram import ANCHORS, GROUP, OWNER, POSITION
 from cyplugin.model.network import Network
 
 

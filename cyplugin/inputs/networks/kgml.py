@@ -22,7 +22,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text
 from cyplugin.model.drawing import BLACK, WHITE, Box, Drawing, Label, Later, Line, shrunk, wrapped
 from cyplugin.model.drawing.connectors import around
-from cyplugin.model.drawing.paths import Points, at_share, distances, stretch, unit
+from cyplugin.model.drawing.geometry import Points, at_share, distances, stretch, unit
 from cyplugin.model.network import Network
 
 

@@ -1,4 +1,4 @@
-"""Several networks as one, with a table of edges that says how each is read."""
+"""Merge networks, keeping the direction, sign, sites and evidence of each edge."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
@@ -26,7 +26,10 @@ _NO_MEASURES += ("type", "sign", "directed", "transcriptional")
 
 
 def joined(name: str, networks: Sequence[Network], genes: Sequence[NodeGenes | None]) -> Network:
-    """Put networks together on their nodes' names. A direction that is in doubt stays so."""
+    """Merge `networks` on their node names into one called `name`.
+
+    `genes` is as in `common_names`. An unknown direction stays unknown.
+    """
     titles, names = unique_headers([part.name for part in networks]), common_names(networks, genes)
     edges = pd.concat(map(edge_rows, networks, names, titles), ignore_index=True)
     edges["interaction"] = edges["interaction"].replace(name, UNTYPED)  # the whole is no type
@@ -85,7 +88,10 @@ def _by_gene(
 
 
 def edge_rows(network: Network, names: "pd.Index[str]", title: str) -> pd.DataFrame:
-    """Spell out a network's edges. Those without a type take its `title` for one."""
+    """Return a network's edges in standard columns, with `names` for its nodes.
+
+    `title` is their `origin`, and the type of those that have none.
+    """
     read = network.interactions
     rows = pd.DataFrame(
         {
@@ -109,7 +115,7 @@ def edge_rows(network: Network, names: "pd.Index[str]", title: str) -> pd.DataFr
 
 
 def _effects(network: Network) -> dict[str, np.ndarray]:
-    """Spell out how the edges act, if the column `transcriptional` does not say it all."""
+    """Return the columns of mechanisms and sites, unless they add nothing to `transcriptional`."""
     effects = network.effects
     on_amount = effects.on_amount & ~network.interactions.transcriptional
     is_plain = np.isin(effects.mechanism, [OTHER, TRANSCRIPTION]) & ~effects.has_site
@@ -130,7 +136,7 @@ def node_rows(networks: Sequence[Network], names: Sequence["pd.Index[str]"]) -> 
 
 
 def _in_common_words(nodes: pd.DataFrame) -> pd.DataFrame:
-    """Call the columns of types and members alike, so that each network's are still found."""
+    """Rename the columns of node types and members to `type` and `members`."""
     for kind, name in (("node_type_column", "type"), ("member_column", "members")):
         if (column := vocabulary.first(kind, nodes.columns)) not in (None, name):
             taken = {own: f"{own} (2)" for own in nodes.columns if own.lower() == name}

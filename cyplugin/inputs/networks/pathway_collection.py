@@ -16,7 +16,7 @@ import pandas as pd
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
-from cyplugin.inputs.drawings.gpml_elements import items_of
+from cyplugin.inputs.drawings.gpml import items_of
 from cyplugin.inputs.files import File, check_unzipped_size, read_file, too_large_error, unpack
 from cyplugin.inputs.networks.elements import damage_errors, xml_root
 from cyplugin.model import vocabulary

@@ -60,7 +60,7 @@ class EdgeReading(TypedDict, total=False):
 
 
 def as_network(source: NetworkLike, reading: EdgeReading) -> Network:
-    """Read a network, or change how one that was read before is understood."""
+    """Read `source` with the edge options in `reading`, or apply those to a `Network`."""
     given: dict[str, Any] = dict(reading)
     said = {o.name: given[o.name] for o in OF_EDGES if given.get(o.name) not in (None, o.default)}
     if isinstance(source, Network):
@@ -78,13 +78,17 @@ def as_network(source: NetworkLike, reading: EdgeReading) -> Network:
 
 
 def understood(network: Network, groups: Iterable[list[int]] = ()) -> Network:
-    """Go from nodes and edges as they stand to what they mean. Files and pulls both pass here."""
+    """Apply layouts, expand groups and complexes, and detect a network of transcription factors.
+
+    `groups` has the rows in each of Cytoscape's own groups, for a network that was pulled.
+    """
     network = conventions.with_chemicals(conventions.recognised(network))
     network = as_meant(conventions.pointing_forward(network), groups)
     return with_factors(open_complexes(network))
 
 
 def _corrected(network: Network, choices: Choices) -> Network:
+    """Return the network with the user's `choices` for its edges."""
     before = network.choices
     if choices == before:
         return network

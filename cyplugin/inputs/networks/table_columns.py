@@ -1,4 +1,4 @@
-"""Find an edge table's header, and the layout that the header or the user names."""
+"""Find an edge table's header and the columns of its ends, or read it as an adjacency matrix."""
 
 import re
 from dataclasses import replace
@@ -14,7 +14,6 @@ from cyplugin.base.wording import Message, listing, say
 from cyplugin.inputs.networks import layouts
 from cyplugin.inputs.networks.conventions import ARROW
 from cyplugin.inputs.networks.layouts import Layout
-from cyplugin.inputs.networks.matrix import from_matrix
 from cyplugin.inputs.tables.headers import HEAD_ROWS, rows_under
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import (
@@ -168,7 +167,7 @@ def could_be_ends(table: pd.DataFrame, *places: int) -> bool:
 
 
 def is_an_edge(grid: pd.DataFrame, position: int) -> bool:
-    """Tell a row of short symbols, such as TF and TG, that is below a row just like it."""
+    """Return True if the row at `position` has symbols, such as TF and TG, like the row above."""
     if position == 0:
         return False
     above, row = ([cell for cell in grid.iloc[k] if cell] for k in (position - 1, position))
@@ -177,7 +176,7 @@ def is_an_edge(grid: pd.DataFrame, position: int) -> bool:
 
 
 def has_header(grid: pd.DataFrame) -> bool:
-    """Tell whether the first row differs in kind from those below it."""
+    """Return True if the first row differs in kind from those below it."""
     top, body = list(grid.iloc[0, :_MOST_COLUMNS]), grid.iloc[1:_ROWS, :_MOST_COLUMNS]
     if body.empty:
         return False
@@ -285,7 +284,7 @@ def _mostly(words: np.ndarray, pattern: re.Pattern[str]) -> bool:
 
 
 def _is_unlike(word: str, cells: pd.Series) -> bool:
-    """Tell a word above numbers, above types or, in lower case, above symbols."""
+    """Return True if `word` looks like the header of `cells`: numbers, types or gene symbols."""
     if holds_numbers(cells):
         return bool(parse_numbers(pd.Series([word]))[1][0])
     if holds_types(cells):
@@ -295,7 +294,7 @@ def _is_unlike(word: str, cells: pd.Series) -> bool:
 
 
 def _share_names(table: pd.DataFrame, first: str, second: str) -> bool:
-    """Tell whether a name leads on from one row to another."""
+    """Return True if the columns `first` and `second` share names, as sources and targets do."""
     a, b = text(table[first]), text(table[second])
     differ = (a != b) & (a != "") & (b != "")
     shared = (set(a[differ]) & set(b[differ])) - {"-", "NA"}
@@ -303,7 +302,7 @@ def _share_names(table: pd.DataFrame, first: str, second: str) -> bool:
 
 
 def _are_synonyms(table: pd.DataFrame, first: str, second: str) -> bool:
-    """In a table of values with two kinds of name, no name is in two rows."""
+    """Return True if the columns `first` and `second` look like two IDs of the same genes."""
     a, b = text(table[first]), text(table[second])
     most_names = len(a) + int(np.count_nonzero(a != b))
     is_apart = len(a) > 20 and len({*a, *b}) > 0.9 * most_names
@@ -328,3 +327,47 @@ def _which_error(problem: str, table: pd.DataFrame, candidates: list[str]) -> In
         "Choose with {} and {}, or call them source and target.", SOURCE_COLUMN, TARGET_COLUMN
     )
     return InputError(Message(f"{problem} They could be: {shown}. ", advice))
+
+
+def from_matrix(table: pd.DataFrame, name: str) -> tuple[pd.DataFrame, Layout] | None:
+    """List the edges of a square table of numbers, if that is what a table with a header is."""
+    if len(table) < 2 or table.shape[1] - len(table) not in (0, 1):
+        return None
+    headers, rows = text(table.columns.to_series()), text(table.iloc[:, 0])
+    if table.shape[1] > len(table):
+        # R writes no header above the rows' names.
+        headers, table = headers[:-1] if headers[-1] == "" else headers[1:], table.iloc[:, 1:]
+        if set(headers) != set(rows) or len(set(rows)) < len(rows):
+            return None
+        table = table.iloc[:, pd.Index(headers).get_indexer(pd.Index(rows))]
+        headers = rows
+    elif len(table) < 4 or not parse_numbers(pd.Series(headers))[1].all():
+        return None
+    numbers, unreadable = parse_numbers(pd.Series(table.to_numpy().ravel()))
+    if unreadable.any():
+        return None
+    return _matrix_edges(np.nan_to_num(numbers).reshape(table.shape), headers, name)
+
+
+def _matrix_edges(matrix: np.ndarray, names: np.ndarray, name: str) -> tuple[pd.DataFrame, Layout]:
+    if matrix.diagonal().all():  # as in a matrix of correlations
+        np.fill_diagonal(matrix, 0)
+    above, below = np.triu(matrix, 1), np.tril(matrix, -1)
+    if np.count_nonzero(above) + np.count_nonzero(below) == len(names) * (len(names) - 1) > 6:
+        raise InputError(
+            f"{name} is a matrix with no zeros, so it would join every pair of nodes. Set the "
+            "cells of the pairs that have no edge to 0."
+        )
+    title, said = "an adjacency matrix, with edges from its rows to its columns", {"directed": True}
+    if np.allclose(above, below.T):
+        matrix, title, said = np.triu(matrix), "a symmetric adjacency matrix", {"directed": False}
+    elif not (above.any() and below.any()):
+        said = {}  # half of a symmetric matrix looks just like a network without cycles
+    rows, columns = np.nonzero(matrix)
+    weights = matrix[rows, columns]
+    edges = pd.DataFrame({"source": names[rows], "target": names[columns], "weight": abs(weights)})
+    layout = Layout(title, source=["source"], target=["target"], constants=said)
+    if (weights > 0).all():
+        return edges, layout
+    # As between gene1 and gene2, a sign alone does not make these edges directed.
+    return edges.assign(sign=np.sign(weights).astype(int)), replace(layout, directed=False)

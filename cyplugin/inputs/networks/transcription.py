@@ -1,4 +1,4 @@
-"""Know a network of transcription factors and their targets by its sources."""
+"""Detect transcriptional edges in networks and pathways that do not mark them."""
 
 import tomllib
 from dataclasses import replace
@@ -25,7 +25,7 @@ _LEAST_FACTORS, _LEAST_SHARE = 5, 0.1
 
 
 def with_factors(network: Network) -> Network:
-    """Read a directed or signed network as transcriptional, if only factors act in it."""
+    """Mark a directed or signed network as transcriptional, if its sources are known factors."""
     is_settled = (
         network.stated.transcriptional
         or network.stated.directed is False
@@ -54,7 +54,7 @@ def _only_factors_act(network: Network) -> bool:
 
 
 def open_arrows(network: Network) -> Bools:
-    """Mark the lines of a curated pathway that could mean transcription, but do not say so."""
+    """Mark the plain arrows of a curated pathway, which may or may not mean transcription."""
     if not is_diagram(network) or vocabulary.first("transcriptional_column", network.edges.columns):
         return np.zeros(len(network.edges), dtype=bool)
     read = network.interactions
@@ -64,7 +64,10 @@ def open_arrows(network: Network) -> Bools:
 
 
 def with_targets(matcher: "Matcher", factors: Network) -> Network:
-    """Mark as transcriptional the open arrows that `factors` has too, with the same sign."""
+    """Mark a pathway's plain arrows as transcriptional where a regulon has them with that sign.
+
+    `matcher` holds the pathway, and `factors` is a network such as CollecTRI.
+    """
     network = matcher.network
     match = matcher.link(factors.name, np.asarray(factors.names, dtype=object))
     shape = len(network.nodes), len(factors.nodes)

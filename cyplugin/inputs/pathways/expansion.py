@@ -1,4 +1,4 @@
-"""Turn a diagram into edges between molecules."""
+"""Expand a drawn pathway into a network of molecules, with no groups or anchors."""
 
 import re
 from collections import defaultdict
@@ -24,8 +24,8 @@ from cyplugin.inputs.pathways.diagram import (
     kegg_gene_lists,
     kegg_notes,
     molecules,
+    read_diagram,
 )
-from cyplugin.inputs.pathways.structure import read_diagram
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
 from cyplugin.model.network import Drawn, Network
@@ -75,7 +75,7 @@ def expand(diagram: Diagram) -> Network:
 
 
 def _edges(diagram: Diagram, node_of: Ints) -> tuple[pd.DataFrame, Ints]:
-    """Return the edges, each with its first drawn row, and all pairs of a drawn row and an edge."""
+    """Return the edges between the nodes in `node_of`, and all pairs of a drawn row and an edge."""
     reach = _Reach(diagram)
     edges: list[tuple[int, int, str, int]] = []
     edge_of = []
@@ -98,7 +98,7 @@ def _edges(diagram: Diagram, node_of: Ints) -> tuple[pd.DataFrame, Ints]:
 
 
 def _names(drawn: Network) -> np.ndarray:
-    """KEGG names a box by its number, and drawn names break across lines."""
+    """Return the name of each box on one line, or its label where KEGG names it by a number."""
     labels = column_text(drawn.nodes, "kegg_label_column")
     pairs = zip(labels, text(drawn.nodes["name"]), strict=True)
     names = [" ".join((label.rstrip(".") or name).split()) for label, name in pairs]

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from cyplugin.model.drawing import paths
+from cyplugin.model.drawing import geometry
 from engine.base import Floats
 
 BLACK, WHITE = "#000000", "#FFFFFF"
@@ -137,7 +137,7 @@ class Drawing:
             if mark.edge is None:
                 return mark
             first, last = (shifts.get(node, 0) for node in pairs[mark.edge])
-            return replace(mark, points=paths.dragged(mark.points, first, last))
+            return replace(mark, points=geometry.dragged(mark.points, first, last))
 
         return replace(self, marks=tuple(map(follow, self.marks))) if any(shifts.values()) else self
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from cyplugin.model.drawing import Box
-from cyplugin.model.drawing.paths import Points, bezier, distinct, unit
+from cyplugin.model.drawing.geometry import Points, bezier, distinct, unit
 from engine.base import Bools, Floats
 from engine.layout.geometry import hits
 from engine.layout.routing import Router

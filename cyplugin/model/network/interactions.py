@@ -1,4 +1,4 @@
-"""What the user said about a network's edges."""
+"""The direction and sign of each edge, from its columns, its file's format and the options."""
 
 import re
 from collections import Counter
@@ -70,7 +70,7 @@ class Choices:
 
 
 def is_same(typed: str, kind: str) -> bool:
-    """Tell whether the user typed the name of a type."""
+    """Return True if `typed` names the interaction type `kind`, in any letter case."""
     return typed.strip().casefold() == kind.casefold()
 
 
@@ -91,7 +91,7 @@ class Decision:
 
 
 class Row(NamedTuple):
-    """What the columns say of some edges that are all alike."""
+    """The cells that a group of edges have in common, in the columns that are interpreted."""
 
     type: str
     sign: str
@@ -102,7 +102,7 @@ class Row(NamedTuple):
 
 @dataclass(frozen=True)
 class Interactions:
-    """The decisions, and their outcome for each edge."""
+    """Each edge's direction and sign, and the decisions that led to them."""
 
     decisions: list[Decision]
     type_column: str | None
@@ -134,7 +134,7 @@ class Interactions:
 
 @dataclass(frozen=True)
 class EdgeColumns:
-    """What each edge's row says of it."""
+    """The cells of each column that bears on direction or sign."""
 
     type_column: str | None
     types: Words
@@ -194,7 +194,10 @@ def _alike(of: EdgeColumns) -> tuple[Ints, list[Row]]:
 
 
 def _usual_direction(rows: list[Row], counts: list[int]) -> bool | None:
-    """Tell whether most typed edges have a known type, and those are all directed or all not."""
+    """Return the direction that all known types share, if those cover most edges, or else None.
+
+    `counts` has the number of edges of each of `rows`.
+    """
     edges = Counter[bool | None]()
     for row, count in zip(rows, counts, strict=True):
         if row.type or row.sign:
@@ -206,7 +209,7 @@ def _usual_direction(rows: list[Row], counts: list[int]) -> bool | None:
 
 
 def _meaning(row: Row) -> Meaning:
-    """Join what the type and the sign say."""
+    """Combine what the type and the sign mean. An explicit sign, even 0, overrules the type."""
     kind, sign = vocabulary.interaction(row.type), vocabulary.interaction(row.sign)
     # Cytoscape's word for an edge without a type yields to a sign.
     is_silent = kind.directed is None or (sign.sign and vocabulary.is_a("default_type", row.type))
@@ -220,6 +223,19 @@ def _meaning(row: Row) -> Meaning:
 def _decide(
     row: Row, count: int, stated: Meaning, usual: bool | None, choices: Choices
 ) -> Decision:
+    """Decide the direction and sign of a group of edges.
+
+    Parameters
+    ----------
+    row, count
+        The cells that the edges have in common, and their number.
+    stated
+        What the file's format or headers say of all edges.
+    usual
+        The result of `_usual_direction`.
+    choices
+        The user's options, which overrule all else.
+    """
     meaning = _meaning(row)
     answers = {
         "option": {"directed": True, "undirected": False}.get(choices.direction),
@@ -245,7 +261,10 @@ def _decide(
 def _inferred(
     row: Row, own: Meaning, stated: Meaning, usual: bool | None
 ) -> dict[str, bool | None]:
-    """Say what the rest of the file says of an edge whose own type gives no direction."""
+    """Infer a direction from the rest of the file, and return it under its `Decision.because`.
+
+    `own` is the meaning of `row`. The other arguments are those of `_decide`.
+    """
     if row.directed == UNKNOWN:
         return {}
     if stated.directed:
@@ -261,7 +280,10 @@ def _inferred(
 
 
 def _regulates(row: Row, meaning: Meaning, stated: Meaning) -> bool:
-    """SIGNOR's "by repression" is that of translation too, which only the mechanism tells."""
+    """Return True if the edges are transcriptional.
+
+    SIGNOR's "by repression" covers translation too, so the mechanism is checked first.
+    """
     if any(vocabulary.is_a(f"{kind}_mechanism", row.mechanism) for kind in _NOT_BY_TRANSCRIPTION):
         return False
     return any(m.transcriptional for m in (meaning, stated, vocabulary.interaction(row.mechanism)))
@@ -282,7 +304,7 @@ def read_columns(edges: pd.DataFrame, choices: Choices) -> EdgeColumns:
 
 
 def type_column(edges: pd.DataFrame, choices: Choices) -> str | None:
-    """Choose the column of interaction types. One that tells nothing gives way to one that does."""
+    """Choose the column of interaction types, preferring one whose words are known."""
     if choices.type_column is not None:
         return _chosen(edges, choices.type_column)
     named = vocabulary.first("type_column", edges.columns)
@@ -298,13 +320,17 @@ def type_column(edges: pd.DataFrame, choices: Choices) -> str | None:
 
 
 def has_default_type(cells: pd.Series) -> bool:
-    """Tell the column that Cytoscape fills in when it imports a table."""
+    """Return True if every cell is the type that Cytoscape gives to an imported table."""
     if len(cells) == 0 or not vocabulary.is_a("default_type", cells.iloc[0]):
         return False
     return bool((cells == cells.iloc[0]).all())
 
 
 def _signs(edges: pd.DataFrame, types: str | None, choices: Choices) -> Words:
+    """Read signs from the chosen column, a sign column, OmniPath's flags, effects or weights.
+
+    `types` names the column of interaction types, which is read separately.
+    """
     if choices.sign_column is not None:
         column = _chosen(edges, choices.sign_column)
         signs = _as_signs(words_of(edges, column))
@@ -347,7 +373,7 @@ def _from_flags(edges: pd.DataFrame) -> Words:
 
 
 def _without_dashes(words: Words) -> Words:
-    """With no plus in the column, a dash is an empty cell and no minus."""
+    """Read "-" as an empty cell, unless the column also has a "+"."""
     if "+" in words.cells:
         return words
     return Words(words.codes, np.where(words.cells == "-", "", words.cells))

@@ -30,7 +30,10 @@ class Molecules:
 def read_molecules(
     nodes: pd.DataFrame, source: Ints, target: Ints, read: Interactions
 ) -> Molecules:
-    """Gather them from the nodes' columns, and from SIGNOR's edges that form a complex."""
+    """Read the nodes' kinds and members from their columns, and from SIGNOR's "form complex".
+
+    `source`, `target` and `read` are the ends and the types of the network's edges.
+    """
     codes, types = words_of(nodes, vocabulary.first("node_type_column", nodes.columns))
     kind = np.array(list(map(_kind, types)), dtype=object)[codes]
     cells, listed = column_text(nodes, "member_column"), defaultdict[int, list[str]](list)

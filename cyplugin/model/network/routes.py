@@ -14,7 +14,7 @@ import pandas as pd
 
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
-from engine.base import Ints
+from engine.base import Bools, Ints
 from engine.routes import Routes
 
 Pair = tuple[int, int]
@@ -160,3 +160,17 @@ def _format_papers(step: Step) -> str:
 
 def _format_references(steps: Iterable[str]) -> str:
     return " | ".join(filter(None, steps))
+
+
+def documented(network: Network, pairs: Ints, direct: Bools) -> tuple[np.ndarray, Ints]:
+    """Return the interaction types, joined by bars, and the number of papers of `pairs` of nodes.
+
+    A pair that is not marked as `direct` has the type "indirect" and no papers.
+    """
+    place_of = dict(zip(map(tuple, pairs[direct].tolist()), np.flatnonzero(direct), strict=True))
+    rows_of, steps = edges_between(network, place_of), steps_between(network, place_of)
+    types, counts = np.full(len(pairs), "indirect", dtype=object), np.zeros(len(pairs), np.intp)
+    for pair, place in place_of.items():
+        kinds = network.interactions.types(np.array(rows_of[pair], dtype=np.intp))
+        types[place], counts[place] = "|".join(sorted(set(kinds))), len(steps[pair].evidence.papers)
+    return types, counts

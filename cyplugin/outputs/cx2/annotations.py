@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
-from cyplugin.model.drawing import Label, Mark, opacity, paths
+from cyplugin.model.drawing import Label, Mark, geometry, opacity
 from cyplugin.views import legend
 from cyplugin.views.primitives import Path, Primitive, Text, corners_of, primitives
 from cyplugin.views.view import View
@@ -129,7 +129,7 @@ def _shape(part: Path) -> Fields:
 
 def _steps(part: Path, origin: complex) -> Iterator[str]:
     """Write a path's strokes. An annotation's line is solid, so each dash is one."""
-    for stroke in paths.dashed(part.points, part.dashes) if part.dashes else [part.points]:
+    for stroke in geometry.dashed(part.points, part.dashes) if part.dashes else [part.points]:
         points = (f"{(p - origin).real:.2f} {(p - origin).imag:.2f}" for p in stroke)
         is_closed = len(stroke) > 2 and stroke[0] == stroke[-1]
         yield f"M {' L '.join(points)}{' Z' if is_closed else ''}"

@@ -10,9 +10,9 @@ import orjson
 
 from cyplugin.inputs.drawings.cx2 import Looks
 from cyplugin.inputs.drawings.gpml import way_of
-from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, Mark, opacity, paths
+from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, Mark, geometry, opacity
 from cyplugin.model.drawing.connectors import border
-from cyplugin.model.drawing.shapes import POLYGONS
+from cyplugin.model.drawing.geometry import POLYGONS
 from cyplugin.outputs.cx2.annotations import font_of
 
 _SHAPES = (*POLYGONS, "ellipse", "round-rectangle", "none")
@@ -76,7 +76,7 @@ def edge_looks(line: Line | None, source: Box | None, target: Box | None) -> Loo
     if line is None or source is None or target is None:
         return {}
     bends = handles(_bends(line, source, target), source.centre, target.centre)
-    way = paths.unit(target.centre - source.centre)  # a label's offset turns with its edge
+    way = geometry.unit(target.centre - source.centre)  # a label's offset turns with its edge
     along_the_edge = replace(line.label, offset=line.label.offset / way)
     looks = {
         **({} if line.painted else dict.fromkeys(_EDGE_COLOURS, line.colour[:7])),
@@ -98,7 +98,9 @@ def handles(bends: Sequence[complex], source: complex, target: complex) -> list[
     """Write an edge's bends as Cytoscape holds them: relative to its ends, so that they follow."""
     turns = [(bend - source) / (target - source) for bend in bends if source != target]
     # Cytoscape's CX2 has the cosine under "sin", and the sine under "cos".
-    return [{"sin": paths.unit(t).real, "cos": paths.unit(t).imag, "ratio": abs(t)} for t in turns]
+    return [
+        {"sin": geometry.unit(t).real, "cos": geometry.unit(t).imag, "ratio": abs(t)} for t in turns
+    ]
 
 
 def with_defaults(looks: list[Looks], mapped: set[str]) -> tuple[Looks, list[Looks]]:
@@ -162,7 +164,7 @@ def _opacity(colour: str) -> float:
 
 def _bends(line: Line, source: Box, target: Box) -> list[complex]:
     """Bend an edge along a line. Cytoscape aims both its ends at the middle of their boxes."""
-    points = paths.distinct(line.points)
+    points = geometry.distinct(line.points)
     if len(points) < 2:
         return []
     bends = list(points[1 : -1 : 1 + len(points) // _MOST_BENDS])
@@ -171,7 +173,7 @@ def _bends(line: Line, source: Box, target: Box) -> list[complex]:
 
 
 def _led_out(
-    bends: list[complex], box: Box, other: Box, line: Line, course: paths.Points, head: str
+    bends: list[complex], box: Box, other: Box, line: Line, course: geometry.Points, head: str
 ) -> list[complex]:
     """Make room for a head at the start of a course, and add a bend if the edge would miss that."""
 
@@ -180,22 +182,22 @@ def _led_out(
 
     # Cytoscape runs straight for four widths of a head, and overshoots a nearer bend.
     reach = 4 * (line.thickness + _HEAD * line.head_size)
-    room = min(1.5 if head == "none" else reach, 0.7 * paths.distances(course)[-1])
+    room = min(1.5 if head == "none" else reach, 0.7 * geometry.distances(course)[-1])
     kept = beyond(min(room, _HEAD_ROOM * line.head_size))
     if abs(border(box, kept[0] if kept else other.centre) - course[0]) <= 2:
         return kept
     return [_last_bend(box, course, room), *beyond(room)]
 
 
-def _last_bend(box: Box, course: paths.Points, room: float) -> complex:
+def _last_bend(box: Box, course: geometry.Points, room: float) -> complex:
     """Bend on the line, unless it comes in along a side and the edge would end far from it.
 
     Then bend straight out from its end, if the edge can meet that side squarely.
     """
-    on_the_line, away = paths.stretch(course, 0, room)[-1], course[0] - box.centre
+    on_the_line, away = geometry.stretch(course, 0, room)[-1], course[0] - box.centre
     side = way_of(complex(away.real * box.height, away.imag * box.width))
     is_far = abs(border(box, on_the_line) - course[0]) > _NEAR_ENOUGH
     is_hooked = is_far and way_of(on_the_line - course[0]) != side == way_of(away)
     if is_hooked and not box.holds(course[0], -1):
-        return course[0] + room * paths.unit(away)
+        return course[0] + room * geometry.unit(away)
     return on_the_line

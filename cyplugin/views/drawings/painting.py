@@ -11,8 +11,14 @@ import pandas as pd
 from cyplugin.base.errors import CytoscapeError, InputError
 from cyplugin.base.limits import MAX_DRAWING, MAX_VIEW_EDGES
 from cyplugin.base.options.delivery import KEEP_LAYOUT
-from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
-from cyplugin.inputs.pathways.structure import is_phosphosite, phosphates
+from cyplugin.inputs.pathways.diagram import (
+    is_diagram,
+    is_phosphosite,
+    molecules,
+    phosphates,
+    processes,
+    states_its_heads,
+)
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.experiment import Condition
