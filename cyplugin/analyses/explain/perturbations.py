@@ -9,7 +9,6 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain import ACTIVATED, INHIBITED
-from cyplugin.analyses.explain.features import are_antibodies
 from cyplugin.analyses.explain.nodes import PERTURBATION, Nodes
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
@@ -18,15 +17,15 @@ from cyplugin.inputs.genes.identifiers import genes_in
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
 from cyplugin.model.experiment import find_condition
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.sites import without_modification
-from cyplugin.model.values import Values
 from engine.base import Ints
 from engine.response_map import Readouts, Role
 
 GeneNames = str | Sequence[str] | None
 
 
-def find_genes(matcher: Matcher, data: Values, name: str, option: Option[Any]) -> Ints:
+def find_genes(matcher: Matcher, data: MatchedExperiment, name: str, option: Option[Any]) -> Ints:
     """Return the rows in `network.nodes` of a name that the user typed.
 
     Parameters
@@ -40,14 +39,14 @@ def find_genes(matcher: Matcher, data: Values, name: str, option: Option[Any]) -
     option
         The option that the name was given with, for the error if there is no such gene.
     """
-    labels, links, rows = matcher.network.labels, data.rows.links, data.measurements.features
+    labels, links, rows = matcher.network.labels, data.matched, data.matched.features
     if name not in labels and len(parts := genes_in(name + "|")) > 1:
         return np.unique(np.concatenate([find_genes(matcher, data, p, option) for p in parts]))
     match = matcher.link(str(option), np.array([name], dtype=object))
     nodes = match.nodes
-    if are_antibodies(rows):
+    if rows.are_antibodies:
         is_named = [without_modification(k).casefold() == name.casefold() for k in rows.labels]
-        nodes = links.node[np.array(is_named)[links.row]] if any(is_named) else nodes
+        nodes = links.node[np.array(is_named)[links.feature]] if any(is_named) else nodes
     if name not in labels[nodes]:
         family = np.flatnonzero(labels.str.fullmatch(rf"{re.escape(name)}\d", case=False))
         nodes = family if len(family) > len(set(nodes)) else nodes
@@ -59,7 +58,7 @@ def find_genes(matcher: Matcher, data: Values, name: str, option: Option[Any]) -
 
 
 def perturbation_nodes(
-    matcher: Matcher, data: Values, inhibited: GeneNames, activated: GeneNames
+    matcher: Matcher, data: MatchedExperiment, inhibited: GeneNames, activated: GeneNames
 ) -> Nodes:
     """Make a node for each protein that the treatment acts on, with a log2 ratio of -1 or 1.
 
@@ -75,16 +74,19 @@ def perturbation_nodes(
         for entry in names_in(entries):
             condition, _, gene = (part.strip() for part in entry.rpartition("="))
             proteins = find_genes(matcher, data, gene, option)
-            _, row = moves.setdefault((gene, option.name), (proteins, np.zeros(len(data.log2))))
+            _, row = moves.setdefault(
+                (gene, option.name), (proteins, np.zeros(len(data.conditions)))
+            )
             row[find_condition(data.conditions, condition, option) if condition else ...] = sign
     names = [" ".join(key) for key in moves]
     labels = [f"{gene} ({verb})" for gene, verb in moves]
     groups = [proteins for proteins, _ in moves.values()]
-    value = np.array([row for _, row in moves.values()]).reshape(len(moves), len(data.log2)).T
+    value = np.array([row for _, row in moves.values()]).reshape(len(moves), len(data.conditions)).T
     genes = [" ".join(matcher.network.labels[proteins]) for proteins in groups]
     feature = np.arange(len(groups)).repeat(list(map(len, groups)))
     protein, untested = np.concatenate([feature[:0], *groups]), np.full(value.shape, np.nan)
-    samples = np.full((len(data.replicates.log2) if data.replicates else 0, len(moves)), np.nan)
+    replicates = data.assay.replicates
+    samples = np.full((len(replicates.log2) if replicates else 0, len(moves)), np.nan)
     return Nodes(
         about=pd.DataFrame({"name": names, "genes": genes, "label": labels}, dtype=str).assign(
             kind=PERTURBATION

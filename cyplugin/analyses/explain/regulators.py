@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.features import MatchedFeatures, are_antibodies
+from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, condition_columns
 from cyplugin.model.experiment import Condition
 from engine.base import Bools, Floats, Ints, Matrix
@@ -85,7 +85,7 @@ def _regulons(matched: MatchedFeatures, kind: str) -> Regulons | None:
     else:
         regulating, head, is_eligible = arcs.site >= 0, arcs.site, is_site
         feature, measured = matched.row[matched.sites.pair], matched.sites.site
-    features = np.flatnonzero(is_eligible & matched.data.measurements.has_value)
+    features = np.flatnonzero(is_eligible & matched.data.assay.has_value)
     if not regulating.any() or len(features) == 0:
         return None
 
@@ -125,7 +125,7 @@ def _count_changed_proteins(matched: MatchedFeatures, features: Ints, signs: Mat
     -------
     The counts for more and for less activity, each as an array of conditions by regulators.
     """
-    assay, arcs = matched.data.measurements, signs.tocoo()
+    assay, arcs = matched.data.assay, signs.tocoo()
     protein_of = np.zeros(len(matched.kinds), dtype=np.intp)
     protein_of[matched.row] = matched.protein
     feature, size = features[arcs.col], matched.prior.arcs.proteins
@@ -145,7 +145,7 @@ def score_regulators(matched: MatchedFeatures, regulons: Regulons) -> ScoredRegu
     With replicates, p-values compare each sample's activity between the groups. Without, they are
     those of the regression.
     """
-    assay, kind, signs = matched.data.measurements, regulons.kind, regulons.signs
+    assay, kind, signs = matched.data.assay, regulons.kind, regulons.signs
     changes, replicates = regulons.average_by_target(assay.shrunken), assay.replicates
     fit = activity(signs, changes, least_targets=MIN_TARGETS[kind])
     p, fdr, samples = fit.p, fit.fdr, changes[:0]
@@ -162,7 +162,7 @@ def score_regulators(matched: MatchedFeatures, regulons: Regulons) -> ScoredRegu
     for_more, for_less = regulons.changed_proteins
     changed = np.where(fit.t > 0, for_more, for_less) >= _MIN_CHANGED_PROTEINS
     changed &= fit.fdr <= assay.facts.changed_fdr
-    changed &= not are_antibodies(assay.features)  # a panel is too biased to be a background
+    changed &= not matched.data.matched.features.are_antibodies  # too biased for a background
     if is_phosphatase.any():
         site_changes = regulons.average_by_target(np.where(assay.changed, assay.change, 0.0))
         for marks, t, change in zip(changed, fit.t, site_changes, strict=True):

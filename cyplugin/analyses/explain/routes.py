@@ -18,9 +18,10 @@ from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.genes.identifiers import join
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import references_column, route_column
-from cyplugin.model.values import Values
+from cyplugin.model.values import Values, collapse
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix
 from engine.flux import clipped_log_ratios
@@ -89,7 +90,7 @@ class BestRoutes:
 
 def best_routes(
     matcher: Matcher,
-    data: Values,
+    data: MatchedExperiment,
     ends: tuple[GeneNames, GeneNames],
     shown: int,
     progress: Progress,
@@ -101,7 +102,7 @@ def best_routes(
     matcher
         Finds the named genes in the network.
     data
-        The values on the network's nodes.
+        The experiment. A route is made of genes, so its features are collapsed onto those.
     ends
         The names of the sources, and those of the targets.
     shown
@@ -120,7 +121,8 @@ def best_routes(
     if len(pairs) > MAX_ROUTE_PAIRS:
         problem = f"That is {len(pairs):,} pairs of genes, past the limit of {MAX_ROUTE_PAIRS}. "
         raise InputError(problem, say("Name fewer with {} and {}.", SOURCES, TARGETS))
-    cost, found = _step_costs(data, shown), []
+    values = collapse(data)
+    cost, found = _step_costs(values, shown), []
     for done, pair in enumerate(pairs):
         progress("Tracing routes", done / len(pairs))
         found.append(cheapest_routes(cost, *pair, max(1, _ROUTE_COUNT // len(pairs))))
@@ -130,7 +132,7 @@ def best_routes(
         raise InputError("No route of {} leads from {} to {}.".format(network.name, *between))
     order = np.argsort(costs, kind="stable")
     paths = Routes.joined([paths for paths, _ in found]).take(order)
-    scored = score_network(data, None, shown, RESTART.default, progress)
+    scored = score_network(values, None, shown, RESTART.default, progress)
     return BestRoutes(scored, _route_table(network, paths, costs[order]), paths)
 
 
