@@ -31,9 +31,9 @@ if TYPE_CHECKING:
     from cyplugin.analyses.reduce.run import reduce
     from cyplugin.analyses.rerun.run import rerun
     from cyplugin.analyses.validate.run import validate
+    from cyplugin.bridge.cleaning import clean
+    from cyplugin.bridge.open_view import filter
     from cyplugin.bridge.pull import pull
-    from cyplugin.bridge.results.cleaning import clean
-    from cyplugin.bridge.results.live import filter
     from cyplugin.model.network import Network
     from cyplugin.resources.get import get
     from cyplugin.resources.networks import read_network
@@ -71,8 +71,8 @@ __all__ = [
 _MODULES = {
     "Network": "model.network",
     "Result": "result",
-    "clean": "bridge.results.cleaning",
-    "filter": "bridge.results.live",
+    "clean": "bridge.cleaning",
+    "filter": "bridge.open_view",
     "get": "resources.get",
     "pull": "bridge.pull",
     "read_network": "resources.networks",
