@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
-from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark, opacity, geometry
+from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark, geometry, opacity
 from cyplugin.outputs.cx2.visual_properties import font_of, is_a_node
 from cyplugin.views import legend
 from cyplugin.views.primitives import Path, Primitive, Text, corners_of, extent, primitives

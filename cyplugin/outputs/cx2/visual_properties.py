@@ -15,7 +15,7 @@ import pandas as pd
 from cyplugin.inputs.drawings.cx2 import Looks
 from cyplugin.inputs.drawings.gpml import way_of
 from cyplugin.model.cells import NAMESPACE, text
-from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, opacity, geometry
+from cyplugin.model.drawing import WHITE, Box, Drawing, Label, Line, geometry, opacity
 from cyplugin.model.drawing.connectors import border
 from cyplugin.model.drawing.geometry import POLYGONS
 from cyplugin.views import style
