@@ -10,6 +10,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, parse_numbers, text
 from cyplugin.model.drawing import Label, width_of
 from cyplugin.model.experiment import Condition
+from cyplugin.model.values import Readings, Values
 from cyplugin.views import style
 from engine.base import Bools, Floats, Ints
 from engine.statistics.agreement import predicted
@@ -110,3 +111,11 @@ def route_tips(routes: Iterable[Iterable[str]], directed: Bools) -> np.ndarray:
     steps = zip(routes, directed, strict=True)
     tips = ["Route: " + (" → " if one_way else " \u2013 ").join(route) for route, one_way in steps]
     return np.array(tips, dtype=object)
+
+
+def readings_of(data: Values | None, nodes: Ints) -> dict[str, list[Readings]]:
+    """Return the `readings` of a view whose nodes are these rows of the network. -1 has none."""
+    known, place = np.unique(nodes, return_inverse=True)
+    found = data.readings(known[known >= 0]) if data and not data.facts.cohort else {}
+    lists = {condition.name: [()] * int((known < 0).sum()) + its for condition, its in found.items()}
+    return {name: [its[k] for k in place.tolist()] for name, its in lists.items()}

@@ -5,6 +5,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import compress
 from typing import Any, TypedDict
 
 import numpy as np
@@ -89,6 +90,8 @@ class Shown:
             shown=np.ones(self.edges.sum(), dtype=bool),
             caption=view.caption,
             colouring=view.colouring,
+            readings={c: list(compress(its, self.nodes)) for c, its in view.readings.items()},
+            routes=list(compress(view.routes, self.edges)),
             is_painted=view.is_painted,
         )
 

@@ -1,9 +1,7 @@
-"""A view as CX2 files and Cytoscape keep it: columns, and a description of the rest as JSON.
-
-Views that earlier releases stored are brought up to date here, in `_upgraded`, and nowhere else.
-"""
+"""A view as CX2 files and Cytoscape keep it: columns, and a description of the rest as JSON."""
 
 import json
+from collections.abc import Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -12,6 +10,10 @@ import pandas as pd
 
 from cyplugin.model.experiment import Condition
 from cyplugin.views.captions import flux_titles, links_caption
+from cyplugin.model.cells import text
+from cyplugin.model.values import from_cell
+from cyplugin.model.network.routes import Route, Step
+from cyplugin.model.network.evidence import Evidence
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import from_cytoscape
 from cyplugin.views.view import PAINTED, Opening, View
@@ -86,12 +88,12 @@ def _detail(view: View) -> Floats:
 def restore(
     about: str, nodes: pd.DataFrame, edges: pd.DataFrame, pairs: Ints, positions: Floats
 ) -> View:
-    """Rebuild a stored view, of this release or an earlier one.
+    """Rebuild a stored view, but for its drawing and routes, which only a CX2 file keeps.
 
     Parameters
     ----------
     about
-        What `describe` wrote.
+        What `describe` wrote. That of an earlier release needs `upgrade_description` first.
     nodes, edges
         Its tables, in any order of rows, with columns named as in Cytoscape.
     pairs
@@ -108,8 +110,11 @@ def restore(
         edges, ["first_view", "rank", *flux, *([colours.edge_column] if colours else [])]
     )
     masks = {condition: _pop_opening(edges, condition) for condition in conditions}
-    if "openings" not in fields:
-        fields = _upgraded(fields, masks)
+    readings = {
+        condition.name: [tuple(from_cell(cell)) for cell in text(nodes[condition.column("rows")])]
+        for condition in conditions or map(Condition, colours.contrast if colours else ())
+        if condition.column("rows") in nodes
+    }
     openings = {
         name: replace(masks[Condition(name)], **rest) for name, rest in fields["openings"].items()
     }
@@ -119,6 +124,7 @@ def restore(
         nodes=nodes.drop(columns=PARKED),
         edges=edges,
         pairs=pairs,
+        readings=readings,
         placed=positions,
     ).with_filter_columns()
 
@@ -148,20 +154,26 @@ def _pop_opening(edges: pd.DataFrame, condition: Condition) -> Opening:
     return Opening(edges.pop(opens).to_numpy(dtype=bool), ranks)
 
 
-def _upgraded(about: dict[str, Any], masks: dict[Condition, Opening]) -> dict[str, Any]:
-    """Turn a description that a release up to 0.4.0 wrote into today's.
+def routes_as_data(routes: Sequence[Route | None]) -> dict[str, Any]:
+    """Return a view's routes as JSON holds them: the distinct `steps`, and each route's of those."""
+    steps: dict[Step, int] = {}
+    rows = [[steps.setdefault(s, len(steps)) for s in its.steps] if its else [] for its in routes]
+    return {"steps": list(map(step_as_data, steps)), "routes": rows}
 
-    `masks` has the opening edges and ranks that the view's columns give for each condition.
-    """
-    openings: dict[str, Any] = {}
-    for condition, own in masks.items():
-        if own.edges is not None and own.rank is not None:
-            first = links_caption(own.edges, own.rank, condition if len(masks) > 1 else None)
-            openings[condition.name] = {"caption": [first, *about["caption"][1:]]}
-    if ends := about.pop("ends", None):
-        side, total = ends["side"], ends["total"]
-        count = min(ends["top"], (total + (side == "highest")) // 2)
-        for name, depth in ends["depths"].items():
-            openings[name] = {"counts": {side: min(count, depth)}, "depth": depth}
-        about |= {"titles": flux_titles(ends["network"]), "total": total}
-    return about | {"openings": openings, "is_painted": about["kind"].startswith(PAINTED)}
+
+def step_as_data(step: Step) -> dict[str, Any]:
+    """Return one step of a route as JSON holds it."""
+    ends = {"source": step.source, "target": step.target}
+    return ends | {"directed": bool(step.directed), "sign": int(step.sign)} | vars(step.evidence)
+
+
+def routes_from_data(data: dict[str, Any]) -> list[Route | None]:
+    """Undo `routes_as_data`."""
+    steps = [
+        Step(s["source"], s["target"], s["directed"], s["sign"], _evidence(s)) for s in data["steps"]
+    ]
+    return [Route(tuple(steps[k] for k in own)) if own else None for own in data["routes"]]
+
+
+def _evidence(step: dict[str, Any]) -> Evidence:
+    return Evidence(tuple(step["databases"]), tuple(step["papers"]))

@@ -9,7 +9,7 @@ import pandas as pd
 from cyplugin.base.options.delivery import Stripes
 from cyplugin.model.cells import text
 from cyplugin.model.experiment import Condition
-from cyplugin.model.values import Reading, from_cell
+from cyplugin.model.values import Reading
 from cyplugin.views.view import View, once_per_view
 
 _TIME_POINTS = range(3, 13)
@@ -25,11 +25,10 @@ def stripes(view: View) -> dict[int, list[Reading]]:
     """Return the stripes of each node that has several, from left to right."""
     if conditions := striped_conditions(view):
         return _of_conditions(view, conditions)
-    column = view.condition and view.condition.column("rows")
-    if column not in view.nodes or (view.colouring and view.colouring.stripes == "none"):
+    if view.colouring is None or view.colouring.stripes == "none":
         return {}
-    readings = enumerate(map(from_cell, text(view.nodes[column])))
-    return {row: its for row, its in readings if len(its) > 1}
+    readings = view.readings.get(view.colouring.heading, ())
+    return {row: list(its) for row, its in enumerate(readings) if len(its) > 1}
 
 
 def with_stripes(view: View, how: Stripes) -> View:

@@ -1,6 +1,6 @@
 """The `View`: one picture of a result, and the rule for what of it is shown."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, wraps
 from typing import Literal, TypeVar
@@ -14,6 +14,8 @@ from cyplugin.base.options.filters import CONDITION
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.experiment import Condition, find_condition
+from cyplugin.model.network.routes import Route
+from cyplugin.model.values import Readings
 from cyplugin.views import style
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
@@ -78,6 +80,10 @@ class View:
     colouring: Colouring | None
     openings: Mapping[str, Opening] = field(default_factory=dict)
     """The `opening` of each condition by its name, where conditions open on different edges."""
+    readings: Mapping[str, Sequence[Readings]] = field(default_factory=dict)
+    """Each node's sites and antibodies, by the condition's name. Empty if the table has none."""
+    routes: Sequence[Route | None] = ()
+    """The steps behind each edge, with their signs and papers. Empty if they are not known."""
     titles: Mapping[str, str] = field(default_factory=dict)
     """Titles for showing the "highest" edges, the "lowest" or "both", where the title says so."""
     total: int | None = None

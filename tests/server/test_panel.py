@@ -15,7 +15,9 @@ from tests.server.actions import choose, eventually, finish, in_menu, pick, set_
 
 CLICK_EDGE = """async (route) => {
     const app = await started;
-    const row = app.stage.scene.view.edges.route.findIndex((its) => its.match(route));
+    const { routes, steps } = app.stage.scene.view.edges;
+    const names = (own) => [steps[own[0]].source, ...own.map((k) => steps[k].target)];
+    const row = routes.findIndex((own) => names(own).join(" -> ").match(route));
     app.select({ kind: "edge", row });
 }"""
 

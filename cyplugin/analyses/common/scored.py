@@ -14,6 +14,8 @@ from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring
 from cyplugin.views.columns import SourceColumns, heads, node_columns, own_columns, route_tips
 from cyplugin.views.drawings.painting import on_boxes, on_lines, painted_view
+from cyplugin.views.columns import readings_of
+from cyplugin.model.network.routes import edge_routes
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 
@@ -68,6 +70,8 @@ class ScoredNetwork:
             shown=np.ones(len(rows), dtype=bool),
             caption=[],
             colouring=colours,
+            readings=readings_of(self.data, nodes),
+            routes=edge_routes(network, rows, self.data.labels),
         )
         return view.with_filter_columns()
 

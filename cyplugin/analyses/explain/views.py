@@ -95,6 +95,7 @@ class Pictures:
             caption=openings[colours.heading].caption,
             colouring=colours,
             openings=openings,
+            routes=response.routes(rows),
         )
         return view.with_filter_columns(), rows
 

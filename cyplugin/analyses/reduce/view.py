@@ -15,6 +15,8 @@ from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, route_tips
 from cyplugin.views.drawings.overlay import overlaid
 from cyplugin.views.drawings.painting import as_drawn, drawing_for
+from cyplugin.views.columns import readings_of
+from cyplugin.model.network.routes import routes_along
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes
@@ -103,6 +105,8 @@ def reduced_view(
         shown=shown[held],
         caption=caption,
         colouring=colours,
+        readings=readings_of(data, measured),
+        routes=routes_along(network, (reduction.route[row] for row in rows), labels),
         curated=_curated(network, measured),
     )
     return view.with_filter_columns()

@@ -5,7 +5,12 @@ what it lacks, and leaves today's alone. The files on disk never change. Results
 release computes differently are listed in `analyses/rerun/corrections.py`.
 """
 
+import json
+from dataclasses import replace
+from itertools import compress, pairwise
 from typing import Any
+
+import numpy as np
 
 import pandas as pd
 
@@ -13,7 +18,13 @@ from cyplugin.base.wording import Line, counted
 from cyplugin.inputs.drawings.cx2 import drawing_of
 from cyplugin.model.network.interactions import UNTYPED
 from cyplugin.views.drawings import painting
-from cyplugin.views.view import View
+from cyplugin.views.view import PAINTED, View
+from cyplugin.views.captions import flux_titles, links_caption
+from cyplugin.views.colour_scales import Colouring
+from cyplugin.views.columns import in_cytoscape
+from cyplugin.model.cells import text
+from cyplugin.model.network.routes import Route, Step
+from cyplugin.model.network.evidence import Evidence
 
 _ADDED_COLUMNS = ("changed_", "fdr_", "rows_")
 """Prefixes of the node columns that results have had only since 0.2.0."""
@@ -29,12 +40,42 @@ def upgrade_record(record: dict[str, Any]) -> dict[str, Any]:
     return record
 
 
+def upgrade_description(about: str, edges: pd.DataFrame) -> str:
+    """Return a stored view's description as `storage.describe` writes it today.
+
+    Up to 0.4.0, it had no `openings`: a view of `flux` had `ends`, and one of `explain` only the
+    columns in its `edges`. A saved Cytoscape session holds such views too.
+    """
+    fields, openings = json.loads(about), dict[str, Any]()
+    if "openings" in fields:
+        return about
+    conditions = Colouring(**fields["colouring"]).conditions if fields["colouring"] else []
+    for condition in conditions:
+        opens, rank = (in_cytoscape(condition.column(name)) for name in ("opens", "rank"))
+        if opens in edges:
+            ranks = np.asarray(edges.get(rank, np.full(len(edges), np.nan)), dtype=float)
+            named = condition if len(conditions) > 1 else None
+            first = links_caption(edges[opens].to_numpy(dtype=bool), ranks, named)
+            openings[condition.name] = {"caption": [first, *fields["caption"][1:]]}
+    if ends := fields.pop("ends", None):
+        side, total = ends["side"], ends["total"]
+        count = min(ends["top"], (total + (side == "highest")) // 2)
+        for name, depth in ends["depths"].items():
+            openings[name] = {"counts": {side: min(count, depth)}, "depth": depth}
+        fields |= {"titles": flux_titles(ends["network"]), "total": total}
+    is_painted = fields["kind"].startswith(PAINTED)
+    return json.dumps(fields | {"openings": openings, "is_painted": is_painted})
+
+
 def upgrade_view(view: View, document: Any) -> View:
     """Return a saved view with all that today's have. `document` is the CX2 that held it."""
     if view.is_painted and view.drawing is None:  # up to 0.2.0 there was only the CX2's own style
         from cyplugin.inputs.networks.cx import drawing_in  # ndex2 is slow to import
 
         view = painting.on_found_drawing(view, drawing_in(document))
+    if not view.routes:  # up to 0.4.0 there was only their text
+        cells = view.edges.reindex(columns=["route", "tooltip", "references"])
+        view = replace(view, routes=list(map(_route, *(text(its) for _, its in cells.items()))))
     return view
 
 
@@ -53,6 +94,23 @@ def upgrade_network(data: dict[str, Any]) -> dict[str, Any]:
 def without_added_columns(table: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
     """Drop from today's `table` the columns that the release which wrote `saved` did not have."""
     return table[[c for c in table if c in saved or not str(c).startswith(_ADDED_COLUMNS)]]
+
+
+def _route(route: str, tooltip: str, references: str) -> Route | None:
+    """Rebuild an edge's route from its cells, which do not have the signs of its steps."""
+    tip = tooltip.partition(": ")[2]
+    directed = " \u2013 " not in tip
+    labels = route.split(" -> ") if route else tip.split(" → " if directed else " \u2013 ")
+    if not (pairs := list(pairwise(labels))):
+        return None
+    papers: list[list[str]] = [[] for _ in pairs]
+    for cited in filter(None, references.split(" | ")):
+        step, _, ids = cited.rpartition(": ")
+        genes = [" -> ".join(label.partition(" ")[0] for label in pair) for pair in pairs]
+        is_it = (step in (" -> ".join(pair), own) for pair, own in zip(pairs, genes, strict=True))
+        papers[next(compress(range(len(pairs)), is_it), -1)] += ids.split(";")
+    evidence = (Evidence(papers=tuple(own)) for own in papers)
+    return Route(tuple(Step(*p, directed, 0, e) for p, e in zip(pairs, evidence, strict=True)))
 
 
 def _summary_lines(record: dict[str, Any]) -> list[Line]:

@@ -16,10 +16,10 @@ from cyplugin.inputs.files import read_file
 from cyplugin.inputs.networks.cx import elements_of, parse
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.drawing import Drawing
-from cyplugin.outputs.cx2.document import DRAWING
-from cyplugin.outputs.folder.migration import upgrade_record, upgrade_view
+from cyplugin.outputs.cx2.document import DRAWING, ROUTES
+from cyplugin.outputs.folder.migration import upgrade_description, upgrade_record, upgrade_view
 from cyplugin.outputs.folder.writing import FORMAT, RECORD
-from cyplugin.views.storage import restore
+from cyplugin.views.storage import restore, routes_from_data
 from cyplugin.views.view import View
 from engine.base import Floats
 
@@ -93,7 +93,10 @@ def _view(path: Path) -> View:
     network = elements.network(file, None)
     positions = np.array([box[:2] for box in elements.boxes.values()], dtype=float)
     about = cx.get_network_attributes()[NAMESPACE + "about"]
+    about = upgrade_description(about, network.edges)
     view = restore(about, network.nodes, network.edges, network.pairs, positions)
     if view.is_painted and (stored := cx.get_opaque_aspect(DRAWING)):
         view = replace(view, drawing=Drawing.from_data(stored[0]))
+    if stored := cx.get_opaque_aspect(ROUTES):
+        view = replace(view, routes=routes_from_data(stored[0]))
     return upgrade_view(view, document)

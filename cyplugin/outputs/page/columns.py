@@ -49,14 +49,6 @@ def series(table: pd.DataFrame, conditions: Sequence[Condition]) -> list[dict[st
     ]
 
 
-def sites(nodes: pd.DataFrame, conditions: Sequence[Condition]) -> dict[str, list[Any]]:
-    """Return each node's sites and antibodies by condition, as their name, value and change."""
-    return {
-        name: [list(map(list, from_cell(cell or ""))) for cell in cells]
-        for name, cells in _by_condition(nodes, "rows", conditions).items()
-    }
-
-
 def about_flux(colours: Colouring) -> dict[str, str]:
     """Name the number by which edges are ordered."""
     if colours.contrast:

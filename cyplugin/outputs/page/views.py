@@ -16,6 +16,9 @@ from cyplugin.views.filters import (
     types_of,
 )
 from cyplugin.views.primitives import head
+from cyplugin.views.storage import routes_as_data, step_as_data
+from cyplugin.model.network import Network
+from cyplugin.model.network.routes import routes_along
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
 
@@ -44,6 +47,15 @@ def view_data(view: View) -> dict[str, Any]:
         "nodes": _nodes(view, measured) | boxes,
         "edges": _edges(view, measured),
     }
+
+
+def found_routes(table: pd.DataFrame, network: Network) -> list[dict[str, Any]]:
+    """Describe the rows of `Result.routes`, for a host to send to the page."""
+    routes = routes_along(network, table["rows"], network.names)
+    return [
+        {"steps": list(map(step_as_data, route.steps)), "probability": chance, "sign": sign}
+        for route, chance, sign in zip(routes, table["probability"], table["sign"], strict=True)
+    ]
 
 
 def _condition(view: View) -> dict[str, Any]:
@@ -81,14 +93,12 @@ def _nodes(view: View, conditions: list[Condition]) -> dict[str, Any]:
         "edge_count": nodes["edge_count"].tolist() if "edge_count" in nodes else None,
         "facts": columns.facts(nodes),
         "series": columns.series(nodes, conditions),
-        "sites": columns.sites(nodes, conditions),
+        "sites": view.readings,
     }
 
 
 def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
     edges = view.edges
-    if view.drawing and "route" not in edges and "tooltip" in edges:  # a line may end on a group
-        edges = edges.assign(route=[tip.partition(": ")[2] for tip in text(edges["tooltip"])])
     if view.drawing:
         drawn = pd.Series(
             {row: _head(line) for row, line in view.drawing.edges.items()}, dtype=object
@@ -97,10 +107,11 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
     idle = ["rank"] if view.openings or view.drawing else []
     if set(types_of(view)) <= {"direct", "indirect"}:
         idle.append("type")
-    known = edges.columns.intersection(["direct", "head", "route", "references"])
+    known = edges.columns.intersection(["direct", "head"])
     return {name: columns.plain(edges[name]) for name in known} | {
         "source": view.pairs[:, 0].tolist(),
         "target": view.pairs[:, 1].tolist(),
+        **routes_as_data(view.routes),
         "tie": view.tie_order,
         "of_levels": _of_levels(view),
         "types": _lists(edges, "type"),

@@ -17,13 +17,14 @@ from cyplugin.model.drawing.connectors import around, crossed
 from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
-from cyplugin.views.columns import node_columns
+from cyplugin.views.columns import node_columns, readings_of
 from cyplugin.views.drawings import emphasis
 from cyplugin.views.drawings.painting import (
     as_drawn,
     named,
     on_boxes,
     on_lines,
+    routes_on_lines,
     value_table,
     view_of,
     with_sites,
@@ -37,25 +38,26 @@ def overlaid(
     drawing: Drawing,
     view: View,
     nodes: Ints,
-    routes: Sequence[Sequence[int]],
+    paths: Sequence[Sequence[int]],
     data: Values | None,
 ) -> View:
     """Draw the edges that a view shows over the drawing.
 
     `nodes` are the rows of the network that come forward, with their values. Each of the view's
-    edges has a route through the network's rows, of one step if the edge is direct.
+    edges has a path through the network's rows, of one step if the edge is direct.
     """
     drawn, finder = as_drawn(network).network, _Finder(network, drawing)
     new: dict[tuple[int, int, str], int] = {}
     line_and_edge = []
-    for edge, (route, head) in enumerate(zip(routes, view.edges["head"], strict=True)):
+    for edge, (route, head) in enumerate(zip(paths, view.edges["head"], strict=True)):
         if len(route) == 2 and view.edges["line"].iat[edge] == "direct":
             line_and_edge += [(line, edge) for line in finder.lines[route[0], route[1]]]
         elif len(route) > 2 and view.shown[edge] and (ends := finder.ends(route)):
             line_and_edge += [(len(drawn.edges) + new.setdefault((*ends, head), len(new)), edge)]
     count, pairs = len(drawn.edges) + len(new), np.array([key[:2] for key in new], dtype=np.intp)
     edges = view.edges.drop(columns=["share", "direct", "show_all_direct"], errors="ignore")
-    lines = on_lines(edges, np.array(line_and_edge, dtype=np.intp).reshape(-1, 2), count)
+    links = np.array(line_and_edge, dtype=np.intp).reshape(-1, 2)
+    lines = on_lines(edges, links, count)
     boxes = _boxes(network, drawing, np.unique(nodes), data, view.condition)
 
     thickness, has_values = emphasis.thickness_for(drawing), "value" in boxes
@@ -73,8 +75,11 @@ def overlaid(
     marks = _stacked(drawing, over, front)
     pairs = np.vstack([drawn.pairs, pairs.reshape(-1, 2)])
     title = f"{view.title}, on its drawing"
-    return view_of(
-        network, replace(drawing, marks=marks), title, boxes, lines, pairs, view.colouring
+    node_of = as_drawn(network).node_of
+    return replace(
+        view_of(network, replace(drawing, marks=marks), title, boxes, lines, pairs, view.colouring),
+        readings=readings_of(data, np.where(np.isin(node_of, nodes), node_of, -1)),
+        routes=routes_on_lines(view.routes, edges, links, count),
     )
 
 

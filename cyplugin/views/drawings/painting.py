@@ -28,6 +28,8 @@ from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns
 from cyplugin.views.drawings import emphasis
 from cyplugin.views.primitives import head
+from cyplugin.views.columns import readings_of
+from cyplugin.model.network.routes import Route, edge_routes
 from cyplugin.views.view import PAGE, PAINTED, Opening, View
 from engine.base import Bools, Ints
 from engine.layout.geometry import spread
@@ -130,12 +132,15 @@ def painted_view(
     network, drawn = data.network, as_drawn(data.network)
     source = drawn.network
     lines = on_lines(edges, drawn.edge_of, len(source.edges))
+    routes = edge_routes(network, np.arange(len(network.edges)), data.labels)
     lines["rank"] = (-lines[colours.edge_column].abs().round(9)).rank(method="min")
     boxes = on_boxes(network, nodes)
     is_molecule = ((drawn.node_of >= 0) | (not is_diagram(source))) & ~processes(source)
     boxes["has_value"] = boxes["has_value"].where(is_molecule | boxes["value"].notna())
     boxes, is_phosphate = with_sites(boxes, data, drawing, Condition(colours.heading))
     view = view_of(network, drawing, title, boxes, lines, source.pairs, colours)
+    routes_drawn = routes_on_lines(routes, edges, drawn.edge_of, len(lines))
+    view = replace(view, readings=readings_of(data, drawn.node_of), routes=routes_drawn)
     assert view.drawing is not None
     view = _repainted(view, view.drawing, is_molecule | is_phosphate, is_dense=_is_dense(source))
     return _opening_on_strongest(view) if _is_dense(source) and lines["rank"].count() else view
@@ -348,7 +353,8 @@ def on_boxes(network: Network, nodes: pd.DataFrame) -> pd.DataFrame:
 def on_lines(edges: pd.DataFrame, line_and_edge: Ints, count: int) -> pd.DataFrame:
     """Give each of `count` lines the mean of its edges' numbers, and the best of their tests.
 
-    Words are those of its best edge.
+    Words are those of its best edge. `line_and_edge` has a row for each line and each row of
+    `edges` that it stands for.
     """
     if "rank" in edges:
         line_and_edge = line_and_edge[np.argsort(edges["rank"].to_numpy()[line_and_edge[:, 1]])]
@@ -362,6 +368,15 @@ def on_lines(edges: pd.DataFrame, line_and_edge: Ints, count: int) -> pd.DataFra
     how = {name: summary(name) for name in edges.columns}
     lines: pd.DataFrame = edges.iloc[edge].groupby(line).agg(how)
     return lines.reindex(range(count))
+
+
+def routes_on_lines(
+    routes: Sequence[Route | None], edges: pd.DataFrame, line_and_edge: Ints, count: int
+) -> list[Route | None]:
+    """Give each line the route of its best edge. The other arguments are those of `on_lines`."""
+    rows = edges.filter(["rank"]).assign(row=np.arange(len(edges)))
+    best = on_lines(rows, line_and_edge, count)["row"]
+    return [None if pd.isna(row) else routes[int(row)] for row in best]
 
 
 def with_sites(

@@ -12,6 +12,7 @@ import cyplugin
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.views.filters import shown_in
 from cyplugin.views.visual_properties import node_looks
+from cyplugin.outputs.page.views import found_routes
 from tests.outputs.page.actions import find, place_of, report_of, rows_of, visit
 from tests.samples import dense_case
 from tests.views.test_filtering import simple_case
@@ -96,7 +97,7 @@ def test_an_edge_gives_its_sign_route_and_references(page, cited):
     find(page, "a")
     page.get_by_role("button", name="A ⊣ B").click()
     assert "A inhibits B." in page.inner_text("#details")
-    assert "A → X → B" in page.inner_text("#details")
+    assert "A → X ⊣ B" in page.inner_text("#details")
     links = page.locator("#details a").evaluate_all("links => links.map(a => a.href)")
     assert links == [f"https://pubmed.ncbi.nlm.nih.gov/{k}/" for k in (11, 22, 33)]
 
@@ -154,7 +155,7 @@ def test_a_host_may_add_routes(page, cited):
     find(frame, "a")
     frame.get_by_role("button", name="A ⊣ B").click()
     page.wait_for_function("heard.select?.selection?.kind === 'edge'")
-    routes = cited.routes("A", "B").drop(columns="rows").to_dict("records")
+    routes = found_routes(cited.routes("A", "B"), cited.network)
     message = page.evaluate("heard.select.selection") | {"cyflux": "routes", "routes": routes}
     page.evaluate("message => frames[0].postMessage(message, '*')", message)
     frame.get_by_text(f"probability {routes[0]['probability']:.2f}, inhibits").wait_for()

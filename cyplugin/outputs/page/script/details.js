@@ -2,7 +2,7 @@
 
 import { button, byId, el, fill, table } from "./dom.js";
 import { touching } from "./filtering.js";
-import { counted, withArrows, written } from "./wording.js";
+import { counted, written } from "./wording.js";
 
 const [MOST_EDGES, FEW_PAPERS] = [200, 12];
 const SIGNS = {
@@ -47,14 +47,14 @@ function ofNode(app, shown, row) {
 
 function ofEdge(app, shown, row) {
   const { view } = shown;
-  const { source, target, head, route, references } = view.edges;
+  const { source, target, head, direct } = view.edges;
   const ends = [source[row], target[row]].filter((node) => view.nodes.label[node]);
   const labels = ends.map((node) => view.nodes.label[node]);
-  const stored = [{ route: route?.[row], references: references?.[row] }];
-  const routes = (app.selection.routes ?? stored).filter((its) => its.route || its.references);
-  const heading = routes[0]?.route
-    ? `Likeliest route${routes.length > 1 ? "s" : ""}`
-    : "References";
+  const steps = stepsOf(view, row);
+  const isRoute = Boolean(direct) || steps.length > 1 || ends.length < 2;
+  const saysMore = steps.some(({ papers }) => isRoute || papers.length);
+  const routes = app.selection.routes ?? (saysMore ? [{ steps }] : []);
+  const heading = isRoute ? `Likeliest route${routes.length > 1 ? "s" : ""}` : "References";
   return [
     ends.length === 2 &&
       head?.[row] &&
@@ -130,25 +130,28 @@ function ofMatches({ columns, rows }, name) {
   );
 }
 
-function ofRoute(app, { route, probability, sign, references }) {
-  const effect = { 1: "activates", "-1": "inhibits" }[sign];
-  const notes = [probability && `probability ${written(probability)}`, effect].filter(Boolean);
-  const steps = references && references.split(" | ").map((step) => ofStep(app, step));
-  const facts = notes.length && el("span", { className: "quiet" }, ` (${notes.join(", ")})`);
-  return el("div", { className: "route" }, route && el("p", {}, withArrows(route), facts), steps);
+const stepsOf = ({ edges }, row) => (edges.routes[row] ?? []).map((k) => edges.steps[k]);
+
+/** Write steps as "A → B ⊣ C". */
+function chain(steps) {
+  const arrow = ({ directed, sign }) => (!directed ? "–" : sign < 0 ? "⊣" : "→");
+  return [steps[0].source, ...steps.map((step) => `${arrow(step)} ${step.target}`)].join(" ");
 }
 
-/** Link the papers of "A -> B: 11;22". A long list is folded. */
-function ofStep(app, step) {
-  const cut = step.lastIndexOf(": ") + 1;
-  const links = step
-    .slice(cut)
-    .trim()
-    .split(";")
-    .map((id) => toPubMed(app, id));
+function ofRoute(app, { steps, probability, sign }) {
+  const effect = { 1: "activates", "-1": "inhibits" }[sign];
+  const notes = [probability && `probability ${written(probability)}`, effect].filter(Boolean);
+  const facts = notes.length && el("span", { className: "quiet" }, ` (${notes.join(", ")})`);
+  const name = (step) => (steps.length > 1 ? `${chain([step])}:` : "PubMed:");
+  const cited = steps.map((its) => its.papers.length && ofPapers(app, name(its), its.papers));
+  return el("div", { className: "route" }, el("p", {}, chain(steps), facts), cited);
+}
+
+/** Link a step's papers. A long list is folded. */
+function ofPapers(app, name, papers) {
+  const links = papers.map((id) => toPubMed(app, id));
   const [first, rest] = [links.slice(0, FEW_PAPERS), links.slice(FEW_PAPERS)];
   const more = rest.length && el("details", {}, el("summary", {}, `${rest.length} more`), rest);
-  const name = withArrows(step.slice(0, cut)) || "PubMed:";
   return el("div", { className: "cited" }, `${name} `, first, more);
 }
 
@@ -181,7 +184,7 @@ const MOST_MEMBERS = 4;
 
 /** Name an edge by its ends. A drawing's group goes by its members. */
 export function edgeName(view, row) {
-  const { source, target, head, route, members } = view.edges;
+  const { source, target, head, members } = view.edges;
   const sign = { none: " – ", inhibits: " ⊣ " }[head?.[row]] ?? " → ";
   const ends = [source[row], target[row]].map((node) => view.nodes.label[node]);
   const inside = members?.[row] ?? [];
@@ -189,7 +192,9 @@ export function edgeName(view, row) {
     inside.slice(0, MOST_MEMBERS).join(", ") + (inside.length > MOST_MEMBERS ? "…" : "");
   if (ends.every(Boolean) || (ends.some(Boolean) && group))
     return ends.map((label) => label || group).join(sign);
-  return route?.[row]?.replace(" → ", sign) || "A line of the drawing";
+  const steps = stepsOf(view, row);
+  if (!steps.length) return "A line of the drawing";
+  return steps[0].source + sign + steps[steps.length - 1].target;
 }
 
 export const titleOfCondition = ({ conditions }, name) =>

@@ -17,4 +17,3 @@ export function written(cell) {
   return text.replaceAll("-", "−");
 }
 
-export const withArrows = (route) => route.replaceAll(" -> ", " → ");
