@@ -23,6 +23,7 @@ from cyplugin.model.experiment import (
     Replicates,
     find_condition,
     is_flat,
+    is_time_course,
 )
 from cyplugin.model.facts.matching import ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
@@ -91,10 +92,17 @@ class Values(NodeValues):
         return np.asarray((np.abs(self.shrunken) > 0).any(axis=1) & ~is_flat(self.shrunken))
 
     def shown(self, name: str | None) -> int:
-        """Return the condition to show: the one that is named, else the first that varies."""
-        if name is None:
-            return int(np.argmax(self.varying))
-        return find_condition(self.conditions, name, SHOW)
+        """Return the condition to show: the one that is named, or else the first that varies.
+
+        In a time course, or if no node changed in that first one, it is the one in which most did.
+        """
+        if name is not None:
+            return find_condition(self.conditions, name, SHOW)
+        first = int(np.argmax(self.varying))
+        changed = self.assay.count_as_changed(self.log2, self.fdr).sum(axis=1) * self.varying
+        if changed.any() and (is_time_course(self.conditions) or not changed[first]):
+            return int(np.argmax(changed))
+        return first
 
     def sources(self, nodes: Ints) -> Matrix:
         """Return a matrix of `nodes` by features: 1 where the node takes values from one."""

@@ -117,5 +117,7 @@ def readings_of(data: Values | None, nodes: Ints) -> dict[str, list[Readings]]:
     """Return the `readings` of a view whose nodes are these rows of the network. -1 has none."""
     known, place = np.unique(nodes, return_inverse=True)
     found = data.readings(known[known >= 0]) if data and not data.facts.cohort else {}
-    lists = {condition.name: [()] * int((known < 0).sum()) + its for condition, its in found.items()}
+    lists = {
+        condition.name: [()] * int((known < 0).sum()) + its for condition, its in found.items()
+    }
     return {name: [its[k] for k in place.tolist()] for name, its in lists.items()}

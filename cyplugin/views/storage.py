@@ -8,15 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.experiment import Condition
-from cyplugin.views.captions import flux_titles, links_caption
 from cyplugin.model.cells import text
-from cyplugin.model.values import from_cell
-from cyplugin.model.network.routes import Route, Step
+from cyplugin.model.experiment import Condition
 from cyplugin.model.network.evidence import Evidence
+from cyplugin.model.network.routes import Route, Step
+from cyplugin.model.values import from_cell
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import from_cytoscape
-from cyplugin.views.view import PAINTED, Opening, View
+from cyplugin.views.view import Opening, View
 from engine.base import Floats, Ints
 
 PARKED = "parked"
@@ -155,7 +154,7 @@ def _pop_opening(edges: pd.DataFrame, condition: Condition) -> Opening:
 
 
 def routes_as_data(routes: Sequence[Route | None]) -> dict[str, Any]:
-    """Return a view's routes as JSON holds them: the distinct `steps`, and each route's of those."""
+    """Return a view's routes as JSON holds them: distinct `steps`, and lists of their rows."""
     steps: dict[Step, int] = {}
     rows = [[steps.setdefault(s, len(steps)) for s in its.steps] if its else [] for its in routes]
     return {"steps": list(map(step_as_data, steps)), "routes": rows}
@@ -170,7 +169,8 @@ def step_as_data(step: Step) -> dict[str, Any]:
 def routes_from_data(data: dict[str, Any]) -> list[Route | None]:
     """Undo `routes_as_data`."""
     steps = [
-        Step(s["source"], s["target"], s["directed"], s["sign"], _evidence(s)) for s in data["steps"]
+        Step(s["source"], s["target"], s["directed"], s["sign"], _evidence(s))
+        for s in data["steps"]
     ]
     return [Route(tuple(steps[k] for k in own)) if own else None for own in data["routes"]]
 

@@ -1,23 +1,16 @@
 """Several values on one node: a stripe for each of its sites, or for each condition."""
 
-import re
 from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.base.options.delivery import Stripes
-from cyplugin.model.cells import text
-from cyplugin.model.experiment import Condition
+from cyplugin.model.experiment import Condition, seconds
 from cyplugin.model.values import Reading
 from cyplugin.views.view import View, once_per_view
 
 _TIME_POINTS = range(3, 13)
-_SECONDS = {"s": 1, "m": 60, "h": 3_600, "d": 86_400, "w": 604_800, "t": 1}
-_UNIT = "seconds?|sec|s|minutes?|mins?|m|hours?|hrs?|h|days?|d|weeks?|w"
-_TIME = re.compile(
-    rf"(?<![a-z\d.])(?:(\d+(?:\.\d+)?)[ _]?({_UNIT})|(time|t|{_UNIT})[ _]?(\d+))(?![a-z\d])", re.I
-)
 
 
 @once_per_view
@@ -46,19 +39,6 @@ def striped_conditions(view: View) -> list[Condition]:
     if len(conditions) < 2 or not (is_course or how == "conditions"):
         return []
     return [conditions[k] for k in np.argsort(times, kind="stable")] if times else conditions
-
-
-def seconds(names: list[str]) -> list[float]:
-    """Read names that differ in nothing but a time. Return nothing for any others.
-
-    >>> seconds(["EGF 1 h", "EGF_5min"]), seconds(["day 4", "day 8"]), seconds(["a 1h", "b 2h"])
-    ([3600.0, 300.0], [345600.0, 691200.0], [])
-    """
-    found = [match for match in map(_TIME.search, names) if match]
-    others = {re.sub(r"[\W_]", "", _TIME.sub("", name, count=1)) for name in names}
-    if len(found) < len(names) or len(others) > 1:
-        return []
-    return [float(m[1] or m[4]) * _SECONDS[(m[2] or m[3])[0].lower()] for m in found]
 
 
 def _of_conditions(view: View, conditions: list[Condition]) -> dict[int, list[Reading]]:

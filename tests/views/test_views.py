@@ -188,3 +188,22 @@ def test_only_a_view_with_conditions_can_switch_between_them():
     assert cluster.in_condition("WEAK").colouring.heading == "weak"
     with pytest.raises(cyplugin.InputError, match="no conditions to switch"):
         contrast.in_condition("weak")
+
+
+@pytest.mark.parametrize("analysis", [cyplugin.flux, cyplugin.reduce, cyplugin.explain])
+@pytest.mark.parametrize(
+    ("names", "first"),
+    [(["1h", "2h", "4h", "8h"], [0.5, 0.0, 0.1]), (["w", "x", "y", "z"], [0.1, 0.0, -0.1])],
+    ids=["a time course", "nothing changed in the first"],
+)
+def test_a_view_opens_on_the_condition_in_which_most_changed(analysis, names, first):
+    edges = pd.DataFrame({"source": ["A", "B"], "target": ["B", "C"]})
+    columns = [first, [0.0, 4.0, 0.1], [1.0, -1.0, 2.0], [1.0, 0.1, 2.0]]
+    values = pd.DataFrame(dict(zip(names, columns, strict=True)), index=list("ABC"))
+    assert str(analysis(edges, values, scale="log2").views[0].condition) == names[2]
+
+
+def test_other_conditions_open_on_the_first():
+    edges = pd.DataFrame({"source": ["A", "B"], "target": ["B", "C"]})
+    values = pd.DataFrame({"x": [1.0, 0, 0], "y": [1, -1, 2], "z": [1, 0, 2]}, index=list("ABC"))
+    assert str(cyplugin.flux(edges, values, scale="log2").views[0].condition) == "x"

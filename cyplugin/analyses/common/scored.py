@@ -10,12 +10,18 @@ from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Scores
 from cyplugin.model.network import Network
+from cyplugin.model.network.routes import edge_routes
 from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring
-from cyplugin.views.columns import SourceColumns, heads, node_columns, own_columns, route_tips
+from cyplugin.views.columns import (
+    SourceColumns,
+    heads,
+    node_columns,
+    own_columns,
+    readings_of,
+    route_tips,
+)
 from cyplugin.views.drawings.painting import on_boxes, on_lines, painted_view
-from cyplugin.views.columns import readings_of
-from cyplugin.model.network.routes import edge_routes
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 

@@ -36,7 +36,8 @@ TOP = Option(
 )
 SHOW = replace(
     delivery.SHOW,
-    help="The condition to draw and to describe. Default: the one that the network explains best.",
+    help="The condition to draw and to describe. Default: of those in which most changed, the one "
+    "that the network explains best.",
 )
 
 

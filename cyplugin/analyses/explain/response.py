@@ -59,9 +59,15 @@ class Response:
         return verdicts(self.nodes.moves, self.edges.source, self.edges.target, self.edges.sign)
 
     @property
-    def best_explained(self) -> int:
-        """The condition with the largest excess of agreeing over conflicting direct edges."""
-        return int(np.argmax(self.verdicts[:, self.edges.direct].sum(axis=1)))
+    def most_changed(self) -> int:
+        """The condition in which most nodes changed.
+
+        Among those within a quarter of the most, it is the one with the largest excess of agreeing
+        over conflicting direct edges.
+        """
+        changed = np.count_nonzero(self.nodes.moves, axis=1)
+        excess = self.verdicts[:, self.edges.direct].sum(axis=1)
+        return int(np.lexsort((-changed, -excess, changed < 0.75 * changed.max()))[0])
 
     @cached_property
     def inferred(self) -> Bools:

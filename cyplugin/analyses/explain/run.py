@@ -41,7 +41,7 @@ from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.experiment import find_condition
 from cyplugin.result import Result
 from cyplugin.result.findings import Findings
-from cyplugin.views.drawings.painting import drawing_for
+from cyplugin.views.drawings.painting import drawing_for, layout_notes
 from cyplugin.views.view import View
 from engine.base import silent
 
@@ -92,10 +92,11 @@ def explain(
     regulators = [score_regulators(matched, regulons) for regulons in measured_regulons(matched)]
     nodes = Nodes.joined([matched.nodes(), *(kind.nodes for kind in regulators), perturbed])
     response = response_map(matched.prior, data, nodes, progress)
-    shown = response.best_explained if show is None else shown
+    shown = response.most_changed if show is None else shown
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
     tables = {"regulators": regulator_table(regulators, data.conditions, shown)}
     summary = summary_of(matched, response, tables["regulators"], shown, seed)
+    summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
     if routed:
         tables["routes"] = routed.table
         summary = replace(summary, analyses=[*summary.analyses, routed.facts()])

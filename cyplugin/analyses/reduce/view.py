@@ -10,13 +10,12 @@ from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Scores, medians
 from cyplugin.model.network import Network
+from cyplugin.model.network.routes import routes_along
 from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
-from cyplugin.views.columns import heads, node_columns, own_columns, route_tips
+from cyplugin.views.columns import heads, node_columns, own_columns, readings_of, route_tips
 from cyplugin.views.drawings.overlay import overlaid
 from cyplugin.views.drawings.painting import as_drawn, drawing_for
-from cyplugin.views.columns import readings_of
-from cyplugin.model.network.routes import routes_along
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes

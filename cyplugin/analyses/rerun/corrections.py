@@ -141,6 +141,15 @@ CORRECTIONS = [
         commands=["explain"],
         tables=["edges.tsv", "nodes.tsv"],
     ),
+    Correction(
+        until="0.4.0",
+        sentence="the condition that is shown, and described in these tables, is now one in which "
+        "most changed. It could be one in which nothing did",
+        commands=["explain", "flux"],
+        tables=["regulators.tsv", "routes.tsv", "enrichment.tsv"],
+        when=lambda record: not record["parameters"].get("show"),
+        now=lambda today: today.values is not None and len(today.values.conditions) > 1,
+    ),
 ]
 
 

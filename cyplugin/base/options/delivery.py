@@ -22,7 +22,8 @@ SHOW = Option(
     str,
     None,
     "Condition",
-    "The condition that colours the views. Default: the first.",
+    "The condition that colours the views. Default: the first, but the one in which most changed "
+    "if it is a time course or nothing changed in the first.",
     group=OUTPUT_GROUP,
     metavar="CONDITION",
 )

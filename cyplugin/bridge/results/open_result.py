@@ -16,6 +16,7 @@ from cyplugin.bridge.results.building import is_our_style
 from cyplugin.bridge.results.snapshot import Snapshot
 from cyplugin.bridge.tables import Tables, as_read
 from cyplugin.model.cells import NAMESPACE
+from cyplugin.outputs.folder.migration import upgrade_description
 from cyplugin.views.storage import PARKED, restore
 from cyplugin.views.view import View
 from engine.base import Bools, Floats
@@ -62,7 +63,8 @@ class OpenResult:
     def view(self) -> View:
         """The view that it was made from, in its present condition and positions."""
         tables = self.tables
-        return restore(self.markers["about"], tables.nodes, tables.edges, tables.pairs, self.places)
+        about = upgrade_description(self.markers["about"], tables.edges)
+        return restore(about, tables.nodes, tables.edges, tables.pairs, self.places)
 
     @property
     def places(self) -> Floats:

@@ -20,7 +20,7 @@ from cyplugin.outputs.cx2.style import editor_properties, visual_properties
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.picture import bends
 from cyplugin.views.primitives import extent
-from cyplugin.views.storage import EDGE_TAG, PARKED, describe, visibility_columns
+from cyplugin.views.storage import EDGE_TAG, PARKED, describe, routes_as_data, visibility_columns
 from cyplugin.views.style import Mapping as StyleMapping
 from cyplugin.views.style import Property, Style
 from cyplugin.views.view import View
@@ -28,6 +28,8 @@ from cyplugin.views.visual_properties import fitted_style, styled_edges
 from engine.base import Floats
 from engine.layout.geometry import bounds
 
+ROUTES = "cyfluxRoutes"
+"""The aspect with the steps behind each edge. A network that is pushed goes without."""
 DRAWING = "cyfluxDrawing"
 """The aspect from which a painted drawing comes back exactly. Cytoscape does not read it."""
 
@@ -66,6 +68,8 @@ def to_cx2(
         behind, in_front = map(of_marks, decoration(drawing))
         key = of_legend(view, *extent(drawing))
         notes = [*drawing.images, *annotations(behind, in_front + key, seed)]
+    if view.routes and markers is None:
+        cx.set_opaque_aspect(ROUTES, [routes_as_data(view.routes)])
     cx.add_network_attribute("__Annotations", notes, "list_of_string")
     # Cytoscape names the style after the network, and cannot address one with these characters.
     cx.set_name(re.sub(r"""[/\\"'%;?#\s]+""", " ", view.full_title))

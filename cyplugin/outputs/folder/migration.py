@@ -11,20 +11,19 @@ from itertools import compress, pairwise
 from typing import Any
 
 import numpy as np
-
 import pandas as pd
 
 from cyplugin.base.wording import Line, counted
 from cyplugin.inputs.drawings.cx2 import drawing_of
+from cyplugin.model.cells import text
+from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.interactions import UNTYPED
-from cyplugin.views.drawings import painting
-from cyplugin.views.view import PAINTED, View
+from cyplugin.model.network.routes import Route, Step
 from cyplugin.views.captions import flux_titles, links_caption
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.model.cells import text
-from cyplugin.model.network.routes import Route, Step
-from cyplugin.model.network.evidence import Evidence
+from cyplugin.views.drawings import painting
+from cyplugin.views.view import PAINTED, View
 
 _ADDED_COLUMNS = ("changed_", "fdr_", "rows_")
 """Prefixes of the node columns that results have had only since 0.2.0."""

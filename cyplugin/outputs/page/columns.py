@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.experiment import Condition, Quantity
-from cyplugin.model.values import from_cell
 from cyplugin.views.colour_scales import Colouring
 
 _DIGITS = 4

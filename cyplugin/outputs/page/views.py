@@ -9,6 +9,8 @@ import pandas as pd
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Line
 from cyplugin.model.experiment import Condition
+from cyplugin.model.network import Network
+from cyplugin.model.network.routes import routes_along
 from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
 from cyplugin.views.filters import (
@@ -17,8 +19,6 @@ from cyplugin.views.filters import (
 )
 from cyplugin.views.primitives import head
 from cyplugin.views.storage import routes_as_data, step_as_data
-from cyplugin.model.network import Network
-from cyplugin.model.network.routes import routes_along
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
 
@@ -49,13 +49,12 @@ def view_data(view: View) -> dict[str, Any]:
     }
 
 
-def found_routes(table: pd.DataFrame, network: Network) -> list[dict[str, Any]]:
+def found_routes(table: pd.DataFrame, network: Network) -> list[dict[Any, Any]]:
     """Describe the rows of `Result.routes`, for a host to send to the page."""
     routes = routes_along(network, table["rows"], network.names)
-    return [
-        {"steps": list(map(step_as_data, route.steps)), "probability": chance, "sign": sign}
-        for route, chance, sign in zip(routes, table["probability"], table["sign"], strict=True)
-    ]
+    rows = table.drop(columns="rows").to_dict("records")
+    steps = [list(map(step_as_data, route.steps)) for route in routes]
+    return [row | {"steps": own} for row, own in zip(rows, steps, strict=True)]
 
 
 def _condition(view: View) -> dict[str, Any]:
@@ -93,7 +92,7 @@ def _nodes(view: View, conditions: list[Condition]) -> dict[str, Any]:
         "edge_count": nodes["edge_count"].tolist() if "edge_count" in nodes else None,
         "facts": columns.facts(nodes),
         "series": columns.series(nodes, conditions),
-        "sites": view.readings,
+        "sites": {c: [list(map(list, own)) for own in its] for c, its in view.readings.items()},
     }
 
 

@@ -8,6 +8,7 @@ from dash.dcc.express import send_bytes
 from cyplugin.analyses.reduce import REDUCE
 from cyplugin.model.cells import text
 from cyplugin.outputs.page.document import SANDBOX
+from cyplugin.outputs.page.views import found_routes
 from cyplugin.server.panel.addresses import ADDRESS, address_of, go_to, run_at
 from cyplugin.server.panel.widgets import button, clicked, in_the_panels_words, menu, top_bar
 from cyplugin.server.runs.bench import Bench
@@ -128,7 +129,7 @@ def _routes(bench: Bench, run: Run, selection: _Message) -> list[dict[Any, Any]]
     source, target = selection["names"]
     stored = text(edges["route"])[selection["row"]] if "route" in edges else ""
     if stored and (result := bench.result(run)) and result.summary.command == REDUCE.name:
-        return result.routes(source, target, _ROUTES).drop(columns="rows").to_dict("records")
+        return found_routes(result.routes(source, target, _ROUTES), result.network)
     return [{"route": stored or f"{source} -> {target}"}]
 
 

@@ -21,15 +21,14 @@ from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Drawn, Network
+from cyplugin.model.network.routes import Route, edge_routes
 from cyplugin.model.sites import Site
 from cyplugin.model.values import Values
 from cyplugin.views import style
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
-from cyplugin.views.columns import heads, node_columns, own_columns
+from cyplugin.views.columns import heads, node_columns, own_columns, readings_of
 from cyplugin.views.drawings import emphasis
 from cyplugin.views.primitives import head
-from cyplugin.views.columns import readings_of
-from cyplugin.model.network.routes import Route, edge_routes
 from cyplugin.views.view import PAGE, PAINTED, Opening, View
 from engine.base import Bools, Ints
 from engine.layout.geometry import spread

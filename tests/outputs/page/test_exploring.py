@@ -10,9 +10,9 @@ from matplotlib.image import imread
 
 import cyplugin
 from cyplugin.outputs.folder.reading import read_views
+from cyplugin.outputs.page.views import found_routes
 from cyplugin.views.filters import shown_in
 from cyplugin.views.visual_properties import node_looks
-from cyplugin.outputs.page.views import found_routes
 from tests.outputs.page.actions import find, place_of, report_of, rows_of, visit
 from tests.samples import dense_case
 from tests.views.test_filtering import simple_case
@@ -97,7 +97,7 @@ def test_an_edge_gives_its_sign_route_and_references(page, cited):
     find(page, "a")
     page.get_by_role("button", name="A ⊣ B").click()
     assert "A inhibits B." in page.inner_text("#details")
-    assert "A → X ⊣ B" in page.inner_text("#details")
+    assert "A ⊣ X → B" in page.inner_text("#details")
     links = page.locator("#details a").evaluate_all("links => links.map(a => a.href)")
     assert links == [f"https://pubmed.ncbi.nlm.nih.gov/{k}/" for k in (11, 22, 33)]
 

@@ -119,7 +119,7 @@ def test_a_dense_layout_is_painted_legibly_with_each_condition_s_strongest_edges
     assert not boxes[0].holds(boxes[1].centre)
 
 
-@pytest.mark.parametrize("analysis", [cyplugin.flux])
+@pytest.mark.parametrize("analysis", [cyplugin.flux, cyplugin.explain])
 def test_a_layout_that_is_left_out_is_mentioned(analysis):
     network, values = clique(46)[0], {"G1": 1.0, "G2": -1.0}
     assert "own layout is not painted" in str(analysis(network, values).summary)

@@ -16,4 +16,3 @@ export function written(cell) {
   if (Number.isInteger(cell)) text = String(cell);
   return text.replaceAll("-", "−");
 }
-
