@@ -23,8 +23,8 @@ from cyplugin.outputs.folder.record import Call, versions
 from cyplugin.outputs.page.document import in_a_frame
 from cyplugin.outputs.page.report import Report
 from cyplugin.views.columns import SourceColumns
-from cyplugin.views.stripes import with_stripes
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import with_stripes
 from engine.base import Floats
 
 if TYPE_CHECKING:

@@ -100,7 +100,10 @@ def value_columns(value: pd.Series) -> dict[str, np.ndarray]:
 
 
 def heads(sign: Floats, directed: Bools) -> np.ndarray:
-    """Name the head of each edge. Signs of routes that mostly disagree get a neutral one."""
+    """Return each edge's arrowhead: "activates", "inhibits", "unsigned" or, undirected, "none".
+
+    `sign` runs from -1 to 1. It is near 0, and so unsigned, where an edge's routes disagree.
+    """
     way = predicted(sign)
     signed = np.select([way > 0, way < 0], ["activates", "inhibits"], "unsigned")
     return np.where(directed, signed, "none")

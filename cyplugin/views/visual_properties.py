@@ -1,4 +1,7 @@
-"""The style, applied: how each node and edge looks where Cytoscape is not there to draw it."""
+"""The style, applied: the fill, outline, colour and arrowhead of each node and edge.
+
+A node with several values, for its sites or for the conditions, gets a stripe for each.
+"""
 
 from dataclasses import replace
 from itertools import islice
@@ -7,12 +10,14 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.options.delivery import Stripes
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
+from cyplugin.model.experiment import Condition, seconds
 from cyplugin.model.network.interactions import TRANSCRIPTIONAL
+from cyplugin.model.values import Reading
 from cyplugin.views import style
 from cyplugin.views.columns import value_columns
-from cyplugin.views.stripes import stripes
 from cyplugin.views.style import Mapping, Style
 from cyplugin.views.view import View, once_per_view
 
@@ -30,6 +35,8 @@ MEANINGS = {
     "similarity": "functional similarity",
 }
 """What the legend says of each value in the column `line`."""
+
+_TIME_POINTS = range(3, 13)
 
 
 class NodeLook(NamedTuple):
@@ -142,3 +149,42 @@ def _line(kind: str) -> str:
     if TRANSCRIPTIONAL in kind.split("|"):
         return "transcription"
     return "similarity" if vocabulary.is_a("similarity_type", kind) else "interaction"
+
+
+@once_per_view
+def stripes(view: View) -> dict[int, list[Reading]]:
+    """Return the stripes of each node that has several, from left to right."""
+    if conditions := striped_conditions(view):
+        return _of_conditions(view, conditions)
+    if view.colouring is None or view.colouring.stripes == "none":
+        return {}
+    readings = view.readings.get(view.colouring.heading, ())
+    return {row: list(its) for row, its in enumerate(readings) if len(its) > 1}
+
+
+def with_stripes(view: View, how: Stripes) -> View:
+    """Choose what a view's nodes have a stripe for."""
+    if view.colouring is None or view.colouring.stripes == how:
+        return view
+    return replace(view, colouring=replace(view.colouring, stripes=how))
+
+
+def striped_conditions(view: View) -> list[Condition]:
+    """List the conditions that are stripes: on request, or if they make a short time course."""
+    conditions, how = view.conditions, view.colouring and view.colouring.stripes
+    times = seconds([condition.name for condition in conditions])
+    is_course = how == "auto" and times and len(conditions) in _TIME_POINTS
+    if len(conditions) < 2 or not (is_course or how == "conditions"):
+        return []
+    return [conditions[k] for k in np.argsort(times, kind="stable")] if times else conditions
+
+
+def _of_conditions(view: View, conditions: list[Condition]) -> dict[int, list[Reading]]:
+    assert view.colouring is not None
+    names = [view.colouring.title_of(condition.name) for condition in conditions]
+    values = np.column_stack([view.node_values(condition) for condition in conditions])
+    changed = np.column_stack([view.changed(condition) for condition in conditions])
+    return {
+        row: list(map(Reading, names, values[row].tolist(), changed[row].tolist()))
+        for row in np.flatnonzero(pd.notna(values).any(axis=1)).tolist()
+    }

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from cyplugin.analyses.flux import views as flux_views
+from cyplugin.analyses.flux import run as flux_run
 from cyplugin.analyses.reduce import view as reduced_views
 from cyplugin.outputs.folder.reading import read_results
 from cyplugin.views.filters import apply, distinct, shown_in
@@ -31,9 +31,9 @@ def pairs_in(table):
 @pytest.fixture(params=["whole", "too large to hold"])
 def scored(request, monkeypatch):
     if request.param != "whole":
-        monkeypatch.setattr(flux_views, "MAX_VIEW_EDGES", 100)
-        monkeypatch.setattr(flux_views, "_FURTHER_EXTREMES", 0)
-        monkeypatch.setattr(flux_views, "_FURTHER_AROUND", 30)
+        monkeypatch.setattr(flux_run, "MAX_VIEW_EDGES", 100)
+        monkeypatch.setattr(flux_run, "_FURTHER_EXTREMES", 0)
+        monkeypatch.setattr(flux_run, "_FURTHER_AROUND", 30)
     result = cyplugin.flux(*simple_case(), top=20, scale="log2")
     return result, read_results(result.save("out")).views
 

@@ -21,7 +21,7 @@ from cyplugin.views.columns import (
     readings_of,
     route_tips,
 )
-from cyplugin.views.drawings.painting import on_boxes, on_lines, painted_view
+from cyplugin.views.painting import on_boxes, on_lines, painted_view
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 

@@ -14,8 +14,8 @@ from cyplugin.model.network.routes import routes_along
 from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, readings_of, route_tips
-from cyplugin.views.drawings.overlay import overlaid
-from cyplugin.views.drawings.painting import as_drawn, drawing_for
+from cyplugin.views.overlay import overlaid
+from cyplugin.views.painting import as_drawn, drawing_for
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes

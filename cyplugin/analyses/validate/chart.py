@@ -13,10 +13,9 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.patches import Patch
 
-from cyplugin.analyses.validate.comparison import Pairs
-from cyplugin.analyses.validate.facts import Contrast
+from cyplugin.analyses.validate.comparison import Contrast, Pairs
 from cyplugin.base.wording import counted
-from cyplugin.figures.canvas import (
+from cyplugin.figures.rendering import (
     SMALLEST_LABEL,
     axes_at,
     blank,

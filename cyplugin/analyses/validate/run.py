@@ -1,4 +1,4 @@
-"""The public function."""
+"""`validate`: test whether the edges that `reduce` keeps correlate better in a cohort."""
 
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Unpack, cast
@@ -11,8 +11,14 @@ from cyplugin.analyses.reduce import REDUCE
 from cyplugin.analyses.reduce.measured import find_measured
 from cyplugin.analyses.reduce.run import Reduced, reduce_panel
 from cyplugin.analyses.validate import VALIDATE
-from cyplugin.analyses.validate.comparison import Cohort, Pairs, linked_pairs, shuffles_for
-from cyplugin.analyses.validate.facts import Contrast, ValidationFacts
+from cyplugin.analyses.validate.comparison import (
+    Cohort,
+    Contrast,
+    Pairs,
+    ValidationFacts,
+    linked_pairs,
+    shuffles_for,
+)
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CONDITIONS
 from cyplugin.base.options import Progress

@@ -19,10 +19,10 @@ from cyplugin.model.cells import text
 from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.interactions import UNTYPED
 from cyplugin.model.network.routes import Route, Step
+from cyplugin.views import painting
 from cyplugin.views.captions import flux_titles, links_caption
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.drawings import painting
 from cyplugin.views.view import PAINTED, View
 
 _ADDED_COLUMNS = ("changed_", "fdr_", "rows_")
@@ -43,7 +43,7 @@ def upgrade_description(about: str, edges: pd.DataFrame) -> str:
     """Return a stored view's description as `storage.describe` writes it today.
 
     Up to 0.4.0, it had no `openings`: a view of `flux` had `ends`, and one of `explain` only the
-    columns in its `edges`. A saved Cytoscape session holds such views too.
+    columns in its `edges`.
     """
     fields, openings = json.loads(about), dict[str, Any]()
     if "openings" in fields:

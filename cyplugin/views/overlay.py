@@ -17,9 +17,9 @@ from cyplugin.model.drawing.connectors import around, crossed
 from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values
+from cyplugin.views import emphasis
 from cyplugin.views.columns import node_columns, readings_of
-from cyplugin.views.drawings import emphasis
-from cyplugin.views.drawings.painting import (
+from cyplugin.views.painting import (
     as_drawn,
     named,
     on_boxes,

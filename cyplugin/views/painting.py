@@ -1,4 +1,8 @@
-"""Whether a network's own drawing is painted."""
+"""Values and scores on a network's own drawing, such as a pathway diagram or a user's layout.
+
+`drawing_for` says whether there is one to paint, and `painted_view` paints it. `overlay.py` draws
+new edges over it.
+"""
 
 from collections import Counter
 from collections.abc import Sequence
@@ -24,10 +28,9 @@ from cyplugin.model.network import Drawn, Network
 from cyplugin.model.network.routes import Route, edge_routes
 from cyplugin.model.sites import Site
 from cyplugin.model.values import Values
-from cyplugin.views import style
+from cyplugin.views import emphasis, style
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, readings_of
-from cyplugin.views.drawings import emphasis
 from cyplugin.views.primitives import head
 from cyplugin.views.view import PAGE, PAINTED, Opening, View
 from engine.base import Bools, Ints

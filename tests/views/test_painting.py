@@ -10,8 +10,8 @@ import pytest
 import cyplugin
 from cyplugin.model.drawing import Box
 from cyplugin.outputs.folder.reading import read_results
-from cyplugin.views.drawings.painting import on_one_scale
 from cyplugin.views.filters import apply
+from cyplugin.views.painting import on_one_scale
 from cyplugin.views.picture import picture
 from tests import samples
 from tests.inputs.gpml import box, group, line, pathway, point
