@@ -99,7 +99,7 @@ class Values(NodeValues):
         if name is not None:
             return find_condition(self.conditions, name, SHOW)
         first = int(np.argmax(self.varying))
-        changed = self.assay.count_as_changed(self.log2, self.fdr).sum(axis=1) * self.varying
+        changed = self.assay.count_as_changed(self.log2, self.p).sum(axis=1) * self.varying
         if changed.any() and (is_time_course(self.conditions) or not changed[first]):
             return int(np.argmax(changed))
         return first

@@ -19,11 +19,10 @@ from cyplugin.model.drawing import (
     Label,
     Line,
     Mark,
-    paths,
+    geometry,
     width_of,
 )
-from cyplugin.model.drawing.paths import Points
-from cyplugin.model.drawing.shapes import outline, regular
+from cyplugin.model.drawing.geometry import Points, outline, regular
 from engine.base import Floats
 from engine.layout.geometry import as_rows
 
@@ -130,7 +129,7 @@ def lettering(mark: Mark) -> list[Text]:
     """Return the lines of a mark's label."""
     if not mark.label.text:
         return []
-    middle = mark.centre if isinstance(mark, Box) else paths.at_share(mark.points, 0.5)
+    middle = mark.centre if isinstance(mark, Box) else geometry.at_share(mark.points, 0.5)
     return list(_text(mark.label, middle))
 
 
@@ -179,7 +178,8 @@ def _stripes(polygon: Points, fills: tuple[str, ...]) -> Iterator[Path]:
         across = [point.real for point in polygon]
         lefts = np.linspace(min(across), max(across), len(fills), endpoint=False).tolist()
         yield from (
-            Path(paths.right_of(polygon, x), f) for x, f in zip(lefts[1:], fills[1:], strict=True)
+            Path(geometry.right_of(polygon, x), f)
+            for x, f in zip(lefts[1:], fills[1:], strict=True)
         )
 
 
@@ -187,7 +187,7 @@ def _strokes(points: Points, mark: Mark) -> Iterator[Path]:
     if mark.thickness <= 0:
         return
     if mark.style == "double":
-        sides = (paths.beside(points, side * mark.thickness) for side in (-1, 1))
+        sides = (geometry.beside(points, side * mark.thickness) for side in (-1, 1))
         yield from (
             Path(side, None, mark.colour, mark.thickness) for side in sides if len(side) > 1
         )
@@ -198,13 +198,13 @@ def _strokes(points: Points, mark: Mark) -> Iterator[Path]:
 
 def _line(line: Line) -> Iterator[Path]:
     start, end = head(line.start), head(line.end)
-    points, length = line.points, paths.distances(line.points)[-1]
+    points, length = line.points, geometry.distances(line.points)[-1]
     gaps = [line.head_size * (head.clearance + head.shaft_gap) for head in (start, end)]
-    yield from _strokes(paths.stretch(points, gaps[0], length - gaps[1]), line)
+    yield from _strokes(geometry.stretch(points, gaps[0], length - gaps[1]), line)
     for cap, backwards in ((start, points), (end, points[::-1])):
         if cap.corners or cap.wires:
-            tip, *_, base = paths.stretch(backwards, 0, max(6, cap.shaft_gap) * line.head_size)
-            way = paths.unit(tip - base) * line.head_size
+            tip, *_, base = geometry.stretch(backwards, 0, max(6, cap.shaft_gap) * line.head_size)
+            way = geometry.unit(tip - base) * line.head_size
             yield from _head(cap, tip - way * cap.clearance, way, line)
 
 
