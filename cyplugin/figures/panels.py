@@ -1,9 +1,14 @@
-"""A view on a journal page: a title, a panel for each chosen condition, and one legend."""
+"""A view on a journal's page: a title, a panel for each chosen condition, and one legend.
+
+Start at `draw_panels`. `Grid` arranges the panels, `Captions` writes around them, and `fitted`
+lays out again, or thins, a view whose labels would be too small.
+"""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from statistics import median
 from string import ascii_lowercase
 
@@ -12,27 +17,33 @@ from matplotlib.figure import Figure
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.delivery import ALL, COLUMN_MM, PANELS
-from cyplugin.figures.canvas import (
+from cyplugin.base.wording import counted
+from cyplugin.figures.rendering import (
     POINTS_PER_MM,
     SMALLEST_LABEL,
     Sheet,
+    Spread,
     blank,
     canvas_at,
     draw_drawing,
+    draw_spread,
+    side_by_side,
     write,
 )
-from cyplugin.figures.captions import Captions
-from cyplugin.figures.page_fit import fitted
-from cyplugin.model.drawing import Drawing, Label, shrunk
+from cyplugin.model.drawing import Drawing, Label, shrunk, wrapped
 from cyplugin.model.experiment import find_condition
+from cyplugin.model.sites import modification_in
 from cyplugin.views import style
 from cyplugin.views.captions import filter_in_words
-from cyplugin.views.filters import Filter, apply
+from cyplugin.views.filters import Filter, Shown, apply
+from cyplugin.views.legend import sections
 from cyplugin.views.picture import picture
 from cyplugin.views.primitives import extent
-from cyplugin.views.stripes import striped_conditions
 from cyplugin.views.view import View
-from engine.base import Floats
+from cyplugin.views.visual_properties import striped_conditions, stripes
+from engine.base import Bools, Floats
+from engine.layout import has_room, lay_out
+from engine.layout.geometry import crossings
 
 _PAGE = 649.0
 """The height of a page, in points: 229 mm. One that is wider than two columns grows in step."""
@@ -45,6 +56,17 @@ _LARGEST_LABEL = 8.0
 _HEADING, _GAP = 12.0, 8.0
 _MARGIN = 5.0
 """Around a picture, in its own units: room for its outermost strokes and letters."""
+
+_TITLE, _SUBTITLE, _LEADING, _TEXT_GAP = 9.0, 6.5, 1.3, 5.0
+_GREY = "#4D4D4D"
+_LEGEND_SCALE = 0.5
+_LONGEST_NOTE = 900
+
+_BORDER = 36.0
+"""What curves and outlines add to the width and height of a layout."""
+_MOST_EDGES_PER_NODE, _FEW_EDGES, _MOST_CROSSINGS = 3, 80, 600
+_FEWER = 0.87
+_SMALLEST_MODULE, _MOST_MODULES = 4, 16
 
 
 @dataclass(frozen=True)
@@ -138,6 +160,17 @@ def draw_panels(
 
     If none are named, a few are all drawn where their labels can still be read. Unless its nodes
     have been placed, a view is laid out again, or thinned, where its labels need that.
+
+    Parameters
+    ----------
+    width
+        The figure's width in points.
+    title
+        Replaces the experiment's or the condition's name.
+    conditions
+        The names of those that get a panel.
+    wanted
+        The filter.
     """
     wanted, names = wanted or {}, _chosen(view, conditions)
     shown = _panel(view, wanted)
@@ -220,3 +253,166 @@ def _with_thumbnails(large: Grid, names: list[str], space: Floats) -> list[Grid]
     """Put one panel above its edges in each condition, without labels."""
     small = [large.views[0].in_condition(name) for name in names]
     return [large, Grid(small, space - np.array([0, large.height]), labelled=False)]
+
+
+@dataclass(frozen=True)
+class Captions:
+    """The words for some panels, `width` points wide."""
+
+    panels: list[View]
+    title: str | None
+    width: float
+
+    @property
+    def above(self) -> float:
+        """The height of what goes above the panels."""
+        return _height(self._head) + _TEXT_GAP * bool(self._head)
+
+    @property
+    def below(self) -> float:
+        """The height of what goes below them."""
+        return self._key.height * _LEGEND_SCALE + _height(self._note) + _TEXT_GAP
+
+    def draw(self, figure: Figure, bottom: float) -> None:
+        """Draw around panels that end at `bottom`."""
+        draw_spread(figure, self._key, 1, bottom, _LEGEND_SCALE)
+        note_top = bottom + self._key.height * _LEGEND_SCALE + _TEXT_GAP / 2
+        for lines, top in ((self._head, 2.0), (self._note, note_top)):
+            for k, line in enumerate(lines):
+                weight = "bold" if line.bold else "normal"
+                look = {"size": line.size, "color": line.colour, "weight": weight}
+                write(figure, 1, top + _height(lines[:k]), line.text, **look)
+
+    @cached_property
+    def _key(self) -> Spread:
+        return side_by_side(sections(self.panels), (self.width - 2) / _LEGEND_SCALE)
+
+    @cached_property
+    def _head(self) -> list[Label]:
+        title = _title(self.panels) if self.title is None else " ".join(self.title.split())
+        subtitle = Label(_subtitle(self.panels, title), _SUBTITLE, _GREY)
+        return self._lines(Label(title, _TITLE, bold=True)) + self._lines(subtitle)
+
+    @cached_property
+    def _note(self) -> list[Label]:
+        return self._lines(Label(_stripe_note(self.panels), SMALLEST_LABEL, _GREY))
+
+    def _lines(self, label: Label) -> list[Label]:
+        lines = wrapped(label, 0.85 * self.width).text.splitlines()  # some fonts are wider
+        return [replace(label, text=line) for line in lines]
+
+
+def _height(lines: list[Label]) -> float:
+    return _LEADING * sum(line.size for line in lines)
+
+
+def _title(panels: list[View]) -> str:
+    """Name the experiment, or the one condition of it that is drawn."""
+    view, colours = panels[0], panels[0].colouring
+    if colours is None:
+        return view.title
+    is_whole = len(panels) > 1 or striped_conditions(view) or colours.value_limit is None
+    return (colours.experiment or view.title) if is_whole else colours.title
+
+
+def _subtitle(panels: list[View], title: str) -> str:
+    """Say what the edges are, and what is not drawn."""
+    view, colours = panels[0], panels[0].colouring
+    captions = (line.removeprefix("opens on ") for panel in panels for line in panel.caption)
+    parts = [view.title] * (title != view.title) + list(dict.fromkeys(captions))
+    if colours and colours.value_limit is None:
+        parts.append(colours.title)
+    elif colours and striped_conditions(view) and len(panels) == 1:
+        parts.append(f"edges coloured in {colours.title}")
+    elif len(view.conditions) > len(panels):
+        parts.append(f"{len(panels)} of {counted(len(view.conditions), 'condition')}")
+    return "; ".join(parts)
+
+
+def _stripe_note(panels: list[View]) -> str:
+    """Name the sites and antibodies behind the stripes, or say where they are named."""
+    named = {
+        str(view.nodes["label"].iat[row]).partition(" ")[0]: [
+            modification_in(s.name) or s.name for s in its
+        ]
+        for view in panels
+        if not striped_conditions(view)
+        for row, its in stripes(view).items()
+    }
+    note = "; ".join(f"{name}: {', '.join(sites)}" for name, sites in sorted(named.items()))
+    if len(note) > _LONGEST_NOTE:
+        return "Stripes run from a protein's first site to its last. The table of nodes names them."
+    return note and f"Stripes, from left to right. {note}."
+
+
+def fitted(view: View, room: Floats, *, tidy: bool) -> View:
+    """Return a view of only shown elements that is at most as wide and high as `room`.
+
+    To be `tidy`, it also has few enough crossings. One that fits stays as it is. If edges have to
+    go, the caption says so.
+    """
+    for candidate in _candidates(view, room - _BORDER, tidy=tidy):
+        is_tangled = tidy and crossings(candidate.positions, candidate.pairs) > _MOST_CROSSINGS
+        if not is_tangled and (np.ptp(extent(picture(candidate)), axis=0) <= room).all():
+            return candidate
+    return view
+
+
+def _candidates(view: View, page: Floats, *, tidy: bool) -> Iterator[View]:
+    """Yield the view, and then ever less of it, while skipping what is hopeless."""
+
+    def may_fit(edges: Bools, nodes: Bools) -> bool:
+        is_dense = tidy and edges.sum() > max(_MOST_EDGES_PER_NODE * nodes.sum(), _FEW_EDGES)
+        return has_room(view.sizes[nodes], page) and not is_dense
+
+    everything = np.ones(len(view.nodes), dtype=bool)
+    if may_fit(view.shown, everything):
+        yield view
+        yield _laid_out(view, page)
+    joined = view.endpoints(view.shown)
+    # Ranks that mostly tie say little about which edges to keep.
+    by_module = not has_room(view.sizes[joined], page) and 2 * view.edges["rank"].nunique() < len(
+        view.edges
+    )
+    for edges, line in chain(_modules(view) if by_module else (), _strongest(view)):
+        nodes = view.endpoints(edges)
+        if not (edges.all() and nodes.all()) and may_fit(edges, nodes):
+            thinned = Shown(view, edges, nodes).as_view(view.positions)
+            line += f", on {nodes.sum():,} of {counted(len(nodes), 'node')}"
+            yield _laid_out(replace(thinned, caption=[*view.caption, line]), page)
+
+
+def _strongest(view: View) -> Iterator[tuple[Bools, str]]:
+    """Yield ever fewer edges: by rank if all have one, and then by the strength of their colour."""
+    rank = view.edges["rank"].to_numpy(dtype=float)
+    order = np.lexsort((-_strength(view), np.zeros(len(rank)) if np.isnan(rank).any() else rank))
+    count = len(order)
+    while count:
+        which = (
+            f"the strongest {count:,} of these edges" if count < len(order) else "all these edges"
+        )
+        yield np.argsort(order) < count, f"thinned to fit the page: {which}"
+        count = int(count * _FEWER)
+
+
+def _modules(view: View) -> Iterator[tuple[Bools, str]]:
+    """Yield the edges within ever fewer modules, those of the strongest colours last to go."""
+    import networkx as nx  # slow to import
+
+    found = nx.community.louvain_communities(nx.Graph(view.pairs.tolist()), resolution=2, seed=0)
+    inside = [np.isin(view.pairs, list(nodes)).all(axis=1) for nodes in found]
+    inside = [edges for edges in inside if edges.sum() >= _SMALLEST_MODULE]
+    strength = _strength(view)
+    inside.sort(key=lambda edges: (-strength[edges].mean(), -edges.sum()))
+    for count in range(min(len(inside), _MOST_MODULES), 1, -1):
+        which = f"the {count} {'strongest' if strength.any() else 'largest'} of {len(inside):,}"
+        yield np.any(inside[:count], axis=0), f"split into modules to fit the page: {which}"
+
+
+def _strength(view: View) -> Floats:
+    scores = view.edges[view.colouring.edge_column] if view.colouring else np.zeros(len(view.edges))
+    return np.asarray(np.abs(np.nan_to_num(scores)).round(9), dtype=float)
+
+
+def _laid_out(view: View, page: Floats) -> View:
+    return replace(view, placed=lay_out(view.sizes, view.pairs, page, flow=view.flow).round(1))

@@ -1,4 +1,4 @@
-"""Figures as the bytes of SVG, PDF and PNG files."""
+"""Drawing with matplotlib, in points, and rendering a figure as SVG, PDF or PNG."""
 
 import io
 import math
@@ -8,19 +8,46 @@ import warnings
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from math import degrees
+from typing import Any, NamedTuple
 
 import matplotlib as mpl
-from matplotlib import font_manager
+import numpy as np
+from matplotlib import font_manager, path, text
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import RendererBase
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
-from matplotlib.text import Text
 
 from cyplugin.base.errors import FigureWarning
 from cyplugin.base.options import Mention
 from cyplugin.base.options.delivery import COLUMN_MM, WIDTH, Format, Width
 from cyplugin.base.wording import Message
-from cyplugin.figures.canvas import EVERY_LETTER, POINTS_PER_MM, SMALLEST_LABEL, Sheet
+from cyplugin.model.drawing import Drawing
+from cyplugin.views.legend import Legend
+from cyplugin.views.primitives import Path, Primitive, Text, primitives
+from engine.base import Floats
+from engine.layout.geometry import as_rows
+
+POINTS_PER_INCH = 72
+POINTS_PER_MM = POINTS_PER_INCH / 25.4
+
+
+SMALLEST_LABEL = 6.0
+"""In points. Journals refuse less."""
+EVERY_LETTER = ["DejaVu Sans", "STIXGeneral"]
+"""These come with matplotlib, and have the Greek letters and signs that Arial lacks."""
+_FAMILIES = {
+    "sans-serif": ["Arial", "Helvetica", "Liberation Sans"],
+    "serif": ["Times New Roman", "Liberation Serif", "DejaVu Serif"],
+    "monospace": ["Courier New", "Liberation Mono", "DejaVu Sans Mono"],
+}
+_NARROWED = 0.88
+"""Drawings are made for Arial, which is that much narrower than DejaVu Sans."""
+_ACROSS, _DOWN = 22.0, 8.0
+"""The least space between sections."""
 
 SETTINGS: dict[Any, Any] = {
     "svg.fonttype": "none",  # text stays text
@@ -41,6 +68,161 @@ _NOT_IN_XML = re.compile(rb"[\0-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
 """Control characters, which matplotlib passes on from a name, and no SVG viewer accepts."""
 _ONE_AT_A_TIME = threading.Lock()
 """The panel draws in several threads, and all of them share matplotlib's settings."""
+
+
+class Sheet(Figure):
+    """A figure that knows how well it can be read."""
+
+    label_size = math.inf
+    """That of a usual node's label, in points, if it has nodes."""
+
+
+def blank(width: float, height: float) -> Sheet:
+    """Make an empty figure."""
+    return Sheet(figsize=(width / POINTS_PER_INCH, height / POINTS_PER_INCH))
+
+
+def axes_at(figure: Figure, left: float, top: float, across: float, down: float) -> Axes:
+    """Add ordinary axes."""
+    width, height = figure.get_size_inches() * POINTS_PER_INCH
+    return figure.add_axes((left / width, 1 - (top + down) / height, across / width, down / height))
+
+
+def canvas_at(figure: Figure, left: float, top: float, corners: Floats, scale: float) -> Axes:
+    """Add bare axes between two corners, with y running down and `scale` points to a unit."""
+    low, high = corners
+    axes = axes_at(figure, left, top, *(high - low) * scale)
+    axes.set(xlim=(low[0], high[0]), ylim=(high[1], low[1]))
+    axes.set_axis_off()
+    return axes
+
+
+def write(figure: Figure, left: float, top: float, text: str, **look: Any) -> None:
+    """Add text, which hangs from that point unless `look` aligns it otherwise."""
+    width, height = figure.get_size_inches() * POINTS_PER_INCH
+    figure.text(left / width, 1 - top / height, text, **{"va": "top", **look})
+
+
+def draw_drawing(axes: Axes, drawing: Drawing, scale: float, *, labelled: bool = True) -> None:
+    """Draw at `scale` points to a unit."""
+    parts = (part for mark in drawing.marks for part in primitives(mark))
+    draw_parts(axes, [part for part in parts if labelled or isinstance(part, Path)], scale)
+
+
+def draw_parts(axes: Axes, parts: list[Primitive], scale: float) -> None:
+    """Draw paths and text likewise."""
+    run: list[Path] = []
+    for part in parts:
+        if isinstance(part, Path):
+            if not run:
+                axes.add_artist(_Paths(run, scale))
+            run.append(part)
+        else:
+            axes.add_artist(_text(part, scale))
+            run = []
+
+
+class _Paths(Artist):
+    """Paths that follow each other. A patch for each would take several times as long."""
+
+    def __init__(self, paths: list[Path], scale: float) -> None:
+        super().__init__()
+        self.paths, self.scale = paths, scale
+
+    def draw(self, renderer: RendererBase) -> None:
+        transform, pen = self.get_transform().get_affine(), renderer.new_gc()
+        pen.set_snap(False)
+        pen.set_joinstyle("round")
+        for part in self.paths:
+            xy = as_rows(np.array(part.points, dtype=complex))
+            pen.set_foreground(part.colour or part.fill or "none")
+            pen.set_linewidth(part.thickness * self.scale)
+            pen.set_dashes(0, [length * self.scale for length in part.dashes] or None)
+            line = path.Path(xy, closed=len(xy) > 2 and part.points[0] == part.points[-1])
+            renderer.draw_path(pen, line, transform, to_rgba(part.fill) if part.fill else None)
+        pen.restore()
+
+
+def _text(part: Text, scale: float) -> text.Text:
+    label = part.label
+    families = _fonts_like(label.family)
+    size = label.size * scale
+    if families == EVERY_LETTER:
+        size = max(size * _NARROWED, SMALLEST_LABEL if size >= SMALLEST_LABEL else 0)
+    look: dict[str, Any] = {
+        "horizontalalignment": label.align,
+        "family": families,
+        "size": size,
+        "weight": "bold" if label.bold else "normal",
+        "style": "italic" if label.italic else "normal",
+    }
+    return text.Text(
+        part.place.real,
+        part.place.imag,
+        label.text,
+        color=label.colour,
+        rotation=-degrees(label.rotation),
+        rotation_mode="anchor",
+        clip_on=False,
+        zorder=0,
+        **look,
+    )
+
+
+@cache
+def _fonts_like(family: str) -> list[str]:
+    present = set(font_manager.get_font_names())
+    wanted = _FAMILIES.get(family, _FAMILIES["sans-serif"])
+    return [name for name in wanted if name in present][:1] + EVERY_LETTER
+
+
+class Spread(NamedTuple):
+    """Sections, each with its top left corner."""
+
+    sections: list[tuple[Legend, complex]]
+    height: float
+
+
+def draw_legend(figure: Figure, key: Legend, left: float, top: float, scale: float) -> None:
+    """Draw a legend with its corner `left` and `top` points from the figure's."""
+    draw_spread(figure, Spread([(key, 0j)], key.height), left, top, scale)
+
+
+def draw_spread(figure: Figure, spread: Spread, left: float, top: float, scale: float) -> None:
+    """Draw sections likewise."""
+    axes = canvas_at(figure, left, top, np.array([[0, 0], [100, 100]]), scale)  # nothing is clipped
+    marks = [mark.placed(corner, 1) for key, corner in spread.sections for mark in key.marks]
+    draw_parts(axes, marks, scale)
+
+
+def side_by_side(sections: list[Legend], width: float) -> Spread:
+    """Put sections in rows of at most `width`."""
+    placed: list[tuple[Legend, complex]] = []
+    left = top = bottom = 0.0
+    for section in sections:
+        if left and left + section.width > width:
+            left, top = 0, bottom + _DOWN
+        placed.append((section, complex(left, top)))
+        left, bottom = left + section.width + _ACROSS, max(bottom, top + section.height)
+    return Spread(placed, bottom)
+
+
+def draw_box(axes: Axes, numbers: Floats, place: float, colour: str, **look: Any) -> None:
+    """Draw a box that spans the quartiles, with whiskers to the 5th and 95th percentiles."""
+    thin = {"linewidth": 0.6}
+    axes.boxplot(
+        numbers,
+        positions=[place],
+        widths=0.32,
+        whis=(5, 95),
+        showfliers=False,
+        patch_artist=True,
+        manage_ticks=False,
+        boxprops=thin | {"facecolor": colour},
+        whiskerprops=thin,
+        capprops=thin,
+        **look,
+    )
 
 
 def render(
@@ -91,11 +273,11 @@ def _warn(*parts: str | Mention) -> None:
 
 def add_fonts(figure: Figure) -> str:
     """Give each text the installed fonts that it needs. Return the letters that none has."""
-    lacking = {text: _lacking(text.get_text()) for text in figure.findobj(Text)}
+    lacking = {its: _lacking(its.get_text()) for its in figure.findobj(text.Text)}
     families, left = _families_for(set().union(*lacking.values()))
-    for text, letters in lacking.items():
+    for artist, letters in lacking.items():
         if letters:
-            text.set_fontfamily([*text.get_fontfamily(), *families])
+            artist.set_fontfamily([*artist.get_fontfamily(), *families])
     return "".join(sorted(map(chr, left)))
 
 

@@ -17,9 +17,11 @@ class Colouring:
     """What colours a view, and where its colour scales end."""
 
     heading: str
+    """The name of the condition that is shown, or of the contrast or cohort."""
     edge_column: str
     """"relative_flux", or "correlation" for a cohort, whose nodes have no colour."""
     edge_limit: float
+    """The edges' scale runs from minus this to plus this, as the nodes' does for `value_limit`."""
     value_limit: float | None = None
     scale_assumed: bool = False
     medians: dict[str, float] = field(default_factory=dict)
@@ -50,7 +52,17 @@ class Colouring:
 def colouring(
     data: Values | MatchedExperiment, shown: int, values: Floats, flux: Floats, medians: Floats
 ) -> Colouring:
-    """Fit both scales to all conditions, one in each row, so that their pictures compare."""
+    """Fit the nodes' and the edges' scale to all conditions, so that their pictures compare.
+
+    Parameters
+    ----------
+    shown
+        The index of the condition that colours the view at first.
+    values, flux
+        Those of the nodes and edges that are drawn, with a row for each condition.
+    medians
+        Each condition's median flux over the whole result.
+    """
     return Colouring(
         heading=data.conditions[shown].name,
         edge_column="relative_flux",

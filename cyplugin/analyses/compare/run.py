@@ -1,4 +1,4 @@
-"""The public function."""
+"""`compare`: cluster edges by their flux across conditions, and contrast two conditions."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace

@@ -143,6 +143,15 @@ CORRECTIONS = [
     ),
     Correction(
         until="0.4.0",
+        sentence="the condition that is shown, and described in these tables, is now one in which "
+        "most changed. It could be one in which nothing did",
+        commands=["explain", "flux"],
+        tables=["regulators.tsv", "routes.tsv", "enrichment.tsv"],
+        when=lambda record: not record["parameters"].get("show"),
+        now=lambda today: today.values is not None and len(today.values.conditions) > 1,
+    ),
+    Correction(
+        until="0.4.0",
         sentence="a raw p-value beside a fold change must now be small for its row to count as "
         "changed. It was ignored",
         now=lambda today: today.values is not None and bool(today.values.with_raw_p),
