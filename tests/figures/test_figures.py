@@ -13,9 +13,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.image import imread
 
 import cyplugin
-from cyplugin.figures.canvas import blank
 from cyplugin.figures.panels import draw_panels
-from cyplugin.figures.rendering import SETTINGS, render
+from cyplugin.figures.rendering import SETTINGS, blank, render
 from cyplugin.views.visual_properties import node_looks
 from tests.samples import PATHWAY, VALUES, dense_case
 

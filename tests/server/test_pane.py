@@ -147,9 +147,8 @@ def test_a_pane_that_does_not_start_gives_way_to_the_browser(standin, http, monk
     monkeypatch.setattr("cyplugin.server.panel.pane.SECONDS_TO_START", 0.05)
     standin.session.add_ons = ("cybrowser",)
     with Server(0, standin.url) as server:
-        assert (
-            "did not start, so it is open in your browser" in server.announce(open_panel=True)[0][1]
-        )
+        (_, said), _ = server.announce(open_panel=True)
+        assert "did not start, so it is open in your browser" in said
         assert http.get(*pages).url == f"{server.address}/"
 
 
@@ -171,8 +170,8 @@ def test_in_javafx_it_starts_runs_and_follows_the_selection(side_pane, standin, 
         side_pane.wait_for("document.querySelector('#found').innerText.includes('4 nodes')")
         side_pane.click("#run")
         side_pane.wait_for("window.said?.cyflux === 'ready'")
-        assert (result := desktop.current()) != source
-        desktop.select(result, {"C"})
+        assert desktop.current() != source
+        desktop.select(desktop.current(), {"C"})
         assert side_pane.wait_for("window.said.selection.names") == ["C"]
         assert side_pane.evaluate("document.documentElement.scrollWidth <= innerWidth")
 

@@ -1,4 +1,4 @@
-"""The public function."""
+"""`augment`: merge networks, and add edges between genes of similar function."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -9,9 +9,9 @@ import pandas as pd
 
 from cyplugin.analyses.augment import AUGMENT, GO, OTHERS, PATHWAYS, THRESHOLD
 from cyplugin.analyses.augment.similar_genes import similar_genes
-from cyplugin.analyses.augment.view import find_centre, widened_view
 from cyplugin.analyses.common.recording import implements
 from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.base.options import Progress
 from cyplugin.base.options.networks import INTERACTIONS
 from cyplugin.base.wording import Line, counted, listing, say
@@ -29,8 +29,15 @@ from cyplugin.model.summary import Facts, Summary
 from cyplugin.resources.genes import genes_of
 from cyplugin.resources.networks import read_network
 from cyplugin.result import Findings, Result
+from cyplugin.views.columns import heads, node_columns, route_tips
 from cyplugin.views.view import View
-from engine.base import silent
+from engine.base import Bools, Floats, Ints, silent
+
+MAX_VIEW_NODES = 500
+_NEIGHBOURS = 16
+_RADIUS = 270.0
+_COLOURS = ("#4D4D4D", "#E69F00", "#0072B2", "#009E73", "#CC79A7", "#56B4E9", "#D55E00")
+"""Grey, then colours from Okabe and Ito's palette for colour-blind readers."""
 
 
 @implements(AUGMENT)
@@ -65,10 +72,10 @@ def augment(
     0    ATM   TP53            False
     1   TP53    BAX             True
     """
-    terms, routes = list(map(read_gmt, _listed(go))), list(map(read_gmt, _listed(pathways)))
-    if not (terms or routes or _listed(others)):
+    terms, pathway_sets = list(map(read_gmt, _listed(go))), list(map(read_gmt, _listed(pathways)))
+    if not (terms or pathway_sets or _listed(others)):
         raise InputError("There is nothing to add. Give ", OTHERS, ", ", GO, " or ", PATHWAYS, ".")
-    networks, titles = read_parts(network, _listed(others), reading)
+    networks, titles = read_networks(network, _listed(others), reading)
     names = merging.common_names(
         networks, list(map(genes_of, networks)) if len(networks) > 1 else []
     )
@@ -78,7 +85,7 @@ def augment(
 
     # Nodes without an edge count here, since similarity can give them one.
     merged = Network.of_nodes(" + ".join(titles), nodes)
-    for files, cut in ((terms, threshold), (routes, None)):
+    for files, cut in ((terms, threshold), (pathway_sets, None)):
         if files:
             table, facts = similar_genes(merged, files, cut, all_genes=all_genes, progress=progress)
             tables.append(table)
@@ -117,30 +124,36 @@ def _listed(given: object) -> list[Any]:
     return [] if given is None else [given]
 
 
-def read_parts(
+def read_networks(
     network: NetworkLike, others: Sequence[NetworkLike], reading: EdgeReading
 ) -> tuple[list[Network], list[str]]:
-    """Return the networks, and a title for each. `reading` is about the first."""
+    """Read `network` with the edge options in `reading`, and then `others`. Title each."""
     said = reading.get("interactions") or {}
     first = as_network(network, reading | {"interactions": None})
     later = list(map(read_network, others))
     titles = unique_headers([part.name for part in (first, *later)])
 
-    asked = list(map(_in_doubt, later, titles[1:]))
+    asked = list(map(_undecided_types, later, titles[1:]))
     own = [decision.type for decision in first.interactions.decisions]
     for_later = [name for types in asked for name in types.values() if name not in own]
     for_first = {k: how for k, how in said.items() if not any(is_same(k, n) for n in for_later)}
     first = read_network(first, interactions=for_first or None)
     first.require_direction()
-    return [first, *(_settled(*part, said) for part in zip(later, asked, strict=True))], titles
+    return [
+        first,
+        *(_with_directions(*part, said) for part in zip(later, asked, strict=True)),
+    ], titles
 
 
-def _in_doubt(network: Network, title: str) -> dict[str, str]:
+def _undecided_types(network: Network, title: str) -> dict[str, str]:
     """Map the types of unknown direction to their names here: untyped edges take the title."""
     return {d.type or UNTYPED: d.type or title for d in network.interactions.undecided}
 
 
-def _settled(network: Network, asked: Mapping[str, str], said: Mapping[str, str]) -> Network:
+def _with_directions(
+    network: Network, asked: Mapping[str, str], said: Mapping[str, str]
+) -> Network:
+    """Apply the user's `interactions` (`said`) to the undecided types (`asked`) of a network."""
     answers = {kind: how for kind, n in asked.items() for k, how in said.items() if is_same(k, n)}
     network = read_network(network, interactions={**network.choices.interactions, **answers})
     if left := [asked[decision.type or UNTYPED] for decision in network.interactions.undecided]:
@@ -207,7 +220,7 @@ def merge_facts(
 
 
 def end_columns(network: Network) -> dict[str, np.ndarray]:
-    """Say what the ends are, if some are no proteins, since `edges.tsv` is read by itself."""
+    """Return the kinds and members of the edges' ends, so that `edges.tsv` can be read alone."""
     kinds, members = network.molecules.kind, network.molecules.members
     columns = {"type": kinds} if (kinds != PROTEIN).any() else {}
     if any(members):
@@ -224,3 +237,75 @@ def node_table(network: Network) -> pd.DataFrame:
         del own["original_name"]
     columns = {str(name): text(cells) for name, cells in own.items()} | measures(own)
     return pd.DataFrame({"name": network.names, "edges": degree} | columns)
+
+
+def find_centre(network: Network, gene: str | None) -> int | None:
+    """Choose the node whose neighbours are shown, or None to show the whole network."""
+    if gene is not None:
+        for wanted, names in ((gene, network.names), (gene.upper(), network.labels.str.upper())):
+            if wanted.strip() in names:
+                return int(np.argmax(names == wanted.strip()))
+        raise InputError(f"The widened network has no node called {gene!r}.")
+    if len(network.nodes) <= MAX_VIEW_NODES and len(network.edges) <= MAX_VIEW_EDGES:
+        return None
+    return int(np.argmax(np.bincount(np.append(network.source, network.target))))
+
+
+def widened_view(network: Network, centre: int | None) -> View:
+    """Colour each edge by the network or annotation that it came from."""
+    pairs = network.pairs
+    origin, origins = pd.factorize(network.edges["origin"])
+    size = counted(len(pairs), "edge")
+    if centre is None:
+        rows, shown, caption = np.arange(len(pairs)), np.ones(len(pairs), dtype=bool), [size]
+    else:
+        rows, shown = _around(centre, pairs, origin)
+        near, every = (
+            len(np.union1d(ends, centre)) - 1
+            for ends in (pairs[rows], pairs[(pairs == centre).any(axis=1)])
+        )
+        caption = [
+            f"{network.labels[centre]} and {near} of its {counted(every, 'neighbour')}",
+            f"edges.tsv has all {size}",
+        ]
+    nodes, read = np.unique(pairs[rows]), network.interactions
+    colours = np.resize(_COLOURS, len(origins))
+    tips = route_tips(network.labels.to_numpy()[pairs[rows]], read.directed[rows])
+    about = network.edges.iloc[rows].filter(["origin", "gene_set"]).fillna("")
+    edges = about.reset_index(drop=True).assign(
+        type=read.types(rows),
+        colour=colours[origin[rows]],
+        head=heads(read.sign[rows], read.directed[rows]),
+        rank=np.where(shown, 1.0, 2.0),
+        tooltip=tips + [f" ({', '.join(filter(None, cells))})" for cells in about.to_numpy()],
+    )
+    names = pd.DataFrame({"name": network.names[nodes]})
+    return View(
+        kind="widened",
+        title=network.name,
+        nodes=node_columns(names, network.labels[nodes], None),
+        edges=edges,
+        pairs=np.searchsorted(nodes, pairs[rows]),
+        shown=shown,
+        caption=caption,
+        colouring=None,
+        curated=None if centre is None else _ring(nodes != centre),
+    )
+
+
+def _ring(outer: Bools) -> Floats:
+    """Put the neighbours around their centre, so that no edge to it passes behind a node."""
+    angles = 2 * np.pi * np.cumsum(outer) / max(1, outer.sum())
+    return np.asarray(_RADIUS * outer[:, None] * np.column_stack([np.sin(angles), -np.cos(angles)]))
+
+
+def _around(centre: int, pairs: Ints, origin: Ints) -> tuple[Ints, Bools]:
+    """Take neighbours from each origin in turn. Edges among them wait, hidden, for the slider."""
+    touching = (pairs == centre).any(axis=1)
+    own = pd.DataFrame({"node": pairs[touching].sum(axis=1) - centre, "origin": origin[touching]})
+    own = own[own["node"] != centre].drop_duplicates()
+    turn = np.argsort(own.groupby("origin").cumcount(), kind="stable")
+    nodes = np.append(pd.unique(own["node"].to_numpy()[turn])[:_NEIGHBOURS], centre)
+    rows = np.flatnonzero(np.isin(pairs, nodes).all(axis=1))
+    rows = np.sort(rows[np.argsort(~touching[rows], kind="stable")][:MAX_VIEW_EDGES])
+    return rows, touching[rows]

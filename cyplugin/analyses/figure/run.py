@@ -1,4 +1,4 @@
-"""The public function."""
+"""`figure`: draw one view of a result, with any filter, as SVG, PDF or PNG."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -23,8 +23,8 @@ from cyplugin.outputs.folder.reading import read_results
 from cyplugin.outputs.folder.writing import folder_of
 from cyplugin.result import Result
 from cyplugin.views.filters import Filter
-from cyplugin.views.stripes import with_stripes
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import with_stripes
 
 
 @takes(*OPTIONS)

@@ -29,7 +29,7 @@ from cyplugin.outputs.folder.contents import Chart
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.result import Findings, Result
 from cyplugin.views.colour_scales import colouring
-from cyplugin.views.drawings.painting import on_one_scale, value_table, values_view
+from cyplugin.views.painting import on_one_scale, value_table, values_view
 from cyplugin.views.view import PAINTED, View
 from engine.base import silent
 

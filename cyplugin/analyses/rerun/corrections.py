@@ -143,6 +143,15 @@ CORRECTIONS = [
     ),
     Correction(
         until="0.4.0",
+        sentence="the condition that is shown, and described in these tables, is now one in which "
+        "most changed. It could be one in which nothing did",
+        commands=["explain", "flux"],
+        tables=["regulators.tsv", "routes.tsv", "enrichment.tsv"],
+        when=lambda record: not record["parameters"].get("show"),
+        now=lambda today: today.values is not None and len(today.values.conditions) > 1,
+    ),
+    Correction(
+        until="0.4.0",
         sentence="a raw p-value beside a fold change must now be small for its row to count as "
         "changed. It was ignored",
         now=lambda today: today.values is not None and bool(today.values.with_raw_p),
@@ -161,7 +170,21 @@ CORRECTIONS = [
 
 
 def corrections(record: Record, changed: list[str], today: Summary) -> dict[str, list[str]]:
-    """Give the sentence of each correction that accounts for `changed` tables, with those."""
+    """Find the corrections that explain why a repeated run differs from the saved one.
+
+    Parameters
+    ----------
+    record
+        The saved run's `run.json`.
+    changed
+        The file names of the tables that differ.
+    today
+        The summary of the repetition.
+
+    Returns
+    -------
+    The sentence of each correction, with the tables that it accounts for.
+    """
     found = {one.sentence: one.explains(record, changed, today) for one in CORRECTIONS}
     return {sentence: tables for sentence, tables in found.items() if tables}
 

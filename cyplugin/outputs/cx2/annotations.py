@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
-from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark, opacity, paths
+from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark, geometry, opacity
 from cyplugin.outputs.cx2.visual_properties import font_of, is_a_node
 from cyplugin.views import legend
 from cyplugin.views.primitives import Path, Primitive, Text, corners_of, extent, primitives
@@ -174,7 +174,7 @@ def _shape(part: Path) -> Fields:
 
 def _steps(part: Path, origin: complex) -> Iterator[str]:
     """Write a path's strokes. An annotation's line is solid, so each dash is one."""
-    for stroke in paths.dashed(part.points, part.dashes) if part.dashes else [part.points]:
+    for stroke in geometry.dashed(part.points, part.dashes) if part.dashes else [part.points]:
         points = (f"{(p - origin).real:.2f} {(p - origin).imag:.2f}" for p in stroke)
         is_closed = len(stroke) > 2 and stroke[0] == stroke[-1]
         yield f"M {' L '.join(points)}{' Z' if is_closed else ''}"

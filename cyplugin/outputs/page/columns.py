@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.experiment import Condition, Quantity
-from cyplugin.model.values import from_cell
 from cyplugin.views.colour_scales import Colouring
 
 _DIGITS = 4
@@ -47,14 +46,6 @@ def series(table: pd.DataFrame, conditions: Sequence[Condition]) -> list[dict[st
         for quantity, (label, meaning) in _SERIES.items()
         if (cells := _by_condition(table, quantity, conditions))
     ]
-
-
-def sites(nodes: pd.DataFrame, conditions: Sequence[Condition]) -> dict[str, list[Any]]:
-    """Return each node's sites and antibodies by condition, as their name, value and change."""
-    return {
-        name: [list(map(list, from_cell(cell or ""))) for cell in cells]
-        for name, cells in _by_condition(nodes, "rows", conditions).items()
-    }
 
 
 def about_flux(colours: Colouring) -> dict[str, str]:

@@ -17,6 +17,7 @@ from cyplugin.outputs.page.document import SANDBOX
 from cyplugin.result import ranked_view
 from cyplugin.server.panel import folders
 from cyplugin.server.panel.addresses import ADDRESS, address_of, go_to, in_pane, redraw, run_at
+from cyplugin.outputs.page.views import found_routes
 from cyplugin.server.panel.widgets import button, clicked, in_the_panels_words, menu, top_bar
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.excerpt import copy_result, write_shown, zipped
@@ -173,7 +174,7 @@ def _routes(bench: Bench, run: Run, selection: _Message) -> list[dict[Any, Any]]
     source, target = selection["names"]
     stored = text(edges["route"])[selection["row"]] if "route" in edges else ""
     if stored and (result := bench.result(run)) and result.summary.command == REDUCE.name:
-        return result.routes(source, target, _ROUTES).drop(columns="rows").to_dict("records")
+        return found_routes(result.routes(source, target, _ROUTES), result.network)
     return [{"route": stored or f"{source} -> {target}"}]
 
 

@@ -1,4 +1,4 @@
-"""What happens to a drawing when data go onto it: those come forward, and the rest recedes."""
+"""Emphasis in a painted drawing: boxes and lines with data stand out, and the others fade."""
 
 from collections.abc import Iterable
 from dataclasses import replace
