@@ -12,6 +12,8 @@ import cyplugin
 from cyplugin import example
 from cyplugin.server import Server
 from cyplugin.server.panel.addresses import address_of
+from cyplugin.server.runs.bench import Bench
+from cyplugin.server.runs.uploads import add_files
 from tests.desktop import Desktop
 from tests.inputs.gpml import gene_list
 from tests.samples import PATHWAY, VALUES, dense_case, write
@@ -62,8 +64,7 @@ def test_its_controls_drive_cytoscape_and_it_reads_the_selection(pane, server, d
     expect(controls.locator("#details")).to_contain_text(f"{abs(values.at['G3', '2h']):g}")
 
     controls.get_by_role("button", name="Show all its edges").click()
-    names = {row["SUID"]: row["name"] for row in desktop.rows(suid, "node")}
-    eventually(lambda: len(desktop.rows(suid, "node")) < len(names))
+    eventually(lambda: all("G3" in row["name"].split() for row in desktop.visible(suid, "edge")))
     controls.locator("#details .links button").first.click()
     eventually(lambda: sum(row["selected"] for row in desktop.rows(suid, "edge")) == 1)
 
@@ -81,6 +82,7 @@ def test_a_click_on_another_result_brings_its_controls(pane, server, desktop):
     run, _ = time_course(server, desktop)
     server.bench.link(run).open({})
     expect(pane.locator("#result > h1")).to_contain_text("t.csv")
+    viewer(pane)
     desktop.click(theirs)
     expect(pane.frame_locator("#viewer").locator("#caption")).to_contain_text("he 3 highest")
 
@@ -117,11 +119,13 @@ def test_it_saves_as_arranged_where_the_user_says_and_over_nothing(pane, server,
 
 
 def test_a_ranked_pathway_is_drawn_on_a_click_even_after_a_restart(pane, server, desktop):
-    sizes = pd.read_csv(VALUES, index_col=0).iloc[:, 0].abs().sort_values()
+    sizes = pd.read_csv(VALUES, index_col=0, comment="#").iloc[:, 0].abs().sort_values()
     genes = {"Growth": sizes.index[:8], "Damage": sizes.index[-8:]}
     files = [gene_list(f"{name} {desktop.tag}", its) for name, its in genes.items()]
-    with Server(0, desktop.url) as earlier:
-        run = finish(earlier.bench, set_up(earlier.bench, "pathways", VALUES, *files, paint=1))
+    earlier = Bench(desktop.url)
+    run = set_up(earlier, "pathways", VALUES, paint=1)
+    add_files(run, {file.name: file.read_bytes() for file in files}, "collection")
+    finish(earlier, run)
     pane.goto(address(server, run))
     first = opened(desktop)
     pane.frame_locator("#viewer").get_by_role("button", name="Growth").click()

@@ -12,17 +12,17 @@ from dash import Dash, Input, Output, State, dcc, html, set_props
 from dash.dcc.express import send_bytes
 
 from cyplugin.analyses.reduce import REDUCE
-from cyplugin.model.cells import text
 from cyplugin.outputs.page.document import SANDBOX
+from cyplugin.outputs.page.views import found_routes
 from cyplugin.result import ranked_view
 from cyplugin.server.panel import folders
 from cyplugin.server.panel.addresses import ADDRESS, address_of, go_to, in_pane, redraw, run_at
-from cyplugin.outputs.page.views import found_routes
 from cyplugin.server.panel.widgets import button, clicked, in_the_panels_words, menu, top_bar
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.excerpt import copy_result, write_shown, zipped
 from cyplugin.server.runs.link import Link
 from cyplugin.server.runs.store import Run, describe
+from cyplugin.views.storage import step_as_data
 
 _ROUTES = 4
 _PUBMED = "https://pubmed.ncbi.nlm.nih.gov/{:d}/"
@@ -36,7 +36,7 @@ def screen(run: Run, link: Link) -> html.Main:
         _action("What is on screen", "Figures, tables and methods", "shown", hidden=not has_views),
         _action("The whole result", "Every table, and a page to send", "whole"),
     ]
-    keep = _action("Keep as a new network", "Only what is on screen", "keep", hidden=not has_views)
+    keep = _action("Keep as a new network", "Only the part that is shown", "keep", hidden=not has_views)
     change = button(
         "Change",
         "again",
@@ -108,8 +108,8 @@ def register(app: Dash, bench: Bench) -> None:
     @app.callback(Input("select", "n_clicks"), State("routes", "data"), ADDRESS)
     def select(_: object, found: _Message, address: str) -> None:
         clicked()
-        routes = [route["route"].split(" -> ") for route in found["routes"]]
-        bench.link(run_at(bench.runs, address)).select_routes(routes)
+        steps = [(its["source"], its["target"]) for one in found["routes"] for its in one["steps"]]
+        bench.link(run_at(bench.runs, address)).select_steps(steps)
         set_props("done", {"children": "Selected in the source network."})
 
     app.clientside_callback(
@@ -126,7 +126,7 @@ def _action(title: str, about: str, name: str, **attributes: Any) -> html.Button
 def _elsewhere() -> html.Div:
     """Make the strip that `panel.js` shows while Cytoscape's current network is no result."""
     back = button("Back to this result", "open", "link", data_request="open")
-    parts = ["Cytoscape shows another network.", dcc.Link("Analyse it", href="/"), back]
+    parts = [html.P("Cytoscape shows another network."), dcc.Link("Analyse it", href="/"), back]
     return html.Div(parts, id="elsewhere", hidden=True)
 
 
@@ -170,12 +170,13 @@ def _write(run: Run, link: Link, request: _Message, parent: Path) -> Path:
 
 def _routes(bench: Bench, run: Run, selection: _Message) -> list[dict[Any, Any]]:
     """Find an edge's likeliest routes. A saved result knows only the first."""
-    edges = bench.link(run).saved.views[selection["view"]].edges
+    routes = bench.link(run).saved.views[selection["view"]].routes
     source, target = selection["names"]
-    stored = text(edges["route"])[selection["row"]] if "route" in edges else ""
-    if stored and (result := bench.result(run)) and result.summary.command == REDUCE.name:
+    if not routes or (route := routes[selection["row"]]) is None:
+        return [{"steps": [{"source": source, "target": target}]}]
+    if (result := bench.result(run)) and result.summary.command == REDUCE.name:
         return found_routes(result.routes(source, target, _ROUTES), result.network)
-    return [{"route": stored or f"{source} -> {target}"}]
+    return [{"steps": list(map(step_as_data, route.steps))}]
 
 
 def _status(link: Link) -> str:

@@ -1,7 +1,7 @@
 """The small pieces that the screens are made of."""
 
 import uuid
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from dash import ctx, dcc, html, set_props
@@ -58,7 +58,7 @@ def named(label: str, control: Component, *, seen: bool = True, **attributes: An
     )
 
 
-def menu(title: str, buttons: list[html.Button], **attributes: Any) -> html.Details:
+def menu(title: str, buttons: Sequence[Component], **attributes: Any) -> html.Details:
     """Make a list of buttons that drops down."""
     return html.Details([html.Summary(title), html.Div(buttons)], className="menu", **attributes)
 

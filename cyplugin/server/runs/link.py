@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import cached_property
-from itertools import pairwise, product
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -145,15 +145,16 @@ class Link:
             rows = {selection["kind"]: [selection["row"]]} if selection else {}
             open_view.select(rows.get("node", []), rows.get("edge", []))
 
-    def select_routes(self, routes: list[list[str]]) -> None:
-        """Make some routes, given by the names along them, the source network's selection."""
+    def select_steps(self, steps: list[tuple[str, str]]) -> None:
+        """Select steps in the source network, each given by the names or labels of its ends."""
         source = self._source(Cytoscape(self._url))
         if isinstance(source, str):
             raise CytoscapeError(f"The source network, {source}, is not open in Cytoscape.")
         network = cyplugin.pull(self._url, network=source)
-        rows = {name: np.flatnonzero(network.names == name) for route in routes for name in route}
-        steps = (product(rows[a], rows[b]) for route in routes for a, b in pairwise(route))
-        if not (pairs := [[int(a), int(b)] for step in steps for a, b in step]):
+        ends = {name for step in steps for name in step}
+        rows = {n: np.flatnonzero((network.names == n) | (network.labels == n)) for n in ends}
+        found = (pair for tail, head in steps for pair in product(rows[tail], rows[head]))
+        if not (pairs := [[int(tail), int(head)] for tail, head in found]):
             raise CytoscapeError(f"{network.name} has no nodes with the names along this route.")
         select_routes(network, pairs)
 

@@ -76,9 +76,9 @@ def open_current(runs: Runs, cytoscape: Cytoscape) -> Run:
         "summary": {"network": {"name": source}},
     }
     run = runs.new()
-    write_view(
-        run.make() / run.result.name, Report([view], summary=[("Opened", "from Cytoscape")]), record
-    )
+    methods = "Cytoscape keeps only the view. The methods are in the folder of the run itself."
+    report = Report([view], summary=[("Opened", "from Cytoscape")], methods=methods)
+    write_view(run.make() / run.result.name, report, record)
     run.write("cytoscape", {view.kind: found["run"]})
     run.write("screen", {"filter": now.wanted})
     return run

@@ -1,6 +1,7 @@
 """What the panel does in Cytoscape: open, follow, keep and select routes."""
 
 import os
+from itertools import pairwise
 
 import pytest
 
@@ -67,13 +68,15 @@ def test_a_pulled_network_gets_its_result_and_its_routes_selected(bench, desktop
     finish(bench, run)
     assert open_current(bench.runs, Cytoscape(desktop.url)) == run
 
-    Bench(desktop.url).link(run).select_routes([["EGFR", "GRB2", "SOS1", "KRAS"], ["KRAS", "RAF1"]])
+    Bench(desktop.url).link(run).select_steps(
+        list(pairwise(["EGFR", "GRB2", "SOS1", "KRAS", "RAF1"]))
+    )
     selected = {row["name"] for row in desktop.rows(source, "node") if row["selected"]}
     assert selected == {"EGFR", "GRB2", "SOS1", "KRAS", "RAF1"}
     assert sum(row["selected"] for row in desktop.rows(source, "edge")) == 4
     desktop.call("DELETE", f"networks/{source}")
     with pytest.raises(CytoscapeError, match="is not open"):
-        bench.link(run).select_routes([["EGFR", "GRB2"]])
+        bench.link(run).select_steps([("EGFR", "GRB2")])
 
 
 def test_a_result_that_only_cytoscape_has_opens_as_it_is_arranged(bench, desktop):

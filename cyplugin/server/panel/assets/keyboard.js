@@ -35,7 +35,7 @@
     }
   }
   document.addEventListener("click", ({ target }) =>
-    closeMenus(target.closest("summary")?.parentElement),
+    closeMenus(target.closest("summary, #chooser")?.closest(".menu")),
   );
   document.addEventListener("keydown", ({ key }) => key === "Escape" && closeMenus());
   window.addEventListener("blur", () => closeMenus()); // as by a click in the viewer

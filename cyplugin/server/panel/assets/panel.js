@@ -10,6 +10,7 @@
   const shown = new WeakMap(); // the state of each viewer that has started
   let isSaving = false;
   let hasStopped = false;
+  let isFollowingClick = false; // then Cytoscape shows the coming result already
   let changes = 0; // how often the user has changed something here
   document.documentElement.classList.toggle("pane", isPane);
 
@@ -52,7 +53,8 @@
       frame.style.visibility = "hidden"; // until it shows the state that it was left in
       present(frame, await stateOf(frame).catch(() => ({})));
       frame.style.visibility = "";
-      if (isPane && !byId("shown").hidden) ask("open");
+      if (isPane && !isFollowingClick && !byId("shown").hidden) ask("open");
+      isFollowingClick = false;
     },
     state({ state }, frame) {
       changes++;
@@ -75,9 +77,7 @@
 
   document.addEventListener("click", ({ target }) => {
     const what = target.closest("[data-request]")?.dataset.request;
-    if (!what) return;
-    target.closest("details")?.removeAttribute("open");
-    ask(what);
+    if (what) ask(what);
   });
 
   setInterval(async () => {
@@ -95,44 +95,44 @@
   // The side pane
 
   const PAUSE = 250;
+  const seen = new WeakMap(); // for each viewer, what Cytoscape showed at the last look
   const pause = () => new Promise((resume) => setTimeout(resume, PAUSE));
   const differ = (a, b) => JSON.stringify(a) !== JSON.stringify(b);
   const isBusy = () => unsaved.size || byId("result")?.classList.contains("busy");
 
-  /** Act on what has changed in Cytoscape between two looks at it. */
-  function follow(now, before) {
-    const frame = byId("viewer");
-    const isRunning = Boolean(byId("waiting")); // the run itself makes its result current
-    if (now.is_result && !now.state && now.network !== before.network && !isRunning) {
-      set("clicked-result", { data: [now.network, Date.now()] });
-    }
-    if (!frame || !shown.has(frame)) return;
-    byId("elsewhere").hidden = now.is_result || byId("shown").hidden;
-    if (!now.state) return;
-    const { selection, ...state } = now.state;
-    const { selection: selected, ...earlier } = before.state ?? {};
-    if (before.state !== undefined && differ(state, earlier)) {
-      present(frame, { ...shown.get(frame), ...state });
-    }
-    if (differ(selection, selected ?? null) || state.view !== earlier.view) {
+  /** Bring the controls of a result that the user has just clicked in Cytoscape. */
+  function followClick({ network, is_result, state }) {
+    if (!is_result || state || byId("waiting")) return; // a run makes its own result current
+    isFollowingClick = true;
+    set("clicked-result", { data: [network, Date.now()] });
+  }
+
+  /** Pass on to the viewer what has changed in Cytoscape since the last look. */
+  function followView(frame, { is_result, state: found }) {
+    byId("elsewhere").hidden = is_result || byId("shown").hidden;
+    if (!found) return;
+    const [{ selection, ...state }, before] = [found, seen.get(frame)];
+    if (before && differ(state, before.state)) present(frame, { ...shown.get(frame), ...state });
+    if (differ(selection, before?.selection) || state.view !== before.state.view) {
       frame.contentWindow.postMessage({ cyflux: "select", selection }, "*");
     }
+    seen.set(frame, { state, selection });
   }
 
   async function watchCytoscape() {
-    let before = location.pathname === "/" ? {} : null; // a named result is not left for another
+    let network = location.pathname === "/" ? null : undefined; // a run that was named stays
     while (!document.querySelector("main")) await pause();
     await fetch("/pane/started", { method: "POST" });
     for (; ; await pause()) {
       const [frame, asOf] = [byId("viewer"), changes];
       if (isBusy() || (frame && !shown.has(frame))) continue;
-      const query = frame ? `?address=${location.pathname}` : "";
-      const now = await fetch(`/pane/current${query}`)
+      const now = await fetch(`/pane/current${frame ? `?address=${location.pathname}` : ""}`)
         .then((reply) => (reply.ok ? reply.json() : null))
         .catch(() => null);
       if (!now || asOf !== changes || frame !== byId("viewer")) continue;
-      follow(now, before ?? now);
-      before = now;
+      if (network !== undefined && now.network !== network) followClick(now);
+      if (frame) followView(frame, now);
+      network = now.network;
     }
   }
 
