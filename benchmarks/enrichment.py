@@ -18,7 +18,8 @@ from benchmarks.common import (
     row,
 )
 from cyplugin.analyses.common.enrichment import FDR, Background, shuffled_groups
-from cyplugin.analyses.common.scoring import conditions_of, score_network
+from cyplugin.analyses.common.matching import conditions_of
+from cyplugin.analyses.common.scored import score_network
 from cyplugin.analyses.compare.clusters import cluster_edges
 from cyplugin.analyses.compare.contrast import Contrast
 from cyplugin.analyses.flux.run import Extremes

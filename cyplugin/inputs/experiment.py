@@ -18,7 +18,7 @@ from cyplugin.inputs.tables.readers import ValuesLike, read_values
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import are_words, as_one_text, column_text
 from cyplugin.model.experiment import PANEL, Assay, Experiment, Features
-from cyplugin.model.facts.matching import GeneFacts, ValueFacts
+from cyplugin.model.facts.assay import GeneFacts, ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network.molecules import PROTEIN
 from engine.base import Ints

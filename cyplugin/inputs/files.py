@@ -88,7 +88,7 @@ def read_file(path: Source) -> File:
 
 
 def unpack(name: str, packed: bytes, path: str | None = None) -> File:
-    """Make a file from bytes. Its name tells only its format."""
+    """Make a `File` from bytes, unzipping them if need be. `name` only gives the format."""
     inner, content = PurePath(name), packed
     if inner.suffix.lower() == ".gz":
         try:
@@ -108,7 +108,7 @@ def unpack(name: str, packed: bytes, path: str | None = None) -> File:
 
 
 def is_file(source: object) -> TypeIs[Source]:
-    """Tell a file from a table, graph or list that is given in its place."""
+    """Return True for a path or a file, and False for a table, graph or list in memory."""
     return isinstance(source, str | os.PathLike | File)
 
 

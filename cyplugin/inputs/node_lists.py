@@ -8,9 +8,8 @@ import pandas as pd
 from cyplugin.inputs.files import is_file, read_file
 from cyplugin.inputs.networks.reading import JSON_SUFFIXES, XML_SUFFIXES, read_as_drawn
 from cyplugin.inputs.pathways.expansion import molecule_names
-from cyplugin.inputs.tables.headers import HEAD_ROWS, numeric_places, unnamed
 from cyplugin.inputs.tables.readers import MeasuredLike, first_grid
-from cyplugin.inputs.tables.table import Table
+from cyplugin.inputs.tables.table import HEAD_ROWS, Table, numeric_places, unnamed
 from cyplugin.model import vocabulary
 
 _PROSE = re.compile(r" [a-z]{2}")
@@ -35,13 +34,13 @@ def read_list(measured: MeasuredLike) -> Table:
 
 
 def _is_heading(cell: str) -> bool:
-    """Tell "Gene symbol" from a gene such as Id1, and from a list that ends in "protein"."""
+    """Return True for a header such as "Gene symbol", but not for a gene such as Id1."""
     kinds = ("symbol_column", "antibody_column")
     bare = cell.strip().casefold() in ("id", "name", "protein", "node", "accession")
     return bare or any(vocabulary.is_a(kind, cell) for kind in kinds)
 
 
 def _describes(grid: pd.DataFrame) -> bool:
-    """Tell whether some columns hold numbers or sentences about the names in another."""
+    """Return True if some columns hold numbers or sentences about the names in another."""
     prose = (np.mean([bool(_PROSE.search(cell)) for cell in grid[k]]) > 0.5 for k in grid)
     return 0 < len(numeric_places(grid)) < grid.shape[1] or any(prose)

@@ -1,4 +1,4 @@
-"""What the user said about the inputs, as the keywords that the public functions share."""
+"""The keyword options, shared by the public functions, that say how to read the inputs."""
 
 from collections.abc import Iterable, Sequence
 from typing import TypedDict
@@ -38,7 +38,7 @@ class RowReading(EdgeReading, _Rows, total=False):
 
 
 class Reading(RowReading, TableReading, total=False):
-    """All of it."""
+    """All options for reading a network and a table."""
 
 
 def names_in(given: object) -> list[str]:

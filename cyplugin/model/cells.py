@@ -149,7 +149,7 @@ def _grouped_by_point(numbers: Floats) -> float | None:
 
 
 def holds_numbers(cells: pd.Series) -> bool:
-    """Tell whether more of a column's cells are numbers than words."""
+    """Return True if more of a column's cells are numbers than words."""
     if cells.dtype.kind in "fiu":
         return not (pd.isna(cells.array[:1]).all() and pd.isna(cells.array).all())
     numbers, words = look_numeric(cells.iloc[:: 1 + len(cells) // 100])
@@ -201,7 +201,7 @@ _SAMPLE, FEW_WORDS = 200, 30
 
 
 class Words(NamedTuple):
-    """A column, as its different cells and which of them each edge has."""
+    """A column stored as its distinct values, and each row's index into those."""
 
     codes: Ints
     cells: np.ndarray
@@ -235,7 +235,7 @@ def factorised(cells: np.ndarray) -> Words:
 
 
 def is_true(cell: str) -> bool:
-    """Tell a flag that is set, however it is spelled."""
+    """Return True for a flag that is set, however it is spelled."""
     return FLAGS.get(cell.lower(), False)
 
 
@@ -246,7 +246,7 @@ def sample(cells: pd.Series) -> np.ndarray:
 
 
 def holds_types(cells: pd.Series) -> bool:
-    """Tell a column of a few words, most of which say whether an edge is directed."""
+    """Return True for a column of a few words, most of which are known types of interaction."""
     counts = Counter(sample(cells))
     if len(counts) > FEW_WORDS:
         return False
@@ -255,7 +255,7 @@ def holds_types(cells: pd.Series) -> bool:
 
 
 def holds_signs(cells: pd.Series) -> bool:
-    """Tell a column of bare signs of both kinds, with at most zeros and unknown words beside."""
+    """Return True for a column with signs of both kinds, and else only zeros or unknown words."""
     if len(set(sample(cells))) > 6:
         return False
     words = words_of(cells.to_frame("cell"), "cell").cells
@@ -265,6 +265,6 @@ def holds_signs(cells: pd.Series) -> bool:
 
 
 def holds_directions(cells: pd.Series) -> bool:
-    """Tell a column that calls each edge directed or undirected, or D or U."""
+    """Return True for a column that calls each edge directed or undirected, or D or U."""
     words = {word.lower() for word in sample(cells)}
     return bool(words) and words <= _DIRECTIONS.keys()

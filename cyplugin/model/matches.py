@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.experiment import Assay, Condition, Experiment, Features
-from cyplugin.model.facts.matching import ValueFacts
+from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.network import Network
 from engine.base import Bools, Ints
 

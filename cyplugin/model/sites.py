@@ -16,9 +16,10 @@ _COMMON = rf"(?:{_AFTER_GENE}|[STYK]-?\d{{1,9}})"
 
 _IN_SITE_COLUMN = re.compile(rf"(?<![A-Za-z])p?{_ANY.pattern}(?![A-Za-z\d])")
 _IN_TEXT = re.compile(rf"(?<![A-Z\d])(?:{_COMMON}[a-z]?)+(?![A-Z\d])")
-_SITE_LIST = re.compile(rf"(?:{_COMMON}[;,| ]*)+")
 _PHOSPHOSITE = rf"(?:p[-_]?)?{_AFTER_GENE}"
 
+SITE_LIST = re.compile(rf"(?:{_COMMON}[;,| ]*)+")
+"""One or more sites and nothing else, such as "Ser473;T308"."""
 JOINED_SITE = re.compile(r"p[STY]")
 """Begins a site that follows its gene with no separator, as in "AKTpS473"."""
 _MODIFICATION = re.compile(
@@ -78,11 +79,6 @@ def sites_by_gene(text: str, gene_count: int) -> tuple[tuple[Site, ...], ...]:
     if gene_count > 1 and len(parts := re.split(r"(?<=\d) +", text)) == gene_count:
         return tuple(map(sites_in, parts))
     return (sites_in(text),) * gene_count
-
-
-def is_site_list(text: str) -> bool:
-    """Return True if a text is one or more sites and nothing else, such as "Ser473;T308"."""
-    return _SITE_LIST.fullmatch(text) is not None
 
 
 def starts_with_site(text: str) -> bool:

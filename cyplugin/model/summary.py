@@ -9,7 +9,7 @@ from typing import Any, Protocol
 
 from cyplugin.base.options.delivery import SHOW
 from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, worded
-from cyplugin.model.facts.matching import ValueFacts
+from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.origins import Version
 

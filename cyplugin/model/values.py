@@ -24,7 +24,7 @@ from cyplugin.model.experiment import (
     find_condition,
     is_flat,
 )
-from cyplugin.model.facts.matching import ValueFacts
+from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network import Network
 from engine.base import Bools, Floats, Ints, Matrix

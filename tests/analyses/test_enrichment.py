@@ -12,7 +12,8 @@ import cyplugin
 from benchmarks.common import CONDITION, OMNIPATH, STRING, TIME_COURSE
 from benchmarks.enrichment import HALLMARKS, clusters, false_findings, p53, views
 from cyplugin.analyses.common.enrichment import shuffled_groups
-from cyplugin.analyses.common.scoring import conditions_of, score_network
+from cyplugin.analyses.common.matching import conditions_of
+from cyplugin.analyses.common.scored import score_network
 from engine.base import silent
 from tests.samples import write
 

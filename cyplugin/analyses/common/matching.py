@@ -1,5 +1,11 @@
 """Read an analysis's network and values, with what the user has fetched about genes."""
 
+from typing import TypeVar
+
+from cyplugin.analyses.reduce import REDUCE
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import COLUMNS, SAMPLES, VALUES
+from cyplugin.base.wording import listing, say
 from cyplugin.inputs.experiment import read_experiment
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Matcher
@@ -8,6 +14,7 @@ from cyplugin.inputs.networks.reading import NetworkLike, as_network
 from cyplugin.inputs.networks.transcription import open_arrows, with_targets
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike, read_id_map
+from cyplugin.model.cells import numeric_columns
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values, collapse
@@ -16,6 +23,7 @@ from cyplugin.resources.networks import read_named
 from cyplugin.resources.versions import note, using
 from engine.base import silent
 
+_Data = TypeVar("_Data", Values, MatchedExperiment)
 _FACTORS = "collectri"
 
 
@@ -42,6 +50,38 @@ def matched_experiment(
             if facts.key:
                 found = matched.node_has_value
                 require_gene_table(data.network, facts.node_column, found, facts.table, identifiers)
+    return data
+
+
+def conditions_of(network: NetworkLike, values: "ValuesLike | None", reading: Reading) -> Values:
+    """Call `read_inputs`, and require values in at least one condition."""
+    matcher, data = read_inputs(network, values, reading)
+    return require_conditions(matcher.network, data)
+
+
+def require_conditions(network: Network, data: _Data | None) -> _Data:
+    """Return `data`, or raise an error if there is none or it is an ungrouped cohort."""
+    if data is None:
+        numeric = numeric_columns(network.nodes)
+        offer = f" The nodes have numbers in {listing(numeric, 40)}." if numeric else ""
+        raise InputError(
+            say(
+                "CyFlux needs values: give a table with {}, or node columns with {}{}",
+                VALUES,
+                COLUMNS,
+                f".{offer}",
+            ),
+        )
+    if data.facts.cohort:
+        raise InputError(
+            f"{data.facts.table} is a cohort of {len(data.conditions):,} samples. ",
+            say(
+                "Group them with {}, choose some with {}, or use {} for correlations.",
+                SAMPLES,
+                COLUMNS,
+                REDUCE,
+            ),
+        )
     return data
 
 

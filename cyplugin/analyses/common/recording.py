@@ -1,4 +1,4 @@
-"""Make a function the public side of a declared analysis."""
+"""The decorator that checks an analysis's options and records them for `rerun`."""
 
 import inspect
 from collections.abc import Callable, Iterable, Mapping
@@ -90,7 +90,7 @@ def _fixed(option: Option[Any], value: Any) -> object:
 
 
 def _light(value: object) -> object:
-    """Let go of the contents of a file that is on disk, or of a resource."""
+    """Replace a file on disk, or a resource, by its origin, so that the result stays small."""
     if isinstance(value, list):
         return list(map(_light, value))
     if isinstance(value, GeneSets):

@@ -1,15 +1,19 @@
-"""A scored network, and the views of some of its edges or of its own drawing."""
+"""A network with flux on all its edges: scoring it, and its tables, summary and views."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.base.limits import MAX_VIEW_EDGES
+from cyplugin.base.options import Progress
+from cyplugin.base.wording import counted, listing
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.flux_scores import Scores
+from cyplugin.model.flux_scores import Scores, Shuffles, score
 from cyplugin.model.network import Network
+from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring
 from cyplugin.views.columns import SourceColumns, heads, node_columns, own_columns, route_tips
@@ -135,3 +139,66 @@ class ScoredNetwork:
             tooltip=route_tips(routes, self.network.interactions.directed[rows]),
             type=self.network.interactions.types(rows),
         )
+
+
+def score_network(
+    data: Values,
+    weight: str | None,
+    shown: int,
+    restart: float,
+    progress: Progress,
+    shuffles: Shuffles | None = None,
+) -> ScoredNetwork:
+    """Compute edge flux on a whole network, with its transcriptional edges reversed.
+
+    Parameters
+    ----------
+    data
+        The network and the values on its nodes.
+    weight
+        The column of edge weights, if any.
+    shown
+        The condition that views open on.
+    restart
+        The probability that the walk restarts at each step.
+    progress
+        Is told how far the work is.
+    shuffles
+        The permutation test to run, if any.
+    """
+    network = data.network
+    arcs = network.arrays(weight, reverse_transcription=True)
+    scores = score(arcs, data, shown, restart, progress, shuffles)
+    nodes = pd.DataFrame({"name": network.names} | data.provenance())
+    nodes = nodes.join([scores.node_columns(), data.change_columns()])
+    return ScoredNetwork(network, data, nodes, scores)
+
+
+def edge_table(scored: ScoredNetwork) -> pd.DataFrame:
+    """Make `edges.tsv`."""
+    network, names = scored.network, scored.network.names
+    ends = {"source": names.array[network.source], "target": names.array[network.target]}
+    table = pd.DataFrame(ends, copy=False)
+    if type_column := network.interactions.type_column:
+        table["interaction"] = network.edges[type_column]
+    if scored.references is not None:
+        table["references"] = scored.references
+    return table.join(scored.scores.edge_columns())
+
+
+def summary_of(command: str, scored: ScoredNetwork, weight: str | None) -> Summary:
+    """Summarise the inputs and the scores."""
+    network, scores = scored.network, scored.scores
+    facts = scores.facts(reversed_edges=int(network.interactions.transcriptional.sum()))
+    unscored = len(network.edges) - facts.scored
+    notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
+    if flat := list(compress(scores.conditions, ~scored.data.varying)):
+        notes.append(f"No node stands out in {listing(flat)}, so no edge is highest or lowest.")
+    return Summary(
+        command,
+        network.facts(weight),
+        scored.data.facts,
+        flux=facts,
+        notes=notes,
+        analyses=scores.analyses(),
+    )

@@ -7,8 +7,9 @@ from typing import Unpack
 import pandas as pd
 
 from cyplugin.analyses.common.enrichment import Groups, with_enrichment
+from cyplugin.analyses.common.matching import conditions_of
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.common.scoring import conditions_of, edge_table, score_network, summary_of
+from cyplugin.analyses.common.scored import edge_table, score_network, summary_of
 from cyplugin.analyses.compare import CLUSTERS, COMPARE, CONTRAST
 from cyplugin.analyses.compare.clusters import ClusterFacts, Clustering, cluster_edges
 from cyplugin.analyses.compare.contrast import COLUMN, Contrast

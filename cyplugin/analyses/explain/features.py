@@ -1,4 +1,4 @@
-"""The rows of a table as nodes of the map. None is merged with another."""
+"""An assay's features as nodes of the response map. None is merged with another."""
 
 import tomllib
 from collections import defaultdict
@@ -24,7 +24,7 @@ _EFFECT_WORDS = np.array(["", "activates", "inhibits"], dtype=object)
 
 @dataclass(frozen=True)
 class SiteMatch:
-    """Each pair of a row and a protein, with each known site that the row measures there."""
+    """Links from (feature, protein) pairs to the known sites that they measure."""
 
     pair: Ints
     site: Ints
@@ -34,7 +34,7 @@ class SiteMatch:
 
 @dataclass(frozen=True)
 class MatchedFeatures:
-    """Where the rows of a table are in the network."""
+    """An assay's features, paired with the network's proteins and known sites."""
 
     prior: PriorKnowledge
     data: MatchedExperiment
@@ -63,11 +63,11 @@ class MatchedFeatures:
 
     @property
     def roles(self) -> Ints:
-        """What each pair tells of its protein."""
+        """The `Role` of each pair: whether it measures a site, an amount, RNA or activity."""
         return _roles(self.prior.arcs, self.kinds[self.row], self.protein)
 
     def nodes(self) -> Nodes:
-        """Make a node of each row that has a place."""
+        """Make a node of each feature that has a value and matches a protein."""
         found, prior, sites = self.data.assay, self.prior.arcs, self.sites
         rows, feature = np.unique(self.row, return_inverse=True)
         features, is_site = self.data.matched.features.take(rows), self.kinds[rows] == "site"

@@ -6,8 +6,7 @@ from itertools import product
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.scoring import score_network
+from cyplugin.analyses.common.scored import ScoredNetwork, score_network
 from cyplugin.analyses.explain import SOURCES, TARGETS
 from cyplugin.analyses.explain.perturbations import GeneNames, find_genes
 from cyplugin.base.errors import InputError

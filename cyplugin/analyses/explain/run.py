@@ -16,9 +16,8 @@ from typing import Unpack
 
 import pandas as pd
 
-from cyplugin.analyses.common.matching import matched_experiment, matcher_for
+from cyplugin.analyses.common.matching import matched_experiment, matcher_for, require_conditions
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.common.scoring import with_conditions
 from cyplugin.analyses.explain import EXPLAIN
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import Nodes
@@ -83,7 +82,7 @@ def explain(
     0  AKT1 pT308 -> AKT1 -> GSK3B pS9        agrees
     """
     matcher = matcher_for(network, reading)
-    data = with_conditions(matcher.network, matched_experiment(matcher, values, reading))
+    data = require_conditions(matcher.network, matched_experiment(matcher, values, reading))
     shown = find_condition(data.conditions, show, SHOW)
     drawing = drawing_for(data.network, keep_layout)
     perturbed = perturbation_nodes(matcher, data, inhibited, activated)

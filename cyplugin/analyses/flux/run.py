@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Unpack
 import pandas as pd
 
 from cyplugin.analyses.common.enrichment import Groups, with_enrichment
+from cyplugin.analyses.common.matching import conditions_of
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.scoring import conditions_of, edge_table, score_network, summary_of
+from cyplugin.analyses.common.scored import ScoredNetwork, edge_table, score_network, summary_of
 from cyplugin.analyses.flux import FLUX
 from cyplugin.analyses.flux.views import flux_views
 from cyplugin.base.options import Progress

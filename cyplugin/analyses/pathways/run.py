@@ -7,10 +7,14 @@ from typing import TYPE_CHECKING, Unpack, cast
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.common.matching import matched_experiment, matcher_for, matcher_of
+from cyplugin.analyses.common.matching import (
+    matched_experiment,
+    matcher_for,
+    matcher_of,
+    require_conditions,
+)
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.scoring import edge_table, score_network, with_conditions
+from cyplugin.analyses.common.scored import ScoredNetwork, edge_table, score_network
 from cyplugin.analyses.pathways import PAINT, RANK_PATHWAYS
 from cyplugin.analyses.pathways.ranking import CollectionFacts, Ranked, RankingFacts
 from cyplugin.base.errors import InputError
@@ -73,7 +77,7 @@ def pathways(
     found = own_pathways(files, progress) if files else wikipathways(progress)
     how = cast(Reading, reading)
     matcher = matcher_for(found.network, how)
-    data = collapse(with_conditions(found.network, matched_experiment(matcher, values, how)))
+    data = collapse(require_conditions(found.network, matched_experiment(matcher, values, how)))
     ranked = Ranked.of(found, data, show)
     table, shown = ranked.table(matcher), ranked.shown
     painted = []

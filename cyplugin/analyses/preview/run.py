@@ -14,7 +14,7 @@ from cyplugin.base.options.networks import NETWORK, OF_EDGES
 from cyplugin.base.options.tables import MEASURED, OF_CONDITIONS, OF_ROWS, SELECTED, VALUES
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import Line, as_columns, counted, listing
-from cyplugin.inputs.assays.assay import Choosing, prepare
+from cyplugin.inputs.assays.assay import ConditionReader, classify_table
 from cyplugin.inputs.assays.sample_groups import words
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
@@ -134,23 +134,23 @@ def offers_of(table: Table, matcher: Matcher, reading: Reading) -> Offers:
     offers = Offers(list(table.cells.columns), numeric, numeric)
     with suppress(InputError):
         match = matcher.match(table, reading.get("key"))  # which may turn the table
-        choosing = prepare(match.table, match.key, matcher.id_map, reading)[1]
-        long, numeric = choosing.columns.long, numeric_columns(match.table.cells)
+        reader = classify_table(match.table, match.key, matcher.id_map, reading)[1]
+        long, numeric = reader.columns.long, numeric_columns(match.table.cells)
         names = list(long.rows) if long else numeric
         columns = [*names, *numeric] if long else numeric
         controls = [*names, *_shared_words(names)]
         offers = Offers(list(match.table.cells.columns), columns, controls, samples=names)
-        offers = _with_sheet(offers, choosing, names_in(reading.get("group")))
+        offers = _with_sheet(offers, reader, names_in(reading.get("group")))
     return offers
 
 
-def _with_sheet(offers: Offers, choosing: Choosing, group: list[str]) -> Offers:
-    sheet = choosing.sheet()[0]
+def _with_sheet(offers: Offers, reader: ConditionReader, group: list[str]) -> Offers:
+    sheet = reader.sheet()[0]
     offers = replace(offers, groups=list(sheet.cells.columns))
-    if not group and choosing.reading.get("samples") is None:
+    if not group and reader.reading.get("samples") is None:
         return offers
     with suppress(InputError):
-        levels = list(sheet.levels(group, choosing.reading.get("block"))[1].unique())
+        levels = list(sheet.levels(group, reader.reading.get("block"))[1].unique())
         return replace(offers, columns=levels, controls=[*levels, *_shared_words(levels)])
     return offers
 

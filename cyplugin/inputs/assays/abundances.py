@@ -1,4 +1,4 @@
-"""Counts and intensities: made comparable, and compared between groups or kept as a cohort."""
+"""Counts and intensities: normalised, then compared between groups or kept as a cohort."""
 
 from dataclasses import replace
 
@@ -27,14 +27,28 @@ _MOST_READS = 100_000
 """The median gene has fewer, and the median intensity is larger."""
 
 
-def compared(
+def group_changes(
     columns: Columns,
     samples: list[Column],
     groups: Groups,
     given: Scale | None,
     measures: Measures | None,
 ) -> Estimates:
-    """Compare each group with its control, and test the changes if there are replicates."""
+    """Compare each group with its control, and test the changes if there are replicates.
+
+    Parameters
+    ----------
+    columns
+        The table's columns.
+    samples
+        The columns of abundances, in the order of `groups.samples`.
+    groups
+        The group and block of each sample.
+    given
+        The scale that the user gave, if any.
+    measures
+        Whether the table holds RNA or protein, if that is known.
+    """
     numbers, design = columns.numbers(samples), groups.design
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
@@ -78,7 +92,19 @@ def compared(
 def cohort(
     samples: list[Column], numbers: Floats, given: Scale | None, measures: Measures | None
 ) -> Estimates:
-    """Take many samples as they are, since a correlation does not depend on a logarithm's base."""
+    """Keep many samples ungrouped, for correlations, which need no particular base of logarithm.
+
+    Parameters
+    ----------
+    samples
+        The columns of abundances.
+    numbers
+        Their values, with a row for each sample.
+    given
+        The scale that the user gave, if any.
+    measures
+        Whether the table holds RNA or protein, if that is known.
+    """
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
     if given or (measures == "protein" and _are_linear(numbers)):
@@ -123,7 +149,7 @@ def _scale(
     given: Scale | None,
     measures: Measures | None,
 ) -> tuple[Scale | None, str]:
-    """Return the samples' scale, or None for read counts, and what settled it."""
+    """Return the samples' scale, or None for read counts, and the reason for the summary."""
     stated = {vocabulary.stated_scale(header) for header in headers}
     if given:
         return given, "option"

@@ -1,4 +1,4 @@
-"""Put a table's rows, changes and statistics together as `Assay`."""
+"""Build an `Assay` from a table: its features, and their changes in each condition."""
 
 from collections import Counter
 from contextlib import suppress
@@ -19,10 +19,17 @@ from cyplugin.inputs.assays.features import (
     read_features,
     with_kind,
 )
-from cyplugin.inputs.assays.fold_changes import doubts, stated_changes
+from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
-from cyplugin.inputs.assays.sample_groups import Groups, by_name, chosen, evident_groups, same_name
-from cyplugin.inputs.assays.sample_sheets import Sheet, read_sheet
+from cyplugin.inputs.assays.sample_groups import (
+    Groups,
+    Sheet,
+    chosen,
+    evident_groups,
+    groups_by_name,
+    read_sheet,
+    same_name,
+)
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.options import Reading, names_in
@@ -40,8 +47,8 @@ from engine.statistics.shrinkage import shrunken
 
 
 @dataclass(frozen=True)
-class Choosing:
-    """A table's columns, and what the user said of them."""
+class ConditionReader:
+    """Finds a table's conditions from its columns and the user's options."""
 
     columns: Columns
     reading: Reading
@@ -52,15 +59,15 @@ class Choosing:
         reading = self.reading
         if reading.get("samples") is not None or reading.get("group") or reading.get("block"):
             return self._by_sheet()
-        return self._by_control() if self._controls else self._as_they_are()
+        return self._by_control() if self._controls else self._without_groups()
 
     def sheet(self) -> tuple[Sheet, list[Column]]:
-        """Return the sample sheet, or what the table itself says of its samples, and those."""
+        """Return the sample sheet, or the table's own annotations, and the samples' columns."""
         columns, table, source = self.columns, self.columns.table, self.reading.get("samples")
-        pools = self._pools(self._headers(self._wanted) if columns.long else [])
+        sample_sets = self._sample_sets(self._headers(self._wanted) if columns.long else [])
         if source is not None:
-            sheet, place = read_sheet(source, [[c.name for c in pool] for pool in pools])
-            return sheet, pools[place]
+            sheet, place = read_sheet(source, [[c.name for c in pool] for pool in sample_sets])
+            return sheet, sample_sets[place]
         own = columns.long.samples(table.cells) if columns.long else table.samples
         if own is None:
             raise InputError(
@@ -71,7 +78,9 @@ class Choosing:
                     SAMPLES,
                 )
             )
-        return Sheet.of(table.name, own[own.index.isin([c.name for c in pools[0]])]), pools[0]
+        return Sheet.of(
+            table.name, own[own.index.isin([c.name for c in sample_sets[0]])]
+        ), sample_sets[0]
 
     @property
     def _wanted(self) -> list[str]:
@@ -87,26 +96,26 @@ class Choosing:
         return list(dict.fromkeys(filter(None, (same_name(name, headers) for name in names))))
 
     def _conditions(self) -> list[str]:
-        """Return what the user wants, but for the columns of a long table."""
+        """Return the conditions that the user named. A long table's headers are not conditions."""
         return [name for name in self._wanted if not (self.columns.long and self._headers([name]))]
 
-    def _pools(self, headers: list[str]) -> list[list[Column]]:
-        """List the sets of samples that have these headers. The user's word outweighs a doubt."""
+    def _sample_sets(self, headers: list[str]) -> list[list[Column]]:
+        """List the candidate sets of samples that include `headers`, adding those if none does."""
         columns = self.columns
         if columns.long and headers:
             return [columns.split(headers)]
-        pools = columns.pools or [headers or columns.evident()]
-        fitting = [pool for pool in pools if set(headers) <= set(pool)]
-        best = max(pools, key=lambda pool: len(set(headers) & set(pool)))
+        sample_sets = columns.sample_sets or [headers or columns.evident()]
+        fitting = [pool for pool in sample_sets if set(headers) <= set(pool)]
+        best = max(sample_sets, key=lambda pool: len(set(headers) & set(pool)))
         return [columns.split(pool) for pool in fitting or [list(dict.fromkeys([*best, *headers]))]]
 
-    def _as_they_are(self) -> Estimates:
+    def _without_groups(self) -> Estimates:
         columns, scale = self.columns, self.reading.get("scale")
         headers = self._headers(self._wanted)
         others = [name for name in self._wanted if not self._headers([name])]
         if others and not columns.long:
             with suppress(InputError):
-                pool = self._pools([])[0]
+                pool = self._sample_sets([])[0]
                 if groups := evident_groups([column.name for column in pool], self._wanted):
                     return self._compared(pool, groups)
             find_column(columns.table.cells, others[0], columns.table.name)
@@ -121,21 +130,21 @@ class Choosing:
         numbers = columns.numbers(picked)
         if len(picked) > MAX_CONDITIONS:
             return abundances.cohort(picked, numbers, scale, self.measures)
-        doubtful = doubts(columns, picked, numbers)
+        doubtful = possible_abundances(columns, picked, numbers)
         if doubtful and not self._wanted and (groups := evident_groups(list(split), [])):
             return self._compared(picked, groups)
         return stated_changes(columns, picked, numbers, doubtful, scale)
 
     def _by_control(self) -> Estimates:
-        pools = self._pools(self._headers([*self._wanted, *self._controls]))
-        for pool in pools:
+        sample_sets = self._sample_sets(self._headers([*self._wanted, *self._controls]))
+        for pool in sample_sets:
             names = [column.name for column in pool]
-            if groups := by_name(names, self._controls, self._conditions()):
+            if groups := groups_by_name(names, self._controls, self._conditions()):
                 return self._compared(pool, groups)
         raise InputError(
             CONTROL,
             f": {self.columns.table.name} has no column called {listing(self._controls)}, and none "
-            f"with that word. Its samples are: {listing((c.name for c in pools[0]), 40)}.",
+            f"with that word. Its samples are: {listing((c.name for c in sample_sets[0]), 40)}.",
         )
 
     def _by_sheet(self) -> Estimates:
@@ -153,7 +162,7 @@ class Choosing:
         named = {column.name: column for column in pool}
         samples = [named[name] for name in groups.samples]
         scale = self.reading.get("scale")
-        return abundances.compared(columns, samples, groups, scale, self.measures)
+        return abundances.group_changes(columns, samples, groups, scale, self.measures)
 
 
 def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
@@ -168,8 +177,8 @@ def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
     reading
         The user's options.
     """
-    features, choosing = prepare(match.table, match.key, matcher.id_map, reading)
-    return _assemble(replace(features, species=match.species), choosing, match.key, matcher.network)
+    features, reader = classify_table(match.table, match.key, matcher.id_map, reading)
+    return _assemble(replace(features, species=match.species), reader, match.key, matcher.network)
 
 
 def read_node_assay(network: Network, reading: Reading) -> Assay:
@@ -177,15 +186,27 @@ def read_node_assay(network: Network, reading: Reading) -> Assay:
     layout = layout_of(network.nodes.columns)
     table = Table(f"the nodes of {network.name}", network.nodes, layout=layout)
     measures = reading.get("measures") or layout.measures
-    choosing = Choosing(Columns(table, ["name"]), reading, measures)
-    assay = _assemble(node_features(network.names), choosing, None, network)
+    reader = ConditionReader(Columns(table, ["name"]), reading, measures)
+    assay = _assemble(node_features(network.names), reader, None, network)
     return replace(assay, name=network.name)
 
 
-def prepare(
+def classify_table(
     table: Table, key: str, id_map: IdMap | None, reading: Reading
-) -> tuple[Features, Choosing]:
-    """Describe a table's rows, and sort its columns."""
+) -> tuple[Features, ConditionReader]:
+    """Read a table's features and classify its columns, without computing any change.
+
+    Parameters
+    ----------
+    table
+        The table.
+    key
+        Its identifier column.
+    id_map
+        The user's map of identifiers or antibodies, if any.
+    reading
+        The user's options.
+    """
     features, site_columns = read_features(table, key, id_map)
     averaging = reading.get("collapse") == "mean"
     long = long_form(table, key, features, reading.get("by"), averaging=averaging)
@@ -193,16 +214,18 @@ def prepare(
     taken = {key, *site_columns, *localisation, *(long.by if long else ())}
     measures = reading.get("measures") or table.layout.measures
     measures = measures or ("protein" if features.distinct else None)
-    choosing = Choosing(Columns(table, taken, long), reading, measures)
-    return features.take(long.first) if long else features, choosing
+    reader = ConditionReader(Columns(table, taken, long), reading, measures)
+    return features.take(long.first) if long else features, reader
 
 
-def _assemble(features: Features, choosing: Choosing, key: str | None, network: Network) -> Assay:
-    columns, reading, table = choosing.columns, choosing.reading, choosing.columns.table
-    whole = choosing.estimates()
+def _assemble(
+    features: Features, reader: ConditionReader, key: str | None, network: Network
+) -> Assay:
+    columns, reading, table = reader.columns, reader.reading, reader.columns.table
+    whole = reader.estimates()
     infinite = int(np.isinf(whole.change).sum())
     found = _varying(replace(whole, change=as_missing(whole.change)))
-    walked = found.change if reading.get("unshrunken") else _for_the_walk(found)
+    walked = found.change if reading.get("unshrunken") else _shrunken(found)
     used = {*found.headers, *found.statistics}
     rejected = table.rejected
     facts = AssayFacts(
@@ -229,7 +252,7 @@ def _assemble(features: Features, choosing: Choosing, key: str | None, network: 
         changed_fdr=reading.get("changed_fdr", CHANGED_FDR.default),
         changed_log2=reading.get("changed_log2"),
     )
-    stated = found.measures or choosing.measures
+    stated = found.measures or reader.measures
     name, titles = titles_of(found, columns)
     assay = Assay(
         name=name,
@@ -258,11 +281,11 @@ def _assumed_kind(features: Features, network: Network) -> Measures:
     if is_transcriptome(len(features)):
         return "rna"
     edges = network.interactions
-    arcs = 2 * len(edges.directed) - edges.directed.sum()
+    arcs = 2 * len(edges.with_directions) - edges.with_directions.sum()
     return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"
 
 
-def _for_the_walk(found: Estimates) -> Floats:
+def _shrunken(found: Estimates) -> Floats:
     if found.error is None:
         return found.change if found.damped is None else found.damped
     with convergence_errors():

@@ -1,4 +1,4 @@
-"""What the columns of numbers in a table are: changes, samples, or neither."""
+"""The role of each numeric column of a table: fold change, sample, statistic or annotation."""
 
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ import numpy as np
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import COLUMNS
 from cyplugin.base.wording import Message, listing
-from cyplugin.inputs.assays.long_tables import Long
+from cyplugin.inputs.assays.long_tables import LongLayout
 from cyplugin.inputs.tables.table import Table, counts_rows
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, numeric_columns, parse_numbers, to_numbers
@@ -27,35 +27,35 @@ class Column:
     """In a long table, the row of each feature, or -1."""
 
     def of(self, numbers: Floats) -> Floats:
-        """Take this condition's part of any column of the table."""
+        """Select this condition's rows from any whole column of the table."""
         return numbers if self.rows is None else np.append(numbers, np.nan)[self.rows]
 
 
 @dataclass(frozen=True)
 class Columns:
-    """Sorts a table's numbers by their headers, as far as their cells bear those out."""
+    """Classifies a table's numeric columns by their headers, checked against their values."""
 
     table: Table
     taken: Collection[str]
     """The columns that identify rows."""
-    long: Long | None = None
+    long: LongLayout | None = None
 
     @cached_property
     def numeric(self) -> list[str]:
-        """The other columns of numbers, but for those that count the rows."""
+        """The numeric columns, except identifiers and row numbers."""
         cells = self.table.cells
         others = (name for name in numeric_columns(cells) if name not in self.taken)
         return [name for name in others if not counts_rows(cells[name])]
 
     @cached_property
     def usable(self) -> list[str]:
-        """Those that the layout does not rule out, and that no earlier run wrote."""
+        """The numeric columns that the layout does not skip, and that no earlier run wrote."""
         skipped = self.table.layout.skipped(self.numeric)
         return [n for n in self.numeric if n not in skipped and not n.startswith(NAMESPACE)]
 
     @cached_property
     def plain(self) -> list[str]:
-        """Those that are no statistic or annotation."""
+        """The usable columns that are neither statistics nor annotations."""
         return [name for name in self.usable if not self._is_about_rows(name)]
 
     @cached_property
@@ -66,22 +66,22 @@ class Columns:
         return next(filter(None, own), []) or vocabulary.best("change_column", others)
 
     @cached_property
-    def pools(self) -> list[list[str]]:
+    def sample_sets(self) -> list[list[str]]:
         """Sets of columns that could each be the samples, the likeliest first."""
         others = [name for name in self.plain if not vocabulary.is_a("change_column", name)]
-        pools = [named(pattern, self.usable) for pattern in self.table.layout.samples]
+        sample_sets = [named(pattern, self.usable) for pattern in self.table.layout.samples]
         rest = others
         while found := vocabulary.best("abundance_column", rest):
-            pools.append(found)
+            sample_sets.append(found)
             rest = [name for name in rest if name not in found]
         # One total or mean, beside columns that are named after their samples, is no set.
-        pools = [pool for pool in pools if len(pool) > 1 or self.long or len(rest) < 2]
-        return list(filter(None, [*pools, rest, others, self.changes]))
+        sample_sets = [pool for pool in sample_sets if len(pool) > 1 or self.long or len(rest) < 2]
+        return list(filter(None, [*sample_sets, rest, others, self.changes]))
 
     def evident(self) -> list[str]:
-        """Choose the changes or, with none, the likeliest samples."""
-        if self.changes or self.pools:
-            return self.changes or self.pools[0]
+        """Return the columns to use by default: fold changes, or else the likeliest samples."""
+        if self.changes or self.sample_sets:
+            return self.changes or self.sample_sets[0]
         problem = f"{self.table.name} has no column that looks like a fold change or an abundance."
         others = Message(f" Its numbers are in {listing(self.numeric, 12)}; choose with ", COLUMNS)
         raise InputError(problem, others + "." if self.numeric else "")
@@ -103,18 +103,18 @@ class Columns:
         parsed = {header: to_numbers(self.table.cells[header]) for header in headers}
         return np.array([column.of(parsed[column.header]) for column in columns])
 
-    def peek(self, header: str) -> Floats:
+    def numbers_in(self, header: str) -> Floats:
         """Return a column's numbers, and NaN for any other cell."""
         return parse_numbers(self.table.cells[header])[0]
 
     def within(self, header: str, low: float, high: float) -> bool:
-        """Tell whether all of a column's numbers lie in a range."""
-        numbers = self.peek(header)
+        """Return True if all of a column's numbers lie from `low` to `high`."""
+        numbers = self.numbers_in(header)
         return not ((numbers < low) | (numbers > high)).any()
 
     @cached_property
     def _comparisons(self) -> set[str | None]:
-        """What the table has p-values of. Those of its only test are of ""."""
+        """The comparisons that have p-values. A lone, unnamed comparison is ""."""
         return {comparison_of(name, "p") for name in self.usable if self._is_statistic(name)}
 
     def _is_statistic(self, name: str) -> bool:

@@ -1,4 +1,4 @@
-"""What either kind of table gives: changes that it states, or that come from its samples."""
+"""Changes as read from a table or computed from its samples, and titles for them."""
 
 import re
 from dataclasses import dataclass, field
@@ -59,7 +59,7 @@ def titles_of(found: Estimates, columns: Columns) -> tuple[str, list[str]]:
 
 
 def _without_tool(name: str) -> str:
-    """Drop what tells how a file was made.
+    """Remove the name of the tool that wrote a file from the file's name.
 
     >>> _without_tool("IR 9h DESeq2 results"), _without_tool("edgeR"), _without_tool("top table")
     ('IR 9h', '', 'top table')

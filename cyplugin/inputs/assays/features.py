@@ -106,7 +106,7 @@ def _genes(names: np.ndarray, modified: Bools) -> np.ndarray:
 def _labels(
     table: Table, key: str, names: np.ndarray, sites: np.ndarray | None
 ) -> tuple[np.ndarray, bool]:
-    """Tell the rows of a gene apart, and say whether they are antibodies."""
+    """Return a label for each row, and whether the rows are antibodies."""
     headers = table.cells.columns
     antibodies = vocabulary.first("antibody_column", headers)
     for header in named(table.layout.label, headers):

@@ -7,16 +7,20 @@ import numpy as np
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import COLUMNS, CONTROL, SAMPLES, SCALE, Scale
 from cyplugin.base.wording import listing, say
-from cyplugin.inputs.assays import scales as spread
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
 from cyplugin.inputs.assays.scales import (
+    ENOUGH,
     MAX_LOG2,
+    are_log_abundances,
+    are_signs,
+    cannot_be_ratios,
     could_be_signed,
     factor,
-    only_signs,
-    ratio_or_log,
-    signed_or_log,
+    like_log_ratios,
+    only_signs_error,
+    ratio_or_log_error,
+    signed_or_log_error,
     to_log2,
 )
 from cyplugin.inputs.tables.table import name_columns
@@ -32,17 +36,27 @@ _TRANSFORMED = re.compile(r"(.*_)?(neg_?|minus_?)?(log_?(10)?|signed)(_.*)?")
 """What is left of a header such as "-log10 p" without its word for a p-value."""
 
 
-def doubts(columns: Columns, chosen: list[Column], numbers: Floats) -> list[str]:
-    """Name the columns that could be abundances, for all that headers and cells say."""
+def possible_abundances(columns: Columns, chosen: list[Column], numbers: Floats) -> list[str]:
+    """Name the chosen columns that may hold abundances instead of fold changes.
+
+    Parameters
+    ----------
+    columns
+        The table's columns.
+    chosen
+        The columns to read, one for each condition.
+    numbers
+        Their values, with a row for each.
+    """
     unnamed = [k for k, column in enumerate(chosen) if not _is_named_change(columns, column.header)]
     layout = columns.table.layout
     if unnamed and (layout.samples or layout.scale):
         return [chosen[k].name for k in unnamed]
     # A column of zeros, such as time 0 against itself, fits beside log ratios.
     filled = [k for k in unnamed if (np.abs(numbers[k]) > 0).any()]
-    if spread.rise_and_fall_together([numbers[k] for k in filled]):
+    if are_log_abundances([numbers[k] for k in filled]):
         return [chosen[k].name for k in filled]
-    return [chosen[k].name for k in filled if not spread.like_log_ratios(numbers[k])]
+    return [chosen[k].name for k in filled if not like_log_ratios(numbers[k])]
 
 
 def stated_changes(
@@ -52,7 +66,21 @@ def stated_changes(
     doubtful: list[str],
     given: Scale | None,
 ) -> Estimates:
-    """Take columns as changes. Stop if some are `doubtful`, and no scale was `given`."""
+    """Convert columns of fold changes to log2, and read the statistics beside them.
+
+    Parameters
+    ----------
+    columns
+        The table's columns.
+    chosen
+        The columns to read, one for each condition.
+    numbers
+        Their values, with a row for each.
+    doubtful
+        Those that may be abundances. They are refused unless a scale is given.
+    given
+        The scale that the user gave, if any.
+    """
     layout = columns.table.layout
     if doubtful and not given:
         raise _question(columns, doubtful, chosen, numbers)
@@ -68,24 +96,24 @@ def stated_changes(
         if column.name in doubtful and _too_large(column, row[np.isfinite(row)]):
             raise _question(columns, doubtful, chosen, numbers, scale_helps=False)
     if statistics := direction_columns(columns, change):
-        change = directed(columns, chosen, change, statistics)
+        change = with_directions(columns, chosen, change, statistics)
     for column, row, (scale, reason) in zip(chosen, change, scales, strict=True):
-        only_up = (row > 0).sum() >= spread.ENOUGH and not (row < 0).any()
+        only_up = (row > 0).sum() >= ENOUGH and not (row < 0).any()
         if only_up and (scale, reason) == ("ratio", "name"):
-            raise ratio_or_log(column.header)
+            raise ratio_or_log_error(column.header)
 
     error, fdr, raw_p = (dict[int, Floats]() for _ in range(3))
     for k, (column, (scale, _)) in enumerate(zip(chosen, scales, strict=True)):
-        if header := _beside(columns, column.header, "error"):
-            error[k] = column.of(columns.peek(header)) * factor(scale)
-        elif header := _beside(columns, column.header, "t"):
-            error[k] = _error_from_t(change[k], column.of(columns.peek(header)))
+        if header := _statistic_column(columns, column.header, "error"):
+            error[k] = column.of(columns.numbers_in(header)) * factor(scale)
+        elif header := _statistic_column(columns, column.header, "t"):
+            error[k] = _error_from_t(change[k], column.of(columns.numbers_in(header)))
         statistics += [header] if header and not np.isnan(error[k]).all() else []
-        if header := _beside(columns, column.header, "fdr"):
-            fdr[k] = column.of(columns.peek(header))
+        if header := _statistic_column(columns, column.header, "fdr"):
+            fdr[k] = column.of(columns.numbers_in(header))
             statistics.append(header)
-        elif header := _beside(columns, column.header, "raw_p"):
-            raw_p[k] = column.of(columns.peek(header))
+        elif header := _statistic_column(columns, column.header, "raw_p"):
+            raw_p[k] = column.of(columns.numbers_in(header))
             statistics.append(header)
     reasons = {reason for _, reason in scales}
     return Estimates(
@@ -117,15 +145,15 @@ def _is_named_change(columns: Columns, header: str) -> bool:
 
 
 def _too_large(column: Column, log2: Floats) -> bool:
-    """Tell values that no scale makes ratios of."""
-    telling = len(log2) >= spread.ENOUGH or vocabulary.is_a("abundance_column", column.header)
+    """Return True if the median is over a thousandfold, as of abundances and not of ratios."""
+    telling = len(log2) >= ENOUGH or vocabulary.is_a("abundance_column", column.header)
     return telling and len(log2) > 0 and bool(np.median(log2) > _THOUSANDFOLD)
 
 
 def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, str]:
     header = column.header
     own, stated = columns.table.layout.scale_of(header), vocabulary.stated_scale(header)
-    if (own or stated) == "ratio" and spread.cannot_be_ratios(numbers):
+    if (own or stated) == "ratio" and cannot_be_ratios(numbers):
         return "log2", "assumed"
     if scale := own or stated:
         return scale, "name" if scale == stated else "layout"
@@ -135,15 +163,11 @@ def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, st
             f"The column {header} is named as a p-value or a statistic, which is no fold change. ",
             say("If it is one all the same, give its scale with {}.", SCALE),
         )
-    is_signs = not _is_named_change(columns, header) and spread.are_signs(numbers)
+    is_signs = not _is_named_change(columns, header) and are_signs(numbers)
     if is_signs and len(name_columns(columns.table.cells)) > 1:  # which could be an edge's ends
-        raise only_signs(header, columns.table.name)
-    if (
-        (numbers < 0).any()
-        and could_be_signed(numbers)
-        and len(np.unique(numbers)) >= spread.ENOUGH
-    ):
-        raise signed_or_log(header)
+        raise only_signs_error(header, columns.table.name)
+    if (numbers < 0).any() and could_be_signed(numbers) and len(np.unique(numbers)) >= ENOUGH:
+        raise signed_or_log_error(header)
     if not (numbers < 0).any() and np.nan_to_num(numbers).any():  # as in "log ratio"
         raise _question(columns, [column.name], [column], numbers[None])
     return "log2", "assumed"
@@ -174,7 +198,7 @@ def _question(
     return InputError(found, abundances, ratios if scale_helps else "", COLUMNS, " chooses others.")
 
 
-def _beside(columns: Columns, header: str, quantity: Quantity) -> str | None:
+def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str | None:
     """Return the column that holds a statistic of the fold changes under `header`, if any does.
 
     It is the one whose name has the same comparison. In a table with one column of changes and
@@ -198,7 +222,7 @@ def _beside(columns: Columns, header: str, quantity: Quantity) -> str | None:
 
 def _holds_raw_p(columns: Columns, header: str) -> bool:
     """Return False for adjusted p-values, for their logarithms, and for flags of 0 and 1."""
-    numbers = columns.peek(header)
+    numbers = columns.numbers_in(header)
     return (
         comparison_of(header, "fdr") is None
         and not _TRANSFORMED.fullmatch(comparison_of(header, "raw_p") or "")
@@ -207,7 +231,7 @@ def _holds_raw_p(columns: Columns, header: str) -> bool:
 
 
 def _error_from_t(change: Floats, t: Floats) -> Floats:
-    """Divide, unless the signs show that the two are not of one comparison."""
+    """Return change / t, or NaN if their signs show that they are of different comparisons."""
     with np.errstate(divide="ignore", invalid="ignore"):
         error = as_missing(change / t)
     return np.where((error > 0) & ~(error < 0).any(), error, np.nan)
@@ -218,7 +242,7 @@ _UP = re.compile(r"(?i)up[-_ ]?(regulated)?|increased?|induced")
 
 
 def direction_columns(columns: Columns, change: Floats) -> list[str]:
-    """List the columns that call some rows down, where no log2 value is negative."""
+    """List the columns of words such as "up" and "down", if the changes themselves have no sign."""
     if (change < 0).any():
         return []
     cells, known = columns.table.cells, {*columns.numeric, *columns.taken}
@@ -226,8 +250,10 @@ def direction_columns(columns: Columns, change: Floats) -> list[str]:
     return [name for name in others if _says_down(sample(cells[name]))]
 
 
-def directed(columns: Columns, chosen: list[Column], change: Floats, headers: list[str]) -> Floats:
-    """Make the changes negative in the rows that are called down."""
+def with_directions(
+    columns: Columns, chosen: list[Column], change: Floats, headers: list[str]
+) -> Floats:
+    """Negate `change` in the rows that the one column in `headers` calls down."""
     changes = list(dict.fromkeys(column.header for column in chosen))
     if len(headers) > 1 or len(changes) > 1:
         raise InputError(

@@ -20,8 +20,8 @@ _MANY, _NEARLY_ALL = 0.2, 0.9
 
 
 @dataclass(frozen=True)
-class Long:
-    """Where a long table has each value."""
+class LongLayout:
+    """The rows of a long table that hold each feature in each condition."""
 
     by: list[str]
     first: Ints
@@ -32,7 +32,7 @@ class Long:
     """Whether some gene has several rows in one condition, which nothing tells apart."""
 
     def samples(self, cells: pd.DataFrame) -> pd.DataFrame:
-        """Make a sample sheet of the columns that say one thing of each sample."""
+        """Make a sample sheet of the columns that are constant within each sample."""
         rows = [own[own >= 0] for own in self.rows.values()]
         same = [
             name
@@ -44,8 +44,20 @@ class Long:
 
 def long_form(
     table: Table, key: str, features: Features, by: str | None, *, averaging: bool
-) -> Long | None:
-    """Find the conditions of a long table, or return None if it is wide."""
+) -> LongLayout | None:
+    """Find the conditions of a long table, or return None if it is wide.
+
+    Parameters
+    ----------
+    table, key
+        The table and its identifier column.
+    features
+        A feature for each row.
+    by
+        The column that names each row's condition, if the user gave one.
+    averaging
+        Whether the user asked to average a gene's repeated rows.
+    """
     cells, layout = table.cells, table.layout
     if not by and not layout.by and _is_wide(cells, features):
         return None
@@ -74,17 +86,17 @@ def long_form(
     rows = np.full((len(names), len(first)), -1)
     rows[level[kept], feature] = kept
     repeated = bool(copy[kept][features.identifiers[kept] != ""].any())
-    return Long(columns, first, dict(zip(names, rows, strict=True)), repeated)
+    return LongLayout(columns, first, dict(zip(names, rows, strict=True)), repeated)
 
 
 def _is_wide(cells: pd.DataFrame, features: Features) -> bool:
-    """Tell at a glance that no gene repeats, and that no header speaks of contrasts."""
+    """Return True if no gene repeats and no header names a contrast."""
     repeats = len(set(features.identifiers.tolist())) < len(features)
     return not repeats and not vocabulary.best("contrast_column", cells.columns)
 
 
 def _evident(table: Table, cells: pd.DataFrame, item: Ints, averaging: bool) -> list[str]:
-    """Choose the columns that say why genes repeat. Ask about one whose header does not."""
+    """Find the columns of conditions that explain why genes repeat, and ask if in doubt."""
     columns = [
         name
         for name in vocabulary.best("contrast_column", cells.columns)
@@ -112,7 +124,7 @@ def _evident(table: Table, cells: pd.DataFrame, item: Ints, averaging: bool) -> 
 
 
 def _could_name(column: pd.Series) -> bool:
-    """Tell whether a column has few enough different cells to name conditions."""
+    """Return True if a column has few enough distinct values to name conditions."""
     if column.dtype.kind == "f" and column.iloc[:1_000].nunique() > 500:
         return False
     return 2 * column.iloc[:100_000].nunique() <= min(len(column), 100_000) + 2
@@ -124,7 +136,7 @@ def _names_levels(column: pd.Series) -> bool:
 
 
 def _is_short_list(column: pd.Series) -> bool:
-    """Tell a few words or whole numbers, each used several times, from measurements."""
+    """Return True for a few words or whole numbers that are each used several times."""
     different = pd.Series(pd.unique(text(column)))
     few = len(different) <= min(MAX_CONDITIONS, len(column) // 2)
     return few and not different.str.fullmatch(r"-[\d.,]+|\d*[.,]\d+(e.*)?").any()

@@ -1,4 +1,4 @@
-"""What a table's numbers are, and how they become log2 values."""
+"""The scale of a table's numbers, and their conversion to log2."""
 
 import numpy as np
 
@@ -18,7 +18,16 @@ def factor(scale: Scale) -> float:
 
 
 def to_log2(name: str, numbers: Floats, scale: Scale, infinite: float = np.inf) -> Floats:
-    """Convert a column. Ratios of 0, and log2 values from `infinite` outwards, are infinite.
+    """Convert a column of changes to log2. A ratio of 0 becomes infinite.
+
+    Parameters
+    ----------
+    name
+        The column's header, for errors.
+    numbers, scale
+        The values and their scale.
+    infinite
+        The absolute log2 value from which the table means "absent on one side".
 
     >>> to_log2("x", np.array([-4.0, 1.0, 8.0]), "signed")
     array([-2.,  0.,  3.])
@@ -48,11 +57,11 @@ def to_log2(name: str, numbers: Floats, scale: Scale, infinite: float = np.inf) 
 
 
 def could_be_signed(numbers: Floats) -> bool:
-    """Tell whether no value lies between -1 and 1, as in fold changes where -2 means halved."""
+    """Return True if no value lies between -1 and 1, as in fold changes where -2 means halved."""
     return not ((np.abs(numbers) < 1) & (numbers != 0)).any()
 
 
-def signed_or_log(name: str) -> InputError:
+def signed_or_log_error(name: str) -> InputError:
     """Ask about a column that has both signs, and nothing between -1 and 1."""
     return InputError(
         f"The column {name} has negative values, and none between -1 and 1. ",
@@ -65,7 +74,7 @@ def signed_or_log(name: str) -> InputError:
     )
 
 
-def ratio_or_log(name: str) -> InputError:
+def ratio_or_log_error(name: str) -> InputError:
     """Ask about a fold change that is never below 1, as the logarithms of induced genes are not."""
     return InputError(
         f"The column {name} has no value below 1, so it may hold ratios or their logarithms. ",
@@ -73,7 +82,7 @@ def ratio_or_log(name: str) -> InputError:
     )
 
 
-def only_signs(name: str, table: str) -> InputError:
+def only_signs_error(name: str, table: str) -> InputError:
     """Ask about a column of 1 and -1, which is what a network has beside its genes."""
     return InputError(
         f"The column {name} holds only signs, so {table} may be a network and not your data. ",
@@ -83,7 +92,7 @@ def only_signs(name: str, table: str) -> InputError:
 
 def _negative_ratios(name: str, numbers: Floats) -> InputError:
     if could_be_signed(numbers):
-        return signed_or_log(name)
+        return signed_or_log_error(name)
     return InputError(
         f"The column {name} is read as ratios, but has negative values such as "
         f"{np.nanmin(numbers):g}. If they are logarithms, say so with ",
@@ -97,37 +106,37 @@ ENOUGH = 30
 
 
 def like_log_ratios(numbers: Floats) -> bool:
-    """Tell whether values have both signs, and lie around 0."""
+    """Return True if values have both signs, and centre on 0."""
     if not (numbers < 0).any():
         return False
     finite = numbers[np.isfinite(numbers)]
     few = len(finite) < ENOUGH
-    return few or abs(float(np.median(_some(finite)))) < 1 or could_be_signed(finite)
+    return few or abs(float(np.median(_subsample(finite)))) < 1 or could_be_signed(finite)
 
 
 def cannot_be_ratios(numbers: Floats) -> bool:
-    """Tell logarithms under a header that says "ratio" from ratios with -1 for "no value"."""
+    """Return True if so many values are negative that they are logarithms, whatever the header."""
     falling = numbers[numbers < 0]
     many_fall = len(np.unique(falling)) >= ENOUGH and 4 * len(falling) > (numbers > 0).sum()
     return bool(many_fall) and not could_be_signed(numbers) and like_log_ratios(numbers)
 
 
 def are_signs(numbers: Floats) -> bool:
-    """Tell a column of nothing but 1, -1 and 0."""
+    """Return True for a long column of nothing but 1, -1 and 0."""
     finite = numbers[np.isfinite(numbers)]
     return len(finite) >= ENOUGH and bool(finite.any() and np.isin(finite, (-1, 0, 1)).all())
 
 
-def _some(numbers: Floats) -> Floats:
-    """Take enough genes, from all over the table, to tell how its values are spread."""
+def _subsample(numbers: Floats) -> Floats:
+    """Take about 2,000 evenly spaced values."""
     return numbers[:: 1 + len(numbers) // 2_000]
 
 
-def rise_and_fall_together(samples: list[Floats]) -> bool:
-    """Tell log abundances, which differ far more between genes than between samples."""
+def are_log_abundances(samples: list[Floats]) -> bool:
+    """Return True if values vary far more between genes than samples, as log abundances do."""
     if len(samples) < 2:
         return False
-    numbers = np.array(list(map(_some, samples)))
+    numbers = np.array(list(map(_subsample, samples)))
     whole = numbers[:, np.isfinite(numbers).all(axis=0)]
     if whole.shape[1] < ENOUGH or np.abs(whole).max() > 1e100:
         return False

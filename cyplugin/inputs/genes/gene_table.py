@@ -22,8 +22,8 @@ from engine.base import Bools, Ints
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
-class Standing(IntEnum):
-    """What a name is to its gene, the surest first."""
+class NameKind(IntEnum):
+    """How a name refers to its gene, from the most reliable kind to the least."""
 
     ID = 0
     SYMBOL = 1
@@ -31,8 +31,8 @@ class Standing(IntEnum):
     ALIAS = 3
 
 
-class Named(NamedTuple):
-    """Pairs of a place in some list of names and a gene, as parallel arrays."""
+class NamedGenes(NamedTuple):
+    """Pairs of a position in a list of names and a gene that it names, as parallel arrays."""
 
     place: Ints
     gene: Ints
@@ -43,22 +43,22 @@ class Named(NamedTuple):
         """Each pair as one number."""
         return np.asarray(self.place.astype(np.int64) << 32 | self.gene)
 
-    def take(self, pairs: Ints | Bools) -> "Named":
+    def take(self, pairs: Ints | Bools) -> "NamedGenes":
         """Keep some pairs."""
-        return Named(self.place[pairs], self.gene[pairs], self.standing[pairs])
+        return NamedGenes(self.place[pairs], self.gene[pairs], self.standing[pairs])
 
-    def outside(self, places: Ints) -> "Named":
-        """Keep the pairs of all other places."""
+    def outside(self, places: Ints) -> "NamedGenes":
+        """Drop the pairs at some positions."""
         return self.take(~np.isin(self.place, places))
 
-    def plus(self, other: "Named") -> "Named":
+    def plus(self, other: "NamedGenes") -> "NamedGenes":
         """Add other pairs."""
-        return Named(*map(np.append, self, other))
+        return NamedGenes(*map(np.append, self, other))
 
 
 @dataclass(frozen=True, eq=False)
 class Genes:
-    """Plain arrays, which load in milliseconds and are searched as they are."""
+    """The gene table, as arrays that load in milliseconds and need no index."""
 
     symbols: np.ndarray
     """Each gene's current symbol, as bytes."""
@@ -75,7 +75,7 @@ class Genes:
     orthologues: Ints
     """Pairs of a human gene and a mouse gene."""
 
-    def called(self, keys: Sequence[bytes]) -> Named:
+    def called(self, keys: Sequence[bytes]) -> NamedGenes:
         """Find every gene that has, or had, each of some keys."""
         wanted = np.array(keys, self.keys.dtype)
         order = np.argsort(wanted)  # which makes the searches faster
@@ -83,7 +83,7 @@ class Genes:
         counts = last - first
         entries = np.repeat(last - np.cumsum(counts), counts) + np.arange(counts.sum())
         found = np.repeat(order, counts), self.gene[entries], self.standing[entries]
-        return Named(*(column.astype(np.intp) for column in found))
+        return NamedGenes(*(column.astype(np.intp) for column in found))
 
     def symbols_of(self, genes: Ints) -> np.ndarray:
         """Return the current symbols of some genes."""
@@ -91,21 +91,21 @@ class Genes:
 
 
 _HGNC = {
-    "symbol": Standing.SYMBOL,
-    "prev_symbol": Standing.PREVIOUS,
-    "alias_symbol": Standing.ALIAS,
-    "hgnc_id": Standing.ID,
-    "entrez_id": Standing.ID,
-    "ensembl_gene_id": Standing.ID,
-    "uniprot_ids": Standing.ID,
+    "symbol": NameKind.SYMBOL,
+    "prev_symbol": NameKind.PREVIOUS,
+    "alias_symbol": NameKind.ALIAS,
+    "hgnc_id": NameKind.ID,
+    "entrez_id": NameKind.ID,
+    "ensembl_gene_id": NameKind.ID,
+    "uniprot_ids": NameKind.ID,
 }
 _MOUSE = {
-    "Symbol": Standing.SYMBOL,
-    "Symbol_from_nomenclature_authority": Standing.SYMBOL,
-    "Synonyms": Standing.ALIAS,
-    "GeneID": Standing.ID,
-    "mgi": Standing.ID,
-    "ensembl": Standing.ID,
+    "Symbol": NameKind.SYMBOL,
+    "Symbol_from_nomenclature_authority": NameKind.SYMBOL,
+    "Synonyms": NameKind.ALIAS,
+    "GeneID": NameKind.ID,
+    "mgi": NameKind.ID,
+    "ensembl": NameKind.ID,
 }
 _LONGEST_NAME = 23
 _LEAST_METHODS = 3
@@ -159,17 +159,17 @@ def _listed(cells: "pd.Series[str]") -> pd.DataFrame:
     return pd.DataFrame({"name": names.to_numpy(), "gene": names.index})
 
 
-def _names(genes: pd.DataFrame, standings: dict[str, Standing]) -> pd.DataFrame:
+def _names(genes: pd.DataFrame, standings: dict[str, NameKind]) -> pd.DataFrame:
     return pd.concat(_listed(genes[name]).assign(standing=int(k)) for name, k in standings.items())
 
 
 def _proteins(file: File, humans: pd.DataFrame) -> pd.DataFrame:
-    """Give STRING's proteins the gene that has their name, or else the only one that had it."""
+    """Assign STRING's proteins to genes: by current symbol, or else by a unique previous one."""
     proteins = _read(file, ["#string_protein_id", "preferred_name"])
     previous = _listed(humans["prev_symbol"]).drop_duplicates("name", keep=False)
     symbols = pd.concat([_listed(humans["symbol"]), previous]).drop_duplicates("name")
     found = proteins.merge(symbols, left_on="preferred_name", right_on="name")
-    return found[["gene"]].assign(name=found["#string_protein_id"], standing=int(Standing.ID))
+    return found[["gene"]].assign(name=found["#string_protein_id"], standing=int(NameKind.ID))
 
 
 def _orthologues(humans: pd.DataFrame, mice: pd.DataFrame, hcop: File) -> Ints:
@@ -211,7 +211,7 @@ def keys_of(names: Collection[str]) -> list[bytes]:
 
 
 def species_of(genes: Genes, names: Names) -> Species | None:
-    """Tell whose genes some names are, if they are those of human or mouse at all.
+    """Return the species of a column of names, or None unless they are human or mouse genes.
 
     Symbols are the mouse's only if they are written as its are: Cdkn1a, and not CDKN1A.
     """
@@ -220,8 +220,8 @@ def species_of(genes: Genes, names: Names) -> Species | None:
         return None
     owners, words = Names(cells, names.split).everything
     found = genes.called(keys_of(words))
-    is_sure = (found.standing == Standing.ID) | _is_exact(genes, found, words)
-    is_mouse, is_known = genes.is_mouse[found.gene], found.standing <= Standing.PREVIOUS
+    is_sure = (found.standing == NameKind.ID) | _is_exact(genes, found, words)
+    is_mouse, is_known = genes.is_mouse[found.gene], found.standing <= NameKind.PREVIOUS
     mouse, human, known = (
         len(set(owners[found.place[pairs]])) / len(cells)
         for pairs in (is_sure & is_mouse, is_sure & ~is_mouse, is_known & ~is_mouse)
@@ -232,28 +232,28 @@ def species_of(genes: Genes, names: Names) -> Species | None:
 
 
 def are_numbers(names: Names) -> bool:
-    """Tell whether most of a column could be Entrez IDs."""
+    """Return True if most of a column could be Entrez IDs."""
     sample = names.cells[names.named[:_SAMPLE]]
     return 2 * sum(cell.removesuffix(".0").isdecimal() for cell in sample) > len(sample)
 
 
-def identify(genes: Genes, names: Names, species: Species) -> Named:
-    """Give each cell the genes that it names as a whole, or else those of its parts.
+def identify(genes: Genes, names: Names, species: Species) -> NamedGenes:
+    """Look up the genes of each cell: of the whole cell, or else of its parts.
 
     A name stands for the gene to which it is surest. If several genes share it equally, an ID
     stands for all of them, and any other name for none.
     """
     owners, words = names.everything
     found = genes.called(keys_of(words))
-    is_own = (genes.is_mouse[found.gene] == (species == "mouse")) | (found.standing == Standing.ID)
+    is_own = (genes.is_mouse[found.gene] == (species == "mouse")) | (found.standing == NameKind.ID)
     own = found.take(is_own)
     foreign = found.outside(own.place)
     foreign = foreign.take(_is_exact(genes, foreign, words))
-    found = own.plus(foreign._replace(standing=np.full_like(foreign.place, Standing.ALIAS)))
+    found = own.plus(foreign._replace(standing=np.full_like(foreign.place, NameKind.ALIAS)))
     found = found.take(is_least(found.standing, found.place))
     is_alone = np.bincount(found.place)[found.place] == 1
-    found = found.take(is_alone | (found.standing == Standing.ID))
-    former = found.place[found.standing > Standing.SYMBOL]
+    found = found.take(is_alone | (found.standing == NameKind.ID))
+    former = found.place[found.standing > NameKind.SYMBOL]
     found = found.outside(
         former[[vocabulary.is_a("misleading_name", word) for word in words[former]]]
     )
@@ -261,8 +261,8 @@ def identify(genes: Genes, names: Names, species: Species) -> Named:
     return found._replace(place=owners[found.place])
 
 
-def as_genes_of(species: Species, genes: Genes, named: Named) -> Named:
-    """Put their orthologues in the place of the other species' genes."""
+def as_genes_of(species: Species, genes: Genes, named: NamedGenes) -> NamedGenes:
+    """Replace the genes of the other species by their orthologues in `species`."""
     own, other = genes.orthologues.T[:: 1 if species == "human" else -1]
     is_own = genes.is_mouse[named.gene] == (species == "mouse")
     foreign = named.take(~is_own)
@@ -281,12 +281,12 @@ def is_least(values: np.ndarray, groups: Ints) -> Bools:
     return np.asarray(values == least[groups])
 
 
-def _is_exact(genes: Genes, found: Named, words: np.ndarray) -> Bools:
+def _is_exact(genes: Genes, found: NamedGenes, words: np.ndarray) -> Bools:
     return np.asarray(genes.symbols_of(found.gene) == words[found.place], dtype=bool)
 
 
 def _only_count(sample: np.ndarray, count: int) -> bool:
-    """Tell numbers that are too low or too close together for Entrez IDs, as those of rows are."""
+    """Return True for numbers too low or too dense to be Entrez IDs, such as row numbers."""
     numbers = [int(cell) for cell in sample if cell.isdecimal() and len(cell) < 12]
     if len(numbers) < 2:
         return False

@@ -25,7 +25,7 @@ _EXPONENT = re.compile(r"\d(?:[.,]\d+)?[Ee]\+\d+")
 
 @dataclass(frozen=True)
 class Description:
-    """What a map says of some rows of a table."""
+    """The genes, sites and effects that a map gives for some rows of a table."""
 
     rows: Ints
     genes: list[tuple[str, ...]]
@@ -48,7 +48,7 @@ class IdMap:
         self.symbols = vocabulary.first("symbol_column", self.columns)
 
     def resolve(self, names: Names) -> tuple[Ints, Ints, str]:
-        """Pair names with rows, by the column that knows most of them, which is returned too.
+        """Pair names with the map's rows, by the column that has most of them. Also return it.
 
         Only the names left over are looked up among aliases, and an alias of several genes
         counts for none.
@@ -96,7 +96,7 @@ class IdMap:
         )
 
     def translated(self, names: Names) -> Names:
-        """Put the map's symbols, or else its database IDs, in the place of the names it knows."""
+        """Replace the names that the map has by its symbols, or else by its database IDs."""
         rows, entries, _ = self.resolve(names)
         ids = (k for k, own in self.columns.items() if kind_of(own.cells[own.named]) != "names")
         cells = names.cells.copy()
@@ -134,7 +134,7 @@ class IdMap:
 
 
 def _spells(header: object) -> bool:
-    """Tell MD Anderson's column of all the ways in which an antibody is written."""
+    """Return True for MD Anderson's column of all the spellings of an antibody."""
     return vocabulary.is_a("spellings_column", header)
 
 

@@ -32,7 +32,7 @@ _KINDS = {
 
 
 def kind_of(identifiers: Iterable[str]) -> str:
-    """Say what most of some identifiers are.
+    """Name the kind of most of some identifiers, for messages.
 
     >>> kind_of(["7157", "4193"]), kind_of(["TP53"])
     ('Entrez IDs', 'names')
@@ -45,7 +45,7 @@ def kind_of(identifiers: Iterable[str]) -> str:
 
 
 def fold(identifiers: Collection[str], *, loosely: bool = False) -> np.ndarray:
-    """Drop what does not tell identifiers apart: case, a database's prefix, a version, ".0".
+    """Normalise identifiers: drop letter case, a database prefix, a version and ".0".
 
     `loosely` also drops punctuation, which R rewrites in the names of antibodies.
 

@@ -1,4 +1,4 @@
-"""Which rows of a table are which nodes of a network."""
+"""Match a table's rows to a network's nodes: by spelling, an ID map or the gene table."""
 
 import re
 from dataclasses import dataclass, replace
@@ -13,7 +13,7 @@ from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import ID_MAP, KEY
 from cyplugin.base.wording import Message, listing, say
 from cyplugin.inputs.genes.gene_table import (
-    Standing,
+    NameKind,
     are_numbers,
     as_genes_of,
     identify,
@@ -84,7 +84,7 @@ class Match:
         return np.asarray(self.identifiers[~self.matched & (self.identifiers != "")])
 
     def in_any_case(self) -> Self:
-        """Let "egfr" follow "EGFR". In a table of sites, it is no rival but one more row."""
+        """Give an unmatched "egfr" the nodes of "EGFR". In a table of sites both are that gene."""
         lost = np.flatnonzero(~self.matched)
         names = pd.factorize(self.identifiers[self.rows])[0]
         once = np.unique(names * len(self.node_of) + self.slots, return_index=True)[1]
@@ -166,7 +166,7 @@ class Matcher:
 
     @staticmethod
     def _of_genes(genes: NodeGenes, columns: dict[str, Names]) -> dict[str, Names]:
-        """Pass over bare numbers, which could be anything, where another column names genes."""
+        """Drop the columns of bare numbers if another column names genes."""
         worded = {key: names for key, names in columns.items() if not are_numbers(names)}
         if len(worded) < len(columns) and any(species_of(genes.table, n) for n in worded.values()):
             return worded
@@ -242,11 +242,22 @@ _FEW = 10
 
 
 def through_genes(spelled: Match, names: Names, nodes: NodeGenes, id_map: IdMap | None) -> Match:
-    """Add to the links that spelling made, and drop those between different genes.
+    """Add the links that the gene table finds, and drop those between different genes.
 
     A node takes only its surest rows: those spelled as it is, else those with its gene's ID or
     current symbol, else those with a previous symbol, else those with an alias. The links of
     an ID map all stay.
+
+    Parameters
+    ----------
+    spelled
+        The links that spelling or the ID map made.
+    names
+        The table's identifiers.
+    nodes
+        The genes of the network's nodes.
+    id_map
+        The user's map, if any.
     """
     names = id_map.translated(names) if id_map else names
     species = species_of(nodes.table, names)
@@ -255,19 +266,19 @@ def through_genes(spelled: Match, names: Names, nodes: NodeGenes, id_map: IdMap 
     species = species or nodes.species
     rows = as_genes_of(nodes.species, nodes.table, identify(nodes.table, names, species))
     # A row that is spelled as a node is that node, and not also the gene of an alias.
-    rows = rows.take((rows.standing < Standing.ALIAS) | ~spelled.matched[rows.place])
+    rows = rows.take((rows.standing < NameKind.ALIAS) | ~spelled.matched[rows.place])
     left, right = join(rows.gene, nodes.named.gene)
     count = len(spelled.node_of)
     found = rows.place[left] * count + nodes.named.place[right]
     kept = spelled.rows * count + spelled.slots
 
-    is_checked = np.isin(spelled.rows, rows.place[rows.standing <= Standing.SYMBOL])
+    is_checked = np.isin(spelled.rows, rows.place[rows.standing <= NameKind.SYMBOL])
     is_checked &= np.isin(spelled.slots, nodes.named.place) & (id_map is None)
     is_wrong = is_checked & ~np.isin(kept, found)
     by_chance = is_wrong.sum() > max(_FEW, is_checked.sum() / 2)  # such as row numbers and IDs
     kept = kept[~(is_wrong | by_chance)]
 
-    doubt = np.append(np.zeros(len(kept)), rows.standing[left].clip(Standing.SYMBOL))
+    doubt = np.append(np.zeros(len(kept)), rows.standing[left].clip(NameKind.SYMBOL))
     links = np.append(kept, found)
     links = np.unique(links[is_least(doubt, links % count)])
     row, slot = np.divmod(links, count)

@@ -8,8 +8,8 @@ import pandas as pd
 
 from cyplugin.inputs.genes.gene_table import (
     Genes,
-    Named,
-    Standing,
+    NamedGenes,
+    NameKind,
     as_genes_of,
     identify,
     keys_of,
@@ -19,7 +19,7 @@ from cyplugin.inputs.genes.identifiers import Names, fold, members_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
 from cyplugin.model.experiment import Species
-from cyplugin.model.facts.matching import Dispute
+from cyplugin.model.facts.assay import Dispute
 from cyplugin.model.network import Network
 from cyplugin.model.network.molecules import CHEMICAL, PROTEIN
 from engine.base import Bools, Ints
@@ -33,7 +33,7 @@ class NodeGenes:
 
     table: Genes
     species: Species
-    named: Named
+    named: NamedGenes
     symbols: np.ndarray
     """For each node that is one gene, its current symbol. Else empty."""
     label_is_id: Bools
@@ -53,12 +53,12 @@ def node_genes(table: Genes, network: Network) -> NodeGenes | None:
     if (species := next(filter(None, known.values()), None)) is None:
         return None
 
-    def genes_in(names: Names) -> Named:
+    def genes_in(names: Names) -> NamedGenes:
         return as_genes_of(species, table, identify(table, names, species))
 
     by_label, by_id = genes_in(labels), genes_in(xrefs)
     for more in map(genes_in, filter(known.get, others)):
-        by_id = by_id.plus(more.take(more.standing == Standing.ID).outside(by_id.place))
+        by_id = by_id.plus(more.take(more.standing == NameKind.ID).outside(by_id.place))
     named, disputed = _settled(table, labels.cells, by_label, by_id)
 
     symbols, of_label, of_id = (_symbols(table, n, len(is_gene)) for n in (named, by_label, by_id))
@@ -67,14 +67,16 @@ def node_genes(table: Genes, network: Network) -> NodeGenes | None:
         for node in disputed.tolist()
         if of_label[node] and of_id[node]
     }
-    label_is_id = np.isin(np.arange(len(is_gene)), by_label.place[by_label.standing == Standing.ID])
+    label_is_id = np.isin(np.arange(len(is_gene)), by_label.place[by_label.standing == NameKind.ID])
     if known[members]:
         listed = genes_in(members)
         named = named.plus(listed._replace(place=listed.place + len(is_gene)))
     return NodeGenes(table, species, named, symbols, label_is_id, disputes)
 
 
-def _settled(table: Genes, labels: np.ndarray, by_label: Named, by_id: Named) -> tuple[Named, Ints]:
+def _settled(
+    table: Genes, labels: np.ndarray, by_label: NamedGenes, by_id: NamedGenes
+) -> tuple[NamedGenes, Ints]:
     """Choose between the gene of each label and that of its ID, and list the nodes in dispute.
 
     The label wins only if it is a current symbol that the ID's gene never had. Such an ID was
@@ -83,7 +85,7 @@ def _settled(table: Genes, labels: np.ndarray, by_label: Named, by_id: Named) ->
     differing = np.setdiff1d(np.intersect1d(by_label.place, by_id.place), _shared(by_label, by_id))
     had = table.called(keys_of(labels[differing]))
     once_so_called = _shared(had._replace(place=differing[had.place]), by_id)
-    unsure = np.intersect1d(differing, by_label.place[by_label.standing > Standing.SYMBOL])
+    unsure = np.intersect1d(differing, by_label.place[by_label.standing > NameKind.SYMBOL])
     named = by_label.outside(np.append(unsure, once_so_called))
     disputed = np.setdiff1d(differing, np.intersect1d(unsure, once_so_called))
     return named.plus(by_id.outside(named.place)), disputed
@@ -112,12 +114,12 @@ def _ids(network: Network) -> list[np.ndarray]:
     return found
 
 
-def _shared(one: Named, other: Named) -> Ints:
-    """Find the places to which both give the same gene."""
+def _shared(one: NamedGenes, other: NamedGenes) -> Ints:
+    """Return the positions to which both assign the same gene."""
     return one.place[np.isin(one.pairs, other.pairs)]
 
 
-def _symbols(table: Genes, named: Named, count: int) -> np.ndarray:
+def _symbols(table: Genes, named: NamedGenes, count: int) -> np.ndarray:
     symbols = np.full(count, "", dtype=object)
     alone = named.take(np.bincount(named.place)[named.place] == 1)
     symbols[alone.place] = table.symbols_of(alone.gene)
@@ -153,7 +155,7 @@ def chemical_nodes(network: Network) -> Bools:
 
 
 def plausible(names: np.ndarray, nodes: np.ndarray, is_chemical: Bools) -> Bools:
-    """Mark the links of a row's name and a node's that do not join a gene and a metabolite.
+    """Mark the pairs of a row name and a node name that do not join a gene and a metabolite.
 
     A name such as PC or CAMP is a metabolite's only if it is spelled as the node's, in a table
     that has other metabolites or no genes.

@@ -18,10 +18,10 @@ from cyplugin.inputs.networks.layouts import Layout
 from cyplugin.model import vocabulary
 from cyplugin.model.network import Network
 from cyplugin.model.network.interactions import Choices
+from cyplugin.model.sites import SITE_LIST
 
 _SIF = Layout("SIF", source=["source"], target=["target"])
 _NO_NAME = re.compile(r"-?\d*\.\d+|(?i:pmid|pubmed|https?):.*|.*;.*")
-_SITE = re.compile(r"[STYK]\d+")
 _WIDEST_TABLE = 40
 
 
@@ -73,7 +73,7 @@ def _is_a_table(rows: list[list[str]]) -> bool:
     if not later or len(later & (sources | targets)) > 0.01 * len(later):
         return False
     is_regular = len(rows) > 3 and len(set(map(len, rows))) == 1
-    are_sites = all(_SITE.fullmatch(cells[-1]) for cells in rows if len(cells) > 3)
+    are_sites = all(SITE_LIST.fullmatch(cells[-1]) for cells in rows if len(cells) > 3)
     return is_regular or are_sites or any(map(_NO_NAME.fullmatch, later))
 
 

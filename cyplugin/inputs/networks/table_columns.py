@@ -15,7 +15,7 @@ from cyplugin.inputs.networks import layouts
 from cyplugin.inputs.networks.conventions import ARROW
 from cyplugin.inputs.networks.layouts import Layout
 from cyplugin.inputs.networks.matrix import from_matrix
-from cyplugin.inputs.tables.headers import HEAD_ROWS, rows_under
+from cyplugin.inputs.tables.table import HEAD_ROWS, rows_under
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import (
     find_column,
@@ -28,6 +28,7 @@ from cyplugin.model.cells import (
     unique_headers,
 )
 from cyplugin.model.network.interactions import Choices
+from cyplugin.model.sites import SITE_LIST
 from cyplugin.model.vocabulary import Meaning
 
 Found = tuple[pd.DataFrame, Layout]
@@ -147,7 +148,6 @@ def _chosen_ends(table: pd.DataFrame, name: str, choices: Choices) -> tuple[str,
 
 
 _PUBMED_IDS = re.compile(r"((?i:pmid|pubmed):)?\d{6,8}([;,|]\s*((?i:pmid|pubmed):)?\d{6,8})*")
-_SITES = re.compile(r"((Ser|Thr|Tyr|[STYK])\d+[;,| ]*)+")
 _SYMBOL = re.compile(r"([^a-z]|orf)+")
 _DECIMAL = re.compile(r"-?\d*\.\d*[1-9]\d*")
 _FLAG = re.compile(r"(?i)true|false|yes|no")
@@ -237,7 +237,7 @@ def other_headers(table: pd.DataFrame, ends: tuple[str, str]) -> dict[str, str]:
             continue
         if _mostly(sample(cells), _PUBMED_IDS):
             names.setdefault("references", column)
-        elif _mostly(sample(cells), _SITES):
+        elif _mostly(sample(cells), SITE_LIST):
             names.setdefault("sites", column)
         elif holds_directions(cells):
             names.setdefault("direction", column)

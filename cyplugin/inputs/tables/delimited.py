@@ -1,4 +1,4 @@
-"""From delimited text to a grid of cells, with no view yet on which row is the header."""
+"""Read delimited text as a grid of cells, before any row is taken as the header."""
 
 import csv
 import io
@@ -130,7 +130,7 @@ def read_matrix(file: File) -> pd.DataFrame | None:
 
 
 def _measures(cells: pd.Series) -> bool:
-    """Tell a word above nothing but numbers that vary."""
+    """Return True for a column that has a text header above numbers that vary."""
     header, below = cells.iloc[0], cells.iloc[1:]
     is_number = pd.to_numeric(cells, errors="coerce").notna()
     is_named = not is_number.iloc[0] and not vocabulary.is_a("identifier_column", header)

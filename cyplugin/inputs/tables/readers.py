@@ -13,8 +13,7 @@ from cyplugin.base.limits import MAX_CELLS
 from cyplugin.inputs.files import File, Source, is_file, read_file
 from cyplugin.inputs.tables import workbook
 from cyplugin.inputs.tables.delimited import SEPARATORS, read_grid, read_matrix
-from cyplugin.inputs.tables.headers import HEAD_ROWS, measurement_columns
-from cyplugin.inputs.tables.table import Table, recognised
+from cyplugin.inputs.tables.table import HEAD_ROWS, Table, measurement_columns, recognised
 from cyplugin.model.cells import text, unique_headers
 from cyplugin.model.vocabulary.tables import LAYOUTS, Layout, named
 
@@ -99,7 +98,7 @@ _LABEL_COLUMNS = 15
 
 
 def turned_table(grid: pd.DataFrame, name: str, sheet: str | None) -> Table | None:
-    """Give such a grid a row for each gene. Return None for any other."""
+    """Transpose a known layout that has a column for each gene. Return None for any other."""
     corner = grid.iloc[:HEAD_ROWS, :_LABEL_COLUMNS].to_numpy()
     for layout in (layout for layout in LAYOUTS if layout.last):
         for place, labels in enumerate(corner.T.tolist()):

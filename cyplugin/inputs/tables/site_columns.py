@@ -43,7 +43,7 @@ def _are_positions(cells: np.ndarray) -> bool:
 
 
 def _holds_sites(column: pd.Series) -> bool:
-    """Go by the cells. Under another header, S1 and S2 are more likely samples or wells."""
+    """Return True if most cells are sites. Outside a column of sites, S1 and S2 may be samples."""
     if vocabulary.is_a("level_column", column.name) or holds_numbers(column):
         return False
     cells = [cell for cell in text(column) if cell not in ("", "NA", "-")][:_SAMPLE]

@@ -39,7 +39,7 @@ class Layout:
     footer: str | None = None
 
     def fits(self, headers: Iterable[str]) -> bool:
-        """Tell whether all that the layout needs is among some headers."""
+        """Return True if the headers include all that the layout needs."""
         headers = list(headers)
         return all(named(pattern, headers) for pattern in self.needs)
 
