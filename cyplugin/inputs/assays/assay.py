@@ -281,7 +281,7 @@ def _assumed_kind(features: Features, network: Network) -> Measures:
     if is_transcriptome(len(features)):
         return "rna"
     edges = network.interactions
-    arcs = 2 * len(edges.with_directions) - edges.with_directions.sum()
+    arcs = 2 * len(edges.directed) - edges.directed.sum()
     return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"
 
 

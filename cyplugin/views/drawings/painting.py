@@ -14,8 +14,13 @@ from cyplugin.base.limits import MAX_DRAWING, MAX_VIEW_EDGES
 from cyplugin.base.options.delivery import KEEP_LAYOUT
 from cyplugin.base.wording import Message, counted
 from cyplugin.inputs.drawings.sketch import line_heads
-from cyplugin.inputs.pathways.diagram import is_diagram, molecules, processes, states_its_heads
-from cyplugin.inputs.pathways.structure import phosphates
+from cyplugin.inputs.pathways.diagram import (
+    is_diagram,
+    molecules,
+    phosphates,
+    processes,
+    states_its_heads,
+)
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.drawing.connectors import fanned, joined
