@@ -13,8 +13,8 @@ from cyplugin.model.values import collapse
 from cyplugin.views.captions import links_caption
 from cyplugin.views.colour_scales import Colouring, colouring
 from cyplugin.views.columns import heads, node_columns, route_tips
-from cyplugin.views.drawings.overlay import overlaid
-from cyplugin.views.drawings.painting import values_view
+from cyplugin.views.overlay import overlaid
+from cyplugin.views.painting import values_view
 from cyplugin.views.view import Opening, View
 from engine.base import Bools, Floats, Ints
 
@@ -36,7 +36,7 @@ _EACH_WAY = 4
 
 @dataclass(frozen=True)
 class Pictures:
-    """A response, and what to draw of it."""
+    """The views of a response map in the condition `shown`, with `top` links or a page's worth."""
 
     response: Response
     shown: int
@@ -44,7 +44,11 @@ class Pictures:
     drawing: Drawing | None
 
     def views(self) -> list[View]:
-        """Let the links lead, unless none has a verdict. What leads also paints the drawing."""
+        """Return the response map and the regulators' view, after any painted drawing.
+
+        The map comes first unless none of its links has a verdict. The first is also drawn over
+        the network's own drawing.
+        """
         response = self.response
         conditions = range(len(response.conditions))
         kinds = {"response": links_in_order, "regulators": targets_in_order}
@@ -64,7 +68,10 @@ class Pictures:
         return [overlaid(data.network, self.drawing, views[0], forward, routes, data), *views]
 
     def _view(self, kind: str, ranked: list[Ints]) -> tuple[View, Ints]:
-        """Hold each condition's edges, of which it opens on the first. List them all."""
+        """Return a view, and the rows of the response's edges that it holds.
+
+        `ranked` has each condition's edges, best first. It opens on as many as fit a page.
+        """
         response, edges = self.response, self.response.edges
         first = [own[: self.top or fitting(response, own)] for own in ranked]
         # A condition with nothing to draw shows that on the edges of another.
@@ -95,6 +102,7 @@ class Pictures:
             caption=openings[colours.heading].caption,
             colouring=colours,
             openings=openings,
+            routes=response.routes(rows),
         )
         return view.with_filter_columns(), rows
 
