@@ -10,18 +10,18 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.drawing import ASCENT, Box, Label, Line, Mark, geometry, width_of
-from cyplugin.views import primitives, style
+from cyplugin.views import emphasis, primitives, style
 from cyplugin.views.colour_scales import Colouring
-from cyplugin.views.drawings import emphasis
 from cyplugin.views.picture import feedback
 from cyplugin.views.primitives import Path, Primitive
-from cyplugin.views.stripes import striped_conditions, stripes
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import (
     MEANINGS,
     NO_SCORE,
     edge_colours,
     fitted_style,
+    striped_conditions,
+    stripes,
     styled_edges,
     styled_nodes,
 )

@@ -16,9 +16,8 @@ from typing import Unpack
 
 import pandas as pd
 
-from cyplugin.analyses.common.matching import matched_experiment, matcher_for
+from cyplugin.analyses.common.matching import matched_experiment, matcher_for, require_conditions
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.common.scoring import with_conditions
 from cyplugin.analyses.explain import EXPLAIN
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import Nodes
@@ -40,7 +39,7 @@ from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.experiment import find_condition
 from cyplugin.result import Findings, Result
-from cyplugin.views.drawings.painting import drawing_for
+from cyplugin.views.painting import drawing_for, layout_notes
 from cyplugin.views.view import View
 from engine.base import silent
 
@@ -83,7 +82,7 @@ def explain(
     0  AKT1 pT308 -> AKT1 -> GSK3B pS9        agrees
     """
     matcher = matcher_for(network, reading)
-    data = with_conditions(matcher.network, matched_experiment(matcher, values, reading))
+    data = require_conditions(matcher.network, matched_experiment(matcher, values, reading))
     shown = find_condition(data.conditions, show, SHOW)
     drawing = drawing_for(data.network, keep_layout)
     perturbed = perturbation_nodes(matcher, data, inhibited, activated)
@@ -91,10 +90,11 @@ def explain(
     regulators = [score_regulators(matched, regulons) for regulons in measured_regulons(matched)]
     nodes = Nodes.joined([matched.nodes(), *(kind.nodes for kind in regulators), perturbed])
     response = response_map(matched.prior, data, nodes, progress)
-    shown = response.best_explained if show is None else shown
+    shown = response.most_changed if show is None else shown
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
     tables = {"regulators": regulator_table(regulators, data.conditions, shown)}
     summary = summary_of(matched, response, tables["regulators"], shown, seed)
+    summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
     if routed:
         tables["routes"] = routed.table
         summary = replace(summary, analyses=[*summary.analyses, routed.facts()])

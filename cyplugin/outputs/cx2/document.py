@@ -19,13 +19,15 @@ from cyplugin.outputs.cx2.visual_properties import (
     editor_properties,
 )
 from cyplugin.views.columns import in_cytoscape
-from cyplugin.views.storage import EDGE_TAG, PARKED, describe, visibility_columns
+from cyplugin.views.storage import EDGE_TAG, PARKED, describe, routes_as_data, visibility_columns
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
 from engine.base import Floats, Ints
 
 DRAWING = "cyfluxDrawing"
 """The aspect from which a painted drawing comes back exactly. Cytoscape does not read it."""
+ROUTES = "cyfluxRoutes"
+"""The aspect with the steps behind each edge. A network that is pushed goes without."""
 
 _NOTES = "__Annotations"
 _UNLESS_PARKED = {
@@ -64,6 +66,8 @@ def to_cx2(
         nodes[in_cytoscape(PARKED)] = ~view.shown_nodes
         looks.style["default"]["node"]["NODE_VISIBILITY"] = "element"
         looks.style["nodeMapping"]["NODE_VISIBILITY"] = _UNLESS_PARKED
+    if view.routes and markers is None:
+        cx.set_opaque_aspect(ROUTES, [routes_as_data(view.routes)])
     cx.set_visual_properties(looks.style)
     cx.set_opaque_aspect("visualEditorProperties", [{"properties": editor_properties()}])
     own = looks.edge_bypasses if view.drawing else bend_bypasses(view, hidden=True)

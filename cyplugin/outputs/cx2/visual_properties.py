@@ -22,10 +22,9 @@ from cyplugin.views import style
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.picture import bends
 from cyplugin.views.primitives import BAR_COLOUR, BAR_HEIGHT, BAR_WIDTH
-from cyplugin.views.stripes import stripes
 from cyplugin.views.style import Mapping, Style
 from cyplugin.views.view import View
-from cyplugin.views.visual_properties import fitted_style, node_looks, styled_nodes
+from cyplugin.views.visual_properties import fitted_style, node_looks, stripes, styled_nodes
 
 LAYER = "layer"
 """The node column that stacks a drawing's boxes. Cytoscape ignores a node's own z."""

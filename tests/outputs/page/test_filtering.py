@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 import cyplugin
-from cyplugin.analyses.flux import views as flux_views
+from cyplugin.analyses.flux import run as flux_run
 from cyplugin.outputs.page.document import page as page_for
 from cyplugin.outputs.page.report import Report
 from cyplugin.views.filters import apply, changed_nodes, types_of
@@ -41,9 +41,9 @@ def test_the_browser_shows_and_captions_what_python_does(page, monkeypatch):
         *cyplugin.flux(*case, permutations=20).views[:1],
         *cyplugin.explain(*case, measures="protein").views[:1],
     ]
-    monkeypatch.setattr(flux_views, "MAX_VIEW_EDGES", 100)
-    monkeypatch.setattr(flux_views, "_FURTHER_EXTREMES", 0)
-    monkeypatch.setattr(flux_views, "_FURTHER_AROUND", 30)
+    monkeypatch.setattr(flux_run, "MAX_VIEW_EDGES", 100)
+    monkeypatch.setattr(flux_run, "_FURTHER_EXTREMES", 0)
+    monkeypatch.setattr(flux_run, "_FURTHER_AROUND", 30)
     views += cyplugin.flux(*case, top=20).views[:1]
     first = views[0]
     views.append(

@@ -16,5 +16,3 @@ export function written(cell) {
   if (Number.isInteger(cell)) text = String(cell);
   return text.replaceAll("-", "−");
 }
-
-export const withArrows = (route) => route.replaceAll(" -> ", " → ");
