@@ -12,7 +12,9 @@ GENES = [f"G{k}" for k in range(60)]
 def response_of_six_targets(change, **sign):
     network = pd.DataFrame({"tf": "TF", "target": GENES[:6], **sign})
     noise = np.random.default_rng(0).normal(0, 0.05, 60)
-    return explain(dict(zip(GENES, noise + change * (np.arange(60) < 6), strict=True)), network, measures="rna")
+    return explain(
+        dict(zip(GENES, noise + change * (np.arange(60) < 6), strict=True)), network, measures="rna"
+    )
 
 
 @pytest.mark.parametrize("change", [3, -3])
