@@ -155,7 +155,10 @@ class FilterChange:
     def _set_edges(self) -> None:
         """Bend, hide and reveal edges. Bypasses hide them, which the Filter panel can lift."""
         state, suids, shown = self._state, self._suids["edge"], self._after.shown.edges
-        visible, coming = self._target.values("edge", "EDGE_VISIBLE"), set(self._coming["edge"])
+        visible, coming = (
+            self._target.values("edge", "EDGE_VISIBLE", len(suids)),
+            set(self._coming["edge"]),
+        )
         changes: dict[int, dict[str, object]] = {row: {} for row in suids}
         for row, suid in suids.items():
             if visible.get(suid, True) != shown[row]:

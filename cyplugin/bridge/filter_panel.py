@@ -11,7 +11,12 @@ NAME, BY_FLUX = "CyFlux", "CyFlux by flux"
 
 
 def create_filters(cytoscape: Cytoscape) -> None:
-    """Make a slider for flux and one for detail, which both start at what any view shows."""
+    """Make a slider for flux and one for detail, which both start at what any view shows.
+
+    Filters that are there already stay as the user has set them.
+    """
+    if cytoscape.post("commands/filter/get", {"name": NAME})["data"]:
+        return
     _create(cytoscape, BY_FLUX, _line(f"{NAMESPACE}flux_percentile", "BETWEEN", [0.0, 100.0]))
     _create(
         cytoscape,

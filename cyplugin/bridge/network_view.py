@@ -8,7 +8,6 @@ from typing import Any, Literal
 
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape
-from cyplugin.bridge.tables import count_of
 from cyplugin.inputs.drawings.cx2 import aspects_of
 
 Kind = Literal["node", "edge"]
@@ -44,17 +43,17 @@ class NetworkView:
         """Read a column. All columns of a table come in the same order of rows."""
         return list(self.cytoscape.get(f"{self.table(kind)}/columns/{name}")["values"])
 
-    def values(self, kind: Kind, visual_property: str) -> dict[int, Any]:
-        """Read one visual property of all nodes or edges."""
-        if not (count := count_of(self.cytoscape, self.network, f"{kind}s")):
+    def values(self, kind: Kind, visual_property: str, count: int) -> dict[int, Any]:
+        """Read one visual property of all nodes or edges, of which there are about `count`."""
+        if not count:
             return {}  # Cytoscape would take the request for an error
         path = f"{self.path}/{kind}s"
         found = self.cytoscape.get(path, size=count, visualProperty=visual_property)
         return {element["SUID"]: element["view"][0].get("value") for element in found}
 
-    def places(self) -> dict[int, list[float]]:
-        """Read each node's x and y."""
-        across, down = (self.values("node", f"NODE_{axis}_LOCATION") for axis in "XY")
+    def places(self, count: int) -> dict[int, list[float]]:
+        """Read the x and y of all nodes, of which there are about `count`."""
+        across, down = (self.values("node", f"NODE_{axis}_LOCATION", count) for axis in "XY")
         return {suid: [x, down[suid]] for suid, x in across.items() if suid in down}
 
     def annotations(self) -> list[Annotation]:
@@ -62,10 +61,9 @@ class NetworkView:
         reply = self.cytoscape.post("commands/annotation/list", {"view": f"SUID:{self.view}"})
         return list(reply["data"])
 
-    def export(self) -> dict[str, Any]:
-        """Return the aspects of the view as CX2, which is the only way to read all bypasses."""
-        size = 10 * count_of(self.cytoscape, self.network, "edges")
-        return aspects_of(self.cytoscape.get(f"{self.path}.cx", size=size, version=2))
+    def export(self, count: int) -> dict[str, Any]:
+        """Return the aspects of a view of `count` edges as CX2: only that has all bypasses."""
+        return aspects_of(self.cytoscape.get(f"{self.path}.cx", size=10 * count, version=2))
 
     def grouped_nodes(self) -> set[int]:
         """Return the nodes that are in a group."""

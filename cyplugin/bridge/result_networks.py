@@ -31,6 +31,7 @@ from cyplugin.bridge.markers import (
 )
 from cyplugin.bridge.network_view import Kind, NetworkView
 from cyplugin.bridge.open_view import ONE_CHANGE, OpenView, open_results, rows_by_suid
+from cyplugin.bridge.tables import write_columns
 from cyplugin.bridge.user_edits import KINDS, Contents, bypasses_hash
 from cyplugin.outputs.cx2.annotations import (
     annotations,
@@ -41,11 +42,20 @@ from cyplugin.outputs.cx2.annotations import (
 from cyplugin.outputs.cx2.document import bare_cx2
 from cyplugin.outputs.cx2.visual_properties import Appearance, appearance, bend_bypasses
 from cyplugin.views import filters
-from cyplugin.views.columns import in_cytoscape
+from cyplugin.views.columns import from_cytoscape, in_cytoscape
 from cyplugin.views.view import View
 
 _INCOMPLETE = "Incomplete: "
 """Starts the name of a network until its run's views are all whole."""
+_LOCAL = [
+    in_cytoscape(name)
+    for name in (
+        *("value", "has_value", "changed", "stripes", "stripe_marks"),
+        *("relative_flux", "fdr", "verdict", "rank", "first_view", "detail", "flux_percentile"),
+    )
+]
+"""The columns that filters rewrite. Imported columns are shared by a collection, so a filter would
+recolour the networks that the user has made from a selection."""
 
 
 @dataclass(frozen=True)
@@ -153,12 +163,15 @@ class _NewResult:
     def build(self, cytoscape: Cytoscape, style: str, style_hash: str) -> None:
         """Make the network in a `style`, under a name that says that it is incomplete."""
         view, contents = self.view, Contents(filters.apply(self.view, {}))
-        target = self._import(cytoscape, contents)
-        bypasses = self._bypasses(contents)
+        target, bypasses = self._import(cytoscape, contents), self._bypasses(contents)
         for kind in KINDS:
-            if own := bypasses[kind]:
-                rows = rows_by_suid(target, kind).items()
-                target.bypass(kind, {suid: own[row] for suid, row in rows if row in own})
+            rows, own = rows_by_suid(target, kind), bypasses[kind]
+            table = contents.tables[kind].filter(_LOCAL).take(np.array([*rows.values()], np.intp))
+            suids = np.array([*rows], np.intp)
+            write_columns(
+                cytoscape, target.table(kind), suids, table.rename(columns=from_cytoscape)
+            )
+            target.bypass(kind, {suid: own[row] for suid, row in rows.items() if row in own})
         target.apply_style(style)
         store_view(cytoscape, self.suid, view)
 
@@ -173,7 +186,7 @@ class _NewResult:
         state.hashes = {
             "style": style_hash,
             "annotations": layout.annotations_hash(notes),
-            "bypasses": bypasses_hash(target.export() if view.drawing else {}),
+            "bypasses": bypasses_hash(target.export(len(view.edges)) if view.drawing else {}),
         }
         self.state = state.packed()
         if state.places:
@@ -182,7 +195,10 @@ class _NewResult:
     def _import(self, cytoscape: Cytoscape, contents: Contents) -> NetworkView:
         """Import the nodes, edges and annotations. A style in the file would be one more copy."""
         view = self.view
-        nodes, edges = (contents.tables[kind].iloc[sorted(contents.rows[kind])] for kind in KINDS)
+        tables = {
+            k: table.drop(columns=_LOCAL, errors="ignore") for k, table in contents.tables.items()
+        }
+        nodes, edges = (tables[kind].iloc[sorted(contents.rows[kind])] for kind in KINDS)
         row = self.markers | {"style": self.style_key, "run": "", "state": ""}
         network = pd.DataFrame([row]).rename(columns=in_cytoscape).assign(name=self.title)
         notes = annotations(contents.shown.view, seed=uuid4().hex)

@@ -114,7 +114,7 @@ class Edits:
     @cached_property
     def places(self) -> dict[int, list[float]]:
         """Where the nodes are now, by row."""
-        found = self.target.places()
+        found = self.target.places(len(self.suids["node"]))
         return {row: found[suid] for row, suid in self.suids["node"].items() if suid in found}
 
     @property
@@ -129,7 +129,10 @@ class Edits:
     @cached_property
     def bent_edges(self) -> dict[int, str]:
         """The bends that are not those that CyFlux set, by row."""
-        found, left = self.target.values("edge", "EDGE_BEND"), self.state.bends
+        found, left = (
+            self.target.values("edge", "EDGE_BEND", len(self.suids["edge"])),
+            self.state.bends,
+        )
         now = {row: found.get(suid) or "" for row, suid in self.suids["edge"].items()}
         bent = (row for row, bend in now.items() if bend != left.get(row, ""))
         return {row: now[row] for row in bent if not layout.is_same_bend(now[row], left.get(row))}
@@ -187,7 +190,7 @@ class Edits:
         return rows & shown.view.drawing.nodes.keys() if shown.view.drawing else rows
 
     def _visible(self, kind: Kind) -> set[int]:
-        found = self.target.values(kind, f"{kind.upper()}_VISIBLE")
+        found = self.target.values(kind, f"{kind.upper()}_VISIBLE", len(self.suids[kind]))
         return {row for row, suid in self.suids[kind].items() if found.get(suid)}
 
     def _has_others(self, kind: Kind) -> bool:
@@ -210,7 +213,7 @@ class Edits:
 
     @cached_property
     def _export(self) -> dict[str, Any]:
-        return self.target.export()
+        return self.target.export(len(self.suids["edge"]))
 
 
 def bypasses_hash(export: Mapping[str, Any]) -> str:

@@ -67,7 +67,7 @@ CHANGES = {
 }
 
 
-def test_six_runs_leave_one_collection_and_a_network_for_each_question(desktop, cyflux):
+def test_six_runs_leave_a_network_and_a_style_for_each_question(desktop, cyflux):
     source = desktop.open_pathway()
     theirs, styles = desktop.everything_of_the_user(source), desktop.styles()
     common = "--data", VALUES, "--no-keep-layout", "--url", desktop.url
@@ -78,8 +78,9 @@ def test_six_runs_leave_one_collection_and_a_network_for_each_question(desktop, 
         f"Highest flux: {desktop.tag}, invented",
         f"Reduced: {desktop.tag}, invented",
     ]
-    assert (len(desktop.networks()), len(desktop.collections())) == (3, 2)
+    assert (len(desktop.networks()), len(desktop.collections())) == (3, 3)
     assert len(desktop.styles()) == len(styles) + 2
+    assert any(name.startswith("CyFlux reduced (nodes ±") for name in desktop.styles())
 
     report = json.loads(cyflux("clean", "--json", "--url", desktop.url).stdout)
     assert sum(desktop.tag in name for name in report["removed"]) == 2
@@ -94,7 +95,7 @@ def test_other_data_or_other_genes_get_a_network_of_their_own_in_a_shared_style(
     tables = values, pd.Series(values, name="4h"), values | {"TP53": -1.0}, other_genes
     opened = [reduce(desktop, table) for table in tables]
     assert {view.outcome for view in opened} == {"Opened"}
-    assert (len(desktop.networks()), len(desktop.collections())) == (5, 2)
+    assert (len(desktop.networks()), len(desktop.collections())) == (5, 5)
     assert desktop.style(opened[0].suid) == desktop.style(opened[1].suid)
 
 
@@ -153,7 +154,7 @@ def test_a_filter_keeps_an_edit_of_a_cell_that_it_could_have_written(desktop, co
     assert suid in desktop.networks()
 
 
-def test_a_further_filter_does_not_read_the_cells_again(standin):
+def test_a_further_filter_does_not_read_the_stored_view_again(standin):
     desktop = Desktop(standin.url)
     desktop.open_pathway()
     view = OpenView(Cytoscape(standin.url), suid := reduce(desktop).suid)
@@ -161,7 +162,7 @@ def test_a_further_filter_does_not_read_the_cells_again(standin):
     for top in (3, 5, 4):
         standin.log.clear()
         assert view.show({"top": top}).edges.sum() == len(desktop.visible_edges(suid)) == top
-        reads.append(standin.log.count(("GET", f"networks/{suid}")))
+        reads.append(standin.log.count(("GET", "collections")))
     assert reads == [1, 0, 0]
 
 

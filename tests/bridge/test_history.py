@@ -1,4 +1,4 @@
-"""A run with other options takes the network of the earlier one, and is then like a new one."""
+"""A run with other options takes the place of the earlier one, once it is whole."""
 
 import numpy as np
 import pytest
@@ -34,10 +34,10 @@ def test_an_updated_result_is_what_a_first_run_would_open(desktop, options):
     earlier = [view.suid for view in flux(desktop, top=9)]
     cyplugin.filter(desktop.url, bottom=3)
     updated = flux(desktop, **options)
-    assert [(view.outcome, view.suid) for view in updated] == [("Updated", k) for k in earlier]
+    assert [(view.outcome, view.replaces) for view in updated] == [("Updated", k) for k in earlier]
     assert {view.outcome for view in flux(desktop, **options)} == {"Unchanged"}
     assert len(desktop.styles()) == 1 + len(earlier)
-    found = [seen(desktop, suid) for suid in earlier]
+    found = [seen(desktop, view.suid) for view in updated]
 
     cyplugin.clean(desktop.url)
     assert list(desktop.networks()) == [source]
@@ -48,7 +48,7 @@ def test_an_updated_result_is_what_a_first_run_would_open(desktop, options):
             assert places == pytest.approx(fresh_places, abs=0.6)
 
 
-def test_a_result_with_other_columns_gets_a_new_network(desktop):
+def test_an_updated_result_has_none_of_the_earlier_columns(desktop):
     desktop.open_pathway()
     (earlier,) = flux(desktop, keep_layout=False, permutations=10)
     (later,) = flux(desktop, keep_layout=False)
@@ -62,6 +62,18 @@ def test_an_earlier_result_stays_if_its_new_network_fails(standin):
     flux(desktop, permutations=10)
     before = desktop.networks(), desktop.styles()
     standin.fault = lambda _, path: 500 if path == "commands/vizmap/apply" else None
-    with pytest.raises(cyplugin.CytoscapeError):
+    with pytest.raises(cyplugin.CytoscapeError, match="earlier results are as they were"):
         flux(desktop)
     assert (desktop.networks(), desktop.styles()) == before
+
+
+def test_results_of_other_data_are_not_read(standin):
+    desktop = Desktop(standin.url)
+    desktop.open_pathway()
+    network, counts = cyplugin.pull(standin.url), []
+    for k in range(5):
+        result = cyplugin.reduce(network, {"ATM": -1.0, "TP53": 1.0, "BAX": k / 10})
+        standin.log.clear()
+        result.push()
+        counts.append(len(standin.log))
+    assert np.diff(counts[1:]).tolist() == [1, 1, 1]  # each costs a look at its markers

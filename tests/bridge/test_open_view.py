@@ -7,6 +7,7 @@ from itertools import combinations
 import pytest
 
 import cyplugin
+from cyplugin.outputs.cx2.document import to_cx2
 from tests.desktop import Desktop
 from tests.samples import dense_case
 
@@ -165,3 +166,33 @@ def test_a_zoom_that_cytoscape_skipped_is_asked_for_again(standin):
     standin.session.skipped_fits = 2
     suid = cyplugin.reduce(*dense_case()).push(standin.url).networks[0].suid
     assert standin.session.networks[suid].fits == 3
+
+
+def test_the_selection_and_the_filter_are_read_in_rows_of_the_pushed_view(desktop):
+    result = cyplugin.flux(*dense_case(), top=8)
+    suid, (view, *_) = result.push(desktop.url).networks[0].suid, result.views
+    OpenView(Cytoscape(desktop.url), suid).show({"bottom": 3, "condition": "4H"})
+
+    found = OpenView(Cytoscape(desktop.url), suid)  # as in a session that was reopened
+    assert found.wanted == {"bottom": 3, "condition": "4h"}
+    assert list(found.view.nodes["name"]) == list(view.nodes["name"])
+    edge = int(view.edges["flux_4h"].idxmin())
+    ends = sorted(view.pairs[edge].tolist())
+    found.select(ends, [edge])
+    selected = {row["name"] for row in desktop.rows(suid, "node") if row["selected"]}
+    assert selected == set(view.nodes["name"][ends])
+    assert OpenView(Cytoscape(desktop.url), suid).selected() == (ends, [edge])
+    desktop.move(suid, view.nodes["name"][ends[0]], -70.0, 30.0)
+    assert found.arranged()[ends[0]].tolist() == [-70, 30]
+
+
+def test_a_result_without_its_stored_view_is_explained_and_left_alone(desktop):
+    """Release 0.4.0 pushed what a CX2 file holds."""
+    view = replace(cyplugin.reduce(PATHWAY, VALUES).views[0], title=desktop.tag)
+    document = to_cx2(view, view.positions, {"run": "of 0.4.0"})
+    suid = desktop.call("POST", "networks", document, format="cx2", collection="old")["networkSUID"]
+    desktop.click(suid)
+    with pytest.raises(cyplugin.CytoscapeError, match="earlier CyFlux.*Run the analysis again"):
+        cyplugin.filter(desktop.url, top=3)
+    cyplugin.clean(desktop.url)
+    assert suid in desktop.networks()

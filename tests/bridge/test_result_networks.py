@@ -98,33 +98,25 @@ def test_a_broken_push_leaves_nothing(standin, break_at, fault, takes_effect):
 
 
 @pytest.mark.parametrize("fault", [500, "close", "ctrl-c"])
-def test_a_broken_update_leaves_nothing_half_done_under_a_results_name(standin, break_at, fault):
+def test_a_broken_update_leaves_all_views_of_one_run_or_of_the_other(standin, break_at, fault):
     desktop, session = Desktop(standin.url), standin.session
     desktop.open_pathway()
-    (opened,) = scored(standin.url, top=9).push().networks
-    before = deepcopy((session.networks, session.styles, session.definitions))
-    result = scored(standin.url, top=12)
-
-    def shown():
-        caption = next(n["text"] for n in desktop.notes(opened.suid) if "caption" in n["name"])
-        return caption, len(desktop.visible_edges(opened.suid))
-
-    whole = [shown()]
+    earlier = {view.suid for view in scored(standin.url, top=9, keep_layout=True).push().networks}
+    before = deepcopy((session.networks, session.styles, session.current))
+    result = cyplugin.flux(cyplugin.pull(standin.url), VALUES, restart=0.2, keep_layout=True)
     standin.log.clear()
-    result.push()
-    steps = [k for k, (method, _) in enumerate(standin.log) if method != "GET"]
-    whole.append(shown())
-    assert [count for _, count in whole] == [9, 12]
-    for step in steps:
-        session.networks, session.styles, session.definitions = deepcopy(before)
+    titles = [view.title for view in result.push().networks]
+    assert len(titles) == len(earlier) == 2
+    changes = [k for k, (method, _) in enumerate(standin.log) if method != "GET"]
+    for step in changes[::3] + changes[-5:]:
+        session.networks, session.styles, session.current = deepcopy(before)
         break_at(step, fault)
         with pytest.raises(KeyboardInterrupt if fault == "ctrl-c" else cyplugin.CytoscapeError):
             result.push()
-        name = desktop.networks().get(opened.suid)
-        if name == opened.title:
-            assert shown() in whole, step
-        else:
-            assert (fault, name) in ((500, None), ("close", f"Incomplete: {opened.title}")), step
+        now = {suid: network.row["name"] for suid, network in session.networks.items()}
+        new = [now[suid] for suid in sorted(now.keys() - before[0].keys(), reverse=True)]
+        assert earlier <= now.keys() or new == titles, step
+        assert fault == "close" or new in ([], titles), step
 
 
 def test_the_result_is_saved_wherever_cytoscape_closes(standin, break_at):

@@ -211,7 +211,10 @@ def update_note(session, kind, body):
     require((kind == "group") == ("memberUUIDs" in note), "not an annotation of that kind")
     if "text" in body:
         note.update(text=body["text"], name=body.get("newName", body["text"]))
-    moving = [note, *(its for its in notes if its["uuid"] in note.get("memberUUIDs", ""))]
+    moving = [
+        note,
+        *(its for its in notes if its["uuid"] in note.get("memberUUIDs", "").split(",")),
+    ]
     for axis in set("xy") & set(body):
         shift = body[axis] - float(note[axis])
         for its in moving:
