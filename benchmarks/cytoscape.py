@@ -14,10 +14,13 @@ import requests
 import cyplugin
 from benchmarks.common import CONDITION, DATA, STRING, TIME_COURSE, best_of, heading, row
 from benchmarks.scripted import flux_by_script
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.open_view import OpenView
 from tests.desktop import Desktop
 
 SMALL = DATA / "cytoscape" / "galFiltered.sif"
 SMALL_VALUES = DATA / "cytoscape" / "galExpData.csv"
+MANY = 25
 
 
 def run():
@@ -27,6 +30,7 @@ def run():
     heading("Flux in Cytoscape, from pull to view", "network", "what", "time", "/ CyFlux")
     with Desktop(url).borrowed() as desktop:
         _from_the_command_line(desktop)
+        _from_a_running_server(desktop)
         _small(desktop)
         _large(desktop)
 
@@ -91,6 +95,29 @@ def _from_the_command_line(desktop):
         found = [*map(min, zip(*times, strict=True)), median(switches[views])]
         for case, seconds in zip(cases, found, strict=True):
             row("galFiltered", f"`cyflux flux`, {views}: {case}", f"{seconds:.2f} s", "")
+
+
+def _from_a_running_server(desktop):
+    """Time a first result and a switch of condition, alone and among many other results."""
+    table = pd.read_csv(SMALL_VALUES, index_col=0).filter(like="exp")
+    _clear(desktop)
+    source = _open(desktop, SMALL)
+
+    def run(scale):
+        network = cyplugin.pull(desktop.url, network=source)
+        return cyplugin.flux(network, table * scale, keep_layout=False).push().networks[0].suid
+
+    for others in (0, MANY):
+        for k in range(1, others):
+            run(1 + k / 1000)  # other data, so each is a network of its own
+        time.sleep(3)
+        seconds, suid = best_of(1, partial(run, 1 - others / 1000))
+        view, switches = OpenView(Cytoscape(desktop.url), suid), []
+        for condition in [*table.columns[::-1]] * 2:
+            time.sleep(1)
+            switches.append(best_of(1, partial(view.show, {"condition": condition}))[0])
+        for case, found in (("first result", seconds), ("switch, median", median(switches))):
+            row("galFiltered", f"{others} other results open: {case}", f"{found:.2f} s", "")
 
 
 def _large(desktop):

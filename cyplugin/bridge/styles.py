@@ -68,6 +68,7 @@ def style_hash(cytoscape: Cytoscape, name: str) -> str:
         return ""
     found = cytoscape.get(f"styles/{name}")
     for mapping in found["mappings"]:
+        del mapping["mappingColumnType"]  # a reopened session has "Number" for "Double"
         mapping["map"] = _sorted(mapping.get("map", ()))
     switches = cytoscape.get(f"styles/{name}/dependencies")
     return digest([name, *map(_sorted, (found["defaults"], found["mappings"], switches))])
