@@ -3,8 +3,10 @@
 import pandas as pd
 from playwright.sync_api import expect
 
+import cyplugin
 from cyplugin.base import limits
-from tests.samples import PATHWAY, VALUES
+from tests.resources.test_genes import ENTREZ, MIXED, drawn
+from tests.samples import PATHWAY, VALUES, write
 from tests.server.actions import eventually, set_up
 
 
@@ -43,3 +45,15 @@ def test_run_anyway_shows_why_it_failed(page, server, monkeypatch):
     page.get_by_role("button", name="Run anyway").click()
     expect(page.locator("#found")).to_contain_text("Matched")
     expect(page.locator("#asking")).to_contain_text("past the limit of 3")
+
+
+def test_ids_that_need_gene_names_bring_out_the_download(page, server, few_genes):
+    cyplugin.get("genes", remove=True)
+    table = write("t.csv", "entrez,log2FC\n" + "".join(f"{k},-1.5\n" for k in ENTREZ.values()))
+    run = set_up(server.bench, "flux", drawn(MIXED), table)
+    page.goto(server.first_page)
+    page.click(f"a[href$='{run.id}']")
+    expect(page.locator("#asking")).to_contain_text("“Get gene names”")
+    page.get_by_role("button", name="Get gene names").click()
+    expect(page.locator("#found")).to_contain_text("6 nodes with a value")
+    expect(page.locator("#asking")).to_be_hidden()

@@ -96,14 +96,19 @@ def register(app: Dash, bench: Bench) -> None:
         State(_OPTIONS, "value"),
         State("question", "value"),
         State("run", "children"),
+        State("design", "data"),
         ADDRESS,
     )
-    def start(_: object, __: object, question: str, label: str, address: str) -> None:
+    def start(
+        _: object, __: object, question: str, label: str, design: dict[str, Any], address: str
+    ) -> None:
+        """Store the whole form first, since the click can overtake the last change."""
         clicked()
         run = run_at(bench.runs, address)
         with run.editing() as setup:
             setup.question = ANALYSES[question].name
         _keep_choices(run, ctx.states_list[0])
+        sample_table.keep_design(run, design)
         is_unwarned = setup.command is REDUCE and label != _ANYWAY
         if is_unwarned and check(run, bench.cytoscape).advice:  # the click came before the check
             check_again()

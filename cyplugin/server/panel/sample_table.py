@@ -12,6 +12,7 @@ from cyplugin.server.panel.addresses import ADDRESS, run_at
 from cyplugin.server.panel.widgets import check_again, hint
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.setup import Setup
+from cyplugin.server.runs.store import Run
 
 _FIRST_GROUPS: list[tuple[str, list[str]]] = [("control", []), ("treated", [])]
 
@@ -54,11 +55,16 @@ def register(app: Dash, bench: Bench) -> None:
 
     @app.callback(Input("design", "data"), ADDRESS)
     def assign(design: dict[str, Any], address: str) -> None:
-        run = run_at(bench.runs, address)
-        before = run.setup
-        chosen = design["groups"], design["pairs"], design["batches"]
-        unassigned = [list(group) for group in _FIRST_GROUPS]
-        if chosen != (before.groups or unassigned, before.pairs, before.batches):
-            with run.editing() as setup:
-                setup.groups, setup.pairs, setup.batches = chosen
+        if keep_design(run_at(bench.runs, address), design):
             check_again()
+
+
+def keep_design(run: Run, design: dict[str, Any]) -> bool:
+    """Store what the table holds. Return True if that changes the run."""
+    before, chosen = run.setup, (design["groups"], design["pairs"], design["batches"])
+    unassigned = [list(group) for group in _FIRST_GROUPS]
+    if chosen == (before.groups or unassigned, before.pairs, before.batches):
+        return False
+    with run.editing() as setup:
+        setup.groups, setup.pairs, setup.batches = chosen
+    return True

@@ -17,7 +17,13 @@ from cyplugin.resources.get import is_cached
 from cyplugin.result import Result
 from cyplugin.server.jobs import Job
 from cyplugin.server.runs.link import Link
-from cyplugin.server.runs.preflight import arguments, current_network, missing_input, sample_sheet
+from cyplugin.server.runs.preflight import (
+    arguments,
+    current_network,
+    missing_network,
+    missing_values,
+    sample_sheet,
+)
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run, Runs
 
@@ -38,7 +44,7 @@ class Bench:
         """Begin to compute."""
         with self._lock:
             with run.editing() as setup:
-                if advice := missing_input(setup):
+                if advice := missing_network(setup) or missing_values(setup):
                     raise InputError(advice)
                 setup.started = True
             self._jobs[run] = Job(partial(self._work, run, setup))

@@ -69,12 +69,28 @@ def arguments(run: Run, setup: Setup, cytoscape: str | None) -> dict[str, Any]:
     return given
 
 
-def missing_input(setup: Setup) -> str | None:
+def missing_network(setup: Setup) -> str | None:
     """Say what to choose before there is anything to match the data to."""
     if NETWORK in setup.command.options:
         return None if setup.network_name else "Choose a network."
     is_there = setup.files_of(COLLECTION) or is_cached(pathways.NAME)
     return None if is_there else "Click WikiPathways to download it, or add pathways of your own."
+
+
+def missing_values(setup: Setup) -> str | None:
+    """Ask for data, if the analysis has neither values nor a list of nodes to work from."""
+    given = {*setup.files.values(), *setup.choices}
+    sources = [
+        tables.VALUES,
+        tables.MEASURED,
+        SELECTED,
+        *[tables.COLUMNS] * setup.uses_node_columns,
+    ]
+    taken = [option.name for option in sources if option in setup.command.options]
+    if not taken or given.intersection(taken):
+        return None
+    columns = ", or tick the network's columns that hold them" * setup.uses_node_columns
+    return f"Add a table of your measurements{columns}."
 
 
 def sample_sheet(setup: Setup) -> dict[str, Any]:
@@ -143,7 +159,7 @@ def check(run: Run, cytoscape: str | None) -> Check:
     setup = run.setup
     problem: str | None = None
     setup.command.load()  # import it while the user is still choosing
-    if advice := missing_input(setup):
+    if advice := missing_network(setup):
         return Check(problem=advice)
     try:
         groups = sample_sheet(setup)
@@ -161,22 +177,11 @@ def check(run: Run, cytoscape: str | None) -> Check:
         lines = found.summary.values.lines() if found.summary.values else []
     advice, values = _advice(setup, found), found.summary.values
     is_too_large = values and values.nodes_with_a_value > limits.MAX_MEASURED
-    problem = (
-        problem or found.problem or (advice if is_too_large else _missing_values(setup, found))
-    )
+    problem = problem or found.problem or (advice if is_too_large else missing_values(setup))
     offers = _offers(found)
     if setup.pairs and setup.batches:  # also while the sheet cannot be used without that choice
         offers["groups"] = ["group", "pair", "batch"]
     return Check(lines, problem, offers, advice)
-
-
-def _missing_values(setup: Setup, found: Preview) -> str | None:
-    """Ask for data, if the analysis has neither values nor a list of nodes to work from."""
-    if tables.VALUES not in setup.command.options or found.summary.values or found.measured:
-        return None
-    if setup.uses_node_columns and found.columns:
-        return "Tick the columns that hold your values, or add a table."
-    return "Add a table of your measurements."
 
 
 def _network(setup: Setup, given: dict[str, Any]) -> NetworkLike:

@@ -84,3 +84,9 @@ def test_rapid_changes_are_coalesced():
     release.set()
     eventually(lambda: 49 in sent)
     assert sent == [0, 49]
+
+
+def test_a_run_without_data_is_not_started(bench):
+    with pytest.raises(InputError, match="Add a table of your measurements, or tick"):
+        bench.start(run := set_up(bench, "flux", PATHWAY))
+    assert not run.setup.started
