@@ -67,7 +67,7 @@ def register(app: Dash, bench: Bench) -> None:
         ADDRESS,
     )
     def ask(question: str, address: str) -> tuple[object, object, object]:
-        """Leave the questions themselves alone, or a slow reply would undo the next key."""
+        """Redraw the other steps. Redrawing the questions too would undo a key pressed since."""
         with run_at(bench.runs, address).editing() as setup:
             setup.question = ANALYSES[question].name
         steps = _network_step(setup, bench.downloads), _check_step(setup, bench.downloads, None)
@@ -218,7 +218,7 @@ def _questions(setup: Setup) -> Component:
 
 
 def _keep_choices(run: Run, shown: list[dict[str, Any]]) -> bool:
-    """Store what the controls hold, and say whether that is news."""
+    """Store the values of the `shown` controls. Return True if any has changed."""
     before = run.setup
     declared: dict[str, Option[Any]] = {option.name: option for option in before.command.options}
     values = {control["id"]["option"]: control.get("value") for control in shown}

@@ -63,7 +63,10 @@ def gene_names(downloads: Downloads) -> html.Div:
 
 
 def card(downloads: Downloads, name: str, title: str, about: str, *, chosen: bool) -> html.Div:
-    """Show a resource with its licence, and with its download if there is one."""
+    """Make the button of the resource `name`, with its licence and any download's progress.
+
+    `title` and `about` are its two lines of text. `chosen` marks it as in use.
+    """
     job = downloads.get(name)
     where = "On this computer" if is_cached(name) else "Click to download"
     words = [
@@ -88,7 +91,7 @@ def card(downloads: Downloads, name: str, title: str, about: str, *, chosen: boo
 
 
 def clock(downloads: Downloads) -> list[Component]:
-    """Make what keeps the bars moving."""
+    """Make the timer that updates the progress bars of running downloads."""
     running = list(downloads.running())
     return [
         dcc.Store("fetching", data=running),

@@ -70,7 +70,7 @@ def arguments(run: Run, setup: Setup, cytoscape: str | None) -> dict[str, Any]:
 
 
 def missing_network(setup: Setup) -> str | None:
-    """Say what to choose before there is anything to match the data to."""
+    """Ask for a network or for pathways, if the run has none to match the data to."""
     if NETWORK in setup.command.options:
         return None if setup.network_name else "Choose a network."
     is_there = setup.files_of(COLLECTION) or is_cached(pathways.NAME)
@@ -145,7 +145,7 @@ def _pull(cytoscape: str | None, suid: int, name: str) -> Network:
 
 @dataclass(frozen=True)
 class Check:
-    """What was understood, what stands in the way, and what there is to choose from."""
+    """A summary of the inputs, any problem with them, and the names that options can take."""
 
     lines: list[Line] = field(default_factory=list)
     problem: str | None = None

@@ -99,6 +99,7 @@ def role_of(file: File, others: list[File]) -> str:
 
 
 def _holds(test: Callable[[], object]) -> bool:
+    """Run a test that reads a file. One that cannot be read in that way fails it."""
     try:
         return bool(test())
     except InputError:
@@ -118,7 +119,7 @@ def _has_names(file: File) -> bool:
 
 
 def _is_edge_table(file: File) -> bool:
-    """Tell edges from a table of genes, whose two columns of names pair off or are the same."""
+    """Return True for an edge list: many names are in both columns, unlike in an ID map."""
     if file.suffix not in workbook.SUFFIXES:  # a wide table takes long to refuse
         read_as_drawn(replace(file, content=b"\n".join(file.content.split(b"\n", _HEAD)[:_HEAD])))
     network = read_as_drawn(file)
@@ -131,7 +132,7 @@ def _is_edge_table(file: File) -> bool:
 
 
 def _describes(sheet: File, table: File) -> bool:
-    """Tell whether a file has a row for each of another's columns."""
+    """Return True if `sheet` is a sample sheet: it has a row for each column of `table`."""
     if len(sheet.content) >= len(table.content):
         return False
     found, _ = read_sheet(sheet, [list(one.cells.columns) for one in read_values(table)])
