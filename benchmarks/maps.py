@@ -8,7 +8,7 @@ from pygraphviz import AGraph
 
 import cyplugin
 from benchmarks.common import COHORT, DATA, NUTLIN, OMNIPATH, PANEL, STRING, heading, row
-from cyplugin.model.drawing import paths
+from cyplugin.model.drawing import geometry
 from cyplugin.views.filters import apply
 from cyplugin.views.picture import picture
 from cyplugin.views.primitives import extent
@@ -50,8 +50,8 @@ def graphviz(view, program):
     lines = []
     for a, b in view.pairs.tolist():
         controls = points(graph.get_edge(a, b))
-        pieces = (paths.bezier(*controls[k : k + 4]) for k in range(0, len(controls) - 1, 3))
-        lines.append(paths.distinct([point for piece in pieces for point in piece]))
+        pieces = (geometry.bezier(*controls[k : k + 4]) for k in range(0, len(controls) - 1, 3))
+        lines.append(geometry.distinct([point for piece in pieces for point in piece]))
     centres = np.array([points(node) for node in graph.nodes()]).view(float)
     return lines, centres, np.array(graph.graph_attr["bb"].split(","), dtype=float).reshape(2, 2)
 
