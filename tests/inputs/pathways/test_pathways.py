@@ -9,6 +9,8 @@ import pandas as pd
 import pytest
 
 import cyplugin
+from cyplugin.inputs.genes.matching import Matcher
+from cyplugin.inputs.networks.transcription import with_targets
 from tests.inputs import apps
 from tests.samples import aspects, write
 
@@ -262,3 +264,18 @@ def test_stringapps_enrichment_terms_are_no_proteins():
         graph, {"A": "protein", "B": "protein", "apoptosis": "enriched_term"}, "stringdb::node type"
     )
     assert list(cyplugin.read_network(graph).names) == ["A", "B"]
+
+
+@pytest.mark.parametrize(("sign", "marked"), [(1, {("K", "M1")}), (-1, set())])
+def test_a_plain_arrow_is_transcriptional_where_a_regulon_has_it_with_that_sign(sign, marked):
+    pathway = cyplugin.read_network(gpml())
+    regulon = pd.DataFrame({"tf": ["K"], "target": ["M1"], "sign": [sign]})
+    found = with_targets(Matcher(pathway, None), cyplugin.read_network(regulon))
+    ends = found.names.to_numpy()[found.pairs[found.interactions.transcriptional]]
+    assert set(map(tuple, ends)) == marked
+
+
+def test_to_stimulate_an_inhibition_is_to_inhibit(monkeypatch):
+    lines = [("S", "T", "TBar", {"a3": 0.5}), ("X", "a3", "Arrow", {})]
+    monkeypatch.setitem(globals(), "LINES", lines)
+    assert signed_pairs(cyplugin.read_network(gpml())) == {("S", "T", -1), ("X", "T", -1)}
