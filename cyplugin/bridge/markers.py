@@ -36,7 +36,13 @@ from cyplugin.model.drawing import Drawing
 from cyplugin.outputs.cx2.document import cells
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.filters import Filter
-from cyplugin.views.storage import describe, restore, visibility_columns
+from cyplugin.views.storage import (
+    describe,
+    restore,
+    routes_as_data,
+    routes_from_data,
+    visibility_columns,
+)
 from cyplugin.views.view import View
 
 SOURCE = "source.SUID"
@@ -158,6 +164,7 @@ def store_view(cytoscape: Cytoscape, network: int, view: View) -> None:
         "edges": _packed_table(edges),
         "pairs": view.pairs.tolist(),
         "positions": view.positions.tolist(),
+        "routes": routes_as_data(view.routes),
         "drawing": view.drawing and view.drawing.as_data(),
     }
     collection = cytoscape.collection_of(network)
@@ -177,8 +184,8 @@ def stored_view(cytoscape: Cytoscape, network: int) -> View | None:
     pairs = np.array(content["pairs"], dtype=np.intp).reshape(-1, 2)
     positions = np.array(content["positions"], dtype=float).reshape(-1, 2)
     view = restore(content["about"], nodes, _unpacked_table(content["edges"]), pairs, positions)
-    drawing = content["drawing"]
-    return replace(view, drawing=Drawing.from_data(drawing)) if drawing else view
+    drawing = Drawing.from_data(content["drawing"]) if content["drawing"] else None
+    return replace(view, drawing=drawing, routes=routes_from_data(content["routes"]))
 
 
 def _packed_table(table: pd.DataFrame) -> dict[str, tuple[str, object]]:

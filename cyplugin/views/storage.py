@@ -87,7 +87,7 @@ def _detail(view: View) -> Floats:
 def restore(
     about: str, nodes: pd.DataFrame, edges: pd.DataFrame, pairs: Ints, positions: Floats
 ) -> View:
-    """Rebuild a stored view, but for its drawing and routes, which only a CX2 file keeps.
+    """Rebuild a stored view, but for its drawing and routes, which are stored beside it.
 
     Parameters
     ----------

@@ -7,15 +7,19 @@ from itertools import combinations
 import pytest
 
 import cyplugin
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.open_view import OpenView
 from cyplugin.outputs.cx2.document import to_cx2
 from tests.desktop import Desktop
-from tests.samples import dense_case
+from tests.samples import PATHWAY, VALUES, dense_case
 
 
 @pytest.fixture
 def pushed(desktop):
     network, values = dense_case()
-    result = cyplugin.reduce(replace(cyplugin.read_network(network), name=desktop.tag), values)
+    result = cyplugin.reduce(
+        replace(cyplugin.read_network(network), name=desktop.tag), values, show="1h"
+    )
     return result, result.push(desktop.url).networks[0].suid
 
 
@@ -89,7 +93,7 @@ def test_unknown_choices_list_the_known(desktop):
 
 
 def test_requests_do_not_grow_with_the_change_and_the_legend_follows(standin):
-    suid = cyplugin.reduce(*dense_case()).push(standin.url).networks[0].suid
+    suid = cyplugin.reduce(*dense_case(), show="1h").push(standin.url).networks[0].suid
     counts = []
     for options in ({"rank": 1}, {"top": 1, "condition": "2h"}, {"rank": 99, "condition": "4h"}):
         standin.log.clear()
@@ -102,7 +106,9 @@ def test_requests_do_not_grow_with_the_change_and_the_legend_follows(standin):
 @pytest.fixture
 def flux_view(desktop):
     network, values = dense_case()
-    result = cyplugin.flux(replace(cyplugin.read_network(network), name=desktop.tag), values, top=8)
+    result = cyplugin.flux(
+        replace(cyplugin.read_network(network), name=desktop.tag), values, top=8, show="1h"
+    )
     return result.edges.query("source != target"), result.push(desktop.url).networks[0].suid
 
 
@@ -169,7 +175,7 @@ def test_a_zoom_that_cytoscape_skipped_is_asked_for_again(standin):
 
 
 def test_the_selection_and_the_filter_are_read_in_rows_of_the_pushed_view(desktop):
-    result = cyplugin.flux(*dense_case(), top=8)
+    result = cyplugin.flux(*dense_case(), top=8, show="1h")
     suid, (view, *_) = result.push(desktop.url).networks[0].suid, result.views
     OpenView(Cytoscape(desktop.url), suid).show({"bottom": 3, "condition": "4H"})
 
@@ -192,7 +198,7 @@ def test_a_result_without_its_stored_view_is_explained_and_left_alone(desktop):
     document = to_cx2(view, view.positions, {"run": "of 0.4.0"})
     suid = desktop.call("POST", "networks", document, format="cx2", collection="old")["networkSUID"]
     desktop.click(suid)
-    with pytest.raises(cyplugin.CytoscapeError, match="earlier CyFlux.*Run the analysis again"):
+    with pytest.raises(cyplugin.CytoscapeError, match=r"earlier CyFlux.*Run the analysis again"):
         cyplugin.filter(desktop.url, top=3)
     cyplugin.clean(desktop.url)
     assert suid in desktop.networks()

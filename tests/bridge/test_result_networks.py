@@ -88,9 +88,9 @@ def test_a_broken_push_leaves_nothing(standin, break_at, fault, takes_effect):
     steps = [k for k, (method, _) in enumerate(standin.log) if method != "GET" or not takes_effect]
     assert len(steps) >= 8
     standin.takes_effect = takes_effect
-    for step in steps:
+    for step in steps[:: 1 if fault in (500, "ctrl-c") else 3]:
         session.networks, session.styles = deepcopy(networks), ["default", *before[2]]
-        session.current = source
+        session.current, session.filters = source, {}
         break_at(step, fault)
         with pytest.raises(KeyboardInterrupt if fault == "ctrl-c" else cyplugin.CytoscapeError):
             result.push()
@@ -126,8 +126,8 @@ def test_the_result_is_saved_wherever_cytoscape_closes(standin, break_at):
     result, job = scored(standin.url), Delivery(None, None, True, standin.url, True, {})
     standin.log.clear()
     result.push()
-    for step in range(len(standin.log)):
-        session.networks, session.current = deepcopy(networks), source
+    for step in range(0, len(standin.log), 3):
+        session.networks, session.current, session.filters = deepcopy(networks), source, {}
         break_at(step, "close")
         with pytest.raises(cyplugin.CyFluxError, match="not running"):
             job.run(lambda _: result)

@@ -15,7 +15,9 @@ AWAY, BACK = {"bottom": 2, "condition": "4h"}, {"condition": "1h"}
 
 def open_flux(desktop):
     network, values = dense_case()
-    result = cyplugin.flux(replace(cyplugin.read_network(network), name=desktop.tag), values, top=8)
+    result = cyplugin.flux(
+        replace(cyplugin.read_network(network), name=desktop.tag), values, top=8, show="1h"
+    )
     return result.push(desktop.url).networks[0].suid
 
 
@@ -103,7 +105,7 @@ def test_a_filter_that_failed_says_so_and_the_next_sets_all_right(standin):
 
     def picture():
         edges = [{**row, "SUID": 0} for row in desktop.visible(suid, "edge")]
-        cells = {row["name"]: row["cyflux::value"] for row in desktop.rows(suid, "node")}
+        cells = {row["name"]: row.get("cyflux::value") for row in desktop.rows(suid, "node")}
         return sorted(edges, key=lambda row: row["cyflux::id"]), cells, desktop.positions(suid)
 
     first = picture()
