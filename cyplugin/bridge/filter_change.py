@@ -1,5 +1,7 @@
 """Taking a result in Cytoscape from one filter to the next, in a fixed number of requests."""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import numpy as np
 
 from cyplugin.bridge import layout
@@ -36,17 +38,23 @@ class FilterChange:
         if not state.is_unfinished and (reworded := edits.reworded()):
             state.own_texts |= reworded
             state.is_edited = True
-        self._choose_elements()
         is_same = (shown.nodes == edits.contents.shown.nodes).all()
-        if not shown.view.is_painted and (state.is_unfinished or not is_same):
-            self._note_arrangement()
-            on_screen = {row: at for row, at in edits.places.items() if row not in state.hidden}
-            self._positions = layout.node_positions(shown, on_screen, state.pinned)
+        if shown.view.is_painted or (is_same and not state.is_unfinished):
+            self._choose_elements()
+            return
+        on_screen = {row: at for row, at in edits.places.items() if row not in state.hidden}
+        self._note_arrangement(on_screen)
+        with ThreadPoolExecutor(1) as pool:  # choosing mostly waits for Cytoscape
+            choosing = pool.submit(self._choose_elements)
+            self._positions = layout.node_positions(shown, on_screen, state.arrangements)
             self._bends = layout.edge_bends(shown, self._positions) | state.own_bends
+            choosing.result()
 
     def carry_out(self) -> None:
         """Change the network."""
         target, state, suids, shown = self._target, self._state, self._suids, self._after.shown
+        # First, since these requests wait for any drawing that Cytoscape has to do.
+        layout.update_legend(target, self._edits.annotations, state, shown, self._positions)
         target.remove(*([suids[kind].pop(row) for row in self._leaving[kind]] for kind in KINDS))
         is_restyled = False
         for kind in KINDS:
@@ -56,7 +64,6 @@ class FilterChange:
             if kind == "node":
                 self._set_nodes()
         self._set_edges()
-        layout.update_legend(target, self._edits.annotations, state, shown, self._positions)
         if is_restyled:  # Cytoscape does that itself only later, and only to the current view
             target.apply_style(target.style())
         if self._positions is not None and shown.nodes.any():
@@ -71,14 +78,15 @@ class FilterChange:
         edges = {row for row in edges if nodes.isdisjoint(pairs[row].tolist())}
         state.deleted_edges = sorted({*state.deleted_edges, *edges} - self._suids["edge"].keys())
 
-    def _note_arrangement(self) -> None:
-        """Pin the picture on screen if the user has worked on its layout."""
+    def _note_arrangement(self, on_screen: dict[int, list[float]]) -> None:
+        """Remember the picture on screen, if the user has worked on its layout."""
         edits, state = self._edits, self._state
         if state.is_unfinished:
             return
         state.own_bends |= edits.bent_edges
-        if edits.moved_nodes or edits.bent_edges or (edits.is_annotated and not state.pinned):
-            state.pinned |= edits.places
+        if edits.moved_nodes or edits.bent_edges or (edits.is_annotated and not state.arrangements):
+            others = [own for own in state.arrangements if own.keys() - on_screen.keys()]
+            state.arrangements = [on_screen, *others]
             state.is_edited = True
 
     def _choose_elements(self) -> None:

@@ -19,7 +19,7 @@ from cyplugin.outputs.cx2.visual_properties import bend_bypasses
 from cyplugin.views.filters import Shown
 from cyplugin.views.view import View
 from engine.base import Floats
-from engine.layout.geometry import bounds, gaps
+from engine.layout.geometry import bounds
 
 MOSTLY = 0.8
 """Two pictures that share this much of their nodes are worth keeping alike."""
@@ -35,30 +35,28 @@ def as_array(places: Places, count: int) -> Floats:
     return array
 
 
-def node_positions(shown: Shown, now: Places, pinned: Places) -> Floats:
-    """Place the nodes that are `shown`, moving as few as still gives a compact picture.
+def node_positions(shown: Shown, now: Places, arrangements: Sequence[Places]) -> Floats:
+    """Place the nodes that are `shown`, as in the first earlier picture that is mostly the same.
 
-    `now` has the nodes that are on screen. `pinned` has those that the user arranged, which return
-    to their places. Without any of these, the view's first layout is used if it fits, then the one
-    on screen, and else a fresh one.
+    That is one of the user's `arrangements`, else the view's first layout, else the picture that is
+    on screen `now`. Other nodes are placed around those. Failing all, the layout is fresh.
     """
     view, on = shown.view, shown.nodes
-    present, fixed = (as_array(places, len(on)) for places in (now, pinned))
-    is_present, is_pinned = (on & ~np.isnan(array[:, 0]) for array in (present, fixed))
-    first, count = view.shown_nodes, on.sum()
-    if is_pinned.any():
-        for row in np.flatnonzero(is_pinned & ~is_present):  # another may have taken its place
-            others = is_pinned & is_present
-            spot, size = fixed[[row]], view.sizes[row]
-            if (gaps(spot, size, fixed[others], view.sizes[others]) < 0).any():
-                fixed[row] = np.nan
-        if is_present[is_pinned].all():
-            fixed = np.where(np.isnan(fixed), present, fixed)
-    elif not count or (first[on].all() and count >= MOSTLY * first.sum()):
+    rows, first = set(np.flatnonzero(on).tolist()), view.shown_nodes
+    fitting = [
+        own for own in arrangements if len(rows & own.keys()) >= MOSTLY * min(len(rows), len(own))
+    ]
+    kept: Places = {}
+    if fitting:
+        kept = max(fitting, key=lambda own: len(rows & own.keys()))
+        if all(now.get(row) == place for row, place in kept.items() if row in rows):
+            kept = {**now, **kept}
+    elif not rows or (first[on].all() and len(rows) >= MOSTLY * first.sum()):
         return view.positions
-    elif is_present.sum() >= MOSTLY * max(count, len(now)):
-        fixed = present
-    return shown.positions(fixed) if np.isnan(fixed[on]).any() else np.nan_to_num(fixed)
+    elif len(rows & now.keys()) >= MOSTLY * max(len(rows), len(now)):
+        kept = now
+    fixed = as_array(kept, len(on))
+    return np.nan_to_num(fixed) if rows <= kept.keys() else shown.positions(fixed)
 
 
 def edge_bends(shown: Shown, positions: Floats) -> dict[int, str]:

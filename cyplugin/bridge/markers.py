@@ -81,8 +81,8 @@ class State:
 
     is_edited: bool = False
     """Whether a filter has come across a change of the user's."""
-    pinned: dict[int, list[float]] = field(default_factory=dict)
-    """The x and y of the nodes of pictures that the user arranged."""
+    arrangements: list[dict[int, list[float]]] = field(default_factory=list)
+    """The x and y of the nodes in each picture that the user arranged, the newest first."""
     own_bends: dict[int, str] = field(default_factory=dict)
     own_node_cells: dict[int, Cells] = field(default_factory=dict)
     own_edge_cells: dict[int, Cells] = field(default_factory=dict)
@@ -100,9 +100,14 @@ class State:
     def unpacked(cls, text: str) -> "State":
         """Undo `packed`."""
         fields = unpack(text)
-        for name in ("places", "bends", "pinned", "own_bends", "own_node_cells", "own_edge_cells"):
-            fields[name] = {int(row): its for row, its in fields[name].items()}
+        for name in ("places", "bends", "own_bends", "own_node_cells", "own_edge_cells"):
+            fields[name] = _by_row(fields[name])
+        fields["arrangements"] = list(map(_by_row, fields["arrangements"]))
         return cls(**fields)
+
+
+def _by_row(found: dict[str, Any]) -> dict[int, Any]:
+    return {int(row): its for row, its in found.items()}
 
 
 def markers(cytoscape: Cytoscape, network: int) -> Markers:
@@ -154,8 +159,22 @@ def source_of(cytoscape: Cytoscape, network: int) -> int:
     )
 
 
-def store_view(cytoscape: Cytoscape, network: int, view: View) -> None:
-    """Store a whole view in the collection of its `network`."""
+def store_view(cytoscape: Cytoscape, network: int, packed: str) -> None:
+    """Store a `packed_view` in the collection of its `network`."""
+    collection = cytoscape.collection_of(network)
+    row = {"SUID": collection, _STORED_VIEW: packed}
+    write_rows(cytoscape, f"collections/{collection}/tables/default", [row], 1)
+
+
+def stored_view(cytoscape: Cytoscape, network: int) -> View | None:
+    """Read back what `store_view` stored. A clone or an imported file has nothing."""
+    collection = cytoscape.collection_of(network)
+    rows = cytoscape.get(f"collections/{collection}/tables/default")["rows"]
+    return next((unpacked_view(row[_STORED_VIEW]) for row in rows if row.get(_STORED_VIEW)), None)
+
+
+def packed_view(view: View) -> str:
+    """Write a whole view as the text of one cell."""
     edges = view.edges.assign(**visibility_columns(view))
     content = {
         "about": describe(view),
@@ -167,18 +186,11 @@ def store_view(cytoscape: Cytoscape, network: int, view: View) -> None:
         "routes": routes_as_data(view.routes),
         "drawing": view.drawing and view.drawing.as_data(),
     }
-    collection = cytoscape.collection_of(network)
-    row = {"SUID": collection, _STORED_VIEW: pack(content)}
-    write_rows(cytoscape, f"collections/{collection}/tables/default", [row], 1)
+    return pack(content)
 
 
-def stored_view(cytoscape: Cytoscape, network: int) -> View | None:
-    """Read back what `store_view` stored. A clone or an imported file has nothing."""
-    collection = cytoscape.collection_of(network)
-    rows = cytoscape.get(f"collections/{collection}/tables/default")["rows"]
-    text = next((row[_STORED_VIEW] for row in rows if row.get(_STORED_VIEW)), None)
-    if text is None:
-        return None
+def unpacked_view(text: str) -> View:
+    """Undo `packed_view`."""
     content = unpack(text)
     nodes = _unpacked_table(content["nodes"]).assign(name=content["names"])
     pairs = np.array(content["pairs"], dtype=np.intp).reshape(-1, 2)

@@ -169,11 +169,11 @@ class OpenView:
         return np.where(np.isnan(places), self.view.positions, places)
 
     def arrangement(self) -> tuple[dict[int, list[float]], bool]:
-        """Return the x and y of the nodes that have a place, and whether the user chose any."""
+        """Return the x and y of the nodes in the network, and whether the user chose any."""
         with ONE_CHANGE:
             state = self._state()
             edits = self._edits(state)
-            return state.pinned | edits.places, bool(state.pinned or edits.moved_nodes)
+            return edits.places, bool(state.arrangements or edits.moved_nodes)
 
     def move(self, places: Mapping[int, Sequence[float]]) -> None:
         """Move nodes, as the user would. Those that are not in the network are skipped."""

@@ -28,6 +28,8 @@ from cyplugin.bridge.markers import (
     markers,
     source_marker,
     store_view,
+    packed_view,
+    unpacked_view,
 )
 from cyplugin.bridge.network_view import Kind, NetworkView
 from cyplugin.bridge.open_view import ONE_CHANGE, OpenView, open_results, rows_by_suid
@@ -162,7 +164,9 @@ class _NewResult:
 
     def build(self, cytoscape: Cytoscape, style: str, style_hash: str) -> None:
         """Make the network in a `style`, under a name that says that it is incomplete."""
-        view, contents = self.view, Contents(filters.apply(self.view, {}))
+        view, packed = self.view, packed_view(self.view)
+        # Later, the network is compared with the stored view, so its cells come from that too.
+        contents = Contents(filters.apply(unpacked_view(packed), {}))
         target, bypasses = self._import(cytoscape, contents), self._bypasses(contents)
         for kind in KINDS:
             rows, own = rows_by_suid(target, kind), bypasses[kind]
@@ -173,12 +177,12 @@ class _NewResult:
             )
             target.bypass(kind, {suid: own[row] for suid, row in rows.items() if row in own})
         target.apply_style(style)
-        store_view(cytoscape, self.suid, view)
+        store_view(cytoscape, self.suid, packed)
 
         notes, places = target.annotations(), view.positions.tolist()
         corner, _ = legend_places(*picture_bounds(view), legend_scale(view))
         state = State(self.title, places={row: places[row] for row in contents.rows["node"]})
-        state.pinned = state.places if self.is_arranged else {}
+        state.arrangements = [state.places] if self.is_arranged else []
         state.bends = {
             k: its["EDGE_BEND"] for k, its in bypasses["edge"].items() if "EDGE_BEND" in its
         }

@@ -12,6 +12,7 @@ from cyplugin.bridge.open_view import OpenView
 from cyplugin.bridge.result_networks import open_views
 from cyplugin.views.style import dependencies
 from tests.desktop import Desktop
+from tests.inputs.pathways.test_pathways import imported_as_network
 from tests.samples import PATHWAY, VALUES
 
 GENES = ["ATM", "TP53", "MDM2", "AKT1", "BAX", "RB1"]
@@ -171,6 +172,14 @@ def test_the_last_network_of_a_session_can_go(desktop):
     assert len(cyplugin.clean(desktop.url).removed) == 1
     assert desktop.styles() == []
     assert "has no CyFlux results" in repr(cyplugin.clean(desktop.url))
+
+
+def test_a_painted_pathway_that_was_not_touched_goes(desktop):
+    source = desktop.open(*imported_as_network())
+    cyplugin.flux(cyplugin.pull(desktop.url), {"S": -1.0}, keep_layout=True).push()
+    cyplugin.filter(desktop.url, top=1, hide_lonely=True)
+    cyplugin.clean(desktop.url)
+    assert list(desktop.networks()) == [source]
 
 
 def test_a_kept_view_stays(desktop):

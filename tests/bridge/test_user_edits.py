@@ -117,3 +117,15 @@ def test_a_filter_that_failed_says_so_and_the_next_sets_all_right(standin):
     now = picture()
     assert [row["name"] for row in now[0]] == [row["name"] for row in first[0]]
     assert now[1:] == first[1:]
+
+
+def test_each_picture_returns_as_she_arranged_it(desktop, suid):
+    arranged = []
+    for k, wanted in enumerate((BACK, {"bottom": 30, "condition": "4h"})):
+        cyplugin.filter(desktop.url, **wanted)
+        desktop.move(suid, desktop.rows(suid, "node")[0]["name"], -300.0, 100.0 * k)
+        arranged.append((wanted, desktop.positions(suid)))
+    assert arranged[0][1].keys() & arranged[1][1].keys()
+    for wanted, positions in arranged:
+        cyplugin.filter(desktop.url, **wanted)
+        assert desktop.positions(suid) == positions
