@@ -26,9 +26,9 @@ from cyplugin.bridge.markers import (
     mark,
     marked_with,
     markers,
+    packed_view,
     source_marker,
     store_view,
-    packed_view,
     unpacked_view,
 )
 from cyplugin.bridge.network_view import Kind, NetworkView
