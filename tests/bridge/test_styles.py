@@ -10,6 +10,7 @@ import cyplugin
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.result_networks import open_views
 from cyplugin.outputs.cx2.document import to_cx2
+from cyplugin.views.filters import apply
 from tests.samples import PATHWAY, VALUES
 
 pytestmark = pytest.mark.skipif("CYFLUX_CYTOSCAPE" not in os.environ, reason="needs Cytoscape")
@@ -19,7 +20,7 @@ UNUSED = re.compile(r"NODE_SIZE|NODE_CUSTOMGRAPHICS_SIZE_\d|EDGE_LABEL_FONT_FACE
 SITES = {"AKT1_pT308": -2.0, "AKT1_pS473": -0.1, "GSK3B_pS9": -1.0, "TP53": 1.0, "MDM2": 1.0}
 VIEWS = {
     "reduced": lambda _: cyplugin.reduce(PATHWAY, VALUES).views[0],
-    "highest": lambda _: cyplugin.flux(PATHWAY, VALUES, top=9).views[0],
+    "highest": lambda _: apply(cyplugin.flux(PATHWAY, VALUES, top=9).views[0], {}).as_view(),
     "explained": lambda _: cyplugin.explain(PATHWAY, SITES, scale="log2").views[0],
     "pathway": lambda shared: cyplugin.flux(
         shared / "data" / "cytoscape" / "WP707_dna_damage_response.gpml", VALUES
