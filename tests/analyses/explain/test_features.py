@@ -33,3 +33,22 @@ def test_the_tables_own_effect_overrules_the_networks():
         result = explained(edges, table.assign(effect=[effect, ""]))
         assert result.nodes["effect"].tolist() == [word, "inhibits"]
         assert result.edges["verdict_log2FC"].tolist() == [verdict]
+
+
+def test_a_falling_site_agrees_with_its_falling_kinase_only():
+    edges = [("PDPK1", "AKT1", 1, "T308"), ("AKT1", "GSK3B", -1, "S9")]
+    for change, verdict in ((-1.0, "agrees"), (1.0, "conflicts")):
+        result = explained(edges, {"AKT1_pT308": -2.0, "GSK3B_pS9": change})
+        assert result.edges["verdict_value"].tolist() == [verdict]
+
+
+def test_an_antibodys_site_has_the_same_effect_on_a_paralogue_that_the_network_lacks_it_on():
+    edges = [("AKT1", "GSK3B", -1, "S9"), ("GSK3A", "MYC", 1, "T58")]
+    table = pd.DataFrame({"gene": ["GSK3A GSK3B", "MYC"], "site": ["S21 S9", "T58"], "log2FC": [2, -1]})
+    assert explained(edges, table).edges["verdict_log2FC"].tolist() == ["agrees"]
+
+
+def test_more_of_a_protein_means_more_of_its_activity():
+    edges = [("AKT1", "GSK3B", -1, "S9")]
+    result = explained(edges, {"AKT1": 2.0, "GSK3B_pS9": 1.0})
+    assert result.edges["verdict_value"].tolist() == ["agrees"]
