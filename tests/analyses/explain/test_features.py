@@ -44,7 +44,9 @@ def test_a_falling_site_agrees_with_its_falling_kinase_only():
 
 def test_an_antibodys_site_has_the_same_effect_on_a_paralogue_that_the_network_lacks_it_on():
     edges = [("AKT1", "GSK3B", -1, "S9"), ("GSK3A", "MYC", 1, "T58")]
-    table = pd.DataFrame({"gene": ["GSK3A GSK3B", "MYC"], "site": ["S21 S9", "T58"], "log2FC": [2, -1]})
+    table = pd.DataFrame(
+        {"gene": ["GSK3A GSK3B", "MYC"], "site": ["S21 S9", "T58"], "log2FC": [2, -1]}
+    )
     assert explained(edges, table).edges["verdict_log2FC"].tolist() == ["agrees"]
 
 
