@@ -69,9 +69,7 @@ def test_each_scale_keeps_the_direction(numbers, scale, log2):
 
 
 def test_a_row_that_is_called_neither_up_nor_down_keeps_its_value():
-    table = (
-        "gene,log2FC,call\nA,1,induced\nB,2,repressed\nC,3,ns\nD,4,increased\nE,5,up\nF,6,eq\n"
-    )
+    table = "gene,log2FC,call\nA,1,induced\nB,2,repressed\nC,3,ns\nD,4,increased\nE,5,up\nF,6,eq\n"
     assert list(changes(table)["log2FC"].values()) == [1, -2, 3, 4, 5, 6]
 
 
