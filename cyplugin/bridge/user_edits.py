@@ -56,7 +56,7 @@ class Contents:
         """The cells of every node and edge of the view. The sliders start at what is shown."""
         tables = element_tables(replace(self.shown.view, shown=self.shown.edges))
         return {
-            kind: table.reset_index(drop=True).assign(**{ID: np.arange(len(table))})
+            kind: table.copy().reset_index(drop=True).assign(**{ID: np.arange(len(table))})
             for kind, table in zip(KINDS, tables, strict=True)
         }
 

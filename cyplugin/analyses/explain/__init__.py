@@ -36,8 +36,8 @@ TOP = Option(
 )
 SHOW = replace(
     delivery.SHOW,
-    help="The condition to draw and to describe. Default: of those in which most changed, the one "
-    "that the network explains best.",
+    help="The condition to draw and to describe. Default: of those in which much changed, the one "
+    "that the network explains best, or else the one in which most changed.",
 )
 
 

@@ -59,15 +59,15 @@ class Response:
         return verdicts(self.nodes.moves, self.edges.source, self.edges.target, self.edges.sign)
 
     @property
-    def most_changed(self) -> int:
-        """The condition in which most nodes changed.
+    def opening_condition(self) -> int:
+        """The condition with the largest excess of agreeing over conflicting direct edges.
 
-        Among those within a quarter of the most, it is the one with the largest excess of agreeing
-        over conflicting direct edges.
+        Of equals, it is the one in which most nodes changed. One with less than a quarter as many
+        changes as that is never chosen.
         """
         changed = np.count_nonzero(self.nodes.moves, axis=1)
         excess = self.verdicts[:, self.edges.direct].sum(axis=1)
-        return int(np.lexsort((-changed, -excess, changed < 0.75 * changed.max()))[0])
+        return int(np.lexsort((-changed, -excess, 4 * changed < changed.max()))[0])
 
     @cached_property
     def inferred(self) -> Bools:

@@ -90,7 +90,7 @@ def explain(
     regulators = [score_regulators(matched, regulons) for regulons in measured_regulons(matched)]
     nodes = Nodes.joined([matched.nodes(), *(kind.nodes for kind in regulators), perturbed])
     response = response_map(matched.prior, data, nodes, progress)
-    shown = response.most_changed if show is None else shown
+    shown = response.opening_condition if show is None else shown
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
     tables = {"regulators": regulator_table(regulators, data.conditions, shown)}
     summary = summary_of(matched, response, tables["regulators"], shown, seed)

@@ -144,7 +144,7 @@ CORRECTIONS = [
     Correction(
         until="0.4.0",
         sentence="the condition that is shown, and described in these tables, is now one in which "
-        "most changed. It could be one in which nothing did",
+        "much changed. It could be one in which nothing did",
         commands=["explain", "flux"],
         tables=["regulators.tsv", "routes.tsv", "enrichment.tsv"],
         when=lambda record: not record["parameters"].get("show"),
