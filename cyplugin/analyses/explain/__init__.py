@@ -36,8 +36,8 @@ TOP = Option(
 )
 SHOW = replace(
     delivery.SHOW,
-    help="The condition to draw and to describe. Default: of those in which much changed, the one "
-    "that the network explains best, or else the one in which most changed.",
+    help="The condition to draw and to describe. Default: the one that the network explains best "
+    "and, of equals, the one in which most changed.",
 )
 
 

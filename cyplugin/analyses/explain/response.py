@@ -62,12 +62,11 @@ class Response:
     def opening_condition(self) -> int:
         """The condition with the largest excess of agreeing over conflicting direct edges.
 
-        Of equals, it is the one in which most nodes changed. One with less than a quarter as many
-        changes as that is never chosen.
+        Of equals, it is the one in which most nodes changed. One in which none did comes last.
         """
         changed = np.count_nonzero(self.nodes.moves, axis=1)
         excess = self.verdicts[:, self.edges.direct].sum(axis=1)
-        return int(np.lexsort((-changed, -excess, 4 * changed < changed.max()))[0])
+        return int(np.lexsort((-changed, -excess, changed == 0))[0])
 
     @cached_property
     def inferred(self) -> Bools:
