@@ -25,7 +25,7 @@ from cyplugin.model.experiment import (
     is_flat,
     is_time_course,
 )
-from cyplugin.model.facts.matching import ValueFacts
+from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network import Network
 from engine.base import Bools, Floats, Ints, Matrix

@@ -12,9 +12,9 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.common.enrichment import Groups, with_enrichment
+from cyplugin.analyses.common.matching import conditions_of
 from cyplugin.analyses.common.recording import implements
-from cyplugin.analyses.common.scored import ScoredNetwork
-from cyplugin.analyses.common.scoring import conditions_of, edge_table, score_network, summary_of
+from cyplugin.analyses.common.scored import ScoredNetwork, edge_table, score_network, summary_of
 from cyplugin.analyses.flux import FLUX
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.base.options import Progress

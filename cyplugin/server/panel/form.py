@@ -67,7 +67,7 @@ def register(app: Dash, bench: Bench) -> None:
         ADDRESS,
     )
     def ask(question: str, address: str) -> tuple[object, object, object]:
-        """Leave the questions themselves alone, or a slow reply would undo the next key."""
+        """Redraw the other steps. Redrawing the questions too would undo a key pressed since."""
         with run_at(bench.runs, address).editing() as setup:
             setup.question = ANALYSES[question].name
         steps = _network_step(setup, bench.downloads), _check_step(setup, bench.downloads, None)
@@ -96,14 +96,19 @@ def register(app: Dash, bench: Bench) -> None:
         State(_OPTIONS, "value"),
         State("question", "value"),
         State("run", "children"),
+        State("design", "data"),
         ADDRESS,
     )
-    def start(_: object, __: object, question: str, label: str, address: str) -> None:
+    def start(
+        _: object, __: object, question: str, label: str, design: dict[str, Any], address: str
+    ) -> None:
+        """Store the whole form first, since the click can overtake the last change."""
         clicked()
         run = run_at(bench.runs, address)
         with run.editing() as setup:
             setup.question = ANALYSES[question].name
         _keep_choices(run, ctx.states_list[0])
+        sample_table.keep_design(run, design)
         is_unwarned = setup.command is REDUCE and label != _ANYWAY
         if is_unwarned and check(run, bench.cytoscape).advice:  # the click came before the check
             check_again()
@@ -213,7 +218,7 @@ def _questions(setup: Setup) -> Component:
 
 
 def _keep_choices(run: Run, shown: list[dict[str, Any]]) -> bool:
-    """Store what the controls hold, and say whether that is news."""
+    """Store the values of the `shown` controls. Return True if any has changed."""
     before = run.setup
     declared: dict[str, Option[Any]] = {option.name: option for option in before.command.options}
     values = {control["id"]["option"]: control.get("value") for control in shown}
