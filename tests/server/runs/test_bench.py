@@ -3,12 +3,12 @@
 import threading
 
 import pytest
+from cyplugin.server.runs.follower import Follower
 
 import cyplugin
 from cyplugin.analyses.reduce import run as reduce_module
 from cyplugin.base.errors import InputError
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.follower import Follower
 from cyplugin.server.runs.uploads import add_files
 from tests.samples import PATHWAY, VALUES
 from tests.server.actions import eventually, finish, set_up
