@@ -36,9 +36,7 @@ def screen(run: Run, link: Link) -> html.Main:
         _action("What is on screen", "Figures, tables and methods", "shown", hidden=not has_views),
         _action("The whole result", "Every table, and a page to send", "whole"),
     ]
-    keep = _action(
-        "Keep as a new network", "Only what is shown", "keep", hidden=not has_views
-    )
+    keep = _action("Keep as a new network", "Only what is shown", "keep", hidden=not has_views)
     change = button(
         "Change",
         "again",
