@@ -39,7 +39,7 @@ def guard(app: Flask, port: int) -> None:
 
     @app.after_request
     def add_headers(response: Response) -> Response:
-        response.headers["Content-Security-Policy"] = _POLICY
+        response.headers.setdefault("Content-Security-Policy", _POLICY)
         response.headers["X-Content-Type-Options"] = "nosniff"
         response.vary.add("Origin")
         if is_cytoscape_web() and response.status_code != 403:

@@ -47,8 +47,9 @@ def screen(run: Run, link: Link) -> html.Main:
     source = f"{address_of(run)}/viewer?views={len(link.saved.views) if has_views else 0}"
     if in_pane():  # CyBrowser cannot download, so the server saves where the user says
         source += "#controls"
+        new = dcc.Link("New", href="/", className="name", title="Another analysis, or an earlier")
         top = [
-            top_bar(change, menu("Save", [folders.chooser(), *saving, keep], id="saving")),
+            html.Header([new, change, menu("Save", [folders.chooser(), *saving, keep])]),
             title,
             _elsewhere(),
         ]

@@ -49,7 +49,9 @@ def transfers(bench: Bench) -> Blueprint:
         try:
             views = bench.link(run).saved.views if any(run.result.glob("*.cx2")) else []
             page = page_of(run.result, views, can_draw=bool(run.read("setup")))
-            return Response(page, mimetype="text/html")
+            # The page has a stricter policy of its own, whose hashes JavaFX ignores beside another.
+            policy = {"Content-Security-Policy": "frame-ancestors 'self'"}
+            return Response(page, headers=policy, mimetype="text/html")
         except CyFluxError as error:
             return Response(in_the_panels_words(error.message), 400, mimetype="text/plain")
 
