@@ -137,3 +137,19 @@ def pairs_alike(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
 def marking(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Matrix:
     """Build a sparse matrix of `shape` that counts each pair (`rows[k]`, `columns[k]`)."""
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
+
+
+def occurrence(keys: Ints) -> Ints:
+    """Count how many equal keys come before each.
+
+    >>> occurrence(np.array([7, 3, 7]))
+    array([0, 0, 1])
+    """
+    order, counts = np.argsort(keys, kind="stable"), np.empty(len(keys), dtype=np.intp)
+    counts[order] = np.arange(len(keys)) - np.searchsorted(keys[order], keys[order])
+    return counts
+
+
+def is_first(among: Bools, keys: Ints) -> Bools:
+    """Mark, of the entries in the mask `among`, the first that has each key."""
+    return np.asarray(among & (occurrence(np.where(among, keys, -1)) == 0))

@@ -58,6 +58,12 @@ class Nodes:
         """Return a mask of the nodes that are of any of these kinds."""
         return self.about["kind"].isin(kinds).to_numpy()
 
+    def sizes(self, condition: int) -> Floats:
+        """Say how much each node changed. What the user did to the cells comes before all else."""
+        size: Floats = np.abs(np.nan_to_num(self.shrunken[condition]))
+        size[self.are(PERTURBATION)] = 2 * size.max(initial=1.0)
+        return size
+
 
 def condition_columns(
     conditions: list[Condition], arrays: Mapping[Quantity, np.ndarray]

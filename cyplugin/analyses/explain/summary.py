@@ -8,9 +8,10 @@ import pandas as pd
 
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION
+from cyplugin.analyses.explain.regulator_view import causes
 from cyplugin.analyses.explain.regulators import MIN_TARGETS
 from cyplugin.analyses.explain.response import Response
-from cyplugin.analyses.explain.views import causes, links_in_order
+from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, Message, counted, listing, say
