@@ -80,6 +80,10 @@ class Feature(NamedTuple):
     """The label's own words for a modified form, such as "pS473" or "cleaved"."""
     effect: int
     """1 if the site activates its protein, -1 if it inhibits it, 0 if the inputs do not say."""
+    accession: str
+    """The UniProt accession, with any isoform, whose positions `sites[0]` has, or empty."""
+    windows: tuple[str, ...]
+    """The residues around each of `sites[0]`, centred on it, in capitals. Empty if unstated."""
     species: Species | None
     """None unless the gene table recognises the table's genes."""
 
@@ -103,6 +107,8 @@ class Features:
     sites: np.ndarray
     modifications: np.ndarray
     effects: Ints
+    accessions: np.ndarray
+    windows: np.ndarray
     row_numbers: "pd.Index[int]"
     """The line of the file on which each feature first occurs."""
     symbols: np.ndarray
@@ -116,7 +122,7 @@ class Features:
 
     def __iter__(self) -> Iterator[Feature]:
         names = self.identifiers, self.labels, self.kinds, self.genes
-        sites = self.sites, self.modifications, self.effects.tolist()
+        sites = self.sites, self.modifications, self.effects.tolist(), self.accessions, self.windows
         return map(Feature._make, zip(*names, *sites, repeat(self.species), strict=False))
 
     def take(self, rows: Ints) -> "Features":

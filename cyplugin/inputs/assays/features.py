@@ -68,6 +68,8 @@ def read_features(table: Table, key: str, id_map: IdMap | None) -> tuple[Feature
         sites=sites,
         modifications=modifications,
         effects=effects,
+        accessions=np.full(len(names), "", dtype=object),
+        windows=_objects([()] * len(names)),
         row_numbers=cells.index,
         symbols=_symbols(cells, key),
         distinct=bool(are_antibodies or modified.any()),
