@@ -15,9 +15,15 @@
         <discreteMapping attributeName="cyflux::role" attributeType="string">
           <discreteMappingEntry attributeValue="regulator" value="ELLIPSE"/>
           <discreteMappingEntry attributeValue="perturbation" value="HEXAGON"/>
+          <discreteMappingEntry attributeValue="head" value="RECTANGLE"/>
+          <discreteMappingEntry attributeValue="row" value="RECTANGLE"/>
         </discreteMapping>
       </visualProperty>
-      <visualProperty name="NODE_HEIGHT" default="28.0"/>
+      <visualProperty name="NODE_HEIGHT" default="28.0">
+        <discreteMapping attributeName="cyflux::role" attributeType="string">
+          <discreteMappingEntry attributeValue="row" value="24.0"/>
+        </discreteMapping>
+      </visualProperty>
       <visualProperty name="NODE_WIDTH" default="70.0">
         <passthroughMapping attributeName="cyflux::width" attributeType="float"/>
       </visualProperty>
@@ -56,6 +62,11 @@
         <passthroughMapping attributeName="cyflux::label" attributeType="string"/>
       </visualProperty>
       <visualProperty name="NODE_LABEL_COLOR" default="#111111"/>
+      <visualProperty name="NODE_LABEL_FONT_FACE" default="SansSerif.plain,plain,15">
+        <discreteMapping attributeName="cyflux::role" attributeType="string">
+          <discreteMappingEntry attributeValue="head" value="SansSerif.bold,plain,15"/>
+        </discreteMapping>
+      </visualProperty>
       <visualProperty name="NODE_LABEL_FONT_SIZE" default="15"/>
       <visualProperty name="NODE_LABEL_WIDTH" default="400.0"/>
       <visualProperty name="NODE_TOOLTIP" default="">

@@ -42,7 +42,7 @@ from cyplugin.views.primitives import extent
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import striped_conditions, stripes
 from engine.base import Bools, Floats
-from engine.layout import has_room, lay_out
+from engine.layout import has_room
 from engine.layout.geometry import crossings
 
 _PAGE = 649.0
@@ -375,7 +375,7 @@ def _candidates(view: View, page: Floats, *, tidy: bool) -> Iterator[View]:
         view.edges
     )
     for edges, line in chain(_modules(view) if by_module else (), _strongest(view)):
-        nodes = view.endpoints(edges)
+        nodes = view.whole_cards(view.endpoints(edges))
         if not (edges.all() and nodes.all()) and may_fit(edges, nodes):
             thinned = Shown(view, edges, nodes).as_view(view.positions)
             line += f", on {nodes.sum():,} of {counted(len(nodes), 'node')}"
@@ -415,4 +415,4 @@ def _strength(view: View) -> Floats:
 
 
 def _laid_out(view: View, page: Floats) -> View:
-    return replace(view, placed=lay_out(view.sizes, view.pairs, page, flow=view.flow).round(1))
+    return replace(view, placed=replace(view, curated=None).positions_around(None, page))

@@ -12,7 +12,7 @@ from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark
 from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.views import style
 from cyplugin.views.view import PAGE, View
-from cyplugin.views.visual_properties import NodeLook, edge_colours, edge_looks, node_looks
+from cyplugin.views.visual_properties import NodeLook, edge_colours, edge_looks, fitted_style, node_looks
 from engine.base import Bools
 from engine.graph import square
 from engine.layout import has_room
@@ -38,11 +38,12 @@ def picture(view: View, *, hidden: bool = False) -> Drawing:
 def node_boxes(view: View) -> Iterator[Box]:
     """Yield a box for each node of a view that CyFlux laid out."""
     size, ink = style.default("NODE_LABEL_FONT_SIZE"), style.default("NODE_LABEL_COLOR")
-    places = (view.positions @ [1, 1j]).tolist(), view.sizes.tolist(), view.nodes["label"]
-    for row, (look, centre, (width, height), label) in enumerate(
-        zip(node_looks(view), *places, strict=True)
+    places, fitted = ((view.positions @ [1, 1j]).tolist(), view.sizes.tolist()), fitted_style(view)
+    words = (fitted[name].of(view.nodes) for name in ("NODE_LABEL", "NODE_LABEL_FONT_FACE"))
+    for row, (look, centre, (width, height), label, font) in enumerate(
+        zip(node_looks(view), *places, *words, strict=True)
     ):
-        text = Label(label, size, ink)
+        text = Label(label, size, ink, bold=font["FONT_WEIGHT"] == "bold")
         box = Box(centre, width, height, label=text, corner=_CORNER, node=row, painted=True)
         yield dressed(view, box, look)
 
@@ -98,6 +99,9 @@ def bends(view: View, *, hidden: bool = False) -> dict[int, Bends]:
         rows = np.append(rows, waiting[order])
     if not len(rows):
         return {}
+    if view.cards:
+        routes = view.cards.routes(view.positions, on, view.pairs[rows], int(view.shown.sum()))
+        return dict(zip(rows.tolist(), routes, strict=True))
     boxes = np.hstack([view.positions, view.sizes])[on]
     edges = np.column_stack([(np.cumsum(on) - 1)[view.pairs], feedback(view)])[rows]
     found = _routed(boxes.astype(float).tobytes(), edges.tobytes(), int(view.shown.sum()))
@@ -113,7 +117,7 @@ def feedback(view: View) -> Bools:
     rising = arrows & (view.positions[head, 1] <= view.positions[tail, 1])
     is_flow = (
         view.flow is not None
-        and view.drawing is None
+        and not (view.drawing or view.cards)
         and (cycle[tail] == cycle[head])[rising].all()
     )
     return np.asarray(rising & is_flow)

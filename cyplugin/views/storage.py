@@ -27,7 +27,7 @@ OPENING_DETAIL = 50.0
 EDGE_TAG = "[CyFlux]"
 """Ends the name of every edge in a view. The Filter panel's sliders let all other edges pass."""
 
-_FLAGS = ("direct", "first_view", "has_value", "no_correlation", "show_all_direct")
+_FLAGS = ("direct", "first_view", "has_value", "listed", "no_correlation", "show_all_direct")
 
 
 def describe(view: View) -> str:

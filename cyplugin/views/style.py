@@ -31,6 +31,14 @@ CX2_VALUES = {
     "DOT": "dotted",
     "DELTA": "triangle",
     "T": "tee",
+} | {
+    f"SansSerif.{face},plain,15": {
+        "FONT_FAMILY": "sans-serif",
+        "FONT_STYLE": "normal",
+        "FONT_WEIGHT": weight,
+        "FONT_NAME": f"SansSerif.{face}",
+    }
+    for face, weight in (("plain", "normal"), ("bold", "bold"))
 }
 
 

@@ -20,7 +20,9 @@ from cyplugin.views import style
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
 from engine.base import Bools, Floats, Ints
+from engine.graph import is_first
 from engine.layout import lay_out
+from engine.layout.cards import Cards
 from engine.layout.geometry import spread, with_others_below
 
 Side = Literal["highest", "lowest"]
@@ -121,19 +123,26 @@ class View:
         return Opening(self.shown, self.edges["rank"].to_numpy(dtype=float), self.caption)
 
     def in_condition(self, name: str) -> "View":
-        """Return the same nodes and edges in another condition, on the same colour scales."""
+        """Return the same nodes and edges in another condition, on the same colour scales.
+
+        A condition that opens on other nodes or edges shows those, in a layout of its own.
+        """
         if self.colouring is None or not self.conditions:
             raise InputError(f"The view {self.title!r} has no conditions to switch between.")
         condition = self.conditions[find_condition(self.conditions, name, CONDITION)]
         if condition == self.condition:
             return self
-        return replace(
+        view = replace(
             self,
             nodes=self.nodes.assign(**value_columns(self.nodes[condition.column("value")])),
             edges=self.edges.assign(relative_flux=self.relative_flux(condition)),
             colouring=replace(self.colouring, heading=condition.name),
-            placed=self.positions,
         ).with_filter_columns()
+        if self.openings and view.opening.edges is not None and not self.staying.all():
+            view = replace(view, shown=view.opening.edges, caption=view.opening.caption)
+            if (view.shown != self.shown).any() or (view.shown_nodes != self.shown_nodes).any():
+                return replace(view, placed=None)
+        return replace(view, placed=self.positions)
 
     def with_filter_columns(self) -> "View":
         """Return the view with the current condition's `fdr` and `rank` in those edge columns.
@@ -206,7 +215,8 @@ class View:
     def flow(self) -> Floats | None:
         """How much each shown edge should point down, if the view is small and directed."""
         is_small = len(np.unique(self.pairs[self.shown])) <= _MOST_LAYERED_NODES
-        if not is_small or 4 * self.directed[self.shown].sum() <= 3 * self.shown.sum():
+        is_directed = 4 * self.directed[self.shown].sum() > 3 * self.shown.sum()
+        if not (self.cards or (is_small and is_directed)):
             return None
         weights = np.where(self.edges.get("direct", True), 3.0, 1.0)
         return np.where(self.directed, weights, 0.1)[self.shown]
@@ -219,34 +229,64 @@ class View:
     @property
     def shown_nodes(self) -> Bools:
         """The nodes that are drawn."""
-        return self.staying | self.endpoints(self.shown)
+        return self.whole_cards(self.staying | self.endpoints(self.shown))
 
     def endpoints(self, edges: Bools) -> Bools:
         """Mark the nodes at either end of some edges."""
         return np.isin(np.arange(len(self.nodes)), self.pairs[edges])
 
     @cached_property
+    def cards(self) -> Cards | None:
+        """How the nodes stack up, if they are the heads and rows of proteins' cards.
+
+        The column `card` names each node's head, and `card_row` orders the rows. Edges leave heads.
+        """
+        if "card" not in self.nodes:
+            return None
+        head = pd.Index(self.nodes["name"]).get_indexer(pd.Index(self.nodes["card"]))
+        return Cards(self.sizes, head, self.nodes["card_row"].to_numpy(dtype=np.intp))
+
+    def whole_cards(self, nodes: Bools) -> Bools:
+        """Add to some nodes the heads of their cards, and those `listed` rows that changed."""
+        if self.cards is None or self.condition is None:
+            return nodes
+        is_listed = self.nodes["listed"].to_numpy(dtype=bool) & self.changed(self.condition)
+        head = self.cards.head
+        return np.asarray(nodes | (np.isin(head, head[nodes]) & (is_listed | (self.cards.row == 0))))
+
+    def once(self, edges: Bools) -> Bools:
+        """Keep the best ranked of some edges that join the same card to the same row."""
+        if self.cards is None:
+            return edges
+        order = np.lexsort((self.tie_order, self.edges["rank"].to_numpy(dtype=float)))
+        link = self.pairs @ [len(self.nodes), 1]
+        return is_first(edges[order], link[order])[np.argsort(order)]
+
+    @cached_property
     def sizes(self) -> Floats:
         """Each node's width and height."""
-        heights = np.full(len(self.nodes), style.default("NODE_HEIGHT"))
-        return np.column_stack([self.nodes["width"], heights])
+        return np.column_stack([self.nodes["width"], style.evaluate("NODE_HEIGHT", self.nodes)])
 
     @cached_property
     def positions(self) -> Floats:
         """Each node's x and y: where it is `placed`, or else where the layout puts it."""
         return self.positions_around(None) if self.placed is None else self.placed
 
-    def positions_around(self, fixed: Floats | None) -> Floats:
+    def positions_around(self, fixed: Floats | None, page: Floats = PAGE) -> Floats:
         """Lay out the nodes whose row in `fixed` is NaN, and keep the others where they are."""
         if self.drawing:
             positions = np.nan_to_num(self.drawing.boxes(len(self.nodes))[:, :2])
         elif self.curated is not None and fixed is None:
             positions = spread(self.curated, self.sizes).round(1)
+        elif self.cards:
+            on, flow = self.shown_nodes, np.asarray(self.flow)
+            drawn = self.cards.laid_out(on, self.pairs[self.shown], page, fixed, flow)
+            return with_others_below(drawn[on], self.sizes, on).round(1)
         else:
             on = self.shown_nodes
             pairs = (np.cumsum(on) - 1)[self.pairs[self.shown]]
             own = None if fixed is None else fixed[on]
-            drawn = lay_out(self.sizes[on], pairs, PAGE, own, self.flow)
+            drawn = lay_out(self.sizes[on], pairs, page, own, self.flow)
             positions = with_others_below(drawn, self.sizes, on).round(1)
         return positions if fixed is None else np.where(np.isnan(fixed), positions, fixed)
 

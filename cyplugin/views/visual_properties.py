@@ -89,6 +89,10 @@ def fitted_style(view: View) -> Style:
             inks = Mapping("discrete", "verdict", "string", _VERDICTS)
         fitted["NODE_BACKGROUND_COLOR"] = replace(fill, mapping=fills)
         fitted["EDGE_LINE_COLOR"] = replace(ink, default=NO_SCORE, mapping=inks)
+    if view.cards:  # a row does not repeat its protein's name, and a bare head lacks no value
+        label, own = fitted["NODE_LABEL"], Mapping("passthrough", "card_text", "string")
+        fitted["NODE_LABEL"] = replace(label, mapping=own)
+        fitted["NODE_BORDER_STYLE"] = fitted["NODE_BORDER_STYLE"].unmapped()
     if "colour" in view.edges:  # its edges bring their own
         own = Mapping("passthrough", "colour", "string")
         fitted["EDGE_LINE_COLOR"] = replace(fitted["EDGE_LINE_COLOR"], mapping=own)

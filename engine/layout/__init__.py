@@ -4,6 +4,7 @@ Nodes are boxes: `sizes` has a width and a height for each, and positions are th
 `pairs` has the two ends of each edge. Units are Cytoscape's, with y growing downwards.
 """
 
+from collections.abc import Callable
 from functools import partial
 
 import numpy as np
@@ -12,7 +13,7 @@ from scipy.sparse import csgraph
 from engine.base import Floats, Ints, Matrix
 from engine.graph import groups, square
 from engine.layout.geometry import CLEARANCE, bounds, separate, shelve
-from engine.layout.layers import in_rows
+from engine.layout.layers import in_columns, in_rows
 from engine.layout.stress import blocked_share, stress_positions, untangle
 
 COMPONENT_GAP = 30.0
@@ -35,6 +36,8 @@ def lay_out(
     page: Floats,
     fixed: Floats | None = None,
     flow: Floats | None = None,
+    *,
+    across: bool = False,
 ) -> Floats:
     """Place every node, within the page if that has room for them.
 
@@ -53,6 +56,8 @@ def lay_out(
     flow
         A weight for each edge. With it, components are drawn in layers from the top down, unless
         that takes too much of the page.
+    across
+        Draw the layers from left to right instead, whatever room that takes.
 
     Returns
     -------
@@ -74,30 +79,38 @@ def lay_out(
     if not anchored.all():
         loose = ~anchored
         draw = partial(_draw, sizes[loose], arcs[loose][:, loose], component[loose], page)
-        drawn = draw(flowing=flow is not None)
-        if flow is not None and (bounds(drawn, sizes[loose])[1] > page + 1).any():
-            drawn = draw(flowing=False)
+        layers = None if flow is None else in_columns if across else in_rows
+        drawn = draw(layers)
+        if layers is in_rows and (bounds(drawn, sizes[loose])[1] > page + 1).any():
+            drawn = draw(None)
         positions[loose] = corner + drawn
     return positions
 
 
-def _draw(sizes: Floats, arcs: Matrix, component: Ints, page: Floats, *, flowing: bool) -> Floats:
-    """Lay out each component, in layers if `flowing` and else by stress, and pack the page.
+def _draw(
+    sizes: Floats,
+    arcs: Matrix,
+    component: Ints,
+    page: Floats,
+    layers: Callable[[Floats, Matrix, Floats], Floats] | None,
+) -> Floats:
+    """Lay out each component, in `layers` or else by stress, and pack the page.
 
     `arcs` is the weighted adjacency matrix, and `component` labels each node's connected component.
     """
     lines, positions = (arcs + arcs.T).sign(), np.zeros_like(sizes)
     parts = sorted((nodes for nodes in groups(component) if len(nodes) > 1), key=len, reverse=True)
     own = [lines[nodes][:, nodes] for nodes in parts]
+    flowing = layers is not None
     if not has_room(sizes, page):
         page = page * np.sqrt(2 * _area(sizes) / (_FULLEST * page.prod()))
     sketches = [
-        in_rows(
+        layers(
             sizes[nodes],
             arcs[nodes][:, nodes],
             page * [1, np.sqrt(_area(sizes[nodes]) / _area(sizes))],
         )
-        if flowing
+        if layers
         else stress_positions(sizes[nodes], its)
         for nodes, its in zip(parts, own, strict=True)
     ]
@@ -108,6 +121,8 @@ def _draw(sizes: Floats, arcs: Matrix, component: Ints, page: Floats, *, flowing
         positions = _packed(positions, sizes, parts, page)
         if flowing or bounds(positions, sizes)[1][1] <= page[1]:
             break
+    if layers is in_columns:  # whose edges are not straight
+        return positions
     for nodes, its in zip(parts, own, strict=True):
         positions[nodes] = _untangled(positions[nodes], sizes[nodes], its, flowing=flowing)
     return positions

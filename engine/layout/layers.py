@@ -3,18 +3,28 @@
 import numpy as np
 
 from engine.base import Floats, Ints, Matrix
+from engine.graph import groups
 from engine.layout import graphviz
 
 _GAP = 24.0
 """Between two boxes of a row: room for an edge to pass."""
-_LEAST_GAP, _USUAL_GAP, _WIDEST_GAP = 26.0, 46.0, 230.0
+_LEAST_GAP, _USUALLY_MORE, _WIDEST_GAP = 26.0, 20.0, 230.0
 """Between two rows."""
 _SLOPE = 0.5
 """Rows move apart until most edges between them are this steep."""
 _FULLEST_ROW = 0.95
+_COLUMN_GAP = 80.0
+"""The least between two columns: room for an edge to turn twice, and for its head."""
 
 
-def in_rows(sizes: Floats, arcs: Matrix, room: Floats) -> Floats:
+def in_columns(sizes: Floats, arcs: Matrix, room: Floats) -> Floats:
+    """Do as `in_rows`, from left to right. Layers share a column if `room` is too narrow."""
+    return in_rows(sizes[:, ::-1], arcs, room[::-1], _COLUMN_GAP, folding=True)[:, ::-1]
+
+
+def in_rows(
+    sizes: Floats, arcs: Matrix, room: Floats, gap: float = _LEAST_GAP, *, folding: bool = False
+) -> Floats:
     """Draw a connected graph in layers. Of the edges of a cycle, a light one runs upwards.
 
     Parameters
@@ -25,6 +35,10 @@ def in_rows(sizes: Floats, arcs: Matrix, room: Floats) -> Floats:
         The weighted adjacency matrix.
     room
         The width to stay within, and the height to aim for.
+    gap
+        The least space between two rows.
+    folding
+        Whether to merge layers until the drawing is within that height.
     """
     place, pairs = np.argsort(flow_order(arcs.toarray())), np.column_stack(arcs.nonzero())
     is_forward = place[pairs[:, 0]] < place[pairs[:, 1]]
@@ -33,17 +47,29 @@ def in_rows(sizes: Floats, arcs: Matrix, room: Floats) -> Floats:
     margin = sizes[:, 0].mean()
     x = margin / 2 + (x - x.min()) * min(1, (room[0] - margin) / max(np.ptp(x), 1))
 
-    degree, row = np.bincount(pairs.ravel()), np.zeros(len(sizes), dtype=np.intp)
-    rows = (
-        nodes
-        for level in np.unique(levels)
-        for nodes in _staggered(np.flatnonzero(levels == level), x, degree, sizes[:, 0], room[0])
-    )
+    degree, level = np.bincount(pairs.ravel()), np.unique(levels, return_inverse=True)[1]
+    while True:
+        layers = groups(level)
+        rows = [row for its in layers for row in _staggered(its, x, degree, sizes[:, 0], room[0])]
+        heights = np.array([sizes[nodes, 1].max() for nodes in rows])
+        if not folding or len(layers) <= 2 or (heights + gap).sum() - gap <= room[1]:
+            break
+        level = _folded(level, downwards, sizes[:, 0] + _GAP, room[0])
+    row = np.zeros(len(sizes), dtype=np.intp)
     for number, nodes in enumerate(rows):
         x[nodes], row[nodes] = _side_by_side(x[nodes], sizes[nodes, 0], room[0]), number
-    return np.column_stack(
-        [x, _heights(row, levels, x, downwards, sizes[:, 1].max(), room[1])[row]]
-    )
+    spare = room[1] - (heights + gap).sum() + gap
+    steps = (heights[:-1] + heights[1:]) / 2 + gap + _widening(row, level, x, downwards, gap, spare)
+    return np.column_stack([x, np.append(0, np.cumsum(steps))[row]])
+
+
+def _folded(level: Ints, downwards: Ints, widths: Floats, room: float) -> Ints:
+    """Merge the two adjacent layers with the fewest edges between them that fit in one row."""
+    upper, lower = level[downwards].T
+    between = np.bincount(upper[lower == upper + 1], minlength=level.max())
+    length = np.bincount(level, widths)
+    merged = np.lexsort((between, length[:-1] + length[1:] > _FULLEST_ROW * room))[0]
+    return np.asarray(level - (level > merged))
 
 
 def flow_order(arcs: Floats) -> Ints:
@@ -83,31 +109,28 @@ def _staggered(nodes: Ints, x: Floats, degree: Ints, widths: Floats, room: float
     return [nodes[turn == number] for number in np.unique(turn)]
 
 
-def _heights(
-    row: Ints, levels: Floats, x: Floats, downwards: Ints, height: float, room: float
+def _widening(
+    row: Ints, level: Ints, x: Floats, downwards: Ints, gap: float, spare: float
 ) -> Floats:
-    """Return the y of each row, with wider gaps where the edges between rows would lie flat.
+    """Return how much to widen each gap between rows, most where the edges would lie flat.
 
     Parameters
     ----------
-    row, levels, x
+    row, level, x
         Each node's row, its layer from `dot` (which may be split into rows), and its x.
     downwards
         The upper and the lower end of each edge.
-    height, room
-        The height of a row, and that of the whole drawing to aim for.
+    gap, spare
+        The least gap, and how much there is to hand out.
     """
-    level = np.unique(levels, return_inverse=True)[1]
     upper, lower = level[downwards].T
-    across = np.abs(np.diff(x[downwards])[:, 0]) / (lower - upper)
+    across = np.abs(np.diff(x[downwards])[:, 0]) / np.maximum(lower - upper, 1)
     wanted = np.zeros(row.max())
-    for gap in range(level.max()):
-        flat = np.quantile(across[(upper <= gap) & (gap < lower)], 0.8)
-        wanted[row[level == gap].max()] = _SLOPE * flat
-    gaps = np.clip(wanted, _USUAL_GAP, _WIDEST_GAP) - _LEAST_GAP
-    spare = room - height - len(gaps) * (height + _LEAST_GAP)
-    steps = height + _LEAST_GAP + gaps * np.clip(spare / gaps.sum(), 0, 1)
-    return np.append(0, np.cumsum(steps))
+    for above in range(level.max()):
+        flat = np.quantile(across[(upper <= above) & (above < lower)], 0.8)
+        wanted[row[level == above].max()] = _SLOPE * flat
+    more = np.clip(wanted, gap + _USUALLY_MORE, _WIDEST_GAP) - gap
+    return np.asarray(more * np.clip(spare / more.sum(), 0, 1))
 
 
 def _side_by_side(wishes: Floats, widths: Floats, room: float) -> Floats:
