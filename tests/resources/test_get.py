@@ -34,7 +34,12 @@ def test_get_shows_the_licence_and_then_lists_the_date(provider, cyflux):
 
 def test_after_get_an_explanation_needs_no_provider(provider):
     cyplugin.get("omnipath")
-    assert provider.asked == ["omnipath_interactions.tsv", "omnipath_enzsub.tsv", FILE]
+    assert provider.asked == [
+        "omnipath_interactions.tsv",
+        "omnipath_enzsub.tsv",
+        "signor_all_data.tsv",
+        FILE,
+    ]
     provider.replies.clear()
     result = cyplugin.explain("omnipath", {"TP53": 2.0, "BAX": 3.0, "MDM2": 1.0, "ATM": -0.1})
     assert ("TP53", "BAX") in zip(result.edges["source"], result.edges["target"], strict=True)
@@ -70,7 +75,10 @@ def test_remove_deletes_every_version_and_nothing_of_the_users(provider, cyflux,
     theirs = write(cache / "collectri" / "notes.txt", "mine")
     assert "Removed   collectri" in cyflux("get", "collectri", "omnipath", "--remove").stdout
     assert list((cache / "collectri").iterdir()) == [theirs]
-    assert [status.name for status in cyplugin.get() if status.version] == ["omnipath-sites"]
+    assert [status.name for status in cyplugin.get() if status.version] == [
+        "omnipath-sites",
+        "signor",
+    ]
 
 
 @pytest.mark.parametrize("damage", [lambda path: path.unlink(), lambda path: write(path, "cut")])

@@ -1,6 +1,13 @@
-"""Prior knowledge: a network's signed arcs, its modification sites, and what each site does."""
+"""Prior knowledge: a network's signed arcs, its modification sites, and what each site does.
 
+Verdicts and regulators rest on these arcs, so predicted and disputed knowledge stops here.
+"""
+
+import re
+import tomllib
 from dataclasses import dataclass
+from functools import cached_property
+from importlib.resources import files
 
 import numpy as np
 import pandas as pd
@@ -15,10 +22,25 @@ from cyplugin.model.network.mechanisms import (
     TRANSCRIPTION,
     Effects,
 )
-from cyplugin.model.sites import Site
-from engine.base import Bools, Floats, Ints
+from cyplugin.model.sites import Site, sites_in
+from engine.base import Bools, Floats, Ints, Matrix
+from engine.graph import marking
 from engine.response_map import Prior
 from engine.statistics.agreement import predicted
+
+_LISTED = tomllib.loads(files(__package__).joinpath("effects.toml").read_text(encoding="utf-8"))
+USUAL_EFFECTS = {
+    (gene, site): sign
+    for sign, word in ((1, "activates"), (-1, "inhibits"))
+    for gene, sites in _LISTED[word].items()
+    for site in sites_in(sites)
+}
+"""For well-known sites, 1 if they activate their protein and -1 if they inhibit it."""
+
+_DUAL_SPECIFICITY = re.compile(
+    r"(MAP2K|MEK|MKK|DYRK|CLK|TESK|WEE|DUSP|CDC25|CDC14).*|PKMYT1|TTK|PTEN|CDKN3", re.IGNORECASE
+)
+"""The enzymes that act on tyrosine as well as on serine and threonine."""
 
 
 @dataclass(frozen=True)
@@ -28,60 +50,111 @@ class PriorKnowledge:
     network: Network
     arcs: Prior
     """The directed arcs between proteins, and each site's protein and effect, as arrays."""
-    edge_of_arc: Ints
-    """For each arc, its row in `network.edges`, and so in `network.evidence`."""
+    edges: Matrix
+    """Arcs by the rows of `network.edges`: the parallel edges that each arc stands for."""
+    papers: Ints
+    """The number of distinct papers of each arc."""
     sites: list[Site]
     """The sites that the arcs modify, in the order of `arcs.site_protein`."""
     doubtful_edges: int
-    """The number of edges that were left out because the network marks them as doubtful."""
+    """The number of edges that were left out as predicted or implausible."""
+
+    @cached_property
+    def databases(self) -> Ints:
+        """The number of curated databases that have each arc. Any other network counts as one."""
+        return np.maximum(self.network.evidence.count(self.edges, lambda edge: edge.curated), 1)
+
+    @cached_property
+    def states_effect(self) -> Bools:
+        """Mask of the arcs with an edge that has a sign of its own, as SIGNOR's sites do."""
+        return np.asarray(self.edges @ np.abs(self.network.interactions.sign) > 0)
 
 
 def prior_knowledge(network: Network) -> PriorKnowledge:
     """Convert a network's edges to directed arcs, each weighted by its distinct papers.
 
     An edge of a kinase or phosphatase gives an arc for each site that it names. Any other edge
-    gives one arc, or two if it is undirected. An edge that only says that one protein acts on
-    another's activity is left out if a parallel edge names the site, and lends it its sign.
+    gives one arc, or two if it is undirected. Edges that say the same share one arc. An edge that
+    only says that one protein acts on another's activity is left out if a parallel edge names the
+    site, and lends it its sign, unless that has been reported both ways.
     """
     network.require_direction()
     interactions, effects, size = network.interactions, network.effects, len(network.nodes)
-    phosphate = _phosphate_change(effects)
-    doubtful_column = vocabulary.first("doubtful_column", network.edges.columns)
-    is_trusted = ~words_of(network.edges, doubtful_column).where(is_true)
-
+    phosphate, is_trusted = _phosphate_change(effects), ~_marked(network, "doubtful_column")
     site_edges, residue, residues = effects.each_site(is_trusted & (phosphate != 0))
+    fits = _fits_its_enzyme(network, site_edges, residue, residues)
+    is_trusted[np.setdiff1d(site_edges, site_edges[fits])] = False
+    site_edges, residue = site_edges[fits], residue[fits]
     site, keys = pd.factorize(network.target[site_edges] * len(residues) + residue)
     site_protein, site_residue = np.divmod(keys, max(len(residues), 1))
+    sites = [residues[k] for k in site_residue.tolist()]
 
     pair = network.source * size + network.target
     on_activity = ~effects.on_amount | (phosphate != 0)
+    is_disputed = np.isin(pair, pair[_marked(network, "disputed_column")]) & on_activity
+    sign = np.where(is_disputed, 0.0, interactions.sign)
     is_via_site = np.isin(pair, pair[site_edges]) & on_activity & interactions.directed
     plain_edges = np.flatnonzero(is_trusted & ~is_via_site)
     reversed_edges = plain_edges[~interactions.directed[plain_edges]]
     edge = np.concatenate([site_edges, plain_edges, reversed_edges])
-    source, target = np.concatenate(
+    ends = np.concatenate(
         [network.pairs[np.append(site_edges, plain_edges)], network.pairs[reversed_edges, ::-1]]
-    ).T
-    weight = np.maximum(network.evidence.paper_counts, 1.0)
+    )
+    said = pd.DataFrame(ends, columns=["source", "target"]).assign(
+        sign=np.append(phosphate[site_edges], sign[edge[len(site) :]]),
+        site=np.pad(site, (0, len(edge) - len(site)), constant_values=-1),
+        on_amount=effects.on_amount[edge] & (np.arange(len(edge)) >= len(site)),
+        transcribes=effects.mechanism[edge] == TRANSCRIPTION,
+    )
+    arc = said.groupby(list(said), sort=False).ngroup().to_numpy()
+    first = np.unique(arc, return_index=True)[1]
+    edges = marking(arc, edge, (len(first), len(pair)))
+    papers = network.evidence.count(edges, lambda edge: edge.papers)
+
+    genes, once = network.labels[site_protein].str.upper(), first[first < len(site)]
     arcs = Prior(
         proteins=size,
-        source=source,
-        target=target,
-        sign=np.append(phosphate[site_edges], interactions.sign[edge[len(site_edges) :]]),
-        weight=weight[edge],
-        site=np.pad(site, (0, len(edge) - len(site_edges)), constant_values=-1),
-        on_amount=effects.on_amount[edge],
-        transcribes=effects.mechanism[edge] == TRANSCRIPTION,
+        **{name: said[name].to_numpy()[first] for name in said.columns},
+        weight=np.maximum(papers, 1.0),
         site_protein=site_protein,
         site_effect=_site_effects(
-            site,
-            own=(interactions.sign * phosphate)[site_edges],
-            borrowed=(_sign_of_pair(pair, interactions.sign, is_via_site) * phosphate)[site_edges],
-            papers=weight[site_edges],
+            own=(site, (interactions.sign * phosphate)[site_edges]),
+            usual=np.array([USUAL_EFFECTS.get(key, 0) for key in zip(genes, sites, strict=True)]),
+            borrowed=(
+                site[once],
+                (_sign_of_pair(pair, sign, is_via_site) * phosphate)[site_edges[once]],
+            ),
         ),
     )
-    sites = [residues[k] for k in site_residue.tolist()]
-    return PriorKnowledge(network, arcs, edge, sites, int((~is_trusted).sum()))
+    return PriorKnowledge(network, arcs, edges, papers, sites, int((~is_trusted).sum()))
+
+
+def _marked(network: Network, kind: str) -> Bools:
+    """Read the column of flags that the vocabulary calls `kind`."""
+    column = vocabulary.first(kind, network.edges.columns)
+    return words_of(network.edges, column).where(is_true)
+
+
+def _fits_its_enzyme(network: Network, edges: Ints, residue: Ints, residues: list[Site]) -> Bools:
+    """Mark the links to sites that are of the kind of residue that their enzyme acts on.
+
+    Databases have ERK1 on STAT3's Y705 because a paper saw that site follow ERK1. An enzyme is
+    taken to be specific for tyrosine, or against it, if three in four of its distinct sites are.
+
+    Parameters
+    ----------
+    network
+        The network, for the enzymes and their names.
+    edges, residue, residues
+        The links, as `Effects.each_site` gives them.
+    """
+    enzyme = network.source[edges]
+    kind = np.array([1.0 if site.residue == "Y" else -1.0 for site in residues])[residue]
+    once = ~pd.MultiIndex.from_arrays([enzyme, network.target[edges], residue]).duplicated()
+    usual = consensus_sign(enzyme[once], kind[once], len(network.nodes))
+    for node in np.flatnonzero(usual).tolist():
+        usual[node] *= not _DUAL_SPECIFICITY.fullmatch(network.labels[node])
+    return np.asarray(usual[enzyme] != -kind)
 
 
 def _phosphate_change(effects: Effects) -> Floats:
@@ -101,27 +174,26 @@ def _sign_of_pair(pair: Ints, sign: Floats, among: Bools) -> Floats:
     return pooled
 
 
-def _site_effects(site: Ints, own: Floats, borrowed: Floats, papers: Floats) -> Floats:
+def _site_effects(own: tuple[Ints, Floats], usual: Floats, borrowed: tuple[Ints, Floats]) -> Floats:
     """Return 1 for each site that activates its protein, -1 if it inhibits, and 0 if unknown.
 
     A kinase that inhibits its substrate does so through an inhibiting site, and a phosphatase that
-    inhibits does so through an activating one. Each argument has an entry for each arc to a site.
+    inhibits does so through an activating one. The first argument that speaks of a site decides.
 
     Parameters
     ----------
-    site
-        The site that the arc modifies.
     own
-        The effect that the arc's own sign implies. If any arc of a site has one, these decide.
+        The site of each edge that names one, and the effect that the edge's own sign implies.
+    usual
+        Each site's entry in `USUAL_EFFECTS`, or 0.
     borrowed
-        The effect that the parallel edges imply. Otherwise these decide, by a vote.
-    papers
-        The arc's weight in a second vote, which is held where the first has no consensus.
+        The site of each enzyme's arc, and the effect that the parallel edges imply. These count
+        only where none contradicts another.
     """
-    by_own, by_vote, by_papers = (
-        consensus_sign(site, votes) for votes in (own, borrowed, borrowed * papers)
-    )
-    return np.select([np.bincount(site, own != 0) > 0, by_vote != 0], [by_own, by_vote], by_papers)
+    site, votes = borrowed
+    up, down = (np.bincount(site, votes == way, len(usual)) > 0 for way in (1, -1))
+    is_stated = np.bincount(own[0], own[1] != 0, len(usual)) > 0
+    return np.select([is_stated, usual != 0], [consensus_sign(*own), usual], up * 1.0 - down)
 
 
 def consensus_sign(group: Ints, votes: Floats, count: int = 0) -> Floats:

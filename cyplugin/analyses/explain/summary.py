@@ -300,7 +300,7 @@ def _notes(matched: MatchedFeatures, facts: ResponseFacts) -> list[str]:
         notes.append(f"No edge of {name} activates or inhibits, so no link can agree or conflict.")
     if matched.prior.doubtful_edges and (roles == Role.SITE).any():
         edges = counted(matched.prior.doubtful_edges, "edge")
-        notes.append(f"Left out as doubtful: {edges}, such as those that ProtMapper alone reports.")
+        notes.append(f"Left out as doubtful: {edges}, such as sites that no curated database has.")
     if (roles == Role.MARKER).any():
         notes.append(
             f"{name} names no sites, so each measurement stands for its protein's activity, and "

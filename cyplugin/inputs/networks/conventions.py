@@ -1,6 +1,7 @@
 """Convert other tools' conventions to CyFlux's own, for tables, graph files and pulls alike."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import replace
 from itertools import chain
 
@@ -16,6 +17,7 @@ from cyplugin.model.cells import column_text, sample, text, words_of
 from cyplugin.model.network import Drawn, Network
 from cyplugin.model.network.interactions import has_default_type, type_column
 from cyplugin.model.network.molecules import CHEMICAL
+from engine.base import Bools
 
 ARROW = re.compile(r"[<|]?-+[>|]?")
 _CHEMICALS = ("CHEBI:", "chebi:", "CID:", "CIDm", "CIDs", "-1.CID", "HMDB0")
@@ -35,14 +37,33 @@ def as_laid_out(network: Network, layout: Layout) -> Network:
     columns |= {new: edges[column_of(edges, old)[0]] for new, old in layout.copies.items()}
     if layout.transcriptional_where:
         columns["transcriptional"] = layouts.rows_matching(edges, layout.transcriptional_where)
-    if layout.doubtful_where:
-        columns["doubtful"] = layouts.rows_matching(edges, layout.doubtful_where).astype(int)
+    marks = {
+        "doubtful": _doubtful(network, layout),
+        "disputed": _where(edges, layout.disputed_where),
+    }
+    columns |= {name: rows.astype(int) for name, rows in marks.items() if rows.any()}
     if columns:
         edges = edges.drop(columns=column_of(edges, *columns)).assign(**columns)
     if layout.names and (found := column_of(nodes, layout.names)):
         nodes = nodes.assign(name=network.names_or(text(nodes[found[0]])))
     read_as = (layout.name, *network.read_as)
     return replace(network, nodes=nodes, edges=edges, stated=layout.stated, read_as=read_as)
+
+
+def _where(edges: pd.DataFrame, patterns: Mapping[str, str]) -> Bools:
+    return layouts.rows_matching(edges, patterns) & bool(patterns)
+
+
+def _doubtful(network: Network, layout: Layout) -> Bools:
+    """Mark the rows that the `layout` does not trust to name an enzyme of their site."""
+    marks = _where(network.edges, layout.doubtful_where)
+    if layout.curated_only and network.evidence.has_databases:
+        marks |= network.evidence.map(lambda edge: not edge.curated, bool)
+    if layout.no_enzymes:
+        pattern = re.compile(layout.no_enzymes, re.IGNORECASE)
+        matches = np.array([bool(pattern.fullmatch(name)) for name in network.labels], dtype=bool)
+        marks |= matches[network.source]
+    return marks
 
 
 def recognised(network: Network) -> Network:

@@ -67,6 +67,12 @@ class Layout:
     transcriptional_where: Mapping[str, str] = field(default_factory=dict)
     doubtful_where: Mapping[str, str] = field(default_factory=dict)
     """Rows that match may not act on their site as they say. They get a 1 in `doubtful`."""
+    curated_only: bool = False
+    """Whether a row is doubtful unless a curated database is among those that it names."""
+    no_enzymes: str = ""
+    """A pattern for the sources that modify nothing themselves. Their rows are doubtful."""
+    disputed_where: Mapping[str, str] = field(default_factory=dict)
+    """Rows that match have been reported with both signs. They get a 1 in `disputed`."""
     copies: Mapping[str, str] = field(default_factory=dict)
     """Edge columns that CyFlux reads, each from a column of the table."""
     constants: Mapping[str, Any] = field(default_factory=dict)

@@ -1,20 +1,29 @@
 """The evidence for edges: the databases that report them, and the distinct papers they cite."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, text
-from engine.base import Ints
+from engine.base import Ints, Matrix
+from engine.graph import marking
 
 DATABASES = f"{NAMESPACE}databases"
 """The edge column in which CyFlux lists databases, when it converts or merges networks."""
 
+CURATED = ("PhosphoSite", "SIGNOR", "HPRD", "phosphoELM", "dbPTM", "Li2012", "DEPOD")
+"""The databases whose enzyme-site links were read from papers by curators, or measured.
+
+OmniPath's other sources of sites predict them, mine text, or map these databases' entries anew.
+"""
+
+_CURATED = {name.casefold(): name for name in CURATED} | {"phosphositeplus": "PhosphoSite"}
 _SEPARATOR = r"""|;,\s\[\]'"""
 _PREFIX = r"(?!doi)[a-z][\w.-]*:|pmid[_-]?|pubmed[_-]?|\S*?pubmed(?:\.ncbi\.nlm\.nih\.gov)?/"
 _PUBMED_ID = re.compile(
@@ -30,6 +39,15 @@ class Evidence:
     """As the network names them, such as "SIGNOR"."""
     papers: tuple[str, ...] = ()
     """Distinct PubMed IDs."""
+
+    @property
+    def curated(self) -> set[str]:
+        """Those of `CURATED` that are among its databases, in any letter case.
+
+        >>> Evidence(("Signor", "SIGNOR", "HPRD_MIMP", "KEA")).curated
+        {'SIGNOR'}
+        """
+        return {_CURATED[name] for name in map(str.casefold, self.databases) if name in _CURATED}
 
     @classmethod
     def pooled(cls, parts: Iterable["Evidence"]) -> "Evidence":
@@ -91,6 +109,23 @@ class EdgeEvidence:
         codes, distinct = self._all
         return np.asarray(np.array([function(one) for one in distinct], dtype=dtype)[codes])
 
+    def count(self, groups: Matrix, items: Callable[[Evidence], Collection[str]]) -> Ints:
+        """Count the distinct papers or databases of each of some groups of edges.
+
+        `groups` has a row for each group and a column for each edge. `items` says what to count.
+
+        >>> evidence = EdgeEvidence(pd.DataFrame({"references": ["7;3", "7;8"]}))
+        >>> both = marking(np.array([0, 0]), np.array([0, 1]), (1, 2))
+        >>> evidence.count(both, lambda edge: edge.papers)
+        array([3])
+        """
+        codes, distinct = self._all
+        lists = list(map(items, distinct))
+        item, names = pd.factorize(np.fromiter(chain.from_iterable(lists), object))
+        owner = np.repeat(np.arange(len(lists)), list(map(len, lists)))
+        has = marking(owner, item, (len(lists), len(names)))[codes]
+        return np.diff((groups @ has).indptr).astype(np.intp)
+
     @cached_property
     def paper_counts(self) -> Ints:
         """The number of distinct papers of each edge."""
@@ -102,14 +137,18 @@ class EdgeEvidence:
         column = self._references
         return column is not None and any(map(pubmed_ids, pd.unique(text(self._edges[column]))))
 
+    @property
+    def has_databases(self) -> bool:
+        """Whether the network says which databases its edges are from."""
+        return bool(self._databases or self._database)
+
     def papers_column(self) -> np.ndarray | None:
         """Format each edge's PubMed IDs for a table, as "7;3". Return None if no edge has any."""
         return self.map(lambda one: ";".join(one.papers), object) if self.has_papers else None
 
     def databases_column(self) -> np.ndarray | None:
         """Format each edge's databases for a table. Return None if the network names none."""
-        is_known = self._databases or self._database
-        return self.map(lambda one: ";".join(one.databases), object) if is_known else None
+        return self.map(lambda one: ";".join(one.databases), object) if self.has_databases else None
 
     @cached_property
     def _all(self) -> tuple[Ints, list[Evidence]]:

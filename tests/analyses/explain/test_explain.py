@@ -93,26 +93,26 @@ def test_rna_follows_transcription_and_tells_nothing_of_activity():
 @pytest.mark.parametrize(
     "text",
     [
-        "AKT1\tphosphorylates\tGSK3B\tm_1\tS9;S21\nPDPK1\tphosphorylates\tAKT1\tm_2\tT308\n",
+        "AKT1\tphosphorylates\tGSK3B\tm_1\tS389;S21\nPDPK1\tphosphorylates\tAKT1\tm_2\tT450\n",
         "GENE\tKINASE\tKIN_ACC_ID\tKIN_ORGANISM\tSUBSTRATE\tSUB_ACC_ID\tSUB_GENE\tSUB_ORGANISM\t"
-        "SUB_MOD_RSD\nAKT1\tAkt1\tP31749\thuman\tGSK3B\tP49841\tGSK3B\thuman\tS9\n",
+        "SUB_MOD_RSD\nAKT1\tAkt1\tP31749\thuman\tGSK3B\tP49841\tGSK3B\thuman\tS389\n",
         "enzyme\tsubstrate\tresidue_type\tresidue_offset\tmodification\tsources\n"
-        "AKT1\tGSK3B\tS\t9\tphosphorylation\tSignor;ProtMapper\n"
+        "AKT1\tGSK3B\tS\t389\tphosphorylation\tSignor;ProtMapper\n"
         "AKT1\tGSK3B\tY\t216\tphosphorylation\tProtMapper;REACH_ProtMapper\n",
     ],
     ids=["CausalPath", "PhosphoSitePlus", "OmniPath"],
 )
 def test_sites_come_from_each_source_and_effects_from_a_second_network(text, tmp_path):
     (tmp_path / "sites.txt").write_text(text)
-    values = {"AKT1_pT308": -2, "GSK3B_pS9": -1, "GSK3B_pY216": 1}
+    values = {"AKT1_pT450": -2, "GSK3B_pS389": -1, "GSK3B_pY216": 1}
     alone = explain(values, "sites.txt")
     assert alone.edges[["source_feature", "target_feature", "sign"]].values.tolist() == [
-        ["AKT1_pT308", "GSK3B_pS9", 0]
+        ["AKT1_pT450", "GSK3B_pS389", 0]
     ]
     assert "Nothing says whether a site activates" in str(alone)
-    CASCADE.head(1).to_csv("effects.csv", index=False)
+    CASCADE.head(1).replace("Thr308", "Thr450").to_csv("effects.csv", index=False)
     both = explain(values, "sites.txt+effects.csv")
-    assert verdicts(both) == {("AKT1_pT308", "GSK3B_pS9"): "agrees"}
+    assert verdicts(both) == {("AKT1_pT450", "GSK3B_pS389"): "agrees"}
 
 
 def test_a_site_takes_its_effect_from_its_enzymes_signed_edge():
