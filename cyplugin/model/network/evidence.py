@@ -124,7 +124,7 @@ class EdgeEvidence:
         item, names = pd.factorize(np.fromiter(chain.from_iterable(lists), object))
         owner = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         has = marking(owner, item, (len(lists), len(names)))[codes]
-        return np.diff((groups @ has).indptr).astype(np.intp)
+        return np.asarray(np.diff((groups @ has).indptr), dtype=np.intp)
 
     @cached_property
     def paper_counts(self) -> Ints:
