@@ -106,7 +106,7 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
         on_amount=effects.on_amount[edge] & (np.arange(len(edge)) >= len(site)),
         transcribes=effects.mechanism[edge] == TRANSCRIPTION,
     )
-    arc = said.groupby(list(said), sort=False).ngroup().to_numpy(np.intp)
+    arc = np.asarray(said.groupby(list(said), sort=False).ngroup(), dtype=np.intp)
     first = np.unique(arc, return_index=True)[1]
     edges = marking(arc, edge, (len(first), len(pair)))
     papers = network.evidence.count(edges, lambda edge: edge.papers)
