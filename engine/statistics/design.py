@@ -1,6 +1,6 @@
-"""Which samples of an experiment belong together."""
+"""Which samples of an experiment belong together, and which of their groups are compared."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -9,21 +9,38 @@ from engine.base import Floats, Ints
 
 @dataclass(frozen=True)
 class Design:
-    """Arrays with an entry for each sample.
+    """The model `~ 0 + group + block + batches`, with the contrasts to test in it.
 
-    >>> Design(np.array([0, 0, 0, 1, 1, 2])).sizes
-    array([3, 2, 1])
+    >>> design = Design(np.array([0, 0, 0, 1, 1, 2]))
+    >>> design.sizes, design.contrasts.tolist()
+    (array([3, 2, 1]), [[-1.0, 1.0, 0.0], [-1.0, 0.0, 1.0]])
     """
 
     group: Ints
-    """0 for the control, and 1, 2 and so on for the groups that are compared with it."""
+    """Each sample's group, numbered from 0. With crossed factors, a group is a combination."""
     block: Ints | None = None
     """Samples with the same number share a baseline: a patient, a batch or a pair."""
+    batches: tuple[Ints, ...] = ()
+    """Further factors that add to the baseline. These, unlike `block`, should have few levels."""
+    weights: Floats | None = None
+    """The `contrasts`, unless they are each group minus group 0."""
+    controls: int = 1
+    """How many of the first groups are controls. With none, the values are log ratios already."""
 
     @property
     def sizes(self) -> Ints:
         """The number of samples in each group."""
         return np.bincount(self.group)
+
+    @property
+    def contrasts(self) -> Floats:
+        """A row for each comparison, with the weight of each group's mean in it."""
+        each = np.eye(len(self.sizes))
+        return each[1:] - each[0] if self.weights is None else self.weights
+
+    def testing(self, contrasts: Floats) -> "Design":
+        """Return the same model with other contrasts."""
+        return replace(self, weights=contrasts)
 
     def against_control(self, values: Floats) -> Floats:
         """Subtract each gene's mean in the controls. A gene that no control has becomes NaN.
@@ -31,7 +48,8 @@ class Design:
         >>> Design(np.array([0, 0, 1])).against_control(np.array([[1.0], [3.0], [7.0]])).ravel()
         array([-1.,  1.,  5.])
         """
-        return as_missing(values) - gene_means(values[self.group == 0])
+        baseline = gene_means(values[self.group < self.controls]) if self.controls else 0.0
+        return as_missing(values) - baseline
 
 
 def as_missing(values: Floats) -> Floats:

@@ -1,7 +1,7 @@
 """Differential expression as limma does it: a linear model for each gene, and moderated t-tests.
 
-`compare_groups` is the whole test. Its steps are `fit_groups` (limma's `lmFit`), `moderated`
-(`squeezeVar`) and `moderated_test` (`eBayes` or `treat`).
+`compare_groups` is the whole test. Its steps are `fit_groups` (limma's `lmFit` and
+`contrasts.fit`), `moderated` (`squeezeVar`) and `moderated_test` (`eBayes` or `treat`).
 
 References: Smyth, Stat Appl Genet Mol Biol 3(1), 2004, doi:10.2202/1544-6115.1027; McCarthy and
 Smyth, Bioinformatics 25(6), 2009, doi:10.1093/bioinformatics/btp053; Law, Chen, Shi and Smyth,
@@ -12,10 +12,8 @@ from dataclasses import dataclass
 
 import numpy as np
 import scipy
-from scipy.sparse import csgraph
 
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import square
 from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design, gene_means
 
@@ -26,16 +24,18 @@ _ROUNDING = 1e-20
 """A variance below this belongs to values that are equal."""
 _FLOOR = 1e-5
 """Of the median variance. The logarithm of a smaller one would outweigh all others."""
+_SINGULAR = 1e-8
+"""Eigenvalues come from counts of samples, and so are 0 or else far above this."""
 _GENES_FOR_KNOTS = 0, 3, 6, 30
 """How many genes a trend needs for its first, second, third and fourth knot, as in limma."""
 
 
 @dataclass(frozen=True)
 class Comparison:
-    """Arrays with a row for each group but the control, and a column for each gene."""
+    """Arrays with a row for each contrast, and a column for each gene."""
 
     change: Floats
-    """The group minus the control, or NaN where the gene's values cannot tell."""
+    """The contrast of the groups' means, or NaN where the gene's values cannot tell."""
     error: Floats
     """The moderated standard error of `change`."""
     p: Floats
@@ -45,10 +45,10 @@ class Comparison:
 
 @dataclass(frozen=True)
 class Fit:
-    """Arrays with a column for each gene. The first two have a row for each group but 0."""
+    """Arrays with a column for each gene. The first two have a row for each contrast."""
 
     change: Floats
-    """The group minus the control, or NaN where the gene's values cannot tell."""
+    """The contrast of the groups' means, or NaN where the gene's values cannot tell."""
     unscaled: Floats
     """The variance of `change`, for noise of variance 1."""
     variance: Floats
@@ -59,14 +59,14 @@ class Fit:
 def compare_groups(
     values: Floats, design: Design, *, trend: bool = False, least_change: float = 0.0
 ) -> Comparison:
-    """Test each group against the control, gene by gene. With no replicates there is only `change`.
+    """Test each contrast of the design, gene by gene. With no replicates there is only `change`.
 
     Parameters
     ----------
     values
-        Log2 values, samples by genes.
+        Log2 values, samples by genes. Any quantity that each sample has can stand for a gene.
     design
-        The group and block of each sample.
+        The group and blocks of each sample, and the contrasts.
     trend
         Whether the prior variance depends on a gene's mean, which counts need.
     least_change
@@ -106,14 +106,14 @@ def moderated_test(fit: Fit, level: Floats | None, least_change: float) -> Compa
 
 
 def fit_groups(values: Floats, design: Design) -> Fit:
-    """Fit value = group effect + block effect + noise to each gene, by least squares.
+    """Fit value = group + block + batches + noise to each gene, by least squares.
 
     Parameters
     ----------
     values
         Samples by genes. NaN and infinite values are missing.
     design
-        The group and block of each sample.
+        The group and blocks of each sample, and the contrasts.
 
     Examples
     --------
@@ -124,78 +124,86 @@ def fit_groups(values: Floats, design: Design) -> Fit:
     >>> fit.change.round(9), fit.variance.round(9), fit.freedom
     (array([[2.]]), array([1.]), array([1]))
     """
-    if design.block is None:
-        return _fit_means(values, design.group)
-    group, block = design.group, np.unique(design.block, return_inverse=True)[1]
-    groups, genes = len(design.sizes), values.shape[1]
-    change, unscaled = np.empty((2, groups - 1, genes))
+    if design.block is None and not design.batches:
+        return _fit_means(values, design)
+    samples, genes = values.shape
+    labels = np.zeros(samples) if design.block is None else design.block
+    block = np.unique(labels, return_inverse=True)[1]
+    factors = (design.group, *design.batches)
+    model = np.hstack([np.eye(factor.max() + 1)[factor] for factor in factors])
+    terms, contrasts = model.shape[1], design.contrasts
+    contrasts = np.pad(contrasts, [(0, 0), (0, terms - contrasts.shape[1])])
+    change, unscaled = np.empty((2, len(contrasts), genes))
     fit = Fit(change, unscaled, np.empty(genes), np.empty(genes, dtype=np.intp))
     complete = np.isfinite(values).all(axis=0)
-    cells = len(group) + groups * (groups + block.max() + 1)
-    for chosen, width in (complete, len(group)), (~complete, cells):
+    for chosen, width in (complete, samples), (~complete, terms * (terms + samples)):
         columns, step = np.flatnonzero(chosen), max(1, _BLOCK_CELLS // width)
         for start in range(0, len(columns), step):
             part = columns[start : start + step]
-            found = _fit_with_blocks(values.take(part, axis=1), group, block)
+            found = _fit_with_blocks(values.take(part, axis=1), model, block, contrasts)
             fit.change[:, part], fit.unscaled[:, part] = found.change, found.unscaled
             fit.variance[part], fit.freedom[part] = found.variance, found.freedom
     return fit
 
 
-def _fit_means(values: Floats, group: Ints) -> Fit:
+def _fit_means(values: Floats, design: Design) -> Fit:
     """Without blocks, the fit is each group's mean."""
-    present, in_group = np.isfinite(values), _indicator_matrix(group)
+    present, in_group = np.isfinite(values), _indicator_matrix(design.group)
     residuals, counts = np.where(present, values, 0.0), in_group @ present
     means = in_group @ residuals / np.maximum(counts, 1)
-    residuals -= means[group]
+    residuals -= means[design.group]
     residuals *= present
     freedom = (counts.sum(axis=0) - (counts > 0).sum(axis=0)).astype(np.intp)
-    inverse = 1 / np.where(counts > 0, counts, np.nan)
-    unscaled = inverse[1:] + inverse[0]
     variance = np.einsum("sg,sg->g", residuals, residuals) / np.where(freedom > 0, freedom, np.inf)
-    return Fit(
-        np.where(np.isnan(unscaled), np.nan, means[1:] - means[0]), unscaled, variance, freedom
-    )
+    contrasts = Matrix(design.contrasts)  # sparse, so that a group with no weight passes no NaN on
+    unscaled = (contrasts * contrasts) @ (1 / np.where(counts > 0, counts, np.nan))
+    return Fit(np.where(np.isnan(unscaled), np.nan, contrasts @ means), unscaled, variance, freedom)
 
 
-def _fit_with_blocks(values: Floats, group: Ints, block: Ints) -> Fit:
-    """Fit group effects within blocks, as limma does with the design `~ group + block`.
+def _fit_with_blocks(values: Floats, model: Floats, block: Ints, contrasts: Floats) -> Fit:
+    """Fit the columns X of `model` within blocks, as limma does with the design `~ X + block`.
 
-    Taking the block means out leaves one equation for each group, however many blocks there are:
+    With W the projection that takes each block's mean out of the samples that have the gene,
 
-        L effects = group sums of (value - block mean)        L = diag(r) - N diag(1 / k) N^T
+        X'WX effects = X'W values
 
-    N counts the gene's values by group and block, and r and k are its row and column sums. L is the
-    Laplacian of a graph that joins the groups that share a block. So a group can be compared with
-    the control exactly if a path joins them, and no threshold on a float decides a rank. Adding 1
-    to the diagonal at one group of each component pins that group's effect to 0 and makes L
-    invertible. Genes that lack the same samples share the inverse.
+    is one equation for each column, however many blocks there are. It is solved by the
+    pseudo-inverse, which genes that lack the same samples share. A contrast can be estimated
+    exactly if it has no part in the null space of X'WX.
     """
     present = np.isfinite(values)
     patterns, pattern = _missingness_patterns(present)
-    inverse, comparable, freedom = _invert(patterns, group, block)
     in_block = _indicator_matrix(block)
-    counts = np.maximum(in_block @ patterns.astype(float), 1)[:, pattern]
+    in_blocks = in_block @ patterns.astype(float)
+    counts = np.maximum(in_blocks, 1)
+
+    rows = patterns[:, :, None] * model[:, None, :]  # samples by patterns by columns
+    sums = (in_block @ rows.reshape(len(rows), -1)).reshape(len(counts), -1, model.shape[1])
+    rows -= (sums / counts[:, :, None])[block] * patterns[:, :, None]
+    sizes, axes = np.linalg.eigh(rows.transpose(1, 2, 0) @ rows.transpose(1, 0, 2))
+    spanned = sizes > _SINGULAR
+    scaled = axes / np.where(spanned, sizes, np.inf)[:, None, :]
+    inverse, along = scaled @ axes.transpose(0, 2, 1), contrasts @ axes
+    known = ((along**2 * ~spanned[:, None, :]).sum(axis=2) < _SINGULAR).T
+    unscaled = np.where(known, (along * (contrasts @ scaled)).sum(axis=2).T, np.nan)
+    freedom = patterns.sum(axis=0) - np.count_nonzero(in_blocks, axis=0) - spanned.sum(axis=1)
 
     def within_blocks(x: Floats) -> Floats:
         x = np.where(present, x, 0.0)
-        x -= (in_block @ x / counts)[block]
+        x -= (in_block @ x / counts[:, pattern])[block]
         x *= present
         return x
 
     centred = within_blocks(values)
-    sums = _indicator_matrix(group) @ centred
     if len(inverse) == 1:
-        effects = inverse[0] @ sums
+        effects = inverse[0] @ (model.T @ centred)
     else:
-        effects = np.einsum("gij,jg->ig", inverse[pattern], sums)
-    residuals = centred - within_blocks(effects[group])
+        effects = np.einsum("gij,jg->ig", inverse[pattern], model.T @ centred)
+    residuals = centred - within_blocks(model @ effects)
     squares = np.einsum("sg,sg->g", residuals, residuals)
-    # The 1 that pins the control is part of every variance in its component.
-    unscaled = np.where(comparable, np.diagonal(inverse, axis1=1, axis2=2) - 1, np.nan).T
     return Fit(
-        np.where(comparable.T[1:, pattern], effects[1:], np.nan),
-        unscaled[1:, pattern],
+        np.where(known[:, pattern], contrasts @ effects, np.nan),
+        unscaled[:, pattern],
         squares / np.where(freedom > 0, freedom, np.inf)[pattern],
         freedom[pattern],
     )
@@ -209,28 +217,6 @@ def _missingness_patterns(present: Bools) -> tuple[Bools, Ints]:
     keys = packed.view(f"V{packed.shape[1]}").ravel()
     _, first, pattern = np.unique(keys, return_index=True, return_inverse=True)
     return present[:, first], pattern
-
-
-def _invert(patterns: Bools, group: Ints, block: Ints) -> tuple[Floats, Bools, Ints]:
-    """For each pattern: the pinned L's inverse, the groups joined to 0, and the residual df."""
-    count, groups, blocks = patterns.shape[1], group.max() + 1, block.max() + 1
-    sample, pattern = np.nonzero(patterns)
-    cell = (pattern * groups + group[sample]) * blocks + block[sample]
-    n = np.bincount(cell, minlength=count * groups * blocks).reshape(count, groups, blocks) * 1.0
-    in_blocks = n.sum(axis=1, keepdims=True)
-    laplacian = -(n / np.maximum(in_blocks, 1)) @ n.transpose(0, 2, 1)
-
-    # One graph holds all patterns: their groups, then their blocks, and an edge for each value.
-    ends = pattern * groups + group[sample], count * groups + pattern * blocks + block[sample]
-    joins = square(count * (groups + blocks), *ends, np.ones(len(sample)))
-    component = csgraph.connected_components(joins, directed=False)[1][: count * groups]
-    pinned = np.zeros((count, groups))
-    pinned.flat[np.unique(component, return_index=True)[1]] = 1.0
-    laplacian[:, np.arange(groups), np.arange(groups)] += n.sum(axis=2) + pinned
-
-    component = component.reshape(count, groups)
-    rank = np.count_nonzero(in_blocks, axis=(1, 2)) + (pinned == 0).sum(axis=1)
-    return np.linalg.inv(laplacian), component == component[:, :1], patterns.sum(axis=0) - rank
 
 
 def _indicator_matrix(labels: Ints) -> Matrix:
