@@ -224,11 +224,12 @@ def _chosen(view: View, conditions: Sequence[str] | None) -> list[str]:
 def _panel(view: View, wanted: Filter) -> View:
     """Keep what passes a filter. Other edges than the view's own get a layout of their own."""
     shown = apply(view, wanted)
-    is_same = (shown.edges == view.shown).all() and (shown.nodes == view.shown_nodes).all()
+    own = shown.view
+    is_same = (shown.edges == own.shown).all() and (shown.nodes == own.shown_nodes).all()
     if is_same or view.placed is not None or view.drawing:
         panel = shown.as_view()
     else:
-        panel = replace(shown.as_view(view.positions), placed=None)
+        panel = replace(shown.as_view(own.positions), placed=None)
     return replace(panel, caption=[*panel.caption, *filter_in_words(wanted)])
 
 
@@ -375,7 +376,7 @@ def _candidates(view: View, page: Floats, *, tidy: bool) -> Iterator[View]:
         view.edges
     )
     for edges, line in chain(_modules(view) if by_module else (), _strongest(view)):
-        nodes = view.whole_cards(view.endpoints(edges))
+        nodes = view.endpoints(edges)
         if not (edges.all() and nodes.all()) and may_fit(edges, nodes):
             thinned = Shown(view, edges, nodes).as_view(view.positions)
             line += f", on {nodes.sum():,} of {counted(len(nodes), 'node')}"

@@ -23,6 +23,9 @@ _LONGEST_CELL = 2_000
 """Longer text is no annotation: stringApp keeps whole images in a column."""
 
 
+EFFECT_MARKS = {"activates": " (+)", "inhibits": " (\u2212)"}
+"""What follows a site on its protein's card, by its `effect` on that protein."""
+
 _MAX_LABEL = 26
 _WIDER_FONT = 1.08
 """Gene symbols take this much more room where Arial is missing."""
@@ -73,10 +76,8 @@ def node_columns(
 ) -> pd.DataFrame:
     """Add what the style reads to the rows of a result's node table."""
     full = [" ".join(label.split()) for label in labels]
-    short = [text if len(text) <= _MAX_LABEL else text[: _MAX_LABEL - 1] + "…" for text in full]
-    size = _WIDER_FONT * style.default("NODE_LABEL_FONT_SIZE")
-    widths = [float(max(44, round(12 + width_of(Label(text, size))))) for text in short]
-    nodes = table.reset_index(drop=True).assign(label=short, width=widths)
+    short = list(map(shortened, full))
+    nodes = table.reset_index(drop=True).assign(label=short, width=widths_for(short))
     if "role" in nodes:  # those shapes are narrower at the corners
         nodes["width"] += 16 * nodes["role"].isin(["regulator", "perturbation"])
     # A fixed first word keeps Cytoscape from reading a name as HTML.
@@ -91,6 +92,17 @@ def node_columns(
         ]
     colours = value_columns(nodes[condition.column("value")]) if condition else {}
     return nodes.assign(**colours, tooltip=tips)
+
+
+def shortened(label: str, most: int = _MAX_LABEL) -> str:
+    """Cut a label down to `most` letters."""
+    return label if len(label) <= most else label[: most - 1] + "…"
+
+
+def widths_for(labels: Iterable[str]) -> Floats:
+    """Return the width of a box for each label."""
+    size = _WIDER_FONT * style.default("NODE_LABEL_FONT_SIZE")
+    return np.array([max(44, round(12 + width_of(Label(text, size)))) for text in labels], float)
 
 
 def value_columns(value: pd.Series) -> dict[str, np.ndarray]:

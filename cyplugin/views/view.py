@@ -229,11 +229,11 @@ class View:
     @property
     def shown_nodes(self) -> Bools:
         """The nodes that are drawn."""
-        return self.whole_cards(self.staying | self.endpoints(self.shown))
+        return self.staying | self.endpoints(self.shown)
 
     def endpoints(self, edges: Bools) -> Bools:
-        """Mark the nodes at either end of some edges."""
-        return np.isin(np.arange(len(self.nodes)), self.pairs[edges])
+        """Mark the nodes at either end of some edges, with the rest of their cards."""
+        return self.whole_cards(np.isin(np.arange(len(self.nodes)), self.pairs[edges]))
 
     @cached_property
     def cards(self) -> Cards | None:

@@ -1,10 +1,12 @@
 """The pictures of a response: links between what changed, and regulators with their targets."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
+from cyplugin.analyses.explain.cards import ProteinCards
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION
 from cyplugin.analyses.explain.regulator_view import targets_in_order
 from cyplugin.analyses.explain.response import MOST_PROTEINS, Response
@@ -56,7 +58,7 @@ class Pictures:
         ranked = [(kind, own) for kind, own in ranked if any(map(len, own))] or ranked[:1]
         if not response.verdicts[:, np.concatenate(ranked[0][1])].any():
             ranked.reverse()
-        views, rows = zip(*(self._view(*choice) for choice in ranked), strict=True)
+        views, rows = zip(*(self.view(*choice) for choice in ranked), strict=True)
         if self.drawing is None:
             return list(views)
         data = collapse(response.data)  # a drawing has one box for each gene
@@ -67,13 +69,15 @@ class Pictures:
         routes = [path.tolist() for path in paths]
         return [overlaid(data.network, self.drawing, views[0], forward, routes, data), *views]
 
-    def _view(self, kind: str, ranked: list[Ints]) -> tuple[View, Ints]:
+    def view(self, kind: str, ranked: list[Ints]) -> tuple[View, Ints]:
         """Return a view, and the rows of the response's edges that it holds.
 
         `ranked` has each condition's edges, best first. It opens on as many as fit a page.
         """
         response, edges = self.response, self.response.edges
-        first = [own[: self.top or fitting(response, own)] for own in ranked]
+        has_cards = kind == "response" and response.nodes.are("site").any() and any(map(len, ranked))
+        box = self._cards.card if has_cards else np.arange(len(response.nodes))
+        first = [own[: self.top or fitting(response, own, box)] for own in ranked]
         # A condition with nothing to draw shows that on the edges of another.
         usual = first[self.shown] if len(first[self.shown]) else max(first, key=len)
         first = [own if len(own) else usual for own in first]
@@ -83,7 +87,10 @@ class Pictures:
         rows = rows[: min(len(drawn) + _FURTHER, MAX_VIEW_EDGES)]
         pairs = np.column_stack([edges.source[rows], edges.target[rows]])
         nodes = np.unique(pairs) if len(rows) else self._largest()
-        colours = self._colouring(np.unique(pairs[: len(drawn)]) if len(rows) else nodes, drawn)
+        opening = np.unique(pairs[: len(drawn)]) if len(rows) else nodes
+        if has_cards:
+            nodes, opening = map(self._cards.completed, (nodes, opening))
+        colours = self._colouring(opening, drawn)
         ranks = np.array([pd.Index(own).get_indexer(pd.Index(rows)) + 1.0 for own in ranked])
         ranks[ranks == 0] = np.nan
         remarks = _REMARKS.get(kind, []) if len(rows) else ["the largest values stand alone"]
@@ -104,7 +111,11 @@ class Pictures:
             openings=openings,
             routes=response.routes(rows),
         )
-        return view.with_filter_columns(), rows
+        return (self._cards.drawn(view, nodes) if has_cards else view).with_filter_columns(), rows
+
+    @cached_property
+    def _cards(self) -> ProteinCards:
+        return ProteinCards(self.response)
 
     def _largest(self) -> Ints:
         nodes = self.response.nodes
@@ -144,31 +155,35 @@ class Pictures:
 def links_in_order(response: Response, condition: int) -> Ints:
     """Rank the edges between changed measurements by tier, and then the strongest first.
 
+    Of the edges from one protein's card to one node, only the first is ranked. Tier
     0: direct and signed, once for each pair of proteins. 1: the likeliest longer route to a protein
     that those leave unexplained. 2: the other signed direct edges. 3: unsigned ones. 4: the rest.
     """
-    edges, moves, genes = response.edges, response.nodes.moves[condition], response.nodes.genes
+    edges, moves = response.edges, response.nodes.moves[condition]
+    card = ProteinCards(response).card
     length, size = np.diff(edges.route.bounds), response.nodes.sizes(condition)
     is_told = (edges.direct | (response.verdicts[condition] != 0)) & ~response.inferred
+    is_told &= (card[edges.source] != card[edges.target]) | response.nodes.are("site")[edges.target]
     changed = moves[edges.source] * moves[edges.target] != 0
     rows = np.flatnonzero(is_told & changed & (length <= MOST_PROTEINS))
     strength = size[edges.source[rows]] * size[edges.target[rows]]
     rows = rows[np.lexsort((-strength, -edges.share[rows] * ~edges.direct[rows]))]
     direct, verdict = edges.direct[rows], response.verdicts[condition, rows]
-    source, target = genes[edges.source[rows]], genes[edges.target[rows]]
+    source, target = card[edges.source[rows]], card[edges.target[rows]]
     signed, apart = direct & (verdict != 0), source != target
-    first = is_first(signed & apart, source * len(genes) + target)
+    first = is_first(signed & apart, source * len(card) + target)
     needed = is_first(~direct & apart & ~np.isin(target, target[first & (verdict > 0)]), target)
     tier = np.select([first, needed, signed, direct], [0, 1, 2, 3], 4)
     rows = rows[np.argsort(tier, kind="stable")]
+    rows = rows[occurrence(card[edges.source[rows]] * len(card) + edges.target[rows]) == 0]
     is_longer = ~edges.direct[rows]
     return rows[np.argsort(is_longer & (np.cumsum(is_longer) > _MOST_LONGER), kind="stable")]
 
 
-def fitting(response: Response, rows: Ints) -> int:
-    """Count how many of some edges, from the first, fit on a page."""
+def fitting(response: Response, rows: Ints, box: Ints) -> int:
+    """Count how many of some edges, from the first, fit on a page. `box` is each node's card."""
     edges = response.edges
-    ends = np.column_stack([edges.source[rows], edges.target[rows]])
+    ends = box[np.column_stack([edges.source[rows], edges.target[rows]])]
     nodes, longer = np.cumsum(occurrence(ends.ravel()) == 0)[1::2], np.cumsum(~edges.direct[rows])
     count = np.arange(1, len(rows) + 1)
     room = np.clip(_EDGES_PER_NODE * nodes, _MOST_EDGES // 3, _MOST_EDGES)
