@@ -27,6 +27,7 @@ MAX_SIMILAR_PAIRS = 5_000_000
 MAX_COMPARISONS = 2_000_000_000
 MAX_CLUSTERED = 10_000
 """Ward's method holds the distance between every two edges, twice: 800 MB for this many."""
+MAX_ASSAYS = 8
 MAX_CONDITIONS = 50
 MAX_PAINTED = 50
 MAX_VIEW_EDGES = 5_000

@@ -1,8 +1,10 @@
 """Build the Typer application from declared options."""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -31,7 +33,8 @@ class Subcommand:
 
         def command(**given: Any) -> None:
             pairs = {o.name: _pairs(o, given[o.name]) for o in self.options if o.kind == _PAIRS}
-            self.action(**given | pairs)
+            tables = {o.name: _per_table(o, given[o.name]) for o in self.options if o.per_table}
+            self.action(**given | pairs | tables)
 
         parameters = list(map(_parameter, self.options))
         command.__dict__["__signature__"] = inspect.Signature(parameters)
@@ -46,12 +49,14 @@ def subcommand(*options: Option[Any]) -> Callable[[Callable[..., None]], Subcomm
 
 def _parameter(option: Option[Any]) -> inspect.Parameter:
     kind = list[str] if option.kind == _PAIRS else option.kind
-    text = option.help + " Repeatable." * option.is_repeatable
+    text, metavar = option.help + " Repeatable." * option.is_repeatable, option.metavar
+    if option.per_table:
+        kind, metavar = list[str], metavar or f"<{'|'.join(option.choices)}>"
     if option.flag:
         about = typer.Option(
             "/".join(filter(None, [option.flag, option.negation])),
             help=text,
-            metavar=NO_VALUE if kind is bool else option.metavar,
+            metavar=NO_VALUE if kind is bool else metavar,
             case_sensitive=False,
             rich_help_panel=option.group,
         )
@@ -76,8 +81,24 @@ def _pairs(option: Option[Any], typed: list[str] | None) -> dict[str, str] | Non
     return pairs or None
 
 
+def _per_table(option: Option[Any], typed: list[str] | None) -> object:
+    """Read one entry for all tables, or one for each, of which "auto" leaves it to CyFlux."""
+    read = Path if option.is_file else str.lower if option.choices else str
+    if typed and len(typed) > 1:
+        return [None if entry == "auto" else read(entry) for entry in typed]
+    return read(typed[0]) if typed else None
+
+
 class PlainCommand(TyperCommand):
-    """A command whose `--help` is listed without a type, like its other switches."""
+    """A command that drops no repeated option, and lists `--help` like its other switches."""
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Refuse an option that takes one value and is given several times."""
+        for option, times in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
+            if times > 1 and isinstance(option, TyperOption) and not option.multiple:
+                flags = " or ".join([*option.opts, *option.secondary_opts])
+                raise InputError(f"{flags} was given {times} times, and takes one value.")
+        return super().parse_args(ctx, args)
 
     def get_help_option(self, ctx: Any) -> TyperOption | None:
         """Return Typer's own, with no type beside it."""

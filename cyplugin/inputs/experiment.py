@@ -1,4 +1,4 @@
-"""Read the user's table as an `Experiment`, and link its features to the nodes of a network."""
+"""Read the user's tables as an `Experiment`, and link its features to the nodes of a network."""
 
 import re
 from collections.abc import Sequence
@@ -11,10 +11,12 @@ from cyplugin.base.options.tables import COLLAPSE, SHEET, Collapse
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.assay import read_assay, read_node_assay
 from cyplugin.inputs.assays.column_roles import Columns
+from cyplugin.inputs.assays.joining import joined
+from cyplugin.inputs.assays.table_options import tables_with_options
 from cyplugin.inputs.genes.identifiers import DATE, genes_in, kind_of
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.options import Reading, names_in
-from cyplugin.inputs.tables.readers import ValuesLike, read_values
+from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import are_words, as_one_text, column_text
 from cyplugin.model.experiment import PANEL, Assay, Experiment, Features
@@ -39,10 +41,11 @@ def read_experiment(
     Parameters
     ----------
     matcher
-        Holds the network, which also decides the table's sheet and identifier column: those that
+        Holds the network, which also decides a table's sheet and identifier column: those that
         match it best.
     values
-        The table. Without one, the node columns that `reading` names are taken.
+        The table, or a list of one for each assay. Without any, the node columns that `reading`
+        names are taken.
     reading
         The user's options.
 
@@ -50,27 +53,29 @@ def read_experiment(
     -------
     None if there is neither a table nor a column.
     """
-    network = matcher.network
-    match: Match | None
-    if values is not None:
-        sheets = read_values(values, reading.get("sheet"))
-        match = _match_sheet(matcher, sheets, reading.get("key"))
-        assay = read_assay(match, matcher, reading)
-        if len(assay.features) < len(match.identifiers):  # a long table's rows are not its features
-            match = None
-    elif names_in(reading.get("columns")):
-        rows, own = np.arange(len(network.nodes)), Table(network.name, network.nodes)
-        match = Match(own, "", "name", network.names.to_numpy(), rows, rows, rows)
-        assay = read_node_assay(network, reading)
-    else:
+    network, read = matcher.network, list[tuple[Assay, Match | None]]()
+    for sheets, own in tables_with_options(values, reading):
+        match = _match_sheet(matcher, sheets, own.get("key"))
+        assay = read_assay(match, matcher, own)
+        is_long = len(assay.features) < len(match.identifiers)  # its rows are not its features
+        read.append((assay, None if is_long else match))
+    if not read and names_in(reading.get("columns")):
+        rows, table = np.arange(len(network.nodes)), Table(network.name, network.nodes)
+        match = Match(table, "", "name", network.names.to_numpy(), rows, rows, rows)
+        read.append((read_node_assay(network, reading), match))
+    if not read:
         return None
+    assays, matches = zip(*read, strict=True)
     rule = reading.get("collapse", COLLAPSE.default)
-    data = match_experiment(Experiment((assay,)), matcher, rule, [match])
-    # A long table of markers can have a group with none among the nodes.
-    empty = np.isnan(assay.change[:, data.matched.feature]).all(axis=1)
-    if empty.all() if assay.facts.cohort or assay.facts.by else empty.any():
-        name = data.conditions[int(np.argmax(empty))]
-        raise InputError(f"The column {name} has no value for any node of {network.name}.")
+    data = match_experiment(joined(list(assays)), matcher, rule, matches)
+    for matched in data.assays:
+        assay = matched.assay
+        # A long table of markers can have a group with none among the nodes.
+        empty = np.isnan(assay.change[:, matched.feature]).all(axis=1)
+        if empty.all() if assay.facts.cohort or assay.facts.by else empty.any():
+            name = assay.facts.conditions[int(np.argmax(empty))]
+            name += f" of {assay.facts.table}" * (len(assays) > 1)
+            raise InputError(f"The column {name} has no value for any node of {network.name}.")
     return data
 
 

@@ -40,6 +40,8 @@ Quantity = Literal[
     "opens",
 ]
 
+KIND_NAMES = {"rna": "RNA", "protein": "protein", "site": "sites"}
+
 PANEL = 1_000
 """The most features that a panel of antibodies has."""
 
@@ -192,6 +194,11 @@ class Assay:
     facts: AssayFacts
 
     @cached_property
+    def kind(self) -> Kind:
+        """What it measures: sites if it has any, or else RNA or protein."""
+        return "site" if self.features.is_site.any() else self.features.kinds[0]
+
+    @cached_property
     def has_value(self) -> Bools:
         """Which features have a value in some condition."""
         return np.asarray(~np.isnan(self.change).all(axis=0))
@@ -238,19 +245,50 @@ class Assay:
 
 @dataclass(frozen=True)
 class Experiment:
-    """The assays of one study. They have the same conditions, in the same order."""
+    """The assays of one study. Conditions of the same name are the same."""
 
     assays: tuple[Assay, ...]
 
     @property
     def name(self) -> str:
         """What to call it in a title."""
-        return self.assays[0].name
+        names = [assay.name for assay in self.assays]
+        return shared_words(names) or " and ".join(names)
 
-    @property
+    @cached_property
+    def labels(self) -> list[str]:
+        """What to call each assay: by what it measures or, if another does too, by its table."""
+        kinds = [assay.kind for assay in self.assays]
+        return [
+            KIND_NAMES[assay.kind] if kinds.count(assay.kind) == 1 else assay.facts.table
+            for assay in self.assays
+        ]
+
+    @cached_property
     def conditions(self) -> list[Condition]:
-        """The conditions, or the samples of a cohort."""
-        return self.assays[0].conditions
+        """The conditions of all assays, or the samples of a cohort."""
+        return list(dict.fromkeys(c for assay in self.assays for c in assay.conditions))
+
+    @cached_property
+    def replicates(self) -> Replicates | None:
+        """The first assay's replicates, if every assay has the same samples in the same groups."""
+        first = self.assays[0].replicates
+        alike = first and all(
+            (own := assay.replicates)
+            and (own.names, assay.conditions) == (first.names, self.conditions)
+            and np.array_equal(own.design.group, first.design.group)
+            for assay in self.assays
+        )
+        return first if alike else None
+
+    def in_all_conditions(self, assay: Assay, rows: np.ndarray, fill: float = np.nan) -> np.ndarray:
+        """Put the `rows` of an assay's conditions in the experiment's order, and `fill` the rest."""
+        if assay.conditions == self.conditions:
+            return rows
+        place = {condition: k for k, condition in enumerate(self.conditions)}
+        whole = np.full((len(place), rows.shape[1]), fill, dtype=rows.dtype)
+        whole[[place[condition] for condition in assay.conditions]] = rows
+        return whole
 
     @property
     def scale_assumed(self) -> bool:
@@ -279,6 +317,16 @@ def find_condition(conditions: Sequence[Condition], name: str | None, option: Op
     raise InputError(
         option, f": there is no condition called {name!r}. They are: {listing(conditions, 40)}."
     )
+
+
+def shared_words(names: list[str]) -> str:
+    """Return the words of the first name that all the others have too.
+
+    >>> shared_words(["mouse pancreas sites", "Mouse pancreas proteins"])
+    'mouse pancreas'
+    """
+    others = [name.casefold().split() for name in names[1:]]
+    return " ".join(w for w in names[0].split(" ") if all(w.casefold() in own for own in others))
 
 
 def is_flat(values: Floats) -> Bools:

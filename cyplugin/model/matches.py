@@ -8,6 +8,7 @@ import pandas as pd
 
 from cyplugin.model.experiment import Assay, Condition, Experiment, Features
 from cyplugin.model.facts.assay import ValueFacts
+from cyplugin.model.facts.experiment import ExperimentFacts
 from cyplugin.model.network import Network
 from engine.base import Bools, Ints
 
@@ -98,17 +99,55 @@ class MatchedExperiment:
         return self.experiment.conditions
 
     @property
+    def each(self) -> list["MatchedExperiment"]:
+        """Each assay as an experiment of its own, in its own conditions."""
+        return [
+            replace(self, experiment=Experiment((own.assay,)), assays=(own,)) for own in self.assays
+        ]
+
+    @property
     def matched(self) -> MatchedAssay:
-        """The links of the only assay, for code that takes just one."""
+        """The links of the only assay. Code that takes just one is given `each`."""
         (matched,) = self.assays
         return matched
 
     @property
     def assay(self) -> Assay:
-        """The only assay, for code that takes just one."""
+        """The only assay."""
         return self.matched.assay
 
     @property
     def facts(self) -> ValueFacts:
-        """How the only assay was read and matched."""
-        return self.matched.facts
+        """How the assays were read and matched."""
+        return self.facts_of([own.facts for own in self.assays])
+
+    def facts_of(self, facts: list[ValueFacts], taking: list[int] | None = None) -> ValueFacts:
+        """Join the `facts` of each assay, and the number of nodes `taking` their value from it."""
+        if len(facts) == 1:
+            return facts[0]
+        labels, names = self.experiment.labels, {c.name: list[str]() for c in self.conditions}
+        for own in self.experiment.assays:
+            for condition, name in zip(own.conditions, own.facts.conditions, strict=True):
+                names[condition.name].append(name)
+        has_value = np.any([own.node_has_value for own in self.assays], axis=0)
+        whole = replace(
+            facts[0],
+            table=" and ".join(own.table for own in facts),
+            conditions=list(names),
+            nodes_with_a_value=int(has_value.sum()),
+        )
+        return ExperimentFacts(
+            **vars(whole),
+            assays=dict(zip(labels, facts, strict=True)),
+            matched_as=names,
+            nodes_taking=dict(zip(labels, taking, strict=True)) if taking else None,
+        )
+
+    def outcomes(self, reasons: list[dict[str, Bools]] | None = None) -> pd.DataFrame:
+        """Return `matches.tsv`, given any `reasons` of each assay for `MatchedAssay.outcomes`."""
+        pairs = zip(self.assays, reasons or [{}] * len(self.assays), strict=True)
+        tables = [own.outcomes(self.network, why) for own, why in pairs]
+        if len(tables) == 1:
+            return tables[0]
+        named = zip(tables, self.assays, strict=True)
+        return pd.concat([t.assign(table=own.facts.table) for t, own in named], ignore_index=True)

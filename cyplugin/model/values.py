@@ -1,7 +1,7 @@
 """One value for each node of a network, collapsed from the features that match it.
 
 Repeated features of one gene, such as probes, are averaged. Different antibodies or sites can move
-in opposite directions, so one of them is chosen.
+in opposite directions, so one of them is chosen. So is one of the assays that measure a gene.
 """
 
 import math
@@ -9,13 +9,16 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from operator import add
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from cyplugin.base.options.delivery import SHOW
 from cyplugin.model.experiment import (
+    KIND_NAMES,
     Assay,
     Condition,
     Experiment,
@@ -31,6 +34,7 @@ from cyplugin.model.network import Network
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking
 
+_PREFERRED_KINDS = {"total": ("protein", "rna"), "site": ("site", "protein")}
 _ENTRY = re.compile(r"(.*)=(-?inf|-?\d+(?:\.\d+)?(?:e[+-]\d+)?)?(\*?)", re.DOTALL)
 
 
@@ -60,11 +64,9 @@ class NodeValues:
 
 
 @dataclass(frozen=True)
-class Values(NodeValues):
-    """An experiment collapsed onto the nodes of a network. `collapse` makes one."""
+class AssayValues(NodeValues):
+    """One assay collapsed onto the nodes of a network, in its own conditions."""
 
-    experiment: Experiment
-    network: Network
     matched: MatchedAssay
     used: Bools
     """Which links of `matched` gave their node its value."""
@@ -80,6 +82,70 @@ class Values(NodeValues):
     def assay(self) -> Assay:
         """The features' own values."""
         return self.matched.assay
+
+    @cached_property
+    def changed(self) -> Bools:
+        """Which nodes changed in each condition."""
+        return self.assay.count_as_changed(self.log2, self.p)
+
+    @cached_property
+    def kinds(self) -> np.ndarray:
+        """Whether each node's value is of "rna", "protein" or a "site"."""
+        kinds, matched = np.full(len(self.labels), "", dtype=object), self.matched
+        kinds[matched.node[self.used]] = self.assay.features.kinds[matched.feature[self.used]]
+        return kinds
+
+    def readings(self, nodes: Ints, label: str) -> dict[Condition, list[Readings]]:
+        """Return all antibodies and sites of some nodes: the total, then along the protein.
+
+        Each condition has a list with an entry for each node. If the features are not antibodies
+        or sites, a node's only reading is called `label`.
+        """
+        assay, matched = self.assay, self.matched
+        links = np.isin(matched.node, nodes) & matched.is_measured
+        links &= self.used | assay.features.distinct
+        rows = matched.feature[links]
+        features = matched.features.take(rows)
+        names = features.labels if features.distinct else np.full(len(rows), label, dtype=object)
+        keys = [matched.node[links], features.positions(), names]
+        means = pd.DataFrame(assay.change[:, rows].T).groupby(keys).mean()
+        p = assay.p
+        if p is not None:
+            p = pd.DataFrame(p[:, rows].T).groupby(keys).min().to_numpy().T
+        log2, groups, found = means.to_numpy().T, means.index.tolist(), {}
+        changed = assay.count_as_changed(log2, p).tolist()
+        for condition, *columns in zip(self.conditions, log2.tolist(), changed, strict=True):
+            by_node: dict[int, list[Reading]] = {node: [] for node in nodes.tolist()}
+            for (node, _, name), *numbers in zip(groups, *columns, strict=True):
+                by_node[node].append(Reading(name, *numbers))
+            found[condition] = list(map(tuple, by_node.values()))
+        return found
+
+
+@dataclass(frozen=True)
+class Values(NodeValues):
+    """An experiment collapsed onto the nodes of a network. `collapse` makes one."""
+
+    data: MatchedExperiment
+    assays: tuple[AssayValues, ...]
+    chosen: Ints
+    """Which of `assays` gives each node its value."""
+    changed: Bools
+    labels: "pd.Index[str]"
+    """What to call each node in a picture, with any site or assay that was chosen for it."""
+    measured_by: np.ndarray | None
+    """Each node's antibody, site or assay, if there are such to tell apart."""
+    facts: ValueFacts
+
+    @property
+    def experiment(self) -> Experiment:
+        """The features' own values."""
+        return self.data.experiment
+
+    @property
+    def network(self) -> Network:
+        """The network whose nodes have these values."""
+        return self.data.network
 
     @cached_property
     def has_value(self) -> Bools:
@@ -99,87 +165,145 @@ class Values(NodeValues):
         if name is not None:
             return find_condition(self.conditions, name, SHOW)
         first = int(np.argmax(self.varying))
-        changed = self.assay.count_as_changed(self.log2, self.p).sum(axis=1) * self.varying
+        changed = self.changed.sum(axis=1) * self.varying
         if changed.any() and (is_time_course(self.conditions) or not changed[first]):
             return int(np.argmax(changed))
         return first
 
     def sources(self, nodes: Ints) -> Matrix:
         """Return a matrix of `nodes` by features: 1 where the node takes values from one."""
-        node, feature = self.matched.node[self.used], self.matched.feature[self.used]
-        shape = len(self.network.nodes), len(self.assay.features)
-        return marking(node, feature, shape)[nodes].sign()
+        parts = []
+        for own, used in zip(self.assays, self._used, strict=True):
+            shape = len(self.network.nodes), len(own.assay.features)
+            parts.append(marking(own.matched.node[used], own.matched.feature[used], shape)[nodes])
+        return sparse.hstack(parts, format="csr").sign()
 
     def share_a_feature(self, first: Ints, second: Ints) -> Bools:
         """Mark the pairs of nodes, one from each array, that take values from the same feature."""
         return np.asarray(self.sources(first).multiply(self.sources(second)).sum(axis=1) > 0)
 
     def readings(self, nodes: Ints | slice = slice(None)) -> dict[Condition, list[Readings]]:
-        """Return all antibodies and sites of some nodes: the total, then along the protein.
+        """Return all that was measured of some nodes: RNA, protein, then sites along the protein.
 
-        Each condition has a list with an entry for each node. The result is empty unless the
-        features are antibodies or sites.
+        Each condition has a list with an entry for each node. The result is empty unless there
+        are antibodies, sites or several assays.
         """
-        assay, matched = self.assay, self.matched
-        if not assay.features.distinct:
+        if len(self.assays) == 1 and not self.assays[0].assay.features.distinct:
             return {}
         nodes = np.arange(len(self.network.nodes))[nodes]
-        links = np.isin(matched.node, nodes) & matched.is_measured
-        rows = matched.feature[links]
-        features = matched.features.take(rows)
-        keys = [matched.node[links], features.positions(), features.labels]
-        means = pd.DataFrame(assay.change[:, rows].T).groupby(keys).mean()
-        p = assay.p
-        if p is not None:
-            p = pd.DataFrame(p[:, rows].T).groupby(keys).min().to_numpy().T
-        log2, groups, found = means.to_numpy().T, means.index.tolist(), {}
-        changed = assay.count_as_changed(log2, p).tolist()
-        for condition, *columns in zip(self.conditions, log2.tolist(), changed, strict=True):
-            by_node: dict[int, list[Reading]] = {node: [] for node in nodes.tolist()}
-            for (node, _, label), *numbers in zip(groups, *columns, strict=True):
-                by_node[node].append(Reading(label, *numbers))
-            found[condition] = list(map(tuple, by_node.values()))
+        found = {condition: list[Readings]([()] * len(nodes)) for condition in self.conditions}
+        labelled = zip(self.assays, self.experiment.labels, strict=True)
+        for own, label in sorted(labelled, key=lambda one: [*KIND_NAMES].index(one[0].assay.kind)):
+            for condition, readings in own.readings(nodes, label).items():
+                found[condition] = list(map(add, found[condition], readings))
         return found
 
     def change_columns(self, nodes: Ints | slice = slice(None)) -> pd.DataFrame:
         """Return the node table's columns of p-values, of what changed, and of all `readings`."""
-        changed = self.assay.count_as_changed(self.log2, self.p)
-        columns: dict[str, object] = {}
-        for k, condition in enumerate(self.conditions):
-            if self.p is not None and (self.assay.tested[k] or self.assay.has_raw_p[k]):
-                columns[condition.column("fdr" if self.assay.tested[k] else "p")] = self.p[k, nodes]
-        for condition, marks in zip(self.conditions, changed, strict=True):
+        columns: dict[str, Any] = {}
+        for number, own in enumerate(self.assays):
+            for k, condition in enumerate(own.conditions):
+                if own.p is not None and (own.assay.tested[k] or own.assay.has_raw_p[k]):
+                    name = condition.column("fdr" if own.assay.tested[k] else "p")
+                    takes_it = self.chosen[nodes] == number
+                    columns[name] = np.where(takes_it, own.p[k, nodes], columns.get(name, np.nan))
+        for condition, marks in zip(self.conditions, self.changed, strict=True):
             columns[condition.column("changed")] = pd.array(marks[nodes], dtype="boolean")
         for condition, readings in self.readings(nodes).items():
             columns[condition.column("rows")] = pd.Series(map(as_cell, readings), dtype=str)
         return pd.DataFrame(columns)
 
     def provenance(self, nodes: Ints | slice = slice(None)) -> dict[str, np.ndarray]:
-        """Return the node table's `measured_by` column, if features are antibodies or sites."""
+        """Return the node table's `measured_by` column, if a gene can have several values."""
         return {} if self.measured_by is None else {"measured_by": self.measured_by[nodes]}
 
     def outcomes(self, nodes: Ints | slice = slice(None)) -> pd.DataFrame:
         """Return `matches.tsv`, given the nodes that are in the result."""
-        node, count = self.matched.node, len(self.network.nodes)
-        reasons = {
-            "another row was chosen": ~self.used,
-            "node not measured": ~np.isin(node, np.arange(count)[nodes]),
-            "member of a family": self.matched.member >= 0,
-            "averaged": np.bincount(node[self.used], minlength=count)[node] > 1,
-        }
-        return self.matched.outcomes(self.network, reasons)
+        count, reasons = len(self.network.nodes), []
+        for own, used in zip(self.assays, self._used, strict=True):
+            node = own.matched.node
+            why = {
+                "another row was chosen": ~used,
+                "node not measured": ~np.isin(node, np.arange(count)[nodes]),
+                "member of a family": own.matched.member >= 0,
+                "averaged": np.bincount(node[used], minlength=count)[node] > 1,
+            }
+            reasons.append(why)
+        return self.data.outcomes(reasons)
+
+    @cached_property
+    def _used(self) -> list[Bools]:
+        """For each assay, the links that gave their node its value."""
+        return [own.used & (self.chosen[own.matched.node] == k) for k, own in enumerate(self.assays)]
 
 
 def collapse(data: MatchedExperiment) -> Values:
     """Give each node one value in each condition, by the rule in `data.facts.collapse`.
 
-    A family that has no feature of its own takes the mean of its members, which count alike.
+    A node takes all its values from one assay, so that unlike things are never averaged.
     """
-    matched, assay, count = data.matched, data.assay, len(data.network.nodes)
+    assays, experiment = tuple(map(_collapse_assay, data.assays)), data.experiment
+    chosen, first = _best_assays(assays), assays[0]
+
+    def pick(arrays: list[np.ndarray]) -> np.ndarray:
+        return arrays[0] if len(arrays) == 1 else np.choose(chosen, arrays)
+
+    def in_conditions(name: str, fill: float = np.nan) -> np.ndarray:
+        return pick([experiment.in_all_conditions(a.assay, getattr(a, name), fill) for a in assays])
+
+    labels, measured_by, choices, taking = first.labels, first.measured_by, first.choices, None
+    if len(assays) > 1:
+        has_value = [own.matched.node_has_value for own in assays]
+        choices = np.sum([a.choices * has for a, has in zip(assays, has_value, strict=True)], 0)
+        names = [_naming(*pair) for pair in zip(assays, experiment.labels, strict=True)]
+        labels, measured_by = pd.Index(pick([n[0] for n in names])), pick([n[1] for n in names])
+        taking = np.bincount(chosen[choices > 0], minlength=len(assays)).tolist()
+    samples = [own.replicates.log2 for own in assays if own.replicates]
+    return Values(
+        conditions=data.conditions,
+        log2=in_conditions("log2"),
+        shrunken=in_conditions("shrunken"),
+        replicates=experiment.replicates and replace(experiment.replicates, log2=pick(samples)),
+        choices=choices.clip(1),
+        data=data,
+        assays=assays,
+        chosen=chosen,
+        changed=in_conditions("changed", False),
+        labels=labels,
+        measured_by=measured_by,
+        facts=data.facts_of([own.facts for own in assays], taking),
+    )
+
+
+def _best_assays(assays: tuple[AssayValues, ...]) -> Ints:
+    """Choose each node's assay: by the kind that the rule prefers, then by how much it changed."""
+    if len(assays) == 1:
+        return np.zeros(len(assays[0].labels), dtype=np.intp)
+    preferred = _PREFERRED_KINDS.get(assays[0].facts.collapse, ())
+    keys = [
+        [-np.fmax.reduce(np.abs(own.shrunken)) for own in assays],
+        [~own.changed.any(axis=0) for own in assays],
+        *([own.kinds != kind for own in assays] for kind in reversed(preferred)),
+        [~own.matched.node_has_value for own in assays],
+    ]
+    return np.asarray(np.lexsort(np.array(keys, dtype=float), axis=0)[0])
+
+
+def _naming(own: AssayValues, label: str) -> tuple[np.ndarray, np.ndarray]:
+    """Return each node's label and `measured_by`, were it to take an assay that is called `label`."""
+    labels, by = own.labels.to_numpy(dtype=object), np.where(own.kinds == "", "", label)
+    if own.measured_by is not None:
+        by = np.where(own.measured_by == "", by, own.measured_by)
+    return np.where(own.kinds == "rna", labels + " RNA", labels), by.astype(object)
+
+
+def _collapse_assay(matched: MatchedAssay) -> AssayValues:
+    """Collapse one assay. A family with no feature of its own takes the mean of its members."""
+    assay, count = matched.assay, len(matched.labels)
     node, is_member, used = matched.node, matched.member >= 0, matched.is_measured.copy()
     gene = np.where(is_member, count + matched.member, node)
     labels, choices, measured_by = matched.labels, np.ones(count, dtype=np.intp), None
-    if data.facts.collapse != "mean" and assay.features.distinct:
+    if matched.facts.collapse != "mean" and assay.features.distinct:
         is_best, candidates = _best_features(matched, gene)
         used &= is_best
         choices, chosen = (
@@ -206,21 +330,19 @@ def collapse(data: MatchedExperiment) -> Values:
         p = np.full_like(log2, np.nan)
         for by_node, by_feature in zip(p, assay.p, strict=True):
             np.fmin.at(by_node, node[used], by_feature[feature])
-    return Values(
-        conditions=data.conditions,
+    return AssayValues(
+        conditions=assay.conditions,
         log2=log2,
         shrunken=log2 if assay.shrunken is assay.change else mean(assay.shrunken),
         replicates=replicates and replace(replicates, log2=mean(replicates.log2)),
         choices=choices,
-        experiment=data.experiment,
-        network=data.network,
         matched=matched,
         used=used,
         p=p,
         labels=labels,
         measured_by=measured_by,
         facts=replace(
-            data.facts,
+            matched.facts,
             averaged_rows=len(feature) - len(genes),
             passed_over=int((matched.is_measured & ~used).sum()),
         ),

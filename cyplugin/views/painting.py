@@ -394,7 +394,8 @@ def with_sites(
     A table without sites marks none, so the states stay as the curator drew them.
     """
     drawn, is_phosphate = data.network.drawn, np.zeros(len(boxes), dtype=bool)
-    if drawn is None or not data.assay.features.distinct:
+    with_sites = [own for own in data.data.assays if own.features.distinct]
+    if drawn is None or not with_sites:
         return boxes, is_phosphate
     found = phosphates(drawn.network, drawing)
     is_phosphate[[phosphate.state for phosphate in found]] = True

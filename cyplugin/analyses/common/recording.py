@@ -15,7 +15,7 @@ from cyplugin.base.options.tables import MEASURED
 from cyplugin.base.signatures import PROGRESS, takes
 from cyplugin.inputs.files import File, is_file, read_file
 from cyplugin.inputs.gene_sets import GeneSets
-from cyplugin.inputs.tables.readers import with_pandas
+from cyplugin.inputs.tables.readers import as_pandas, with_pandas
 from cyplugin.outputs.folder.record import Call
 from cyplugin.resources.networks import by_name, read_network
 from cyplugin.resources.pathways import files_of, is_named, pathway_sets
@@ -85,7 +85,7 @@ def _fixed(option: Option[Any], value: Any) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return [_fixed(option, item) for item in value]
+        return [_fixed(option, as_pandas(item)) for item in value]
     return value.item() if isinstance(value, np.generic) else value
 
 

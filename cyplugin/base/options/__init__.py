@@ -47,6 +47,8 @@ class Option(Generic[_Default]):
     required: bool = False
     by_name: Literal["network", "gene sets", "pathways"] | None = None
     """What a public resource gives, if its name can stand for the file."""
+    per_table: bool = False
+    """Whether it also takes a list, with an entry for each table of measurements."""
 
     def __str__(self) -> str:
         return f"`{self.name}`" if self.value is None else f"`{self.name}={self.value!r}`"
@@ -92,6 +94,10 @@ class Option(Generic[_Default]):
 
     def check(self, value: object) -> None:
         """Refuse a word that is not among the choices, or a number that is out of bounds."""
+        if self.per_table and isinstance(value, list | tuple):
+            for one in value:
+                self.check(one)
+            return
         if value is None and self.default is None:
             return
         if self.choices and value not in self.choices:

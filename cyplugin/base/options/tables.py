@@ -16,10 +16,11 @@ VALUES = Option(
     Path,
     None,
     "Measurements",
-    "The table of your measurements.",
+    "The table of your measurements. Give one for each assay of a study, such as RNA and sites.",
     group=_VALUES,
     spelling="--data",
     metavar="TABLE",
+    per_table=True,
 )
 COLUMNS = Option(
     "columns",
@@ -39,6 +40,7 @@ KEY = Option(
     "The table's identifier column, if CyFlux picks the wrong one.",
     group=_VALUES,
     metavar="COLUMN",
+    per_table=True,
 )
 SHEET = Option(
     "sheet",
@@ -48,6 +50,7 @@ SHEET = Option(
     "The workbook's sheet, if several fit.",
     group=_VALUES,
     metavar="NAME",
+    per_table=True,
 )
 ID_MAP = Option(
     "id_map",
@@ -66,6 +69,7 @@ BY = Option(
     "In a long table, the column that names each row's condition or sample.",
     group=_VALUES,
     metavar="COLUMN",
+    per_table=True,
 )
 COLLAPSE: Option[Collapse] = Option(
     "collapse",
@@ -83,6 +87,7 @@ SCALE = Option(
     "Scale",
     "What the numbers are. signed is a fold change in which -2 means halved.",
     group=_VALUES,
+    per_table=True,
 )
 MEASURES = Option(
     "measures",
@@ -92,6 +97,7 @@ MEASURES = Option(
     "What the table measures, if its layout does not say. A 0 is a count of RNA, but a missing "
     "protein.",
     group=_VALUES,
+    per_table=True,
 )
 
 CONTROL = Option(
@@ -111,6 +117,7 @@ SAMPLES = Option(
     "A table with a row for each sample, which says what group it is in.",
     group=_GROUPS,
     metavar="SHEET",
+    per_table=True,
 )
 GROUP = Option(
     "group",
@@ -129,6 +136,7 @@ BLOCK = Option(
     "The sample sheet's column of patients, pairs or batches.",
     group=_GROUPS,
     metavar="COLUMN",
+    per_table=True,
 )
 CHANGED_FDR = Option(
     "changed_fdr",

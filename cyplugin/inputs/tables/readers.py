@@ -17,13 +17,14 @@ from cyplugin.inputs.tables.table import HEAD_ROWS, Table, measurement_columns, 
 from cyplugin.model.cells import text, unique_headers
 from cyplugin.model.vocabulary.tables import LAYOUTS, Layout, named
 
-ValuesLike: TypeAlias = "Source | pd.Series | pd.DataFrame | Mapping[Any, float]"
+TableLike: TypeAlias = "Source | pd.Series | pd.DataFrame | Mapping[Any, float]"
+ValuesLike: TypeAlias = "TableLike | list[Any] | tuple[TableLike, ...]"
 MeasuredLike: TypeAlias = Source | Iterable[object]
 
 UNNAMED = "the table"
 
 
-def read_values(values: ValuesLike, sheet: str | None = None) -> list[Table]:
+def read_values(values: TableLike, sheet: str | None = None) -> list[Table]:
     """Read measurements: one table, or one for each sheet of a workbook that has numbers.
 
     The index of a Series or DataFrame counts as its first column.

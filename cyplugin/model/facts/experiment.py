@@ -1,0 +1,64 @@
+"""The summary's facts on an experiment of several assays."""
+
+from dataclasses import dataclass
+
+from cyplugin.base.options.tables import COLLAPSE
+from cyplugin.base.wording import Line, Message, listing
+from cyplugin.model.facts.assay import ValueFacts
+
+_TAKEN = {
+    "total": "its protein, else its RNA, else a site",
+    "site": "a site, else its protein, else its RNA",
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class ExperimentFacts(ValueFacts):
+    """How several tables were read and joined. 
+
+    Of the inherited fields, `table`, `conditions` and `nodes_with_a_value` speak of all the
+    tables, and the others of the first.
+    """
+
+    assays: dict[str, ValueFacts]
+    """The facts of each table, by what it measures."""
+    matched_as: dict[str, list[str]]
+    """For each condition, what each table that has it calls it."""
+    nodes_taking: dict[str, int] | None = None
+    """How many nodes took their value from each assay, if each gene has one value."""
+
+    def lines(self) -> list[Line]:
+        """Describe each table, and then how they were joined."""
+        lines: list[Line] = []
+        for number, (label, facts) in enumerate(self.assays.items(), start=1):
+            lines.append((f"Table {number}", _named(label, facts)))
+            lines += [line for line in facts.lines() if line[0] != "No value"]
+        if not self.cohort:
+            lines.append(("Joined", self._conditions()))
+        if self.nodes_taking:
+            counts = ", ".join(f"{n:,} by {label}" for label, n in self.nodes_taking.items())
+            rule = f"Assays are never averaged. A gene goes by {self._rule} (see "
+            lines.append(("Colours", Message(rule, COLLAPSE, f"): {counts}")))
+        return lines
+
+    def methods(self) -> str:
+        """Describe each assay and their joining for a paper."""
+        sentences = [f"Assay {_named(k, one)}: {one.methods()}" for k, one in self.assays.items()]
+        sentences.append("Each assay was normalised, shrunk and adjusted by itself.")
+        if self.nodes_taking:
+            sentences.append(f"A gene that several assays measured went by {self._rule}.")
+        return " ".join(sentences)
+
+    @property
+    def _rule(self) -> str:
+        return _TAKEN.get(self.collapse, "the assay in which it changes most")
+
+    def _conditions(self) -> str:
+        shared = [names for names in self.matched_as.values() if len(names) > 1]
+        same = listing((" = ".join(dict.fromkeys(names)) for names in shared), 4)
+        alone = [name for name, names in self.matched_as.items() if len(names) == 1]
+        return f"by condition: {same}" + f". In one table only: {listing(alone)}" * bool(alone)
+
+
+def _named(label: str, facts: ValueFacts) -> str:
+    return label if label == facts.table else f"{facts.table} ({label})"
