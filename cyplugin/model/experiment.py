@@ -282,7 +282,7 @@ class Experiment:
         return first if alike else None
 
     def in_all_conditions(self, assay: Assay, rows: np.ndarray, fill: float = np.nan) -> np.ndarray:
-        """Put the `rows` of an assay's conditions in the experiment's order, and `fill` the rest."""
+        """Put an assay's `rows` in the order of all conditions, and `fill` those it lacks."""
         if assay.conditions == self.conditions:
             return rows
         place = {condition: k for k, condition in enumerate(self.conditions)}

@@ -234,7 +234,9 @@ class Values(NodeValues):
     @cached_property
     def _used(self) -> list[Bools]:
         """For each assay, the links that gave their node its value."""
-        return [own.used & (self.chosen[own.matched.node] == k) for k, own in enumerate(self.assays)]
+        return [
+            own.used & (self.chosen[own.matched.node] == k) for k, own in enumerate(self.assays)
+        ]
 
 
 def collapse(data: MatchedExperiment) -> Values:
@@ -290,7 +292,7 @@ def _best_assays(assays: tuple[AssayValues, ...]) -> Ints:
 
 
 def _naming(own: AssayValues, label: str) -> tuple[np.ndarray, np.ndarray]:
-    """Return each node's label and `measured_by`, were it to take an assay that is called `label`."""
+    """Return each node's label and `measured_by`, were it to take the assay called `label`."""
     labels, by = own.labels.to_numpy(dtype=object), np.where(own.kinds == "", "", label)
     if own.measured_by is not None:
         by = np.where(own.measured_by == "", by, own.measured_by)

@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from statistics import median
 
 import numpy as np
@@ -29,6 +30,7 @@ from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.model.experiment import Condition
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Drawn, Network
 from cyplugin.model.network.routes import Route, edge_routes
 from cyplugin.model.sites import Site
@@ -394,26 +396,27 @@ def with_sites(
     A table without sites marks none, so the states stay as the curator drew them.
     """
     drawn, is_phosphate = data.network.drawn, np.zeros(len(boxes), dtype=bool)
-    with_sites = [own for own in data.data.assays if own.features.distinct]
-    if drawn is None or not with_sites:
+    assays = [own for own in data.data.each if own.assay.features.distinct]
+    if drawn is None or not assays:
         return boxes, is_phosphate
     found = phosphates(drawn.network, drawing)
     is_phosphate[[phosphate.state for phosphate in found]] = True
-    on_each_box, rows_of = Counter(phosphate.owner for phosphate in found), {}
-    for state, owner, site in found:
+    on_each_box, cells_of = Counter(phosphate.owner for phosphate in found), {}
+    for (state, owner, site), own in product(found, reversed(assays)):  # the first table wins
         is_clear = site or on_each_box[owner] == 1
-        if is_clear and pd.notna(boxes["label"].iat[owner]):
-            rows_of[state] = _rows(data, drawn.node_of[owner], site)
-    rows_of = {state: rows for state, rows in rows_of.items() if rows}
-    if rows_of:
-        table = pd.DataFrame([_cells(data, rows) for rows in rows_of.values()])
-        states = node_columns(table, table["name"], shown).set_axis(list(rows_of))
+        is_clear = is_clear and pd.notna(boxes["label"].iat[owner])
+        if is_clear and (rows := _rows(own, drawn.node_of[owner], site)):
+            cells_of[state] = _cells(own, rows)
+    if cells_of:
+        unmeasured = {shown.column("value"): np.nan, shown.column("changed"): False}
+        table = pd.DataFrame([unmeasured | cells for cells in cells_of.values()])
+        states = node_columns(table, table["name"], shown).set_axis(list(cells_of))
         boxes = boxes.copy()
         boxes.loc[states.index, states.columns] = states
     return boxes, is_phosphate
 
 
-def _rows(data: Values, node: int, site: Site | None) -> list[int]:
+def _rows(data: MatchedExperiment, node: int, site: Site | None) -> list[int]:
     """Find the rows that measure a site, with the fewest others. No site means the only one."""
     matched, features = data.matched, data.matched.features
     named = {}
@@ -428,7 +431,7 @@ def _rows(data: Values, node: int, site: Site | None) -> list[int]:
     return [row for row, sites in named.items() if len(sites) == fewest]
 
 
-def _cells(data: Values, rows: list[int]) -> dict[str, object]:
+def _cells(data: MatchedExperiment, rows: list[int]) -> dict[str, object]:
     assay = data.assay
     means = pd.DataFrame(assay.change[:, rows]).mean(axis=1)
     p = assay.p

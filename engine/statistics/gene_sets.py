@@ -58,6 +58,19 @@ def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_fdr: Float
     return Ranking(score, p, false_discovery_rates(p))
 
 
+def best_ranking(rankings: list[Ranking]) -> Ranking:
+    """Give each pathway its least p-value among several assays, corrected by Bonferroni's rule.
+
+    >>> one, other = np.array([[[0.01, 0.5]], [[0.2, np.nan]]])
+    >>> best_ranking([Ranking(one, one, one), Ranking(other, other, other)]).p
+    array([[0.02, 0.5 ]])
+    """
+    each = np.array([ranking.p for ranking in rankings])
+    best = np.nan_to_num(each, nan=2).argmin(axis=0)
+    p = np.minimum(np.choose(best, each) * (~np.isnan(each)).sum(axis=0), 1.0)
+    return Ranking(np.choose(best, [one.score for one in rankings]), p, false_discovery_rates(p))
+
+
 def _competitive_z(members: Matrix, rows_of: Matrix, size: Floats) -> Floats:
     """Score each pathway's genes against all others, by the sum of their normal scores.
 

@@ -1,18 +1,23 @@
 """The nodes of the response map: rows of the table, regulators and perturbations."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.experiment import Condition, Quantity
+from cyplugin.model.experiment import Assay, Condition, Experiment, Quantity
 from engine.base import Bools, Floats, Ints
 from engine.response_map import Readouts
 
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
 """The kinds of node beside those of rows: "rna", "protein" and "site"."""
+
+_UNMEASURED = dict.fromkeys(("value", "shrunken", "fdr", "activity"), np.nan) | {"moves": 0.0}
+"""What each array of `Nodes` holds in a condition that a node's assay lacks."""
+_ARRAYS = (*_UNMEASURED, "samples")
 
 
 @dataclass(frozen=True)
@@ -42,9 +47,16 @@ class Nodes:
         about = pd.concat([part.about for part in parts], ignore_index=True)
         repeat = about.groupby("name", sort=False).cumcount().to_numpy()
         about.loc[repeat > 0, "name"] += [f" ({k + 1})" for k in repeat[repeat > 0]]
-        names = "value", "shrunken", "moves", "fdr", "activity", "samples"
-        arrays = (np.hstack([getattr(part, name) for part in parts]) for name in names)
-        return cls(about, Readouts.joined([part.readouts for part in parts]), *arrays)
+        arrays = {name: np.hstack([getattr(part, name) for part in parts]) for name in _ARRAYS}
+        return cls(about, Readouts.joined([part.readouts for part in parts]), **arrays)
+
+    def within(self, experiment: Experiment, assay: Assay) -> "Nodes":
+        """Give the nodes of one `assay` all conditions, and only samples that all assays share."""
+        arrays: dict[str, Any] = {
+            name: experiment.in_all_conditions(assay, getattr(self, name), fill)
+            for name, fill in _UNMEASURED.items()
+        }
+        return replace(self, **arrays, samples=self.samples[: None if experiment.replicates else 0])
 
     def __len__(self) -> int:
         return len(self.about)

@@ -39,13 +39,14 @@ def find_genes(matcher: Matcher, data: MatchedExperiment, name: str, option: Opt
     option
         The option that the name was given with, for the error if there is no such gene.
     """
-    labels, links, rows = matcher.network.labels, data.matched, data.matched.features
+    labels = matcher.network.labels
     if name not in labels and len(parts := genes_in(name + "|")) > 1:
         return np.unique(np.concatenate([find_genes(matcher, data, p, option) for p in parts]))
     match = matcher.link(str(option), np.array([name], dtype=object))
     nodes = match.nodes
-    if rows.are_antibodies:
-        is_named = [without_modification(k).casefold() == name.casefold() for k in rows.labels]
+    for links in (own for own in data.assays if own.features.are_antibodies):
+        antibodies = links.features.labels
+        is_named = [without_modification(k).casefold() == name.casefold() for k in antibodies]
         nodes = links.node[np.array(is_named)[links.feature]] if any(is_named) else nodes
     if name not in labels[nodes]:
         family = np.flatnonzero(labels.str.fullmatch(rf"{re.escape(name)}\d", case=False))
@@ -85,7 +86,7 @@ def perturbation_nodes(
     genes = [" ".join(matcher.network.labels[proteins]) for proteins in groups]
     feature = np.arange(len(groups)).repeat(list(map(len, groups)))
     protein, untested = np.concatenate([feature[:0], *groups]), np.full(value.shape, np.nan)
-    replicates = data.assay.replicates
+    replicates = data.experiment.replicates
     samples = np.full((len(replicates.log2) if replicates else 0, len(moves)), np.nan)
     return Nodes(
         about=pd.DataFrame({"name": names, "genes": genes, "label": labels}, dtype=str).assign(

@@ -111,7 +111,7 @@ class Response:
         if self.scores:
             return table.join([self.scores.edge_columns(), judged])
         quantities: list[Quantity] = (
-            ["flux", "p", "fdr"] if self.data.assay.replicates else ["flux"]
+            ["flux", "p", "fdr"] if self.data.experiment.replicates else ["flux"]
         )
         return table.join(
             [condition_columns(self.conditions, dict.fromkeys(quantities, self.verdicts)), judged]
@@ -230,11 +230,12 @@ def _flux(data: MatchedExperiment, nodes: Nodes, edges: FeatureEdges, progress: 
     joined, ends = np.unique([edges.source, edges.target], return_inverse=True)
     source, target = ends.reshape(2, -1)
     arcs = Edges(len(joined), source, target, np.ones(len(source), dtype=bool), edges.share)
+    replicates = data.experiment.replicates
     on_nodes = NodeValues(
         conditions=data.conditions,
         log2=nodes.value,
         shrunken=nodes.shrunken,
-        replicates=data.assay.replicates and replace(data.assay.replicates, log2=nodes.samples),
+        replicates=replicates and replace(replicates, log2=nodes.samples),
         choices=np.ones(len(nodes), dtype=np.intp),
     )
     return score(arcs, on_nodes, 0, RESTART.default, progress, nodes=joined)

@@ -5,6 +5,7 @@
 | convert the network to signed arcs and sites | `prior` |
 | match the table's rows to proteins and sites | `features` |
 | infer the activity of factors and kinases | `regulators` |
+| do both within each assay, and take out what a site owes to its protein | `assays` |
 | add what the treatment is known to act on | `perturbations` |
 | link all those `nodes`, and judge each link | `response` |
 | search between the genes that the user names | `routes` |
@@ -19,14 +20,12 @@ import pandas as pd
 from cyplugin.analyses.common.matching import matched_experiment, matcher_for, require_conditions
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.explain import EXPLAIN
-from cyplugin.analyses.explain.features import MatchedFeatures
+from cyplugin.analyses.explain.assays import scored_assays
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
 from cyplugin.analyses.explain.prior import prior_knowledge
 from cyplugin.analyses.explain.regulators import (
-    measured_regulons,
     regulator_table,
-    score_regulators,
 )
 from cyplugin.analyses.explain.response import response_map
 from cyplugin.analyses.explain.routes import BestRoutes, best_routes
@@ -86,14 +85,13 @@ def explain(
     shown = find_condition(data.conditions, show, SHOW)
     drawing = drawing_for(data.network, keep_layout)
     perturbed = perturbation_nodes(matcher, data, inhibited, activated)
-    matched = MatchedFeatures.of(prior_knowledge(data.network), data)
-    regulators = [score_regulators(matched, regulons) for regulons in measured_regulons(matched)]
-    nodes = Nodes.joined([matched.nodes(), *(kind.nodes for kind in regulators), perturbed])
-    response = response_map(matched.prior, data, nodes, progress)
+    prior = prior_knowledge(data.network)
+    assays = scored_assays(prior, data)
+    response = response_map(prior, data, Nodes.joined([*assays.nodes, perturbed]), progress)
     shown = response.opening_condition if show is None else shown
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
-    tables = {"regulators": regulator_table(regulators, data.conditions, shown)}
-    summary = summary_of(matched, response, tables["regulators"], shown, seed)
+    tables = {"regulators": regulator_table(assays.regulators, data.conditions, shown)}
+    summary = summary_of(assays.matched, response, tables["regulators"], shown, seed)
     summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
     if routed:
         tables["routes"] = routed.table
@@ -116,5 +114,4 @@ class Explained(Findings):
 
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
-        data = self.pictures.response.data
-        return data.matched.outcomes(data.network)
+        return self.pictures.response.data.outcomes()

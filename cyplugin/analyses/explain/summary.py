@@ -175,14 +175,18 @@ class ResponseFacts:
 
 
 def summary_of(
-    matched: MatchedFeatures, response: Response, regulators: pd.DataFrame, shown: int, seed: int
+    assays: list[MatchedFeatures],
+    response: Response,
+    regulators: pd.DataFrame,
+    shown: int,
+    seed: int,
 ) -> Summary:
     """Summarise the inputs, the response map and each condition.
 
     `regulators` is the table `regulators.tsv`, `shown` the condition that comes first, and `seed`
     that of the shuffles.
     """
-    nodes, edges, data, scores = response.nodes, response.edges, matched.data, response.scores
+    nodes, edges, data, scores = response.nodes, response.edges, response.data, response.scores
     tested = _between_proteins(response) & ~response.inferred
     classes = tested & edges.direct, tested & ~edges.direct
     counts = list(on_all_cores(lambda own: _agreement_counts(response, own, seed), classes))
@@ -192,10 +196,10 @@ def summary_of(
         measured=dict(Counter(nodes.about["kind"][nodes.are(*_MEASURED_KINDS)].tolist())),
         on_known_sites=int((sites["known_sites"] != "").sum()) if len(sites) else 0,
         with_an_effect=int((sites["effect"] != "").sum()) if len(sites) else 0,
-        renumbered=matched.sites.renumbered,
+        renumbered=[site for matched in assays for site in matched.sites.renumbered],
         perturbations=nodes.about["name"][nodes.are(PERTURBATION)].tolist(),
         regulators=dict(Counter(regulators["kind"])),
-        replicated=data.assay.replicates is not None,
+        replicated=any(own.replicates for own in data.experiment.assays),
         direct=int(edges.direct.sum()),
         indirect=int((~edges.direct).sum()),
         walked=response.walked,
@@ -205,7 +209,7 @@ def summary_of(
         command="explain",
         network=response.network.facts(),
         values=data.facts,
-        notes=_notes(matched, facts),
+        notes=list(dict.fromkeys(note for matched in assays for note in _notes(matched, facts))),
         analyses=[*(scores.analyses() if scores else []), facts],
     )
 
@@ -255,6 +259,7 @@ def _finding(
     ends = zip(
         labels[edges.source[rows]], edges.sign[rows], labels[edges.target[rows]], strict=True
     )
+    replicated = any(own.replicates for own in response.data.experiment.assays)
     confirmed = regulators[condition.column("fdr")] <= level
     return Finding(
         condition=condition.name,
@@ -263,7 +268,7 @@ def _finding(
         down=list(dict.fromkeys(labels[_highest(-changes)])),
         more_active=more,
         less_active=less,
-        confirmed=int(confirmed.sum()) if response.data.assay.replicates else None,
+        confirmed=int(confirmed.sum()) if replicated else None,
         links=[f"{a} {'->' if sign > 0 else '-|'} {b}" for a, sign, b in ends],
         direct=direct,
         indirect=indirect,
@@ -282,8 +287,9 @@ def _notes(matched: MatchedFeatures, facts: ResponseFacts) -> list[str]:
     is_rna, notes = (roles == Role.RNA).any(), list[str]()
     if matched.data.assay.kind_assumed:
         taken, other = ("RNA", "protein") if is_rna else ("amounts of protein", "rna")
+        table, advice = matched.data.facts.table, MEASURES.set_to(other)
         notes.append(
-            say("The values were taken as {}. If not, use {}.", taken, MEASURES.set_to(other))
+            say("The values of {} were taken as {}. If not, use {}.", table, taken, advice)
         )
     if is_rna and not arcs.transcribes.any():
         problem = f"RNA is explained by transcription, and no edge of {name} is of that kind. "

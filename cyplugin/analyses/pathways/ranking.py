@@ -1,7 +1,8 @@
 """Test and rank a collection's pathways: `pathways.tsv`, and the summary's facts about it."""
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
+from itertools import compress
 
 import numpy as np
 import pandas as pd
@@ -12,12 +13,19 @@ from cyplugin.base.options.methods import RESTART
 from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.pathway_collection import Collection
-from cyplugin.model.experiment import find_condition
+from cyplugin.model.experiment import Experiment, find_condition
+from cyplugin.model.matches import MatchedAssay
 from cyplugin.model.network import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking
-from engine.statistics.gene_sets import CORRELATION, LEAST_GENES, Ranking, rank_pathways
+from engine.statistics.gene_sets import (
+    CORRELATION,
+    LEAST_GENES,
+    Ranking,
+    best_ranking,
+    rank_pathways,
+)
 
 _ENOUGH_PATHWAYS = 100
 """From this many pathways on, the background is the genes that are in some pathway. Those are
@@ -26,29 +34,27 @@ _LEADING, _LISTED = 10, 5
 
 
 @dataclass(frozen=True)
-class Ranked:
-    """The test of each pathway in each condition. Rows that name the same genes count as one."""
+class AssayRanking:
+    """The test of each pathway in one assay. Rows that name the same genes count as one.
 
-    collection: Collection
-    data: Values
+    Arrays have a row for each condition of the whole experiment.
+    """
+
+    links: MatchedAssay
     gene_of: Ints
     """The gene of each row of the table."""
     members: Matrix
     """Pathways by measured genes."""
     size: Floats
-    """How much each row changed in each condition, or NaN if it takes no part."""
+    """How much each row changed, or NaN if it takes no part."""
+    moves: Floats
+    """1 for a row that rose, -1 for one that fell, and else 0."""
     found: Ranking
-    chosen: int | None
-    """The condition that the user asked to go by."""
 
     @classmethod
-    def of(cls, collection: Collection, data: Values, show: str | None) -> "Ranked":
-        """Test every pathway of `collection`, to whose molecules `data` was matched.
-
-        `show` names the condition to order by. By default each pathway goes by its best.
-        """
-        assay, links = data.assay, data.matched
-        chosen = None if show is None else find_condition(data.conditions, show, SHOW)
+    def of(cls, collection: Collection, links: MatchedAssay, whole: Experiment) -> "AssayRanking":
+        """Test every pathway of `collection` in an assay of the experiment `whole`."""
+        assay = links.assay
         gene_of = pd.factorize(assay.features.genes)[0]
         has_value = assay.has_value[links.feature]
         shape = len(collection.molecules), gene_of.max() + 1
@@ -61,12 +67,57 @@ class Ranked:
         fdr = np.full_like(size, np.nan) if assay.fdr is None else assay.fdr
         rows_of = marking(gene_of, np.arange(len(gene_of)), (shape[1], len(gene_of)))
         found = rank_pathways(members, rows_of, size, fdr)
+        spread = partial(whole.in_all_conditions, assay)
+        moves = spread(np.where(assay.changed, np.sign(assay.change), 0.0), 0.0)
+        found = Ranking(spread(found.score), spread(found.p), spread(found.fdr))
+        return cls(links, gene_of, members, spread(size), moves, found)
+
+    def changed(self, sign: int) -> np.ndarray:
+        """Count each pathway's genes that have a row which changed one way."""
+        genes = [np.bincount(self.gene_of, marks) > 0 for marks in self.moves == sign]
+        return np.asarray(self.members @ np.transpose(genes), dtype=int).T
+
+    def leading(self, labels: np.ndarray, condition: Ints) -> list[str]:
+        """Name, by the nodes' `labels`, the genes that changed most in each pathway's condition."""
+        count = self.members.shape[1]
+        names, sizes = np.empty(count, dtype=object), np.zeros((len(self.size), count))
+        names[self.gene_of[self.links.feature]] = labels[self.links.node]
+        conditions, rows = np.nonzero(self.moves)
+        np.fmax.at(sizes, (conditions, self.gene_of[rows]), self.size[conditions, rows])
+        leading = []
+        members = np.split(self.members.indices, self.members.indptr[1:-1])
+        for genes, size in zip(members, (sizes[k] for k in condition), strict=True):
+            first = genes[np.argsort(-size[genes], kind="stable")[:_LEADING]]
+            leading.append(", ".join(dict.fromkeys(names[first[size[first] > 0]])))
+        return leading
+
+
+@dataclass(frozen=True)
+class Ranked:
+    """The test of each pathway in each condition, by the assay in which it stands out most."""
+
+    collection: Collection
+    data: Values
+    assays: list[AssayRanking]
+    found: Ranking
+    chosen: int | None
+    """The condition that the user asked to go by."""
+
+    @classmethod
+    def of(cls, collection: Collection, data: Values, show: str | None) -> "Ranked":
+        """Test every pathway of `collection`, to whose molecules `data` was matched.
+
+        `show` names the condition to order by. By default each pathway goes by its best.
+        """
+        chosen = None if show is None else find_condition(data.conditions, show, SHOW)
+        assays = [AssayRanking.of(collection, own.matched, data.experiment) for own in data.assays]
+        found = best_ranking([own.found for own in assays])
         if np.isnan(found.p).all():
             raise InputError(
                 f"No pathway in {collection.name} has {LEAST_GENES} or more genes with a value in "
                 f"{data.facts.table}, and others beside them to be compared with."
             )
-        return cls(collection, data, gene_of, members, size, found, chosen)
+        return cls(collection, data, assays, found, chosen)
 
     @cached_property
     def tested(self) -> int:
@@ -103,42 +154,27 @@ class Ranked:
 
     def table(self, matcher: Matcher) -> pd.DataFrame:
         """Make `pathways.tsv`."""
-        found, collection = self.found, self.collection
-        columns = {"id": [*collection.files], "name": collection.titles}
-        table = pd.DataFrame(columns).assign(genes=self.members.sum(axis=1).astype(int))
-        quantities = {"fdr": found.fdr, "p": found.p, "score": found.score}
-        quantities |= {"up": self._changed(1), "down": self._changed(-1)}
-        numbers = {
-            f"{quantity}_{condition}": row
-            for quantity, rows in quantities.items()
-            for condition, row in zip(self.data.conditions, rows, strict=True)
-        }
-        table = table.join(pd.DataFrame(numbers | {"leading": self._leading(matcher)}))
-        return table.iloc[self.order].reset_index(drop=True)
-
-    def _changed(self, sign: int) -> np.ndarray:
-        """Count each pathway's genes that have a row which changed one way."""
-        assay = self.data.assay
-        rows = assay.changed & (sign * assay.change > 0)
-        genes = [np.bincount(self.gene_of, marks) > 0 for marks in rows]
-        return np.asarray(self.members @ np.transpose(genes), dtype=int).T
-
-    def _leading(self, matcher: Matcher) -> list[str]:
-        """Name the genes that changed most in each pathway's condition."""
-        links, labels = self.data.matched, np.asarray(matcher.network.labels, dtype=object)
+        found, collection, assays = self.found, self.collection, self.assays
+        cells = self.condition, np.arange(len(self.condition))
+        best = np.nan_to_num([own.found.p[cells] for own in assays], nan=2).argmin(axis=0)
+        labels = np.asarray(matcher.network.labels, dtype=object)
         if matcher.genes:
             labels = np.where(matcher.genes.symbols == "", labels, matcher.genes.symbols)
-        count = self.members.shape[1]
-        names, sizes = np.empty(count, dtype=object), np.zeros((len(self.size), count))
-        names[self.gene_of[links.feature]] = labels[links.node]
-        conditions, rows = np.nonzero(self.data.assay.changed)
-        np.fmax.at(sizes, (conditions, self.gene_of[rows]), self.size[conditions, rows])
-        leading = []
-        members = np.split(self.members.indices, self.members.indptr[1:-1])
-        for genes, size in zip(members, (sizes[k] for k in self.condition), strict=True):
-            first = genes[np.argsort(-size[genes], kind="stable")[:_LEADING]]
-            leading.append(", ".join(dict.fromkeys(names[first[size[first] > 0]])))
-        return leading
+        genes = np.choose(best, [own.members.sum(axis=1).astype(int) for own in assays])
+        columns = {"id": [*collection.files], "name": collection.titles, "genes": genes}
+        quantities = {"fdr": found.fdr, "p": found.p, "score": found.score}
+        for way, sign in (("up", 1), ("down", -1)):
+            quantities[way] = np.choose(best, [own.changed(sign) for own in assays])
+        if len(assays) > 1:
+            names = self.data.experiment.labels
+            columns["assay"] = [names[k] for k in best]
+            quantities |= {f"{k}_fdr": own.found.fdr for k, own in zip(names, assays, strict=True)}
+        for quantity, rows in quantities.items():
+            for condition, row in zip(self.data.conditions, rows, strict=True):
+                columns[f"{quantity}_{condition}"] = row
+        leading = [own.leading(labels, self.condition) for own in assays]
+        columns["leading"] = [leading[k][row] for row, k in enumerate(best)]
+        return pd.DataFrame(columns).iloc[self.order].reset_index(drop=True)
 
 
 @dataclass(frozen=True)
@@ -179,6 +215,7 @@ class RankingFacts:
     best: list[str]
     without_p: list[str]
     """The conditions whose rows have no p-values."""
+    assays: int
     conditions: int
     painted: int
     with_flux: int
@@ -189,13 +226,19 @@ class RankingFacts:
         data, fdr, ids = ranked.data, ranked.found.fdr, list(ranked.collection.files)
         first = zip(ranked.order, ranked.standings[:_LISTED], strict=False)
         best = [f"{ranked.collection.titles[k]} ({ids[k]}), {standing}" for k, standing in first]
+        assays = data.experiment.assays
+        untested = (c.name for own in assays for c in compress(own.conditions, ~own.tested))
         return cls(
             tested=ranked.tested,
-            background=len(np.unique(ranked.gene_of[~np.isnan(ranked.size).all(axis=0)])),
+            background=max(
+                len(np.unique(own.gene_of[~np.isnan(own.size).all(axis=0)]))
+                for own in ranked.assays
+            ),
             fdr=data.facts.changed_fdr,
             found=int((fdr <= data.facts.changed_fdr).any(axis=0).sum()),
             best=best,
-            without_p=[c.name for c in data.conditions if c.name not in data.facts.tested],
+            without_p=list(dict.fromkeys(untested)),
+            assays=len(ranked.assays),
             conditions=len(data.conditions),
             painted=painted,
             with_flux=with_flux,
@@ -227,6 +270,11 @@ class RankingFacts:
             sentences.append(
                 "Where rows had p-values, a pathway took the larger of that test's p-value and "
                 "Simes's combination of its rows' (Simes, 1986, doi:10.1093/biomet/73.3.751)."
+            )
+        if self.assays > 1:
+            sentences.append(
+                "Each assay was tested by itself, and a pathway took its least p-value, multiplied "
+                "by the number of assays that tested it."
             )
         sentences.append(
             "P-values were adjusted by Benjamini and Hochberg's method in each condition."

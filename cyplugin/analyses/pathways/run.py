@@ -111,15 +111,14 @@ class Painted:
         """Match the table to the pathway at `rank`, counted from 0, through the same `id_map`."""
         whole, row, shown = ranked.data, ranked.order[rank], ranked.shown
         identity, opener = list(ranked.collection.files.items())[row]
-        matcher, names = (
-            matcher_of(as_network(opener(), {}), id_map),
-            whole.assay.features.identifiers,
-        )
-        # Its own rows are enough, with a sample of the others to tell their species.
-        wanted = np.isin(ranked.gene_of, ranked.members[[row]].indices)
-        wanted[:: 1 + len(names) // _SPECIES_SAMPLE] = True
-        match = matcher.link(whole.facts.table, np.where(wanted, names, ""))
-        data = collapse(match_experiment(whole.experiment, matcher, whole.facts.collapse, [match]))
+        matcher, matches = matcher_of(as_network(opener(), {}), id_map), []
+        for own in ranked.assays:
+            # Its own rows are enough, with a sample of the others to tell their species.
+            names = own.links.assay.features.identifiers
+            wanted = np.isin(own.gene_of, own.members[[row]].indices)
+            wanted[:: 1 + len(names) // _SPECIES_SAMPLE] = True
+            matches.append(matcher.link(own.links.facts.table, np.where(wanted, names, "")))
+        data = collapse(match_experiment(whole.experiment, matcher, whole.facts.collapse, matches))
         network, scored = data.network, None
         if len(network.edges) and not network.interactions.undecided:
             scored = score_network(data, None, shown, RESTART.default, silent)

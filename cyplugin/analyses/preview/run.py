@@ -1,8 +1,10 @@
 """`preview`: match a table to a network, and list the values that each option could take."""
 
 from collections import Counter
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import Unpack
 
 import pandas as pd
@@ -16,10 +18,11 @@ from cyplugin.base.signatures import takes
 from cyplugin.base.wording import Line, as_columns, counted, listing
 from cyplugin.inputs.assays.assay import ConditionReader, classify_table
 from cyplugin.inputs.assays.sample_groups import words
+from cyplugin.inputs.assays.table_options import tables_with_options
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
 from cyplugin.inputs.options import Reading, names_in
-from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike, read_values, with_pandas
+from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike, with_pandas
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model.cells import numeric_columns
 from cyplugin.model.summary import Summary
@@ -83,10 +86,13 @@ def preview(
         if values is not None:
             given = with_pandas({"samples": None, **reading, "values": values})
             values, reading["samples"] = given["values"], given["samples"]
-            tables = read_values(given["values"])
-            sheets = [found.sheet for found in tables if found.sheet]
-            chosen = (found for found in tables if found.sheet == reading.get("sheet"))
-            offers = offers_of(next(chosen, tables[0]), matcher, reading)
+            each = tables_with_options(values, reading | {"sheet": None})
+            sheets = [found.sheet for tables, _ in each for found in tables if found.sheet]
+            named = names_in(reading.get("sheet"))
+            offers = Offers.joined(
+                offers_of(next((t for t in tables if t.sheet in named), tables[0]), matcher, own)
+                for tables, own in each
+            )
         experiment = matched_experiment(matcher, values, reading)
         data = collapse(experiment) if experiment else None
         facts = data.facts if data else None
@@ -126,6 +132,12 @@ class Offers:
     controls: list[str] = field(default_factory=list)
     groups: list[str] = field(default_factory=list)
     samples: list[str] = field(default_factory=list)
+
+    @classmethod
+    def joined(cls, each: Iterable["Offers"]) -> "Offers":
+        """Offer the names of several tables."""
+        lists = zip(*(vars(own).values() for own in each), strict=True)
+        return cls(*(list(dict.fromkeys(chain(*names))) for names in lists))
 
 
 def offers_of(table: Table, matcher: Matcher, reading: Reading) -> Offers:

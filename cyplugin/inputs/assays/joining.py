@@ -3,10 +3,13 @@
 import re
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
+
+import numpy as np
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CONDITIONS
-from cyplugin.base.options.tables import COLUMNS, SAMPLES
+from cyplugin.base.options.tables import COLUMNS, SAMPLES, SHEET
 from cyplugin.base.wording import listing, say
 from cyplugin.model.experiment import Assay, Condition, Experiment, shared_words
 
@@ -22,6 +25,10 @@ def joined(assays: list[Assay]) -> Experiment:
     """
     if len(assays) == 1:
         return Experiment((assays[0],))
+    for one, other in combinations(assays, 2):
+        if one.facts == other.facts and np.array_equal(one.change, other.change, equal_nan=True):
+            advice = say("For several sheets of a workbook, give {} for each.", SHEET)
+            raise InputError(f"{one.facts.table} was given twice. ", advice)
     assays = _named_apart(assays)
     cohorts = [assay.facts.table for assay in assays if assay.facts.cohort]
     if 0 < len(cohorts) < len(assays):
@@ -42,7 +49,7 @@ def joined(assays: list[Assay]) -> Experiment:
 
 
 def _named_apart(assays: list[Assay]) -> list[Assay]:
-    """Number the tables that have the same name, as DataFrames do."""
+    """Add a number to tables that have the same name, as DataFrames do."""
     names = Counter(assay.facts.table for assay in assays)
     return [
         replace(one, facts=replace(one.facts, table=f"{one.facts.table} ({number})"))

@@ -13,7 +13,7 @@ from typing import Any, cast
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_ASSAYS
 from cyplugin.base.options import Option, tables
-from cyplugin.base.wording import counted, say
+from cyplugin.base.wording import counted
 from cyplugin.inputs.assays.sample_groups import read_sheet, same_name, words
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import TableLike, ValuesLike, read_values
@@ -50,9 +50,10 @@ def tables_with_options(
             once.remove(option.name)
             for own, value in zip(options, several, strict=True):
                 own[option.name] = value
-    read = [read_values(source, own.get("sheet")) for source, own in zip(sources, options)]
+    read = [
+        read_values(source, own.get("sheet")) for source, own in zip(sources, options, strict=True)
+    ]
     if len(read) > 1:
-        _refuse_repeats(read)
         for option, fits in _FITS.items():
             if option.name in once and given[option.name] is not None:
                 _share_out(option, fits, read, options)
@@ -80,13 +81,6 @@ def _share_out(
             values.extend([value] * (is_fit or not any(fitting)))
     for own, values in zip(options, kept, strict=True):
         own[option.name] = (values if option.is_repeatable else values[0]) if values else None
-
-
-def _refuse_repeats(read: list[list[Table]]) -> None:
-    for k, (table, *_) in enumerate(read):
-        if any(table.name == one.name and table.cells.equals(one.cells) for one, *_ in read[:k]):
-            advice = say("For several sheets of a workbook, give {} for each.", tables.SHEET)
-            raise InputError(f"{table.name} was given twice. ", advice)
 
 
 def _stated_measures(table: Table) -> str | None:

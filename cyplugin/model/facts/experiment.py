@@ -14,7 +14,7 @@ _TAKEN = {
 
 @dataclass(frozen=True, kw_only=True)
 class ExperimentFacts(ValueFacts):
-    """How several tables were read and joined. 
+    """How several tables were read and joined.
 
     Of the inherited fields, `table`, `conditions` and `nodes_with_a_value` speak of all the
     tables, and the others of the first.

@@ -73,7 +73,7 @@ def test_an_orthologue_needs_a_curator_or_three_methods(few_genes):
 def test_site_numbers_stay_within_their_species(few_genes, nodes, sites):
     measured = table(Trp53=1, Mdm2=2, Bax=3).assign(site=["S18", "S163", "S184"])
     data = read_inputs(star(*KINDS[nodes]), measured, {})[1]
-    assert [list(map(str, own)) for own in data.matched.features.sites[0]] == list(map(list, sites))
+    assert [list(map(str, own)) for own in data.data.matched.features.sites[0]] == list(map(list, sites))
     assert data.labels[0].endswith(" S18")
 
 
@@ -86,7 +86,7 @@ def test_site_numbers_stay_within_their_species_without_the_gene_table_too():
         (table(Trp53=1, Bax=2, Cdk1=3).assign(site=["S18", "S184", "T161"]), {"id_map": mapped}),
     ):
         data = read_inputs(star("TP53", *human), measured, reading)[1]
-        assert (set(data.matched.features.sites), data.has_value.sum() > 2) == ({()}, True)
+        assert (set(data.data.matched.features.sites), data.has_value.sum() > 2) == ({()}, True)
 
 
 def test_a_box_goes_by_its_label_only_if_that_is_no_name_of_its_xrefs_gene(few_genes):
