@@ -42,7 +42,7 @@ def scored_assays(prior: PriorKnowledge, data: MatchedExperiment) -> ScoredAssay
             table, nothing = scored.table, np.full((len(absent), len(scored.table)), np.nan)
             if len(each) > 1:
                 empty = condition_columns(absent, dict.fromkeys(("activity", "p", "fdr"), nothing))
-                table = table.assign(**dict.fromkeys(empty, np.nan), assay=label)
+                table = table.assign(**dict.fromkeys(empty.columns, np.nan), assay=label)
             nodes = scored.nodes.within(experiment, assay)
             regulators.append(replace(scored, table=table, nodes=nodes))
     return ScoredAssays(each, regulators, [*rows, *(scored.nodes for scored in regulators)])

@@ -287,9 +287,9 @@ def _notes(matched: MatchedFeatures, facts: ResponseFacts) -> list[str]:
     is_rna, notes = (roles == Role.RNA).any(), list[str]()
     if matched.data.assay.kind_assumed:
         taken, other = ("RNA", "protein") if is_rna else ("amounts of protein", "rna")
-        table, advice = matched.data.facts.table, MEASURES.set_to(other)
+        table, option = matched.data.facts.table, MEASURES.set_to(other)
         notes.append(
-            say("The values of {} were taken as {}. If not, use {}.", table, taken, advice)
+            say("The values of {} were taken as {}. If not, use {}.", table, taken, option)
         )
     if is_rna and not arcs.transcribes.any():
         problem = f"RNA is explained by transcription, and no edge of {name} is of that kind. "

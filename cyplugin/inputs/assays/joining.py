@@ -37,8 +37,8 @@ def joined(assays: list[Assay]) -> Experiment:
     _refuse_opposites(assays)
     if all(len(assay.conditions) == 1 for assay in assays):
         titles = [assay.conditions[0].title for assay in assays]
-        one = replace(assays[0].conditions[0], title=shared_words(titles) or titles[0])
-        return Experiment(tuple(replace(assay, conditions=[one]) for assay in assays))
+        shared = replace(assays[0].conditions[0], title=shared_words(titles) or titles[0])
+        return Experiment(tuple(replace(assay, conditions=[shared]) for assay in assays))
     known: dict[tuple[str, ...], Condition] = {}
     assays = [replace(assay, conditions=_as_known(assay.conditions, known)) for assay in assays]
     _require_shared(assays)

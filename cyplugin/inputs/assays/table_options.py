@@ -109,7 +109,7 @@ def _has_condition(name: str, table: Table, options: dict[str, Any]) -> bool:
     names = _names(table)
     if options.get("samples") is not None:
         with suppress(InputError):
-            names += read_sheet(options["samples"], [names])[0].cells.stack().astype(str).tolist()
+            names += map(str, read_sheet(options["samples"], [names])[0].cells.to_numpy().flat)
     return any(set(words(name)) <= set(words(known)) for known in names)
 
 

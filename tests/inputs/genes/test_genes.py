@@ -73,7 +73,8 @@ def test_an_orthologue_needs_a_curator_or_three_methods(few_genes):
 def test_site_numbers_stay_within_their_species(few_genes, nodes, sites):
     measured = table(Trp53=1, Mdm2=2, Bax=3).assign(site=["S18", "S163", "S184"])
     data = read_inputs(star(*KINDS[nodes]), measured, {})[1]
-    assert [list(map(str, own)) for own in data.data.matched.features.sites[0]] == list(map(list, sites))
+    placed = data.data.matched.features.sites[0]
+    assert [list(map(str, own)) for own in placed] == list(map(list, sites))
     assert data.labels[0].endswith(" S18")
 
 
