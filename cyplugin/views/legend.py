@@ -12,6 +12,7 @@ import pandas as pd
 from cyplugin.model.drawing import ASCENT, Box, Label, Line, Mark, geometry, width_of
 from cyplugin.views import emphasis, primitives, style
 from cyplugin.views.colour_scales import Colouring
+from cyplugin.views.columns import EFFECT_MARKS
 from cyplugin.views.picture import feedback
 from cyplugin.views.primitives import Path, Primitive
 from cyplugin.views.view import View
@@ -198,11 +199,12 @@ def sections(panels: Sequence[View], *, hidden: bool = False) -> list[Legend]:
     parts = [
         *_node_colours(view.colouring, nodes),
         _node_marks(panels, nodes),
+        _site_effects(nodes),
         _edge_colours(view, _every_verdict(view) if can_switch else edges),
         _lines(edges, has_feedback=any(feedback(panel).any() for panel in panels)),
         _heads(_cells(edges, "head"), _head_meanings(view, edges)),
     ]
-    return [part for part in parts if any(isinstance(mark, Shape) for mark in part.marks)]
+    return [part for part in parts if any(isinstance(m, Shape) or m.x for m in part.marks)]
 
 
 def flux_key(limit: float) -> Legend:
@@ -252,7 +254,17 @@ def _node_marks(panels: Sequence[View], nodes: pd.DataFrame) -> Legend:
     if has_gap or ("has_value" in nodes and not nodes["has_value"].all()):
         dashed = {"style": _look("NODE_BORDER_STYLE", has_value=False)}
         border = {"colour": emphasis.UNMEASURED_BORDER} if view.drawing else dashed
-        key.node("no value", style.default("NODE_BACKGROUND_COLOR"), **border)
+        grey = style.default("NODE_BACKGROUND_COLOR")
+        key.node("no value", grey, **{} if view.cards else border)
+    return key
+
+
+def _site_effects(nodes: pd.DataFrame) -> Legend:
+    key = _titled("Site on a card")
+    for effect, mark in EFFECT_MARKS.items() if "card" in nodes else ():
+        if effect in _cells(nodes, "effect"):
+            key.marks.append(Text(0, key.height, mark.strip()))
+            key.write(f"{effect} its protein", x=24)
     return key
 
 
@@ -325,11 +337,13 @@ def _cells(table: pd.DataFrame, column: str) -> set[str]:
 
 
 def _distinctive(names: list[str]) -> list[str]:
-    """Say only once the words that all names begin with.
+    """Say only once the words that all names begin with, and the control that they share.
 
     >>> _distinctive(["EGF-5 min", "EGF-50 min"])
     ['EGF-5 min', '50 min']
     """
+    if len({name.partition(" vs ")[2] for name in names}) == 1:
+        names = [*(name.partition(" vs ")[0] for name in names[:-1]), names[-1]]
     starts = (names[0][: gap.end()] for gap in re.finditer(r"[\W_]", names[0]))
     shared = max((s for s in starts if all(n.startswith(s) for n in names)), key=len, default="")
     return [names[0], *(name.removeprefix(shared) for name in names[1:])]

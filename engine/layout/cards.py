@@ -68,17 +68,22 @@ class Cards:
         """Lead edges from side to side, by free lanes. The first `shown` fan out at their ends."""
         heads, sizes, drop = self._outlines(on)
         lanes = _Lanes(positions[heads] + drop, sizes)
-        centres, half = (positions @ [1, 1j])[pairs], self.sizes[pairs, 0] / 2
+        centres, card = (positions @ [1, 1j])[pairs], np.searchsorted(heads, self.head[pairs])
+        x, own = positions[heads, 0], sizes[:, 0] / 2
+        half = np.where(np.abs(x[:, None] - x) < 1, own, 0).max(axis=1)[card]  # that of its column
         apart = np.diff(centres.real)[:, 0]
         is_beside = np.abs(apart) >= half.sum(axis=1) + _LEAVING + _LANDING
         sides = np.where(is_beside[:, None], np.outer(np.sign(apart), [1, -1]), 1)
+        is_loop = card[:, 0] == card[:, 1]
+        sides[is_loop], half[is_loop] = -1, own[card[is_loop]]
         turns = centres + sides * (half + np.array([_LEAVING, _LANDING]))
         turns[:shown] += 1j * _fanned(pairs[:shown], sides[:shown], centres[:shown].imag)
         courses = []
         for number, (first, last) in enumerate(turns.tolist()):
-            if not is_beside[number]:  # it swings out to the right, the further the longer it is
-                x = max(first.real, last.real) + min(abs(last.imag - first.imag) / 12, _LANDING)
-                first, last = complex(x, first.imag), complex(x, last.imag)
+            if not is_beside[number]:  # it swings out, the further the longer it is
+                side, swing = sides[number, 0], min(abs(last.imag - first.imag) / 6, _LANDING)
+                out = side * (max(side * first.real, side * last.real) + swing)
+                first, last = complex(out, first.imag), complex(out, last.imag)
             way = lanes.between(first, last) if is_beside[number] and number < _MOST_ROUTED else []
             courses.append(tuple(_rounded([first, *way, last])))
         return courses

@@ -18,7 +18,7 @@ from engine.graph import is_first, occurrence, square
 _ORDER = pd.Index([KINASE, FACTOR, "protein", PERTURBATION, "rna", "site"])
 """The kinds of node, from the top of a card down. The first three can head other rows."""
 _WORDS = {KINASE: "activity", FACTOR: "activity", "protein": "amount", "rna": "RNA"}
-_MOST_LISTED = 4
+_MOST_LISTED = 3
 """A card lists this many of its largest changes, beside the rows that links begin or end on."""
 _LARGEST_FAMILY = 3
 _LONGEST_ROW = 17
@@ -108,9 +108,11 @@ class ProteinCards:
     def _is_listed(self) -> np.ndarray:
         nodes = self.response.nodes
         size = np.where(nodes.moves != 0, np.abs(np.nan_to_num(nodes.shrunken)), 0).max(axis=0)
-        order = np.lexsort((-size, self._is_head))
+        order = np.argsort(-size, kind="stable")
+        is_repeat = nodes.about["label"].iloc[order].duplicated().to_numpy()[np.argsort(order)]
+        order = np.lexsort((-size, is_repeat | ~nodes.are("site")))
         is_large = occurrence(self.card[order])[np.argsort(order)] < _MOST_LISTED
-        return np.asarray((size > 0) & (is_large | ~nodes.are("site")))
+        return np.asarray((size > 0) & ((is_large & ~is_repeat) | ~nodes.are("site")))
 
 
 def _text(label: str, kind: str, title: str, is_head: bool, effect: str) -> str:

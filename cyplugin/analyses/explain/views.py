@@ -34,6 +34,10 @@ _REMARKS = {"regulators": ["targets that agree come first"]}
 _MOST_NODES, _MOST_EDGES, _MOST_LONGER = 50, 60, 8
 """What one page holds. Longer routes are hypotheses, and must not crowd it."""
 _EDGES_PER_NODE = 1.8
+_PER_CARD = 0.55
+"""A page holds this many cards, and links between them, for each plain node and edge."""
+_IN_A_TURN = 6
+"""After so many links from one protein, the others get their turn."""
 
 
 @dataclass(frozen=True)
@@ -76,8 +80,8 @@ class Pictures:
         """
         response, edges = self.response, self.response.edges
         has_cards = kind == "response" and response.nodes.are("site").any() and any(map(len, ranked))
-        box = self._cards.card if has_cards else np.arange(len(response.nodes))
-        first = [own[: self.top or fitting(response, own, box)] for own in ranked]
+        card = self._cards.card if has_cards else None
+        first = [own[: self.top or fitting(response, own, card)] for own in ranked]
         # A condition with nothing to draw shows that on the edges of another.
         usual = first[self.shown] if len(first[self.shown]) else max(first, key=len)
         first = [own if len(own) else usual for own in first]
@@ -163,7 +167,8 @@ def links_in_order(response: Response, condition: int) -> Ints:
     card = ProteinCards(response).card
     length, size = np.diff(edges.route.bounds), response.nodes.sizes(condition)
     is_told = (edges.direct | (response.verdicts[condition] != 0)) & ~response.inferred
-    is_told &= (card[edges.source] != card[edges.target]) | response.nodes.are("site")[edges.target]
+    is_on_site = edges.direct & response.nodes.are("site")[edges.target]
+    is_told &= (card[edges.source] != card[edges.target]) | is_on_site
     changed = moves[edges.source] * moves[edges.target] != 0
     rows = np.flatnonzero(is_told & changed & (length <= MOST_PROTEINS))
     strength = size[edges.source[rows]] * size[edges.target[rows]]
@@ -174,18 +179,23 @@ def links_in_order(response: Response, condition: int) -> Ints:
     first = is_first(signed & apart, source * len(card) + target)
     needed = is_first(~direct & apart & ~np.isin(target, target[first & (verdict > 0)]), target)
     tier = np.select([first, needed, signed, direct], [0, 1, 2, 3], 4)
-    rows = rows[np.argsort(tier, kind="stable")]
+    turn = occurrence(5 * source + tier) // _IN_A_TURN
+    rows = rows[np.lexsort((turn, tier))]
     rows = rows[occurrence(card[edges.source[rows]] * len(card) + edges.target[rows]) == 0]
     is_longer = ~edges.direct[rows]
     return rows[np.argsort(is_longer & (np.cumsum(is_longer) > _MOST_LONGER), kind="stable")]
 
 
-def fitting(response: Response, rows: Ints, box: Ints) -> int:
-    """Count how many of some edges, from the first, fit on a page. `box` is each node's card."""
+def fitting(response: Response, rows: Ints, card: Ints | None = None) -> int:
+    """Count how many of some edges, from the first, fit on a page, given any `card` of nodes."""
     edges = response.edges
-    ends = box[np.column_stack([edges.source[rows], edges.target[rows]])]
+    ends, share = np.column_stack([edges.source[rows], edges.target[rows]]), 1.0
+    if card is not None:  # whose sides have no room for a second hypothesis
+        ends, share = card[ends], _PER_CARD
+        is_second = ~edges.direct[rows] & ~is_first(~edges.direct[rows], ends[:, 1])
+        rows, ends = (its[: np.append(is_second, True).argmax()] for its in (rows, ends))
     nodes, longer = np.cumsum(occurrence(ends.ravel()) == 0)[1::2], np.cumsum(~edges.direct[rows])
     count = np.arange(1, len(rows) + 1)
-    room = np.clip(_EDGES_PER_NODE * nodes, _MOST_EDGES // 3, _MOST_EDGES)
-    fits = (nodes <= _MOST_NODES) & (longer <= _MOST_LONGER) & (count <= room)
+    room = np.clip(_EDGES_PER_NODE * nodes, _MOST_EDGES // 3, share * _MOST_EDGES)
+    fits = (nodes <= share * _MOST_NODES) & (longer <= _MOST_LONGER) & (count <= room)
     return int(count[fits].max(initial=0))
