@@ -1,6 +1,6 @@
 """Where an input came from."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, field
 
 from engine.base import Bools, Ints
 
@@ -43,6 +43,8 @@ class NamedOrigin:
     with_companions: bool
     """Whether the sites and factor targets that go with them were joined too."""
     versions: tuple[Version, ...]
+    unreachable: dict[str, str] = field(default_factory=dict, compare=False)
+    """The companions that could not be fetched, each with the message that says why."""
 
 
 @dataclass(frozen=True)

@@ -3,13 +3,17 @@
 A version's folder appears whole, by one rename, and its file never changes.
 """
 
+import gzip
+import hashlib
 import json
 import os
 import shutil
+import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import date
+from io import BufferedIOBase
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -25,6 +29,8 @@ if TYPE_CHECKING:
 
 _ABOUT, _CURRENT, _INCOMING = "about.json", "current", ".incoming"
 _DIGITS = 16
+DAMAGE = (EOFError, gzip.BadGzipFile, zlib.error)
+"""What unzipping a damaged file raises."""
 
 
 @dataclass(frozen=True)
@@ -34,11 +40,25 @@ class CachedFile:
     version: Version
     path: Path
     """Its file, which ends in `.gz` if it is gzipped."""
+    written: int
+    """When the file was last written, which tells a mended copy from the damaged one."""
+
+    @property
+    def is_intact(self) -> bool:
+        """Whether the file still has the hash that it was fetched with."""
+        with suppress(*DAMAGE), unzipped(self.path) as stream:
+            return hashlib.file_digest(stream, "sha256").hexdigest() == self.version.sha256
+        return False
 
     def read(self) -> "File":
         """Read and unzip the file. Its path is left out, so that no record names the cache."""
         from cyplugin.inputs.files import read_file  # which loads pandas
 
+        if not self.is_intact:
+            name, title = self.version.name, self.version.title
+            raise DownloadError(
+                f"The copy of {title} is damaged. Fetch it again: cyflux get {name} --update"
+            )
         file = read_file(self.path)
         return replace(file, origin=replace(file.origin, path=None))
 
@@ -55,9 +75,9 @@ def inbox() -> Path:
 
 
 def held() -> list[Resource]:
-    """List the resources that are in the cache."""
+    """List the resources that were fetched into the cache, even if their copy is damaged."""
     found = (find(mark.parent.name) for mark in sorted(root().glob(f"*/{_CURRENT}")))
-    return [resource for resource in found if resource and current(resource)]
+    return [resource for resource in found if resource]
 
 
 def current(resource: Resource) -> CachedFile | None:
@@ -116,11 +136,11 @@ def incoming(resource: Resource) -> Iterator[Path]:
 
 
 def store(resource: Resource, path: Path, sha256: str, source: str) -> CachedFile:
-    """Move the download at `path` into the cache as a version, unless that version exists.
+    """Move the download at `path` into the cache as a version, unless that is there intact.
 
     `sha256` is the hash of its unzipped contents, and `source` says where it came from.
     """
-    if copy := exactly(resource, sha256):
+    if (copy := exactly(resource, sha256)) and copy.is_intact:
         return copy
     if is_gzipped(path):
         path = path.rename(f"{path}.gz")
@@ -128,7 +148,7 @@ def store(resource: Resource, path: Path, sha256: str, source: str) -> CachedFil
     about |= {"date": date.today().isoformat(), "sha256": sha256, "source": source}
     path.with_name(_ABOUT).write_text(json.dumps(about, indent=2))
     folder = root() / resource.name / sha256[:_DIGITS]
-    shutil.rmtree(folder, ignore_errors=True)  # what a cleaner has left of it
+    shutil.rmtree(folder, ignore_errors=True)  # a damaged copy, and what was parsed from it
     return _open(resource, path.parent.rename(folder), about)
 
 
@@ -157,6 +177,11 @@ def is_gzipped(path: Path) -> bool:
         return stream.read(2) == b"\x1f\x8b"
 
 
+def unzipped(path: Path) -> BufferedIOBase:
+    """Open a file for reading its bytes, through gzip if it needs that."""
+    return gzip.open(path) if is_gzipped(path) else path.open("rb")
+
+
 def _versions(resource: Resource) -> list[Path]:
     return [*(root() / resource.name).glob("[0-9a-f]" * _DIGITS + "/")]
 
@@ -175,4 +200,5 @@ def _open(resource: Resource, folder: Path, about: dict[str, Any]) -> CachedFile
     fetched = about["date"], about["sha256"], about["source"]
     credit = resource.licence, resource.citation, group_title(resource)
     version = Version(resource.name, resource.title, *fetched, *credit)
-    return CachedFile(version, folder / about["file"])
+    path = folder / about["file"]
+    return CachedFile(version, path, path.stat().st_mtime_ns)

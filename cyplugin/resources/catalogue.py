@@ -40,6 +40,8 @@ class Resource:
     """Other names that it may have in a mirror."""
     companions: Sequence[str] = ()
     """The resources that `get` fetches with it."""
+    needed_for: Sequence[str] = ()
+    """As a companion, the kinds of measurement that cannot be explained without it."""
     within: str | None = None
     """The archive that holds it too."""
     layout: str | None = None

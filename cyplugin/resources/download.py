@@ -4,7 +4,6 @@ A download is kept only if it is complete and has the expected format, so the ca
 error page or a truncated file.
 """
 
-import gzip
 import hashlib
 import json
 import os
@@ -12,11 +11,11 @@ import re
 import shutil
 import time
 import zipfile
-import zlib
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, field
 from functools import partial
+from importlib.metadata import version
 from io import BufferedIOBase
 from pathlib import Path
 from typing import BinaryIO
@@ -36,6 +35,9 @@ from cyplugin.resources.catalogue import RESOURCES, Resource
 _CHUNK_BYTES = 8192
 _BLOCK = 1 << 20
 _BOM = b"\xef\xbb\xbf"
+_CUT_SHORT = "it is damaged or cut short"
+_DOCUMENTS = (".json", ".cx2", ".gpml", ".zip")
+"""The formats whose parser notices a missing end. Any other file is made of lines."""
 
 
 class UnusableError(Exception):
@@ -87,7 +89,9 @@ def _fetch_and_verify(resource: Resource, progress: Progress, *, update: bool) -
                 if by_hand
                 else _download_or_extract(resource, path, progress, update)
             )
-            copy = cache.store(resource, path, verified_hash(path, resource), source)
+            sha256 = verified_hash(path, resource)
+            _check_against_held(path, resource)
+            copy = cache.store(resource, path, sha256, source)
         except UnusableError as error:
             raise _failure(resource, by_hand, error) from None
     if by_hand:
@@ -152,7 +156,7 @@ def _download(resource: Resource, path: Path, report: Callable[[float], None]) -
         if not (links := re.findall(resource.link, path.read_text("utf-8", errors="replace"))):
             raise UnusableError("its page no longer lists the file")
         address += max(links)
-    _get(address, path, report, computed=resource.computed)
+    _get(address, path, report, resource)
     return address
 
 
@@ -162,7 +166,7 @@ def _from_mirror(
     for name in _file_names(resource):
         with suppress(AbsentError):
             if re.match("https?://", place, re.IGNORECASE):
-                _get(f"{place.rstrip('/')}/{name}", path, report)
+                _get(f"{place.rstrip('/')}/{name}", path, report, resource)
             else:
                 folder = url2pathname(place[7:]) if place.startswith("file://") else place
                 _copy_file(Path(folder).expanduser() / name, path)
@@ -185,13 +189,22 @@ def _copy_file(source: Path, path: Path) -> None:
     shutil.copyfile(source, path)
 
 
-def _get(url: str, path: Path, report: Callable[[float], None], *, computed: bool = False) -> None:
-    patience = limits.MAX_COMPUTING_SECONDS if computed else limits.MAX_SILENT_SECONDS
-    timeout = limits.MAX_SILENT_SECONDS, patience
+def _get(
+    url: str, path: Path, report: Callable[[float], None], resource: Resource | None = None
+) -> None:
+    """Write the reply from `url` to `path`. It is the file of `resource`, or else a page."""
+    is_slow = resource and resource.computed and not mirror()
+    patience = limits.MAX_COMPUTING_SECONDS if is_slow else limits.MAX_SILENT_SECONDS
+    replies = list[requests.Response]()
+    options = {
+        "timeout": (limits.MAX_SILENT_SECONDS, patience),
+        "headers": {"User-Agent": f"CyFlux/{version('cyflux')}"},  # Zenodo refuses the default
+        "hooks": {"response": lambda reply, **_: replies.append(reply)},
+    }
     try:
         with path.open("wb") as file:
             meter = _ByteCounter(file, report)
-            pooch.HTTPDownloader(meter, _CHUNK_BYTES, timeout=timeout)(url, file, None)
+            pooch.HTTPDownloader(meter, _CHUNK_BYTES, **options)(url, file, None)
     except requests.HTTPError as error:
         status = error.response.status_code
         kind = AbsentError if status == requests.codes.not_found else UnusableError
@@ -203,6 +216,9 @@ def _get(url: str, path: Path, report: Callable[[float], None], *, computed: boo
     except (requests.RequestException, ValueError):
         began = path.stat().st_size or meter.total
         raise UnusableError("the reply broke off" if began else "there was no answer") from None
+    marks_its_end = any(k in replies[-1].headers for k in ("Content-Length", "Transfer-Encoding"))
+    if resource and not marks_its_end and _open_last_row(path, resource):
+        raise UnusableError(_CUT_SHORT)
 
 
 @dataclass
@@ -232,7 +248,7 @@ def verified_hash(path: Path, resource: Resource) -> str:
     """Verify a file's format and size, and return the SHA-256 of its unzipped contents."""
     limit = _size_limit(resource)
     try:
-        with _open(path) as stream:
+        with cache.unzipped(path) as stream:
             head = tail = stream.read(_BLOCK)
             _check_beginning(head.removeprefix(_BOM), resource)
             digest = hashlib.sha256(head)
@@ -241,11 +257,32 @@ def verified_hash(path: Path, resource: Resource) -> str:
                     raise TooLargeError(limit)
                 digest.update(block)
                 tail = tail[-_BLOCK:] + block
-        with _open(path) as stream:
+        with cache.unzipped(path) as stream:
             _check_end(stream, head, tail, Path(resource.file).suffix)
-    except (EOFError, ValueError, SyntaxError, gzip.BadGzipFile, zipfile.BadZipFile, zlib.error):
-        raise UnusableError("it is damaged or cut short") from None
+    except (*cache.DAMAGE, ValueError, SyntaxError, zipfile.BadZipFile):
+        raise UnusableError(_CUT_SHORT) from None
     return digest.hexdigest()
+
+
+def _open_last_row(path: Path, resource: Resource) -> bytes:
+    """Return what follows the last line end of a plain table.
+
+    That alone proves nothing, since OmniPath does not end its last row.
+    """
+    if resource.file.endswith(_DOCUMENTS) or is_gzipped(path):
+        return b""
+    with path.open("rb") as stream:
+        stream.seek(max(0, path.stat().st_size - _BLOCK))
+        return stream.read().rpartition(b"\n")[2]
+
+
+def _check_against_held(path: Path, resource: Resource) -> None:
+    """Refuse a table whose last row is only the beginning of a row of the version in use."""
+    if (last := _open_last_row(path, resource)) and (held := cache.current(resource)):
+        with suppress(*cache.DAMAGE), cache.unzipped(held.path) as rows:
+            like_it = {row.rstrip(b"\r\n") for row in rows if row.startswith(last)}
+            if like_it and last not in like_it:
+                raise UnusableError(_CUT_SHORT)
 
 
 def _size_limit(resource: Resource) -> int:
@@ -253,10 +290,6 @@ def _size_limit(resource: Resource) -> int:
     if resource.streamed:
         return limits.MAX_STREAMED_BYTES
     return limits.MAX_PATHWAY_BYTES if resource.file.endswith(".gpml") else limits.MAX_FILE_BYTES
-
-
-def _open(path: Path) -> BufferedIOBase:
-    return gzip.open(path) if is_gzipped(path) else path.open("rb")
 
 
 def _check_beginning(head: bytes, resource: Resource) -> None:

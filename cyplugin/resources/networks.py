@@ -9,7 +9,7 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, Unpack
 
-from cyplugin.base.errors import InputError
+from cyplugin.base.errors import DownloadError, InputError
 from cyplugin.base.options import Option
 from cyplugin.base.options.networks import OF_COLUMNS, OF_EDGES
 from cyplugin.base.signatures import takes
@@ -24,6 +24,7 @@ from cyplugin.inputs.networks.reading import (
     read_as_drawn,
     understood,
 )
+from cyplugin.model.experiment import Features
 from cyplugin.model.network import Network
 from cyplugin.model.network.interactions import Choices
 from cyplugin.model.origins import FileOrigin, NamedOrigin
@@ -39,7 +40,7 @@ from cyplugin.resources.catalogue import (
     without_cutoff,
 )
 from cyplugin.resources.parsed import parsed_network
-from cyplugin.resources.versions import note, require, using
+from cyplugin.resources.versions import cached, is_rerun, note, require, using
 from engine.base import silent
 
 Part = str | File
@@ -104,8 +105,9 @@ def read_named(
     Of the edge options in `reading`, only the column names are used, and only for files.
     `with_companions` is as in `by_name`.
     """
-    everything = [*parts, *_companions(parts) * with_companions]
-    copies = {name: require(name) for part in everything for name in _needed(part)}
+    copies = {name: require(name) for part in parts for name in _needed(part)}
+    companions, unreachable = _fetch_companions(_companions(parts) * with_companions)
+    everything, copies = [*parts, *companions], copies | companions
     columns: Any = {option.name: reading.get(option.name) for option in OF_COLUMNS}
 
     def join() -> Network:
@@ -128,7 +130,37 @@ def read_named(
         for copy in gene_table:
             note(versions.setdefault(copy.version.name, copy.version))
     asked = tuple(part.origin if isinstance(part, File) else part for part in parts)
-    return replace(network, origin=NamedOrigin(asked, with_companions, (*versions.values(),)))
+    origin = NamedOrigin(asked, with_companions, (*versions.values(),), unreachable)
+    lacks = (f"without {RESOURCES[name].title}, which could not be fetched" for name in unreachable)
+    return replace(network, origin=origin, read_as=(*network.read_as, *lacks))
+
+
+def _fetch_companions(names: list[str]) -> tuple[dict[str, CachedFile], dict[str, str]]:
+    """Return the companions that can be had, and the error message of each that cannot.
+
+    Whether the run can do without one depends on its table: see `require_companions`. A rerun takes
+    only those that the first run had.
+    """
+    copies, unreachable = {}, {}
+    for name in names:
+        try:
+            if copy := cached(name) if is_rerun() else require(name):
+                copies[name] = copy
+        except DownloadError as error:
+            unreachable[name] = str(error)
+    return copies, unreachable
+
+
+def require_companions(network: Network, features: Features) -> None:
+    """Raise the error of a companion that could not be fetched, if these features need it.
+
+    A panel of antibodies is too small to score factors on, so only its sites count.
+    """
+    if isinstance(network.origin, NamedOrigin):
+        kinds = set(features.kinds) - ({"protein"} if features.are_antibodies else set())
+        for name, problem in network.origin.unreachable.items():
+            if kinds.intersection(RESOURCES[name].needed_for):
+                raise DownloadError(problem)
 
 
 def _companions(parts: Sequence[Part | FileOrigin]) -> list[str]:

@@ -19,6 +19,7 @@ _CRITERIA: tuple[tuple[Option[Any], str], ...] = (
     (filters.MIN_FLUX, "relative flux from {:g}"),
     (filters.MAX_FLUX, "relative flux up to {:g}"),
     (filters.MAX_FDR, "FDR at most {:g}"),
+    (filters.MIN_PAPERS, "papers at least {}"),
     (filters.DIRECT, "direct edges: {}"),
     (filters.TYPES, "type {}"),
     (filters.CHANGED, "ends changed: {}"),

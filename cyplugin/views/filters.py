@@ -30,6 +30,7 @@ class Filter(TypedDict, total=False):
     min_flux: float | None
     max_flux: float | None
     max_fdr: float | None
+    min_papers: int | None
     direct: Direct
     types: Sequence[str] | None
     gene: str | None
@@ -206,6 +207,10 @@ def _criteria(view: View, wanted: Filter) -> Iterator[Bools]:
             problem = "The view has no FDR to filter by. Run it again with replicates, or with "
             raise InputError(problem, PERMUTATIONS.set_to(500), ".")
         yield view.edges["fdr"].to_numpy(dtype=float) <= max_fdr
+    if (papers := wanted.get("min_papers")) is not None:
+        if "papers" not in view.edges:
+            raise InputError("The view has no papers to filter by. Use a network such as omnipath.")
+        yield view.edges["papers"].fillna(0).to_numpy(dtype=float) >= papers
     if (least := wanted.get("min_flux")) is not None:
         yield view.edge_scores >= least
     if (most := wanted.get("max_flux")) is not None:

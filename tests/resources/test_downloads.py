@@ -49,6 +49,7 @@ BAD_REPLIES = {
     "absent": (None, f"it has no {FILE}"),
     "cut": (lambda r: r.answer(200, LONG[:20_000], content_length=len(LONG)), "broke off"),
     "cut unannounced": (lambda r: r.answer(200, WHOLE[:-7], content_length=None), "cut short"),
+    "cut in the last cell": (lambda r: r.answer(200, WHOLE[:-2], content_length=None), "cut short"),
     "cut gzip": (gzip.compress(LONG)[:-9], "cut short"),
     "hung up": (lambda r: None, "no answer"),
     "silent": (lambda r: r.server.closing.wait(), "no answer"),
@@ -134,6 +135,39 @@ def test_however_it_comes_it_is_the_same_version(provider, reply):
     (status,) = cyplugin.get("collectri")
     assert status.version.sha256 == sha256(WHOLE).hexdigest()
     assert len(cyplugin.read_network("collectri").edges) == 3
+
+
+def test_requests_name_cyflux(provider):
+    def choosy(request):
+        request.answer(200 if request.headers["User-Agent"].startswith("CyFlux/") else 403, WHOLE)
+
+    provider.replies[FILE] = choosy
+    assert len(cyplugin.read_network("collectri").edges) == 3
+
+
+def test_a_last_row_may_lack_its_line_end_but_not_a_part_that_it_had(provider):
+    provider.replies[FILE] = whole = WHOLE + b"TP53,FAS,1,A,4;5"
+    cyplugin.get("collectri")
+    provider.replies[FILE] = whole[:-2]
+    with pytest.raises(DownloadError, match="cut short"):
+        cyplugin.get("collectri", update=True)
+    assert cyplugin.read_network("collectri").evidence[3].papers == ("4", "5")
+    provider.replies[FILE] = whole.replace(b"TP53,BAX,1,A,1\n", b"")
+    assert cyplugin.get("collectri", update=True)[0].changed
+
+
+@pytest.mark.parametrize("damaged", [WHOLE.replace(b"BAX", b"\0AX"), WHOLE[:-9]])
+@pytest.mark.parametrize("name", ["collectri", None])
+def test_an_update_mends_a_damaged_copy(provider, cache, damaged, name):
+    cyplugin.get("collectri")
+    (path,) = cache.rglob(FILE)
+    path.write_bytes(damaged)
+    if len(damaged) == len(WHOLE):
+        with pytest.raises(DownloadError, match=r"damaged.*get collectri --update"):
+            cyplugin.read_network("collectri")
+    assert [status.changed for status in cyplugin.get(name, update=True)] == [True]
+    assert path.read_bytes() == WHOLE
+    assert [status.changed for status in cyplugin.get(name, update=True)] == [False]
 
 
 def test_a_closed_port(closed_url, monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 import cyplugin
 from cyplugin import InputError, read_network
 from cyplugin.resources import networks
-from tests.resources.provider import FILES, UUID
+from tests.resources.provider import FILES, UUID, table
 from tests.samples import arrows, write
 
 SIGNALLING = ["ATM -> CHEK2", "CHEK2 -> TP53", "MDM2 -| TP53", "CCND1 -| RB1", "CDK4 -| RB1"]
@@ -165,6 +165,60 @@ def test_explain_takes_sites_and_their_effects_with_the_name(provider, given):
     edges = result.edges
     links = set(zip(edges["source_feature"], edges["target_feature"], edges["sign"], strict=True))
     assert {("CHEK2_pT68", "TP53_pS20", 1), ("TP53_pS20", "BAX", 1)} <= links
+
+
+SITES, RNA = {"CHEK2_pT68": 2.0, "TP53_pS20": 1.5}, {"TP53": 2.0, "BAX": 1.0, "ATM": -1.0}
+
+
+@pytest.mark.parametrize(
+    ("file", "values", "measures", "is_needed"),
+    [
+        ("CollecTRI_regulons.csv", SITES, None, False),
+        ("CollecTRI_regulons.csv", SITES | {"ATM": 1.0}, None, False),
+        ("CollecTRI_regulons.csv", RNA, "rna", True),
+        ("omnipath_enzsub.tsv", SITES, None, True),
+        ("omnipath_enzsub.tsv", RNA, "rna", False),
+        ("signor_all_data.tsv", SITES, None, False),
+    ],
+)
+def test_a_run_needs_only_what_its_table_uses(provider, file, values, measures, is_needed):
+    provider.replies[file] = lambda request: request.answer(403)
+    options = {"scale": "log2", "inhibited": "TP53"} | ({"measures": measures} if measures else {})
+    if is_needed:
+        with pytest.raises(cyplugin.DownloadError, match="error 403"):
+            cyplugin.explain("omnipath", values, **options)
+        return
+    result = cyplugin.explain("omnipath", values, **options)
+    assert len(result.edges)
+    assert "which could not be fetched" in result.methods
+    provider.replies[file] = FILES[file]
+    assert cyplugin.rerun(result.save("first")).summary.repetition.identical
+
+
+def test_complexes_neither_repeat_an_edge_nor_make_a_hub_of_ubiquitin(provider):
+    provider.replies["omnipath_interactions.tsv"] = table(
+        "source target source_genesymbol target_genesymbol is_directed is_stimulation "
+        "is_inhibition references",
+        "P1 P9 CDK4 RB1 True False True A:1",
+        "COMPLEX:P1_P2 P9 CCND1_CDK4 RB1 True False True A:2",
+        "COMPLEX:P1_P3 P9 CCND2_CDK4 RB1 True False True A:1;B:3",
+        "COMPLEX:P4_P5 P8 UBB_UBE2G2 MDM2 True True False A:4",
+        "COMPLEX:P6_P7 P8 BIRC6_UBA52 MDM2 True True False A:4",
+    )
+    network = read_network("omnipath")
+    assert arrows(network) == ["CDK4 -| RB1", "CCND1 -| RB1", "CCND2 -| RB1"]
+    assert network.evidence.paper_counts.tolist() == [3, 1, 2]
+
+
+def test_todays_omnipath_opens_without_hubs_of_ubiquitin(shared):
+    pairs = pd.read_csv(shared / "data" / "networks" / "omnipath_2026_signed.csv.gz")
+    reply = {f"{end}_genesymbol": pairs[end] for end in ("source", "target")}
+    for end in ("source", "target"):
+        reply[end] = pairs[end].mask(pairs[end].str.contains("_"), "COMPLEX:" + pairs[end])
+    flags = {"is_stimulation": pairs["interaction"] > 0, "is_inhibition": pairs["interaction"] < 0}
+    network = read_network(pd.DataFrame(reply | flags).assign(is_directed=True))
+    assert network.degrees[network.names.isin(["UBB", "UBC", "UBE2G2"])].max() < 50
+    assert len(set(arrows(network))) > 0.999 * len(network.edges)
 
 
 def meanings(network):

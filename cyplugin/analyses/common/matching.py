@@ -19,7 +19,7 @@ from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.values import Values, collapse
 from cyplugin.resources.genes import genes_of, held, require_gene_table
-from cyplugin.resources.networks import read_named
+from cyplugin.resources.networks import read_named, require_companions
 from cyplugin.resources.versions import note, using
 from engine.base import silent
 
@@ -42,14 +42,14 @@ def read_inputs(
 def matched_experiment(
     matcher: Matcher, values: "ValuesLike | None", reading: Reading
 ) -> MatchedExperiment | None:
-    """Call `read_experiment`, and refuse IDs that miss nodes for lack of the gene table."""
+    """Call `read_experiment`, and refuse a table that needs a resource which is not here."""
     data = read_experiment(matcher, values, reading)
-    if data and not matcher.id_map:
-        for matched in data.assays:
-            facts, identifiers = matched.facts, matched.features.identifiers
-            if facts.key:
-                found = matched.node_has_value
-                require_gene_table(data.network, facts.node_column, found, facts.table, identifiers)
+    for matched in data.assays if data else ():
+        require_companions(matcher.network, matched.features)
+        facts, identifiers = matched.facts, matched.features.identifiers
+        if facts.key and not matcher.id_map:
+            found = matched.node_has_value
+            require_gene_table(matcher.network, facts.node_column, found, facts.table, identifiers)
     return data
 
 

@@ -30,6 +30,15 @@ MAX_FDR = Option(
     at_least=0,
     at_most=1,
 )
+MIN_PAPERS = Option(
+    "min_papers",
+    int,
+    None,
+    "Papers at least",
+    "Keep the edges that this many distinct papers support, at every step of their route.",
+    metavar="N",
+    at_least=0,
+)
 DIRECT: Option[Direct] = Option(
     "direct", Direct, "by-rank", "Direct edges", "Add all direct edges, or show only those."
 )
@@ -64,6 +73,7 @@ FILTERS = (
     MIN_FLUX,
     MAX_FLUX,
     MAX_FDR,
+    MIN_PAPERS,
     DIRECT,
     TYPES,
     GENE,

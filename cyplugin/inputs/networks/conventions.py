@@ -10,6 +10,7 @@ import pandas as pd
 
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
+from cyplugin.base.wording import counted
 from cyplugin.inputs.networks import layouts
 from cyplugin.inputs.networks.layouts import Layout, column_of
 from cyplugin.model import vocabulary
@@ -17,7 +18,8 @@ from cyplugin.model.cells import column_text, sample, text, words_of
 from cyplugin.model.network import Drawn, Network
 from cyplugin.model.network.interactions import has_default_type, type_column
 from cyplugin.model.network.molecules import CHEMICAL
-from engine.base import Bools
+from engine.base import Bools, Ints
+from engine.graph import marking
 
 ARROW = re.compile(r"[<|]?-+[>|]?")
 _CHEMICALS = ("CHEBI:", "chebi:", "CID:", "CIDm", "CIDs", "-1.CID", "HMDB0")
@@ -112,10 +114,15 @@ def in_active_voice(network: Network, column: str) -> Network:
 
 
 _MEMBER = re.compile(r"CHEBI[_:]\d+|[A-Za-z][^_]+")
+_UBIQUITIN = {"UBB", "UBC", "UBA52", "RPS27A"}
 
 
 def open_complexes(network: Network) -> Network:
-    """Replace each complex by its members, where the layout names complexes after them."""
+    """Replace each complex by its members, where the layout names complexes after them.
+
+    Edges that then say the same become one. A protein that carries ubiquitin is no complex, and its
+    edges are left out: OmniPath has one from every loaded E2 to every E3, which tell of neither.
+    """
     if network.drawn or not any(layout.complexes for layout in layouts.of(network)):
         return network
     nodes, names = network.nodes, network.names.to_numpy()
@@ -124,9 +131,10 @@ def open_complexes(network: Network) -> Network:
         _members(name) if "_" in name and accession.startswith("COMPLEX:") else [name]
         for name, accession in zip(names.tolist(), ids.tolist(), strict=True)
     ]
-    sizes = np.array(list(map(len, groups)))
-    if not (is_complex := sizes > 1).any():
+    if not (is_complex := np.array([len(group) > 1 for group in groups])).any():
         return network
+    groups = [[] if len(own) == 2 and _UBIQUITIN & set(own) else own for own in groups]
+    sizes = np.array(list(map(len, groups)))
     single = np.flatnonzero(~is_complex)
     listed, all_names = pd.factorize(np.array([*names[single], *chain(*groups)], dtype=object))
     if len(set(names[single])) < len(single):
@@ -145,24 +153,60 @@ def open_complexes(network: Network) -> Network:
     source, target = member[first[a] + of_a], member[first[b] + of_b]
     # A complex that acts on its own member does not make that member act on itself.
     kept = (source != target) | (pairs[row] == 1)
-    row, opened = row[kept], int(is_complex.sum())
+    row, source, target = row[kept], source[kept], target[kept]
+    edge, edges, once = _without_repeats(network, row, source * len(all_names) + target, pairs > 1)
     own = nodes.iloc[single].reset_index(drop=True).reindex(range(len(all_names)))
+    node_of = np.full(len(names), -1)
+    node_of[single] = member[first[single]]
+    opened, loaded = int((sizes > 1).sum()), int((pairs == 0).sum())
+    done = {
+        f"the edges of {opened:,} complex{'es' * (opened > 1)} reach each member": opened,
+        f"{counted(loaded, 'edge')} of enzymes loaded with ubiquitin left out": loaded,
+    }
     return replace(
         network,
         nodes=own.assign(name=all_names),
-        edges=network.edges.iloc[row].reset_index(drop=True),
-        source=source[kept],
-        target=target[kept],
-        drawn=Drawn(
-            network,
-            np.where(is_complex, -1, member[first]),
-            np.column_stack([row, np.arange(len(row))]),
-        ),
-        read_as=(
-            *network.read_as,
-            f"the edges of {opened:,} complex{'es' * (opened > 1)} reach each member",
-        ),
+        edges=edges,
+        source=source[once],
+        target=target[once],
+        drawn=Drawn(network, node_of, np.column_stack([row, edge])),
+        read_as=(*network.read_as, *filter(done.get, done)),
     )
+
+
+def _without_repeats(
+    network: Network, row: Ints, pair: Ints, of_complex: Bools
+) -> tuple[Ints, pd.DataFrame, Ints]:
+    """Merge the opened edges that say the same of a pair of members, and pool their evidence.
+
+    Parameters
+    ----------
+    network
+        The network with its complexes.
+    row, pair
+        For each opened edge, its row in `network.edges` and a number for its two ends.
+    of_complex
+        Mask of the rows that have a complex. Pairs that none of these reaches stay as they are.
+
+    Returns
+    -------
+    The merged edge of each opened one, the table of merged edges, and the first opened one of each.
+    """
+    apart = np.where(np.isin(pair, pair[of_complex[row]]), -1, np.arange(len(row)))
+    said = network.edges.filter(["doubtful", "disputed"]).assign(
+        meaning=network.interactions.group, sites=network.effects.site_list
+    )
+    said = said.iloc[row].assign(pair=pair, apart=apart)
+    edge = np.asarray(said.groupby(list(said), sort=False, dropna=False).ngroup(), dtype=np.intp)
+    once = np.unique(edge, return_index=True)[1]
+    edges, merged = network.edges.iloc[row[once]].reset_index(drop=True), np.bincount(edge) > 1
+    pooled = network.evidence.pooled(marking(edge, row, (len(once), len(of_complex)))[merged])
+    for kind, field in (("reference_column", "papers"), ("database_column", "databases")):
+        if column := vocabulary.first(kind, edges.columns):
+            cells = edges[column].to_numpy(dtype=object, copy=True)
+            cells[merged] = [";".join(getattr(evidence, field)) for evidence in pooled]
+            edges[column] = cells
+    return edge, edges, once
 
 
 def _members(name: str) -> list[str]:

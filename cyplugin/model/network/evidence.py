@@ -1,10 +1,10 @@
 """The evidence for edges: the databases that report them, and the distinct papers they cite."""
 
 import re
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 import pandas as pd
@@ -109,6 +109,11 @@ class EdgeEvidence:
         codes, distinct = self._all
         return np.asarray(np.array([function(one) for one in distinct], dtype=dtype)[codes])
 
+    def pooled(self, groups: Matrix) -> list[Evidence]:
+        """Pool the evidence of each row of `groups`, which has a column for each edge."""
+        own = self.take(groups.indices)
+        return [Evidence.pooled(own[start:end]) for start, end in pairwise(groups.indptr.tolist())]
+
     def count(self, groups: Matrix, items: Callable[[Evidence], Collection[str]]) -> Ints:
         """Count the distinct papers or databases of each of some groups of edges.
 
@@ -141,6 +146,30 @@ class EdgeEvidence:
     def has_databases(self) -> bool:
         """Whether the network says which databases its edges are from."""
         return bool(self._databases or self._database)
+
+    @property
+    def is_known(self) -> bool:
+        """Whether edges can differ in their evidence, so that tables have columns for it."""
+        return self.has_papers or self._databases is not None
+
+    def columns(self, each: Sequence[Evidence] | None = None) -> dict[str, np.ndarray]:
+        """Format the columns `references`, `papers` and `databases`, as far as they are known.
+
+        They have a row for `each` evidence, or else for each of the network's edges.
+
+        >>> EdgeEvidence(pd.DataFrame({"references": ["HPRD:7;KEA:7;KEA:3"]})).columns()
+        {'references': array(['7;3'], dtype=object), 'papers': array([2])}
+        """
+        if not self.is_known:
+            return {}
+        codes, distinct = self._all if each is None else (np.arange(len(each)), each)
+        columns: dict[str, np.ndarray] = {}
+        if self.has_papers:
+            columns["references"] = np.array([";".join(one.papers) for one in distinct], object)
+            columns["papers"] = np.array([len(one.papers) for one in distinct], np.intp)
+        if self.has_databases:
+            columns["databases"] = np.array([";".join(one.databases) for one in distinct], object)
+        return {name: cells[codes] for name, cells in columns.items()}
 
     def papers_column(self) -> np.ndarray | None:
         """Format each edge's PubMed IDs for a table, as "7;3". Return None if no edge has any."""

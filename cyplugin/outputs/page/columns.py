@@ -15,6 +15,8 @@ _FACTS = {
     "measured_by": ("Measured by", "The antibody or site that gave the node its value."),
     "type": ("Type", "The kind of interaction."),
     "direct": ("Direct", "Whether the network has this edge itself."),
+    "papers": ("Papers", "Its distinct papers or, for a route, those of its least studied step."),
+    "databases": ("Databases", "The databases that have it, or that step."),
     "share": ("Share of signal", "How much of the source's signal meets this target first."),
     "passage_time": ("Steps", "How many steps a random walk takes, on average, to get there."),
     "rank": ("Rank", "1 is the strongest."),

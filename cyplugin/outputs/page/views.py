@@ -106,7 +106,7 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
     idle = ["rank"] if view.openings or view.drawing else []
     if set(types_of(view)) <= {"direct", "indirect"}:
         idle.append("type")
-    known = edges.columns.intersection(["direct", "head"])
+    known = edges.columns.intersection(["direct", "head", "papers"])
     return {name: columns.plain(edges[name]) for name in known} | {
         "source": view.pairs[:, 0].tolist(),
         "target": view.pairs[:, 1].tolist(),

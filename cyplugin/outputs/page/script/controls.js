@@ -109,7 +109,7 @@ function ofFilter(app, view) {
     { ...control("rank", slider, Math.ceil(last)), read },
     { name: "gene", ...gene },
     ...Object.entries(CHOICES).map(([name, choices]) => control(name, menu, choices)),
-    ...["top", "bottom"].map((name) => control(name, optionalNumber, { min: 0 })),
+    ...["min_papers", "top", "bottom"].map((name) => control(name, optionalNumber, { min: 0 })),
     ...["min_flux", "max_flux"].map((name) => control(name, optionalNumber, { step: "any" })),
     ofTypes(app, view),
     {

@@ -86,11 +86,12 @@ function byRank(view, { edges, rank }, last, which) {
 }
 
 function testsOf(view, { flux, fdr, changed }, filter) {
-  const { source, target, types } = view.edges;
+  const { source, target, types, papers } = view.edges;
   const needed = filter.changed === "both" ? 2 : 1;
   return [
     filter.types?.length && ((row) => types[row].some((type) => filter.types.includes(type))),
     isSet(filter.max_fdr) && ((row) => fdr[row] !== null && fdr[row] <= filter.max_fdr),
+    isSet(filter.min_papers) && ((row) => (papers[row] ?? 0) >= filter.min_papers),
     isSet(filter.min_flux) && ((row) => flux[row] !== null && flux[row] >= filter.min_flux),
     isSet(filter.max_flux) && ((row) => flux[row] !== null && flux[row] <= filter.max_flux),
     filter.changed && ((row) => changed[source[row]] + changed[target[row]] >= needed),

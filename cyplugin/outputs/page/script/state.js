@@ -36,6 +36,8 @@ export function takes(view, condition, name, value) {
       return Boolean(condition.flux) && !view.opening.counts.length;
     case "max_fdr":
       return Boolean(condition.fdr);
+    case "min_papers":
+      return Boolean(view.edges.papers);
     case "changed":
       return Boolean(condition.changed);
     case "direct":
