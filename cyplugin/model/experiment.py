@@ -311,6 +311,19 @@ def seconds(names: list[str]) -> list[float]:
     return [float(m[1] or m[4]) * _SECONDS[(m[2] or m[3])[0].lower()] for m in found]
 
 
+def in_time_order(conditions: Sequence[Condition]) -> list[Condition]:
+    """Sort each series of a time course by time. Other conditions keep their order.
+
+    >>> list(map(str, in_time_order(list(map(Condition, ["b 2h", "a 1h", "b 30min"])))))
+    ['b 30min', 'b 2h', 'a 1h']
+    """
+    series = [_TIME.sub("", condition.name, count=1) for condition in conditions]
+    keys = {
+        c: (series.index(s), seconds([c.name])) for c, s in zip(conditions, series, strict=True)
+    }
+    return sorted(conditions, key=keys.__getitem__)
+
+
 def is_time_course(conditions: Sequence[Condition]) -> bool:
     """Return True for three or more conditions that each name a time, in one series or several."""
     return len(conditions) >= 3 and all(_TIME.search(c.name) for c in conditions)

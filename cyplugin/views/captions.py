@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from cyplugin.base.options import Option, filters
-from cyplugin.base.wording import counted
+from cyplugin.base.wording import counted, listing
 from cyplugin.model.experiment import Condition
 from cyplugin.views.view import Side, View
 from engine.base import Bools, Floats
@@ -43,11 +43,10 @@ def flux_titles(network: str) -> dict[str, str]:
 
 def extremes_caption(view: View, counts: Mapping[Side, int]) -> list[str]:
     """Caption `counts` of the highest and lowest edges, out of the result's or else the view's."""
-    taken = " and ".join(f"the {count:,} {side}" for side, count in counts.items())
-    whole = counted(view.total or len(view.edges_by_flux("highest")), "edge")
+    whole = counted(view.total or len((view.parts or view).edges_by_flux("highest")), "edge")
     whose = "" if view.total else "the view's "
     condition = f" in {view.colouring.title}" if view.colouring and view.conditions[1:] else ""
-    return [f"{taken} of {whose}{whole}{condition}"]
+    return [f"{_ends(counts)} of {whose}{whole}{condition}"]
 
 
 def links_caption(edges: Bools, rank: Floats, condition: Condition | None) -> str:
@@ -62,23 +61,54 @@ def links_caption(edges: Bools, rank: Floats, condition: Condition | None) -> st
     return f"{some}{links} between changes" + (f" in {condition.title}" if condition else "")
 
 
-def filtered_caption(
-    view: View, edges: Bools, centre: Bools | None, *, narrowed: bool
+def gene_caption(
+    view: View, centre: Bools, count: int, counts: Mapping[Side, int], *, narrowed: bool
 ) -> list[str]:
-    """Caption the `edges` that pass a filter.
+    """Caption the edges around a gene, and admit it if the view lacks some.
 
-    `centre` marks the nodes of the gene that was asked for, and the caption admits it if the view
-    lacks some of their edges. `narrowed` says whether anything else was asked for.
+    Parameters
+    ----------
+    centre
+        The gene's nodes, of which the caption names each.
+    count, counts
+        How many edges are shown or, with `counts` of the highest and lowest, were chosen from.
+    narrowed
+        Whether anything but the gene was asked for.
     """
-    count, filtered = counted(int(edges.sum()), "edge"), " after filtering" * narrowed
-    if centre is None:
-        return [count + filtered]
-    caption = [f"{count} around {view.nodes['label'][centre].iloc[0]}{filtered}"]
-    if "edge_count" in view.nodes:
-        held, total = centre[view.pairs].sum(), int(view.nodes["edge_count"][centre].sum())
-        if held < total:
-            caption.append(f"only edges.tsv has all {total:,} of its edges")
-    return caption
+    around = f"around {listing(dict.fromkeys(view.nodes['label'][centre]), 3)}"
+    lacking, edges = edges_lacking(view, centre), counted(count, "edge")
+    if counts and view.total:
+        caption = f"{_ends(counts)} of {counted(count + lacking, 'edge')} {around}"
+    elif counts:
+        caption = f"{_ends(counts)} of the view's {edges} {around}"
+    else:
+        caption = f"{edges} {around}" + " after filtering" * narrowed
+    more = f"{lacking:,} more" if view.total else "more"
+    return [caption, *[f"the whole result has {more} than this view holds"] * bool(lacking)]
+
+
+def edges_lacking(view: View, nodes: Bools) -> int:
+    """Count the edges that some nodes have in the whole result, and not in the view."""
+    if "edge_count" not in view.nodes:
+        return 0
+    return int(view.nodes["edge_count"][nodes].sum() - nodes[view.pairs].sum())
+
+
+def lines_caption(view: View, lines: Bools, parts: Bools) -> list[str]:
+    """Say on how many `lines` of a drawing its `parts` lie, unless each has one of its own."""
+    line, part = view.line_and_part.T
+    drawn, count = len(np.unique(part[parts[part] & lines[line]])), int(lines.sum())
+    if drawn == count == parts.sum():
+        return []
+    hidden = int(parts.sum()) - drawn
+    return [
+        f"drawn as {counted(count, 'line')}"
+        + f", but for {hidden:,} within complexes" * bool(hidden)
+    ]
+
+
+def _ends(counts: Mapping[Side, int]) -> str:
+    return " and ".join(f"the {count:,} {side}" for side, count in counts.items())
 
 
 def filter_in_words(wanted: Mapping[str, object]) -> list[str]:

@@ -10,6 +10,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, parse_numbers, text
 from cyplugin.model.drawing import Label, width_of
 from cyplugin.model.experiment import Condition
+from cyplugin.model.network.routes import Route
 from cyplugin.model.values import Readings, Values
 from cyplugin.views import style
 from engine.base import Bools, Floats, Ints
@@ -109,11 +110,9 @@ def heads(sign: Floats, directed: Bools) -> np.ndarray:
     return np.where(directed, signed, "none")
 
 
-def route_tips(routes: Iterable[Iterable[str]], directed: Bools) -> np.ndarray:
+def route_tips(routes: Iterable[Route]) -> np.ndarray:
     """Write each edge's tooltip."""
-    steps = zip(routes, directed, strict=True)
-    tips = ["Route: " + (" → " if one_way else " \u2013 ").join(route) for route, one_way in steps]
-    return np.array(tips, dtype=object)
+    return np.array([f"Route: {route.signed_text}" for route in routes], dtype=object)
 
 
 def readings_of(data: Values | None, nodes: Ints) -> dict[str, list[Readings]]:

@@ -102,6 +102,7 @@ def apply(view: View, wanted: Filter) -> Shown:
     Edges are chosen by rank and directness, narrowed by the other criteria, and then cut to the
     highest or lowest. What the filter leaves open comes from the view's `Opening`. Unless a rank
     is given, one gene's edges and the highest or lowest are chosen from all that the view holds.
+    In a drawing, the criteria and counts go by the edges that its lines stand for.
     """
     if (condition := wanted.get("condition")) is not None:
         view = view.in_condition(condition)
@@ -109,22 +110,43 @@ def apply(view: View, wanted: Filter) -> Shown:
     centre = _nodes_called(view, gene) if (gene := wanted.get("gene")) else None
     counts, rank = _counts(view, wanted), None if opening.rank is None else wanted.get("rank")
     from_all = rank is None and (bool(counts) or centre is not None)
-    criteria = list(_criteria(view, wanted))
-    edges = np.logical_and.reduce([_by_rank(view, np.inf if from_all else rank, direct), *criteria])
+    edges = _by_rank(view, np.inf if from_all else rank, direct)
     if centre is not None:
         edges &= _incident(view, centre)
+    whole = view.parts or view
+    passing = _parts_on(view, edges, gene, is_cut=rank is not None) if view.parts else edges
+    among = int(passing.sum())
+    criteria = list(_criteria(whole, wanted))
+    passing = np.logical_and.reduce([passing, *criteria])
     if counts:
-        depth, passing, edges = opening.depth if centre is None else None, edges, edges & False
+        # Only the ends of the whole order are sure, unless the view has all of the gene's edges.
+        is_whole = centre is not None and not captions.edges_lacking(view, centre)
+        depth, chosen = None if is_whole else opening.depth, passing & False
         for side, count in counts.items():
-            order = view.edges_by_flux(side)[:depth]
+            order = whole.edges_by_flux(side)[:depth]
             taken = order[passing[order]][:count]
-            edges[taken], counts[side] = True, len(taken)
+            chosen[taken], counts[side] = True, len(taken)
+        passing = chosen
+    if view.parts is None:
+        edges = passing
+    elif criteria or counts:
+        line, part = view.line_and_part.T
+        edges = edges & np.isin(np.arange(len(edges)), line[passing[part]])
 
     narrowed = bool(criteria) or rank is not None or direct != DIRECT.default
-    if narrowed or centre is not None:
-        caption = captions.filtered_caption(view, edges, centre, narrowed=narrowed or bool(counts))
+    if centre is not None:
+        ends = {} if narrowed else counts
+        is_cut = narrowed or bool(counts)
+        count = among if ends else int(passing.sum())
+        caption = captions.gene_caption(view, centre, count, ends, narrowed=is_cut)
+    elif narrowed:
+        caption = [f"{counted(int(passing.sum()), 'edge')} after filtering"]
     else:
         caption = captions.extremes_caption(view, counts) if counts else opening.caption
+    if view.parts:
+        is_filtered = centre is not None or narrowed or counts
+        caption = caption + captions.lines_caption(view, edges, passing) * bool(is_filtered)
+        view = replace(view, parts=replace(view.parts, shown=passing), placed=view.positions)
     nodes = _staying(view, wanted, centre) | view.endpoints(edges)
     title = captions.title_of(view, counts)
     return Shown(replace(view, title=title, caption=caption, placed=view.positions), edges, nodes)
@@ -166,6 +188,12 @@ def types_of(view: View) -> list[str]:
     return sorted({kind for cell in cells for kind in cell.split("|") if kind})
 
 
+def genes_of(view: View) -> list[list[str]]:
+    """List each node's genes, where nodes are rows of the user's table, such as antibodies."""
+    cells = text(view.nodes["genes"]) if "genes" in view.nodes else [""] * len(view.nodes)
+    return [cell.split() for cell in cells]
+
+
 def changed_nodes(view: View) -> Bools | None:
     """Mark the nodes that changed in the current condition. Return None if the view cannot tell."""
     condition = view.condition
@@ -193,8 +221,20 @@ def _by_rank(view: View, last: float | None, which: Direct) -> Bools:
         return chosen
     direct = view.edges["direct"].to_numpy(dtype=bool)
     if which == "only":
-        return direct
+        return direct if last in (None, np.inf) else direct & chosen
     return np.asarray(chosen | (direct & (which == "all" or last == np.inf)))
+
+
+def _parts_on(view: View, lines: Bools, gene: str | None, *, is_cut: bool) -> Bools:
+    """Mark the edges behind some `lines` of a drawing, and of those only a `gene`'s own.
+
+    Edges that have no line are among them, unless the lines are cut off by rank.
+    """
+    assert view.parts is not None
+    parts, (line, part) = view.parts, view.line_and_part.T
+    rows = np.arange(len(parts.edges))
+    found = np.isin(rows, part[lines[line]]) | (~np.isin(rows, part) & (not is_cut))
+    return found & _incident(parts, _called(parts, gene)) if gene else found
 
 
 def _criteria(view: View, wanted: Filter) -> Iterator[Bools]:
@@ -228,18 +268,22 @@ def _of_types(view: View, types: Sequence[str]) -> Bools:
 
 
 def _nodes_called(view: View, gene: str) -> Bools:
-    """Mark the nodes whose name, label or label's first word is `gene`, in any letter case.
+    if not (found := _called(view, gene)).any():
+        raise InputError(f"The view has no node called {gene!r}.")
+    return found
+
+
+def _called(view: View, gene: str) -> Bools:
+    """Mark the nodes that go by a name, a label, a label's first word or a gene, in any case.
 
     A drawing's captions and shapes have no label, and are never found.
     """
     wanted, labels = gene.strip().casefold(), text(view.nodes["label"])
-    found = (labels != "") & [
-        wanted in (name.casefold(), label.casefold(), label.casefold().partition(" ")[0])
-        for name, label in zip(text(view.nodes["name"]), labels, strict=True)
+    found = [
+        bool(label) and wanted in map(str.casefold, (name, label, label.partition(" ")[0], *genes))
+        for name, label, genes in zip(text(view.nodes["name"]), labels, genes_of(view), strict=True)
     ]
-    if not found.any():
-        raise InputError(f"The view has no node called {gene!r}.")
-    return np.asarray(found)
+    return np.array(found, dtype=bool)
 
 
 def _incident(view: View, nodes: Bools) -> Bools:

@@ -23,12 +23,11 @@ from cyplugin.views.painting import (
     as_drawn,
     named,
     on_boxes,
-    on_lines,
-    routes_on_lines,
     value_table,
     view_of,
     with_sites,
 )
+from cyplugin.views.pooling import on_lines, routes_on_lines, with_parts
 from cyplugin.views.view import View
 from engine.base import Ints
 
@@ -76,11 +75,13 @@ def overlaid(
     pairs = np.vstack([drawn.pairs, pairs.reshape(-1, 2)])
     title = f"{view.title}, on its drawing"
     node_of = as_drawn(network).node_of
-    return replace(
+    painted = replace(
         view_of(network, replace(drawing, marks=marks), title, boxes, lines, pairs, view.colouring),
         readings=readings_of(data, np.where(np.isin(node_of, nodes), node_of, -1)),
         routes=routes_on_lines(view.routes, edges, links, count),
     )
+    rows, part = np.unique(links[:, 1], return_inverse=True)
+    return with_parts(painted, view, rows, np.column_stack([links[:, 0], part]))
 
 
 def _boxes(

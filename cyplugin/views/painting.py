@@ -30,12 +30,13 @@ from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Drawn, Network
-from cyplugin.model.network.routes import Route, edge_routes
+from cyplugin.model.network.routes import edge_routes
 from cyplugin.model.sites import Site
 from cyplugin.model.values import Values
 from cyplugin.views import emphasis, style
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, readings_of
+from cyplugin.views.pooling import on_lines, routes_on_lines, with_parts
 from cyplugin.views.primitives import head
 from cyplugin.views.view import PAGE, PAINTED, Opening, View
 from engine.base import Bools, Ints
@@ -138,9 +139,9 @@ def painted_view(
     """
     network, drawn = data.network, as_drawn(data.network)
     source = drawn.network
+    edges = edges.assign(rank=(-edges[colours.edge_column].abs().round(9)).rank(method="min"))
     lines = on_lines(edges, drawn.edge_of, len(source.edges))
     routes = edge_routes(network, np.arange(len(network.edges)), data.labels)
-    lines["rank"] = (-lines[colours.edge_column].abs().round(9)).rank(method="min")
     boxes = on_boxes(network, nodes)
     is_molecule = ((drawn.node_of >= 0) | (not is_diagram(source))) & ~processes(source)
     boxes["has_value"] = boxes["has_value"].where(is_molecule | boxes["value"].notna())
@@ -148,9 +149,23 @@ def painted_view(
     view = view_of(network, drawing, title, boxes, lines, source.pairs, colours)
     routes_drawn = routes_on_lines(routes, edges, drawn.edge_of, len(lines))
     view = replace(view, readings=readings_of(data, drawn.node_of), routes=routes_drawn)
+    if network.drawn:
+        read = network.interactions
+        edges = edges.assign(head=heads(read.sign, read.directed))
+        whole = replace(view, nodes=nodes, edges=edges, pairs=network.pairs, routes=routes)
+        view = with_parts(view, whole, *_distinct_edges(network))
     assert view.drawing is not None
     view = _repainted(view, view.drawing, is_molecule | is_phosphate, is_dense=_is_dense(source))
     return _opening_on_strongest(view) if _is_dense(source) and lines["rank"].count() else view
+
+
+def _distinct_edges(network: Network) -> tuple[Ints, Ints]:
+    """Return the last two arguments of `with_parts`. An edge that is drawn twice counts once."""
+    read, (line, edge) = network.interactions, as_drawn(network).edge_of.T
+    ends = np.where(read.directed[:, None], network.pairs, np.sort(network.pairs, axis=1))
+    alike = np.column_stack([ends, read.directed, read.transcriptional, read.sign])
+    _, rows, part = np.unique(alike, axis=0, return_index=True, return_inverse=True)
+    return rows, np.column_stack([line, part.ravel()[edge]])
 
 
 def _opening_on_strongest(view: View) -> View:
@@ -355,35 +370,6 @@ def on_boxes(network: Network, nodes: pd.DataFrame) -> pd.DataFrame:
     """Give every box its node's cells. `nodes` is indexed by the network's rows."""
     flags = dict.fromkeys(nodes.columns.intersection(["has_value"]), "boolean")
     return nodes.astype(flags).reindex(as_drawn(network).node_of).reset_index(drop=True)
-
-
-def on_lines(edges: pd.DataFrame, line_and_edge: Ints, count: int) -> pd.DataFrame:
-    """Give each of `count` lines the mean of its edges' numbers, and the best of their tests.
-
-    Words are those of its best edge. `line_and_edge` has a row for each line and each row of
-    `edges` that it stands for.
-    """
-    if "rank" in edges:
-        line_and_edge = line_and_edge[np.argsort(edges["rank"].to_numpy()[line_and_edge[:, 1]])]
-    line, edge = line_and_edge.T
-
-    def summary(name: str) -> str:
-        if edges[name].dtype.kind != "f":
-            return "first"
-        return "min" if name == "rank" or name.partition("_")[0] in ("p", "fdr") else "mean"
-
-    how = {name: summary(name) for name in edges.columns}
-    lines: pd.DataFrame = edges.iloc[edge].groupby(line).agg(how)
-    return lines.reindex(range(count))
-
-
-def routes_on_lines(
-    routes: Sequence[Route | None], edges: pd.DataFrame, line_and_edge: Ints, count: int
-) -> list[Route | None]:
-    """Give each line the route of its best edge. The other arguments are those of `on_lines`."""
-    rows = edges.filter(["rank"]).assign(row=np.arange(len(edges)))
-    best = on_lines(rows, line_and_edge, count)["row"]
-    return [None if pd.isna(row) else routes[int(row)] for row in best]
 
 
 def with_sites(

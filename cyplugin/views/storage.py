@@ -41,7 +41,36 @@ def describe(view: View) -> str:
     }
     fields = ("kind", "title", "caption", "titles", "total", "is_painted")
     about = {name: getattr(view, name) for name in fields}
-    return json.dumps(about | {"colouring": colours and asdict(colours), "openings": openings})
+    about |= {"colouring": colours and asdict(colours), "openings": openings}
+    return json.dumps(about | ({"parts": _parts_as_data(view.parts)} if view.parts else {}))
+
+
+def _parts_as_data(parts: View) -> dict[str, Any]:
+    tables = {"nodes": parts.nodes, "edges": parts.edges}
+    return (
+        {
+            name: json.loads(table.to_json(orient="split", index=False, double_precision=12))
+            for name, table in tables.items()
+        }
+        | {"pairs": parts.pairs.tolist(), "shown": parts.shown.tolist()}
+        | routes_as_data(parts.routes)
+    )
+
+
+def _parts_from_data(data: dict[str, Any], colours: Colouring | None) -> View:
+    nodes, edges = (pd.DataFrame(**data[name]) for name in ("nodes", "edges"))
+    return View(
+        kind="parts",
+        title="",
+        nodes=nodes.fillna(np.nan).infer_objects(),
+        edges=edges.fillna(np.nan).infer_objects(),
+        pairs=np.array(data["pairs"], dtype=np.intp).reshape(-1, 2),
+        shown=np.array(data["shown"], dtype=bool),
+        caption=[],
+        colouring=colours,
+        routes=routes_from_data(data),
+        placed=np.zeros((len(nodes), 2)),
+    )
 
 
 def visibility_columns(view: View) -> pd.DataFrame:
@@ -117,8 +146,9 @@ def restore(
     openings = {
         name: replace(masks[Condition(name)], **rest) for name, rest in fields["openings"].items()
     }
+    parts = _parts_from_data(fields["parts"], colours) if "parts" in fields else None
     return View(
-        **fields | {"colouring": colours, "openings": openings},
+        **fields | {"colouring": colours, "openings": openings, "parts": parts},
         shown=edges.pop("first_view").to_numpy(dtype=bool),
         nodes=nodes.drop(columns=PARKED),
         edges=edges,

@@ -84,6 +84,8 @@ class View:
     """Each node's sites and antibodies, by the condition's name. Empty if the table has none."""
     routes: Sequence[Route | None] = ()
     """The steps behind each edge, with their signs and papers. Empty if they are not known."""
+    parts: "View | None" = None
+    """In a drawing, the edges that its lines stand for. See `pooling.py` and `line_and_part`."""
     titles: Mapping[str, str] = field(default_factory=dict)
     """Titles for showing the "highest" edges, the "lowest" or "both", where the title says so."""
     total: int | None = None
@@ -132,6 +134,7 @@ class View:
             nodes=self.nodes.assign(**value_columns(self.nodes[condition.column("value")])),
             edges=self.edges.assign(relative_flux=self.relative_flux(condition)),
             colouring=replace(self.colouring, heading=condition.name),
+            parts=self.parts and self.parts.in_condition(condition.name),
             placed=self.positions,
         ).with_filter_columns()
 
@@ -173,6 +176,13 @@ class View:
         if self.colouring is None:
             raise InputError("The view has no flux to filter by. Run it again with values.")
         return self.edges[self.colouring.edge_column].to_numpy(dtype=float).round(9)
+
+    @cached_property
+    def line_and_part(self) -> Ints:
+        """A row for each line and each edge of `parts` that it stands for."""
+        cells = enumerate(text(self.edges["parts"]) if "parts" in self.edges else ())
+        found = [(line, int(part)) for line, cell in cells for part in cell.split("|") if part]
+        return np.array(found, dtype=np.intp).reshape(-1, 2)
 
     @cached_property
     def tie_order(self) -> Ints:

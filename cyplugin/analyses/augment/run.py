@@ -25,6 +25,7 @@ from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import DATABASES
 from cyplugin.model.network.interactions import UNTYPED, is_same
 from cyplugin.model.network.molecules import PROTEIN
+from cyplugin.model.network.routes import edge_routes
 from cyplugin.model.summary import Facts, Summary
 from cyplugin.resources.genes import genes_of
 from cyplugin.resources.networks import read_network
@@ -270,7 +271,7 @@ def widened_view(network: Network, centre: int | None) -> View:
         ]
     nodes, read = np.unique(pairs[rows]), network.interactions
     colours = np.resize(_COLOURS, len(origins))
-    tips = route_tips(network.labels.to_numpy()[pairs[rows]], read.directed[rows])
+    tips = route_tips(edge_routes(network, rows))
     about = network.edges.iloc[rows].filter(["origin", "gene_set"]).fillna("")
     edges = about.reset_index(drop=True).assign(
         type=read.types(rows),

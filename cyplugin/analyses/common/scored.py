@@ -25,7 +25,8 @@ from cyplugin.views.columns import (
     readings_of,
     route_tips,
 )
-from cyplugin.views.painting import on_boxes, on_lines, painted_view
+from cyplugin.views.painting import on_boxes, painted_view
+from cyplugin.views.pooling import on_lines
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
 
@@ -140,13 +141,12 @@ class ScoredNetwork:
         return np.subtract(up, down, dtype=float)
 
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
-        routes = self.data.labels.to_numpy()[self.network.pairs[rows]]
         columns = self.scores.edge_columns(rows)
         if self.references is not None:
             columns["references"] = self.references[rows]
         return columns.assign(
             relative_flux=self.relative[rows],
-            tooltip=route_tips(routes, self.network.interactions.directed[rows]),
+            tooltip=route_tips(edge_routes(self.network, rows, self.data.labels)),
             type=self.network.interactions.types(rows),
         )
 

@@ -16,7 +16,14 @@ from cyplugin.model.flux_scores import Scores, convergence_errors, score
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
-from cyplugin.model.network.routes import Route, Step, format_route, references_column, routes_along
+from cyplugin.model.network.routes import (
+    Route,
+    Step,
+    format_route,
+    format_signed,
+    references_column,
+    routes_along,
+)
 from cyplugin.model.values import NodeValues
 from engine.base import Bools, Floats, Ints
 from engine.graph import Edges, entries, marking, pairs_alike
@@ -90,6 +97,7 @@ class Response:
         """`edges.tsv`."""
         edges, about = self.edges, self.nodes.about
         genes, names = about["genes"].to_numpy(), about["name"].to_numpy()
+        labels = self.route_labels()
         table = pd.DataFrame(
             {
                 "source": genes[edges.source],
@@ -97,9 +105,10 @@ class Response:
                 "source_feature": names[edges.source],
                 "target_feature": names[edges.target],
                 "direct": edges.direct,
-                "route": list(map(format_route, self.route_labels())),
+                "route": list(map(format_route, labels)),
                 "sign": edges.sign,
                 "share": edges.share,
+                "signed_route": list(map(format_signed, labels, self._signs(edges, labels))),
             }
         )
         short = np.flatnonzero(np.diff(edges.route.bounds) <= MOST_PROTEINS)
@@ -140,25 +149,31 @@ class Response:
         ]
 
     def routes(self, rows: Ints) -> list[Route]:
-        """Return the route of each edge in `rows`, with the sign and evidence of every step.
+        """Return the route of each edge in `rows`, with the sign and evidence of every step."""
+        labels, routes = self.route_labels(rows), []
+        signs = self._signs(self.edges.take(rows), labels)
+        between_proteins = routes_along(self.network, self.paths(rows))
+        for names, own, known in zip(labels, signs, between_proteins, strict=True):
+            evidence = [Evidence(), *(step.evidence for step in known.steps)][-len(own) :]
+            routes.append(Route(tuple(map(Step, names, names[1:], repeat(True), own, evidence))))
+        return routes
+
+    def _signs(self, edges: FeatureEdges, labels: list[list[str]]) -> list[list[int]]:
+        """Return the signs of the steps between the `route_labels` of some edges.
 
         The first step leads from the source to its protein's activity, with the site's effect as
         its sign. A step onto a site is positive if it adds the modification.
         """
-        edges, features = self.edges.take(rows), self.wiring.features
-        ends = zip(features[edges.source], edges.route, features[edges.target], strict=True)
-        arcs = [arc for a, proteins, b in ends for arc in pairwise([a, *proteins, b])]
-        signs = iter(_step_signs(self.wiring, *np.array(arcs, dtype=np.intp).reshape(-1, 2).T))
-        routes = []
-        between_proteins = routes_along(self.network, self.paths(rows))
-        for labels, known in zip(self.route_labels(rows), between_proteins, strict=True):
-            evidence = [Evidence(), *(step.evidence for step in known.steps)]
-            own = [next(signs) for _ in evidence]
-            if len(labels) == len(own):  # the source is called as its protein, which is left out
-                own, evidence = [own[0] * own[1], *own[2:]], evidence[1:]
-            steps = map(Step, labels, labels[1:], repeat(True), own, evidence)
-            routes.append(Route(tuple(steps)))
-        return routes
+        features, nodes, bounds = self.wiring.features, edges.route.nodes, edges.route.bounds
+        tail = np.insert(nodes, bounds[:-1], features[edges.source])
+        head = np.insert(nodes, bounds[1:], features[edges.target])
+        signs, starts = _step_signs(self.wiring, tail, head), bounds + np.arange(len(bounds))
+        each = (signs[start:end] for start, end in pairwise(starts.tolist()))
+        # A source that is called as its protein stands for that too.
+        return [
+            [own[0] * own[1], *own[2:]] if len(names) == len(own) else own
+            for names, own in zip(labels, each, strict=True)
+        ]
 
 
 def response_map(

@@ -19,7 +19,7 @@ from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import references_column, route_column
+from cyplugin.model.network.routes import references_column, route_column, signed_route_column
 from cyplugin.model.values import Values, collapse
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix
@@ -72,7 +72,7 @@ class BestRoutes:
         signs = {word: int((table["sign"] == sign).sum()) for sign, word in _SIGNS.items()}
         sources, targets = (list(dict.fromkeys(table[end])) for end in ("source", "target"))
         return RouteFacts(
-            sources, targets, {k: n for k, n in signs.items() if n}, table["route"][0]
+            sources, targets, {k: n for k, n in signs.items() if n}, table["signed_route"][0]
         )
 
     def view(self) -> View:
@@ -161,6 +161,7 @@ def _route_table(network: Network, paths: Routes, costs: Floats) -> pd.DataFrame
             "route": route_column(paths, network.labels),
             "sign": paths.products(signs),
             "cost": costs.round(4),
+            "signed_route": signed_route_column(network, paths, network.labels),
         }
     )
     cited = references_column(network, paths)

@@ -128,7 +128,7 @@ class Pictures:
             type=line,
             head=heads(response.edges.sign[rows], directed),
             relative_flux=table[condition.column("flux")] - colours.medians[condition.name],
-            tooltip=route_tips(response.route_labels(rows), directed),
+            tooltip=route_tips(response.routes(rows)),
         )
 
     def _colouring(self, nodes: Ints, edges: Ints) -> Colouring:

@@ -23,7 +23,7 @@ from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, score
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import references_column, route_column
+from cyplugin.model.network.routes import references_column, route_column, signed_route_column
 from cyplugin.model.summary import ReductionFacts, Summary
 from cyplugin.model.values import Values
 from cyplugin.result import Findings, Result
@@ -237,6 +237,7 @@ def _pair_table(panel: Measured, reduction: Reduction, data: Values | None) -> p
             "direct": reduction.direct,
             "route": pd.array(route_column(reduction.route, network.names), dtype=str),
             "sign": reduction.sign,
+            "signed_route": signed_route_column(network, reduction.route, network.names),
         }
     )
     if (references := references_column(network, reduction.route)) is not None:

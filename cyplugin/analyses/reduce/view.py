@@ -84,8 +84,8 @@ def reduced_view(
             of_pairs[reduction.kept] = column
             lines[name] = np.fmin(of_pairs[rows], of_pairs[twin[held]])  # the better of both ways
         colours = colouring(data, scores.shown, scores.values, flux[:, shown], middle)
-    names = labels.to_numpy()
-    lines["tooltip"] = route_tips((names[reduction.route[row]] for row in rows), one_way)
+    routes = routes_along(network, (reduction.route[row] for row in rows), labels)
+    lines["tooltip"] = route_tips(routes)
 
     visible = int(shown[held].sum())
     total = counted(int(kept.sum()), "edge")
@@ -104,7 +104,7 @@ def reduced_view(
         caption=caption,
         colouring=colours,
         readings=readings_of(data, measured),
-        routes=routes_along(network, (reduction.route[row] for row in rows), labels),
+        routes=routes,
         curated=_curated(network, measured),
     )
     return view.with_filter_columns()

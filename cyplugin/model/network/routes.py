@@ -8,6 +8,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, pairwise
 from math import prod
+from operator import add
 
 import numpy as np
 import pandas as pd
@@ -15,10 +16,17 @@ import pandas as pd
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from engine.base import Bools, Ints
+from engine.graph import entries, marking
 from engine.routes import Routes
 
 Pair = tuple[int, int]
 """The rows of a source node and a target node."""
+
+ARROWS = {1: "→", -1: "⊣", 0: "\u2013◆", None: "\u2013"}
+"""How a step is written for a reader, by its sign, as the legend draws it. None is undirected."""
+_UNDIRECTED = 2
+_PLAIN_ARROWS = {1: " -> ", -1: " -| ", 0: " -? ", _UNDIRECTED: " -- "}
+"""The same in a table."""
 
 
 @dataclass(frozen=True)
@@ -38,8 +46,8 @@ class Route:
     """A chain of one or more steps.
 
     >>> route = Route((Step("AKT1", "TSC2", True, -1), Step("TSC2", "RHEB", True, -1)))
-    >>> route.text, route.sign
-    ('AKT1 -> TSC2 -> RHEB', 1)
+    >>> route.text, route.signed_text, route.sign
+    ('AKT1 -> TSC2 -> RHEB', 'AKT1 ⊣ TSC2 ⊣ RHEB', 1)
     """
 
     steps: tuple[Step, ...]
@@ -63,6 +71,12 @@ class Route:
     def text(self) -> str:
         """The route as the column `route` of a table has it."""
         return format_route(self.nodes)
+
+    @property
+    def signed_text(self) -> str:
+        """The route for a reader, with each step's own arrow."""
+        steps = (f" {ARROWS[s.sign if s.directed else None]} {s.target}" for s in self.steps)
+        return self.steps[0].source + "".join(steps)
 
     @property
     def references(self) -> str:
@@ -134,6 +148,35 @@ def route_column(paths: Routes, labels: "pd.Index[str]") -> list[str]:
     """Format the column `route` of a table, with `labels` for the nodes of `paths`."""
     names = labels.to_numpy()[paths.nodes].tolist()
     return [format_route(names[start:end]) for start, end in pairwise(paths.bounds.tolist())]
+
+
+def signed_route_column(network: Network, paths: Routes, labels: "pd.Index[str]") -> list[str]:
+    """Format the column `signed_route` of a table, as "CDK4 -| RB1 -| MYC".
+
+    A step is "->" if it activates, "-|" if it inhibits, "-?" if its sign is unknown or mixed, and
+    "--" if it has no direction.
+    """
+    read, size, (_, tail, head) = network.interactions, len(network.nodes), paths.steps()
+    back = ~read.directed
+    source, target = np.vstack([network.pairs, network.pairs[back, ::-1]]).T
+    sign, directed = (np.append(cells, cells[back]) for cells in (read.sign, read.directed))
+    up, down, one_way = (
+        entries(marking(source[its], target[its], (size, size)), tail, head) > 0
+        for its in (sign > 0, sign < 0, directed)
+    )
+    signs = np.where(one_way, np.subtract(up, down, dtype=int), _UNDIRECTED)
+    names, own = labels.to_numpy()[paths.nodes].tolist(), signs.tolist()
+    bounds = enumerate(pairwise(paths.bounds.tolist()))
+    return [format_signed(names[a:b], own[a - k : b - k - 1]) for k, (a, b) in bounds]
+
+
+def format_signed(labels: Sequence[str], signs: Sequence[int]) -> str:
+    """Format one route for the column `signed_route`.
+
+    >>> format_signed(["CDK4", "RB1", "MYC", "TERT"], [-1, -1, 1])
+    'CDK4 -| RB1 -| MYC -> TERT'
+    """
+    return labels[0] + "".join(map(add, map(_PLAIN_ARROWS.__getitem__, signs), labels[1:]))
 
 
 def references_column(network: Network, paths: Routes) -> np.ndarray | None:

@@ -8,15 +8,12 @@ import pandas as pd
 
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Line
-from cyplugin.model.experiment import Condition
+from cyplugin.model.experiment import Condition, in_time_order
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import routes_along
 from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
-from cyplugin.views.filters import (
-    changed_nodes,
-    types_of,
-)
+from cyplugin.views.filters import changed_nodes, genes_of, types_of
 from cyplugin.views.primitives import head
 from cyplugin.views.storage import routes_as_data, step_as_data
 from cyplugin.views.view import View
@@ -24,15 +21,30 @@ from cyplugin.views.visual_properties import styled_edges
 
 
 def view_data(view: View) -> dict[str, Any]:
-    """Describe a view in all its conditions."""
-    colours, names = view.colouring, list(map(str, view.conditions))
-    measured = view.conditions or list(map(Condition, colours.contrast if colours else ()))
+    """Describe a view in all its conditions, and how it is drawn in each."""
     view = replace(view, placed=view.positions)  # or each copy would be laid out again
-    each = [view.in_condition(name) for name in names] or [view]
-    own = names.index(str(view.condition)) if names else 0
-    marks = marks_data(each, own)
-    boxes, looks = marks.pop("boxes"), marks.pop("looks")
-    return marks | {
+    each = _in_each_condition(view)
+    data = _contents(view, each)
+    marks = marks_data(each, data["own"])
+    data["nodes"] |= marks.pop("boxes")
+    for condition, look in zip(data["conditions"], marks.pop("looks"), strict=True):
+        condition.update(look)
+    if parts := view.parts:
+        links = {"line_and_part": view.line_and_part.tolist()}
+        data["parts"] = _contents(parts, _in_each_condition(parts)) | links
+    return data | marks
+
+
+def _in_each_condition(view: View) -> list[View]:
+    return [view.in_condition(its.name) for its in in_time_order(view.conditions)] or [view]
+
+
+def _contents(view: View, each: list[View]) -> dict[str, Any]:
+    """Describe all of a view but its marks. `each` is the view in each of its conditions."""
+    colours = view.colouring
+    contrast = list(map(Condition, colours.contrast if colours else ()))
+    measured = in_time_order(view.conditions) or contrast
+    return {
         "name": "Highest and lowest flux" if view.titles else view.title,
         "title": view.title,
         "titles": view.titles,
@@ -42,9 +54,9 @@ def view_data(view: View) -> dict[str, Any]:
         "flux": colours and columns.about_flux(colours),
         "types": types_of(view),
         "measured": list(map(str, measured)),
-        "conditions": [_condition(its) | look for its, look in zip(each, looks, strict=True)],
-        "own": own,
-        "nodes": _nodes(view, measured) | boxes,
+        "conditions": list(map(_condition, each)),
+        "own": [its.condition for its in each].index(view.condition),
+        "nodes": _nodes(view, measured),
         "edges": _edges(view, measured),
     }
 
@@ -87,12 +99,17 @@ def _nodes(view: View, conditions: list[Condition]) -> dict[str, Any]:
     return {
         "name": text(nodes["name"]).tolist(),
         "label": text(nodes["label"]).tolist(),
+        "genes": genes_of(view) if "genes" in nodes else None,
         "stays": view.staying.astype(int),
         "placed": view.shown_nodes.astype(int),
         "edge_count": nodes["edge_count"].tolist() if "edge_count" in nodes else None,
         "facts": columns.facts(nodes),
         "series": columns.series(nodes, conditions),
-        "sites": {c: [list(map(list, own)) for own in its] for c, its in view.readings.items()},
+        "sites": {
+            its.name: [list(map(list, own)) for own in view.readings[its.name]]
+            for its in conditions
+            if its.name in view.readings
+        },
     }
 
 
@@ -103,7 +120,7 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
             {row: _head(line) for row, line in view.drawing.edges.items()}, dtype=object
         )
         edges = edges.assign(head=edges["head"].fillna(drawn) if "head" in edges else drawn)
-    idle = ["rank"] if view.openings or view.drawing else []
+    idle = ["rank"] if view.openings or view.drawing or view.kind == "parts" else []
     if set(types_of(view)) <= {"direct", "indirect"}:
         idle.append("type")
     known = edges.columns.intersection(["direct", "head"])

@@ -23,10 +23,12 @@ from cyplugin.outputs.page.report import Report, report_of
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.filters import Shown, shown_in
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import striped_conditions
 
 _FOR_THE_STYLE = [
     *("width", "value", "has_value", "changed", "tooltip", "layer", "stripes", "stripe_marks"),
     *("head", "show_all_direct", "detail", "flux_percentile", "parked", "on_demand", "row"),
+    "parts",
 ]
 _NOT_REPEATABLE = ("arguments", "outputs", "files", "cyflux_format")
 
@@ -49,9 +51,9 @@ def write_shown(result: Path, shown: Shown, wanted: Mapping[str, Any], folder: P
     said = "; ".join(f"{option.label}: {_as_text(value)}" for option, value in used.items())
     about = ", ".join([view.full_title, *view.caption]) + f". Filter: {said}" * bool(said)
     whole = report_of(result, [view])
-    report = Report(
-        [view], {}, [("Shown", about), *whole.summary], f"{whole.methods} Shown: {about}."
-    )
+    tables = {name: table for name, table in whole.tables.items() if name != "matches"}
+    summary, methods = [("Shown", about), *whole.summary], f"{whole.methods} Shown: {about}."
+    report = replace(whole, tables=tables, summary=summary, methods=methods, charts={})
     record = {key: its for key, its in read_record(result).items() if key not in _NOT_REPEATABLE}
     record["shown"] = {"view": view.kind, "filter": {o.name: value for o, value in used.items()}}
     return write_view(folder, report, record, get_args(Format))
@@ -68,10 +70,10 @@ def copy_result(result: Path, folder: Path) -> Path:
 def write_view(
     folder: Path, report: Report, record: dict[str, Any], figures: tuple[Format, ...] = ()
 ) -> Path:
-    """Write a folder from a report's one view, which also gives the tables."""
+    """Write a folder from a report's one view, which gives the tables of edges and nodes."""
     (view,) = report.views
-    tables = {"edges": _edges(view), "nodes": _nodes(view)}
-    writers = writers_of(replace(report, tables=tables))
+    tables = {"edges": _edges(view.parts or view), "nodes": _nodes(view)}
+    writers = writers_of(replace(report, tables={**report.tables, **tables}))
     for kind in figures:
         from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
         from cyplugin.figures.rendering import render
@@ -93,7 +95,8 @@ def zipped(folder: Path) -> bytes:
 
 
 def _in_one_condition(view: View) -> View:
-    if view.colouring is None or view.condition is None:
+    """Drop the other conditions, unless the nodes have a stripe for each."""
+    if view.colouring is None or view.condition is None or striped_conditions(view):
         return view
     others = [other for other in view.conditions if other != view.condition]
     columns = [other.column(quantity) for other in others for quantity in get_args(Quantity)]
@@ -103,6 +106,7 @@ def _in_one_condition(view: View) -> View:
         nodes=view.nodes.drop(columns=columns, errors="ignore"),
         edges=view.edges.drop(columns=columns, errors="ignore"),
         colouring=replace(view.colouring, medians=medians),
+        parts=view.parts and _in_one_condition(view.parts),
     )
 
 

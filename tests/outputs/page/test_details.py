@@ -59,7 +59,7 @@ def test_a_curators_bar_is_named_as_inhibition_and_a_group_by_its_members(page, 
     visit(page, report_of(analysis(drawing, VALUES | {"B": 1.0, "C": 2.0})))
     find(page, "AKT1")
     links = page.locator("#details .links button")
-    assert sorted(links.all_inner_texts()) == ["AKT1 → B, C", "AKT1 ⊣ TSC2"]
+    assert sorted(links.all_inner_texts()) == ["AKT1 → B, C (pooled from 2)", "AKT1 ⊣ TSC2"]
     links.get_by_text("TSC2").click()
     assert "AKT1 inhibits TSC2." in page.inner_text("#details")
 

@@ -1,36 +1,56 @@
 // Titles and captions that are true of what a view shows. A test holds them to `views/captions.py`.
 
-import { edgesByFlux, openingOf } from "./filtering.js";
-import { counted, grouped } from "./wording.js";
+import { conditionOf, edgesByFlux, oneOf, openingOf, partsOf } from "./filtering.js";
+import { counted, grouped, listing } from "./wording.js";
 
 export function titleOf(view, counts) {
   return view.titles[counts.length === 1 ? counts[0][0] : "both"] ?? view.title;
 }
 
-export function captionOf(view, condition, { edges, counts, centre, narrowed }) {
-  if (narrowed || centre) {
-    return filteredCaption(view, edges, centre, narrowed || counts.length > 0);
-  }
-  if (counts.length) return extremesCaption(view, condition, counts);
-  return openingOf(view, condition).caption;
+export function captionOf(view, condition, { edges, passing, among, counts, centre, narrowed }) {
+  let caption;
+  if (centre) {
+    const ends = narrowed ? [] : counts;
+    const count = ends.length ? among : passing.length;
+    caption = geneCaption(view, centre, count, ends, narrowed || counts.length > 0);
+  } else if (narrowed) caption = [`${counted(passing.length, "edge")} after filtering`];
+  else if (counts.length) caption = extremesCaption(view, condition, counts);
+  else return openingOf(view, condition).caption;
+  return view.parts ? [...caption, ...linesCaption(view, edges, passing)] : caption;
 }
+
+const endsOf = (counts) =>
+  counts.map(([side, count]) => `the ${grouped(count)} ${side}`).join(" and ");
 
 function extremesCaption(view, condition, counts) {
-  const taken = counts.map(([side, count]) => `the ${grouped(count)} ${side}`).join(" and ");
-  const whole = counted(view.total ?? edgesByFlux(view, condition, "highest").length, "edge");
+  const whole = view.parts ?? view;
+  const ranked = edgesByFlux(whole, conditionOf(whole, { condition: condition.name }), "highest");
+  const edges = counted(view.total ?? ranked.length, "edge");
   const where = view.conditions.length > 1 ? ` in ${condition.title}` : "";
-  return [`${taken} of ${view.total ? "" : "the view's "}${whole}${where}`];
+  return [`${endsOf(counts)} of ${view.total ? "" : "the view's "}${edges}${where}`];
 }
 
-function filteredCaption(view, edges, centre, narrowed) {
-  const count = counted(edges.length, "edge");
-  const filtered = narrowed ? " after filtering" : "";
-  if (!centre) return [count + filtered];
-  const caption = [`${count} around ${view.nodes.label[centre[0]]}${filtered}`];
-  if (view.nodes.edge_count) {
-    const held = [...view.edges.source, ...view.edges.target].filter((k) => centre.includes(k));
-    const total = centre.reduce((sum, row) => sum + view.nodes.edge_count[row], 0);
-    if (held.length < total) caption.push(`only edges.tsv has all ${grouped(total)} of its edges`);
-  }
-  return caption;
+function geneCaption(view, centre, count, counts, narrowed) {
+  const around = `around ${listing([...new Set(centre.map((row) => view.nodes.label[row]))], 3)}`;
+  const [lacking, edges] = [edgesLacking(view, centre), counted(count, "edge")];
+  const whole = view.total ? counted(count + lacking, "edge") : `the view's ${edges}`;
+  const caption = counts.length
+    ? `${endsOf(counts)} of ${whole} ${around}`
+    : `${edges} ${around}${narrowed ? " after filtering" : ""}`;
+  const more = view.total ? `${grouped(lacking)} more` : "more";
+  return lacking ? [caption, `the whole result has ${more} than this view holds`] : [caption];
+}
+
+/** Count the edges that some nodes have in the whole result, and not in the view. */
+export function edgesLacking({ nodes, edges }, rows) {
+  if (!nodes.edge_count) return 0;
+  const held = [...edges.source, ...edges.target].filter(oneOf(rows));
+  return rows.reduce((sum, row) => sum + nodes.edge_count[row], 0) - held.length;
+}
+
+function linesCaption(view, lines, parts) {
+  const hidden = parts.length - parts.filter(oneOf(partsOf(view, lines))).length;
+  if (!hidden && lines.length === parts.length) return [];
+  const but = hidden ? `, but for ${grouped(hidden)} within complexes` : "";
+  return [`drawn as ${counted(lines.length, "line")}${but}`];
 }

@@ -1,8 +1,8 @@
 // All that is known of the selected node or edge.
 
 import { button, byId, el, fill, table } from "./dom.js";
-import { touching } from "./filtering.js";
-import { counted, written } from "./wording.js";
+import { partsOf, touching } from "./filtering.js";
+import { ARROW_OF, counted, listing, written } from "./wording.js";
 
 const [MOST_EDGES, FEW_PAPERS] = [200, 12];
 const SIGNS = {
@@ -38,15 +38,43 @@ function ofNode(app, shown, row) {
     byCondition(shown, "node", row),
     ofSites(shown, row),
     ofMatches(app.report.matches, name[row]),
-    section(`${counted(own.length, "edge")} shown`, el("div", { className: "links" }, links)),
+    section(
+      `${counted(own.length, view.parts ? "line" : "edge")} shown`,
+      el("div", { className: "links" }, links),
+    ),
     shown.centre?.includes(row)
       ? button("Back to the whole view", () => app.around(null))
       : button("Show all its edges", () => app.around(label[row])),
   ];
 }
 
+/** Say that a line is pooled, and give each of its edges' own numbers. */
+function ofPooled(app, shown, row, rows) {
+  const { view, condition } = shown.parts;
+  const known = columnsIn(view, "edge", condition.name);
+  const lines = rows.map((k) => [edgeName(view, k), ...known.map(({ cells }) => cells[k])]);
+  const headings = known.map(({ label, help }) => el("span", { title: help }, label));
+  const mean = shown.condition.flux?.[row] ?? null;
+  const papers = new Set(rows.flatMap((k) => stepsOf(view, k).flatMap((step) => step.papers)));
+  return [
+    el(
+      "p",
+      {},
+      `This line stands for ${counted(rows.length, "edge")}.`,
+      mean !== null && ` Their mean ${view.flux.label.toLowerCase()} is ${written(mean)}.`,
+    ),
+    section(
+      view.conditions.length > 1 ? `Each edge, ${condition.title}` : "Each edge",
+      scrolling(table(["", ...headings], lines, written)),
+    ),
+    papers.size && section("References", ofPapers(app, "PubMed:", [...papers])),
+  ];
+}
+
 function ofEdge(app, shown, row) {
   const { view } = shown;
+  const pooled = view.parts ? partsOf(view, [row]) : [];
+  if (pooled.length > 1) return ofPooled(app, shown, row, pooled);
   const { source, target, head, direct } = view.edges;
   const ends = [source[row], target[row]].filter((node) => view.nodes.label[node]);
   const labels = ends.map((node) => view.nodes.label[node]);
@@ -134,7 +162,8 @@ const stepsOf = ({ edges }, row) => (edges.routes[row] ?? []).map((k) => edges.s
 
 /** Write steps as "A → B ⊣ C". */
 function chain(steps) {
-  const arrow = ({ directed, sign }) => (!directed ? "–" : sign < 0 ? "⊣" : "→");
+  const arrow = ({ directed, sign }) =>
+    ARROW_OF[directed ? ["inhibits", "unsigned", "activates"][sign + 1] : "none"];
   return [steps[0].source, ...steps.map((step) => `${arrow(step)} ${step.target}`)].join(" ");
 }
 
@@ -180,21 +209,26 @@ const scrolling = (content) => el("div", { className: "scrolling" }, content);
 
 const section = (heading, ...content) => [el("h3", {}, heading), content];
 
-const MOST_MEMBERS = 4;
+const MOST_NAMED = 3;
 
-/** Name an edge by its ends. A drawing's group goes by its members. */
+/** Name an edge by its ends, and a drawing's line by the edges that it stands for. */
 export function edgeName(view, row) {
   const { source, target, head, members } = view.edges;
-  const sign = { none: " – ", inhibits: " ⊣ " }[head?.[row]] ?? " → ";
+  const arrow = ` ${ARROW_OF[head?.[row] ?? "activates"]} `;
+  const named = (labels) => listing([...new Set(labels)], MOST_NAMED);
+  const own = view.parts ? partsOf(view, [row]) : [];
+  if (own.length) {
+    const { nodes, edges } = view.parts;
+    const ends = [edges.source, edges.target].map((end) => own.map((k) => nodes.label[end[k]]));
+    return ends.map(named).join(arrow) + (own.length > 1 ? ` (pooled from ${own.length})` : "");
+  }
   const ends = [source[row], target[row]].map((node) => view.nodes.label[node]);
-  const inside = members?.[row] ?? [];
-  const group =
-    inside.slice(0, MOST_MEMBERS).join(", ") + (inside.length > MOST_MEMBERS ? "…" : "");
+  const group = named(members?.[row] ?? []);
   if (ends.every(Boolean) || (ends.some(Boolean) && group))
-    return ends.map((label) => label || group).join(sign);
+    return ends.map((label) => label || group).join(arrow);
   const steps = stepsOf(view, row);
   if (!steps.length) return "A line of the drawing";
-  return steps[0].source + sign + steps[steps.length - 1].target;
+  return steps[0].source + arrow + steps[steps.length - 1].target;
 }
 
 export const titleOfCondition = ({ conditions }, name) =>

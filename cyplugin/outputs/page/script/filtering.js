@@ -1,6 +1,6 @@
 // Which of a view's edges and nodes to show. A test holds it to `views/filters.py`.
 
-import { captionOf, titleOf } from "./captions.js";
+import { captionOf, edgesLacking, titleOf } from "./captions.js";
 
 const isSet = (value) => value !== undefined && value !== null;
 
@@ -12,7 +12,10 @@ export function conditionOf(view, filter) {
 /** Return what a condition shows before any filter: an `Opening` of `views/view.py`. */
 export const openingOf = (view, condition) => condition.opening ?? view.opening;
 
-/** Return the rows of the shown `edges`, a mask of the shown `nodes`, and the words for them. */
+/**
+ * Return the rows of the shown `edges`, a mask of the shown `nodes`, and the words for them.
+ * In a drawing, `parts` has the same for the edges that its lines stand for.
+ */
 export function applyFilter(view, filter) {
   const { source, target } = view.edges;
   const condition = conditionOf(view, filter);
@@ -22,34 +25,67 @@ export function applyFilter(view, filter) {
   const direct = filter.direct ?? "by-rank";
   let counts = countsOf(view, condition, filter);
   const fromAll = !isSet(rank) && (counts.length > 0 || centre !== null);
-  const tests = testsOf(view, condition, filter);
-  const narrowed = tests.length > 0 || isSet(rank) || direct !== "by-rank";
-  tests.push(byRank(view, opening, fromAll ? Infinity : rank, direct));
-  if (centre) tests.push(touching(view, centre));
-  const passes = (row) => tests.every((test) => test(row));
+  const isRanked = byRank(view, opening, fromAll ? Infinity : rank, direct);
+  let edges = [...source.keys()].filter(isRanked);
+  if (centre) edges = edges.filter(touching(view, centre));
 
-  let edges;
+  const whole = view.parts ?? view;
+  const within = conditionOf(whole, filter);
+  let passing = view.parts ? partsOn(view, edges, filter.gene, isSet(rank)) : edges;
+  const among = passing.length;
+  const tests = testsOf(whole, within, filter);
+  passing = tests.reduce((rows, test) => rows.filter(test), passing);
   if (counts.length) {
-    const depth = centre ? Infinity : (opening.depth ?? Infinity);
+    const depth = centre && !edgesLacking(view, centre) ? Infinity : (opening.depth ?? Infinity);
+    const passes = oneOf(passing);
     const taken = counts.map(([side, count]) =>
-      edgesByFlux(view, condition, side).slice(0, depth).filter(passes).slice(0, count),
+      edgesByFlux(whole, within, side).slice(0, depth).filter(passes).slice(0, count),
     );
-    edges = [...new Set(taken.flat())];
+    passing = [...new Set(taken.flat())];
     counts = counts.map(([side], k) => [side, taken[k].length]);
-  } else {
-    edges = [...source.keys()].filter(passes);
   }
+  if (!view.parts) edges = passing;
+  else if (tests.length || counts.length) edges = edges.filter(oneOf(linesOf(view, passing)));
+
   const nodes = staying(view, condition, filter, centre);
   for (const row of edges) nodes[source[row]] = nodes[target[row]] = 1;
-  const caption = captionOf(view, condition, { edges, counts, centre, narrowed });
-  return { view, condition, edges, nodes, centre, title: titleOf(view, counts), caption };
+  const narrowed = tests.length > 0 || isSet(rank) || direct !== "by-rank";
+  const caption = captionOf(view, condition, { edges, passing, among, counts, centre, narrowed });
+  const parts = view.parts && { view: whole, condition: within, edges: passing };
+  return { view, condition, edges, parts, nodes, centre, title: titleOf(view, counts), caption };
 }
 
-/** List the rows of the nodes that go by a name, a label, or a label's first word. */
+/** Make a test for being one of some rows. */
+export function oneOf(rows) {
+  const all = new Set(rows);
+  return (row) => all.has(row);
+}
+
+/** List the lines of a drawing that stand for some of its parts. */
+export function linesOf(view, parts) {
+  const isWanted = oneOf(parts);
+  return view.parts.line_and_part.filter(([, part]) => isWanted(part)).map(([line]) => line);
+}
+
+/** List the edges that some lines of a drawing stand for. */
+export function partsOf(view, lines) {
+  const isWanted = oneOf(lines);
+  return view.parts.line_and_part.filter(([line]) => isWanted(line)).map(([, part]) => part);
+}
+
+function partsOn(view, lines, gene, isCut) {
+  const { parts } = view;
+  const [isOn, hasLine] = [lines, view.edges.source.keys()].map((its) => oneOf(partsOf(view, its)));
+  const found = [...parts.edges.source.keys()].filter((k) => isOn(k) || !(hasLine(k) || isCut));
+  return gene ? found.filter(touching(parts, nodesCalled(parts, gene))) : found;
+}
+
+/** List the rows of the nodes that go by a name, a label, a label's first word or a gene. */
 export function nodesCalled(view, gene) {
   const wanted = gene.trim().toLowerCase();
-  const { name, label } = view.nodes;
-  const answers = (row) => (label[row] ? [name[row], label[row], label[row].split(" ")[0]] : []);
+  const { name, label, genes } = view.nodes;
+  const answers = (row) =>
+    label[row] ? [name[row], label[row], label[row].split(" ")[0], ...(genes?.[row] ?? [])] : [];
   return [...name.keys()].filter((row) => answers(row).some((x) => x.toLowerCase() === wanted));
 }
 
@@ -80,7 +116,8 @@ function byRank(view, { edges, rank }, last, which) {
   const { direct } = view.edges;
   const opens = (row) => !edges || edges[row];
   const chosen = (row) => (isSet(last) && isSet(rank[row]) ? rank[row] <= last : opens(row));
-  if (direct && which === "only") return (row) => direct[row];
+  const isCut = isSet(last) && last < Infinity;
+  if (direct && which === "only") return (row) => direct[row] && (!isCut || chosen(row));
   if (direct && (which === "all" || last === Infinity)) return (row) => direct[row] || chosen(row);
   return chosen;
 }

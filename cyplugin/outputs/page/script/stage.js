@@ -23,6 +23,7 @@ export class Stage {
   /** Draw what is shown. A new arrangement, or another gene's edges, is brought into view. */
   present(shown, state, selection) {
     const scene = sceneOf(shown, placesOf(shown, state));
+    scene.extent = withAllBoxes(scene);
     const subject = `${scene.boxes.key} ${state.filter.gene}`;
     if (scene.view !== this.scene?.view) showLegend(scene.view);
     byId("tidy").hidden = Boolean(scene.view.extent);
@@ -78,6 +79,16 @@ export class Stage {
     if (isCrowded) this.finishing = setTimeout(paint, PAUSE, paintScene);
     drawOverview(byId("overview"), scene, camera.window);
   }
+}
+
+/** Widen a drawing's board to the boxes that were moved off it. */
+function withAllBoxes({ extent, rows, boxes }) {
+  const own = extentOf(rows, boxes, 2);
+  if (!rows.length) return extent;
+  const [left, top] = [Math.min(extent.left, own.left), Math.min(extent.top, own.top)];
+  const width = Math.max(extent.left + extent.width, own.left + own.width) - left;
+  const height = Math.max(extent.top + extent.height, own.top + own.height) - top;
+  return { left, top, width, height };
 }
 
 /** Show where the window is, if some of the nodes lie outside it. */

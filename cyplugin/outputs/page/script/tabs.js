@@ -79,7 +79,7 @@ export class Tables {
     if (this.order) found.sort(comparing(...this.order));
 
     const linked = (row) =>
-      kind ? [linkTo(this.app, kind, row.place, row[0]), ...row.slice(1)] : row;
+      row.place !== undefined ? [linkTo(this.app, kind, row.place, row[0]), ...row.slice(1)] : row;
     const headings = columns.map((name, k) =>
       button(name, () => this.sort(k), { className: "sort" }),
     );
@@ -117,12 +117,16 @@ const searchable = (text) => text.toLowerCase().replaceAll("−", "-");
 const comparing = (k, way) => (a, b) =>
   (a[k] === null) - (b[k] === null) || way * ((a[k] > b[k]) - (a[k] < b[k]));
 
+/** Tabulate what is shown. A drawing's edges are listed with their own numbers, and not by line. */
 function ofShown(shown, kind) {
-  const { view, condition, edges } = shown;
+  const isOfParts = kind === "edge" && shown.parts;
+  const { view, condition, edges } = isOfParts ? shown.parts : shown;
+  const lineOf = new Map(isOfParts ? view.line_and_part.map(([line, part]) => [part, line]) : []);
   const drawn = new Set(marksOf(shown).map((mark) => mark[kind]));
-  const places = (kind === "edge" ? edges : [...drawn].filter((k) => view.nodes.label[k])).filter(
-    (k) => drawn.has(k),
-  );
+  const places =
+    kind === "edge"
+      ? edges.filter((k) => isOfParts || drawn.has(k))
+      : [...drawn].filter((k) => view.nodes.label[k]);
   const changing = columnsIn(view, kind, condition.name);
   const known = [...changing, ...view[`${kind}s`].facts].filter(({ cells }) =>
     places.some((k) => cells[k] !== null),
@@ -132,8 +136,10 @@ function ofShown(shown, kind) {
       ? `${its.label}, ${condition.title}`
       : its.label;
   const nameOf = (k) => (kind === "edge" ? edgeName(view, k) : view.nodes.label[k]);
-  const rowOf = (place) =>
-    Object.assign([nameOf(place), ...known.map(({ cells }) => cells[place])], { place });
+  const rowOf = (k) =>
+    Object.assign([nameOf(k), ...known.map(({ cells }) => cells[k])], {
+      place: isOfParts ? lineOf.get(k) : k,
+    });
   return {
     kind,
     columns: [kind === "edge" ? "Edge" : "Node", ...known.map(heading)],

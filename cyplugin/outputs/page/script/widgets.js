@@ -86,7 +86,8 @@ export function nameBox(about, currentView, choose) {
   };
   const suggest = () => {
     const typed = box.value.trim().toLowerCase();
-    const names = [...new Set(currentView().nodes.label)].filter((name) =>
+    const { label: labels, genes } = currentView().nodes;
+    const names = [...new Set([...labels, ...(genes?.flat() ?? [])])].filter((name) =>
       name.toLowerCase().includes(typed),
     );
     const offered = names.filter(Boolean).sort().slice(0, MOST_SUGGESTIONS);

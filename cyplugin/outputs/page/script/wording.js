@@ -6,6 +6,15 @@ export const counted = (count, noun) => `${grouped(count)} ${noun}${count === 1 
 
 export const capitalised = (text) => text.charAt(0).toUpperCase() + text.slice(1);
 
+/** List the first few of some names. */
+export function listing(names, most) {
+  const more = names.length > most ? ` and ${grouped(names.length - most)} more` : "";
+  return names.slice(0, most).join(", ") + more;
+}
+
+/** How an edge's head is written, as the legend draws it. */
+export const ARROW_OF = { activates: "→", inhibits: "⊣", unsigned: "–◆", none: "–" };
+
 /** Write a table's cell. An element stays as it is. */
 export function written(cell) {
   if (typeof cell === "boolean") return cell ? "yes" : "no";
