@@ -112,7 +112,7 @@ def apply(view: View, wanted: Filter) -> Shown:
     from_all = rank is None and (bool(counts) or centre is not None)
     edges = _by_rank(view, np.inf if from_all else rank, direct)
     if centre is not None:
-        edges &= _incident(view, centre)
+        edges = edges & _incident(view, centre)
     whole = view.parts or view
     passing = _parts_on(view, edges, gene, is_cut=rank is not None) if view.parts else edges
     among = int(passing.sum())

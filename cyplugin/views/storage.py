@@ -46,15 +46,10 @@ def describe(view: View) -> str:
 
 
 def _parts_as_data(parts: View) -> dict[str, Any]:
-    tables = {"nodes": parts.nodes, "edges": parts.edges}
-    return (
-        {
-            name: json.loads(table.to_json(orient="split", index=False, double_precision=12))
-            for name, table in tables.items()
-        }
-        | {"pairs": parts.pairs.tolist(), "shown": parts.shown.tolist()}
-        | routes_as_data(parts.routes)
-    )
+    data = {"pairs": parts.pairs.tolist(), "shown": parts.shown.tolist()}
+    for name, table in (("nodes", parts.nodes), ("edges", parts.edges)):
+        data[name] = json.loads(table.to_json(orient="split", index=False, double_precision=12))
+    return data | routes_as_data(parts.routes)
 
 
 def _parts_from_data(data: dict[str, Any], colours: Colouring | None) -> View:

@@ -52,7 +52,17 @@ def test_flux_on_a_reduced_network_walks_its_kept_edges_by_share():
 
 def test_the_tables_have_the_documented_columns():
     result = cyplugin.reduce(PATHWAY, measured=["ATM", "TP53", "nowhere"])
-    columns = ["source", "target", "passage_time", "share", "rank", "direct", "route", "sign"]
+    columns = [
+        "source",
+        "target",
+        "passage_time",
+        "share",
+        "rank",
+        "direct",
+        "route",
+        "sign",
+        "signed_route",
+    ]
     assert (list(result.edges), list(result.nodes)) == (columns, ["name"])
     assert result.summary.reduction.not_found == ["nowhere"]
 

@@ -75,9 +75,25 @@ def test_a_gene_shows_all_its_edges_or_says_that_it_cannot(scored):
         own = pairs_in(result.edges.query("source == @gene or target == @gene"))
         whole.append(pairs_of(shown) == own)
         assert pairs_of(shown) <= own
-        admission = [f"only edges.tsv has all {len(own)} of its edges"]
+        admission = [f"the whole result has {len(own - pairs_of(shown))} more than this view holds"]
         assert shown.view.caption[1:] == ([] if whole[-1] else admission)
     assert all(whole) if len(view.edges) == len(result.edges) else 0 < sum(whole) < len(whole)
+
+
+def test_a_genes_highest_edges_are_its_highest_in_the_whole_result(scored):
+    result, (view, _) = scored
+    for gene in view.nodes["name"]:
+        shown = apply(view, {"gene": gene, "top": 3})
+        own, count = result.edges.query("source == @gene or target == @gene"), shown.edges.sum()
+        assert pairs_of(shown) == pairs_in(own.nlargest(count, view.condition.column("flux")))
+        assert shown.view.caption[0].startswith(f"the {count} highest of {len(own)} edge")
+
+
+def test_detail_still_works_among_direct_edges():
+    (view,) = (result := cyplugin.reduce(*dense_case())).views
+    shown = apply(view, {"direct": "only", "rank": 2})
+    assert pairs_of(shown) == pairs_in(result.edges.query("direct and rank <= 2"))
+    assert 0 < shown.edges.sum() < apply(view, {"direct": "only"}).edges.sum()
 
 
 def test_a_reduced_gene_shows_the_edges_that_the_view_opens_without():
@@ -141,4 +157,4 @@ def test_a_reduction_too_large_to_hold_still_has_its_extremes(monkeypatch):
     shown = apply(view, {"condition": "4h", "top": 5, "bottom": 5})
     order = result.edges.sort_values("flux_4h")
     assert pairs_of(shown) == pairs_in(order[:5]) | pairs_in(order[-5:])
-    assert "only edges.tsv has all" in apply(view, {"gene": "G3"}).view.caption[1]
+    assert "the whole result has more" in apply(view, {"gene": "G3"}).view.caption[1]

@@ -122,7 +122,8 @@ def test_heads_follow_the_sign_and_binding_gets_none():
         "C": "activates",
         "D": "none",
     }
-    assert view.edges["tooltip"].iloc[0] in ("Route: A → x → B", "Route: A → y → B")
+    assert view.edges["tooltip"].iloc[0] in ("Route: A → x → B", "Route: A ⊣ y → B")
+    assert list(view.edges["signed_route"][1:4]) == ["B -| C", "C -> D", "D -- E"]
 
 
 def test_no_value_looks_unlike_no_change():

@@ -159,7 +159,7 @@ def signed_route_column(network: Network, paths: Routes, labels: "pd.Index[str]"
     read, size, (_, tail, head) = network.interactions, len(network.nodes), paths.steps()
     back = ~read.directed
     source, target = np.vstack([network.pairs, network.pairs[back, ::-1]]).T
-    sign, directed = (np.append(cells, cells[back]) for cells in (read.sign, read.directed))
+    sign, directed = np.append(read.sign, read.sign[back]), np.append(~back, ~back[back])
     up, down, one_way = (
         entries(marking(source[its], target[its], (size, size)), tail, head) > 0
         for its in (sign > 0, sign < 0, directed)

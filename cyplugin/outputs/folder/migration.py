@@ -25,8 +25,8 @@ from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.view import PAINTED, View
 
-_ADDED_COLUMNS = ("changed_", "fdr_", "rows_")
-"""Prefixes of the node columns that results have had only since 0.2.0."""
+_ADDED_COLUMNS = ("changed_", "fdr_", "rows_", "signed_route")
+"""Prefixes of the columns that the results of earlier releases lack."""
 
 
 def upgrade_record(record: dict[str, Any]) -> dict[str, Any]:

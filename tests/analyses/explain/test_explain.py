@@ -207,7 +207,7 @@ def test_the_best_route_passes_through_what_changed(changed, sign):
     network = pd.DataFrame(rows, columns=COLUMNS[:3])
     result = explain({"A": 0, "B": 0, "C": 0} | {changed: -3}, network, sources="A", targets="D")
     routes = result.tables["routes"]
-    assert routes.iloc[0].tolist() == ["A", "D", f"A -> {changed} -> D", sign, 1.25]
+    assert routes.iloc[0, :5].tolist() == ["A", "D", f"A -> {changed} -> D", sign, 1.25]
     assert routes["sign"].tolist() == [sign, -sign]
     assert (result.views[0].kind, result.views[0].shown.sum()) == ("routes", 4)
 
@@ -232,7 +232,7 @@ def test_the_command_writes_a_folder_that_repeats(cyflux):
     options = "--inhibited", "AKT1", "--from", "PDPK1", "--to", "MYC", "--out", "first"
     run = cyflux("explain", "network.csv", "--data", "table.csv", *options)
     assert run.returncode == 0, run.stderr
-    assert "PDPK1 -> AKT1 -> GSK3B -> MYC" in " ".join(run.stdout.split())
+    assert "PDPK1 -> AKT1 -| GSK3B -| MYC" in " ".join(run.stdout.split())
     assert list(pd.read_table("first/regulators.tsv"))[:3] == ["name", "kind", "targets"]
     assert cyflux("rerun", "first", "--out", "second").returncode == 0
 

@@ -62,7 +62,7 @@ export function oneOf(rows) {
 }
 
 /** List the lines of a drawing that stand for some of its parts. */
-export function linesOf(view, parts) {
+function linesOf(view, parts) {
   const isWanted = oneOf(parts);
   return view.parts.line_and_part.filter(([, part]) => isWanted(part)).map(([line]) => line);
 }
