@@ -3,6 +3,7 @@
 import re
 from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 _LETTERS = {"SER": "S", "THR": "T", "TYR": "Y", "LYS": "K", "ARG": "R", "HIS": "H", "ASP": "D"}
 _LETTERS |= {"CYS": "C", "ASN": "N", "GLN": "Q", "GLU": "E", "PRO": "P", "GLY": "G", "MET": "M"}
@@ -25,9 +26,20 @@ JOINED_SITE = re.compile(r"p[STY]")
 _MODIFICATION = re.compile(
     rf"(?:[-_. (:]+|(?<=[A-Za-z\d])(?={JOINED_SITE.pattern}))"
     rf"((?:{_PHOSPHOSITE}(?:[-_./,; ]*{_PHOSPHOSITE})*(?![A-Za-z\d])"
-    rf"|{JOINED_SITE.pattern}$|(?i:cleaved|phospho|acetyl)).*?)\)?$"
+    rf"|(?<= )K\d{{1,9}}$|{JOINED_SITE.pattern}$|(?i:cleaved|phospho|acetyl)).*?)\)?$"
     r"|^((?i:phospho|cleaved)|p)[-_ ]"
 )
+
+UNIPROT = r"(?:[OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d(?:[A-Z][A-Z\d]{2}\d){1,2})"
+_ACCESSION = re.compile(
+    rf"(?<![A-Za-z\d])(?:({UNIPROT}(?:-\d+)?)|(?:[NXY]P_|ENS[A-Z]+)\d+(?:\.\d+)?)(?![A-Za-z\d])"
+)
+_FIELD = rf"(?:{_PHOSPHOSITE}|[sty]\d{{1,9}})[sty]?"
+_FIELDS = re.compile(
+    r"(?P<head>[^\n]{1,300}?)(?P<mark>[;~]|\|(?!S6(?![\d|]))|[-_: ])"  # S6 is also an antibody
+    rf"(?P<sites>{_FIELD}(?:[;,|/_+ ]?{_FIELD})*|(?<![-|])K\d{{1,9}}k?)(?![A-Za-z\d])(?P<tail>.*)"
+)
+_WINDOW = re.compile(r"[A-Za-z_]{7,}")
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,6 +56,62 @@ class Site:
     def is_phosphosite(self) -> bool:
         """Whether the residue is a serine, threonine or tyrosine."""
         return self.residue in ("S", "T", "Y")
+
+
+class SiteLabel(NamedTuple):
+    """The fields of a label that a program made by joining several columns."""
+
+    gene: str
+    """The gene or, if the label has none, the protein's accession."""
+    sites: str
+    window: str
+    """The residues around the site, or empty."""
+
+    def __str__(self) -> str:
+        return f"{self.gene} {self.sites}"
+
+
+def parse_label(label: str) -> SiteLabel | None:
+    """Split a label that is more than a gene and its sites. Return None for any other.
+
+    >>> parse_label("Q6AYR1;TFG;S198;PTEDRSGTPDS")
+    SiteLabel(gene='TFG', sites='S198', window='PTEDRSGTPDS')
+    >>> [str(parse_label(x)) for x in ("Akt1_P31750_S473_M2", "NP_0052.1:s4t9", "AKT1_S473")]
+    ['Akt1 S473 M2', 'NP_0052.1 S4/T9', 'None']
+    """
+    if not (found := _FIELDS.fullmatch(label)):
+        return None
+    head, mark, written, tail = found.groups()
+    accession = _ACCESSION.search(head)
+    gene = _ACCESSION.sub("", head).strip(";|~_:- ")
+    window = max(_WINDOW.findall(tail.lstrip("_")), key=len, default="")
+    window = window if window != window.lower() and window != window.capitalize() else ""
+    is_usual = mark in "-_: " and re.fullmatch(rf"(?:{_PHOSPHOSITE}\W?_?)+", written)
+    if is_usual and not window and not (accession and gene):
+        return None
+    if accession and (head.startswith(("sp|", "tr|")) or not re.search("[A-Za-z]", gene)):
+        gene = accession[0]
+    sites = "/".join(map(str, dict.fromkeys(_site(*parts) for parts in _ANY.findall(written))))
+    count = re.match(r"(?:_M|___)(\d)", tail)
+    return SiteLabel(gene, with_multiplicity(sites, count[1] if count else ""), window)
+
+
+def with_multiplicity(sites: str, count: str) -> str:
+    """Mark sites that were measured on peptides with several phosphates.
+
+    >>> with_multiplicity("S235", "___2"), with_multiplicity("S235", "1")
+    ('S235 M2', 'S235')
+    """
+    return f"{sites} M{count[-1]}" if sites and count[-1:] not in ("", "1") else sites
+
+
+def accession_in(text: str) -> str:
+    """Return the first UniProt accession in a text, with its isoform, or else nothing.
+
+    >>> accession_in("sp|Q9ESN9-2|JIP3_MOUSE"), accession_in("AKT1")
+    ('Q9ESN9-2', '')
+    """
+    return next(filter(None, _ACCESSION.findall(text)), "")
 
 
 def sites_in(text: str, *, any_residue: bool = False) -> tuple[Site, ...]:

@@ -13,7 +13,7 @@ from cyplugin.inputs.assays.long_tables import LongLayout
 from cyplugin.inputs.tables.table import Table, counts_rows
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, numeric_columns, parse_numbers, to_numbers
-from cyplugin.model.vocabulary.tables import comparison_of, named
+from cyplugin.model.vocabulary.tables import comparison_in, comparison_of, log_base_of_p, named
 from engine.base import Floats, Ints
 
 
@@ -63,7 +63,12 @@ class Columns:
         """The columns that are named as fold changes."""
         own = (named(pattern, self.usable) for pattern in self.table.layout.changes)
         others = (n for n in self.plain if not vocabulary.is_a("about_change_column", n))
-        return next(filter(None, own), []) or vocabulary.best("change_column", others)
+        sets = [*filter(None, own)][:1] or list(vocabulary.by_pattern("change_column", others))
+        tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
+        return next(tested, sets[0] if sets else [])
+
+    def _are_tested(self, changes: list[str]) -> bool:
+        return any(comparison_in(name) in self._comparisons for name in changes)
 
     @cached_property
     def sample_sets(self) -> list[list[str]]:
@@ -115,11 +120,12 @@ class Columns:
     @cached_property
     def _comparisons(self) -> set[str | None]:
         """The comparisons that have p-values. A lone, unnamed comparison is ""."""
-        return {comparison_of(name, "p") for name in self.usable if self._is_statistic(name)}
+        names = filter(self._is_statistic, self.usable)
+        return {comparison_of(name, "fdr") or comparison_of(name, "p") for name in names}
 
     def _is_statistic(self, name: str) -> bool:
         if vocabulary.is_a("probability_column", name):
-            return self.within(name, 0, 1)
+            return bool(log_base_of_p(name)) or self.within(name, 0, 1)
         return vocabulary.is_a("statistic_column", name)
 
     def _is_about_rows(self, name: str) -> bool:

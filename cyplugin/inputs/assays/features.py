@@ -10,22 +10,29 @@ import pandas as pd
 from cyplugin.base.options.tables import Measures
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.identifiers import genes_in, identifiers_in
-from cyplugin.inputs.tables.site_columns import site_cells, site_effects
+from cyplugin.inputs.tables.site_columns import (
+    site_accessions,
+    site_cells,
+    site_effects,
+    window_cells,
+    windows_of,
+)
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import are_words, text
+from cyplugin.model.cells import are_words, sample, text, words_of
 from cyplugin.model.experiment import Features
-from cyplugin.model.sites import modification_in, sites_by_gene
+from cyplugin.model.sites import modification_in, parse_label, sites_by_gene
 from cyplugin.model.vocabulary.tables import named
 from engine.base import Bools
 
+_KINDS = ("rna", "protein")
 _MOST_PROTEINS = 5_000
 _FEW = 0.02
 """In a smaller share of the rows, what looks like a site is a gene such as the mouse's H2-T23."""
 
 
 def read_features(table: Table, key: str, id_map: IdMap | None) -> tuple[Features, list[str]]:
-    """Describe each row of a table. One with no site is a protein, until `with_kind` is called.
+    """Describe each row of a table. One that does not state its kind has none until `with_kind`.
 
     Parameters
     ----------
@@ -60,16 +67,22 @@ def read_features(table: Table, key: str, id_map: IdMap | None) -> tuple[Feature
     parse = cache(sites_by_gene)  # a phosphoproteome has each position many times
     sites[modified] = _objects(list(map(parse, site_text[modified], map(len, genes[modified]))))
     modifications[modified] = list(map(modification_in, labels[modified]))
+    accessions, windows = np.full(len(names), "", dtype=object), _objects([()] * len(names))
+    if modified.any():
+        accessions = site_accessions(cells, key, site_columns)
+        if (around := window_cells(cells, [*site_columns, key][0])) is not None:
+            firsts = (own[0] if own else () for own in sites)
+            windows = _objects(list(map(windows_of, firsts, around)))
     features = Features(
         identifiers=names,
         labels=labels,
-        kinds=np.array(["protein", "site"], dtype=object)[modified.astype(int)],
+        kinds=np.where(modified, "site", _stated_kinds(cells)),
         genes=genes,
         sites=sites,
         modifications=modifications,
         effects=effects,
-        accessions=np.full(len(names), "", dtype=object),
-        windows=_objects([()] * len(names)),
+        accessions=accessions,
+        windows=windows,
         row_numbers=cells.index,
         symbols=_symbols(cells, key),
         distinct=bool(are_antibodies or modified.any()),
@@ -84,9 +97,15 @@ def node_features(names: "pd.Index[str]") -> Features:
 
 
 def with_kind(features: Features, kind: Measures) -> Features:
-    """Say whether the features that name no site are RNA or protein."""
-    kinds = np.array([kind, "site"], dtype=object)[features.is_site.astype(int)]
-    return replace(features, kinds=kinds)
+    """Say whether the features that do not state their kind are RNA or protein."""
+    return replace(features, kinds=np.where(features.kinds == "", kind, features.kinds))
+
+
+def _stated_kinds(cells: pd.DataFrame) -> np.ndarray:
+    """Read a column that calls rows RNA or protein, as CausalPath's `Feature` does."""
+    codes, words = words_of(cells, vocabulary.first("kind_column", cells.columns))
+    kinds = [next((k for k in _KINDS if vocabulary.is_a(f"{k}_word", w)), "") for w in words]
+    return np.array(kinds if {*kinds} >= {*_KINDS} else [""] * len(kinds), dtype=object)[codes]
 
 
 def is_transcriptome(count: int) -> bool:
@@ -113,6 +132,8 @@ def _labels(
     antibodies = vocabulary.first("antibody_column", headers)
     for header in named(table.layout.label, headers):
         return text(table.cells[header]), True
+    if antibodies is None and any(map(parse_label, sample(table.cells[key]))):
+        names = _objects([str(parse_label(name) or name) for name in names])
     if sites is not None and antibodies is None:
         pairs = zip(names, sites, strict=True)
         labels = [

@@ -26,14 +26,17 @@ from cyplugin.inputs.assays.scales import (
 from cyplugin.inputs.tables.table import name_columns
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import sample, text
-from cyplugin.model.vocabulary.tables import Quantity, comparison_of, named
+from cyplugin.model.vocabulary.tables import (
+    Quantity,
+    comparison_in,
+    comparison_of,
+    log_base_of_p,
+    named,
+)
 from engine.base import Floats
 from engine.statistics.design import as_missing
 
 _THOUSANDFOLD = 10
-_RANGES = {"error": (0, np.inf), "t": (-np.inf, np.inf), "fdr": (0, 1), "raw_p": (0, 1)}
-_TRANSFORMED = re.compile(r"(.*_)?(neg_?|minus_?)?(log_?(10)?|signed)(_.*)?")
-"""What is left of a header such as "-log10 p" without its word for a p-value."""
 
 
 def possible_abundances(columns: Columns, chosen: list[Column], numbers: Floats) -> list[str]:
@@ -110,10 +113,10 @@ def stated_changes(
             error[k] = _error_from_t(change[k], column.of(columns.numbers_in(header)))
         statistics += [header] if header and not np.isnan(error[k]).all() else []
         if header := _statistic_column(columns, column.header, "fdr"):
-            fdr[k] = column.of(columns.numbers_in(header))
+            fdr[k] = column.of(_p_values(columns, header))
             statistics.append(header)
         elif header := _statistic_column(columns, column.header, "raw_p"):
-            raw_p[k] = column.of(columns.numbers_in(header))
+            raw_p[k] = column.of(_p_values(columns, header))
             statistics.append(header)
     reasons = {reason for _, reason in scales}
     return Estimates(
@@ -209,25 +212,45 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
         found = named(getattr(layout, quantity), others)
     else:
         found = [name for name in others if comparison_of(name, quantity) is not None]
-    found = [name for name in found if name != header and columns.within(name, *_RANGES[quantity])]
-    if quantity == "raw_p":
-        found = [name for name in found if _holds_raw_p(columns, name)]
-    for comparison in (comparison_of(header, "change"), vocabulary.plain(header)):
-        if same := [name for name in found if comparison_of(name, quantity) == comparison]:
-            return same[0]
-    if len(found) == 1 and (columns.changes or columns.plain) == [header]:
+    found = [name for name in found if name != header and _could_hold(columns, name, quantity)]
+    theirs = [comparison_of(name, quantity) or "" for name in found]
+    for comparison in (comparison_in(header), vocabulary.plain(header)):
+        if comparison in theirs:
+            return found[theirs.index(comparison)]
+    changes = columns.changes or columns.plain
+    if len(found) == 1 and changes == [header]:
         return None if found[0] in columns.plain else found[0]
+    if header in changes and min(len(changes), len(found)) > 1:
+        own = _own_words(list(map(comparison_in, changes)))[changes.index(header)]
+        if own and (words := _own_words(theirs)).count(own) == 1:
+            return found[words.index(own)]
     return None
 
 
-def _holds_raw_p(columns: Columns, header: str) -> bool:
-    """Return False for adjusted p-values, for their logarithms, and for flags of 0 and 1."""
+def _own_words(names: list[str]) -> list[list[str]]:
+    """Return the words of each name, less those that all the names have."""
+    split = [name.split("_") for name in names]
+    common = set(split[0]).intersection(*split)
+    return [[word for word in words if word not in common] for words in split]
+
+
+def _could_hold(columns: Columns, header: str, quantity: Quantity) -> bool:
+    """Check a statistic's values against its header. Flags of 0 and 1 are no raw p-values."""
+    if quantity in ("error", "t"):
+        return quantity == "t" or columns.within(header, 0, np.inf)
+    p = _p_values(columns, header)
+    if ((p < 0) | (p > 1)).any():
+        return False
+    is_raw = comparison_of(header, "fdr") is None and bool(((p > 0) & (p < 1)).any())
+    return quantity == "fdr" or is_raw
+
+
+def _p_values(columns: Columns, header: str) -> Floats:
+    """Read a column of p-values, of their logarithms, or of either with the change's sign."""
     numbers = columns.numbers_in(header)
-    return (
-        comparison_of(header, "fdr") is None
-        and not _TRANSFORMED.fullmatch(comparison_of(header, "raw_p") or "")
-        and bool(((numbers > 0) & (numbers < 1)).any())
-    )
+    if base := log_base_of_p(header):
+        return np.asarray(float(base) ** -np.abs(numbers))
+    return np.abs(numbers) if "signed" in vocabulary.plain(header) else numbers
 
 
 def _error_from_t(change: Floats, t: Floats) -> Floats:

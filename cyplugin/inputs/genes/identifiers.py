@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.cells import are_words, as_one_text, text
-from cyplugin.model.sites import JOINED_SITE, without_modification
+from cyplugin.model.sites import JOINED_SITE, UNIPROT, parse_label, without_modification
 from engine.base import Bools, Ints
 from engine.graph import pairs_alike
 
@@ -26,7 +26,7 @@ _KINDS = {
     "mouse Ensembl IDs": r"ENSMUS[A-Z]\d+(\.\d+)?",
     "Ensembl IDs": r"ENS[A-Z]*\d+(\.\d+)?",
     "STRING IDs": r"\d+\.ENSP\d+",
-    "UniProt accessions": r"([OPQ]\d[A-Z\d]{3}\d|[A-NR-Z]\d([A-Z][A-Z\d]{2}\d){1,2})([-;].*)?",
+    "UniProt accessions": rf"{UNIPROT}([-;].*)?",
     "probe IDs": r"\d+(_[a-z])?_at|ILMN_\d+",
 }
 
@@ -84,12 +84,18 @@ def ungrouped(cells: np.ndarray) -> np.ndarray:
     return np.array(plain, dtype=object) if is_grouped else cells
 
 
+_R_NUMBER, _MANY = re.compile(r"X\d+(_(\w_)?at)?|"), 100
+"""R puts an X before a name that begins with a digit, such as an Entrez ID."""
+
+
 def identifiers_in(cells: pd.Series) -> np.ndarray:
     """Read a column of names. One NA is a gene, and several are R's mark for a missing name."""
     names = ungrouped(text(cells))
     if (missing := names == "NA").sum() > 1:
         names[missing] = ""
     names[names == "-"] = ""
+    if sum(map(bool, map(_R_NUMBER.fullmatch, names[:200]))) > _MANY:
+        return np.array([name.removeprefix("X") for name in names], dtype=object)
     return names
 
 
@@ -107,6 +113,8 @@ def genes_in(label: str) -> list[str]:
     >>> genes_in("AKT1/2/3"), genes_in("GSK3A/GSK3B")
     (['AKT1', 'AKT2', 'AKT3'], ['GSK3A', 'GSK3B'])
     """
+    if fields := parse_label(label):
+        label = fields.gene
     if not _SEPARATOR.search(label):
         return [without_modification(label)]
     head, *rest = label.split("|")

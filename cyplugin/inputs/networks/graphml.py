@@ -24,7 +24,7 @@ def read_graphml(file: File, root: Element) -> Network:
         elements.nodes[node.attrib["id"]] = {"name": name} | own
     for edge in graph.iterfind(".//{*}edge"):
         # Cytoscape calls every edge directed, so only "undirected" outranks an edge's type.
-        two_way = edge.get("directed", str(not undirected)).lower() == "false"
+        two_way = edge.get("directed", str(not undirected)).lower() in ("false", "0")
         own = edge_keys.cells(edge) | ({"directed": "false"} if two_way else {})
         ends = edge.attrib["source"], edge.attrib["target"]
         elements.edges += _as_drawn(edge, *ends, own)

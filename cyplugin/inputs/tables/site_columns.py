@@ -1,20 +1,41 @@
 """Phosphosites and other modifications, in a label or in columns of their own."""
 
+import re
+from functools import cache
+
 import numpy as np
 import pandas as pd
 
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import holds_numbers, text, words_of
-from cyplugin.model.sites import modification_in, sites_in, starts_with_site
+from cyplugin.model.cells import holds_numbers, sample, text, words_of
+from cyplugin.model.sites import (
+    Site,
+    accession_in,
+    modification_in,
+    parse_label,
+    sites_in,
+    starts_with_site,
+    with_multiplicity,
+)
 from engine.base import Ints
 
 _EFFECTS = {"a": 1, "activating": 1, "i": -1, "inhibiting": -1, "inhibitory": -1}
 _SAMPLE = 200
+_BRACKETED = re.compile(r"(?:\S+ )?((?:\d+x\w+ \[[^]]*\](?:; )?)+)")
+"""Proteome Discoverer's modifications of a peptide, in the first of its proteins."""
 
 
 def site_cells(cells: pd.DataFrame, key: str) -> tuple[np.ndarray | None, list[str]]:
-    """Return each row's sites as written, if they have columns of their own, and those columns."""
+    """Return each row's sites as text, if they have columns of their own, and those columns."""
     headers = [header for header in cells.columns if header != key]
+    sites, columns = _stated_sites(cells, headers)
+    if sites is not None and (counts := vocabulary.first("multiplicity_column", headers)):
+        sites[:] = list(map(with_multiplicity, sites, text(cells[counts])))
+        columns.append(counts)
+    return sites, columns
+
+
+def _stated_sites(cells: pd.DataFrame, headers: list[str]) -> tuple[np.ndarray | None, list[str]]:
     residue, position = (vocabulary.first(f"{k}_column", headers) for k in ("residue", "position"))
     if position and _are_positions(text(cells[position])):
         numbers = np.array([cell.partition(";")[0] for cell in text(cells[position])], dtype=object)
@@ -24,9 +45,55 @@ def site_cells(cells: pd.DataFrame, key: str) -> tuple[np.ndarray | None, list[s
             return numbers, [position]
     for header in sorted(headers, key=lambda header: not vocabulary.is_a("site_column", header)):
         if _holds_sites(cells[header]):
-            written = text(cells[header])
-            return np.where(np.isin(written, ["NA", "-"]), "", written), [header]
+            codes, written = pd.factorize(text(cells[header]))
+            return np.array(list(map(_bare_sites, written)), dtype=object)[codes], [header]
     return None, []
+
+
+def _bare_sites(cell: str) -> str:
+    """Drop what a program wrote around a cell's sites.
+
+    >>> _bare_sites("P62754 2xPhospho [S240(100); S244(99.5)]"), _bare_sites("S473;")
+    ('S240/S244', 'S473')
+    """
+    if found := _BRACKETED.match(cell):
+        return "/".join(map(str, sites_in(found[1]))) or "phospho"
+    if not starts_with_site(cell) and (fields := parse_label(cell)):
+        return fields.sites
+    return "" if cell in ("NA", "-") else cell.strip(";,")
+
+
+def site_accessions(cells: pd.DataFrame, key: str, site_columns: list[str]) -> np.ndarray:
+    """Return the UniProt accession of the protein in which each row's sites are numbered."""
+    headers = list(cells.columns)
+    if site_columns and vocabulary.is_a("positions_column", site_columns[0]):
+        headers = [header for header in headers if vocabulary.plain(header) != "protein"]
+    for header in [*site_columns[:1], *vocabulary.best("numbered_protein_column", headers), key]:
+        some = sample(cells[header])
+        if 2 * sum(map(bool, map(accession_in, some))) > len(some):
+            return np.array(list(map(cache(accession_in), text(cells[header]))), dtype=object)
+    return np.full(len(cells), "", dtype=object)
+
+
+def window_cells(cells: pd.DataFrame, label_column: str) -> np.ndarray | None:
+    """Return the residues around each row's sites, from their own column or from the labels."""
+    if header := vocabulary.first("window_column", cells.columns):
+        return text(cells[header])
+    if any(fields and fields.window for fields in map(parse_label, sample(cells[label_column]))):
+        parsed = map(parse_label, text(cells[label_column]))
+        return np.array([fields.window if fields else "" for fields in parsed], dtype=object)
+    return None
+
+
+def windows_of(sites: tuple[Site, ...], cell: str) -> tuple[str, ...]:
+    """Return a window for each site, or none unless the cell has one centred on each.
+
+    >>> windows_of(sites_in("S7"), "RRRsPKK;KRRSPKK"), windows_of(sites_in("T7"), "RRRSPKK")
+    (('RRRSPKK',), ())
+    """
+    windows = tuple(cell.upper().split(";")[: len(sites)])
+    centres = [window[len(window) // 2] for window in windows if len(window) % 2]
+    return windows if centres == [site.residue for site in sites] else ()
 
 
 def site_effects(cells: pd.DataFrame) -> Ints:
@@ -47,6 +114,8 @@ def _holds_sites(column: pd.Series) -> bool:
     if vocabulary.is_a("level_column", column.name) or holds_numbers(column):
         return False
     cells = [cell for cell in text(column) if cell not in ("", "NA", "-")][:_SAMPLE]
+    if not all(map(starts_with_site, cells)):
+        cells = [str(parse_label(cell) or cell) for cell in cells]
     if vocabulary.is_a("site_column", column.name):
         return 2 * sum(map(bool, map(sites_in, cells))) >= max(len(cells), 1)
     ends = [sites_in(cell if starts_with_site(cell) else modification_in(cell)) for cell in cells]

@@ -87,9 +87,9 @@ def recognised(table: Table) -> Table:
 
 def _faults(table: Table) -> Iterator[tuple[str, Bools]]:
     cells, headers = table.cells, table.cells.columns
-    if table.layout.tested:
-        column, fine = table.layout.tested
-        yield "not tested", text(cells[named(column, headers)[0]]) != fine
+    for column, pattern, reason in table.layout.rejects:
+        marks = map(re.compile(pattern).fullmatch, text(cells[named(column, headers)[0]]))
+        yield reason, np.fromiter(marks, bool, len(cells))
     if header := vocabulary.first("localisation_column", headers):
         chance = parse_numbers(cells[header])[0]
         whole = 100 if (chance > 1.5).any() else 1
@@ -180,7 +180,9 @@ def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
     head = grid.head(HEAD_ROWS).iloc[:, numeric].to_numpy()
     numbers, words = (part.reshape(head.shape) for part in look_numeric(pd.Series(head.ravel())))
     word_count = words.sum(axis=1)
-    is_data = numbers.sum(axis=1) > word_count
+    filled = (grid.head(HEAD_ROWS) != "").sum(axis=1).to_numpy()
+    is_note = (filled == numbers.sum(axis=1) + word_count) & (2 * filled < len(numeric))
+    is_data = (numbers.sum(axis=1) > word_count) & ~is_note
     # One line of a title can hold a number. Two such lines are data.
     word_count[np.cumsum(is_data) > 1] = 0
     if word_count.any():

@@ -111,9 +111,13 @@ def is_a(kind: str, word: object) -> bool:
 
 def best(kind: str, words: Iterable[str]) -> list[str]:
     """Return the words that match the earliest of the kind's patterns that any word matches."""
+    return next(by_pattern(kind, words), [])
+
+
+def by_pattern(kind: str, words: Iterable[str]) -> Iterator[list[str]]:
+    """Yield the words that match each of the kind's patterns in turn, if any do."""
     words = list(words)
-    fitting = ([w for w in words if _matches(pattern, w)] for pattern in _NAMES[kind])
-    return next(filter(None, fitting), [])
+    return filter(None, ([w for w in words if _matches(pattern, w)] for pattern in _NAMES[kind]))
 
 
 def first(kind: str, words: Iterable[str]) -> str | None:
@@ -144,5 +148,6 @@ def plain(word: str) -> str:
     """Write a word as the patterns expect it."""
     text = unicodedata.normalize("NFKC", word).strip().lower().replace("\u2212", "-")
     text = re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", text)  # as accountants write -1
+    text = re.sub(r"\) ?/ ?\(", " over ", text)  # a ratio, as in "(KO) / (WT)"
     sign = text[:1] if re.fullmatch(r"[+-][\d.]*", text) else ""
     return sign + re.sub(r"[\W_]+", "_", text).strip("_")

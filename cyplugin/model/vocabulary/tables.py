@@ -31,7 +31,7 @@ class Layout:
     scale: Scale | None = None
     by: list[str] = field(default_factory=list)
     item: str | None = None
-    tested: list[str] | None = None
+    rejects: list[list[str]] = field(default_factory=list)
     skip: str | None = None
     measures: Measures | None = None
     last: str | None = None
@@ -66,6 +66,11 @@ _QUANTITIES = {
 _SUFFIXES = {
     name: re.compile(rf"_?(?:{words})$") for name, words in _load("tables")["suffixes"].items()
 }
+_VERSUS = re.compile("_(?:vs?|versus|over)_")
+_NEGATED_LOG = re.compile(
+    r"(?<![^\W_])(?:neg(?:ative)?_?|minus_?|signed_)?log_?(?:10|2)?_?"
+    r"(?=(?:\w+_test_)?(?:adj\w*|fdr|[pq](?:_?val(?:ue)?s?|_?adj)?)(?:_|$))"
+)
 
 
 def layout_of(headers: Iterable[str]) -> Layout:
@@ -95,12 +100,33 @@ def comparison_of(header: str, quantity: Quantity) -> str | None:
     >>> comparison_of("gal4RGexp", "change"), comparison_of("gal4RGsig", "raw_p")
     ('gal4rg', 'gal4rg')
     """
-    rest, found = _QUANTITIES[quantity].subn("", plain(header), count=1)
+    name = _NEGATED_LOG.sub("", plain(header))
+    rest, found = _QUANTITIES[quantity].subn("", name, count=1)
     if not found and quantity in _SUFFIXES:
         rest, found = _SUFFIXES[quantity].subn("", rest)
     if quantity != "change":  # as in "Abundance Ratio Adj. P-Value"
         rest = _QUANTITIES["change"].sub("", rest, count=1)
-    return plain(rest) if found else None
+    return plain(_VERSUS.sub("_", rest)) if found else None
+
+
+def comparison_in(change: str) -> str:
+    """Return the comparison of a column of changes, even if it has no word for a change.
+
+    >>> comparison_in("log2 (KO) / (WT)"), comparison_in("KO vs WT")
+    ('ko_wt', 'ko_wt')
+    """
+    named = comparison_of(change, "change")
+    return _VERSUS.sub("_", plain(change)) if named is None else named
+
+
+def log_base_of_p(header: str) -> int | None:
+    """Return the base of the logarithm, if a header of p-values says that they are logarithms.
+
+    >>> [log_base_of_p(x) for x in ("-Log10(p)", "negLog2_padj", "log2FC p-value", "p")]
+    [10, 2, None, None]
+    """
+    found = _NEGATED_LOG.search(plain(header))
+    return found and (2 if "2" in found[0] else 10)
 
 
 def without_change(header: str) -> str:
