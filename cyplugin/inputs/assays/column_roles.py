@@ -10,6 +10,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import COLUMNS
 from cyplugin.base.wording import Message, listing
 from cyplugin.inputs.assays.long_tables import LongLayout
+from cyplugin.inputs.assays.scales import like_log_ratios
 from cyplugin.inputs.tables.table import Table, counts_rows
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, numeric_columns, parse_numbers, to_numbers
@@ -85,8 +86,12 @@ class Columns:
 
     def evident(self) -> list[str]:
         """Return the columns to use by default: fold changes, or else the likeliest samples."""
-        if self.changes or self.sample_sets:
-            return self.changes or self.sample_sets[0]
+        if self.changes:
+            return self.changes
+        if self.sample_sets:
+            logs = [name for name in self.sample_sets[0] if vocabulary.stated_scale(name) == "log2"]
+            are_changes = logs and all(like_log_ratios(self.numbers_in(name)) for name in logs)
+            return logs if are_changes else self.sample_sets[0]
         problem = f"{self.table.name} has no column that looks like a fold change or an abundance."
         others = Message(f" Its numbers are in {listing(self.numeric, 12)}; choose with ", COLUMNS)
         raise InputError(problem, others + "." if self.numeric else "")

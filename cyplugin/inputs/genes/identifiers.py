@@ -84,7 +84,7 @@ def ungrouped(cells: np.ndarray) -> np.ndarray:
     return np.array(plain, dtype=object) if is_grouped else cells
 
 
-_R_NUMBER, _MANY = re.compile(r"X\d+(_(\w_)?at)?|"), 100
+_R_NUMBER, _MANY = re.compile(r"X\d+(_(\w_)?at)?"), 100
 """R puts an X before a name that begins with a digit, such as an Entrez ID."""
 
 

@@ -88,8 +88,8 @@ def recognised(table: Table) -> Table:
 def _faults(table: Table) -> Iterator[tuple[str, Bools]]:
     cells, headers = table.cells, table.cells.columns
     for column, pattern, reason in table.layout.rejects:
-        marks = map(re.compile(pattern).fullmatch, text(cells[named(column, headers)[0]]))
-        yield reason, np.fromiter(marks, bool, len(cells))
+        fits = map(re.compile(pattern).fullmatch, text(cells[named(column, headers)[0]]))
+        yield reason, np.fromiter(fits, bool, len(cells))
     if header := vocabulary.first("localisation_column", headers):
         chance = parse_numbers(cells[header])[0]
         whole = 100 if (chance > 1.5).any() else 1

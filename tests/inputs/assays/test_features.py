@@ -182,7 +182,60 @@ def test_a_column_says_what_a_site_does(word, effect):
     assert measure(table).features.effects.tolist() == [effect, 0]
 
 
-@pytest.mark.parametrize("name", ["AKT1_S473", "AKT1_Ser-473", "AKT1_pS473", "AKT1 (Ser473)"])
-def test_a_site_is_the_same_in_every_notation(name):
-    first = next(iter(measure(f"name,log2FC\n{name},1\nSRC_Y530,-1\n", key="name").features))
+NOTATIONS = [
+    *("AKT1_S473", "AKT1_Ser-473", "AKT1_pS473", "AKT1 (Ser473)", "AKT1;S473;", "AKT1|S473"),
+    *("AKT1~S473", "AKT1:s473", "AKT1-S473s", "AKT1_P31749_S473", "P31749_AKT1_S473_M1"),
+    *("AKT1:NP_005154.2:s473", "P31749;AKT1;S473;RPHFPQFSYSASGTA", "AKT1_S473_RPHFPQFsYSASGTA"),
+]
+
+
+@pytest.mark.parametrize("name", NOTATIONS)
+@pytest.mark.parametrize("beside", ["", "AKT1"])
+def test_a_site_is_the_same_in_every_notation(name, beside):
+    table = pd.DataFrame({"gene": beside, "name": [name], "log2FC": [1.0]})
+    first = next(iter(measure(table, key="gene" if beside else "name").features))
     assert (first.genes, first.sites, first.kind) == (("AKT1",), ((Site("S", 473),),), "site")
+    assert first.accession == "P31749" * ("P31749" in name)
+    assert first.windows == ("RPHFPQFSYSASGTA",) * ("RPHF" in name)
+
+
+def test_a_site_in_a_label_is_not_taken_for_a_gene():
+    table = {"P1;TFG;S10;AAAASAAAA": 1.0, "P2;MED1;T5;AAAATAAAA": -1.0}
+    nodes = cyplugin.flux(nx.path_graph(["TFG", "S10", "MED1"]), table).nodes.set_index("name")
+    assert nodes["value_value"].dropna().to_dict() == {"TFG": 1, "MED1": -1}
+
+
+@pytest.mark.parametrize("name", ["RPS6|S6", "RPS6KB1|S6K1", "S100A8;S100A9", "H2-K1"])
+def test_names_that_only_look_like_sites_are_none(name):
+    assert not measure({name: 1.0, "TP53": -1.0}).features.is_site.any()
+
+
+def test_a_sites_number_belongs_to_one_protein():
+    table = pd.DataFrame({"Gene names": ["Gsk3b"], "Proteins": "Q2NL51;Q9WV60", "Amino acid": "S"})
+    table = table.assign(Protein="Q9WV60", log2FC=1.0, **{"Positions within proteins": "21;9"})
+    for columns, label, accession in ({}, "S21", "Q2NL51"), ({"Position": 9}, "S9", "Q9WV60"):
+        first = next(iter(measure(table.assign(**columns)).features))
+        assert (first.label, first.accession) == (f"Gsk3b {label}", accession)
+
+
+def test_proteome_discoverers_sites_are_those_of_the_first_protein():
+    cells = ["P62754 2xPhospho [S240(100); S244(99.5)]; Q5BLK1 1xPhospho [S7]", "1xPhospho [S/T]"]
+    table = pd.DataFrame({"Gene": "Rps6", "Modifications in Master Proteins": cells, "lfc": 1.0})
+    found = measure(table).features
+    assert list(found.labels) == ["Rps6 S240/S244", "Rps6 phospho"]
+    assert found.is_site.all()
+
+
+def test_multiplicities_are_told_apart():
+    table = "gene,site,Multiplicity,lfc\nRPS6,S235,___1,1\nRPS6,S235,___2,-1\n"
+    assert changes(table) == {"lfc": {"RPS6 S235": 1, "RPS6 S235 M2": -1}}
+
+
+def test_a_column_can_say_which_rows_are_rna():
+    table = "gene,type,lfc\nAKT1,RNA,1\nAKT1,protein,-1\n"
+    assert list(measure(table).features.kinds) == ["rna", "protein"]
+
+
+def test_entrez_ids_lose_the_x_that_r_gave_them():
+    values = pd.Series(np.linspace(-1, 1, 200), [f"X{k}" for k in range(7000, 7200)])
+    assert measure(values).features.identifiers[157] == "7157"

@@ -113,12 +113,72 @@ def test_adjusted_p_values_are_taken_over_raw_ones():
     "table",
     [
         "gene,log2FC,sig\nX,2,1\nY,-1,0\n",
-        "gene,log2FC,-log10 p\nX,2,.9\nY,-1,.01\n",
         "gene,log2FC_a,log2FC_b,p_c\nX,2,1,.9\nY,-1,-2,.01\n",
     ],
 )
-def test_flags_logarithms_and_another_comparison_are_not_a_changes_p_value(table):
+def test_flags_and_another_comparison_are_not_a_changes_p_value(table):
     assert measure(table).p is None
+
+
+@pytest.mark.parametrize(
+    ("header", "cells", "adjusted"),
+    [
+        ("-log10 p", (3, 1), False),
+        ("-Log10(p-value)", (3, 1), False),
+        ("log10_pval", (-3, -1), False),
+        ("negLog10P", (3, 1), False),
+        ("signed log10 p", (3, -1), False),
+        ("SignedP", (0.001, -0.1), False),
+        ("-log2 p", (np.log2(1000), np.log2(10)), False),
+        ("-log10(FDR)", (3, 1), True),
+        ("minus_log10_padj", (3, 1), True),
+    ],
+)
+def test_logarithms_of_p_values_are_undone(header, cells, adjusted):
+    found = measure(pd.DataFrame({"gene": ["X", "Y"], "log2FC": [2, -1], header: cells}))
+    assert found.p[0] == pytest.approx([0.001, 0.1])
+    assert found.tested.tolist() == [adjusted]
+
+
+def test_the_ratios_that_have_p_values_are_taken():
+    found = measure(
+        "gene,(a) / (c),scaled ratio a / c,Adj. P-Value: (a) / (c),"
+        "(b) / (c),scaled ratio b / c,Adj. P-Value: (b) / (c)\n"
+        "X,4,3,.01,2,3,.2\nY,.5,1,.3,.25,1,.04\n"
+    )
+    assert found.change.tolist() == [[2, -1], [1, -2]]
+    assert found.fdr.tolist() == [[0.01, 0.3], [0.2, 0.04]]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "log2FC a vs c,log2FC b vs c,FDR b_c,FDR a_c",
+        "mean log2FC a,mean log2FC b,limma FDR b,limma FDR a",
+        "log2 (a) / (c),log2 (b) / (c),q-value (b) / (c),q-value (a) / (c)",
+    ],
+)
+def test_a_p_value_finds_its_change_under_another_wording(header):
+    found = measure(f"gene,{header}\nX,2,-1,.5,.01\nY,-1,2,.002,.04\n")
+    assert found.fdr.tolist() == [[0.01, 0.04], [0.5, 0.002]]
+
+
+@pytest.mark.parametrize("header", ["t", "Z", "t_KO_vs_WT", "moderated t"])
+def test_a_test_statistic_is_never_assumed_to_be_a_change(header):
+    table = pd.DataFrame({"gene": ["X", "Y"], header: [5.5, -0.3]})
+    with pytest.raises(InputError, match="no column that looks like a fold change"):
+        measure(table)
+    with pytest.raises(InputError, match="no fold change"):
+        measure(table, columns=header)
+
+
+def test_qiagens_fold_regulation_is_signed():
+    assert changes("gene,Fold Regulation\nX,4\nY,-2\n") == {"Fold Regulation": {"X": 2, "Y": -1}}
+
+
+def test_log_ratios_are_taken_over_the_ids_and_flags_beside_them():
+    table = "number,gene,a_log2,regulated\n1034,X,2,1\n2077,Y,-1,0\n"
+    assert changes(table) == {"a_log2": {"X": 2, "Y": -1}}
 
 
 def test_the_p_values_of_cytoscapes_sample_are_read(shared):

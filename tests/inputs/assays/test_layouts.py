@@ -22,6 +22,7 @@ RESULTS = [
     ("limma", "gene,logFC,AveExpr,t,P.Value,adj.P.Val,B", "TP53,2,7,4,.001,.01,3", .5, .01),
     ("Seurat", "gene,p_val,avg_logFC,pct.1,pct.2,p_val_adj", f"TP53,.001,{LN4},.9,.1,.01", None, .01),
     ("scanpy", "names,scores,logfoldchanges,pvals,pvals_adj", "TP53,9,2,.001,.01", None, .01),
+    ("single-cell markers", "cluster,gene,log2_fold_change,pval_adj", "0,TP53,2,.01", None, .01),
     ("sleuth", "target_id,ext_gene,pval,qval,b,se_b", f"T1,TP53,.001,.01,{LN4},{LN4 / 4}", .5, .01),
     ("Cuffdiff", "test_id,gene,sample_1,sample_2,status,value_1,value_2,log2(fold_change),q_value",
      "X1,TP53,a,b,OK,1,4,2,.01", None, .01),
