@@ -10,7 +10,7 @@ import pytest
 import cyplugin
 from cyplugin import InputError
 from cyplugin.model.sites import Site
-from tests.inputs.measured import measure, site_names
+from tests.inputs.measured import changes, measure, site_names
 from tests.samples import write
 
 
