@@ -218,7 +218,7 @@ def test_todays_omnipath_opens_without_hubs_of_ubiquitin(shared):
     flags = {"is_stimulation": pairs["interaction"] > 0, "is_inhibition": pairs["interaction"] < 0}
     network = read_network(pd.DataFrame(reply | flags).assign(is_directed=True))
     assert network.degrees[network.names.isin(["UBB", "UBC", "UBE2G2"])].max() < 50
-    assert len(set(arrows(network))) > 0.999 * len(network.edges)
+    assert len(set(arrows(network))) == len(network.edges)
 
 
 def meanings(network):

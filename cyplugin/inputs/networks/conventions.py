@@ -154,7 +154,7 @@ def open_complexes(network: Network) -> Network:
     # A complex that acts on its own member does not make that member act on itself.
     kept = (source != target) | (pairs[row] == 1)
     row, source, target = row[kept], source[kept], target[kept]
-    edge, edges, once = _without_repeats(network, row, source * len(all_names) + target, pairs > 1)
+    edge, edges, once = _without_repeats(network, row, source * len(all_names) + target)
     own = nodes.iloc[single].reset_index(drop=True).reindex(range(len(all_names)))
     node_of = np.full(len(names), -1)
     node_of[single] = member[first[single]]
@@ -174,33 +174,20 @@ def open_complexes(network: Network) -> Network:
     )
 
 
-def _without_repeats(
-    network: Network, row: Ints, pair: Ints, of_complex: Bools
-) -> tuple[Ints, pd.DataFrame, Ints]:
+def _without_repeats(network: Network, row: Ints, pair: Ints) -> tuple[Ints, pd.DataFrame, Ints]:
     """Merge the opened edges that say the same of a pair of members, and pool their evidence.
 
-    Parameters
-    ----------
-    network
-        The network with its complexes.
-    row, pair
-        For each opened edge, its row in `network.edges` and a number for its two ends.
-    of_complex
-        Mask of the rows that have a complex. Pairs that none of these reaches stay as they are.
-
-    Returns
-    -------
-    The merged edge of each opened one, the table of merged edges, and the first opened one of each.
+    Each has its `row` in `network.edges`, and a number for its `pair` of ends. Returns the merged
+    edge of each, the table of merged edges, and the first opened edge of each of those.
     """
-    apart = np.where(np.isin(pair, pair[of_complex[row]]), -1, np.arange(len(row)))
     said = network.edges.filter(["doubtful", "disputed"]).assign(
         meaning=network.interactions.group, sites=network.effects.site_list
     )
-    said = said.iloc[row].assign(pair=pair, apart=apart)
+    said = said.iloc[row].assign(pair=pair)
     edge = np.asarray(said.groupby(list(said), sort=False, dropna=False).ngroup(), dtype=np.intp)
     once = np.unique(edge, return_index=True)[1]
     edges, merged = network.edges.iloc[row[once]].reset_index(drop=True), np.bincount(edge) > 1
-    pooled = network.evidence.pooled(marking(edge, row, (len(once), len(of_complex)))[merged])
+    pooled = network.evidence.pooled(marking(edge, row, (len(once), len(network.edges)))[merged])
     for kind, field in (("reference_column", "papers"), ("database_column", "databases")):
         if column := vocabulary.first(kind, edges.columns):
             cells = edges[column].to_numpy(dtype=object, copy=True)
