@@ -1,6 +1,6 @@
 """Where an input came from."""
 
-from dataclasses import dataclass, field, field
+from dataclasses import dataclass, field
 
 from engine.base import Bools, Ints
 
