@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import COLLAPSE, SHEET, Collapse
+from cyplugin.base.options.tables import COLLAPSE, EXCLUDE, SHEET, Collapse
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.assay import read_assay, read_node_assay
 from cyplugin.inputs.assays.column_roles import Columns
@@ -66,6 +66,11 @@ def read_experiment(
     if not read:
         return None
     assays, matches = zip(*read, strict=True)
+    gone = {name for its in assays if its.facts.groups for name in its.facts.groups.excluded}
+    if unknown := [name for name in names_in(reading.get("exclude")) if name not in gone]:
+        samples = listing((n for its in assays if its.replicates for n in its.replicates.names), 40)
+        known = f" They are: {samples}." * bool(samples)
+        raise InputError(EXCLUDE, f": no group has a sample called {listing(unknown)}.{known}")
     rule = reading.get("collapse", COLLAPSE.default)
     data = match_experiment(joined(list(assays)), matcher, rule, matches)
     for matched in data.assays:

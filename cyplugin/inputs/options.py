@@ -27,7 +27,9 @@ class TableReading(_Rows, total=False):
     control: str | Sequence[str] | None
     samples: Source | pd.DataFrame | None
     group: str | Sequence[str] | None
-    block: str | None
+    block: str | Sequence[str] | None
+    unit: str | None
+    exclude: str | Sequence[str] | None
     changed_fdr: float
     changed_log2: float | None
     unshrunken: bool

@@ -156,7 +156,7 @@ class Features:
 
 @dataclass(frozen=True)
 class Replicates:
-    """The samples behind the conditions. Group k + 1 of the design is condition k."""
+    """The samples behind the conditions. Contrast k of the design is condition k."""
 
     names: list[str]
     log2: Floats

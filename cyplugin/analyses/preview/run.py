@@ -17,7 +17,9 @@ from cyplugin.base.options.tables import MEASURED, OF_CONDITIONS, OF_ROWS, SELEC
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import Line, as_columns, counted, listing
 from cyplugin.inputs.assays.assay import ConditionReader, classify_table
-from cyplugin.inputs.assays.sample_groups import words
+from cyplugin.inputs.assays.contrasts import words
+from cyplugin.inputs.assays.sample_groups import Request
+from cyplugin.inputs.assays.sample_sheet import joined
 from cyplugin.inputs.assays.table_options import tables_with_options
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
@@ -162,7 +164,7 @@ def _with_sheet(offers: Offers, reader: ConditionReader, group: list[str]) -> Of
     if not group and reader.reading.get("samples") is None:
         return offers
     with suppress(InputError):
-        levels = list(sheet.levels(group, reader.reading.get("block"))[1].unique())
+        levels = list(joined(sheet.factors(Request.of(reader.reading, []))).unique())
         return replace(offers, columns=levels, controls=[*levels, *_shared_words(levels)])
     return offers
 

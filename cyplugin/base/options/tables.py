@@ -105,7 +105,8 @@ CONTROL = Option(
     list[str],
     None,
     "Compare with",
-    "What to compare the others with: a column, a group, or a word in the controls' names.",
+    "What to compare the others with: a column, a group, or a word in the controls' names. "
+    "Replicate ratios have none.",
     group=_GROUPS,
     metavar="NAME",
 )
@@ -124,19 +125,39 @@ GROUP = Option(
     list[str],
     None,
     "Groups",
-    "The sample sheet's column of groups.",
+    "The sample sheet's column of groups. Two are crossed.",
     group=_GROUPS,
     metavar="COLUMN",
 )
 BLOCK = Option(
     "block",
-    str,
+    list[str],
     None,
     "Pairs or batches",
-    "The sample sheet's column of patients, pairs or batches.",
+    "The sample sheet's columns of patients, pairs or batches, or none. Default: a column that is "
+    "called batch.",
     group=_GROUPS,
     metavar="COLUMN",
     per_table=True,
+)
+UNIT = Option(
+    "unit",
+    str,
+    None,
+    "Animals or donors",
+    "The sample sheet's column of animals, donors or cultures, or none. The technical replicates "
+    "or cells of each are pooled.",
+    group=_GROUPS,
+    metavar="COLUMN",
+)
+EXCLUDE = Option(
+    "exclude",
+    list[str],
+    None,
+    "Leave out samples",
+    "A sample to leave out.",
+    group=_GROUPS,
+    metavar="SAMPLE",
 )
 CHANGED_FDR = Option(
     "changed_fdr",
@@ -188,6 +209,6 @@ SELECTED = Option(
 )
 
 OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES)
-OF_GROUPS = (CONTROL, SAMPLES, GROUP, BLOCK)
+OF_GROUPS = (CONTROL, SAMPLES, GROUP, BLOCK, UNIT, EXCLUDE)
 OF_CONDITIONS = (COLUMNS, *OF_GROUPS, CHANGED_FDR, CHANGED_LOG2, UNSHRUNKEN)
 """The keys of `RowReading` and `Reading`, in `cyplugin.inputs.options`."""

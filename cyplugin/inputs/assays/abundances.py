@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import BLOCK, SCALE, Measures, Scale
+from cyplugin.base.options.tables import SCALE, Measures, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
@@ -16,8 +16,12 @@ from cyplugin.model import vocabulary
 from cyplugin.model.experiment import Replicates
 from engine.base import Floats
 from engine.statistics.design import as_missing, gene_means, zero_filled
-from engine.statistics.linear_model import Fit, fit_groups, moderated_test
-from engine.statistics.normalisation import normalised_counts, normalised_intensities
+from engine.statistics.linear_model import fit_groups, moderated_test
+from engine.statistics.normalisation import (
+    median_aligned,
+    normalised_counts,
+    normalised_intensities,
+)
 
 _PANEL = 100
 """Fewer rows than this can all move one way, so their medians are not aligned."""
@@ -55,7 +59,11 @@ def group_changes(
     scale, reason = _scale(columns, headers, numbers, given, measures)
     damped, prepared = None, []
     if scale is None:
-        log2, prepared, measures = normalised_counts(numbers, design), ["counts"], "rna"
+        log2, prepared, measures = (
+            normalised_counts(groups.pooled(numbers, summed=True), design),
+            ["counts"],
+            "rna",
+        )
     else:
         log2 = _log2(samples, numbers, scale)
         if scale == "ratio" and numbers.shape[1] >= _OMICS:
@@ -68,25 +76,57 @@ def group_changes(
             elif not groups.replicated:
                 damped, prepared = _lifted(numbers)[0], ["damped"]
         if groups.replicated and numbers.shape[1] >= _PANEL:
-            log2, prepared = normalised_intensities(log2, design), [*prepared, "aligned"]
+            log2 = log2 if len(groups.units) == len(samples) else median_aligned(log2)
+            log2 = normalised_intensities(groups.pooled(log2), design)
+            prepared = [*prepared, "aligned"]
+        else:
+            log2 = groups.pooled(log2)
 
-    fit = fit_groups(log2, design)
-    found = Estimates(
-        names=groups.conditions,
-        change=fit.change,
-        headers=headers,
-        scales=[scale or "counts"],
-        reason=reason,
+    read = Estimates(
+        groups.units,
+        log2,
+        headers,
+        [scale or "counts"],
+        reason,
         measures=measures,
-        control=groups.control,
-        groups=groups.facts,
         prepared=prepared,
     )
-    if groups.replicated:
-        return _tested(found, log2, fit, groups)
+    found = _compared(read, groups)
     if damped is not None:
-        damped = fit_groups(np.where(np.isnan(log2), np.nan, damped), design).change
+        damped = fit_groups(np.where(np.isnan(log2), np.nan, groups.pooled(damped)), design).change
     return replace(found, damped=damped)
+
+
+def ratio_changes(ratios: Estimates, groups: Groups) -> Estimates:
+    """Test replicate log2 ratios, which `ratios` has as if each were a condition."""
+    log2 = as_missing(ratios.change[[ratios.names.index(name) for name in groups.samples]])
+    return _compared(replace(ratios, change=groups.pooled(log2)), groups)
+
+
+def are_centred(numbers: Floats) -> bool:
+    """Return True if each gene's mean was subtracted, so that 0 stands for no control."""
+    means = gene_means(numbers)
+    by_chance = zero_filled((numbers - means) ** 2).mean() / len(numbers)
+    return bool(zero_filled(means**2).mean() < by_chance / 10)
+
+
+def _compared(units: Estimates, groups: Groups) -> Estimates:
+    """Turn the log2 values of each unit into each condition's changes, tested if they can be."""
+    log2, design = units.change, groups.design
+    fit = fit_groups(log2, design)
+    found = replace(
+        units,
+        names=groups.conditions,
+        titles=groups.titles,
+        change=fit.change,
+        control=groups.control,
+        groups=groups.facts,
+    )
+    test = moderated_test(fit, gene_means(log2) if found.measures == "rna" else None, 0.0)
+    if not groups.replicated or np.isnan(test.fdr).all():
+        return found
+    replicates = Replicates(groups.units, log2, design)
+    return replace(found, error=test.error, fdr=test.fdr, replicates=replicates)
 
 
 def cohort(
@@ -118,22 +158,6 @@ def cohort(
         reason = "logarithms" if (numbers < 0).any() else "unscaled"
     names = [sample.name for sample in samples]
     return Estimates(names, log2, headers, scales, reason, measures=measures, cohort=True)
-
-
-def _tested(found: Estimates, log2: Floats, fit: Fit, groups: Groups) -> Estimates:
-    test = moderated_test(fit, gene_means(log2) if found.measures == "rna" else None, 0.0)
-    unknown = np.isnan(test.change).all(axis=1)
-    if unknown.any() and groups.facts and groups.facts.block:
-        names = listing(np.array(found.names)[unknown])
-        raise InputError(
-            f"No {groups.facts.block} has both a control and a sample of {names}, so they cannot "
-            "be compared in pairs. ",
-            say("Leave out {}, or name another column.", BLOCK),
-        )
-    if np.isnan(test.fdr).all():
-        return found
-    replicates = Replicates(groups.samples, log2, groups.design)
-    return replace(found, error=test.error, fdr=test.fdr, replicates=replicates)
 
 
 def _evident_measures(headers: list[str]) -> Measures | None:

@@ -12,6 +12,7 @@ from cyplugin.base.options.tables import BLOCK, CHANGED_FDR, CONTROL, GROUP, SAM
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays import abundances
 from cyplugin.inputs.assays.column_roles import Column, Columns
+from cyplugin.inputs.assays.contrasts import chosen, directions, same_name, turned
 from cyplugin.inputs.assays.estimates import Estimates, titles_of
 from cyplugin.inputs.assays.features import (
     is_transcriptome,
@@ -22,27 +23,27 @@ from cyplugin.inputs.assays.features import (
 from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.sample_groups import (
+    NONE,
     Groups,
-    Sheet,
-    chosen,
+    Request,
     evident_groups,
     groups_by_name,
-    read_sheet,
-    same_name,
+    ratio_groups,
 )
+from cyplugin.inputs.assays.sample_sheet import Sheet, read_sheet
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
-from cyplugin.model.experiment import Assay, Condition, Features, Replicates, is_flat
+from cyplugin.model.experiment import Assay, Condition, Features, is_flat
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary.tables import layout_of
 from engine.base import Bools, Floats
-from engine.statistics.design import Design, as_missing
+from engine.statistics.design import as_missing
 from engine.statistics.shrinkage import shrunken
 
 
@@ -56,10 +57,13 @@ class ConditionReader:
 
     def estimates(self) -> Estimates:
         """Return the changes in each condition, or the samples of a cohort."""
-        reading = self.reading
-        if reading.get("samples") is not None or reading.get("group") or reading.get("block"):
+        request, own = self._request, self.columns.table.samples
+        by_sheet = request.group or {*request.block, request.unit} - {None, NONE}
+        if own is not None and request.control:  # which may be a group beside the samples' rows
+            by_sheet = by_sheet or (own.isin(request.control).sum() > 1).any()
+        if by_sheet or self.reading.get("samples") is not None:
             return self._by_sheet()
-        return self._by_control() if self._controls else self._without_groups()
+        return self._by_control() if request.control else self._without_groups()
 
     def sheet(self) -> tuple[Sheet, list[Column]]:
         """Return the sample sheet, or the table's own annotations, and the samples' columns."""
@@ -87,8 +91,8 @@ class ConditionReader:
         return names_in(self.reading.get("columns"))
 
     @property
-    def _controls(self) -> list[str]:
-        return names_in(self.reading.get("control"))
+    def _request(self) -> Request:
+        return Request.of(self.reading, self._conditions())
 
     def _headers(self, names: list[str]) -> list[str]:
         """Pick out the names that are columns of the table, and not conditions."""
@@ -116,8 +120,10 @@ class ConditionReader:
         if others and not columns.long:
             with suppress(InputError):
                 pool = self._sample_sets([])[0]
-                if groups := evident_groups([column.name for column in pool], self._wanted):
+                if groups := evident_groups([column.name for column in pool], self._request):
                     return self._compared(pool, groups)
+                if found := self._replicate_ratios(pool):
+                    return found
             find_column(columns.table.cells, others[0], columns.table.name)
         if len(self._wanted) > MAX_CONDITIONS:
             count = len(self._wanted)
@@ -131,26 +137,51 @@ class ConditionReader:
         if len(picked) > MAX_CONDITIONS:
             return abundances.cohort(picked, numbers, scale, self.measures)
         doubtful = possible_abundances(columns, picked, numbers)
-        if doubtful and not self._wanted and (groups := evident_groups(list(split), [])):
+        if doubtful and not self._wanted and (groups := evident_groups(list(split), self._request)):
             return self._compared(picked, groups)
+        if not self._wanted and (found := self._replicate_ratios(picked)):
+            return found
         return stated_changes(columns, picked, numbers, doubtful, scale)
 
     def _by_control(self) -> Estimates:
-        sample_sets = self._sample_sets(self._headers([*self._wanted, *self._controls]))
+        request = self._request
+        sample_sets = self._sample_sets(self._headers([*self._wanted, *request.control]))
         for pool in sample_sets:
             names = [column.name for column in pool]
-            if groups := groups_by_name(names, self._controls, self._conditions()):
+            if directions(names, request.control):
+                return turned(self._without_groups(), request.control)
+            if groups := groups_by_name(names, request):
                 return self._compared(pool, groups)
+        if request.control == [NONE] and (found := self._replicate_ratios(sample_sets[0])):
+            return found
+        samples = [column.name for column in sample_sets[0]]
         raise InputError(
             CONTROL,
-            f": {self.columns.table.name} has no column called {listing(self._controls)}, and none "
-            f"with that word. Its samples are: {listing((c.name for c in sample_sets[0]), 40)}.",
+            f": {self.columns.table.name} has no column called {listing(request.control)}, and "
+            f"none with that word. Its samples are: {listing(samples, 40)}.",
         )
 
     def _by_sheet(self) -> Estimates:
         sheet, pool = self.sheet()
-        group, block = names_in(self.reading.get("group")), self.reading.get("block")
-        return self._compared(pool, sheet.groups(group, block, self._controls, self._conditions()))
+        listed = [column for column in pool if column.name in sheet.cells.index]
+        groups = sheet.groups(self._request, are_ratios=lambda: bool(self._ratios(listed)))
+        ratios = None if groups.design.controls else self._ratios(listed)
+        return abundances.ratio_changes(ratios, groups) if ratios else self._compared(pool, groups)
+
+    def _replicate_ratios(self, pool: list[Column]) -> Estimates | None:
+        """Test columns of ratios that are named as replicates. Return None for any others."""
+        groups = ratio_groups([column.name for column in pool], self._request)
+        ratios = groups and self._ratios(pool)
+        return abundances.ratio_changes(ratios, groups) if groups and ratios else None
+
+    def _ratios(self, pool: list[Column]) -> Estimates | None:
+        """Read columns as log2 ratios, unless they may be abundances or have their own tests."""
+        numbers = self.columns.numbers(pool)
+        doubtful = possible_abundances(self.columns, pool, numbers)
+        if self._request.control != [NONE] and (doubtful or abundances.are_centred(numbers)):
+            return None
+        found = stated_changes(self.columns, pool, numbers, doubtful, self.reading.get("scale"))
+        return None if found.statistics else found
 
     def _compared(self, pool: list[Column], groups: Groups) -> Estimates:
         columns = self.columns
@@ -299,17 +330,11 @@ def _varying(found: Estimates) -> Estimates:
         return found
     arrays = {name: getattr(found, name) for name in ("change", "error", "fdr", "raw_p", "damped")}
     arrays = {name: rows[kept] for name, rows in arrays.items() if rows is not None}
-    replicates = found.replicates and _of_groups(found.replicates, np.append(True, kept))
-    return replace(found, names=_marked(found.names, kept), replicates=replicates, **arrays)
-
-
-def _of_groups(replicates: Replicates, kept: Bools) -> Replicates:
-    design = replicates.design
-    samples = kept[design.group]
-    group = (np.cumsum(kept) - 1)[design.group[samples]]
-    block = None if design.block is None else design.block[samples]
-    names = _marked(replicates.names, samples)
-    return Replicates(names, replicates.log2[samples], Design(group, block))
+    if replicates := found.replicates:
+        design = replicates.design.testing(replicates.design.contrasts[kept])
+        replicates = replace(replicates, design=design)
+    names, titles = _marked(found.names, kept), found.titles and _marked(found.titles, kept)
+    return replace(found, names=names, titles=titles, replicates=replicates, **arrays)
 
 
 def _marked(names: list[str], marks: Bools) -> list[str]:

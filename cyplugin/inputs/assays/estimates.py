@@ -9,7 +9,7 @@ from cyplugin.inputs.assays.column_roles import Columns
 from cyplugin.inputs.tables.readers import UNNAMED
 from cyplugin.model import vocabulary
 from cyplugin.model.experiment import Replicates
-from cyplugin.model.facts.assay import GroupFacts
+from cyplugin.model.facts.samples import GroupFacts
 from cyplugin.model.vocabulary.tables import LAYOUTS, without_change
 from engine.base import Floats
 
@@ -38,6 +38,8 @@ class Estimates:
     groups: GroupFacts | None = None
     prepared: list[str] = field(default_factory=list)
     replicates: Replicates | None = None
+    titles: list[str] | None = None
+    """What to call the conditions, if the design says."""
 
 
 _PLACEHOLDERS = ("value", "column 2")
@@ -52,7 +54,9 @@ def titles_of(found: Estimates, columns: Columns) -> tuple[str, list[str]]:
     table = columns.table
     stem = "" if table.name == UNNAMED else PurePath(table.name.removesuffix(".gz")).stem
     name = _without_tool(without_change(table.sheet or stem)) or "Experiment"
-    titles = [_title(condition, found, columns) or name for condition in found.names]
+    titles = found.titles or [
+        _title(condition, found, columns) or name for condition in found.names
+    ]
     if len(set(titles)) < len(titles):
         titles = found.names
     return titles[0] if len(titles) == 1 else name, titles

@@ -14,7 +14,8 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_ASSAYS
 from cyplugin.base.options import Option, tables
 from cyplugin.base.wording import counted
-from cyplugin.inputs.assays.sample_groups import read_sheet, same_name, words
+from cyplugin.inputs.assays.contrasts import same_name, words
+from cyplugin.inputs.assays.sample_sheet import read_sheet
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import TableLike, ValuesLike, read_values
 from cyplugin.inputs.tables.table import Table
@@ -128,6 +129,7 @@ _FITS: dict[Option[Any], _Fits] = {
     tables.SAMPLES: _lists_samples,
     tables.GROUP: _has_sheet,
     tables.BLOCK: _has_sheet,
+    tables.UNIT: _has_sheet,
     tables.CONTROL: _has_condition,
     tables.COLUMNS: _has_condition,
 }

@@ -4,17 +4,16 @@ from dataclasses import dataclass, field
 
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import (
-    BLOCK,
     CHANGED_FDR,
     CHANGED_LOG2,
     COLLAPSE,
-    GROUP,
     ID_MAP,
     SCALE,
     UNSHRUNKEN,
     Collapse,
 )
 from cyplugin.base.wording import Line, Message, counted, listing, say
+from cyplugin.model.facts.samples import GroupFacts
 
 LEAST_CHANGE = 0.3
 """The log2 ratio from which a gene counts as changed, where there is no adjusted p-value."""
@@ -31,6 +30,7 @@ _SCALE_REASONS = {
     "unscaled": Message("add ", SCALE.set_to("ratio"), " to take logarithms first"),
 }
 _PREPARED = {
+    "turned": "Comparisons that had the control first were turned round.",
     "counts": "Counts were converted to log2 counts per million, with a prior count of 2 and TMM "
     "library sizes, and genes with fewer than about 10 reads were left out.",
     "offset": "One millionth of the mean sample's total was added to each abundance, and genes "
@@ -39,36 +39,6 @@ _PREPARED = {
     "aligned": "Samples were aligned by their medians, and rows that no group had in more than "
     "half of its samples were left out.",
 }
-
-
-@dataclass(frozen=True)
-class GroupFacts:
-    """Which samples were compared."""
-
-    source: str
-    """The sample sheet, or "the column names"."""
-    sizes: dict[str, int]
-    """The number of samples in each group, controls first."""
-    own_controls: bool
-    """Whether each condition has the control that shares the rest of its name."""
-    block: str | None = None
-    pooled: list[str] = field(default_factory=list)
-    """Other columns of the sheet that vary within the groups."""
-    absent: list[str] = field(default_factory=list)
-    """The sheet's samples that the table lacks."""
-
-    def line(self) -> Line:
-        """Say who was compared."""
-        sizes = listing((f"{name} ({size})" for name, size in self.sizes.items()), 8)
-        sentence = f"{counted(sum(self.sizes.values()), 'sample')}, by {self.source}: {sizes}"
-        sentence += "; each group against its own control" * self.own_controls
-        sentence += f"; paired by {self.block}" if self.block else ""
-        if self.pooled:
-            sentence += f". A group's samples differ in {listing(self.pooled)}: "
-            sentence += say("if that matters, name it in {} or {}", GROUP, BLOCK)
-        if self.absent:
-            sentence += f". Not in the table: {listing(self.absent)}"
-        return "Groups", sentence
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -141,13 +111,8 @@ class AssayFacts:
         against = f", and expressed relative to {self.control}" if self.control else ""
         sentences = [f"Values were taken to be on a {scales} scale{against}."]
         sentences += [_PREPARED[step] for step in self.prepared]
-        if self.replicated and self.groups:
-            block = f", with {self.groups.block} as a block" if self.groups.block else ""
-            sentences.append(
-                "Groups were compared by a moderated t-test (Smyth, 2004, "
-                f"doi:10.2202/1544-6115.1027){block}, and p-values were adjusted by the "
-                "Benjamini-Hochberg method."
-            )
+        if self.groups:
+            sentences.append(self.groups.methods(tested=self.replicated))
         if self.shrunken:
             sentences.append(
                 "The walk took each change's posterior mean, given its standard error, under a "
@@ -169,6 +134,7 @@ class AssayFacts:
         what += f" against {self.control}" if self.control else ""
         reason = _SCALE_REASONS[self.scale_reason]
         sentence = f"{what}, read as {' and '.join(self.scales)} (" + reason + ")"
+        sentence += ", turned round to be against the control" * ("turned" in self.prepared)
         if self.statistics:
             sentence += f", with {listing(self.statistics, 4)}"
         if self.shrunken:

@@ -42,6 +42,8 @@ OFFERED = {
     tables.CONTROL.name: "controls",
     tables.GROUP.name: "groups",
     tables.BLOCK.name: "groups",
+    tables.UNIT.name: "groups",
+    tables.EXCLUDE.name: "samples",
     networks.WEIGHT.name: "weights",
     networks.INTERACTIONS.name: "readings",
     delivery.SHOW.name: "conditions",
@@ -113,19 +115,13 @@ def sample_sheet(setup: Setup) -> dict[str, Any]:
             sheet[column] = sheet["sample"].map(assigned)
         elif len(without) < len(rows):
             raise InputError(f"Give every sample a {column}, or none. Missing: {listing(without)}.")
-    block = setup.choices.get(BLOCK.name) or _blocking_column(sheet)
-    return {SAMPLES.name: sheet, GROUP.name: "group", CONTROL.name: groups[0][0], BLOCK.name: block}
-
-
-def _blocking_column(sheet: pd.DataFrame) -> str | None:
-    """Choose the model's one blocking factor. Pairs within batches account for the batches too."""
-    columns = [column for column in ("pair", "batch") if column in sheet]
-    if len(columns) == 2 and sheet.groupby("pair")["batch"].nunique().max() > 1:
-        raise InputError(
-            "Some pairs are split between batches, and CyFlux can allow for only one of the two. ",
-            say("Choose it with {}.", BLOCK),
-        )
-    return next(iter(columns), None)
+    blocks = list(sheet.columns[2:]) or None
+    return {
+        SAMPLES.name: sheet,
+        GROUP.name: "group",
+        CONTROL.name: groups[0][0],
+        BLOCK.name: blocks,
+    }
 
 
 def current_network(cytoscape: str | None) -> tuple[int, str]:
@@ -178,10 +174,7 @@ def check(run: Run, cytoscape: str | None) -> Check:
     advice, values = _advice(setup, found), found.summary.values
     is_too_large = values and values.nodes_with_a_value > limits.MAX_MEASURED
     problem = problem or found.problem or (advice if is_too_large else missing_values(setup))
-    offers = _offers(found)
-    if setup.pairs and setup.batches:  # also while the sheet cannot be used without that choice
-        offers["groups"] = ["group", "pair", "batch"]
-    return Check(lines, problem, offers, advice)
+    return Check(lines, problem, _offers(found), advice)
 
 
 def _network(setup: Setup, given: dict[str, Any]) -> NetworkLike:

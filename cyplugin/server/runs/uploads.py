@@ -15,7 +15,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.methods import GENE_SETS
 from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import COLUMNS, ID_MAP, MEASURED, SAMPLES, VALUES
-from cyplugin.inputs.assays.sample_groups import read_sheet
+from cyplugin.inputs.assays.sample_sheet import read_sheet
 from cyplugin.inputs.files import File, read_file, unpack
 from cyplugin.inputs.networks.reading import JSON_SUFFIXES, XML_SUFFIXES, read_as_drawn
 from cyplugin.inputs.tables import workbook

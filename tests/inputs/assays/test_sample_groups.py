@@ -142,7 +142,7 @@ def test_a_wide_table_with_a_sheet_is_no_cohort():
         (SHEET.replace("\ns", "\nx"), {}, "No column of sheet.csv names the samples"),
         (SHEET + "s1,drug,x\n", {}, "different rows for one sample: s1"),
         (SHEET.replace("ctrl", "low"), {}, "groups are: drug, low.*`control`"),
-        (SHEET, {"control": "none"}, "no group called none"),
+        (SHEET, {"control": "mock"}, "no group called mock"),
         (SHEET, {"group": "kind"}, "no column called 'kind'"),
         (SHEET, {"columns": "other"}, "conditions are: drug"),
         (SHEET, {"control": ["ctrl", "drug"]}, "Every sample is a control"),

@@ -75,11 +75,8 @@ def test_a_design_by_mouse_gives_the_result_of_a_sample_sheet(bench, counts, des
     pd.testing.assert_frame_equal(found.nodes, expected.nodes)
 
 
-@pytest.mark.parametrize(
-    ("pairs", "batches", "problem"), [("121", "", "Missing: z"), ("1212", "1221", "only one")]
-)
-def test_a_design_that_cannot_be_fitted_is_named(bench, counts, pairs, batches, problem):
-    assert problem in check(designed(bench, counts, pairs, batches), bench.cytoscape).problem
+def test_a_design_that_cannot_be_fitted_is_named(bench, counts):
+    assert "Missing: z" in check(designed(bench, counts, "121"), bench.cytoscape).problem
 
 
 def test_the_check_reads_a_list(bench):

@@ -1,0 +1,235 @@
+"""Which comparisons to make between groups: with controls, in crossed factors, or with 0."""
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_CONDITIONS
+from cyplugin.base.options.tables import COLUMNS, CONTROL, SAMPLES
+from cyplugin.base.wording import listing, say
+from cyplugin.inputs.assays.estimates import Estimates
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import unique_headers
+from cyplugin.model.vocabulary.tables import without_change
+
+
+@dataclass(frozen=True)
+class Plan:
+    """The groups that take part, and a contrast of them for each condition."""
+
+    controls: list[str]
+    others: list[str]
+    contrasts: dict[str, dict[str, int]]
+    """For each condition, the weight of each group's mean."""
+    titles: list[str] | None = None
+    """What to call the conditions, unless each is a group against the one control."""
+    strata: dict[str, str] = field(default_factory=dict)
+    """The control of each group, where conditions have their own."""
+    factors: list[str] = field(default_factory=list)
+    """The two factors, if they are crossed."""
+
+
+def against_controls(
+    levels: list[str], controls: dict[str, frozenset[str]], wanted: list[str]
+) -> Plan:
+    """Compare each level with its control. Controls that share their other words are one group.
+
+    Parameters
+    ----------
+    levels
+        All groups, such as "drug".
+    controls
+        The control levels, from `controls_among`.
+    wanted
+        The conditions to compare with the controls. Empty means all.
+    """
+    conditions = _within_limit([level for level in levels if level not in controls], wanted)
+    if not conditions:
+        raise InputError(
+            "Every sample is a control, so nothing is left to compare. Check ", CONTROL, "."
+        )
+    first = {rest: level for level, rest in reversed(controls.items())}
+    own = {level: first[_own_control(level, controls)] for level in conditions}
+    used = {level: first[rest] for level, rest in controls.items() if first[rest] in own.values()}
+    contrasts = {level: {level: 1, control: -1} for level, control in own.items()}
+    return Plan(list(used), conditions, contrasts, strata=used | own)
+
+
+def against_zero(levels: list[str], wanted: list[str]) -> Plan:
+    """Test the mean of each level's log ratios, or of the `wanted` ones."""
+    conditions = _within_limit(levels, wanted)
+    return Plan([], conditions, {level: {level: 1} for level in conditions})
+
+
+def crossed(factors: pd.DataFrame, references: list[str], wanted: list[str]) -> Plan:
+    """Give the effect of each of two factors at each level of the other, and their interaction.
+
+    Parameters
+    ----------
+    factors
+        Each sample's level of the two factors. A group is called by both, joined with "_".
+    references
+        The control level of each factor.
+    wanted
+        The conditions to keep. Empty means all.
+
+    Examples
+    --------
+    >>> factors = pd.DataFrame({"line": ["wt", "wt", "ko", "ko"], "given": ["dmso", "drug"] * 2})
+    >>> plan = crossed(factors, ["wt", "dmso"], [])
+    >>> list(plan.contrasts)
+    ['drug_in_wt', 'drug_in_ko', 'ko_in_dmso', 'ko_in_drug', 'interaction']
+    >>> plan.contrasts["interaction"]
+    {'ko_drug': 1, 'ko_dmso': -1, 'wt_drug': -1, 'wt_dmso': 1}
+    """
+    a0, b0 = references
+    first, second = (
+        [level for level in cells.unique() if level != reference]
+        for (_, cells), reference in zip(factors.items(), references, strict=True)
+    )
+    is_ambiguous = bool({a0, *first} & {b0, *second})  # as when both are 0 or 1
+    x, y = (f"{name}_" * is_ambiguous for name in factors.columns)
+    found: dict[str, tuple[str, dict[str, int]]] = {}
+    for a, b in product([a0, *first], second):
+        found[f"{y}{b}_in_{x}{a}"] = f"{y}{b} vs {b0} in {x}{a}", {f"{a}_{b}": 1, f"{a}_{b0}": -1}
+    for b, a in product([b0, *second], first):
+        found[f"{x}{a}_in_{y}{b}"] = f"{x}{a} vs {a0} in {y}{b}", {f"{a}_{b}": 1, f"{a0}_{b}": -1}
+    for a, b in product(first, second):
+        name = "interaction" + f"_{a}_{b}" * (len(first) * len(second) > 1)
+        weights = {f"{a}_{b}": 1, f"{a}_{b0}": -1, f"{a0}_{b}": -1, f"{a0}_{b0}": 1}
+        found[name] = f"{y}{b} in {x}{a} minus in {a0} (interaction)", weights
+    levels = dict.fromkeys(map("_".join, factors.to_numpy()))
+    names = _within_limit(
+        [name for name in found if found[name][1].keys() <= levels.keys()], wanted
+    )
+    return Plan(
+        controls=[f"{a0}_{b0}"],
+        others=[level for level in levels if level != f"{a0}_{b0}"],
+        contrasts={name: found[name][1] for name in names},
+        titles=[found[name][0].replace("_", " ") for name in names],
+        factors=list(factors.columns),
+    )
+
+
+def directions(names: list[str], control_names: list[str]) -> list[int]:
+    """Give each comparison such as "a_vs_b" -1 if the control comes first in it, and else 1.
+
+    Return nothing for other names, or if the control is itself one of several comparisons.
+
+    >>> directions(["log2FC_wt_vs_ko", "log2FC_het/wt", "log2FC_het_vs_ko"], ["WT"])
+    [-1, 1, 1]
+    """
+    sides = [_sides(name) for name in names]
+    if any(len(pair) != 2 for pair in sides) or any(same_name(c, names) for c in control_names):
+        return []
+    controls = [set(words(name)) for name in control_names]
+    has = [[any(own <= set(words(side)) for own in controls) for side in pair] for pair in sides]
+    signs = [-1 if first and not second else 1 for first, second in has]
+    is_one_of_them = -1 in signs and len(sides) > 1 and len({second for _, second in sides}) == 1
+    return signs if any(map(any, has)) and not is_one_of_them else []
+
+
+def turned(found: Estimates, control_names: list[str]) -> Estimates:
+    """Turn round the stated comparisons in which the control comes first."""
+    signs = directions(found.names, control_names)
+    if -1 not in signs:
+        return found
+    names = [
+        name if sign > 0 else "_vs_".join(reversed(_sides(name))).replace(" ", "_")
+        for name, sign in zip(found.names, signs, strict=True)
+    ]
+    change = found.change * np.array(signs)[:, None]
+    return replace(
+        found, names=unique_headers([*names]), change=change, prepared=[*found.prepared, "turned"]
+    )
+
+
+def _sides(name: str) -> list[str]:
+    return re.split(r"(?i)[ .-]+(?:vs|v|versus|over)[ .-]+|\s*/\s*", without_change(name))
+
+
+def _within_limit(names: list[str], wanted: list[str]) -> list[str]:
+    conditions = chosen(names, wanted)
+    if len(conditions) > MAX_CONDITIONS:
+        raise InputError(
+            f"{len(conditions)} conditions are more than the limit of {MAX_CONDITIONS}. ",
+            say("Choose some with {}, or group them with {}.", COLUMNS, SAMPLES),
+        )
+    return conditions
+
+
+def words(name: str) -> list[str]:
+    """Split a name at all punctuation but a decimal point.
+
+    >>> words("IGF1-DMSO_2.5h.bam")
+    ['igf1', 'dmso', '2.5h', 'bam']
+    """
+    return re.findall(r"(?:[^\W_]|(?<=\d)\.(?=\d))+", name.casefold())
+
+
+def same_name(name: str, names: list[str]) -> str | None:
+    """Find a name among others, in any letter case."""
+    folded = " ".join(name.split()).casefold()
+    return name if name in names else next((n for n in names if n.casefold() == folded), None)
+
+
+def controls_among(levels: list[str], control_names: list[str]) -> dict[str, frozenset[str]]:
+    """Find the control levels that the user named, each with the other words of its name.
+
+    The other words pair a control with its conditions: "DMSO" makes DMSO_4h the control of drug_4h.
+
+    A whole name is one level. Anything else is a word that several levels can have.
+    """
+    found: dict[str, frozenset[str]] = {}
+    for name in control_names:
+        if level := same_name(name, levels):
+            found[level] = frozenset()
+            continue
+        own = frozenset(words(name))
+        having = [level for level in levels if own and own <= set(words(level))]
+        if not having:
+            return {}
+        found |= {level: frozenset(words(level)) - own for level in having}
+    return found if len(found) > 1 else dict.fromkeys(found, frozenset())
+
+
+def evident_control(levels: list[str]) -> list[str]:
+    """Return the one word, such as "vehicle", by which some levels are controls. Else none."""
+    found = Counter(word for level in levels for word in set(words(level)))
+    known = [word for word, count in found.items() if count < len(levels)]
+    known = [word for word in known if vocabulary.is_a("control_word", word)]
+    return known if len(known) == 1 else []
+
+
+def chosen(names: list[str], wanted: list[str]) -> list[str]:
+    """Return the conditions that the user wants, in that order, or else all."""
+    found = [same_name(name, names) for name in wanted]
+    if None in found:
+        raise InputError(
+            COLUMNS,
+            f": there is no column or condition called {wanted[found.index(None)]!r}. The "
+            f"conditions are: {listing(names, 40)}.",
+        )
+    return list(dict.fromkeys(filter(None, found))) or names
+
+
+def _own_control(level: str, controls: dict[str, frozenset[str]]) -> frozenset[str]:
+    """Choose the control that shares the most words, such as a time, with a level."""
+    fitting = {rest for rest in controls.values() if rest <= set(words(level))}
+    longest = [rest for rest in fitting if len(rest) == max(map(len, fitting))]
+    if len(longest) != 1:
+        raise InputError(
+            f"It is not clear which of {listing(controls)} is the control of {level}. ",
+            say(
+                "To use them together, name them all with {}. To leave it out, choose the "
+                "conditions with {}.",
+                CONTROL,
+                COLUMNS,
+            ),
+        )
+    return longest[0]

@@ -1,0 +1,311 @@
+"""A sample sheet: reading it, and finding its columns of groups, batches and animals."""
+
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.base import limits
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import CONTROL, GROUP, UNIT
+from cyplugin.base.wording import listing, say
+from cyplugin.inputs.assays.contrasts import (
+    Plan,
+    against_controls,
+    against_zero,
+    controls_among,
+    crossed,
+    evident_control,
+)
+from cyplugin.inputs.assays.sample_groups import (
+    NONE,
+    Groups,
+    Request,
+    build_groups,
+    columns_named,
+    plain_name,
+)
+from cyplugin.inputs.files import File, Source, is_file, read_file, too_large_error
+from cyplugin.inputs.tables import workbook
+from cyplugin.inputs.tables.delimited import read_grid
+from cyplugin.inputs.tables.readers import as_pandas, with_index
+from cyplugin.inputs.tables.table import HEAD_ROWS, rows_under, unnamed
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import find_column, text
+
+_MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"]
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """A sample sheet as text, indexed by the samples' names in the table of measurements."""
+
+    name: str
+    cells: pd.DataFrame
+    absent: tuple[str, ...] = ()
+    """The sheet's other samples."""
+
+    @classmethod
+    def of(cls, name: str, cells: pd.DataFrame, absent: tuple[str, ...] = ()) -> "Sheet":
+        """Make a sheet from cells of any type."""
+        columns = {name: _one_spelling(text(cells[name])) for name in cells}
+        words = pd.DataFrame(columns, cells.index, dtype=object)
+        return cls(name, words.mask(words.isin(_MISSING), ""), absent)
+
+    def grouping_columns(self) -> list[str]:
+        """List the columns that could be groups: those that join some samples, but not all."""
+        counts = self.cells.mask(self.cells == "").nunique()
+        joining = counts[(counts > 1) & (counts < (self.cells != "").sum())].index
+        return [str(name) for name in (joining if len(joining) else counts[counts > 1].index)]
+
+    def factors(self, request: Request) -> pd.DataFrame:
+        """Return the columns of groups, in order. An empty cell, or block, leaves a sample out."""
+        others = self._named([*request.block, *filter(None, [request.unit])])
+        columns = self._named(request.group) or self._evident_factors(others, request.control)
+        cells = self.cells[(self.cells[[*columns, *others]] != "").all(axis=1)][columns]
+        levels = joined(cells).tolist()
+        return cells.iloc[sorted(range(len(cells)), key=lambda k: _order(levels[k]))]
+
+    def groups(self, request: Request, are_ratios: Callable[[], bool]) -> Groups:
+        """Build the design. If the values prove to be ratios, their groups need no control."""
+        factors = self.factors(request)
+        level_of, blocks = joined(factors), self._named(request.block)
+        rest = replace(self, cells=self.cells.loc[factors.index].drop(columns=factors.columns))
+        unit = rest.unit(level_of, request)
+        batches = [] if request.block == [NONE] else rest._called("batch_column")
+        found = build_groups(
+            level_of,
+            self._plan(factors, request, are_ratios),
+            request,
+            self.name,
+            blocks=self.cells[blocks],
+            batches=rest.cells[[name for name in batches if name not in blocks]],
+            unit=unit,
+        )
+        if found.facts is None:
+            return found
+        used = replace(rest, cells=rest.cells.loc[found.samples])
+        pooled = [
+            name
+            for name in used.grouping_columns()
+            if name not in found.facts.blocks
+            and not vocabulary.is_a("technical_column", name)
+            and used._recurs(name, level_of)
+        ]
+        return replace(found, facts=replace(found.facts, pooled=pooled, absent=list(self.absent)))
+
+    def unit(self, level_of: "pd.Series[str]", request: Request) -> "pd.Series[str] | None":
+        """Return the column of animals or donors, if a group has several samples of one.
+
+        It is the one that the user named, or else one that the sheet makes plain. A sheet that
+        leaves doubt is asked about, since either mistake gives wrong p-values.
+        """
+        if request.unit:
+            return next((self.cells[name] for name in self._named([request.unit])), None)
+        technical = self._called("technical_column")
+        traits = [
+            name
+            for name in self.grouping_columns()
+            if name not in technical and not vocabulary.is_a("run_column", name)
+        ]
+        animals = self._called("unit_column")
+        for name in [*animals, *self._called("replicate_column")]:
+            units = self.cells[traits].groupby([level_of, self.cells[name]])
+            if (self.cells[name] == "").any():
+                continue
+            if units.ngroups == len(level_of):  # each sample is of another animal
+                return None
+            differing = [trait for trait in traits if units[trait].nunique().max() > 1]
+            is_replicated = units.ngroups > level_of.nunique()
+            if name in self._named(request.block) or (
+                not differing and (is_replicated or technical)
+            ):
+                return self.cells[name]
+            if name in animals:
+                but = f", but differ in {listing(differing)}" * bool(differing)
+                raise InputError(
+                    f"In {self.name}, several samples of a group have the same {name}{but}. ",
+                    say(
+                        "If they are from one individual, pool them with {}. If not, say {}.",
+                        UNIT.set_to(name),
+                        UNIT.set_to(NONE),
+                    ),
+                )
+        if technical:
+            raise InputError(
+                f"{self.name} has a column {technical[0]}, and repeats of one sample must not "
+                "count as several. ",
+                say(
+                    "Name the column of animals, donors or cultures with {}, or say {}.",
+                    UNIT,
+                    UNIT.set_to(NONE),
+                ),
+            )
+        return None
+
+    def _plan(
+        self, factors: pd.DataFrame, request: Request, are_ratios: Callable[[], bool]
+    ) -> Plan:
+        levels = list(joined(factors).unique())
+        if references := _references(factors, request.control):
+            return crossed(factors, references, request.conditions)
+        if controls := controls_among(levels, request.control or evident_control(levels)):
+            return against_controls(levels, controls, request.conditions)
+        if request.control in ([], [NONE]) and are_ratios():
+            return against_zero(levels, request.conditions)
+        problem = "does not name a control"
+        if request.control:
+            problem = f"has no group called {listing(request.control)}"
+        groups = f"{self.name} {problem}. Its groups are: {listing(levels, 40)}. "
+        raise InputError(groups, "Choose one with ", CONTROL, ".")
+
+    def _named(self, names: list[str]) -> list[str]:
+        return [find_column(self.cells, name, self.name) for name in names if name != NONE]
+
+    def _called(self, kind: str) -> list[str]:
+        """List the columns that vary, and whose names are of one kind in the vocabulary."""
+        columns = (name for name in self.cells.columns if vocabulary.is_a(kind, name))
+        return [name for name in columns if self.cells[name].nunique() > 1]
+
+    def _evident_factors(self, others: list[str], control_names: list[str]) -> list[str]:
+        """Choose the only column that could be the groups or is called so, or two that cross."""
+        columns = [name for name in self.grouping_columns() if name not in others]
+        kinds = "block_column", "batch_column", "unit_column", "technical_column"
+        likely = [name for name in columns if not any(vocabulary.is_a(k, name) for k in kinds)]
+        likely = likely or columns
+        if len(likely) == 1:
+            return likely
+        if len(called := vocabulary.best("group_column", likely)) == 1:
+            return called
+        if _references(self.cells[likely], control_names):
+            return likely
+        offers = [
+            f"{name} ({listing(filter(None, self.cells[name].unique()), 3)})" for name in likely
+        ]
+        raise InputError(
+            f"Say which column of {self.name} has the groups, with ",
+            say("{}. To cross two, such as treatment and time, name both.", GROUP),
+            f" It has {'; '.join(offers[:12])}." if offers else "",
+        )
+
+    def _recurs(self, column: str, level_of: "pd.Series[str]") -> bool:
+        """Return True if a column varies within a group, and has a value in several groups."""
+        pairs = pd.DataFrame({"part": self.cells[column], "level": level_of}).dropna()
+        pairs = pairs[pairs["part"] != ""].drop_duplicates()
+        return bool(pairs["level"].duplicated().any() and pairs["part"].duplicated().any())
+
+
+def joined(factors: pd.DataFrame) -> "pd.Series[str]":
+    """Return each sample's level: its cells in the columns of groups, joined."""
+    return pd.Series(list(map("_".join, factors.to_numpy())), factors.index, dtype=object)
+
+
+def _references(factors: pd.DataFrame, control_names: list[str]) -> list[str]:
+    """Return the control level of each of two factors, if both have one and they are crossed."""
+    if factors.shape[1] != 2 or len(control_names) not in (0, 2):
+        return []
+    references = []
+    for _, cells in factors.items():
+        levels = list(filter(None, cells.unique()))
+        named = ([name] for name in control_names) if control_names else [evident_control(levels)]
+        found = [level for names in named for level in controls_among(levels, names)]
+        if len(found) != 1:
+            return []
+        references += found
+    corners = (factors == references).drop_duplicates()
+    return references if len(corners) == 4 else []
+
+
+def _one_spelling(cells: np.ndarray) -> list[str]:
+    """Spell Drug and drug as most cells do. Genotypes such as AA and Aa stay apart."""
+
+    def key(cell: str) -> str:
+        folded = " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".,")
+        return cell if len(set(folded) - {"/"}) < 2 or cell in _MISSING else folded
+
+    usual = {key(cell): cell for cell, _ in reversed(Counter(cells).most_common())}
+    return [usual[key(cell)] for cell in cells]
+
+
+def _order(level: str) -> list[tuple[str, float]]:
+    """Sort Day4 before Day12."""
+    parts = re.findall(r"(\D*)(\d+(?:\.\d+)?)?", level.casefold())
+    return [(word, float(number or -1)) for word, number in parts]
+
+
+def read_sheet(source: Source | pd.DataFrame, sample_sets: list[list[str]]) -> tuple[Sheet, int]:
+    """Read a sample sheet. Also return which of the candidate sets of samples it describes."""
+    if is_file(source):
+        file = read_file(source)
+        name, cells = file.name, _with_header(_grid_of(file, sample_sets[0]), sample_sets[0])
+    elif isinstance(frame := as_pandas(source), pd.DataFrame):
+        name, cells = "the sample sheet", with_index(frame)
+    else:
+        raise InputError("A sample sheet is a path or a DataFrame.")
+    if len(cells) > limits.MAX_SHEET_ROWS or cells.size > limits.MAX_SHEET_CELLS:
+        raise InputError(
+            f"A sample sheet has a row for each sample, and {name} is past the limit of "
+            f"{limits.MAX_SHEET_ROWS:,} rows or {limits.MAX_SHEET_CELLS:,} cells."
+        )
+    tried = (
+        (columns_named(text(cells[header]), pool, whole=whole), header, place)
+        for place, pool in enumerate(sample_sets)
+        for whole in (True, False)
+        for header in cells.columns
+    )
+    columns, header, place = max(tried, key=lambda found: len(set(found[0]) - {""}))
+    found = columns != ""
+    if len(set(columns[found])) < 2:
+        raise InputError(
+            f"No column of {name} names the samples of the table, which are called "
+            f"{listing(sample_sets[0], 4)}."
+        )
+    absent = tuple(filter(None, text(cells[header])[~found]))
+    cells = cells[found].set_axis(pd.Index(columns[found])).drop(columns=header)
+    return Sheet.of(name, _one_row_each(cells, name), absent), place
+
+
+def _one_row_each(cells: pd.DataFrame, name: str) -> pd.DataFrame:
+    """Merge the rows of a sample that differ only in their files or lanes."""
+    if cells.index.is_unique:
+        return cells
+    varies = cells.groupby(level=0).nunique(dropna=False) > 1
+    about_files = [column for column in cells.columns if vocabulary.is_a("run_column", column)]
+    if (others := varies.drop(columns=about_files)).any(axis=None):
+        twice = others.index[others.any(axis=1)]
+        raise InputError(
+            f"{name} has different rows for one sample: {listing(twice)}. "
+            f"They differ in {listing(others.columns[others.any()])}."
+        )
+    return cells.loc[~cells.index.duplicated(), ~varies.any()]
+
+
+def _grid_of(file: File, samples: list[str]) -> pd.DataFrame:
+    """Read a file. Of a workbook, take the first sheet that has samples below one another."""
+    if file.suffix not in workbook.SUFFIXES:
+        if len(file.content) > limits.MAX_SHEET_BYTES:
+            raise too_large_error(f"The sample sheet {file.name}", limits.MAX_SHEET_BYTES)
+        return read_grid(file)
+    grids, known = list(workbook.read_sheets(file).values()), set(map(plain_name, samples))
+    listing_them = (
+        g for g in grids if g.head(HEAD_ROWS).map(plain_name).isin(known).sum().max() > 1
+    )
+    return next(listing_them, grids[0])
+
+
+def _with_header(grid: pd.DataFrame, samples: list[str]) -> pd.DataFrame:
+    """Take the fullest row above the samples as the header. R leaves its first cell out."""
+    grid = grid[~grid.iloc[:, 0].str.startswith("#") | ((grid != "").sum(axis=1) > 1)]
+    head = grid.head(HEAD_ROWS).to_numpy()
+    filled = (head != "").sum(axis=1)
+    has_sample = [any(columns_named(row, samples, whole=True)) for row in head]
+    full = filled >= max(2, np.median(filled) - 1)
+    first = has_sample.index(True) if any(has_sample) else len(head)
+    if first == 0:
+        return unnamed(grid)
+    above = np.flatnonzero(full[:first] & (filled[:first] == filled[:first].max()))
+    return rows_under(grid, int(above[0]) if len(above) else min(first, len(head)) - 1)

@@ -1,0 +1,93 @@
+"""The summary's facts on samples: how they were grouped, and which of them look wrong."""
+
+from dataclasses import dataclass, field
+
+from cyplugin.base.options.tables import BLOCK, GROUP
+from cyplugin.base.wording import Line, counted, listing, say
+
+
+@dataclass(frozen=True)
+class Confounding:
+    """A column of batches that coincides with the groups."""
+
+    column: str
+    conditions: list[str]
+    """Those whose change cannot be told from a difference between batches."""
+
+    def sentence(self) -> str:
+        """Say what is wrong. No option can mend it."""
+        return (
+            f"The groups compared in {listing(self.conditions, 4)} share no {self.column}, so any "
+            f"change there may be a difference of {self.column}. No analysis can tell the two apart"
+        )
+
+
+@dataclass(frozen=True)
+class GroupFacts:
+    """Which samples were compared."""
+
+    source: str
+    """The sample sheet, or "their names"."""
+    sizes: dict[str, int]
+    """The number of units in each group, controls first."""
+    own_controls: bool
+    """Whether each condition has the control that shares the rest of its name."""
+    blocks: list[str] = field(default_factory=list)
+    """The columns of pairs and batches that the model allows for."""
+    crossed: list[str] = field(default_factory=list)
+    """Two factors, if the conditions are their simple effects and their interaction."""
+    against_zero: bool = False
+    """Whether the samples are log ratios with no control."""
+    unit: str | None = None
+    """The column within which samples were pooled."""
+    samples: int = 0
+    """How many there were before that."""
+    excluded: list[str] = field(default_factory=list)
+    """The samples that the user left out."""
+    confounded: list[Confounding] = field(default_factory=list)
+    pooled: list[str] = field(default_factory=list)
+    """Other columns of the sheet that vary within the groups."""
+    absent: list[str] = field(default_factory=list)
+    """The sheet's samples that the table lacks."""
+
+    def line(self) -> Line:
+        """Say who was compared."""
+        sizes = listing((f"{name} ({size})" for name, size in self.sizes.items()), 8)
+        sentence = counted(self.samples, "sample")
+        if self.unit:
+            sentence += f" pooled into {sum(self.sizes.values()):,}, one for each {self.unit}"
+        sentence += f", by {self.source}: {sizes}"
+        sentence += "; each group against its own control" * self.own_controls
+        sentence += "; replicate ratios, each group tested against 0" * self.against_zero
+        sentence += f"; {' crossed with '.join(self.crossed)}" * bool(self.crossed)
+        sentence += f"; paired by {' and '.join(self.blocks)}" * bool(self.blocks)
+        sentence += f". Without {listing(self.excluded)}, as you said" * bool(self.excluded)
+        if self.pooled:
+            sentence += f". A group's samples differ in {listing(self.pooled)}: "
+            sentence += say("if that matters, name it in {} or {}", GROUP, BLOCK)
+        if self.absent:
+            sentence += f". Not in the table: {listing(self.absent)}"
+        return "Groups", sentence
+
+    def methods(self, *, tested: bool) -> str:
+        """Describe the design for a paper, and its test if it was `tested`."""
+        sentences = [f"Left out of the analysis: {', '.join(self.excluded)}."] * bool(self.excluded)
+        if self.unit:
+            sentences.append(
+                f"Within a group, the samples of one {self.unit} were pooled first: counts by "
+                "their sum, and logarithms by their mean."
+            )
+        if self.crossed:
+            sentences.append(
+                f"The effects of {' and '.join(self.crossed)} at each level of the other, and "
+                "their interaction, were contrasts in one linear model."
+            )
+        if tested:
+            what = "Groups were compared"
+            what = "Each group's log ratios were tested against 0" if self.against_zero else what
+            blocks = f", with {' and '.join(self.blocks)} as a block" * bool(self.blocks)
+            sentences.append(
+                f"{what} by a moderated t-test (Smyth, 2004, doi:10.2202/1544-6115.1027){blocks}, "
+                "and p-values were adjusted by the Benjamini-Hochberg method."
+            )
+        return " ".join(sentences)
