@@ -58,9 +58,9 @@ class ConditionReader:
     def estimates(self) -> Estimates:
         """Return the changes in each condition, or the samples of a cohort."""
         request, own = self._request, self.columns.table.samples
-        by_sheet = request.group or {*request.block, request.unit} - {None, NONE}
+        by_sheet = bool({*request.group, *request.block, request.unit} - {None, NONE})
         if own is not None and request.control:  # which may be a group beside the samples' rows
-            by_sheet = by_sheet or (own.isin(request.control).sum() > 1).any()
+            by_sheet |= bool((own.isin(request.control).sum() > 1).any())
         if by_sheet or self.reading.get("samples") is not None:
             return self._by_sheet()
         return self._by_control() if request.control else self._without_groups()

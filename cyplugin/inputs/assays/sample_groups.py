@@ -188,7 +188,7 @@ def _design(level: "pd.Series[str]", plan: Plan, blocks: list[Ints]) -> tuple[li
     if blocks and plan.strata:  # pair 1 at one time need not be pair 1 at another
         blocks[0] = _codes(level.map(plan.strata), blocks[0])
     return levels, Design(
-        pd.Index(levels).get_indexer(merged),
+        pd.Index(levels).get_indexer(pd.Index(merged)),
         next(iter(blocks), None),
         tuple(blocks[1:]),
         np.array(weights, dtype=float),
@@ -294,7 +294,7 @@ def ratio_groups(samples: list[str], request: Request) -> Groups | None:
 def _units_by_name(samples: list[str], request: Request) -> "pd.Series[str]":
     """Take an ending such as "_tech2" or "_L001" off the names that differ only in that."""
     bare = pd.Series([_TECHNICAL.sub("", name) for name in samples], samples, object, "sample")
-    return bare.where(bare.duplicated(keep=False) & (request.unit != NONE), bare.index)
+    return bare.where(bare.duplicated(keep=False) & (request.unit != NONE), bare.index.to_series())
 
 
 def replicate_stems(samples: list[str]) -> dict[str, str]:
