@@ -156,7 +156,7 @@ class Features:
 
 @dataclass(frozen=True)
 class Replicates:
-    """The samples behind the conditions. Group k + 1 of the design is condition k."""
+    """The samples behind the conditions. Contrast k of the design is condition k."""
 
     names: list[str]
     log2: Floats
@@ -357,6 +357,19 @@ def seconds(names: list[str]) -> list[float]:
     if len(found) < len(names) or len(others) > 1:
         return []
     return [float(m[1] or m[4]) * _SECONDS[(m[2] or m[3])[0].lower()] for m in found]
+
+
+def in_time_order(conditions: Sequence[Condition]) -> list[Condition]:
+    """Sort each series of a time course by time. Other conditions keep their order.
+
+    >>> list(map(str, in_time_order(list(map(Condition, ["b 2h", "a 1h", "b 30min"])))))
+    ['b 30min', 'b 2h', 'a 1h']
+    """
+    series = [_TIME.sub("", condition.name, count=1) for condition in conditions]
+    keys = {
+        c: (series.index(s), seconds([c.name])) for c, s in zip(conditions, series, strict=True)
+    }
+    return sorted(conditions, key=keys.__getitem__)
 
 
 def is_time_course(conditions: Sequence[Condition]) -> bool:

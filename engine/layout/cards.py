@@ -10,14 +10,15 @@ from itertools import pairwise
 import numpy as np
 
 from engine.base import Bools, Floats, Ints
+from engine.graph import occurrence
 from engine.layout import lay_out
 from engine.layout.geometry import separate
 from engine.layout.routing import Bends
 
 _LEAVING, _LANDING = 16.0, 34.0
 """How far an edge runs level at its ends. Cytoscape needs that much for an arrowhead."""
-_FAN, _WIDEST_FAN = 15.0, 24.0
-"""How far apart the edges of one side begin to turn, and all of them together."""
+_APART = np.array([6.0, 12.0])
+"""How far apart edges leave one side, and land on one, if it has room."""
 _LANE, _BERTH, _OVERSHOOT, _ROUNDING = 8.0, 9.0, 8.0, 56.0
 _TURN, _SHARED = 30.0, 90.0
 """What it costs to change lanes, and to share one, in units of length."""
@@ -77,7 +78,11 @@ class Cards:
         is_loop = card[:, 0] == card[:, 1]
         sides[is_loop], half[is_loop] = -1, own[card[is_loop]]
         turns = centres + sides * (half + np.array([_LEAVING, _LANDING]))
-        turns[:shown] += 1j * _fanned(pairs[:shown], sides[:shown], centres[:shown].imag)
+        width, height = self.sizes[pairs].transpose(2, 0, 1)
+        room = np.where(sizes[card, 1] == height, [0.7, 1.5], 0.7) * height  # round a lone head
+        opposite = centres.imag[:, ::-1] * np.where(is_beside[:, None], 1, -1)  # arcs nest
+        shifts = _fanned((2 * pairs + (sides > 0))[:shown], opposite[:shown], room[:shown])
+        turns[:shown] += 1j * shifts * (np.abs(turns - centres) / (width / 2))[:shown]
         courses = []
         for number, (first, last) in enumerate(turns.tolist()):
             if not is_beside[number]:  # it swings out, the further the longer it is
@@ -96,13 +101,15 @@ class Cards:
         return heads, np.column_stack([self.sizes[heads, 0], heights]), drop
 
 
-def _fanned(pairs: Ints, sides: Floats, y: Floats) -> Floats:
-    """Return a shift up or down for each end of each edge, in the order of the opposite ends."""
-    port, opposite = (2 * pairs + (sides > 0)).ravel(), y[:, ::-1].ravel()
-    order, count = np.lexsort((opposite, port)), np.bincount(port)[port]
-    place = np.argsort(order) - np.searchsorted(port[order], port)
-    step = np.minimum(_FAN, _WIDEST_FAN / np.maximum(count - 1, 1))
-    return np.asarray(step * (place - (count - 1) / 2)).reshape(-1, 2)
+def _fanned(ports: Ints, opposite: Floats, room: Floats) -> Floats:
+    """Spread the ends that share a port over its `room`, in the order of their `opposite` ends.
+
+    Each argument, and the shifts that are returned, have two ends for each edge.
+    """
+    order = np.lexsort((opposite.ravel(), ports.ravel()))
+    place = occurrence(ports.ravel()[order])[np.argsort(order)].reshape(-1, 2)
+    others = np.bincount(ports.ravel())[ports] - 1
+    return np.asarray(np.minimum(_APART, room / np.maximum(others, 1)) * (place - others / 2))
 
 
 class _Lanes:

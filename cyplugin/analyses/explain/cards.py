@@ -37,7 +37,7 @@ class ProteinCards:
         So do antibodies of the same name, and one to a member of a family with one to the family.
         """
         nodes = self.response.nodes
-        if not self.response.data.matched.features.are_antibodies:
+        if not any(assay.features.are_antibodies for assay in self.response.data.assays):
             return nodes.genes
         genes = [frozenset(cell.split()) for cell in nodes.about["genes"]]
         families = sorted((its for its in genes if len(its) <= _LARGEST_FAMILY), key=len)[::-1]
@@ -71,7 +71,9 @@ class ProteinCards:
         bare = node_columns(bare, titles[bare["card"]], None)
 
         effects = about["effect"].fillna("") if "effect" in about else [""] * len(about)
-        parts = about["label"], about["kind"], titles[table["card"]], table["is_head"], effects
+        is_namesake = table["genes"].eq(table["card"].map(leaders.set_index("card")["genes"]))
+        implied = np.where(is_namesake & (stems != ""), stems, titles[table["card"]])
+        parts = about["label"], about["kind"], implied, table["is_head"], effects
         table["card_text"] = list(map(_text, *parts))
         sign = view.edges["sign"].to_numpy() * np.where(np.equal(effects, "inhibits"), -1, 1)[source]
         table["listed"] = self._is_listed[nodes] | np.isin(table.index, source[sign != 0])

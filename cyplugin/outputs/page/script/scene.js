@@ -3,6 +3,7 @@
 // A node is where CyFlux laid it out, or where it was arranged here, unless the user has moved it.
 
 import { arrange } from "./arranging.js";
+import { sideToSide, stack } from "./cards.js";
 import { applyFilter, countsOf, openingOf, touching } from "./filtering.js";
 import { distance, distanceToCourse, dragged, extentOf, holds, leaving } from "./geometry.js";
 
@@ -30,14 +31,19 @@ export function sceneOf(shown, places) {
   const { view, nodes, edges } = shown;
   const boxes = { ...view.nodes, ...places };
   const { source, target } = view.edges;
-  const atHome = Array.from(nodes.keys(), (row) => isAtHome(view, places, row));
+  const home = homeOf(shown);
+  const atHome = Array.from(nodes.keys(), (row) => isAtHome(home, places, row));
   const marks = marksOf(shown);
   const courses = new Map();
   let lanes;
-  for (const { edge, points } of marks.filter((mark) => mark.edge !== undefined)) {
+  for (const mark of marks.filter(({ edge }) => edge !== undefined)) {
+    const { edge } = mark;
     const ends = [source[edge], target[edge]];
-    if (atHome[ends[0]] && atHome[ends[1]]) courses.set(edge, points);
-    else if (view.extent) courses.set(edge, stretched(view, boxes, ends, points));
+    const points = home.courses ? home.courses[edge] : mark.points;
+    const hasHardlyMoved = view.cards && points && ends.every((k) => atHome[view.cards.head[k]]);
+    if (points && atHome[ends[0]] && atHome[ends[1]]) courses.set(edge, points);
+    else if (view.extent || hasHardlyMoved) courses.set(edge, stretched(home, boxes, ends, points));
+    else if (view.cards) courses.set(edge, sideToSide(boxes, ends));
     else courses.set(edge, straight(boxes, ends, (lanes ??= lanesOf(view, edges)).get(edge)));
   }
   const rows = marks.map(({ node }) => node).filter((row) => row !== undefined);
@@ -72,9 +78,9 @@ export function pointsOf({ view, boxes }, { kind, row }) {
   return rows.map((node) => [boxes.x[node], boxes.y[node]]);
 }
 
-/** A curator's line follows its ends. */
-function stretched({ nodes }, { x, y }, ends, points) {
-  return dragged(points, ...ends.map((k) => [x[k] - nodes.x[k], y[k] - nodes.y[k]]));
+/** A curator's line follows its ends, and so does one to a row that has moved up its card. */
+function stretched(home, { x, y }, ends, points) {
+  return dragged(points, ...ends.map((k) => [x[k] - home.x[k], y[k] - home.y[k]]));
 }
 
 /** Any other route holds only while both its ends are at home. */
@@ -123,28 +129,39 @@ export function placesOf(shown, state) {
   for (const [row, place] of Object.entries(state.moved[key] ?? {})) {
     [places.x[row], places.y[row]] = place;
   }
+  if (shown.view.cards) stack(shown.view, shown.nodes, places);
   return places;
 }
 
-/** Tell whether a node is where its view has it, so that the routes to it still hold. */
-export function isAtHome({ nodes }, { x, y }, row) {
-  return nodes.placed[row] && x[row] === nodes.x[row] && y[row] === nodes.y[row];
+/** Return CyFlux's layout of a condition: `x`, `y` and `placed` by row, and any `courses`. */
+function homeOf({ view, condition: { name, home } }) {
+  const { x, y, placed } = view.nodes;
+  if (!home) return { key: String(view.place), x, y, placed };
+  const own = (usual, axis) => usual.map((place, row) => home.places[row]?.[axis] ?? place);
+  const key = `${view.place} in ${name}`;
+  return { key, x: own(x, 0), y: own(y, 1), placed: x.map((_, row) => row in home.places), courses: home.courses };
 }
 
-/** List the shown nodes that are not at home, as `views/filters/state.py` takes them. */
-export function awayFromHome({ view, nodes }, places) {
-  const rows = [...nodes.keys()].filter((row) => nodes[row] && !isAtHome(view, places, row));
+/** Tell whether a node is where CyFlux has it, so that the routes to it still hold. */
+function isAtHome(home, { x, y }, row) {
+  return home.placed[row] && Math.abs(x[row] - home.x[row]) + Math.abs(y[row] - home.y[row]) < 0.01;
+}
+
+/** List the shown nodes that are not at home, as `shown_in` of `views/filters.py` takes them. */
+export function awayFromHome(shown, places) {
+  const [{ nodes }, home] = [shown, homeOf(shown)];
+  const rows = [...nodes.keys()].filter((row) => nodes[row] && !isAtHome(home, places, row));
   return Object.fromEntries(rows.map((row) => [row, [places.x[row], places.y[row]]]));
 }
 
 function arrangementOf({ view, condition }, filter) {
-  const own = { key: String(view.place), x: view.nodes.x, y: view.nodes.y };
+  const own = homeOf({ view, condition });
   if (!view.nodes.stays.includes(0)) return own;
   const wider = widened(view, condition, filter);
   const key = `${view.place} ${JSON.stringify(Object.entries(wider).sort())}`;
   if (!arrangements.has(key)) {
     const { nodes, edges } = applyFilter(view, wider);
-    const fits = nodes.every((isShown, row) => !isShown || view.nodes.placed[row]);
+    const fits = nodes.every((isShown, row) => !isShown || own.placed[row]);
     if (arrangements.size > REMEMBERED) arrangements.clear();
     arrangements.set(key, fits && !filter.gene ? own : { key, ...arrange(view, nodes, edges) });
   }
