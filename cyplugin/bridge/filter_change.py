@@ -39,7 +39,9 @@ class FilterChange:
             state.own_texts |= reworded
             state.is_edited = True
         before = edits.contents.shown
-        is_same = (shown.nodes == before.nodes).all() and (shown.view.shown == before.view.shown).all()
+        is_same = (shown.nodes == before.nodes).all() and (
+            shown.view.shown == before.view.shown
+        ).all()
         if shown.view.is_painted or (is_same and not state.is_unfinished):
             self._choose_elements()
             return

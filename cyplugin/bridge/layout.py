@@ -54,7 +54,9 @@ def node_positions(shown: Shown, now: Places, arrangements: Sequence[Places]) ->
             kept = {**now, **kept}
     elif not rows or (first[on].all() and len(rows) >= MOSTLY * first.sum()):
         return shown.positions()
-    elif len(rows & now.keys()) >= max(MOSTLY * len(now), len(rows) * (1 if view.cards else MOSTLY)):
+    elif len(rows & now.keys()) >= max(
+        MOSTLY * len(now), len(rows) * (1 if view.cards else MOSTLY)
+    ):
         kept = now  # a further card would find no column
     fixed = as_array(kept, len(on))
     return shown.stacked(np.nan_to_num(fixed)) if rows <= kept.keys() else shown.positions(fixed)

@@ -12,7 +12,13 @@ from cyplugin.model.drawing import Box, Drawing, Label, Line, Mark
 from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.views import style
 from cyplugin.views.view import PAGE, View
-from cyplugin.views.visual_properties import NodeLook, edge_colours, edge_looks, fitted_style, node_looks
+from cyplugin.views.visual_properties import (
+    NodeLook,
+    edge_colours,
+    edge_looks,
+    fitted_style,
+    node_looks,
+)
 from engine.base import Bools
 from engine.graph import square
 from engine.layout import has_room

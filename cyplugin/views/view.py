@@ -262,14 +262,16 @@ class View:
             return nodes
         is_listed = self.nodes["listed"].to_numpy(dtype=bool) & self.changed(self.condition)
         head = self.cards.head
-        return np.asarray(nodes | (np.isin(head, head[nodes]) & (is_listed | (self.cards.row == 0))))
+        return np.asarray(
+            nodes | (np.isin(head, head[nodes]) & (is_listed | (self.cards.row == 0)))
+        )
 
     def once(self, edges: Bools) -> Bools:
         """Keep the best ranked of some edges that join the same card to the same row."""
         if self.cards is None:
             return edges
         order = np.lexsort((self.tie_order, self.edges["rank"].to_numpy(dtype=float)))
-        link = self.pairs @ [len(self.nodes), 1]
+        link = self.pairs[:, 0] * len(self.nodes) + self.pairs[:, 1]
         return is_first(edges[order], link[order])[np.argsort(order)]
 
     @cached_property

@@ -9,19 +9,20 @@ from scipy.sparse import csgraph
 
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION
 from cyplugin.analyses.explain.response import Response
+from cyplugin.model.cells import text
 from cyplugin.model.sites import sites_in, without_modification
 from cyplugin.views.columns import EFFECT_MARKS, heads, node_columns, shortened, widths_for
 from cyplugin.views.view import View
-from engine.base import Ints
+from engine.base import Bools, Ints
 from engine.graph import is_first, occurrence, square
 
-_ORDER = pd.Index([KINASE, FACTOR, "protein", PERTURBATION, "rna", "site"])
+_ORDER = (KINASE, FACTOR, "protein", PERTURBATION, "rna", "site")
 """The kinds of node, from the top of a card down. The first three can head other rows."""
 _WORDS = {KINASE: "activity", FACTOR: "activity", "protein": "amount", "rna": "RNA"}
 _MOST_LISTED = 3
 """A card lists this many of its largest changes, beside the rows that links begin or end on."""
 _LARGEST_FAMILY = 3
-_LONGEST_ROW = 17
+_LONGEST_ROW, _BOLD = 17, 1.06
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,7 @@ class ProteinCards:
         family = [next((its for its in families if own <= its), own) for own in genes]
         stems = [without_modification(label).casefold() for label in nodes.about["label"]]
         keys, count = pd.factorize(pd.Series([*family, *stems]))[0], 2 * len(nodes)
-        alike = square(count, *keys.reshape(2, -1), np.ones(len(nodes)))
+        alike = square(count, keys[: len(nodes)], keys[len(nodes) :], np.ones(len(nodes)))
         return np.asarray(csgraph.connected_components(alike)[1][keys[: len(nodes)]], np.intp)
 
     def completed(self, linked: Ints) -> Ints:
@@ -55,59 +56,71 @@ class ProteinCards:
     def drawn(self, view: View, nodes: Ints) -> View:
         """Stack up a view of these `completed` nodes, and let its edges leave the heads.
 
-        A protein with no activity or amount gets a head without a value. An arrowhead then tells
-        what the protein does, which is the opposite of what an inhibiting site does.
+        An arrowhead then tells what the protein does: the opposite of what an inhibiting site does.
         """
-        about, source = self.response.nodes.about.iloc[nodes], view.pairs[:, 0]
-        table = view.nodes.assign(card=self.card[nodes], is_head=self._is_head[nodes])
-        stems = np.array(list(map(without_modification, about["label"])), dtype=object)
-        stems[(about["kind"] == PERTURBATION).to_numpy()] = ""
-        breadth = about["genes"].str.count(" ").to_numpy()
-        leaders = table.iloc[np.lexsort((-breadth, stems == "", ~table["is_head"]))]
-        leaders = leaders.drop_duplicates("card")  # each names its card
-        titles = pd.Series(stems[leaders.index], leaders["card"])
-        bare = leaders[~leaders["is_head"]]
-        bare = bare[["card", "genes"]].assign(name=bare["genes"] + " (protein)", kind="protein")
-        bare = node_columns(bare, titles[bare["card"]], None)
-
-        effects = about["effect"].fillna("") if "effect" in about else [""] * len(about)
-        is_namesake = table["genes"].eq(table["card"].map(leaders.set_index("card")["genes"]))
-        implied = np.where(is_namesake & (stems != ""), stems, titles[table["card"]])
-        parts = about["label"], about["kind"], implied, table["is_head"], effects
-        table["card_text"] = list(map(_text, *parts))
-        sign = view.edges["sign"].to_numpy() * np.where(np.equal(effects, "inhibits"), -1, 1)[source]
-        table["listed"] = self._is_listed[nodes] | np.isin(table.index, source[sign != 0])
-        first_site = [next((site.position for site in sites_in(k)), 0) for k in about["label"]]
-        order = np.lexsort((first_site, _ORDER.get_indexer(about["kind"]), ~table["is_head"]))
-        table["card_row"] = 1 + occurrence(self.card[nodes][order])[np.argsort(order)]
-
-        blanks = {name: False for name, cells in table.items() if cells.dtype == bool}
-        blanks |= {"on_demand": True, "is_head": True, "edge_count": 0, "card_row": 0}
-        table = pd.concat([table, bare.assign(**blanks, card_text=bare["label"])], ignore_index=True)
-        is_head, by_card = table.pop("is_head"), table.groupby("card")
+        source, is_off = view.pairs[:, 0], self._effects[nodes] == "inhibits"
+        sign = np.where(is_off[source], -1, 1) * view.edges["sign"].to_numpy()
+        listed = self._is_listed[nodes] | np.isin(np.arange(len(nodes)), source[sign != 0])
+        table = self._with_heads(view.nodes.assign(listed=listed), nodes)
+        is_head = table["card_row"] == 0
         head = pd.Series(table.index[is_head], table["card"][is_head])[table["card"]].to_numpy()
-        is_plain = (table["role"] != "perturbation") | (by_card["name"].transform("size") > 1)
-        table["role"] = table["role"].mask(is_plain, np.where(is_head, "head", "row"))
-        widths = widths_for(table["card_text"]) * np.where(is_head, 1.06, 1) + 16 * ~is_plain
-        table["width"] = widths.round().groupby(head).transform("max")
-        return replace(
-            view,
-            nodes=table.assign(card=table["name"].to_numpy()[head], card_row=table["card_row"] * ~is_head),
-            edges=view.edges.assign(head=heads(sign, np.ones(len(sign), dtype=bool))),
-            pairs=np.column_stack([head[source], view.pairs[:, 1]]),
+        is_hexagon = (table["role"] == "perturbation") & is_head
+        widths = widths_for(table["card_text"]) * np.where(is_head, _BOLD, 1)
+        table = table.assign(
+            card=table["name"].to_numpy()[head],
+            role=table["role"].where(is_hexagon, np.where(is_head, "head", "row")),
+            width=table["width"].where(is_hexagon, widths.round()).groupby(head).transform("max"),
         )
+        edges = view.edges.assign(head=heads(sign, np.ones(len(sign), dtype=bool)))
+        pairs = np.column_stack([head[source], view.pairs[:, 1]])
+        return replace(view, nodes=table, edges=edges, pairs=pairs)
+
+    def _with_heads(self, table: pd.DataFrame, nodes: Ints) -> pd.DataFrame:
+        """Add `card`, `card_row` and `card_text` to a view's table of `nodes`.
+
+        A protein with no activity or amount gets a further row: a head without a value.
+        """
+        about, card, is_head = self.response.nodes.about, self.card[nodes], self._is_head[nodes]
+        labels, kinds, genes = about[["label", "kind", "genes"]].to_numpy()[nodes].T
+        stems = np.array(list(map(without_modification, labels)), dtype=object)
+        breadth = np.where(kinds == PERTURBATION, 0, [len(cell.split()) for cell in genes])
+        by_claim = np.lexsort((-breadth, ~is_head, card))
+        namer = by_claim[np.searchsorted(card[by_claim], card)]
+        implied = np.where((genes == genes[namer]) & (kinds != PERTURBATION), stems, stems[namer])
+        site = np.array([next((one.position for one in sites_in(label)), 0) for label in labels])
+        order = np.lexsort((site, self._place[nodes], ~is_head))
+        table = table.assign(
+            card=card,
+            card_row=occurrence(card[order])[np.argsort(order)] + ~is_head[namer],
+            card_text=list(map(_text, labels, kinds, implied, is_head, self._effects[nodes])),
+        )
+        own = np.unique(namer[~is_head[namer]])
+        bare = pd.DataFrame({"name": genes[own] + " (protein)", "genes": genes[own]})
+        bare = node_columns(bare, stems[own], None).assign(
+            **dict.fromkeys(table.select_dtypes(bool).columns, False) | {"on_demand": True},
+            **{"card": card[own], "card_row": 0, "edge_count": 0},
+            card_text=lambda its: its["label"],
+        )
+        return pd.concat([table, bare], ignore_index=True) if len(own) else table
 
     @cached_property
-    def _is_head(self) -> np.ndarray:
+    def _place(self) -> Ints:
+        return np.array(list(map(_ORDER.index, self.response.nodes.about["kind"])))
+
+    @cached_property
+    def _effects(self) -> np.ndarray:
+        return text(self.response.nodes.about["effect"])
+
+    @cached_property
+    def _is_head(self) -> Bools:
         """Mark each card's first activity or amount, or else its one node if that is no site."""
-        place = _ORDER.get_indexer(self.response.nodes.about["kind"])
         is_alone = np.bincount(self.card)[self.card] == 1
-        can_head = (place < 3) | (is_alone & ~self.response.nodes.are("site"))
-        order = np.argsort(place, kind="stable")
+        can_head = (self._place < 3) | (is_alone & ~self.response.nodes.are("site"))
+        order = np.argsort(self._place, kind="stable")
         return is_first(can_head[order], self.card[order])[np.argsort(order)]
 
     @cached_property
-    def _is_listed(self) -> np.ndarray:
+    def _is_listed(self) -> Bools:
         nodes = self.response.nodes
         size = np.where(nodes.moves != 0, np.abs(np.nan_to_num(nodes.shrunken)), 0).max(axis=0)
         order = np.argsort(-size, kind="stable")

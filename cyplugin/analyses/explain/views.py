@@ -79,7 +79,9 @@ class Pictures:
         `ranked` has each condition's edges, best first. It opens on as many as fit a page.
         """
         response, edges = self.response, self.response.edges
-        has_cards = kind == "response" and response.nodes.are("site").any() and any(map(len, ranked))
+        has_cards = (
+            kind == "response" and response.nodes.are("site").any() and any(map(len, ranked))
+        )
         card = self._cards.card if has_cards else None
         first = [own[: self.top or fitting(response, own, card)] for own in ranked]
         # A condition with nothing to draw shows that on the edges of another.
@@ -183,7 +185,8 @@ def links_in_order(response: Response, condition: int) -> Ints:
     rows = rows[np.lexsort((turn, tier))]
     rows = rows[occurrence(card[edges.source[rows]] * len(card) + edges.target[rows]) == 0]
     is_longer = ~edges.direct[rows]
-    return rows[np.argsort(is_longer & (np.cumsum(is_longer) > _MOST_LONGER), kind="stable")]
+    is_crowding = is_longer & (np.cumsum(is_longer) > _MOST_LONGER)
+    return np.append(rows[~is_crowding], rows[is_crowding])
 
 
 def fitting(response: Response, rows: Ints, card: Ints | None = None) -> int:

@@ -191,7 +191,11 @@ def _home(view: View, usual: View) -> dict[str, Any]:
 def _cards(view: View, cards: Cards) -> dict[str, Any]:
     """Describe each node's `head`, whether it is `listed`, and the `order` of rows from the top."""
     order = np.argsort(cards.row, kind="stable")
-    return {"head": cards.head.tolist(), "listed": view.nodes["listed"].tolist(), "order": order.tolist()}
+    return {
+        "head": cards.head.tolist(),
+        "listed": view.nodes["listed"].tolist(),
+        "order": order.tolist(),
+    }
 
 
 def _mark(mark: Mark, has_place: Bools) -> dict[str, Any]:

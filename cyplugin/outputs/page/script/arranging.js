@@ -54,13 +54,14 @@ function byStress(part, neighbours, boxes) {
   setApart(part, boxes);
 }
 
-/** Search outwards from the hub: a target goes in the next column, and a source in the one before. */
+/** Search breadth first from the sources, so that no edge to the right skips a column. */
 function inColumns(part, targets, neighbours, { x, y, width, height }) {
-  const level = new Map([[part[0], 0]]);
-  for (const [a, own] of level) {
-    for (const b of neighbours[a]) {
-      if (!level.has(b)) level.set(b, own + (targets[a].includes(b) ? 1 : -1));
-    }
+  const isTarget = new Set(part.flatMap((row) => targets[row]));
+  const level = new Map(part.filter((row) => !isTarget.has(row)).map((row) => [row, 0]));
+  for (const start of [null, ...part]) {
+    if (level.has(start)) continue;
+    if (start !== null) level.set(start, 0); // in a cycle that no source reaches
+    for (const [a, own] of level) for (const b of targets[a]) if (!level.has(b)) level.set(b, own + 1);
   }
   const levels = [...new Set(level.values())].sort((a, b) => a - b);
   const columns = levels.map((own) => part.filter((row) => level.get(row) === own));

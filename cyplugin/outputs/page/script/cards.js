@@ -44,8 +44,18 @@ export function sideToSide({ x, y, width }, [a, b]) {
   const side = isBeside ? -out : out;
   const reach = Math.max(1.5 * LANDING, isBeside ? gap / 2 : Math.abs(y[b] - y[a]) / 5);
   const [from, to] = [x[a] + (out * width[a]) / 2, x[b] + (side * width[b]) / 2];
-  const controls = [[from, y[a]], [from + out * reach, y[a]], [to + side * reach, y[b]], [to, y[b]]];
+  const controls = [
+    [from, y[a]],
+    [from + out * reach, y[a]],
+    [to + side * reach, y[b]],
+    [to, y[b]],
+  ];
   const at = (points, t) =>
-    points.length > 1 ? at(points.slice(1).map((p, k) => towards(points[k], p, t)), t) : points[0];
+    points.length > 1
+      ? at(
+          points.slice(1).map((p, k) => towards(points[k], p, t)),
+          t,
+        )
+      : points[0];
   return Array.from({ length: CURVE_STEPS + 1 }, (_, k) => at(controls, k / CURVE_STEPS));
 }

@@ -1,7 +1,7 @@
 // Which of a view's edges and nodes to show. A test holds it to `views/filters.py`.
 
-import { once, wholeCards } from "./cards.js";
 import { captionOf, edgesLacking, titleOf } from "./captions.js";
+import { once, wholeCards } from "./cards.js";
 
 const isSet = (value) => value !== undefined && value !== null;
 

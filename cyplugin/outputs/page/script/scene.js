@@ -139,7 +139,13 @@ function homeOf({ view, condition: { name, home } }) {
   if (!home) return { key: String(view.place), x, y, placed };
   const own = (usual, axis) => usual.map((place, row) => home.places[row]?.[axis] ?? place);
   const key = `${view.place} in ${name}`;
-  return { key, x: own(x, 0), y: own(y, 1), placed: x.map((_, row) => row in home.places), courses: home.courses };
+  return {
+    key,
+    x: own(x, 0),
+    y: own(y, 1),
+    placed: x.map((_, row) => row in home.places),
+    courses: home.courses,
+  };
 }
 
 /** Tell whether a node is where CyFlux has it, so that the routes to it still hold. */
