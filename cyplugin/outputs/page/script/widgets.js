@@ -4,6 +4,7 @@ import { button, el, fill } from "./dom.js";
 import { clamped } from "./geometry.js";
 
 const MOST_SUGGESTIONS = 500;
+const ENTER = 13; // JavaFX gives key events no `key`
 
 /** `about` has a `label` and a `help`. `choices` are pairs of a value and its words. */
 export function menu(about, choices, choose) {
@@ -98,8 +99,8 @@ export function nameBox(about, currentView, choose) {
   };
   box.onclick = suggest;
   box.oninput = () => (box.value ? suggest() : take(""));
-  box.onkeydown = ({ key }) => {
-    if (key === "Enter") take(box.value.trim());
+  box.onkeydown = ({ keyCode }) => {
+    if (keyCode === ENTER) take(box.value.trim());
   };
   box.onblur = () => (list.hidden = true);
   list.onmousedown = (event) => event.preventDefault(); // or the box would lose the focus first
