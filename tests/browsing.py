@@ -67,7 +67,7 @@ class SidePane:
     def click(self, selector, text=""):
         """Click the first visible element that has some text, once there is one."""
         self.wait_for(f"""[...document.querySelectorAll({json.dumps(selector)})]
-            .filter((its) => its.offsetParent && its.textContent.includes({json.dumps(text)}))
+            .filter((its) => its.offsetWidth && its.textContent.includes({json.dumps(text)}))
             .slice(0, 1).map((its) => its.click()).length""")
 
     def _ask(self, line):

@@ -102,7 +102,7 @@ class OpenView:
             raise CytoscapeError(
                 f"{self.name!r} came from an earlier CyFlux, from a file or from cloning, so the "
                 "session lacks what filtering it needs. Run the analysis again, or open its "
-                "result folder with `cyflux serve`. This network stays as it is."
+                "result folder in the panel. This network stays as it is."
             )
         return view
 

@@ -21,7 +21,7 @@ SourceState = Literal["unchanged", "edited", "closed"]
 
 @dataclass(frozen=True)
 class Pushed:
-    """What a push did. Printing it tells the user what to do next."""
+    """What a push did. Print it to see."""
 
     networks: list[Opened]
     """The first is now the current network."""
@@ -41,11 +41,7 @@ class Pushed:
                 "as it was, and nothing was written to it"
             )
             lines.append(("Note", warning))
-        advice = (
-            "`cyflux serve` opens CyFlux beside the network, to switch condition, change the "
-            "detail and read an edge's route. `cyflux filter` does the first two by command"
-        )
-        return [*lines, ("Next", advice)] if self.networks else lines
+        return lines
 
     def __repr__(self) -> str:
         return as_columns(self.lines())

@@ -15,6 +15,12 @@ if TYPE_CHECKING:
     from cyplugin.bridge.push import Pushed
     from cyplugin.result import Result
 
+_AFTER_A_PUSH = (
+    "Next",
+    "`cyflux serve` opens CyFlux beside the network, to switch condition, change the detail and "
+    "read an edge's route. `cyflux filter` does the first two by command",
+)
+
 
 @dataclass(frozen=True)
 class Delivery:
@@ -76,7 +82,7 @@ class Delivery:
         unlisted = (view for view in result.views if not view.kind[-1].isdigit())
         lines += [("View", "; ".join(view.caption)) for view in unlisted if view.caption]
         lines += [("Saved", str(saved))] if saved else []
-        terminal.print_lines(lines + (pushed.lines() if pushed else []))
+        terminal.print_lines(lines + ([*pushed.lines(), _AFTER_A_PUSH] if pushed else []))
 
 
 def _with_downloads_offered(compute: Callable[[Progress], "Result"], *, may_ask: bool) -> "Result":

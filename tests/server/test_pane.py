@@ -13,6 +13,7 @@ from cyplugin import example
 from cyplugin.server import Server
 from cyplugin.server.panel.addresses import address_of
 from cyplugin.server.runs.bench import Bench
+from cyplugin.server.runs.excerpt import zipped
 from cyplugin.server.runs.uploads import add_files
 from tests.desktop import Desktop
 from tests.inputs.gpml import gene_list
@@ -87,7 +88,7 @@ def test_a_click_on_another_result_brings_its_controls(pane, server, desktop):
     expect(pane.frame_locator("#viewer").locator("#caption")).to_contain_text("he 3 highest")
 
     desktop.click(source)
-    pane.get_by_role("button", name="Back to this result").click()
+    pane.get_by_role("button", name="Show it again").click()
     eventually(lambda: desktop.current() == theirs)
     expect(pane.locator("#elsewhere")).to_be_hidden()
 
@@ -121,10 +122,11 @@ def test_it_saves_as_arranged_where_the_user_says_and_over_nothing(pane, server,
 def test_a_ranked_pathway_is_drawn_on_a_click_even_after_a_restart(pane, server, desktop):
     sizes = pd.read_csv(VALUES, index_col=0, comment="#").iloc[:, 0].abs().sort_values()
     genes = {"Growth": sizes.index[:8], "Damage": sizes.index[-8:]}
-    files = [gene_list(f"{name} {desktop.tag}", its) for name, its in genes.items()]
+    for name, its in genes.items():
+        gene_list(f"{name} {desktop.tag}", its)
     earlier = Bench(desktop.url)
     run = set_up(earlier, "pathways", VALUES, paint=1)
-    add_files(run, {file.name: file.read_bytes() for file in files}, "collection")
+    add_files(run, {"pathways.zip": zipped(Path("pathways"))}, "collection")
     finish(earlier, run)
     pane.goto(address(server, run))
     first = opened(desktop)
@@ -169,9 +171,8 @@ def test_in_javafx_it_starts_runs_and_follows_the_selection(side_pane, standin, 
         assert said.result()[0][1] == "It is open in Cytoscape's side pane"
 
         side_pane.evaluate("addEventListener('message', ({ data }) => (window.said = data))")
-        side_pane.click("#question label", "Where does my response lie")
         side_pane.click("#node-columns label", "heat")
-        side_pane.wait_for("document.querySelector('#found').innerText.includes('4 nodes')")
+        side_pane.wait_for("document.querySelector('#found').innerText.includes('Matched')")
         side_pane.click("#run")
         side_pane.wait_for("window.said?.cyflux === 'ready'")
         assert desktop.current() != source

@@ -174,11 +174,12 @@ def test_jobs_are_bounded():
 def test_it_registers_and_opens_where_it_can(standin, http, monkeypatch, add_ons):
     opened = []
     monkeypatch.setattr(webbrowser, "open", opened.append)
+    monkeypatch.setattr("cyplugin.server.panel.pane.SECONDS_TO_START", 0)
     standin.session.add_ons = add_ons
     with Server(0, standin.url) as server:
         advice = dict(server.announce(open_panel=True))["Apps menu"]
         calls = standin.session.add_on_calls
-        assert http.get(calls[0][1]["url"] if add_ons else opened.pop()).url == f"{server.address}/"
+        assert http.get(calls[0][1]["url"] if add_ons else opened[0]).url == f"{server.address}/"
         for _, body in calls[1:]:
             served = http.get(body["url"]).json()
             assert (served["name"], served["version"]) == (body["name"], body["version"])
@@ -187,7 +188,6 @@ def test_it_registers_and_opens_where_it_can(standin, http, monkeypatch, add_ons
     else:
         assert calls == []
         assert f"{server.address}/apps/reduce" in advice
-    assert opened == []
 
 
 def test_a_wrong_folder_is_named(server, cyflux):

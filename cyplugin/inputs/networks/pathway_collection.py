@@ -123,17 +123,27 @@ def _pathways_in(file: File) -> Iterator[tuple[str, Opener]]:
         yield file.name, partial(read_file, file)
         return
     try:
-        archive = ZipFile(BytesIO(file.content))
+        archive = _Archive(file)
     except BadZipFile:
         raise InputError(f"{file.name} is not a whole zip file. Download it again.") from None
     check_unzipped_size(file.name, archive.infolist())
     for member in sorted(archive.namelist()):
         if _GPML.fullmatch(name := PurePosixPath(member).name):
-            yield name, partial(_unzipped, file, archive, member)
+            yield name, partial(archive.unpacked, member)
 
 
-def _unzipped(file: File, archive: ZipFile, member: str) -> File:
-    try:
-        return unpack(PurePosixPath(member).name, archive.read(member))
-    except (BadZipFile, zlib.error, RuntimeError):
-        raise InputError(f"{file.name} is damaged, or needs a password.") from None
+class _Archive(ZipFile):
+    """A zip file in memory. It can be pickled, as a result that paints on demand must be."""
+
+    def __init__(self, file: File) -> None:
+        super().__init__(BytesIO(file.content))
+        self._file = file
+
+    def __reduce__(self) -> tuple[type["_Archive"], tuple[File]]:
+        return _Archive, (self._file,)
+
+    def unpacked(self, member: str) -> File:
+        try:
+            return unpack(PurePosixPath(member).name, self.read(member))
+        except (BadZipFile, zlib.error, RuntimeError):
+            raise InputError(f"{self._file.name} is damaged, or needs a password.") from None

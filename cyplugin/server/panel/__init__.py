@@ -81,7 +81,7 @@ def _screen_of(bench: Bench, address: str) -> html.Main:
     if job and job.state == "processing":
         return waiting.screen(run, job)
     if run.result.exists():
-        return result.screen(run, bench.link(run))
+        return result.screen(run, bench)
     if job:
         bench.cancel(run)
     return form.screen(run, bench, job.message if job else None)

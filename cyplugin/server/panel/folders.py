@@ -11,11 +11,10 @@ from cyplugin.server.panel.widgets import button, clicked, named
 _MOST_LISTED = 200
 
 
-def chooser() -> html.Div:
-    """Make a box with a folder's path, which the browser remembers, above the folders in it."""
-    documents = platformdirs.user_documents_path()
-    first = str(documents if documents.is_dir() else Path.home())
-    box = dcc.Input(id="folder", value=first, debounce=True, persistence=True)
+def chooser(last: Path | None) -> html.Div:
+    """Make a box with a folder's path, above the folders in it. It opens on the `last` one used."""
+    usual = filter(None, [last, platformdirs.user_documents_path(), Path.home()])
+    box = dcc.Input(id="folder", value=str(next(filter(Path.is_dir, usual))), debounce=True)
     return html.Div([named("In a new folder inside", box), html.Div(id="folders")], id="chooser")
 
 

@@ -10,6 +10,7 @@ from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge import desktop
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.markers import markers
+from cyplugin.bridge.open_view import ONE_CHANGE
 from cyplugin.server.panel.addresses import go_to, run_at
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.opening import open_current
@@ -55,7 +56,8 @@ class Pane:
         @app.callback(Input("clicked-result", "data"))
         def follow_click(_: object) -> None:
             cytoscape = Cytoscape(self._bench.cytoscape)
-            run = open_current(self._bench.runs, cytoscape)
+            with ONE_CHANGE:  # or a run that is opening it would not yet know it as its own
+                run = open_current(self._bench.runs, cytoscape)
             self._bench.link(run).adopt(cytoscape, cytoscape.require_network())
             go_to(run)
 
@@ -75,6 +77,6 @@ class Pane:
         found = markers(cytoscape, suid) if suid else {}
         return {
             "network": suid,
-            "is_result": "view" in found,
+            "is_result": bool(found.get("state")),  # not while it is being built
             "state": link.state_of(cytoscape, suid, found.get("run")) if link and suid else None,
         }

@@ -29,9 +29,9 @@ _PUBMED = "https://pubmed.ncbi.nlm.nih.gov/{:d}/"
 _Message = dict[str, Any]
 
 
-def screen(run: Run, link: Link) -> html.Main:
+def screen(run: Run, bench: Bench) -> html.Main:
     """Build the screen."""
-    entry, has_views = describe(run), any(run.result.glob("*.cx2"))
+    link, entry, has_views = bench.link(run), describe(run), any(run.result.glob("*.cx2"))
     saving = [
         _action("What is on screen", "Figures, tables and methods", "shown", hidden=not has_views),
         _action("The whole result", "Every table, and a page to send", "whole"),
@@ -48,8 +48,9 @@ def screen(run: Run, link: Link) -> html.Main:
     if in_pane():  # CyBrowser cannot download, so the server saves where the user says
         source += "#controls"
         new = dcc.Link("New", href="/", className="name", title="Another analysis, or an earlier")
+        chooser = folders.chooser(bench.last_folder)
         top = [
-            html.Header([new, change, menu("Save", [folders.chooser(), *saving, keep])]),
+            html.Header([new, change, menu("Save", [chooser, *saving, keep])]),
             title,
             _elsewhere(),
         ]
@@ -126,8 +127,9 @@ def _action(title: str, about: str, name: str, **attributes: Any) -> html.Button
 
 def _elsewhere() -> html.Div:
     """Make the strip that `panel.js` shows while Cytoscape's current network is no result."""
-    back = button("Back to this result", "open", "link", data_request="open")
-    parts = [html.P("Cytoscape shows another network."), dcc.Link("Analyse it", href="/"), back]
+    back = button("Show it again", "open", "link", data_request="open")
+    new = dcc.Link("Analyse the current network", href="/")
+    parts = [html.P("Cytoscape does not show this result."), back, new]
     return html.Div(parts, id="elsewhere", hidden=True)
 
 
@@ -148,8 +150,8 @@ def _act(bench: Bench, run: Run, request: _Message) -> str:
             run.write("screen", state | {"view": index, "filter": _condition_in(state)})
             redraw()
         case _ if in_pane():
-            saved = _write(run, link, request, folders.chosen(request["folder"]))
-            return f"Saved in {saved}"
+            bench.last_folder = folders.chosen(request["folder"])
+            return f"Saved in {_write(run, link, request, bench.last_folder)}"
         case what:
             with tempfile.TemporaryDirectory() as scratch:
                 content = zipped(_write(run, link, request, Path(scratch)))

@@ -6,6 +6,7 @@ import uuid
 from collections import deque
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import cast
 
 import cyplugin
@@ -36,6 +37,8 @@ class Bench:
 
     def __init__(self, cytoscape: str | None) -> None:
         self.cytoscape, self.runs, self.downloads = cytoscape, Runs(), Downloads()
+        self.last_folder: Path | None = None
+        """Where the side pane last saved."""
         self._jobs: dict[Run, Job] = {}
         self._links: dict[Run, Link] = {}
         self._results = deque[tuple[Run, Result]](maxlen=_RESULTS_IN_MEMORY)

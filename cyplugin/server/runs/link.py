@@ -17,7 +17,7 @@ from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.desktop import select_routes
 from cyplugin.bridge.markers import KEPT, SOURCE, marked_with, markers
-from cyplugin.bridge.open_view import OpenView
+from cyplugin.bridge.open_view import ONE_CHANGE, OpenView
 from cyplugin.bridge.push import push
 from cyplugin.bridge.result_networks import Opened, open_views
 from cyplugin.outputs.folder.reading import Saved, read_results, read_views
@@ -76,15 +76,16 @@ class Link:
     def push(self, result: Result) -> None:
         """Open a new result's first view, and write its columns to the network it came from."""
         try:
-            pushed = push(result.views[:1], result.network, result.source_columns, self._url)
-            self._remember(Cytoscape(self._url), pushed.networks)
+            with ONE_CHANGE:
+                pushed = push(result.views[:1], result.network, result.source_columns, self._url)
+                self._remember(Cytoscape(self._url), pushed.networks)
             self._note = dict(pushed.lines()).get("Note", "")
         except CytoscapeError as error:
             self._note = error.message
 
     def open(self, state: State) -> None:
         """Have Cytoscape show a state. A view that shows it already is only brought forward."""
-        cytoscape = Cytoscape(self._url)
+        cytoscape, self._open = Cytoscape(self._url), {}  # it may have been started anew
         open_view = self._find(cytoscape, state) or self._open_view(cytoscape, state)
         open_view.bring_to_front()
         if state.get("places") or self._filter_of(state) != self._filter_in(open_view, state):
@@ -116,6 +117,7 @@ class Link:
 
     def adopt(self, cytoscape: Cytoscape, suid: int) -> None:
         """Have the viewer open on what one of this run's networks shows."""
+        self._open = {}
         if state := self.state_of(cytoscape, suid, markers(cytoscape, suid).get("run")):
             self._run.write("screen", {"view": state["view"], "filter": state["filter"]})
 
@@ -199,14 +201,14 @@ class Link:
         return self._open[suid]
 
     def _open_view(self, cytoscape: Cytoscape, state: State) -> OpenView:
-        opened = open_views(cytoscape, [self._view_of(state)], self._source(cytoscape))
-        self._remember(cytoscape, opened)
+        with ONE_CHANGE:
+            opened = open_views(cytoscape, [self._view_of(state)], self._source(cytoscape))
+            self._remember(cytoscape, opened)
         self._note = ""
         return self._view_at(cytoscape, opened[0].suid)
 
     def _remember(self, cytoscape: Cytoscape, opened: list[Opened]) -> None:
         found = [markers(cytoscape, network.suid) for network in opened]
-        self._open.clear()  # a network may have been filled anew
         hashes = {its["view"]: its["run"] for its in found}
         self._run.write("cytoscape", self._run.read("cytoscape") | hashes)
 

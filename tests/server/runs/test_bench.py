@@ -3,12 +3,12 @@
 import threading
 
 import pytest
-from cyplugin.server.runs.follower import Follower
 
 import cyplugin
 from cyplugin.analyses.reduce import run as reduce_module
 from cyplugin.base.errors import InputError
 from cyplugin.server.runs.bench import Bench
+from cyplugin.server.runs.link import LatestOnly
 from cyplugin.server.runs.uploads import add_files
 from tests.samples import PATHWAY, VALUES
 from tests.server.actions import eventually, finish, set_up
@@ -76,11 +76,11 @@ def test_rapid_changes_are_coalesced():
         release.wait(30)
         sent.append(change)
 
-    follower = Follower(slowly)
-    follower.follow(0)
+    sender = LatestOnly(slowly)
+    sender.send(0)
     started.wait(30)
     for change in range(1, 50):
-        follower.follow(change)
+        sender.send(change)
     release.set()
     eventually(lambda: 49 in sent)
     assert sent == [0, 49]

@@ -120,7 +120,7 @@
   }
 
   async function watchCytoscape() {
-    let network = location.pathname === "/" ? null : undefined; // a run that was named stays
+    let last = location.pathname === "/" ? [] : null; // a run that was named at the start stays
     while (!document.querySelector("main")) await pause();
     await fetch("/pane/started", { method: "POST" });
     for (; ; await pause()) {
@@ -130,9 +130,10 @@
         .then((reply) => (reply.ok ? reply.json() : null))
         .catch(() => null);
       if (!now || asOf !== changes || frame !== byId("viewer")) continue;
-      if (network !== undefined && now.network !== network) followClick(now);
+      const current = [now.network, now.is_result];
+      if (last && differ(current, last)) followClick(now);
       if (frame) followView(frame, now);
-      network = now.network;
+      last = current;
     }
   }
 
