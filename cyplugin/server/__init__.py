@@ -74,7 +74,7 @@ class Server:
     def announce(self, *, open_panel: bool) -> list[Line]:
         """Join Cytoscape's Apps menu and open the panel, where possible. Say what happened."""
         urls = {entry.name: f"{self.address}/apps/{kind}" for kind, entry in ENTRIES.items()}
-        in_menu, lines = False, self._show(self._path) if open_panel else []
+        in_menu, lines = False, self.show(self._path) if open_panel else []
         with suppress(CytoscapeError):
             cytoscape = Cytoscape(self.cytoscape)
             in_menu = all(
@@ -92,7 +92,7 @@ class Server:
             while self._thread.is_alive():
                 self._thread.join(0.5)  # Windows cannot interrupt a wait without end
 
-    def _show(self, path: str) -> list[Line]:
+    def show(self, path: str) -> list[Line]:
         """Open a page in Cytoscape's side pane or, failing that, in the browser. Say which."""
         page = self.address + path
         has_started = self._pane.show(_with_token(page, self._tokens.for_one_use()))
@@ -105,7 +105,7 @@ class Server:
     def _show_again(self) -> Response:
         """Open the page of a run, or the first one, for a second `cyflux serve`."""
         path = request.form["path"]
-        return jsonify(self._show(path if path == "/" else address_of(run_at(Runs(), path))))
+        return jsonify(self.show(path if path == "/" else address_of(run_at(Runs(), path))))
 
 
 def show_running(port: int, results: Path | None, *, open_panel: bool) -> list[Line]:
