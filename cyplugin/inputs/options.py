@@ -5,7 +5,7 @@ from typing import TypedDict
 
 import pandas as pd
 
-from cyplugin.base.options.tables import Collapse, Measures, Scale
+from cyplugin.base.options.tables import Collapse, Measures, Organism, Scale
 from cyplugin.inputs.files import Source
 from cyplugin.inputs.networks.reading import EdgeReading
 
@@ -18,6 +18,7 @@ class _Rows(TypedDict, total=False):
     collapse: Collapse
     scale: Scale | None
     measures: Measures | None
+    species: Organism | None
 
 
 class TableReading(_Rows, total=False):

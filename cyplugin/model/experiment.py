@@ -16,13 +16,13 @@ import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
+from cyplugin.base.options.tables import Organism
 from cyplugin.base.wording import listing
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.sites import Site
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design
 
-Species = Literal["human", "mouse"]
 Kind = Literal["rna", "protein", "site"]
 """What a feature measures. "site" stands for any modified form of a protein."""
 Quantity = Literal[
@@ -84,11 +84,13 @@ class Feature(NamedTuple):
     """The UniProt accession, with any isoform, whose positions `sites[0]` has, or empty."""
     windows: tuple[str, ...]
     """The residues around each of `sites[0]`, centred on it, in capitals. Empty if unstated."""
-    species: Species | None
-    """None unless the gene table recognises the table's genes."""
+    species: Organism | None
+    """None if nothing tells it."""
 
     def sites_on(self, gene: str) -> list[Site]:
         """Return the sites on one gene or, if the row calls that by another name, on any."""
+        if len(self.sites) == 1:
+            return list(self.sites[0])
         own = [its for name, its in zip(self.genes, self.sites, strict=False) if name == gene]
         return list(dict.fromkeys(chain.from_iterable(own or self.sites)))
 
@@ -115,7 +117,7 @@ class Features:
     """The cells of the table's column of gene symbols, if it has one beside its identifiers."""
     distinct: bool
     """Whether a gene's features are different antibodies or sites, and not repeats of the gene."""
-    species: Species | None = None
+    species: Organism | None = None
 
     def __len__(self) -> int:
         return len(self.identifiers)

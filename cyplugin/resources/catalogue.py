@@ -55,6 +55,8 @@ class Group:
     title: str
     about: str
     members: Sequence[str]
+    needs: str | None = None
+    """The group that `get` fetches with it."""
 
 
 _CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))

@@ -1,15 +1,18 @@
-"""The gene table: HGNC, mouse genes and orthologues. Every run uses it once it is cached."""
+"""The gene table: genes, orthologues and protein sequences. Runs use what of it is cached."""
 
 from collections.abc import Iterable
-from functools import lru_cache
+from dataclasses import replace
+from functools import lru_cache, partial
 
 import numpy as np
+import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import ID_MAP
 from cyplugin.base.wording import say
-from cyplugin.inputs.genes.gene_table import Genes, build_genes
+from cyplugin.inputs.genes.gene_table import SPECIES, Genes, build_genes, protein_genes
+from cyplugin.inputs.genes.sequences import Sequences, build_sequences, read_fasta
 from cyplugin.inputs.genes.identifiers import kind_of
 from cyplugin.inputs.genes.node_genes import NodeGenes, node_genes
 from cyplugin.model import vocabulary
@@ -22,17 +25,20 @@ from cyplugin.resources.parsed import parsed
 from cyplugin.resources.versions import cached, is_rerun, note, using
 from engine.base import Bools, silent
 
-PARTS = GROUPS["genes"].members
+*PARTS, _RAT = GROUPS["genes"].members
+"""The table works without the last, which earlier releases did not fetch."""
 
 
 def genes_of(network: Network) -> NodeGenes | None:
     """Identify a network's nodes as genes. Returns None without the gene table, or any match."""
     if not (copies := held(PARTS)):
         return None
-    if genes := node_genes(_table(tuple(copies)), network):
-        for copy in copies:
-            note(copy.version)
-    return genes
+    parts, proteomes = (*copies, *held([_RAT])), tuple(held(GROUPS["sequences"].members))
+    if (genes := node_genes(_table(parts, proteomes), network)) is None:
+        return None
+    for copy in (*parts, *proteomes):
+        note(copy.version)
+    return replace(genes, sequences=partial(_sequences, parts, proteomes)) if proteomes else genes
 
 
 def require_gene_table(
@@ -63,16 +69,28 @@ def require_gene_table(
         raise InputError(
             f"{table} has {kind}, but {network.name} knows {count:,} of its genes by other IDs, "
             "so their values would be missed. ",
-            say("For human or mouse, use {} once. For other species, give {}.", GET_GENES, ID_MAP),
+            say("For human, mouse or rat, use {} once. For other species, give {}.", GET_GENES, ID_MAP),
         )
 
 
 @lru_cache(maxsize=1)
-def _table(copies: tuple[CachedFile, ...]) -> Genes:
+def _table(parts: tuple[CachedFile, ...], proteomes: tuple[CachedFile, ...]) -> Genes:
     def build() -> dict[str, np.ndarray]:
-        return vars(build_genes(*(copy.read() for copy in copies)))
+        hgnc, mouse, hcop, string, *rat = (copy.read() for copy in parts)
+        proteins = [read_fasta(copy.read()) for copy in proteomes]
+        return vars(build_genes(hgnc, mouse, hcop, string, next(iter(rat), None), proteins))
 
-    return Genes(**parsed("genes", copies, build))
+    return Genes(**parsed("genes", [*proteomes, *parts], build))
+
+
+@lru_cache(maxsize=1)
+def _sequences(parts: tuple[CachedFile, ...], proteomes: tuple[CachedFile, ...]) -> Sequences:
+    def build() -> dict[str, np.ndarray]:
+        table, proteins = _table(parts, proteomes), [read_fasta(copy.read()) for copy in proteomes]
+        genes = np.concatenate(list(map(partial(protein_genes, table), proteins, SPECIES)))
+        return vars(build_sequences(pd.concat(proteins), genes, len(table.symbols)))
+
+    return Sequences(**parsed("sequences", [*proteomes, *parts], build))
 
 
 def held(names: Iterable[str]) -> list[CachedFile]:

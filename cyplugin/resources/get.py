@@ -37,10 +37,10 @@ def get(
     remove: bool = False,
     progress: Progress = silent,
 ) -> list[Status]:
-    """Fetch public networks, pathways or gene names into the cache. With no name, list them.
+    """Fetch public networks, pathways, gene names or sequences. With no name, list them.
 
-    An analysis fetches the network that it is given by name, so this is needed only for `genes`,
-    to work offline later, or to update.
+    An analysis fetches the network that it is given by name, so this is needed only for `genes`
+    and `sequences`, to work offline later, or to update.
 
     Returns
     -------
@@ -80,7 +80,8 @@ def _resources(names: list[str], *, with_companions: bool) -> list[Resource]:
 def resources_of(name: str, *, with_companions: bool = True) -> list[Resource]:
     """List the resources that a name stands for: a group's members, or one and its companions."""
     if group := GROUPS.get(name.lower()):
-        return list(map(named, group.members))
+        needed = resources_of(group.needs) if group.needs and with_companions else []
+        return [*map(named, group.members), *needed]
     resource = named(without_cutoff(name))
     return [resource, *map(named, resource.companions if with_companions else ())]
 

@@ -153,5 +153,6 @@ class Download:
 
 
 GET_GENES = Download("genes", "Get gene names")
+GET_SEQUENCES = Download("sequences", "Get protein sequences")
 
 Mention: TypeAlias = Option[Any] | Command | Download

@@ -8,6 +8,9 @@ from cyplugin.base.options import Option
 Scale = Literal["log2", "log10", "ln", "ratio", "signed"]
 Collapse = Literal["auto", "mean", "strongest", "site", "total"]
 Measures = Literal["rna", "protein"]
+Species = Literal["human", "mouse", "rat"]
+Organism = Literal[Species, "rodent", "other"]
+"""Symbols such as Akt1 do not tell one rodent from another."""
 
 _VALUES, _GROUPS, _NODES = "Values", "Groups and statistics", "Measured nodes"
 
@@ -91,6 +94,14 @@ MEASURES = Option(
     "What was measured",
     "What the table measures, if its layout does not say. A 0 is a count of RNA, but a missing "
     "protein.",
+    group=_VALUES,
+)
+SPECIES = Option(
+    "species",
+    Literal[Species, "other"],
+    None,
+    "Species",
+    "The table's species, if its identifiers and sites do not tell it.",
     group=_VALUES,
 )
 
@@ -179,7 +190,7 @@ SELECTED = Option(
     group=_NODES,
 )
 
-OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES)
+OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES, SPECIES)
 OF_GROUPS = (CONTROL, SAMPLES, GROUP, BLOCK)
 OF_CONDITIONS = (COLUMNS, *OF_GROUPS, CHANGED_FDR, CHANGED_LOG2, UNSHRUNKEN)
 """The keys of `RowReading` and `Reading`, in `cyplugin.inputs.options`."""

@@ -1,4 +1,4 @@
-"""Human and mouse genes under all their names, with the orthologues between them."""
+"""Human, mouse and rat genes under all their names, with the orthologues between them."""
 
 import csv
 import re
@@ -6,19 +6,20 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 from io import BytesIO
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import Species
 from cyplugin.inputs.files import File
-from cyplugin.inputs.genes.identifiers import Names, folded_text, join
+from cyplugin.inputs.genes.identifiers import Names, folded_text, genes_in, join
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import as_one_text
-from cyplugin.model.experiment import Species
 from engine.base import Bools, Ints
 
+SPECIES: tuple[Species, ...] = get_args(Species)
 _SIDES: tuple[Literal["left", "right"], ...] = ("left", "right")
 
 
@@ -51,6 +52,13 @@ class NamedGenes(NamedTuple):
         """Drop the pairs at some positions."""
         return self.take(~np.isin(self.place, places))
 
+    def firsts(self, count: int) -> Ints:
+        """Return the first gene at each position below `count`, or -1."""
+        places, first = np.unique(self.place, return_index=True)
+        genes = np.full(count, -1)
+        genes[places] = self.gene[first]
+        return genes
+
     def plus(self, other: "NamedGenes") -> "NamedGenes":
         """Add other pairs."""
         return NamedGenes(*map(np.append, self, other))
@@ -62,7 +70,8 @@ class Genes:
 
     symbols: np.ndarray
     """Each gene's current symbol, as bytes."""
-    is_mouse: Bools
+    species: Ints
+    """Each gene's, as its position in `SPECIES`."""
     keys: np.ndarray
     """Every name of every gene, in lower case and as bytes, sorted.
 
@@ -73,7 +82,7 @@ class Genes:
     standing: Ints
     """For each key."""
     orthologues: Ints
-    """Pairs of a human gene and a mouse gene."""
+    """Pairs of a human gene and a rodent's."""
 
     def called(self, keys: Sequence[bytes]) -> NamedGenes:
         """Find every gene that has, or had, each of some keys."""
@@ -84,6 +93,10 @@ class Genes:
         entries = np.repeat(last - np.cumsum(counts), counts) + np.arange(counts.sum())
         found = np.repeat(order, counts), self.gene[entries], self.standing[entries]
         return NamedGenes(*(column.astype(np.intp) for column in found))
+
+    def are_of(self, species: Species, genes: Ints) -> Bools:
+        """Mark which of some genes belong to a species."""
+        return np.asarray(self.species[genes] == SPECIES.index(species))
 
     def symbols_of(self, genes: Ints) -> np.ndarray:
         """Return the current symbols of some genes."""
@@ -107,28 +120,74 @@ _MOUSE = {
     "mgi": NameKind.ID,
     "ensembl": NameKind.ID,
 }
+_RAT = {"rat_symbol": NameKind.SYMBOL, "rat_entrez_gene": NameKind.ID, "rat_ensembl_gene": NameKind.ID}
 _LONGEST_NAME = 23
 _LEAST_METHODS = 3
 
 
-def build_genes(hgnc: File, mouse: File, hcop: File, string: File) -> Genes:
-    """Read HGNC's complete set, the mouse's `gene_info`, HCOP's table and STRING's proteins."""
+def build_genes(
+    hgnc: File,
+    mouse: File,
+    hcop: File,
+    string: File,
+    rat: File | None = None,
+    proteomes: Sequence[pd.DataFrame] = (),
+) -> Genes:
+    """Build the gene table from its providers' files.
+
+    Parameters
+    ----------
+    hgnc, mouse, string
+        HGNC's complete set, the mouse's `gene_info`, and STRING's proteins.
+    hcop, rat
+        HCOP's tables for the mouse and the rat. The latter also lists the rat's genes.
+    proteomes
+        What `read_fasta` gives for each of `SPECIES`, to add accessions and entry names.
+    """
     humans = _read(hgnc, [*_HGNC, "mgd_id"], csv.QUOTE_MINIMAL)
     mice = _mice(mouse).rename(lambda row: row + len(humans))
-    names = pd.concat([_names(humans, _HGNC), _names(mice, _MOUSE), _proteins(string, humans)])
+    columns = [*_RAT, "human_entrez_gene", "support"]
+    rats = _read(rat, columns) if rat else pd.DataFrame(columns=columns, dtype=object)
+    rats = rats[rats["rat_symbol"] != ""]
+    more = proteomes[-1]["symbol"] if proteomes else []  # of genes that HCOP lacks
+    rat_symbols = pd.Index([*rats["rat_symbol"], *filter(None, more)], dtype=object).unique()
+    rats.index = rat_symbols.get_indexer(pd.Index(rats["rat_symbol"])) + len(humans) + len(mice)
+    symbols = pd.Series([*humans["symbol"], *mice["Symbol"], *rat_symbols], dtype=object)
+    species = np.repeat(np.arange(3), [len(humans), len(mice), len(rat_symbols)])
+    names = [_names(humans, _HGNC), _names(mice, _MOUSE), _proteins(string, humans)]
+    names += [_names(rats, _RAT), _listed(symbols[species == 2]).assign(standing=NameKind.SYMBOL)]
+    pairs = _mouse_orthologues(humans, mice, hcop), _rat_orthologues(humans, rats)
+    table = Genes(
+        np.array([symbol.encode() for symbol in symbols]),
+        species,
+        *_index(pd.concat(names)),
+        _preferring_namesakes(pd.concat(pairs).astype(np.intp), symbols.str.upper().to_numpy()),
+    )
+    for own, proteins in zip(SPECIES, proteomes, strict=False):
+        genes = protein_genes(table, proteins, own)
+        known = proteins.set_axis(pd.Index(genes))[genes >= 0]
+        names.append(_names(known, dict.fromkeys(["accession", "entry"], NameKind.ID)))
+    if not proteomes:
+        return table
+    return Genes(table.symbols, species, *_index(pd.concat(names)), table.orthologues)
+
+
+def protein_genes(table: Genes, proteins: pd.DataFrame, species: Species) -> Ints:
+    """Return the gene of each of a species' `proteins`: by accession, else by symbol, else -1."""
+    columns = (proteins[column].to_numpy() for column in ("accession", "symbol"))
+    by_accession, by_symbol = (gene_of(table, names, species) for names in columns)
+    return np.where(by_accession >= 0, by_accession, by_symbol)
+
+
+def _index(names: pd.DataFrame) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Sort names into the `keys`, `gene` and `standing` of a gene table."""
     names["key"] = keys_of(names["name"].tolist())
     names = names[names["key"].map(len) <= _LONGEST_NAME]
     names = names.sort_values("standing", kind="stable").drop_duplicates(["key", "gene"])
     keys = np.array(names["key"], dtype=f"S{_LONGEST_NAME + 1}")
     order = np.argsort(keys, kind="stable")
-    return Genes(
-        symbols=np.array([symbol.encode() for symbol in [*humans["symbol"], *mice["Symbol"]]]),
-        is_mouse=np.arange(len(humans) + len(mice)) >= len(humans),
-        keys=keys[order],
-        gene=names["gene"].to_numpy(np.int32)[order],
-        standing=names["standing"].to_numpy(np.int8)[order],
-        orthologues=_orthologues(humans, mice, hcop),
-    )
+    gene, standing = names["gene"].to_numpy(np.int32), names["standing"].to_numpy(np.int8)
+    return keys[order], gene[order], standing[order]
 
 
 def _read(file: File, columns: list[str], quoting: int = csv.QUOTE_NONE) -> pd.DataFrame:
@@ -172,18 +231,34 @@ def _proteins(file: File, humans: pd.DataFrame) -> pd.DataFrame:
     return found[["gene"]].assign(name=found["#string_protein_id"], standing=int(NameKind.ID))
 
 
-def _orthologues(humans: pd.DataFrame, mice: pd.DataFrame, hcop: File) -> Ints:
+def _mouse_orthologues(humans: pd.DataFrame, mice: pd.DataFrame, hcop: File) -> pd.DataFrame:
     """Take HGNC's curated pairs and, among genes that have none, HCOP's best supported."""
-    mouse_of = _listed(mice["mgi"]).set_axis(["mgi_id", "mouse"], axis=1)
+    mouse_of = _listed(mice["mgi"]).set_axis(["mgi_id", "rodent"], axis=1)
     curated = _listed(humans["mgd_id"]).set_axis(["mgi_id", "human"], axis=1).merge(mouse_of)
     human_of = _listed(humans["hgnc_id"]).set_axis(["hgnc_id", "human"], axis=1)
     pairs = _read(hcop, ["hgnc_id", "mgi_id", "support"]).merge(human_of).merge(mouse_of)
-    pairs["methods"] = [len(set(methods.split(","))) for methods in pairs["support"]]
-    is_best = pairs["methods"] == pairs.groupby("mouse")["methods"].transform("max")
-    is_open = ~pairs["human"].isin(curated["human"]) & ~pairs["mouse"].isin(curated["mouse"])
-    predicted = pairs[is_best & is_open & (pairs["methods"] >= _LEAST_METHODS)]
-    both = pd.concat([curated, predicted])[["human", "mouse"]]
-    return both.drop_duplicates().to_numpy(np.intp)
+    pairs = _best_supported(pairs)
+    is_open = ~pairs["human"].isin(curated["human"]) & ~pairs["rodent"].isin(curated["rodent"])
+    return pd.concat([curated, pairs[is_open]])[["human", "rodent"]]
+
+
+def _rat_orthologues(humans: pd.DataFrame, rats: pd.DataFrame) -> pd.DataFrame:
+    human_of = _listed(humans["entrez_id"]).set_axis(["human_entrez_gene", "human"], axis=1)
+    return _best_supported(rats.assign(rodent=rats.index).merge(human_of))[["human", "rodent"]]
+
+
+def _best_supported(pairs: pd.DataFrame) -> pd.DataFrame:
+    """Keep each rodent gene's pairs that most of HCOP's methods support, if enough do."""
+    methods = pairs["support"].map(lambda cell: len(set(cell.split(","))))
+    is_best = methods == methods.groupby(pairs["rodent"]).transform("max")
+    return pairs[is_best & (methods >= _LEAST_METHODS)]
+
+
+def _preferring_namesakes(pairs: pd.DataFrame, symbols: np.ndarray) -> Ints:
+    """Pair a rodent's gene with its human namesake alone: Hsp90b1 is no pseudogene too."""
+    both = pairs.drop_duplicates().to_numpy(np.intp)
+    human, rodent = both.T
+    return np.asarray(both[is_least(symbols[human] != symbols[rodent], rodent)])
 
 
 _NUMBERED_ELSEWHERE = re.compile(
@@ -192,7 +267,7 @@ _NUMBERED_ELSEWHERE = re.compile(
 _STRING_ID = re.compile(r"\0\d+\.(?=ensp)")
 _ISOFORM = re.compile(r"(\0(?:[opq]\d[a-z\d]{3}\d|[a-nr-z]\d(?:[a-z][a-z\d]{2}\d){1,2}))-\d+(?=\0)")
 _SAMPLE = 400
-_LEAST_HUMAN, _LEAST_MOUSE, _LEAST_NUMBERS = 0.25, 0.5, 0.6
+_LEAST_HUMAN, _LEAST_RODENT, _LEAST_NUMBERS = 0.25, 0.5, 0.6
 """Shares of a column. By chance, a tenth of yeast's names are human symbols, a fifth of antibodies'
 are the mouse's, and many numbers are Entrez IDs."""
 
@@ -211,9 +286,10 @@ def keys_of(names: Collection[str]) -> list[bytes]:
 
 
 def species_of(genes: Genes, names: Names) -> Species | None:
-    """Return the species of a column of names, or None unless they are human or mouse genes.
+    """Return the species of a column of names, or None unless they are genes of the table.
 
-    Symbols are the mouse's only if they are written as its are: Cdkn1a, and not CDKN1A.
+    Symbols are a rodent's only if they are written as its are: Cdkn1a, and not CDKN1A. They are
+    looked up as the mouse's unless the rat has more of them.
     """
     cells = names.cells[names.named[:: 1 + len(names.named) // _SAMPLE]]
     if len(cells) == 0 or (are_numbers(names) and _only_count(cells, len(names.named))):
@@ -221,14 +297,15 @@ def species_of(genes: Genes, names: Names) -> Species | None:
     owners, words = Names(cells, names.split).everything
     found = genes.called(keys_of(words))
     is_sure = (found.standing == NameKind.ID) | _is_exact(genes, found, words)
-    is_mouse, is_known = genes.is_mouse[found.gene], found.standing <= NameKind.PREVIOUS
-    mouse, human, known = (
-        len(set(owners[found.place[pairs]])) / len(cells)
-        for pairs in (is_sure & is_mouse, is_sure & ~is_mouse, is_known & ~is_mouse)
-    )
-    if mouse > human and mouse >= _LEAST_MOUSE:
-        return "mouse"
-    return "human" if known >= (_LEAST_NUMBERS if are_numbers(names) else _LEAST_HUMAN) else None
+    is_human, is_known = genes.are_of("human", found.gene), found.standing <= NameKind.PREVIOUS
+
+    def share(pairs: Bools) -> float:
+        return len(set(owners[found.place[pairs]])) / len(cells)
+
+    if share(is_sure & is_human) < share(is_sure & ~is_human) >= _LEAST_RODENT:
+        return max(SPECIES[1:], key=lambda rodent: share(genes.are_of(rodent, found.gene)))
+    least = _LEAST_NUMBERS if are_numbers(names) else _LEAST_HUMAN
+    return "human" if share(is_known & is_human) >= least else None
 
 
 def are_numbers(names: Names) -> bool:
@@ -245,10 +322,11 @@ def identify(genes: Genes, names: Names, species: Species) -> NamedGenes:
     """
     owners, words = names.everything
     found = genes.called(keys_of(words))
-    is_own = (genes.is_mouse[found.gene] == (species == "mouse")) | (found.standing == NameKind.ID)
+    is_own = genes.are_of(species, found.gene) | (found.standing == NameKind.ID)
     own = found.take(is_own)
     foreign = found.outside(own.place)
     foreign = foreign.take(_is_exact(genes, foreign, words))
+    foreign = foreign.take(is_least(genes.species[foreign.gene], foreign.place))
     found = own.plus(foreign._replace(standing=np.full_like(foreign.place, NameKind.ALIAS)))
     found = found.take(is_least(found.standing, found.place))
     is_alone = np.bincount(found.place)[found.place] == 1
@@ -262,12 +340,34 @@ def identify(genes: Genes, names: Names, species: Species) -> NamedGenes:
 
 
 def as_genes_of(species: Species, genes: Genes, named: NamedGenes) -> NamedGenes:
-    """Replace the genes of the other species by their orthologues in `species`."""
-    own, other = genes.orthologues.T[:: 1 if species == "human" else -1]
-    is_own = genes.is_mouse[named.gene] == (species == "mouse")
+    """Replace the genes of other species by their orthologues in `species`.
+
+    Mouse and rat meet through the human gene.
+    """
+    is_own = genes.are_of(species, named.gene)
+    human, rodent = genes.orthologues.T
     foreign = named.take(~is_own)
-    pairs, orthologues = join(foreign.gene, other)
-    return named.take(is_own).plus(foreign.take(pairs)._replace(gene=own[orthologues]))
+    pairs, orthologues = join(foreign.gene, rodent)
+    as_human = foreign.take(pairs)._replace(gene=human[orthologues])
+    if species == "human":
+        return named.take(is_own).plus(as_human)
+    as_human = as_human.plus(foreign.take(genes.are_of("human", foreign.gene)))
+    human, rodent = genes.orthologues[genes.are_of(species, rodent)].T
+    pairs, orthologues = join(as_human.gene, human)
+    return named.take(is_own).plus(as_human.take(pairs)._replace(gene=rodent[orthologues]))
+
+
+def gene_of(genes: Genes, names: np.ndarray, species: Species) -> Ints:
+    """Return one gene of `species` for each of some names, or -1."""
+    named = identify(genes, Names(names, genes_in), species)
+    return as_genes_of(species, genes, named).firsts(len(names))
+
+
+def counterparts(genes: Genes, some: Ints, species: Species) -> Ints:
+    """Return each of `some` genes or one of its orthologues, whichever is of `species`, or -1."""
+    places = np.flatnonzero(some >= 0)
+    named = NamedGenes(places, some[places], np.zeros_like(places))
+    return as_genes_of(species, genes, named).firsts(len(some))
 
 
 def is_least(values: np.ndarray, groups: Ints) -> Bools:

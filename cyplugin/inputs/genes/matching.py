@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options import GET_GENES
-from cyplugin.base.options.tables import ID_MAP, KEY
+from cyplugin.base.options import GET_GENES, GET_SEQUENCES
+from cyplugin.base.options.tables import ID_MAP, KEY, Species
 from cyplugin.base.wording import Message, listing, say
 from cyplugin.inputs.genes.gene_table import (
     NameKind,
@@ -40,7 +40,6 @@ from cyplugin.inputs.genes.node_genes import (
 from cyplugin.inputs.tables.table import Table, keys_of, name_columns
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, text
-from cyplugin.model.experiment import Species
 from cyplugin.model.network import Network
 from engine.base import Bools, Ints
 
@@ -131,9 +130,10 @@ class Matcher:
                 best = self._best(turned, list(turned.cells.columns[:1]))
         return self._checked(best)
 
-    def link(self, name: str, identifiers: np.ndarray) -> Match:
-        """Match one column of identifiers, however few of them are nodes."""
-        return self._best(Table(name, pd.DataFrame({"name": identifiers}, dtype=object)), ["name"])
+    def link(self, name: str, identifiers: np.ndarray, species: Species | None = None) -> Match:
+        """Match a column of identifiers, perhaps of a known `species`, however few are nodes."""
+        table = Table(name, pd.DataFrame({"name": identifiers}, dtype=object))
+        return self._best(table, ["name"], species=species)
 
     def match_list(self, table: Table) -> Match:
         """Match the best column of names. A cell that is no node's name can hold several."""
@@ -150,13 +150,13 @@ class Matcher:
         ]
         return self._checked(self.link(table.name, np.array(names, dtype=object)))
 
-    def _best(self, table: Table, keys: list[str], *, anywhere: bool = False) -> Match:
+    def _best(self, table: Table, keys: list[str], *, anywhere: bool = False, species: Species | None = None) -> Match:
         split = (lambda cell: genes_in(cell + "|")) if anywhere else genes_in
         columns = {key: Names(identifiers_in(table.cells[key]), split) for key in keys}
         matches = {key: self._by_spelling(table, key, names) for key, names in columns.items()}
         if self.genes:
             for key, names in self._of_genes(self.genes, columns).items():
-                matches[key] = through_genes(matches[key], names, self.genes, self.id_map)
+                matches[key] = through_genes(matches[key], names, self.genes, self.id_map, species)
         return _highest(list(matches.values()))
 
     def _by_spelling(self, table: Table, key: str, names: Names) -> Match:
@@ -219,8 +219,10 @@ class Matcher:
             advice = f"Check that {self.id_map.table.name} has a column of each."
         elif kind_of(theirs) != kind_of(ours):
             advice = Message("Give a table that has a column of each with ", ID_MAP, ".")
-            if not self.genes:
-                advice += say(" For human and mouse genes, {} is enough, once.", GET_GENES)
+            if kind_of(theirs) == "UniProt accessions" and self.genes and not self.genes.sequences:
+                advice += say(" For mouse and rat, {} is enough, once.", GET_SEQUENCES)
+            elif not self.genes:
+                advice += say(" For human, mouse and rat genes, {} is enough, once.", GET_GENES)
         else:
             advice = Message(
                 "Check the species and ", KEY, ", or translate the names with ", ID_MAP, "."
@@ -241,7 +243,7 @@ _FEW = 10
 """So few names tell no species, and are taken for the network's."""
 
 
-def through_genes(spelled: Match, names: Names, nodes: NodeGenes, id_map: IdMap | None) -> Match:
+def through_genes(spelled: Match, names: Names, nodes: NodeGenes, id_map: IdMap | None, species: Species | None) -> Match:
     """Add the links that the gene table finds, and drop those between different genes.
 
     A node takes only its surest rows: those spelled as it is, else those with its gene's ID or
@@ -258,19 +260,23 @@ def through_genes(spelled: Match, names: Names, nodes: NodeGenes, id_map: IdMap 
         The genes of the network's nodes.
     id_map
         The user's map, if any.
+    species
+        That of the table, if more than its identifiers tell it.
     """
     names = id_map.translated(names) if id_map else names
-    species = species_of(nodes.table, names)
+    species = species or species_of(nodes.table, names)
     if species is None and len(names.named) > _FEW:
         return spelled
     species = species or nodes.species
     rows = as_genes_of(nodes.species, nodes.table, identify(nodes.table, names, species))
-    # A row that is spelled as a node is that node, and not also the gene of an alias.
-    rows = rows.take((rows.standing < NameKind.ALIAS) | ~spelled.matched[rows.place])
     left, right = join(rows.gene, nodes.named.gene)
     count = len(spelled.node_of)
     found = rows.place[left] * count + nodes.named.place[right]
     kept = spelled.rows * count + spelled.slots
+    # A row that is spelled as a node is that node's gene, and not also another by an alias.
+    is_meant = (rows.standing < NameKind.ALIAS) | ~spelled.matched[rows.place]
+    is_meant[left[np.isin(found, kept)]] = True
+    left, found = left[is_meant[left]], found[is_meant[left]]
 
     is_checked = np.isin(spelled.rows, rows.place[rows.standing <= NameKind.SYMBOL])
     is_checked &= np.isin(spelled.slots, nodes.named.place) & (id_map is None)

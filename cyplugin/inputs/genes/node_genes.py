@@ -1,6 +1,7 @@
 """Which genes the nodes of a network are, by their labels and their database IDs."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +19,8 @@ from cyplugin.inputs.genes.gene_table import (
 from cyplugin.inputs.genes.identifiers import Names, fold, members_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
-from cyplugin.model.experiment import Species
+from cyplugin.base.options.tables import Species
+from cyplugin.inputs.genes.sequences import Sequences
 from cyplugin.model.facts.assay import Dispute
 from cyplugin.model.network import Network
 from cyplugin.model.network.molecules import CHEMICAL, PROTEIN
@@ -39,10 +41,12 @@ class NodeGenes:
     label_is_id: Bools
     disputes: dict[int, Dispute]
     """By node."""
+    sequences: Callable[[], Sequences] | None = None
+    """Loads the protein sequences, if the user has them."""
 
 
 def node_genes(table: Genes, network: Network) -> NodeGenes | None:
-    """Identify the nodes, if they are human or mouse genes."""
+    """Identify the nodes, if they are human, mouse or rat genes."""
     is_gene = (network.molecules.kind == PROTEIN) & ~chemical_nodes(network)
     labels, xrefs, *others = (
         node_names(np.where(is_gene, cells, ""))

@@ -1,0 +1,64 @@
+"""The species of a table and a network, and what became of the table's sites between them."""
+
+from dataclasses import dataclass
+
+from cyplugin.base.options import GET_GENES, GET_SEQUENCES
+from cyplugin.base.options.tables import ID_MAP, SPECIES, Organism
+from cyplugin.base.wording import Message, say
+from cyplugin.model.summary import Line
+
+
+@dataclass(frozen=True)
+class SpeciesFacts:
+    """How rows met nodes across species and isoforms."""
+
+    table: Organism | None = None
+    network: Organism | None = None
+    differ: bool = False
+    by_orthologue: bool = False
+    sites: int = 0
+    """How many sites were to be placed by sequence. Each counts once for each of its nodes."""
+    placed: int = 0
+    renumbered: int = 0
+    """How many of those placed have another number on the network's protein."""
+    lacks_sequences: bool = False
+    """Whether there are sites that the protein sequences would have placed or checked."""
+
+    def lines(self, id_map: str | None) -> list[Line]:
+        """Name the species if they differ, and count the sites that moved or were lost."""
+        lines = []
+        if self.differ:
+            table = "another species'" if self.table == "other" else self.table
+            names = f"The table has {table} genes, and the network {self.network} genes. "
+            missed = "spelling, which misses orthologues such as Trp53 and TP53"
+            spelling = say("{}; for those, use {} once, or {}", missed, GET_GENES, ID_MAP)
+            how = id_map or ("orthologue" if self.by_orthologue else spelling)
+            lines.append(("Species", Message(names, "They met by ", how)))
+        if self.lacks_sequences and self.differ:
+            text = "Site numbers are not carried over. To place the sites by sequence, use {} once"
+            lines.append(("Sites", say(text, GET_SEQUENCES)))
+        elif self.lacks_sequences:
+            text = "Numbers were taken as they stand. To check species and isoforms, use {} once"
+            lines.append(("Sites", say(text, GET_SEQUENCES)))
+        elif self.sites and (self.differ or self.renumbered or self.placed < self.sites):
+            text = f"{self.placed:,} of {self.sites:,} were placed by sequence"
+            text += f", {self.renumbered:,} under another number (in brackets)" * (self.renumbered > 0)
+            if self.table == "other" and 2 * self.placed < self.sites:
+                advice = "{}. The residues fit no human, mouse or rat protein well. Add a column "
+                text = say(advice + "of sequence windows, or use {}", text, SPECIES)
+            lines.append(("Sites", text))
+        return lines
+
+    def methods(self, id_map: str | None) -> str:
+        """Say how genes and sites were carried over, if they were."""
+        sentences = []
+        if self.differ:
+            how = id_map or ("orthologue" if self.by_orthologue else "the spelling of symbols")
+            sentences.append(f"Genes of different species were matched by {how}.")
+        if self.sites and (self.differ or self.renumbered or self.placed < self.sites):
+            sentences.append(
+                f"Of {self.sites:,} sites, {self.placed:,} were placed on the network's proteins: "
+                "at the like residue where at least 10 of the surrounding 15 agreed, and 2 more "
+                "than at any other."
+            )
+        return " ".join(sentences)
