@@ -19,10 +19,11 @@ VALUES = Option(
     Path,
     None,
     "Measurements",
-    "The table of your measurements.",
+    "The table of your measurements. Give one for each assay of a study, such as RNA and sites.",
     group=_VALUES,
     spelling="--data",
     metavar="TABLE",
+    per_table=True,
 )
 COLUMNS = Option(
     "columns",
@@ -42,6 +43,7 @@ KEY = Option(
     "The table's identifier column, if CyFlux picks the wrong one.",
     group=_VALUES,
     metavar="COLUMN",
+    per_table=True,
 )
 SHEET = Option(
     "sheet",
@@ -51,6 +53,7 @@ SHEET = Option(
     "The workbook's sheet, if several fit.",
     group=_VALUES,
     metavar="NAME",
+    per_table=True,
 )
 ID_MAP = Option(
     "id_map",
@@ -69,6 +72,7 @@ BY = Option(
     "In a long table, the column that names each row's condition or sample.",
     group=_VALUES,
     metavar="COLUMN",
+    per_table=True,
 )
 COLLAPSE: Option[Collapse] = Option(
     "collapse",
@@ -86,6 +90,7 @@ SCALE = Option(
     "Scale",
     "What the numbers are. signed is a fold change in which -2 means halved.",
     group=_VALUES,
+    per_table=True,
 )
 MEASURES = Option(
     "measures",
@@ -95,6 +100,7 @@ MEASURES = Option(
     "What the table measures, if its layout does not say. A 0 is a count of RNA, but a missing "
     "protein.",
     group=_VALUES,
+    per_table=True,
 )
 SPECIES = Option(
     "species",
@@ -122,6 +128,7 @@ SAMPLES = Option(
     "A table with a row for each sample, which says what group it is in.",
     group=_GROUPS,
     metavar="SHEET",
+    per_table=True,
 )
 GROUP = Option(
     "group",
@@ -140,6 +147,7 @@ BLOCK = Option(
     "The sample sheet's column of patients, pairs or batches.",
     group=_GROUPS,
     metavar="COLUMN",
+    per_table=True,
 )
 CHANGED_FDR = Option(
     "changed_fdr",
