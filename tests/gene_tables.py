@@ -35,6 +35,12 @@ human_entrez_gene;human_ensembl_gene;hgnc_id;mgi_id;mouse_symbol;support
 1576;ENSG00000160868;HGNC:2637;MGI:88609;Cyp3a11;Ensembl,OMA,Panther
 1576;ENSG00000160868;HGNC:2637;MGI:98497;Tbxas1;OrthoDB
 """
+RAT = """\
+human_entrez_gene;rat_entrez_gene;rat_ensembl_gene;rat_symbol;support
+7157;24842;ENSRNOG00000010756;Tp53;Ensembl,OMA,Panther
+4193;314856;ENSRNOG00000006304;Mdm2;Ensembl,OMA,Panther
+581;24887;ENSRNOG00000020876;Bax;Ensembl,OMA,Panther
+"""
 STRING = """\
 #string_protein_id,preferred_name,protein_size
 9606.ENSP00000269305,TP53,393
@@ -51,6 +57,7 @@ def few_genes(tmp_path_factory, monkeypatch):
         "hgnc_complete_set.txt": HGNC.replace(",", "\t"),
         "Mus_musculus.gene_info": MOUSE.replace(",", "\t"),
         "human_mouse_hcop_fifteen_column.txt": HCOP.replace(";", "\t"),
+        "human_rat_hcop_fifteen_column.txt": RAT.replace(";", "\t"),
         "9606.protein.info.v12.0.txt": STRING.replace(",", "\t"),
     }
     for name, text in files.items():

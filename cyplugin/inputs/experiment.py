@@ -13,8 +13,10 @@ from cyplugin.inputs.assays.assay import read_assay, read_node_assay
 from cyplugin.inputs.assays.column_roles import Columns
 from cyplugin.inputs.assays.joining import joined
 from cyplugin.inputs.assays.table_options import tables_with_options
-from cyplugin.inputs.genes.identifiers import DATE, genes_in, kind_of
+from cyplugin.inputs.genes.identifiers import DATE, kind_of
 from cyplugin.inputs.genes.matching import Match, Matcher
+from cyplugin.inputs.genes.site_placement import corrected_match, place_sites
+from cyplugin.inputs.genes.species import has_bare_antibody_names
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.inputs.tables.table import Table
@@ -28,7 +30,6 @@ from engine.base import Ints
 _EXAMPLES = 4
 _OBSCURE = re.compile(r"(?i);|^mir")
 """Protein groups and microRNAs make poor examples."""
-_SPELLINGS = {"human": r"[A-Z][A-Z\d]{2,}", "mouse or rat": r"[A-Z][a-z][a-z\d]+"}
 _LANDMARKS = re.compile(r"(?i)\0(?:TR?P53|AKT1|MAPK1|EGFR|CDKN1A|GAPDH|7157|22059)(?![A-Z\d])")
 """A table of human or mouse genes has some of these, and one of yeast's has none."""
 
@@ -105,6 +106,7 @@ def match_experiment(
 def _link(assay: Assay, matcher: Matcher, rule: Collapse, match: Match) -> MatchedAssay:
     """Turn the match of an assay's identifiers into links, with the facts for the summary."""
     network, features = matcher.network, assay.features
+    match = corrected_match(match, matcher, features)
     if features.distinct:
         match = match.in_any_case()
     if rule == "auto":  # in a cohort nothing changes, and a site varies more than its protein
@@ -116,7 +118,7 @@ def _link(assay: Assay, matcher: Matcher, rule: Collapse, match: Match) -> Match
         ~has_value & ~matcher.is_chemical & (network.molecules.kind == PROTEIN)
     )
     hubs = network.labels[missing[np.argsort(-network.degrees[missing], kind="stable")[:10]]]
-    species = _differing_species(matcher, features, match)
+    sites, placement = place_sites(match, matcher, features)
     facts = ValueFacts(
         **vars(assay.facts),
         node_column=match.node_column,
@@ -129,22 +131,15 @@ def _link(assay: Assay, matcher: Matcher, rule: Collapse, match: Match) -> Match
         genes_without_examples=list(hubs),
         unmatched_examples=list(dict.fromkeys(unmatched[:50]))[:5] if is_panel else [],
         dates=dates[:50],
-        looks_like_antibodies=_has_bare_antibody_names(features)
+        looks_like_antibodies=has_bare_antibody_names(features)
         and not matcher.id_map
         and 3 * len(unmatched) > len(features),
-        species=species,
-        by_orthologue=bool(species and match.species),
+        placement=placement,
         genes=_gene_facts(matcher, match, missing),
     )
     member = (match.slots - len(network.nodes)).clip(min=-1)
     labels = _node_labels(matcher, features, match)
-    return MatchedAssay(assay, match.rows, match.nodes, member, labels, dates, facts)
-
-
-def _has_bare_antibody_names(features: Features) -> bool:
-    """Return True for a panel whose identifiers are the antibodies' names, with no genes beside."""
-    is_panel = features.distinct and len(features) <= PANEL
-    return is_panel and bool((features.labels == features.identifiers).all())
+    return MatchedAssay(assay, match.rows, match.nodes, member, sites, labels, dates, facts)
 
 
 def _node_labels(matcher: Matcher, features: Features, match: Match) -> "pd.Index[str]":
@@ -199,27 +194,6 @@ def _gene_facts(matcher: Matcher, match: Match, without: Ints) -> GeneFacts:
     shown = np.lexsort((-degree, is_obscure))[:_EXAMPLES]
     examples = tuple(f"{labels[nodes[k]]} = {match.identifiers[rows[k]]}" for k in shown)
     return GeneFacts(len(nodes), examples, disputes)
-
-
-def _differing_species(
-    matcher: Matcher, features: Features, match: Match
-) -> tuple[str, str] | None:
-    """Name the species of the rows and of the nodes, if they differ."""
-    if matcher.genes and match.species and not matcher.id_map:
-        both = match.species, matcher.genes.species
-        return both if len(set(both)) == 2 else None
-    if _has_bare_antibody_names(features):
-        return None  # antibodies are called Akt in any species
-    step = 1 + len(match.rows) // 200
-    genes = [gene for name in features.identifiers[match.rows[::step]] for gene in genes_in(name)]
-    labels = matcher.network.labels[match.nodes[::step]].tolist()
-    found = [
-        species
-        for names in (genes, labels)
-        for species, symbol in _SPELLINGS.items()
-        if len(list(filter(re.compile(symbol).fullmatch, names))) > max(2, 0.7 * len(names))
-    ]
-    return (found[0], found[1]) if len(set(found)) == 2 else None
 
 
 def _could_match(matcher: Matcher, match: Match, without: Ints) -> int:

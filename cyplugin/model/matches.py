@@ -1,7 +1,9 @@
 """The links between an experiment's features and a network's nodes, and `matches.tsv`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
@@ -17,8 +19,8 @@ from engine.base import Bools, Ints
 class MatchedAssay:
     """An assay whose features are linked to nodes.
 
-    `feature`, `node` and `member` have an entry for each link. A feature can match several nodes,
-    and a node several features.
+    `feature`, `node`, `member` and `sites` have an entry for each link. A feature can match several
+    nodes, and a node several features.
     """
 
     assay: Assay
@@ -26,24 +28,32 @@ class MatchedAssay:
     node: Ints
     member: Ints
     """If the node is a family and the feature one of its members, that member's number. Else -1."""
+    sites: np.ndarray
+    """The feature's sites that the node's protein has, as a tuple and in that one's numbering."""
     labels: "pd.Index[str]"
     """What to call each node of the network: its gene symbol, if it has only an ID."""
     dates: list[str]
     """The identifiers that match nothing because a spreadsheet turned them into dates."""
     facts: ValueFacts
 
-    @cached_property
+    @property
     def features(self) -> Features:
-        """The assay's features, with only those sites whose numbering is the network's.
+        """The assay's features, whose sites have the user's own numbers."""
+        return self.assay.features
 
-        Across species there are none: S18 of the mouse's p53 is human S15.
+    def renumbering(self, links: Iterable[int]) -> str:
+        """Return what follows a feature's sites in a label, given some of its links.
+
+        That is " (S15)" for the mouse's p53 S18 on a human network, and nothing if no number moved.
         """
-        features = self.assay.features
-        if self.facts.species is None:
-            return features
-        sites = np.empty_like(features.sites)
-        sites.fill(())
-        return replace(features, sites=sites)
+        moved = [
+            placed
+            for link in links
+            if (placed := self.sites[link]) not in (own := self.features.sites[self.feature[link]])
+            and not set(placed).issubset(chain(*own))
+        ]
+        numbers = "/".join(map(str, dict.fromkeys(chain.from_iterable(moved))))
+        return f" ({numbers})" if numbers else ""
 
     @cached_property
     def is_measured(self) -> Bools:

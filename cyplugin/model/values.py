@@ -315,7 +315,8 @@ def _collapse_assay(matched: MatchedAssay) -> AssayValues:
         measured_by, sites = np.full((2, count), "", dtype=object)
         features = matched.features.take(matched.feature[chosen])
         measured_by[node[chosen]] = features.labels
-        sites[node[chosen]] = list(map(_site_label, features))
+        moved = (matched.renumbering([link]) for link in np.flatnonzero(chosen).tolist())
+        sites[node[chosen]] = list(map(str.__add__, map(_site_label, features), moved))
         labels = pd.Index([" ".join(parts).strip() for parts in zip(labels, sites, strict=True)])
     used &= ~(is_member & np.isin(node, node[used & ~is_member]))
     feature = matched.feature[used]

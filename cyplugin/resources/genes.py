@@ -12,9 +12,9 @@ from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import ID_MAP
 from cyplugin.base.wording import say
 from cyplugin.inputs.genes.gene_table import SPECIES, Genes, build_genes, protein_genes
-from cyplugin.inputs.genes.sequences import Sequences, build_sequences, read_fasta
 from cyplugin.inputs.genes.identifiers import kind_of
 from cyplugin.inputs.genes.node_genes import NodeGenes, node_genes
+from cyplugin.inputs.genes.sequences import Sequences, build_sequences, read_fasta
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
 from cyplugin.model.network import Network
@@ -69,7 +69,11 @@ def require_gene_table(
         raise InputError(
             f"{table} has {kind}, but {network.name} knows {count:,} of its genes by other IDs, "
             "so their values would be missed. ",
-            say("For human, mouse or rat, use {} once. For other species, give {}.", GET_GENES, ID_MAP),
+            say(
+                "For human, mouse or rat, use {} once. For other species, give {}.",
+                GET_GENES,
+                ID_MAP,
+            ),
         )
 
 

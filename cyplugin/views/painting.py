@@ -418,13 +418,11 @@ def with_sites(
 
 def _rows(data: MatchedExperiment, node: int, site: Site | None) -> list[int]:
     """Find the rows that measure a site, with the fewest others. No site means the only one."""
-    matched, features = data.matched, data.matched.features
-    named = {}
-    for row in matched.feature[(matched.node == node) & matched.is_measured].tolist():
-        by_gene = dict(zip(features.genes[row], features.sites[row], strict=False))
-        sites = by_gene.get(data.network.names[node], set().union(*features.sites[row]))
+    matched, named = data.matched, {}
+    for link in np.flatnonzero((matched.node == node) & matched.is_measured).tolist():
+        sites = matched.sites[link]
         if site in sites if site else any(one.is_phosphosite for one in sites):
-            named[row] = frozenset(sites)
+            named[int(matched.feature[link])] = frozenset(sites)
     if not site and len(set(named.values())) > 1:
         return []
     fewest = min(map(len, named.values()), default=0)
@@ -437,7 +435,8 @@ def _cells(data: MatchedExperiment, rows: list[int]) -> dict[str, object]:
     p = assay.p
     least = None if p is None else np.fmin.reduce(p[:, rows], axis=1, keepdims=True)
     changed = assay.count_as_changed(means.to_numpy()[:, None], least)
-    cells: dict[str, object] = {"name": assay.features.labels[rows[0]]}
+    moved = data.matched.renumbering(np.flatnonzero(data.matched.feature == rows[0]))
+    cells: dict[str, object] = {"name": assay.features.labels[rows[0]] + moved}
     for condition, mean, has_changed in zip(data.conditions, means, changed[:, 0], strict=True):
         cells |= {condition.column("value"): mean, condition.column("changed"): has_changed}
     return cells

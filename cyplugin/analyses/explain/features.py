@@ -5,20 +5,27 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from importlib.resources import files
-from itertools import chain, pairwise
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.prior import PriorKnowledge, consensus_sign
+from cyplugin.base.errors import InputError
+from cyplugin.base.options import GET_SEQUENCES
+from cyplugin.base.options.tables import SPECIES
+from cyplugin.base.wording import say
 from cyplugin.model.experiment import Features
-from cyplugin.model.matches import MatchedExperiment
+from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.sites import Site, sites_in
+from cyplugin.resources.versions import is_rerun
 from engine.base import Floats, Ints
 from engine.response_map import Prior, Readouts, Role
 
 _MOST_NAMED = 3
+_MOSTLY = 0.9
 _EFFECT_WORDS = np.array(["", "activates", "inhibits"], dtype=object)
 
 
@@ -43,6 +50,8 @@ class MatchedFeatures:
     row: Ints
     protein: Ints
     """With `row`, the pairs of a row that has a value and a protein that it names."""
+    link: Ints
+    """Each pair's position among the links of `data.matched`."""
     sites: SiteMatch
 
     @classmethod
@@ -52,8 +61,8 @@ class MatchedFeatures:
         used = np.flatnonzero(matched.is_measured)
         used = used[np.lexsort((matched.node[used], matched.feature[used]))]
         row, protein = matched.feature[used], matched.node[used]
-        sites = match_sites(prior, features, row, protein)
-        return cls(prior, data, features.kinds, row, protein, sites)
+        sites = match_sites(prior, matched, used)
+        return cls(prior, data, features.kinds, row, protein, used, sites)
 
     @property
     def labels(self) -> np.ndarray:
@@ -74,7 +83,7 @@ class MatchedFeatures:
         proteins = self.prior.network.labels.to_numpy()[self.protein]
         effect = consensus_sign(sites.pair, prior.site_effect[sites.site], len(feature))
         if len(prior.site_protein) == 0:
-            effect = usual_effects(features, feature, proteins)
+            effect = usual_effects(self.data.matched.sites[self.link], proteins)
         effect = np.where(features.effects[feature] == 0, effect, features.effects[feature])
         # An antibody's site does the same to each paralogue, whichever the network knows it of.
         shared = consensus_sign(feature, effect, len(rows))
@@ -84,6 +93,9 @@ class MatchedFeatures:
         about = pd.DataFrame(
             {"name": features.labels, "genes": genes, "kind": self.kinds[rows]}
         ).assign(label=_labels(features, symbols, self.data.matched.features.are_antibodies))
+        if self.data.matched.facts.placement.renumbered:
+            links = _grouped(feature, self.link, len(rows))
+            about["label"] += list(map(self.data.matched.renumbering, links))
         if is_site.any():
             named = np.array(list(map(str, self.prior.sites)), dtype=object)[sites.site]
             about["known_sites"] = _listed(feature[sites.pair], named, len(rows))
@@ -117,7 +129,7 @@ def _roles(prior: Prior, kinds: np.ndarray, protein: Ints) -> Ints:
     return role
 
 
-def _grouped(owner: Ints, words: np.ndarray, count: int) -> list[list[str]]:
+def _grouped(owner: Ints, words: np.ndarray, count: int) -> list[list[Any]]:
     """List the distinct `words` of each owner from 0 to `count` - 1. `owner` is sorted."""
     bounds, flat = np.searchsorted(owner, np.arange(count + 1)).tolist(), words.tolist()
     return [list(dict.fromkeys(flat[start:end])) for start, end in pairwise(bounds)]
@@ -154,52 +166,60 @@ _ALIASES, _EFFECTS = (
 )
 
 
-def match_sites(prior: PriorKnowledge, features: Features, row: Ints, protein: Ints) -> SiteMatch:
-    """Find the network's sites that features measure.
+def match_sites(prior: PriorKnowledge, matched: MatchedAssay, links: Ints) -> SiteMatch:
+    """Find the network's sites that some `links` between a feature and a node measure.
 
     Sites match exactly. Only an antibody's may go by a listed alias, or by a number nearby.
-
-    Parameters
-    ----------
-    prior
-        The network, with the sites that its edges end on.
-    features
-        The features of the assay.
-    row, protein
-        The pairs of a feature and a node that it matches.
     """
-    labels, loosely = prior.network.labels.to_numpy(), features.are_antibodies
+    labels, placement = prior.network.labels.to_numpy(), matched.facts.placement
+    loosely = matched.features.are_antibodies and not placement.differ
     sites_of = defaultdict[int, dict[Site, int]](dict)
     for number, node in enumerate(prior.arcs.site_protein.tolist()):
         sites_of[node][prior.sites[number]] = number
-    pairs = np.flatnonzero(features.is_site[row] & np.isin(protein, list(sites_of)))
+    protein, sites = matched.node[links], matched.sites[links]
+    pairs = np.flatnonzero(np.isin(protein, list(sites_of)))
     found, renumbered = [], []
-    measured = zip(pairs.tolist(), protein[pairs].tolist(), features.take(row[pairs]), strict=True)
-    for pair, node, feature in measured:
+    for pair, node, placed in zip(
+        pairs.tolist(), protein[pairs].tolist(), sites[pairs], strict=True
+    ):
         gene, own = labels[node], sites_of[node]
-        if not loosely and own.keys().isdisjoint(chain.from_iterable(feature.sites)):
-            continue
-        for site in feature.sites_on(gene):
-            for taken in _numberings(gene, site, own) if loosely else own.keys() & {site}:
+        for site in placed:
+            for taken in _numberings(gene, site, own) if loosely else [site] * (site in own):
                 found.append((pair, own[taken]))
                 renumbered += [f"{gene} {site} as {taken}"] * (taken != site)
     pair_of, site_of = np.array(found, dtype=np.intp).reshape(-1, 2).T
     return SiteMatch(pair_of, site_of, list(dict.fromkeys(renumbered)))
 
 
-def usual_effects(features: Features, row: Ints, genes: np.ndarray) -> Floats:
-    """Return 1 for each pair of a `row` and a gene whose site activates it, and -1 if it inhibits.
+def usual_effects(sites: np.ndarray, genes: np.ndarray) -> Floats:
+    """Return 1 for each gene whose `sites` activate it, and -1 if they inhibit it.
 
     Only the well-known sites of `effects.toml` count. The rest get 0.
     """
-    effects = np.zeros(len(row))
+    effects = np.zeros(len(genes))
     for sign, listed in ((1, _EFFECTS["activates"]), (-1, _EFFECTS["inhibits"])):
-        pairs = np.flatnonzero(pd.Index(genes).isin(listed))
-        for pair, gene, feature in zip(pairs, genes[pairs], features.take(row[pairs]), strict=True):
-            sites = feature.sites_on(gene)
-            sites += [alias for site in sites for alias in _aliases(gene, site)]
-            effects[pair] += sign * (not set(sites).isdisjoint(sites_in(listed[gene])))
+        for k in np.flatnonzero(pd.Index(genes).isin(listed)):
+            own = {*sites[k], *(alias for site in sites[k] for alias in _aliases(genes[k], site))}
+            effects[k] += sign * (not own.isdisjoint(sites_in(listed[genes[k]])))
     return effects
+
+
+def require_sequences(prior: PriorKnowledge, data: MatchedExperiment) -> None:
+    """Raise if all rows are sites of another species, and the sequences to place them are missing.
+
+    A rerun is exempt, since it uses no resource that its first run lacked.
+    """
+    for matched in data.assays:
+        facts, is_site = matched.facts.placement, matched.features.is_site
+        if not (facts.differ and facts.lacks_sequences and is_site.mean() > _MOSTLY):
+            return
+    if prior.sites and not is_rerun():
+        raise InputError(
+            f"The sites in {data.facts.table} are of another species than those of "
+            f"{data.network.name}, which numbers them differently. ",
+            say("To place them by sequence, use {} once. ", GET_SEQUENCES),
+            say("If the species is the same, give {}.", SPECIES),
+        )
 
 
 def _aliases(gene: str, site: Site) -> tuple[Site, ...]:

@@ -21,6 +21,7 @@ from cyplugin.analyses.common.matching import matched_experiment, matcher_for, r
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.explain import EXPLAIN
 from cyplugin.analyses.explain.assays import scored_assays
+from cyplugin.analyses.explain.features import require_sequences
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
 from cyplugin.analyses.explain.prior import prior_knowledge
@@ -86,6 +87,7 @@ def explain(
     drawing = drawing_for(data.network, keep_layout)
     perturbed = perturbation_nodes(matcher, data, inhibited, activated)
     prior = prior_knowledge(data.network)
+    require_sequences(prior, data)
     assays = scored_assays(prior, data)
     response = response_map(prior, data, Nodes.joined([*assays.nodes, perturbed]), progress)
     shown = response.opening_condition if show is None else shown

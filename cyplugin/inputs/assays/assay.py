@@ -32,6 +32,7 @@ from cyplugin.inputs.assays.sample_groups import (
 )
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Match, Matcher
+from cyplugin.inputs.genes.species import table_species
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
@@ -171,14 +172,15 @@ def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
     Parameters
     ----------
     match
-        Gives the table, its identifier column and its species.
+        Gives the table and its identifier column.
     matcher
-        Gives the ID map, and the network that the assay is read for.
+        Gives the ID map, the gene table, and the network that the assay is read for.
     reading
         The user's options.
     """
     features, reader = classify_table(match.table, match.key, matcher.id_map, reading)
-    return _assemble(replace(features, species=match.species), reader, match.key, matcher.network)
+    species = reading.get("species") or table_species(features, matcher.genes)
+    return _assemble(replace(features, species=species), reader, match.key, matcher.network)
 
 
 def read_node_assay(network: Network, reading: Reading) -> Assay:

@@ -120,7 +120,11 @@ _MOUSE = {
     "mgi": NameKind.ID,
     "ensembl": NameKind.ID,
 }
-_RAT = {"rat_symbol": NameKind.SYMBOL, "rat_entrez_gene": NameKind.ID, "rat_ensembl_gene": NameKind.ID}
+_RAT = {
+    "rat_symbol": NameKind.SYMBOL,
+    "rat_entrez_gene": NameKind.ID,
+    "rat_ensembl_gene": NameKind.ID,
+}
 _LONGEST_NAME = 23
 _LEAST_METHODS = 3
 

@@ -150,7 +150,14 @@ class Matcher:
         ]
         return self._checked(self.link(table.name, np.array(names, dtype=object)))
 
-    def _best(self, table: Table, keys: list[str], *, anywhere: bool = False, species: Species | None = None) -> Match:
+    def _best(
+        self,
+        table: Table,
+        keys: list[str],
+        *,
+        anywhere: bool = False,
+        species: Species | None = None,
+    ) -> Match:
         split = (lambda cell: genes_in(cell + "|")) if anywhere else genes_in
         columns = {key: Names(identifiers_in(table.cells[key]), split) for key in keys}
         matches = {key: self._by_spelling(table, key, names) for key, names in columns.items()}
@@ -243,7 +250,9 @@ _FEW = 10
 """So few names tell no species, and are taken for the network's."""
 
 
-def through_genes(spelled: Match, names: Names, nodes: NodeGenes, id_map: IdMap | None, species: Species | None) -> Match:
+def through_genes(
+    spelled: Match, names: Names, nodes: NodeGenes, id_map: IdMap | None, species: Species | None
+) -> Match:
     """Add the links that the gene table finds, and drop those between different genes.
 
     A node takes only its surest rows: those spelled as it is, else those with its gene's ID or

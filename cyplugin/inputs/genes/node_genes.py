@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.options.tables import Species
 from cyplugin.inputs.genes.gene_table import (
     Genes,
     NamedGenes,
@@ -17,10 +18,9 @@ from cyplugin.inputs.genes.gene_table import (
     species_of,
 )
 from cyplugin.inputs.genes.identifiers import Names, fold, members_of
+from cyplugin.inputs.genes.sequences import Sequences
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, text
-from cyplugin.base.options.tables import Species
-from cyplugin.inputs.genes.sequences import Sequences
 from cyplugin.model.facts.assay import Dispute
 from cyplugin.model.network import Network
 from cyplugin.model.network.molecules import CHEMICAL, PROTEIN

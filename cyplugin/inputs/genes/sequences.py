@@ -48,7 +48,12 @@ class Sequences:
 def read_fasta(file: File) -> pd.DataFrame:
     """Return the `accession`, `entry` name, gene `symbol` and `sequence` of UniProt's proteins."""
     rows = [
-        (accession.decode(), entry.decode(), symbol.decode(errors="replace"), b"".join(text.split()))
+        (
+            accession.decode(),
+            entry.decode(),
+            symbol.decode(errors="replace"),
+            b"".join(text.split()),
+        )
         for accession, entry, symbol, text in _ENTRY.findall(file.content)
     ]
     if not rows:

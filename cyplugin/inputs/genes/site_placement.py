@@ -67,7 +67,7 @@ def _meant_by_aliases(
 def place_sites(
     match: Match, matcher: Matcher, features: Features
 ) -> tuple[np.ndarray, SpeciesFacts]:
-    """Number the sites of each link between a row and a node as the node's protein does.
+    """Place the sites of each link between a row and a node on the node's protein.
 
     Returns
     -------

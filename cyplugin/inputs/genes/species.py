@@ -39,7 +39,9 @@ def table_species(features: Features, nodes: NodeGenes | None) -> Organism | Non
     accessions = np.array(list(filter(None, sample.accessions)), dtype=object)
     if nodes is None:
         written = [gene for name in sample.identifiers for gene in genes_in(name)]
-        return _by_spelling(written, features.identifiers.tolist()) or _by_spelling(genes.tolist(), [])
+        return _by_spelling(written, features.identifiers.tolist()) or _by_spelling(
+            genes.tolist(), []
+        )
     columns = accessions, features.identifiers, genes  # the last may come from an ID map
     species = next(filter(None, (_by_gene_table(nodes.table, names) for names in columns)), None)
     if not features.is_site.any():

@@ -15,6 +15,7 @@ from cyplugin.base.options.tables import (
     Collapse,
 )
 from cyplugin.base.wording import Line, Message, counted, listing, say
+from cyplugin.model.facts.species import SpeciesFacts
 
 LEAST_CHANGE = 0.3
 """The log2 ratio from which a gene counts as changed, where there is no adjusted p-value."""
@@ -282,9 +283,7 @@ class ValueFacts(AssayFacts):
     dates: list[str]
     """Identifiers that a spreadsheet turned into dates."""
     looks_like_antibodies: bool
-    species: tuple[str, str] | None
-    """What the table's and the network's genes look like, if that differs."""
-    by_orthologue: bool
+    placement: SpeciesFacts
     genes: GeneFacts
 
     def lines(self) -> list[Line]:
@@ -295,13 +294,7 @@ class ValueFacts(AssayFacts):
             genes = f"{counted(self.genes_without, 'gene')} of the network: {some}"
             lines.append(("No value", genes + listing(self.genes_without_examples, 12)))
         lines += self.genes.lines() + super().lines()
-        if self.species:
-            table, network = self.species
-            names = f"The table has {table} genes, and the network {network} genes. They met by "
-            missed = "spelling, which misses orthologues such as Trp53 and TP53"
-            spelling = say("{}; for those, use {} once, or {}", missed, GET_GENES, ID_MAP)
-            how = self.id_map or ("orthologue" if self.by_orthologue else spelling)
-            lines.append(("Species", Message(names, how, ". Site numbers are not carried over")))
+        lines += self.placement.lines(self.id_map)
         if self.dates:
             advice = "Restore their names, in a column formatted as text"
             some = listing(dict.fromkeys(self.dates))
@@ -326,9 +319,7 @@ class ValueFacts(AssayFacts):
                 f"the network{through} and gave values to {nodes} in {what}."
             ]
         sentences.append(self.genes.methods())
-        if self.species:
-            how = "orthologue" if self.by_orthologue else "the spelling of symbols"
-            sentences.append(f"Genes of different species were matched by {self.id_map or how}.")
+        sentences.append(self.placement.methods(self.id_map))
         sentences.append(super().methods())
         if self.averaged_rows:
             sentences.append("Several rows for one node were averaged on the log scale.")

@@ -4,8 +4,7 @@ from dataclasses import dataclass
 
 from cyplugin.base.options import GET_GENES, GET_SEQUENCES
 from cyplugin.base.options.tables import ID_MAP, SPECIES, Organism
-from cyplugin.base.wording import Message, say
-from cyplugin.model.summary import Line
+from cyplugin.base.wording import Line, Message, say
 
 
 @dataclass(frozen=True)
@@ -36,17 +35,19 @@ class SpeciesFacts:
             lines.append(("Species", Message(names, "They met by ", how)))
         if self.lacks_sequences and self.differ:
             text = "Site numbers are not carried over. To place the sites by sequence, use {} once"
-            lines.append(("Sites", say(text, GET_SEQUENCES)))
+            lines.append(("Numbers", say(text, GET_SEQUENCES)))
         elif self.lacks_sequences:
-            text = "Numbers were taken as they stand. To check species and isoforms, use {} once"
-            lines.append(("Sites", say(text, GET_SEQUENCES)))
+            text = "Sites were taken as they stand. To check species and isoforms, use {} once"
+            lines.append(("Numbers", say(text, GET_SEQUENCES)))
         elif self.sites and (self.differ or self.renumbered or self.placed < self.sites):
-            text = f"{self.placed:,} of {self.sites:,} were placed by sequence"
-            text += f", {self.renumbered:,} under another number (in brackets)" * (self.renumbered > 0)
+            text = f"{self.placed:,} of {self.sites:,} sites were placed by sequence"
+            text += f", {self.renumbered:,} under another number (in brackets)" * (
+                self.renumbered > 0
+            )
             if self.table == "other" and 2 * self.placed < self.sites:
                 advice = "{}. The residues fit no human, mouse or rat protein well. Add a column "
                 text = say(advice + "of sequence windows, or use {}", text, SPECIES)
-            lines.append(("Sites", text))
+            lines.append(("Numbers", text))
         return lines
 
     def methods(self, id_map: str | None) -> str:
