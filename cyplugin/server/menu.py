@@ -8,7 +8,7 @@ from typing import Any
 from cyplugin.analyses.explain import ACTIVATED, INHIBITED
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.base.options import GET_GENES, Mention, Option
+from cyplugin.base.options import DOWNLOADS, Download, Mention, Option
 from cyplugin.base.options.methods import TOP
 from cyplugin.base.options.networks import DIRECTION
 from cyplugin.base.options.tables import COLUMNS, SCALE
@@ -62,7 +62,7 @@ class Entry:
                 {"displayName": its.name, "description": its.description, **its.widget}
                 for its in self.fields
             ]
-            + [_gene_names_offer()],
+            + list(map(_download_offer, DOWNLOADS)),
         }
 
     def options(self, answers: dict[str, Any]) -> dict[str, Any]:
@@ -82,12 +82,12 @@ class Entry:
         return f"“{own.get(mention.name, mention.label)}”"
 
 
-def _gene_names_offer() -> dict[str, Any]:
-    """Describe the question whose "yes" is the consent to download the gene table."""
+def _download_offer(download: Download) -> dict[str, Any]:
+    """Describe the question whose "yes" is the consent to a download."""
     return {
-        "displayName": GET_GENES.label,
-        "description": "Download the table of human and mouse gene names, once, to match IDs and "
-        f"old symbols. Licence: {licences_of(GET_GENES.name)}",
+        "displayName": download.label,
+        "description": f"{DOWNLOADS[download]}, download once. Licence: "
+        + licences_of(download.name),
         "type": "dropDown",
         "valueList": ["no", "yes"],
         "defaultValue": "no",

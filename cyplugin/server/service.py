@@ -12,7 +12,7 @@ from flask import Blueprint, Response, abort, jsonify, request
 import cyplugin
 from cyplugin.analyses import ANALYSES
 from cyplugin.base.errors import InputError
-from cyplugin.base.options import GET_GENES, Progress
+from cyplugin.base.options import DOWNLOADS, Progress
 from cyplugin.base.wording import worded
 from cyplugin.inputs.drawings.cx2 import Document
 from cyplugin.inputs.files import unpack
@@ -81,8 +81,8 @@ def _status(kind: str, job: Job) -> dict[str, Any]:
 def _run(kind: str, document: Any, answers: dict[str, Any], progress: Progress) -> list[Any]:
     entry = ENTRIES[kind]
     options, file = entry.options(answers), unpack("network.cx2", orjson.dumps(document))
-    if answers.get(GET_GENES.label) == "yes":
-        cyplugin.get(GET_GENES.name, progress=progress)
+    if agreed := [one.name for one in DOWNLOADS if answers.get(one.label) == "yes"]:
+        cyplugin.get(agreed, progress=progress)
     network = cyplugin.read_network(file, direction=options.pop("direction", "auto"))
     result = ANALYSES[kind].load()(network, **options, progress=progress)
     progress("Drawing", 0)

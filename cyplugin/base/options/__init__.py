@@ -160,5 +160,10 @@ class Download:
 
 GET_GENES = Download("genes", "Get gene names")
 GET_SEQUENCES = Download("sequences", "Get protein sequences")
+DOWNLOADS = {
+    GET_GENES: "To match Ensembl, Entrez and UniProt IDs, old symbols, and mouse and rat genes",
+    GET_SEQUENCES: "To place the sites of mouse, rat and isoforms, and match rodents' UniProt IDs",
+}
+"""What the forms offer to download, and what for."""
 
 Mention: TypeAlias = Option[Any] | Command | Download

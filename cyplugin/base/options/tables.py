@@ -109,6 +109,7 @@ SPECIES = Option(
     "Species",
     "The table's species, if its identifiers and sites do not tell it.",
     group=_VALUES,
+    per_table=True,
 )
 
 CONTROL = Option(

@@ -153,7 +153,7 @@ def build_genes(
     columns = [*_RAT, "human_entrez_gene", "support"]
     rats = _read(rat, columns) if rat else pd.DataFrame(columns=columns, dtype=object)
     rats = rats[rats["rat_symbol"] != ""]
-    more = proteomes[-1]["symbol"] if proteomes else []  # of genes that HCOP lacks
+    more = proteomes[-1]["symbol"].tolist() if proteomes else []  # of genes that HCOP lacks
     rat_symbols = pd.Index([*rats["rat_symbol"], *filter(None, more)], dtype=object).unique()
     rats.index = rat_symbols.get_indexer(pd.Index(rats["rat_symbol"])) + len(humans) + len(mice)
     symbols = pd.Series([*humans["symbol"], *mice["Symbol"], *rat_symbols], dtype=object)

@@ -49,7 +49,7 @@ def _meant_by_aliases(
     nodes: NodeGenes, sequences: Sequences, features: Features
 ) -> dict[tuple[str, ...], str]:
     """Find the names of several genes of which only one has the stated sites, and its symbol."""
-    meant = {}
+    meant: dict[tuple[str, ...], str] = {}
     for feature in features:
         if len(feature.genes) == 1 and any(feature.sites):
             found = nodes.table.called(keys_of(feature.genes))

@@ -25,7 +25,7 @@ class SpeciesFacts:
 
     def lines(self, id_map: str | None) -> list[Line]:
         """Name the species if they differ, and count the sites that moved or were lost."""
-        lines = []
+        lines: list[Line] = []
         if self.differ:
             table = "another species'" if self.table == "other" else self.table
             names = f"The table has {table} genes, and the network {self.network} genes. "

@@ -10,7 +10,7 @@ from dash.development.base_component import Component
 from cyplugin.analyses import ANALYSES
 from cyplugin.analyses.reduce import REDUCE
 from cyplugin.base.errors import CyFluxError
-from cyplugin.base.options import GET_GENES, Option
+from cyplugin.base.options import DOWNLOADS, Option
 from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import COLUMNS, MEASURED, SELECTED, VALUES
 from cyplugin.base.wording import Message
@@ -141,7 +141,7 @@ def _check_step(setup: Setup, downloads: Downloads, failure: str | None) -> html
     options: list[Component] = [
         sample_table.editor(setup),
         html.P(question["text"], id="asking", className="question", role="status"),
-        public_resources.gene_names(downloads),
+        *public_resources.gene_resources(downloads),
     ]
     for group, its in groupby(controls.options_of(setup), lambda option: option.group):
         options += [html.H3(group), *(controls.field(o, setup.choices.get(o.name)) for o in its)]
@@ -185,8 +185,9 @@ def _ask_about(setup: Setup, found: Check, question: dict[str, Any]) -> None:
     sample_table.offer(setup, found.offers.get("samples", []), asked)
 
     would_help = missing_downloads(Message(*(sentence for _, sentence in found.lines)))
-    look = "asked" if GET_GENES.name in asked else "chosen" * (GET_GENES in would_help)
-    set_props("gene-names", {"className": f"field {look}"})
+    for download in DOWNLOADS:
+        look = "asked" if download.name in asked else "chosen" * (download in would_help)
+        set_props(f"get-{download.name}", {"className": f"field {look}"})
     set_props("asking", {"children": question["text"]})
     label = _ANYWAY if found.advice and not found.problem else "Run"
     set_props("run", {"children": label, "className": "" if question["text"] else "main"})

@@ -4,7 +4,7 @@ from dash import ALL, Dash, Input, State, dcc, html, set_props
 from dash.development.base_component import Component
 
 from cyplugin.analyses.pathways import COLLECTION
-from cyplugin.base.options import GET_GENES
+from cyplugin.base.options import DOWNLOADS
 from cyplugin.resources import catalogue, pathways
 from cyplugin.resources.catalogue import GROUPS, RESOURCES, find
 from cyplugin.resources.get import is_cached, licences_of
@@ -52,14 +52,17 @@ def all_pathways(setup: Setup, downloads: Downloads) -> list[Component]:
     ]
 
 
-def gene_names(downloads: Downloads) -> html.Div:
-    """Offer the gene table, which translates identifiers, until the user has it."""
-    about = "To match Ensembl, Entrez and UniProt IDs, old symbols, and mouse genes"
-    offer = card(downloads, GET_GENES.name, GET_GENES.label, about, chosen=False)
-    fetched = "chosen" * bool(downloads.get(GET_GENES.name))  # with its bar, or its failure
-    return html.Div(
-        offer, id="gene-names", className=f"field {fetched}", hidden=is_cached(GET_GENES.name)
-    )
+def gene_resources(downloads: Downloads) -> list[html.Div]:
+    """Offer the gene table and the protein sequences, each until the user has it."""
+    return [
+        html.Div(
+            card(downloads, one.name, one.label, about, chosen=False),
+            id=f"get-{one.name}",
+            className="field " + "chosen" * bool(downloads.get(one.name)),  # its bar or failure
+            hidden=is_cached(one.name),
+        )
+        for one, about in DOWNLOADS.items()
+    ]
 
 
 def card(downloads: Downloads, name: str, title: str, about: str, *, chosen: bool) -> html.Div:
