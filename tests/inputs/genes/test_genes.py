@@ -69,12 +69,11 @@ def test_an_orthologue_needs_a_curator_or_three_methods(few_genes):
     assert found == {"TP53": 1, "CYP3A4": 2}
 
 
-@pytest.mark.parametrize(("nodes", "sites"), [("mouse", (("S18",),)), ("symbols", ())])
+@pytest.mark.parametrize(("nodes", "sites"), [("mouse", ["S18"]), ("symbols", [])])
 def test_site_numbers_stay_within_their_species(few_genes, nodes, sites):
     measured = table(Trp53=1, Mdm2=2, Bax=3).assign(site=["S18", "S163", "S184"])
     data = read_inputs(star(*KINDS[nodes]), measured, {})[1]
-    placed = data.data.matched.features.sites[0]
-    assert [list(map(str, own)) for own in placed] == list(map(list, sites))
+    assert list(map(str, data.data.matched.sites[0])) == sites
     assert data.labels[0].endswith(" S18")
 
 
@@ -87,7 +86,7 @@ def test_site_numbers_stay_within_their_species_without_the_gene_table_too():
         (table(Trp53=1, Bax=2, Cdk1=3).assign(site=["S18", "S184", "T161"]), {"id_map": mapped}),
     ):
         data = read_inputs(star("TP53", *human), measured, reading)[1]
-        assert (set(data.data.matched.features.sites), data.has_value.sum() > 2) == ({()}, True)
+        assert (set(data.data.matched.sites), data.has_value.sum() > 2) == ({()}, True)
 
 
 def test_a_box_goes_by_its_label_only_if_that_is_no_name_of_its_xrefs_gene(few_genes):
@@ -197,7 +196,7 @@ def test_md_andersons_list_gives_genes_sites_and_effects(shared):
     ]
     listed = {"id_map": shared / "data/perturbation/mdacc_antibodies.tsv"}
     values = table(**{name: k for k, name in enumerate(names)})
-    found = read_inputs(star("AKT1", "ESR1", "SRC"), values, listed)[1].assay.features
+    found = read_inputs(star("AKT1", "ESR1", "SRC"), values, listed)[1].data.assay.features
     akt = ("AKT1", "AKT2", "AKT3")
     assert list(zip(found.genes, site_names(found), found.effects, strict=True)) == [
         (akt, (), 0),
