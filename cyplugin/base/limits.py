@@ -22,11 +22,15 @@ MAX_MEASURED = 5_000
 MAX_MEASURED_TIMES_EDGES = 2_000_000_000
 MAX_MEASURED_TIMES_NODES = 100_000_000
 MAX_LINKED_PAIRS = 5_000_000
+MAX_PLACED_SITES = 500_000
+MAX_SITE_COMPARISONS = 500_000_000
+"""A site is compared with each like residue of its protein: about 150 on average."""
 MAX_ROUTE_PAIRS = 100
 MAX_SIMILAR_PAIRS = 5_000_000
 MAX_COMPARISONS = 2_000_000_000
 MAX_CLUSTERED = 10_000
 """Ward's method holds the distance between every two edges, twice: 800 MB for this many."""
+MAX_ASSAYS = 8
 MAX_CONDITIONS = 50
 MAX_PAINTED = 50
 MAX_VIEW_EDGES = 5_000

@@ -16,13 +16,13 @@ import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
+from cyplugin.base.options.tables import Organism
 from cyplugin.base.wording import listing
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.sites import Site
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design
 
-Species = Literal["human", "mouse"]
 Kind = Literal["rna", "protein", "site"]
 """What a feature measures. "site" stands for any modified form of a protein."""
 Quantity = Literal[
@@ -39,6 +39,8 @@ Quantity = Literal[
     "rank",
     "opens",
 ]
+
+KIND_NAMES = {"rna": "RNA", "protein": "protein", "site": "sites"}
 
 PANEL = 1_000
 """The most features that a panel of antibodies has."""
@@ -84,11 +86,13 @@ class Feature(NamedTuple):
     """The UniProt accession, with any isoform, whose positions `sites[0]` has, or empty."""
     windows: tuple[str, ...]
     """The residues around each of `sites[0]`, centred on it, in capitals. Empty if unstated."""
-    species: Species | None
-    """None unless the gene table recognises the table's genes."""
+    species: Organism | None
+    """None if nothing tells it."""
 
     def sites_on(self, gene: str) -> list[Site]:
         """Return the sites on one gene or, if the row calls that by another name, on any."""
+        if len(self.sites) == 1:
+            return list(self.sites[0])
         own = [its for name, its in zip(self.genes, self.sites, strict=False) if name == gene]
         return list(dict.fromkeys(chain.from_iterable(own or self.sites)))
 
@@ -115,7 +119,7 @@ class Features:
     """The cells of the table's column of gene symbols, if it has one beside its identifiers."""
     distinct: bool
     """Whether a gene's features are different antibodies or sites, and not repeats of the gene."""
-    species: Species | None = None
+    species: Organism | None = None
 
     def __len__(self) -> int:
         return len(self.identifiers)
@@ -154,7 +158,7 @@ class Features:
 
 @dataclass(frozen=True)
 class Replicates:
-    """The samples behind the conditions. Group k + 1 of the design is condition k."""
+    """The samples behind the conditions. Contrast k of the design is condition k."""
 
     names: list[str]
     log2: Floats
@@ -190,6 +194,11 @@ class Assay:
     rejected: pd.DataFrame | None
     """The rows that were set aside, such as decoys, as lines of `matches.tsv`."""
     facts: AssayFacts
+
+    @cached_property
+    def kind(self) -> Kind:
+        """What it measures: sites if it has any, or else RNA or protein."""
+        return "site" if self.features.is_site.any() else self.features.kinds[0]
 
     @cached_property
     def has_value(self) -> Bools:
@@ -238,19 +247,50 @@ class Assay:
 
 @dataclass(frozen=True)
 class Experiment:
-    """The assays of one study. They have the same conditions, in the same order."""
+    """The assays of one study. Conditions of the same name are the same."""
 
     assays: tuple[Assay, ...]
 
     @property
     def name(self) -> str:
         """What to call it in a title."""
-        return self.assays[0].name
+        names = [assay.name for assay in self.assays]
+        return shared_words(names) or " and ".join(names)
 
-    @property
+    @cached_property
+    def labels(self) -> list[str]:
+        """What to call each assay: by what it measures or, if another does too, by its table."""
+        kinds = [assay.kind for assay in self.assays]
+        return [
+            KIND_NAMES[assay.kind] if kinds.count(assay.kind) == 1 else assay.facts.table
+            for assay in self.assays
+        ]
+
+    @cached_property
     def conditions(self) -> list[Condition]:
-        """The conditions, or the samples of a cohort."""
-        return self.assays[0].conditions
+        """The conditions of all assays, or the samples of a cohort."""
+        return list(dict.fromkeys(c for assay in self.assays for c in assay.conditions))
+
+    @cached_property
+    def replicates(self) -> Replicates | None:
+        """The first assay's replicates, if every assay has the same samples in the same groups."""
+        first = self.assays[0].replicates
+        alike = first and all(
+            (own := assay.replicates)
+            and (own.names, assay.conditions) == (first.names, self.conditions)
+            and np.array_equal(own.design.group, first.design.group)
+            for assay in self.assays
+        )
+        return first if alike else None
+
+    def in_all_conditions(self, assay: Assay, rows: np.ndarray, fill: float = np.nan) -> np.ndarray:
+        """Put an assay's `rows` in the order of all conditions, and `fill` those it lacks."""
+        if assay.conditions == self.conditions:
+            return rows
+        place = {condition: k for k, condition in enumerate(self.conditions)}
+        whole = np.full((len(place), rows.shape[1]), fill, dtype=rows.dtype)
+        whole[[place[condition] for condition in assay.conditions]] = rows
+        return whole
 
     @property
     def scale_assumed(self) -> bool:
@@ -281,6 +321,16 @@ def find_condition(conditions: Sequence[Condition], name: str | None, option: Op
     )
 
 
+def shared_words(names: list[str]) -> str:
+    """Return the words of the first name that all the others have too.
+
+    >>> shared_words(["mouse pancreas sites", "Mouse pancreas proteins"])
+    'mouse pancreas'
+    """
+    others = [name.casefold().split() for name in names[1:]]
+    return " ".join(w for w in names[0].split(" ") if all(w.casefold() in own for own in others))
+
+
 def is_flat(values: Floats) -> Bools:
     """Mark the rows that have several values, all the same.
 
@@ -309,6 +359,19 @@ def seconds(names: list[str]) -> list[float]:
     if len(found) < len(names) or len(others) > 1:
         return []
     return [float(m[1] or m[4]) * _SECONDS[(m[2] or m[3])[0].lower()] for m in found]
+
+
+def in_time_order(conditions: Sequence[Condition]) -> list[Condition]:
+    """Sort each series of a time course by time. Other conditions keep their order.
+
+    >>> list(map(str, in_time_order(list(map(Condition, ["b 2h", "a 1h", "b 30min"])))))
+    ['b 30min', 'b 2h', 'a 1h']
+    """
+    series = [_TIME.sub("", condition.name, count=1) for condition in conditions]
+    keys = {
+        c: (series.index(s), seconds([c.name])) for c, s in zip(conditions, series, strict=True)
+    }
+    return sorted(conditions, key=keys.__getitem__)
 
 
 def is_time_course(conditions: Sequence[Condition]) -> bool:

@@ -1,13 +1,16 @@
 """The links between an experiment's features and a network's nodes, and `matches.tsv`."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.model.experiment import Assay, Condition, Experiment, Features
 from cyplugin.model.facts.assay import ValueFacts
+from cyplugin.model.facts.experiment import ExperimentFacts
 from cyplugin.model.network import Network
 from engine.base import Bools, Ints
 
@@ -16,8 +19,8 @@ from engine.base import Bools, Ints
 class MatchedAssay:
     """An assay whose features are linked to nodes.
 
-    `feature`, `node` and `member` have an entry for each link. A feature can match several nodes,
-    and a node several features.
+    `feature`, `node`, `member` and `sites` have an entry for each link. A feature can match several
+    nodes, and a node several features.
     """
 
     assay: Assay
@@ -25,24 +28,32 @@ class MatchedAssay:
     node: Ints
     member: Ints
     """If the node is a family and the feature one of its members, that member's number. Else -1."""
+    sites: np.ndarray
+    """The feature's sites that the node's protein has, as a tuple and in that one's numbering."""
     labels: "pd.Index[str]"
     """What to call each node of the network: its gene symbol, if it has only an ID."""
     dates: list[str]
     """The identifiers that match nothing because a spreadsheet turned them into dates."""
     facts: ValueFacts
 
-    @cached_property
+    @property
     def features(self) -> Features:
-        """The assay's features, with only those sites whose numbering is the network's.
+        """The assay's features, whose sites have the user's own numbers."""
+        return self.assay.features
 
-        Across species there are none: S18 of the mouse's p53 is human S15.
+    def renumbering(self, links: Iterable[int]) -> str:
+        """Return what follows a feature's sites in a label, given some of its links.
+
+        That is " (S15)" for the mouse's p53 S18 on a human network, and nothing if no number moved.
         """
-        features = self.assay.features
-        if self.facts.species is None:
-            return features
-        sites = np.empty_like(features.sites)
-        sites.fill(())
-        return replace(features, sites=sites)
+        moved = [
+            placed
+            for link in links
+            if (placed := self.sites[link]) not in (own := self.features.sites[self.feature[link]])
+            and not set(placed).issubset(chain(*own))
+        ]
+        numbers = "/".join(map(str, dict.fromkeys(chain.from_iterable(moved))))
+        return f" ({numbers})" if numbers else ""
 
     @cached_property
     def is_measured(self) -> Bools:
@@ -98,17 +109,55 @@ class MatchedExperiment:
         return self.experiment.conditions
 
     @property
+    def each(self) -> list["MatchedExperiment"]:
+        """Each assay as an experiment of its own, in its own conditions."""
+        return [
+            replace(self, experiment=Experiment((own.assay,)), assays=(own,)) for own in self.assays
+        ]
+
+    @property
     def matched(self) -> MatchedAssay:
-        """The links of the only assay, for code that takes just one."""
+        """The links of the only assay. Code that takes just one is given `each`."""
         (matched,) = self.assays
         return matched
 
     @property
     def assay(self) -> Assay:
-        """The only assay, for code that takes just one."""
+        """The only assay."""
         return self.matched.assay
 
     @property
     def facts(self) -> ValueFacts:
-        """How the only assay was read and matched."""
-        return self.matched.facts
+        """How the assays were read and matched."""
+        return self.facts_of([own.facts for own in self.assays])
+
+    def facts_of(self, facts: list[ValueFacts], taking: list[int] | None = None) -> ValueFacts:
+        """Join the `facts` of each assay, and the number of nodes `taking` their value from it."""
+        if len(facts) == 1:
+            return facts[0]
+        labels, names = self.experiment.labels, {c.name: list[str]() for c in self.conditions}
+        for own in self.experiment.assays:
+            for condition, name in zip(own.conditions, own.facts.conditions, strict=True):
+                names[condition.name].append(name)
+        has_value = np.any([own.node_has_value for own in self.assays], axis=0)
+        whole = replace(
+            facts[0],
+            table=" and ".join(own.table for own in facts),
+            conditions=list(names),
+            nodes_with_a_value=int(has_value.sum()),
+        )
+        return ExperimentFacts(
+            **vars(whole),
+            assays=dict(zip(labels, facts, strict=True)),
+            matched_as=names,
+            nodes_taking=dict(zip(labels, taking, strict=True)) if taking else None,
+        )
+
+    def outcomes(self, reasons: list[dict[str, Bools]] | None = None) -> pd.DataFrame:
+        """Return `matches.tsv`, given any `reasons` of each assay for `MatchedAssay.outcomes`."""
+        pairs = zip(self.assays, reasons or [{}] * len(self.assays), strict=True)
+        tables = [own.outcomes(self.network, why) for own, why in pairs]
+        if len(tables) == 1:
+            return tables[0]
+        named = zip(tables, self.assays, strict=True)
+        return pd.concat([t.assign(table=own.facts.table) for t, own in named], ignore_index=True)

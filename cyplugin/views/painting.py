@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from statistics import median
 
 import numpy as np
@@ -29,13 +30,15 @@ from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box, Drawing, Line
 from cyplugin.model.drawing.connectors import fanned, joined
 from cyplugin.model.experiment import Condition
+from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Drawn, Network
-from cyplugin.model.network.routes import Route, edge_routes
+from cyplugin.model.network.routes import edge_routes
 from cyplugin.model.sites import Site
 from cyplugin.model.values import Values
 from cyplugin.views import emphasis, style
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, readings_of
+from cyplugin.views.pooling import on_lines, routes_on_lines, with_parts
 from cyplugin.views.primitives import head
 from cyplugin.views.view import PAGE, PAINTED, Opening, View
 from engine.base import Bools, Ints
@@ -138,9 +141,9 @@ def painted_view(
     """
     network, drawn = data.network, as_drawn(data.network)
     source = drawn.network
+    edges = edges.assign(rank=(-edges[colours.edge_column].abs().round(9)).rank(method="min"))
     lines = on_lines(edges, drawn.edge_of, len(source.edges))
     routes = edge_routes(network, np.arange(len(network.edges)), data.labels)
-    lines["rank"] = (-lines[colours.edge_column].abs().round(9)).rank(method="min")
     boxes = on_boxes(network, nodes)
     is_molecule = ((drawn.node_of >= 0) | (not is_diagram(source))) & ~processes(source)
     boxes["has_value"] = boxes["has_value"].where(is_molecule | boxes["value"].notna())
@@ -148,9 +151,23 @@ def painted_view(
     view = view_of(network, drawing, title, boxes, lines, source.pairs, colours)
     routes_drawn = routes_on_lines(routes, edges, drawn.edge_of, len(lines))
     view = replace(view, readings=readings_of(data, drawn.node_of), routes=routes_drawn)
+    if network.drawn:
+        read = network.interactions
+        edges = edges.assign(head=heads(read.sign, read.directed))
+        whole = replace(view, nodes=nodes, edges=edges, pairs=network.pairs, routes=routes)
+        view = with_parts(view, whole, *_distinct_edges(network))
     assert view.drawing is not None
     view = _repainted(view, view.drawing, is_molecule | is_phosphate, is_dense=_is_dense(source))
     return _opening_on_strongest(view) if _is_dense(source) and lines["rank"].count() else view
+
+
+def _distinct_edges(network: Network) -> tuple[Ints, Ints]:
+    """Return the last two arguments of `with_parts`. An edge that is drawn twice counts once."""
+    read, (line, edge) = network.interactions, as_drawn(network).edge_of.T
+    ends = np.where(read.directed[:, None], network.pairs, np.sort(network.pairs, axis=1))
+    alike = np.column_stack([ends, read.directed, read.transcriptional, read.sign])
+    _, rows, part = np.unique(alike, axis=0, return_index=True, return_inverse=True)
+    return rows, np.column_stack([line, part.ravel()[edge]])
 
 
 def _opening_on_strongest(view: View) -> View:
@@ -357,35 +374,6 @@ def on_boxes(network: Network, nodes: pd.DataFrame) -> pd.DataFrame:
     return nodes.astype(flags).reindex(as_drawn(network).node_of).reset_index(drop=True)
 
 
-def on_lines(edges: pd.DataFrame, line_and_edge: Ints, count: int) -> pd.DataFrame:
-    """Give each of `count` lines the mean of its edges' numbers, and the best of their tests.
-
-    Words are those of its best edge. `line_and_edge` has a row for each line and each row of
-    `edges` that it stands for.
-    """
-    if "rank" in edges:
-        line_and_edge = line_and_edge[np.argsort(edges["rank"].to_numpy()[line_and_edge[:, 1]])]
-    line, edge = line_and_edge.T
-
-    def summary(name: str) -> str:
-        if edges[name].dtype.kind != "f":
-            return "first"
-        return "min" if name == "rank" or name.partition("_")[0] in ("p", "fdr") else "mean"
-
-    how = {name: summary(name) for name in edges.columns}
-    lines: pd.DataFrame = edges.iloc[edge].groupby(line).agg(how)
-    return lines.reindex(range(count))
-
-
-def routes_on_lines(
-    routes: Sequence[Route | None], edges: pd.DataFrame, line_and_edge: Ints, count: int
-) -> list[Route | None]:
-    """Give each line the route of its best edge. The other arguments are those of `on_lines`."""
-    rows = edges.filter(["rank"]).assign(row=np.arange(len(edges)))
-    best = on_lines(rows, line_and_edge, count)["row"]
-    return [None if pd.isna(row) else routes[int(row)] for row in best]
-
-
 def with_sites(
     boxes: pd.DataFrame, data: Values, drawing: Drawing, shown: Condition
 ) -> tuple[pd.DataFrame, Bools]:
@@ -394,46 +382,47 @@ def with_sites(
     A table without sites marks none, so the states stay as the curator drew them.
     """
     drawn, is_phosphate = data.network.drawn, np.zeros(len(boxes), dtype=bool)
-    if drawn is None or not data.assay.features.distinct:
+    assays = [own for own in data.data.each if own.assay.features.distinct]
+    if drawn is None or not assays:
         return boxes, is_phosphate
     found = phosphates(drawn.network, drawing)
     is_phosphate[[phosphate.state for phosphate in found]] = True
-    on_each_box, rows_of = Counter(phosphate.owner for phosphate in found), {}
-    for state, owner, site in found:
+    on_each_box, cells_of = Counter(phosphate.owner for phosphate in found), {}
+    for (state, owner, site), own in product(found, reversed(assays)):  # the first table wins
         is_clear = site or on_each_box[owner] == 1
-        if is_clear and pd.notna(boxes["label"].iat[owner]):
-            rows_of[state] = _rows(data, drawn.node_of[owner], site)
-    rows_of = {state: rows for state, rows in rows_of.items() if rows}
-    if rows_of:
-        table = pd.DataFrame([_cells(data, rows) for rows in rows_of.values()])
-        states = node_columns(table, table["name"], shown).set_axis(list(rows_of))
+        is_clear = is_clear and pd.notna(boxes["label"].iat[owner])
+        if is_clear and (rows := _rows(own, drawn.node_of[owner], site)):
+            cells_of[state] = _cells(own, rows)
+    if cells_of:
+        unmeasured = {shown.column("value"): np.nan, shown.column("changed"): False}
+        table = pd.DataFrame([unmeasured | cells for cells in cells_of.values()])
+        states = node_columns(table, table["name"], shown).set_axis(list(cells_of))
         boxes = boxes.copy()
         boxes.loc[states.index, states.columns] = states
     return boxes, is_phosphate
 
 
-def _rows(data: Values, node: int, site: Site | None) -> list[int]:
+def _rows(data: MatchedExperiment, node: int, site: Site | None) -> list[int]:
     """Find the rows that measure a site, with the fewest others. No site means the only one."""
-    matched, features = data.matched, data.matched.features
-    named = {}
-    for row in matched.feature[(matched.node == node) & matched.is_measured].tolist():
-        by_gene = dict(zip(features.genes[row], features.sites[row], strict=False))
-        sites = by_gene.get(data.network.names[node], set().union(*features.sites[row]))
+    matched, named = data.matched, {}
+    for link in np.flatnonzero((matched.node == node) & matched.is_measured).tolist():
+        sites = matched.sites[link]
         if site in sites if site else any(one.is_phosphosite for one in sites):
-            named[row] = frozenset(sites)
+            named[int(matched.feature[link])] = frozenset(sites)
     if not site and len(set(named.values())) > 1:
         return []
     fewest = min(map(len, named.values()), default=0)
     return [row for row, sites in named.items() if len(sites) == fewest]
 
 
-def _cells(data: Values, rows: list[int]) -> dict[str, object]:
+def _cells(data: MatchedExperiment, rows: list[int]) -> dict[str, object]:
     assay = data.assay
     means = pd.DataFrame(assay.change[:, rows]).mean(axis=1)
     p = assay.p
     least = None if p is None else np.fmin.reduce(p[:, rows], axis=1, keepdims=True)
     changed = assay.count_as_changed(means.to_numpy()[:, None], least)
-    cells: dict[str, object] = {"name": assay.features.labels[rows[0]]}
+    moved = data.matched.renumbering(np.flatnonzero(data.matched.feature == rows[0]))
+    cells: dict[str, object] = {"name": assay.features.labels[rows[0]] + moved}
     for condition, mean, has_changed in zip(data.conditions, means, changed[:, 0], strict=True):
         cells |= {condition.column("value"): mean, condition.column("changed"): has_changed}
     return cells

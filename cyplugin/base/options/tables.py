@@ -8,6 +8,9 @@ from cyplugin.base.options import Option
 Scale = Literal["log2", "log10", "ln", "ratio", "signed"]
 Collapse = Literal["auto", "mean", "strongest", "site", "total"]
 Measures = Literal["rna", "protein"]
+Species = Literal["human", "mouse", "rat"]
+Organism = Literal[Species, "rodent", "other"]
+"""Symbols such as Akt1 do not tell one rodent from another."""
 
 _VALUES, _GROUPS, _NODES = "Values", "Groups and statistics", "Measured nodes"
 
@@ -16,10 +19,11 @@ VALUES = Option(
     Path,
     None,
     "Measurements",
-    "The table of your measurements.",
+    "The table of your measurements. Give one for each assay of a study, such as RNA and sites.",
     group=_VALUES,
     spelling="--data",
     metavar="TABLE",
+    per_table=True,
 )
 COLUMNS = Option(
     "columns",
@@ -39,6 +43,7 @@ KEY = Option(
     "The table's identifier column, if CyFlux picks the wrong one.",
     group=_VALUES,
     metavar="COLUMN",
+    per_table=True,
 )
 SHEET = Option(
     "sheet",
@@ -48,6 +53,7 @@ SHEET = Option(
     "The workbook's sheet, if several fit.",
     group=_VALUES,
     metavar="NAME",
+    per_table=True,
 )
 ID_MAP = Option(
     "id_map",
@@ -66,6 +72,7 @@ BY = Option(
     "In a long table, the column that names each row's condition or sample.",
     group=_VALUES,
     metavar="COLUMN",
+    per_table=True,
 )
 COLLAPSE: Option[Collapse] = Option(
     "collapse",
@@ -83,6 +90,7 @@ SCALE = Option(
     "Scale",
     "What the numbers are. signed is a fold change in which -2 means halved.",
     group=_VALUES,
+    per_table=True,
 )
 MEASURES = Option(
     "measures",
@@ -92,6 +100,16 @@ MEASURES = Option(
     "What the table measures, if its layout does not say. A 0 is a count of RNA, but a missing "
     "protein.",
     group=_VALUES,
+    per_table=True,
+)
+SPECIES = Option(
+    "species",
+    Literal[Species, "other"],
+    None,
+    "Species",
+    "The table's species, if its identifiers and sites do not tell it.",
+    group=_VALUES,
+    per_table=True,
 )
 
 CONTROL = Option(
@@ -99,7 +117,8 @@ CONTROL = Option(
     list[str],
     None,
     "Compare with",
-    "What to compare the others with: a column, a group, or a word in the controls' names.",
+    "What to compare the others with: a column, a group, or a word in the controls' names. "
+    "Replicate ratios have none.",
     group=_GROUPS,
     metavar="NAME",
 )
@@ -111,24 +130,46 @@ SAMPLES = Option(
     "A table with a row for each sample, which says what group it is in.",
     group=_GROUPS,
     metavar="SHEET",
+    per_table=True,
 )
 GROUP = Option(
     "group",
     list[str],
     None,
     "Groups",
-    "The sample sheet's column of groups.",
+    "The sample sheet's column of groups. Two are crossed.",
     group=_GROUPS,
     metavar="COLUMN",
 )
 BLOCK = Option(
     "block",
-    str,
+    list[str],
     None,
     "Pairs or batches",
-    "The sample sheet's column of patients, pairs or batches.",
+    "The sample sheet's columns of patients, pairs or batches, or none. Default: a column that is "
+    "called batch.",
     group=_GROUPS,
     metavar="COLUMN",
+    per_table=True,
+)
+UNIT = Option(
+    "unit",
+    str,
+    None,
+    "Animals or donors",
+    "The sample sheet's column of animals, donors or cultures, or none. The technical replicates "
+    "or cells of each are pooled.",
+    group=_GROUPS,
+    metavar="COLUMN",
+)
+EXCLUDE = Option(
+    "exclude",
+    list[str],
+    None,
+    "Leave out samples",
+    "A sample to leave out.",
+    group=_GROUPS,
+    metavar="SAMPLE",
 )
 CHANGED_FDR = Option(
     "changed_fdr",
@@ -179,7 +220,7 @@ SELECTED = Option(
     group=_NODES,
 )
 
-OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES)
-OF_GROUPS = (CONTROL, SAMPLES, GROUP, BLOCK)
+OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES, SPECIES)
+OF_GROUPS = (CONTROL, SAMPLES, GROUP, BLOCK, UNIT, EXCLUDE)
 OF_CONDITIONS = (COLUMNS, *OF_GROUPS, CHANGED_FDR, CHANGED_LOG2, UNSHRUNKEN)
 """The keys of `RowReading` and `Reading`, in `cyplugin.inputs.options`."""
