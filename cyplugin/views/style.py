@@ -31,7 +31,8 @@ CX2_VALUES = {
     "DOT": "dotted",
     "DELTA": "triangle",
     "T": "tee",
-} | {
+}
+_FONTS = {
     f"SansSerif.{face},plain,15": {
         "FONT_FAMILY": "sans-serif",
         "FONT_STYLE": "normal",
@@ -173,4 +174,4 @@ def _value(text: str, name: str = "") -> Any:
         return int(text) / 255 if name.endswith("OPACITY") else int(text)
     if text[:1].isdigit():
         return float(text)
-    return CX2_VALUES.get(text, text if text.startswith("#") else text.lower())
+    return (CX2_VALUES | _FONTS).get(text, text if text.startswith("#") else text.lower())

@@ -96,11 +96,9 @@ class ProteinCards:
         )
         own = np.unique(namer[~is_head[namer]])
         bare = pd.DataFrame({"name": genes[own] + " (protein)", "genes": genes[own]})
-        bare = node_columns(bare, stems[own], None).assign(
-            **dict.fromkeys(table.select_dtypes(bool).columns, False) | {"on_demand": True},
-            **{"card": card[own], "card_row": 0, "edge_count": 0},
-            card_text=lambda its: its["label"],
-        )
+        bare = node_columns(bare, stems[own], None).assign(card=card[own], card_row=0, edge_count=0)
+        bare[list(table.select_dtypes(bool).columns)] = False
+        bare = bare.assign(card_text=bare["label"], on_demand=True)
         return pd.concat([table, bare], ignore_index=True) if len(own) else table
 
     @cached_property

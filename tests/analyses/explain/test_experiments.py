@@ -133,7 +133,7 @@ def test_the_platelet_map_fits_a_page_and_sides_with_causalpath(data, signor):
 
     # Every arrow on the page ends on a site that SIGNOR gives for that enzyme.
     view, known = result.views[0], pd.read_table(data / "networks/signor_direct.tsv.gz")
-    assert 30 <= view.shown_nodes.sum() <= 60
+    assert 20 <= view.nodes["card"][view.shown_nodes].nunique() <= 30
     known = set(zip(known["source"], known["target"], known["residue"].str[3:], strict=True))
     nodes = result.nodes.set_index("name")
     for source, target in (

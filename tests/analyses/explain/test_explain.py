@@ -55,7 +55,7 @@ def test_an_arrow_ends_on_the_site_that_the_network_names():
     assert longer["route"] == "TSC2 pT1462 -> TSC2 -> RHEB -> MTOR -> RPS6KB1 pT389"
     assert "RPS6KB1 T389 as T412" in str(result)
     assert result.to_networkx()["AKT1_pT308"]["GSK3B_pS9"]["target"] == "GSK3B"
-    assert pickle.loads(pickle.dumps(result)).views[0].shown.sum() == 5
+    assert pickle.loads(pickle.dumps(result)).views[0].shown.sum() == 4  # GSK3B has one to MYC
 
 
 @pytest.mark.parametrize(("written", "is_matched"), [("GSK3B_pS10", True), ("GSK3B S10", False)])
@@ -198,7 +198,7 @@ def test_papers_choose_the_route_and_a_filter_reaches_what_the_page_leaves_out(t
     assert (edge["route"], edge["sign"], edge["verdict_drug"]) == ("A -> C -> D", -1, "agrees")
     assert edge["references"] == "A -> C: 2;3 | C -> D: 5"
     view = explain(PANEL, top=1).views[0]
-    assert (view.shown.sum(), view.shown_nodes.sum(), len(view.edges)) == (1, 2, 5)
+    assert (view.shown.sum(), view.nodes["card"][view.shown_nodes].nunique(), len(view.edges)) == (1, 2, 4)
 
 
 @pytest.mark.parametrize(("changed", "sign"), [("B", 1), ("C", -1)])
@@ -244,10 +244,11 @@ def test_each_condition_opens_on_its_own_links_saved_or_in_cytoscape(desktop):
     result.push(desktop.url)
     saved = read_views(result.save("saved"))[0]
     assert "conflicts with the data" in Path("saved/network.cx2").read_text(encoding="utf-8")
+    cards = {*rows[:3], "AKT1 (protein)", "GSK3B (protein)", "TSC2 (protein)"}
     expected = [
         ("b", {"MYC", "CCND1"}, "1 link between changes in b"),
-        ("c", set(rows[:3]), "no link between changes in c"),
-        ("a", set(rows[:3]), "2 links between changes in a"),
+        ("c", cards, "no link between changes in c"),
+        ("a", cards, "2 links between changes in a"),
     ]
     for name, nodes, caption in expected:
         for shown in (

@@ -61,7 +61,8 @@ function inColumns(part, targets, neighbours, { x, y, width, height }) {
   for (const start of [null, ...part]) {
     if (level.has(start)) continue;
     if (start !== null) level.set(start, 0); // in a cycle that no source reaches
-    for (const [a, own] of level) for (const b of targets[a]) if (!level.has(b)) level.set(b, own + 1);
+    for (const [a, own] of level)
+      for (const b of targets[a]) if (!level.has(b)) level.set(b, own + 1);
   }
   const levels = [...new Set(level.values())].sort((a, b) => a - b);
   const columns = levels.map((own) => part.filter((row) => level.get(row) === own));
