@@ -21,6 +21,7 @@ from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.sites import Site
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design
+from engine.statistics.gene_sets import unadjusted
 
 Species = Literal["human", "mouse"]
 Kind = Literal["rna", "protein", "site"]
@@ -35,6 +36,8 @@ Quantity = Literal[
     "changed",
     "rows",
     "activity",
+    "target_mean",
+    "leader",
     "verdict",
     "rank",
     "opens",
@@ -212,6 +215,14 @@ class Assay:
         if self.fdr is None or self.raw_p is None:
             return self.raw_p if self.fdr is None else self.fdr
         return np.where(self.tested[:, None], self.fdr, self.raw_p)
+
+    @cached_property
+    def unadjusted_p(self) -> Floats:
+        """Each change's own p-value, or NaN. Where only adjusted ones are known, an upper bound."""
+        p = np.full(self.change.shape, np.nan) if self.raw_p is None else self.raw_p.copy()
+        if self.fdr is not None and self.tested.any():
+            p[self.tested] = list(map(unadjusted, self.fdr[self.tested]))
+        return p
 
     @cached_property
     def changed(self) -> Bools:

@@ -29,7 +29,7 @@ class Ranking:
     fdr: Floats
 
 
-def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_fdr: Floats) -> Ranking:
+def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_p: Floats) -> Ranking:
     """Test whether each pathway's genes change, and change more than other genes.
 
     Each half guards the other. A test against other genes alone is fooled by co-expression: between
@@ -47,13 +47,13 @@ def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_fdr: Float
         Genes by rows of the table, with 1 where the row measures the gene.
     size
         Conditions by rows: how much each changed, or NaN.
-    row_fdr
-        Conditions by rows: each one's own FDR. A condition that is all NaN has only the test
-        against other genes.
+    row_p
+        Conditions by rows: each one's own unadjusted p-value. A condition that is all NaN gets
+        scores and no p-values.
     """
     score = np.array([_competitive_z(members, rows_of, row) for row in size])
     rows_in = (members @ rows_of).tocsr()
-    changing = np.array([_simes(rows_in, _unadjusted(row)) for row in row_fdr])
+    changing = np.array([simes(rows_in, row) for row in row_p])
     p = np.maximum(scipy.special.ndtr(-score), changing)
     return Ranking(score, p, false_discovery_rates(p))
 
@@ -65,7 +65,7 @@ def _competitive_z(members: Matrix, rows_of: Matrix, size: Floats) -> Floats:
     """
     rows = rows_of @ (~np.isnan(size)).astype(float)
     with np.errstate(invalid="ignore", divide="ignore"):
-        genes = _normal_scores(rows_of @ np.nan_to_num(_normal_scores(size)) / np.sqrt(rows))
+        genes = normal_scores(rows_of @ np.nan_to_num(normal_scores(size)) / np.sqrt(rows))
         count = members @ (rows > 0).astype(float)
         others = np.count_nonzero(rows) - count
         variance = count * others / (count + others - 1) * (1 + (count - 1) * CORRELATION)
@@ -73,7 +73,7 @@ def _competitive_z(members: Matrix, rows_of: Matrix, size: Floats) -> Floats:
     return np.where((count >= LEAST_GENES) & (others > 0), score, np.nan)
 
 
-def _normal_scores(values: Floats) -> Floats:
+def normal_scores(values: Floats) -> Floats:
     """Replace values by the normal quantiles of their ranks. Ties share the mean of theirs."""
     known = ~np.isnan(values)
     _, tie, counts = np.unique(values[known], return_inverse=True, return_counts=True)
@@ -83,20 +83,23 @@ def _normal_scores(values: Floats) -> Floats:
     return scores
 
 
-def _unadjusted(fdr: Floats) -> Floats:
+def unadjusted(fdr: Floats) -> Floats:
     """Undo Benjamini and Hochberg's adjustment, to the largest p-values that it could come from.
 
-    >>> _unadjusted(np.array([0.03, np.nan, 0.04, 0.04]))
+    >>> unadjusted(np.array([0.03, np.nan, 0.04, 0.04]))
     array([0.01,  nan, 0.04, 0.04])
     """
     tested = np.sort(fdr[~np.isnan(fdr)])
     return np.asarray(fdr * np.searchsorted(tested, fdr, "right") / max(len(tested), 1))
 
 
-def _simes(rows_in: Matrix, p: Floats) -> Floats:
-    """Test that no row of a pathway changes: the least p m / i, for the i-th smallest of m."""
+def simes(rows_in: Matrix, p: Floats) -> Floats:
+    """Test that no row of a set changes: the least p m / i, for the i-th smallest of its m.
+
+    `rows_in` is sets by rows, and `p` has each row's p-value. If none has one, no set does.
+    """
     if np.isnan(p).all():
-        return np.zeros(rows_in.shape[0])
+        return np.full(rows_in.shape[0], np.nan)
     order = np.argsort(p)[: np.count_nonzero(~np.isnan(p))]
     ranked = rows_in[:, order].sorted_indices()
     counts = np.diff(ranked.indptr)

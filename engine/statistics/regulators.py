@@ -1,11 +1,13 @@
 """The activity of transcription factors and kinases, read from their targets (decoupler's ULM).
 
-The values of all n measured genes are regressed on a regulator's signed targets, with 0 for the
-other genes. Its activity is the t value of the slope. With r the correlation of the two,
+The values of all n measured genes are regressed on a regulator's signed weights, with 0 for the
+genes that are not its targets. Its activity is the t value of the slope. With r their correlation,
 
     t = r sqrt((n - 2) / (1 - r^2))
 
-so sparse products give the sums for all regulators and conditions at once.
+so sparse products give the sums for all regulators and conditions at once. Genes are not
+independent, so t ranks regulators and is no test. A finding must pass two:
+`against_other_genes`, and one of whether its targets changed at all.
 
 Reference: Badia-i-Mompel et al., Bioinform Adv 2(1), 2022, doi:10.1093/bioadv/vbac016.
 """
@@ -15,16 +17,26 @@ from dataclasses import dataclass
 import numpy as np
 import scipy
 
-from engine.base import Floats, Ints, Matrix
-from engine.statistics import false_discovery_rates
+from engine.base import Bools, Floats, Ints, Matrix
 from engine.statistics.design import Design, gene_means, zero_filled
+from engine.statistics.gene_sets import normal_scores
 from engine.statistics.linear_model import Comparison, compare_groups
 
 FACTOR_TARGETS, KINASE_TARGETS = 5, 3
 """The measured targets that a regulator needs."""
 
+ECHO = 3.0
+"""A regulator whose |t| falls below this once stronger ones are regressed out is their echo."""
+
+RELATED = 0.1
+"""The least correlation of two regulators' weights for them to count as one family."""
+
+_LEAST_FALL = 0.2
+"""The share of its t that a regulator must lose to one other, in order to be its echo."""
+_SHARING = 0.25
 _ROUNDING = 1e-12
 """A spread below this share of the sum of squares belongs to values that are equal."""
+_MAD_TO_SD = 1.4826
 
 
 @dataclass(frozen=True)
@@ -33,9 +45,6 @@ class Activity:
 
     t: Floats
     """NaN for a regulator with too few measured targets."""
-    p: Floats
-    fdr: Floats
-    """Over the scored regulators of one row."""
     targets: Ints
     """How many are measured."""
 
@@ -67,16 +76,43 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
     )
     with np.errstate(invalid="ignore", divide="ignore"):
         target_spread = squares - sums**2 / n
-        r = targets @ centred.T / np.sqrt(target_spread * value_spread)
-        t = r * np.sqrt((n - 2) / np.maximum(1 - r * r, np.finfo(float).eps))
+        t = _t_value(targets @ centred.T / np.sqrt(target_spread * value_spread), n)
     varies = (target_spread > _ROUNDING * squares) & (value_spread > _ROUNDING * n * means**2)
     t = np.where(varies & (measured >= least_targets) & (n > 2), t, np.nan).T
-    p = 2 * scipy.special.stdtr(n[:, None] - 2, -np.abs(t))
-    return Activity(t, p, false_discovery_rates(p), measured.T.astype(np.intp))
+    return Activity(t, measured.T.astype(np.intp))
+
+
+def _t_value(r: Floats, n: Ints | int) -> Floats:
+    return np.asarray(r * np.sqrt((n - 2) / np.maximum(1 - r * r, np.finfo(float).eps)))
+
+
+def link_weights(support: Floats, target: Ints) -> Floats:
+    """Weigh each link by its `support`, and by the fourth root of its share of its `target`'s.
+
+    A gene that many regulators claim says little about any one of them.
+
+    >>> link_weights(np.array([1.0, 15, 1]), np.array([0, 0, 1])).round(2)
+    array([ 0.5 , 14.76,  1.  ])
+    """
+    return np.asarray(support * (support / np.bincount(target, support)[target]) ** _SHARING)
+
+
+def damped(values: Floats, raw: Floats) -> Floats:
+    """Keep a few extreme `values` from deciding, as asinh(z / 2) of their robust z.
+
+    Both arrays are conditions by genes. The scale is that of the `raw` changes, since shrinkage
+    pulls most values to 0.
+    """
+    result = values.copy()
+    for row, own in zip(result, raw, strict=True):
+        own = own[np.isfinite(own)]
+        if len(own) and (spread := _MAD_TO_SD * np.median(np.abs(own - np.median(own)))):
+            row[:] = np.arcsinh((row - np.nanmedian(row)) / (2 * spread))
+    return result
 
 
 def target_means(targets: Matrix, values: Floats) -> Floats:
-    """Return the mean signed change of each regulator's targets, relative to the mean gene.
+    """Return the weighted mean of each regulator's signed targets, relative to the mean gene.
 
     The arguments are those of `activity`, and the result is conditions by regulators.
 
@@ -88,19 +124,90 @@ def target_means(targets: Matrix, values: Floats) -> Floats:
         return np.asarray(targets @ zero_filled(centred) / (abs(targets) @ np.isfinite(centred))).T
 
 
-def compare_activity(
-    targets: Matrix, values: Floats, design: Design, *, least_targets: int = FACTOR_TARGETS
-) -> Comparison:
-    """Score regulators in each sample against the controls' mean, and test between the groups.
+def compare_activity(targets: Matrix, values: Floats, design: Design) -> Comparison:
+    """Test between groups of samples whether each regulator's targets move at all.
+
+    A sample's score is its `target_means`, scaled so that few targets and many are equally noisy,
+    as the moderated test assumes. `values` are log2, samples by genes.
+    """
+    scale = abs(targets).sum(axis=1) / np.sqrt((targets * targets).sum(axis=1).clip(_ROUNDING))
+    return compare_groups(scale * target_means(targets, design.against_control(values)), design)
+
+
+def against_other_genes(targets: Matrix, values: Floats, way: Floats) -> Floats:
+    """Test whether each regulator's targets move more than other genes, as if labels were shuffled.
+
+    The weighted sum of normal scores of rank is nearly normal however the values are distributed.
+    `targets` and `values` are as for `activity`, and `way` as for `in_direction`.
+    """
+    z = activity(targets, np.array(list(map(normal_scores, values))), least_targets=1).t
+    n = np.isfinite(values).sum(axis=1, keepdims=True)
+    return in_direction(2 * scipy.special.stdtr(n - 2, -np.abs(z)), z, way)
+
+
+def in_direction(p: Floats, change: Floats, way: Floats) -> Floats:
+    """Keep a two-sided `p` where its `change` goes the `way` that is claimed, and else return 1.
+
+    It is NaN where `way` or `p` is.
+    """
+    return np.where(np.isnan(way + p), np.nan, np.where(change * way > 0, p, 1.0))
+
+
+def group_echoes(
+    targets: Matrix, values: Floats, strength: Floats, tier: Floats, family: Ints
+) -> Ints:
+    """Group regulators that rise together because they share targets, under the one that leads.
+
+    The strongest leads. It is regressed out of the values and of the others' weights, and those
+    that keep less than `ECHO` of their t are its echoes, as are its relatives that move its way.
+    This repeats with the strongest of the rest.
 
     Parameters
     ----------
-    targets, least_targets
-        As for `activity`.
+    targets
+        The regulators to group, by genes, as for `activity`.
     values
-        Log2 values, samples by genes.
-    design
-        The group and block of each sample.
+        One condition's.
+    strength
+        Each regulator's signed activity.
+    tier
+        One of a higher tier leads only if none of a lower one is left. With infinity it never does.
+    family
+        A label that relatives share. They must also share targets, as `RELATED` says.
+
+    Returns
+    -------
+    For each regulator the position of its leader, which may be itself, or -1 if it has none.
+
+    Examples
+    --------
+    >>> targets = Matrix(np.array([[1.0] * 3 + [0] * 27, [1] * 6 + [0] * 24]))
+    >>> values = np.r_[[3.0] * 6, np.linspace(-1, 1, 24)]
+    >>> group_echoes(targets, values, np.array([4.0, 12]), np.zeros(2), np.arange(2))
+    array([1, 1])
     """
-    scores = activity(targets, design.against_control(values), least_targets=least_targets)
-    return compare_groups(scores.t, design)
+    present = np.isfinite(values)
+    n, both = int(present.sum()), scipy.sparse.vstack([targets[:, present], values[None, present]])
+    sums = both.sum(axis=1)
+    products = (both @ both.T).toarray() - np.outer(sums, sums) / n
+    residual = products / np.sqrt(np.outer(products.diagonal(), products.diagonal()))
+    is_related = (family[:, None] == family) & (residual[:-1, :-1] >= RELATED)
+    is_related &= np.outer(strength, strength) > 0
+
+    def remaining_t() -> Floats:
+        spread = residual.diagonal().clip(_ROUNDING)
+        return _t_value(residual[:-1, -1] / np.sqrt(spread[:-1] * spread[-1]), n) * np.sign(strength)
+
+    leader, first = np.full(len(strength), -1), remaining_t()
+    t, largest_fall, fell_to = first, np.zeros(len(first)), leader.copy()
+    while (free := np.flatnonzero((leader < 0) & np.isfinite(tier))).size:
+        best = free[np.lexsort((-(np.abs(strength) * t / first)[free], tier[free]))[0]]
+        group = np.flatnonzero((leader < 0) & is_related[best])
+        leader[group] = best
+        residual -= np.outer(residual[best], residual[best]) / max(residual[best, best], _ROUNDING)
+        before, t = t, remaining_t()
+        fell_to[before - t > largest_fall] = best
+        largest_fall = np.maximum(largest_fall, before - t)
+        is_echo: Bools = (leader < 0) & (t < ECHO) & (largest_fall > _LEAST_FALL * first)
+        leader[is_echo] = fell_to[is_echo]
+    return leader

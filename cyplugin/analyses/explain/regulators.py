@@ -1,73 +1,122 @@
 """The activity of transcription factors, kinases and phosphatases, inferred from their targets."""
 
+import re
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, condition_columns
-from cyplugin.model.experiment import Condition
+from cyplugin.model.experiment import Condition, Quantity
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import marking, square
+from engine.graph import marking, occurrence
 from engine.response_map import Readouts, Role
+from engine.statistics import false_discovery_rates
 from engine.statistics.design import zero_filled
+from engine.statistics.gene_sets import simes
 from engine.statistics.regulators import (
     FACTOR_TARGETS,
     KINASE_TARGETS,
     activity,
+    against_other_genes,
     compare_activity,
+    damped,
+    group_echoes,
+    in_direction,
+    link_weights,
     target_means,
 )
 
 MIN_TARGETS = {FACTOR: FACTOR_TARGETS, KINASE: KINASE_TARGETS}
 """The number of measured targets that a regulator of each kind needs in order to be scored."""
 
+HALF_TRUSTED = 50
+"""A factor with m measured targets keeps sqrt(m / (m + this)) of its t value.
+
+There are hundreds of factors with a handful of targets, and one of them always scores by luck.
+"""
+
 _MIN_CHANGED_PROTEINS = 2
-"""A regulator enters the response map only if it has changed targets on this many proteins."""
+"""A regulator stands out only if it has changed targets on this many proteins."""
 
 _PHOSPHATASE = "phosphatase"
-_ROUNDING = 1 + 1e-9
-"""Two enzymes with the same sites are equally active, up to this factor."""
+_TRANSCRIPTOME = 10_000
+"""A table with values for this many RNAs lacks only the genes that were not detected."""
+_MEMBER = re.compile(r"\d+[A-Z]?$|(?<=[A-Z]{3})[A-Z]$")
+"""What follows the root symbol of a family, as in TP53, STAT5A and CEBPB."""
+
+_QUANTITIES: tuple[Quantity, ...] = ("activity", "p", "fdr", "leader", "target_mean", "value")
+_OF_TARGETS = ["sign", "weight", "papers", "databases"]
 
 
 @dataclass(frozen=True)
 class Regulons:
-    """The regulators of one kind that have enough measured targets, and those targets.
+    """The regulators of one kind that have enough measured targets in one assay, and those targets.
 
     A target is a gene or a site. Its several probes, peptides or orthologues count once.
     """
 
+    matched: MatchedFeatures
     kind: str
     """`FACTOR`, or `KINASE`, which includes phosphatases."""
-    regulators: Ints
-    """Their rows in `network.nodes`."""
-    signs: Matrix
-    """Regulators by targets: 1 where it raises the target, and -1 where it lowers it."""
-    features: Ints
-    """The rows of the table that measure such genes or sites, whether or not they are regulated."""
-    target_of_feature: Matrix
-    """`features` by targets: 1 where the feature measures the target."""
-    changed_proteins: Ints
-    """Shape (2, conditions, regulators). See `_count_changed_proteins`."""
+    proteins: Ints
+    """The regulators' rows in `network.nodes`."""
+    links: pd.DataFrame
+    """For each `regulator` and each `row` of the table that measures a target of it: the target's
+    `protein`, and the link's `sign`, `weight`, `papers` and `databases`."""
+    weights: Matrix
+    """Regulators by targets: each link's signed weight."""
+    target_of_row: Matrix
+    """Rows of the table by targets. Every gene or site with a value is one, regulated or not."""
 
-    def average_by_target(self, values: Floats) -> Floats:
+    @cached_property
+    def names(self) -> np.ndarray:
+        """What the network calls each regulator."""
+        return np.asarray(self.matched.prior.network.labels[self.proteins], dtype=object)
+
+    @cached_property
+    def is_phosphatase(self) -> Bools:
+        """Mask of the enzymes that mostly remove what they act on."""
+        return np.asarray((self.weights.sum(axis=1) < 0) & (self.kind != FACTOR))
+
+    def by_target(self, values: Floats) -> Floats:
         """Average `values`, which has a column for each row of the table, within each target."""
-        measured, target = values.take(self.features, axis=1), self.target_of_feature
-        if target.shape[1] == len(self.features):
-            return measured
+        target = self.target_of_row
         with np.errstate(invalid="ignore"):
-            return np.asarray(zero_filled(measured) @ target / (np.isfinite(measured) @ target))
+            return np.asarray(zero_filled(values) @ target / (np.isfinite(values) @ target))
 
+    @cached_property
+    def own_change(self) -> Floats:
+        """Conditions by regulators: its own RNA's or protein's change, if one row measures that."""
+        matched, change = self.matched, self.matched.data.assay.change
+        is_total = matched.kinds[matched.row] != "site"
+        rows = pd.Series(matched.row[is_total], matched.protein[is_total])
+        row = rows[~rows.index.duplicated(keep=False)].reindex(self.proteins, fill_value=-1)
+        return np.where(row >= 0, change[:, row], np.nan)
 
-@dataclass(frozen=True)
-class ScoredRegulators:
-    """The activities of the regulators of one kind."""
+    @cached_property
+    def undetected(self) -> Bools:
+        """Mask of the factors whose own RNA a transcriptome was too scarce in to have a value.
 
-    table: pd.DataFrame
-    """Their rows of `regulators.tsv`."""
-    nodes: Nodes
-    """Those whose activity changed in some condition, as nodes of the response map."""
+        A name that the table lacks counts only if it is known to be a gene, unlike AP1 or NFKB.
+        """
+        matched, links = self.matched, self.matched.data.matched
+        if np.count_nonzero(matched.data.assay.has_value & (matched.kinds == "rna")) < _TRANSCRIPTOME:
+            return np.zeros(len(self.proteins), dtype=bool)
+        return np.asarray(np.isin(self.proteins, links.node) & ~links.node_has_value[self.proteins])
+
+    def changed_proteins(self, way: Floats) -> Ints:
+        """Count the proteins whose changes imply that a regulator went its `way` in a condition."""
+        assay, links = self.matched.data.assay, self.links
+        regulator, row = links["regulator"].to_numpy(), links["row"].to_numpy()
+        size = self.matched.prior.arcs.proteins
+        pair, pairs = pd.factorize(regulator * size + links["protein"].to_numpy())
+        implied = assay.change[:, row] * links["sign"].to_numpy() * way[:, regulator] > 0
+        supporting = (np.bincount(pair, one, len(pairs)) for one in implied & assay.changed[:, row])
+        return np.array([np.bincount(pairs // size, one > 0, way.shape[1]) for one in supporting])
 
 
 def measured_regulons(matched: MatchedFeatures) -> list[Regulons]:
@@ -77,145 +126,190 @@ def measured_regulons(matched: MatchedFeatures) -> list[Regulons]:
 
 def _regulons(matched: MatchedFeatures, kind: str) -> Regulons | None:
     """Find the factors' targets among RNA and proteins, or the enzymes' targets among sites."""
-    arcs, is_site = matched.prior.arcs, matched.kinds == "site"
-    # Each `feature` measures one `measured` gene or site, numbered like the arcs' `head`.
-    if kind == FACTOR:
-        regulating, head, is_eligible = arcs.transcribes, arcs.target, ~is_site
-        feature, measured = matched.row, matched.protein
-    else:
-        regulating, head, is_eligible = arcs.site >= 0, arcs.site, is_site
-        feature, measured = matched.row[matched.sites.pair], matched.sites.site
-    features = np.flatnonzero(is_eligible & matched.data.assay.has_value)
-    if not regulating.any() or len(features) == 0:
+    is_site = matched.kinds == "site"
+    rows = np.flatnonzero((is_site == (kind == KINASE)) & matched.data.assay.has_value)
+    if len(rows) == 0:
         return None
+    pairs = pd.DataFrame({"row": matched.row, "protein": matched.protein, "head": matched.protein})
+    if kind == KINASE:
+        pairs = pairs.iloc[matched.sites.pair].assign(head=matched.sites.site)
+    pairs = pairs[pairs["row"].isin(rows)]
 
-    # A feature that the network lacks is a target of its own, and is part of the background.
-    size = max(arcs.proteins, len(arcs.site_protein))
-    identity = size + np.arange(len(is_eligible))
-    identity[feature] = measured
-    target, targets = pd.factorize(identity[features])
-    target_of_feature = marking(np.arange(len(features)), target, (len(features), len(targets)))
+    # A row that the network lacks is a target of its own, and is part of the background.
+    identity = -1 - np.arange(len(is_site))
+    identity[pairs["row"]] = pairs["head"]
+    target, targets = pd.factorize(identity[rows])
+    links = _weighted_arcs(matched, kind).merge(pairs)
+    links["target"] = target[np.searchsorted(rows, links["row"])]
 
-    sign = arcs.sign[regulating]
-    sign = sign if sign.any() else np.ones(len(sign))  # in a network with no signs, all activate
-    regulation = square(size, arcs.source[regulating], head[regulating], sign)
-    is_measured_by = marking(measured, feature, (size, len(is_eligible)))
-    feature_signs = (regulation @ is_measured_by)[:, features].sign()
-    signs = (feature_signs @ target_of_feature).sign()
-    regulators = np.flatnonzero((signs != 0).sum(axis=1) >= MIN_TARGETS[kind])
-    if len(regulators) == 0:
+    # Of several links to one target, the best supported of those with their net sign speaks.
+    signed = links["sign"] * links["weight"]
+    net = signed.groupby([links["source"], links["target"]]).transform("sum")
+    links = links[net * signed > 0].sort_values("weight", ascending=False, kind="stable")
+    links = links.drop_duplicates(["source", "row"])
+    is_best = occurrence((links["source"] * len(targets) + links["target"]).to_numpy()) == 0
+    proteins = np.flatnonzero(np.bincount(links["source"][is_best]) >= MIN_TARGETS[kind])
+    if len(proteins) == 0:
         return None
-    changed = _count_changed_proteins(matched, features, feature_signs[regulators])
-    return Regulons(kind, regulators, signs[regulators], features, target_of_feature, changed)
-
-
-def _count_changed_proteins(matched: MatchedFeatures, features: Ints, signs: Matrix) -> Ints:
-    """Count the proteins whose changes imply that a regulator is more active, and less active.
-
-    Parameters
-    ----------
-    matched
-        The table's changes, and the protein of each row.
-    features
-        Rows of the table.
-    signs
-        Regulators by `features`: the sign with which each acts on each.
-
-    Returns
-    -------
-    The counts for more and for less activity, each as an array of conditions by regulators.
-    """
-    assay, arcs = matched.data.assay, signs.tocoo()
-    protein_of = np.zeros(len(matched.kinds), dtype=np.intp)
-    protein_of[matched.row] = matched.protein
-    feature, size = features[arcs.col], matched.prior.arcs.proteins
-    pair, pairs = pd.factorize(arcs.row.astype(np.intp) * size + protein_of[feature])
-    implied = np.where(assay.changed[:, feature], assay.change[:, feature] * arcs.data, 0.0)
-
-    def count(supports: Bools) -> Ints:
-        regulators = pairs[np.bincount(pair, supports, len(pairs)) > 0] // size
-        return np.bincount(regulators, minlength=signs.shape[0])
-
-    return np.array([list(map(count, implied > 0)), list(map(count, implied < 0))])
-
-
-def score_regulators(matched: MatchedFeatures, regulons: Regulons) -> ScoredRegulators:
-    """Score each regulator by the t value of a regression of all changes on its signed targets.
-
-    With replicates, p-values compare each sample's activity between the groups. Without, they are
-    those of the regression.
-    """
-    assay, kind, signs = matched.data.assay, regulons.kind, regulons.signs
-    changes, replicates = regulons.average_by_target(assay.shrunken), assay.replicates
-    fit = activity(signs, changes, least_targets=MIN_TARGETS[kind])
-    p, fdr, samples = fit.p, fit.fdr, changes[:0]
-    if replicates:
-        samples = regulons.average_by_target(replicates.design.against_control(replicates.log2))
-        test = compare_activity(signs, samples, replicates.design, least_targets=MIN_TARGETS[kind])
-        p, fdr = test.p, test.fdr
-    names = matched.prior.network.labels[regulons.regulators]
-    is_phosphatase = (signs.sum(axis=1) < 0) & (kind != FACTOR)
-    kinds = np.where(is_phosphatase, _PHOSPHATASE, kind)
-    table = pd.DataFrame({"name": names, "kind": kinds, "targets": fit.targets.max(axis=0)})
-    table = table.join(condition_columns(assay.conditions, {"activity": fit.t, "p": p, "fdr": fdr}))
-
-    for_more, for_less = regulons.changed_proteins
-    changed = np.where(fit.t > 0, for_more, for_less) >= _MIN_CHANGED_PROTEINS
-    changed &= fit.fdr <= assay.facts.changed_fdr
-    changed &= not matched.data.matched.features.are_antibodies  # too biased for a background
-    if is_phosphatase.any():
-        site_changes = regulons.average_by_target(np.where(assay.changed, assay.change, 0.0))
-        for marks, t, change in zip(changed, fit.t, site_changes, strict=True):
-            marks &= ~_explained_by_kinases(signs, is_phosphatase, np.where(marks, t, 0.0), change)
-    kept = np.flatnonzero(changed.any(axis=0))
-    proteins, value = regulons.regulators[kept], target_means(signs[kept], changes)
-    about = {"name": names[kept] + " activity", "genes": names[kept], "kind": kind}
-    role = Role.FACTOR if kind == FACTOR else Role.CAUSE
-    nodes = Nodes(
-        about=pd.DataFrame(about | {"label": matched.labels[proteins]}),
-        readouts=Readouts.of_activities(np.arange(len(kept)), proteins, role),
-        value=value,
-        shrunken=value,
-        moves=np.where(changed, np.sign(fit.t), 0.0)[:, kept],
-        fdr=fdr[:, kept] if replicates else np.full(value.shape, np.nan),
-        activity=fit.t[:, kept],
-        samples=target_means(signs[kept], samples),
+    links = links.assign(regulator=pd.Index(proteins).get_indexer(pd.Index(links["source"])))
+    best = links[is_best & (links["regulator"] >= 0)]
+    weights = Matrix(
+        (best["sign"] * best["weight"], (best["regulator"], best["target"])),
+        shape=(len(proteins), len(targets)),
     )
-    return ScoredRegulators(table.iloc[np.flatnonzero(~np.isnan(fit.t).all(axis=0))], nodes)
+    links = links.loc[links["regulator"] >= 0, ["regulator", "row", "protein", *_OF_TARGETS]]
+    target_of_row = marking(rows, target, (len(is_site), len(targets)))
+    return Regulons(matched, kind, proteins, links, weights, target_of_row)
 
 
-def _explained_by_kinases(signs: Matrix, is_phosphatase: Bools, t: Floats, change: Floats) -> Bools:
-    """Mark the phosphatases whose changed sites are explained by kinases that score as highly.
+def _weighted_arcs(matched: MatchedFeatures, kind: str) -> pd.DataFrame:
+    """List the arcs from factors to other genes or from enzymes to sites, weighted by evidence."""
+    prior, arcs = matched.prior, matched.prior.arcs
+    if kind == FACTOR:
+        regulates, head = arcs.transcribes & (arcs.source != arcs.target), arcs.target
+        support = 1 + np.log(prior.papers.clip(1))
+    else:
+        regulates, head = arcs.site >= 0, arcs.site
+        support = np.sqrt(prior.databases * (1 + np.log1p(prior.papers))) + prior.states_effect
+    sign = arcs.sign if arcs.sign[regulates].any() else 1  # with no signs at all, all activate
+    table = pd.DataFrame({"source": arcs.source, "head": head, "sign": np.sign(sign).astype(int)})
+    table = table.assign(papers=prior.papers, databases=prior.databases)[regulates]
+    return table.assign(weight=link_weights(support[regulates], head[regulates]))
 
-    When MEK is switched on, ERK's sites rise, and so ERK's phosphatases only seem to be off.
 
-    Parameters
-    ----------
-    signs
-        Enzymes by sites: 1 for a kinase's site, and -1 for a phosphatase's.
-    is_phosphatase
-        A mask of the enzymes.
-    t
-        Each enzyme's activity in one condition, or 0 if it did not change.
-    change
-        Each site's log2 ratio in that condition, or 0 if it did not change.
-    """
-    arcs = signs.tocoo()
-    support = t[arcs.row] * arcs.data * np.sign(np.nan_to_num(change))[arcs.col]
-    best_kinase = np.zeros(signs.shape[1])
-    np.maximum.at(best_kinase, arcs.col, support * ~is_phosphatase[arcs.row])
-    unexplained = np.bincount(arcs.row, support > best_kinase[arcs.col] * _ROUNDING, len(t))
-    return np.asarray(is_phosphatase & (unexplained < _MIN_CHANGED_PROTEINS))
+@dataclass(frozen=True)
+class ScoredRegulators:
+    """The regulators of one kind in one assay. Each array is of conditions by regulators."""
+
+    regulons: Regulons
+    activity: Floats
+    targets: Ints
+    """How many are measured."""
+    p: Floats
+    """The larger of the two tests' p-values, or NaN in a condition of bare ratios."""
+    fdr: Floats
+    stands_out: Bools
+    """Whether it passes both tests or, in a condition of bare ratios, is high in the ranking."""
+    leader: Ints
+    """For one that stands out, the regulator that accounts for it, or itself. Else -1."""
+
+    @cached_property
+    def target_mean(self) -> Floats:
+        """The weighted mean of the targets' log2 ratios, with those that it lowers negated."""
+        regulons = self.regulons
+        changes = regulons.by_target(regulons.matched.data.assay.change)
+        return target_means(regulons.weights, changes)
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Their rows of `regulators.tsv`."""
+        regulons = self.regulons
+        about = {
+            "name": regulons.names,
+            "kind": np.where(regulons.is_phosphatase, _PHOSPHATASE, regulons.kind),
+            "targets": self.targets.max(axis=0),
+            "undetected": regulons.undetected,
+        }
+        leaders = np.append(regulons.names, "")[self.leader]
+        arrays = self.activity, self.p, self.fdr, leaders, self.target_mean, regulons.own_change
+        numbers = dict(zip(_QUANTITIES, arrays, strict=True))
+        table = pd.DataFrame(about).join(condition_columns(regulons.matched.data.conditions, numbers))
+        return table.iloc[np.flatnonzero(~np.isnan(self.activity).all(axis=0))]
+
+    @property
+    def nodes(self) -> Nodes:
+        """Those that stand out in some condition, as nodes of the response map."""
+        return self.as_nodes(np.flatnonzero((self.leader >= 0).any(axis=0)))
+
+    def as_nodes(self, regulators: Ints) -> Nodes:
+        """Make a node of the activity of each of these regulators."""
+        regulons, matched = self.regulons, self.regulons.matched
+        assay, weights = matched.data.assay, regulons.weights[regulators]
+        proteins, names = regulons.proteins[regulators], regulons.names[regulators]
+        about = {"name": names + " activity", "genes": names, "kind": regulons.kind}
+        role = Role.FACTOR if regulons.kind == FACTOR else Role.CAUSE
+        replicates, leader = assay.replicates, self.leader[:, regulators]
+        samples = replicates.design.against_control(replicates.log2) if replicates else None
+        return Nodes(
+            about=pd.DataFrame(about | {"label": matched.labels[proteins]}),
+            readouts=Readouts.of_activities(np.arange(len(regulators)), proteins, role),
+            value=regulons.own_change[:, regulators],
+            shrunken=target_means(weights, regulons.by_target(assay.shrunken)),
+            moves=np.where(leader >= 0, np.sign(self.activity[:, regulators]), 0.0),
+            fdr=self.fdr[:, regulators],
+            activity=self.activity[:, regulators],
+            samples=target_means(
+                weights, regulons.by_target(assay.change[:0] if samples is None else samples)
+            ),
+            target_mean=self.target_mean[:, regulators],
+            leads=leader == regulators,
+        )
+
+
+def score_regulators(regulons: Regulons) -> ScoredRegulators:
+    """Rank the regulators by their targets' changes, test them, and group their echoes."""
+    matched, kind, weights = regulons.matched, regulons.kind, regulons.weights
+    assay = matched.data.assay
+    values = regulons.by_target(assay.shrunken)
+    if kind == KINASE:
+        values = damped(values, regulons.by_target(assay.change))
+    fit = activity(weights, values, least_targets=MIN_TARGETS[kind])
+    t = fit.t * np.sqrt(fit.targets / (fit.targets + HALF_TRUSTED)) if kind == FACTOR else fit.t
+
+    more_than_others = against_other_genes(weights, values, t)
+    p = np.maximum(more_than_others, _changed_at_all(regulons, t))
+    fdr = false_discovery_rates(p)
+    is_bare = ~(assay.tested | assay.has_raw_p)[:, None]
+    stands_out = np.where(is_bare, false_discovery_rates(more_than_others), fdr)
+    stands_out = stands_out <= assay.facts.changed_fdr
+    stands_out &= regulons.changed_proteins(t) >= _MIN_CHANGED_PROTEINS
+    stands_out &= not matched.data.matched.features.are_antibodies  # too biased for a background
+
+    # When MEK is switched on, ERK's sites rise, and so ERK's phosphatases only seem to be off.
+    tier = np.where(regulons.undetected, np.inf, regulons.is_phosphatase)
+    roots = [_MEMBER.sub("", name.upper()) for name in matched.labels[regulons.proteins]]
+    family = pd.factorize(np.array(roots))[0] if kind == FACTOR else np.arange(len(roots))
+    leader = np.full(t.shape, -1)
+    for k in np.flatnonzero(stands_out.any(axis=1)):
+        own = np.flatnonzero(stands_out[k])
+        among = group_echoes(weights[own], values[k], t[k, own], tier[own], family[own])
+        leader[k, own] = np.append(own, -1)[among]
+    return ScoredRegulators(regulons, t, fit.targets, p, fdr, stands_out, leader)
+
+
+def _changed_at_all(regulons: Regulons, way: Floats) -> Floats:
+    """Test whether each regulator's targets changed: between samples, or by their own p-values."""
+    assay = regulons.matched.data.assay
+    if replicates := assay.replicates:
+        samples = regulons.by_target(replicates.log2)
+        test = compare_activity(regulons.weights, samples, replicates.design)
+        return in_direction(test.p, test.change, way)
+    regulator, row = regulons.links[["regulator", "row"]].to_numpy().T
+    rows_of = marking(regulator, row, (len(regulons.proteins), len(assay.features)))
+    return np.array([simes(rows_of, p) for p in assay.unadjusted_p])
 
 
 def regulator_table(
-    scored: list[ScoredRegulators], conditions: list[Condition], shown: int
+    scored: Sequence[ScoredRegulators], conditions: list[Condition], shown: int
 ) -> pd.DataFrame:
     """Make `regulators.tsv` of all kinds, the most active in `conditions[shown]` first."""
     if not scored:
-        none = np.zeros((len(conditions), 0))
-        empty = pd.DataFrame({"name": pd.Index([], dtype=str), "kind": FACTOR, "targets": 0})
-        return empty.join(condition_columns(conditions, {"activity": none, "p": none, "fdr": none}))
+        about = {"name": pd.Index([], dtype=str), "kind": FACTOR, "targets": 0, "undetected": False}
+        none = dict.fromkeys(_QUANTITIES, np.zeros((len(conditions), 0)))
+        return pd.DataFrame(about).join(condition_columns(conditions, none))
     table = pd.concat([kind.table for kind in scored])
     by = conditions[shown].column("activity")
     return table.sort_values(by, ascending=False, kind="stable", ignore_index=True)
+
+
+def target_table(scored: ScoredRegulators, node_names: np.ndarray) -> pd.DataFrame:
+    """Make some regulators' rows of `targets.tsv`, each one's weightiest target first.
+
+    `node_names` has the names in `nodes.tsv` of their assay's features.
+    """
+    regulons = scored.regulons
+    links = regulons.links.sort_values("regulator", kind="stable", ignore_index=True)
+    links = links[~np.isnan(scored.activity).all(axis=0)[links["regulator"]]]
+    node = np.searchsorted(np.unique(regulons.matched.row), links["row"])
+    ends = {"regulator": regulons.names[links["regulator"]], "target": node_names[node]}
+    return pd.DataFrame(ends, links.index).join(links[_OF_TARGETS])
