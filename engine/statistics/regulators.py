@@ -196,7 +196,9 @@ def group_echoes(
 
     def remaining_t() -> Floats:
         spread = residual.diagonal().clip(_ROUNDING)
-        return _t_value(residual[:-1, -1] / np.sqrt(spread[:-1] * spread[-1]), n) * np.sign(strength)
+        return _t_value(residual[:-1, -1] / np.sqrt(spread[:-1] * spread[-1]), n) * np.sign(
+            strength
+        )
 
     leader, first = np.full(len(strength), -1), remaining_t()
     t, largest_fall, fell_to = first, np.zeros(len(first)), leader.copy()

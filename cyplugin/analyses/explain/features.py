@@ -102,6 +102,7 @@ class MatchedFeatures:
             moves=np.where(found.changed[:, rows], np.sign(value), 0.0),
             fdr=nothing if found.fdr is None else found.fdr[:, rows],
             activity=nothing,
+            leader=np.full(value.shape, "", dtype=object),
             samples=found.replicates.log2[:, rows] if found.replicates else nothing[:0],
         )
 

@@ -24,15 +24,17 @@ class Nodes:
     readouts: Readouts
     """The proteins and sites of the network that each node measures."""
     value: Floats
-    """In each condition, a log2 ratio. A regulator's is the mean of its targets'."""
+    """In each condition, a log2 ratio. A regulator's is that of its own RNA or protein."""
     shrunken: Floats
-    """`value`, shrunk towards 0 by its standard error."""
+    """`value`, shrunk towards 0 by its standard error. For a regulator, the mean of its targets'."""
     moves: Floats
     """1 for up, -1 for down and 0 for no change."""
     fdr: Floats
     """Of the change, or NaN if it was not tested."""
     activity: Floats
     """A regulator's t value, and NaN for any other node."""
+    leader: np.ndarray
+    """For a regulator that stands out, the one that accounts for it, or itself. Else empty."""
     samples: Floats
     """A log2 value in each sample. It has no rows without replicates."""
 
@@ -42,7 +44,7 @@ class Nodes:
         about = pd.concat([part.about for part in parts], ignore_index=True)
         repeat = about.groupby("name", sort=False).cumcount().to_numpy()
         about.loc[repeat > 0, "name"] += [f" ({k + 1})" for k in repeat[repeat > 0]]
-        names = "value", "shrunken", "moves", "fdr", "activity", "samples"
+        names = "value", "shrunken", "moves", "fdr", "activity", "leader", "samples"
         arrays = (np.hstack([getattr(part, name) for part in parts]) for name in names)
         return cls(about, Readouts.joined([part.readouts for part in parts]), *arrays)
 
@@ -57,6 +59,18 @@ class Nodes:
     def are(self, *kinds: str) -> Bools:
         """Return a mask of the nodes that are of any of these kinds."""
         return self.about["kind"].isin(kinds).to_numpy()
+
+    def leads(self, condition: int) -> Bools:
+        """Mark the regulators that stand out in a condition, and are no other's echo."""
+        return np.asarray(self.leader[condition] == self.about["genes"].to_numpy())
+
+    def echoes(self, condition: int, row: int) -> list[str]:
+        """Name the other regulators that the one in `row` accounts for, the most active first."""
+        is_led = (self.leader[condition] == self.about["genes"][row]) & self.are(
+            self.about["kind"][row]
+        )
+        rows = np.setdiff1d(np.flatnonzero(is_led), [row])
+        return list(self.about["label"][rows[np.argsort(-np.abs(self.activity[condition, rows]))]])
 
     def sizes(self, condition: int) -> Floats:
         """Say how much each node changed. What the user did to the cells comes before all else."""

@@ -97,5 +97,6 @@ def perturbation_nodes(
         moves=value,
         fdr=untested,
         activity=untested,
+        leader=np.full(value.shape, "", dtype=object),
         samples=samples,
     )

@@ -1,10 +1,15 @@
 """The links that the regulators' view draws: from the leading regulators to their targets."""
 
+from collections.abc import Sequence
+from dataclasses import replace
+
 import numpy as np
 
-from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION
-from cyplugin.analyses.explain.response import MOST_PROTEINS, Response
-from engine.base import Ints
+from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION, Nodes
+from cyplugin.analyses.explain.regulators import ScoredRegulators
+from cyplugin.analyses.explain.response import MOST_PROTEINS, Response, response_map
+from cyplugin.base.errors import InputError
+from engine.base import Ints, silent
 from engine.graph import is_first, occurrence
 
 _EACH_WAY = 4
@@ -18,9 +23,10 @@ def targets_in_order(response: Response, condition: int) -> Ints:
     active a regulator is, the more targets it gets.
     """
     edges, nodes, moves = response.edges, response.nodes, response.nodes.moves[condition]
-    activity, leads = np.nan_to_num(nodes.activity[condition]), np.zeros(len(nodes), dtype=bool)
+    activity = np.where(nodes.leads(condition), nodes.activity[condition], 0.0)
+    leads = np.zeros(len(nodes), dtype=bool)
     for way in (1, -1):
-        own = np.flatnonzero(way * activity * np.abs(moves) > 0)
+        own = np.flatnonzero(way * activity > 0)
         leads[own[np.argsort(-way * activity[own], kind="stable")[:_EACH_WAY]]] = True
     is_changed_row = (moves != 0) & ~nodes.are(FACTOR, KINASE)
     rows = np.flatnonzero(edges.direct & leads[edges.source] & is_changed_row[edges.target])
@@ -34,6 +40,35 @@ def targets_in_order(response: Response, condition: int) -> Ints:
     claim = weight[order] / (1 + occurrence(3 * source[order] + tier))
     first = causes(response, condition)
     return np.append(first[leads[edges.target[first]]], rows[order[np.lexsort((-claim, tier))]])
+
+
+def with_targets(scored: Sequence[ScoredRegulators], name: str) -> tuple[Response, list[Ints]]:
+    """Map one regulator and all its measured targets, and rank those links in each condition.
+
+    Targets that changed come first, and then those that add most to the score, either way.
+    """
+    kinds = [kind for kind in scored if name in kind.regulons.names]
+    if not kinds:
+        raise InputError(f"{name} has too few measured targets to be ranked or drawn.")
+    regulons = kinds[0].regulons
+    regulator, matched = np.flatnonzero(regulons.names == name)[:1], regulons.matched
+    links = regulons.links[regulons.links["regulator"] == regulator[0]].sort_values("row")
+    is_target = np.isin(matched.row, links["row"])
+    on_target, place = is_target[matched.sites.pair], np.cumsum(is_target) - 1
+    sites = replace(
+        matched.sites, pair=place[matched.sites.pair[on_target]], site=matched.sites.site[on_target]
+    )
+    rows = replace(
+        matched, row=matched.row[is_target], protein=matched.protein[is_target], sites=sites
+    )
+    nodes = Nodes.joined([rows.nodes(), kinds[0].as_nodes(regulator)])
+    response = response_map(matched.prior, matched.data, nodes, silent)
+    edges = response.edges
+    own = np.flatnonzero(edges.direct & (edges.source == len(links)))
+    target = edges.target[own]
+    size = np.abs(np.nan_to_num(nodes.shrunken[:, target])) * links["weight"].to_numpy()[target]
+    is_still = nodes.moves[:, target] == 0
+    return response, [own[np.lexsort(keys)] for keys in zip(-size, is_still, strict=True)]
 
 
 def causes(response: Response, condition: int) -> Ints:

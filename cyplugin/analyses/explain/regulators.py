@@ -44,7 +44,7 @@ _MIN_CHANGED_PROTEINS = 2
 
 _PHOSPHATASE = "phosphatase"
 _TRANSCRIPTOME = 10_000
-"""A table with values for this many RNAs lacks only the genes that were not detected."""
+"""A table with values for this many RNAs leaves empty only the genes that were not detected."""
 _MEMBER = re.compile(r"\d+[A-Z]?$|(?<=[A-Z]{3})[A-Z]$")
 """What follows the root symbol of a family, as in TP53, STAT5A and CEBPB."""
 
@@ -89,6 +89,11 @@ class Regulons:
             return np.asarray(zero_filled(values) @ target / (np.isfinite(values) @ target))
 
     @cached_property
+    def target_mean(self) -> Floats:
+        """Conditions by regulators: the weighted mean of the targets' signed, shrunken changes."""
+        return target_means(self.weights, self.by_target(self.matched.data.assay.shrunken))
+
+    @cached_property
     def own_change(self) -> Floats:
         """Conditions by regulators: its own RNA's or protein's change, if one row measures that."""
         matched, change = self.matched, self.matched.data.assay.change
@@ -99,12 +104,12 @@ class Regulons:
 
     @cached_property
     def undetected(self) -> Bools:
-        """Mask of the factors whose own RNA a transcriptome was too scarce in to have a value.
-
-        A name that the table lacks counts only if it is known to be a gene, unlike AP1 or NFKB.
-        """
+        """Mask of the factors that a transcriptome lists without a value, as too scarce."""
         matched, links = self.matched, self.matched.data.matched
-        if np.count_nonzero(matched.data.assay.has_value & (matched.kinds == "rna")) < _TRANSCRIPTOME:
+        if (
+            np.count_nonzero(matched.data.assay.has_value & (matched.kinds == "rna"))
+            < _TRANSCRIPTOME
+        ):
             return np.zeros(len(self.proteins), dtype=bool)
         return np.asarray(np.isin(self.proteins, links.node) & ~links.node_has_value[self.proteins])
 
@@ -188,17 +193,16 @@ class ScoredRegulators:
     p: Floats
     """The larger of the two tests' p-values, or NaN in a condition of bare ratios."""
     fdr: Floats
-    stands_out: Bools
-    """Whether it passes both tests or, in a condition of bare ratios, is high in the ranking."""
     leader: Ints
-    """For one that stands out, the regulator that accounts for it, or itself. Else -1."""
+    """For one that stands out, the regulator that accounts for it, or itself. Else -1.
+
+    To stand out is to pass both tests or, in a condition of bare ratios, to be high in the ranking.
+    """
 
     @cached_property
-    def target_mean(self) -> Floats:
-        """The weighted mean of the targets' log2 ratios, with those that it lowers negated."""
-        regulons = self.regulons
-        changes = regulons.by_target(regulons.matched.data.assay.change)
-        return target_means(regulons.weights, changes)
+    def leader_names(self) -> np.ndarray:
+        """`leader` by name, and empty for none."""
+        return np.asarray(np.append(self.regulons.names, "")[self.leader])
 
     @property
     def table(self) -> pd.DataFrame:
@@ -210,10 +214,11 @@ class ScoredRegulators:
             "targets": self.targets.max(axis=0),
             "undetected": regulons.undetected,
         }
-        leaders = np.append(regulons.names, "")[self.leader]
-        arrays = self.activity, self.p, self.fdr, leaders, self.target_mean, regulons.own_change
-        numbers = dict(zip(_QUANTITIES, arrays, strict=True))
-        table = pd.DataFrame(about).join(condition_columns(regulons.matched.data.conditions, numbers))
+        arrays = self.activity, self.p, self.fdr, self.leader_names, regulons.target_mean
+        numbers = dict(zip(_QUANTITIES, (*arrays, regulons.own_change), strict=True))
+        table = pd.DataFrame(about).join(
+            condition_columns(regulons.matched.data.conditions, numbers)
+        )
         return table.iloc[np.flatnonzero(~np.isnan(self.activity).all(axis=0))]
 
     @property
@@ -229,20 +234,19 @@ class ScoredRegulators:
         about = {"name": names + " activity", "genes": names, "kind": regulons.kind}
         role = Role.FACTOR if regulons.kind == FACTOR else Role.CAUSE
         replicates, leader = assay.replicates, self.leader[:, regulators]
-        samples = replicates.design.against_control(replicates.log2) if replicates else None
+        samples = assay.change[:0]
+        if replicates:
+            samples = replicates.design.against_control(replicates.log2)
         return Nodes(
             about=pd.DataFrame(about | {"label": matched.labels[proteins]}),
             readouts=Readouts.of_activities(np.arange(len(regulators)), proteins, role),
             value=regulons.own_change[:, regulators],
-            shrunken=target_means(weights, regulons.by_target(assay.shrunken)),
+            shrunken=regulons.target_mean[:, regulators],
             moves=np.where(leader >= 0, np.sign(self.activity[:, regulators]), 0.0),
             fdr=self.fdr[:, regulators],
             activity=self.activity[:, regulators],
-            samples=target_means(
-                weights, regulons.by_target(assay.change[:0] if samples is None else samples)
-            ),
-            target_mean=self.target_mean[:, regulators],
-            leads=leader == regulators,
+            leader=self.leader_names[:, regulators],
+            samples=target_means(weights, regulons.by_target(samples)),
         )
 
 
@@ -274,7 +278,7 @@ def score_regulators(regulons: Regulons) -> ScoredRegulators:
         own = np.flatnonzero(stands_out[k])
         among = group_echoes(weights[own], values[k], t[k, own], tier[own], family[own])
         leader[k, own] = np.append(own, -1)[among]
-    return ScoredRegulators(regulons, t, fit.targets, p, fdr, stands_out, leader)
+    return ScoredRegulators(regulons, t, fit.targets, p, fdr, leader)
 
 
 def _changed_at_all(regulons: Regulons, way: Floats) -> Floats:

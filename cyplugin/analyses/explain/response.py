@@ -82,7 +82,10 @@ class Response:
         parts.append(condition_columns(conditions, {"fdr": nodes.fdr}).dropna(axis=1, how="all"))
         parts.append(condition_columns(conditions, {"changed": nodes.moves != 0}))
         if nodes.are(FACTOR, KINASE).any():
+            pooled = np.where(nodes.are(FACTOR, KINASE), nodes.shrunken, np.nan)
             parts.append(condition_columns(conditions, {"activity": nodes.activity}))
+            parts.append(condition_columns(conditions, {"target_mean": pooled}))
+            parts.append(condition_columns(conditions, {"leader": nodes.leader}))
         return pd.concat([nodes.about.drop(columns="label").fillna(""), *parts], axis=1)
 
     @cached_property

@@ -23,10 +23,13 @@ from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
 from cyplugin.analyses.explain.prior import prior_knowledge
+from cyplugin.analyses.explain.regulator_view import with_targets
 from cyplugin.analyses.explain.regulators import (
+    ScoredRegulators,
     measured_regulons,
     regulator_table,
     score_regulators,
+    target_table,
 )
 from cyplugin.analyses.explain.response import response_map
 from cyplugin.analyses.explain.routes import BestRoutes, best_routes
@@ -67,7 +70,8 @@ def explain(
     Returns
     -------
     A `Result` whose edges join rows, regulators and perturbations, each with a verdict for every
-    condition. Its table `regulators` ranks the transcription factors and kinases. With
+    condition. Its table `regulators` ranks the transcription factors and kinases, and `targets`
+    lists what each was scored on. With
     `sources` and `targets`, it has the table `routes`.
 
     Examples
@@ -87,18 +91,23 @@ def explain(
     drawing = drawing_for(data.network, keep_layout)
     perturbed = perturbation_nodes(matcher, data, inhibited, activated)
     matched = MatchedFeatures.of(prior_knowledge(data.network), data)
-    regulators = [score_regulators(matched, regulons) for regulons in measured_regulons(matched)]
+    regulators = [score_regulators(regulons) for regulons in measured_regulons(matched)]
     nodes = Nodes.joined([matched.nodes(), *(kind.nodes for kind in regulators), perturbed])
     response = response_map(matched.prior, data, nodes, progress)
     shown = response.opening_condition if show is None else shown
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
     tables = {"regulators": regulator_table(regulators, data.conditions, shown)}
+    if regulators:
+        names = nodes.about["name"].to_numpy()
+        tables["targets"] = pd.concat(
+            [target_table(kind, names) for kind in regulators], ignore_index=True
+        )
     summary = summary_of(matched, response, tables["regulators"], shown, seed)
     summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
     if routed:
         tables["routes"] = routed.table
         summary = replace(summary, analyses=[*summary.analyses, routed.facts()])
-    found = Explained(Pictures(response, shown, top, drawing), routed)
+    found = Explained(Pictures(response, shown, top, drawing), routed, regulators)
     return Result(response.edge_table, response.node_table, summary, data.network, found, tables)
 
 
@@ -108,11 +117,20 @@ class Explained(Findings):
 
     pictures: Pictures
     routed: BestRoutes | None
+    regulators: list[ScoredRegulators]
 
     def views(self) -> list[View]:
         """Return the routes, the painted drawing, the links between changes and the regulators."""
         routes = [self.routed.view()] if self.routed else []
         return routes + self.pictures.views()
+
+    def ranked_view(self, name: str) -> View:
+        """Draw any regulator of `regulators.tsv` with its measured targets."""
+        response, ranked = with_targets(self.regulators, name)
+        wanted = self.pictures.response.conditions[self.pictures.shown]
+        shown = response.conditions.index(wanted) if wanted in response.conditions else 0
+        view, _ = Pictures(response, shown, self.pictures.top, None)._view("regulator", ranked)
+        return replace(view, title=f"Targets of {name}")
 
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""

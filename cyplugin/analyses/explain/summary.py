@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.features import MatchedFeatures
-from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION
+from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION, Nodes
 from cyplugin.analyses.explain.regulator_view import causes
-from cyplugin.analyses.explain.regulators import MIN_TARGETS
+from cyplugin.analyses.explain.regulators import HALF_TRUSTED, MIN_TARGETS
 from cyplugin.analyses.explain.response import Response
 from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
@@ -21,8 +21,9 @@ from engine.graph import marking
 from engine.response_map import Role
 from engine.statistics import false_discovery_rates
 from engine.statistics.agreement import SHUFFLES, agreement
+from engine.statistics.regulators import ECHO
 
-_MOST_NAMED = 5
+_MOST_NAMED, _MOST_ECHOES = 5, 3
 _MEASURED_KINDS = ("rna", "protein", "site")
 _MOST_CONDITIONS = 6
 _FDR_LEVEL = 0.05
@@ -61,9 +62,9 @@ class Finding:
     """The largest changes among the nodes."""
     more_active: list[str]
     less_active: list[str]
-    """The leading regulators, with their activity."""
+    """The leading regulators, with their activity and their strongest echoes."""
     confirmed: int | None
-    """How many regulators differ between the groups of replicates, if there are any."""
+    """How many regulators pass both tests. None for bare ratios, or if none could be scored."""
     links: list[str]
     """The strongest direct edges that agree."""
     direct: Agreement
@@ -76,11 +77,12 @@ class Finding:
         if regulators := _two_lists(
             "more active", self.more_active, "less active", self.less_active
         ):
-            proof = "This is a ranking, not a test"
+            proof = "With no replicates or p-values, this is a ranking, not a test"
             if self.confirmed is not None:
-                proof = f"Replicates confirm {counted(self.confirmed, 'regulator')} (marked *)"
-                proof = proof if self.confirmed else "The replicates confirm none: it is a ranking"
+                proof = f"In all, {self.confirmed:,} reach the FDR"
             lines.append(("", f"Judged by their targets, {regulators}. {proof}"))
+        elif self.confirmed == 0:
+            lines.append(("", "No regulator is significant, so their order is only a ranking"))
         if self.links:
             lines.append(("", f"Known links that agree: {', '.join(self.links)}"))
         if self.direct.agreeing + self.direct.conflicting:
@@ -163,15 +165,41 @@ class ResponseFacts:
             )
         if self.perturbations:
             sentences.append(f"Taken as known: {', '.join(self.perturbations)}.")
-        if self.regulators:
-            scored = " and ".join(counted(n, kind) for kind, n in self.regulators.items())
+        return " ".join(sentences + (self._regulator_methods() if self.regulators else []))
+
+    def _regulator_methods(self) -> list[str]:
+        scored = " and ".join(counted(n, kind) for kind, n in self.regulators.items())
+        sentences = [
+            f"The activity of {scored} was the t value of a regression of all changes on their "
+            "signed targets (Badia-i-Mompel et al., 2022, doi:10.1093/bioadv/vbac016), each "
+            "weighted by its evidence and down-weighted if other regulators share it."
+        ]
+        if FACTOR in self.regulators:
             sentences.append(
-                f"The activity of {scored} was the t value of a regression of all changes on their "
-                "signed targets (Badia-i-Mompel et al., 2022, doi:10.1093/bioadv/vbac016)."
+                f"A factor with m measured targets kept sqrt(m / (m + {HALF_TRUSTED})) of that value."
             )
+        if set(self.regulators) - {FACTOR}:
+            sentences.append("Sites' changes were first damped, as asinh(z / 2) of their robust z.")
+        bare = [found.title for found in self.findings if found.confirmed is None]
+        if len(bare) < len(self.findings):
+            at_all = "Simes's combination of its targets' own p-values"
             if self.replicated:
-                sentences.append("Each sample's activities were compared by a moderated t-test.")
-        return " ".join(sentences)
+                at_all = "a moderated t-test of its targets' weighted mean in each sample"
+            sentences.append(
+                "A regulator's p-value was the larger of two, from its targets' normal scores of "
+                f"rank against those of other genes, and from {at_all}. These were adjusted in "
+                "each condition by the Benjamini-Hochberg method."
+            )
+        if bare:
+            sentences.append(
+                f"With no replicates or p-values in {listing(bare)}, regulators were ranked there, "
+                "and not tested."
+            )
+        sentences.append(
+            f"A regulator was grouped under a stronger one if its |t| fell below {ECHO:g} once that "
+            "was regressed out, or if they were factors of one family that share targets."
+        )
+        return sentences
 
 
 def summary_of(
@@ -182,7 +210,7 @@ def summary_of(
     `regulators` is the table `regulators.tsv`, `shown` the condition that comes first, and `seed`
     that of the shuffles.
     """
-    nodes, edges, data, scores = response.nodes, response.edges, matched.data, response.scores
+    nodes, edges, data = response.nodes, response.edges, matched.data
     tested = _between_proteins(response) & ~response.inferred
     classes = tested & edges.direct, tested & ~edges.direct
     counts = list(on_all_cores(lambda own: _agreement_counts(response, own, seed), classes))
@@ -206,7 +234,7 @@ def summary_of(
         network=response.network.facts(),
         values=data.facts,
         notes=_notes(matched, facts),
-        analyses=[*(scores.analyses() if scores else []), facts],
+        analyses=[facts],
     )
 
 
@@ -242,10 +270,10 @@ def _finding(
     nodes, edges, condition = response.nodes, response.edges, response.conditions[k]
     labels, level = nodes.about["label"].to_numpy(), response.data.facts.changed_fdr
     changes = np.where(nodes.are(*_MEASURED_KINDS) & (nodes.moves[k] != 0), nodes.shrunken[k], 0.0)
-    active = np.where(nodes.moves[k] != 0, np.nan_to_num(nodes.activity[k]), 0.0)
+    active = np.where(nodes.leads(k), nodes.activity[k], 0.0)
     more, less = (
         [
-            f"{labels[row]} {active[row]:+.1f}{'*' * bool(nodes.fdr[k, row] <= level)}"
+            f"{labels[row]} {active[row]:+.1f}{_echoes(nodes, k, row)}"
             for row in _highest(way * active)
         ]
         for way in (1, -1)
@@ -255,7 +283,7 @@ def _finding(
     ends = zip(
         labels[edges.source[rows]], edges.sign[rows], labels[edges.target[rows]], strict=True
     )
-    confirmed = regulators[condition.column("fdr")] <= level
+    fdr = regulators[condition.column("fdr")].dropna()
     return Finding(
         condition=condition.name,
         title=condition.title,
@@ -263,11 +291,17 @@ def _finding(
         down=list(dict.fromkeys(labels[_highest(-changes)])),
         more_active=more,
         less_active=less,
-        confirmed=int(confirmed.sum()) if response.data.assay.replicates else None,
+        confirmed=int((fdr <= level).sum()) if len(fdr) else None,
         links=[f"{a} {'->' if sign > 0 else '-|'} {b}" for a, sign, b in ends],
         direct=direct,
         indirect=indirect,
     )
+
+
+def _echoes(nodes: Nodes, condition: int, row: int) -> str:
+    """Name the regulators that the one in `row` accounts for, as " (with TP73, TP63)"."""
+    echoes = nodes.echoes(condition, row)
+    return f" (with {listing(echoes, _MOST_ECHOES)})" if echoes else ""
 
 
 def _highest(values: Floats) -> Ints:

@@ -1,4 +1,4 @@
-"""The bar chart of the best pathways: their FDR, and the share of genes up and down."""
+"""The bar chart of the best pathways: their FDR or score, and the share of genes up and down."""
 
 from textwrap import shorten
 
@@ -20,16 +20,24 @@ _WIDE = 400
 
 def draw_ranking(table: pd.DataFrame, data: Values, condition: Condition, width: float) -> Figure:
     """Draw the best pathways of one condition."""
-    best = table.sort_values(condition.column("p"), kind="stable")[:_MOST]
+    score, fdr = f"score_{condition}", condition.column("fdr")
+    best = table.sort_values([condition.column("p"), score], ascending=[True, False])[:_MOST]
     figure = blank(width, _MARGINS + _ROW * len(best))
     figure.set_layout_engine("constrained")
     left, right = figure.subplots(1, 2, sharey=True)
     names = [shorten(name, 55 if width > _WIDE else 30, placeholder="…") for name in best["name"]]
     left.set_yticks(range(len(best)), names)
     left.set_ylim(len(best) - 0.4, -0.6)
-    _evidence(left, best[condition.column("fdr")].to_numpy(), data.facts.changed_fdr)
+    if best[fdr].isna().all():
+        left.barh(range(len(best)), best[score], color=_UNSURE)
+        left.set_xlabel("Score")
+        remark = "A ranking, not a test: there are no replicates or p-values"
+    else:
+        _evidence(left, best[fdr].to_numpy(), data.facts.changed_fdr)
+        remark = "" if (best[fdr] <= data.facts.changed_fdr).any() else "No pathway is significant"
     _directions(right, best[f"up_{condition}"], best[f"down_{condition}"], best["genes"])
-    figure.suptitle(f"Best pathways: {condition.title}", x=0.01, ha="left", weight="bold")
+    title = f"Best pathways: {condition.title}\n{remark}".strip()
+    figure.suptitle(title, x=0.01, ha="left", weight="bold")
     for axes in (left, right):
         axes.tick_params(axis="y", length=0)
         axes.spines[["top", "right", "left"]].set_visible(False)

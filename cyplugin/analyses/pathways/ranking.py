@@ -58,10 +58,9 @@ class Ranked:
         size = (np.abs(assay.shrunken) - np.array(least)[:, None]).clip(min=0)
         if len(collection.titles) >= _ENOUGH_PATHWAYS:
             size[:, (members.sum(axis=0) == 0)[gene_of]] = np.nan
-        fdr = np.full_like(size, np.nan) if assay.fdr is None else assay.fdr
         rows_of = marking(gene_of, np.arange(len(gene_of)), (shape[1], len(gene_of)))
-        found = rank_pathways(members, rows_of, size, fdr)
-        if np.isnan(found.p).all():
+        found = rank_pathways(members, rows_of, size, assay.unadjusted_p)
+        if np.isnan(found.score).all():
             raise InputError(
                 f"No pathway in {collection.name} has {LEAST_GENES} or more genes with a value in "
                 f"{data.facts.table}, and others beside them to be compared with."
@@ -70,21 +69,21 @@ class Ranked:
 
     @cached_property
     def tested(self) -> int:
-        """How many pathways have a p-value. They come first."""
-        return int((~np.isnan(self.found.p).all(axis=0)).sum())
+        """How many pathways have a score. They come first."""
+        return int((~np.isnan(self.found.score).all(axis=0)).sum())
 
     @cached_property
     def condition(self) -> Ints:
         """For each pathway, the condition that it goes by: the chosen one, or else its best."""
         if self.chosen is not None:
             return np.full(len(self.collection.titles), self.chosen)
-        return np.asarray(np.nan_to_num(self.found.p, nan=2).argmin(axis=0))
+        return np.asarray(np.lexsort((-self.found.score, self.found.p), axis=0)[0])
 
     @cached_property
     def order(self) -> Ints:
         """The pathways, best first."""
         cells = self.condition, np.arange(len(self.condition))
-        is_untested = np.isnan(self.found.p).all(axis=0)
+        is_untested = np.isnan(self.found.score).all(axis=0)
         return np.lexsort((-self.found.score[cells], self.found.p[cells], is_untested))
 
     @property
@@ -94,11 +93,14 @@ class Ranked:
 
     @cached_property
     def standings(self) -> list[str]:
-        """Each tested pathway's FDR in words, best first."""
+        """Each scored pathway's FDR in words or, for bare ratios, its score. The best is first."""
         conditions, best = self.data.conditions, self.order[: self.tested]
+        cells = self.condition[best], best
+        numbers = zip(self.found.fdr[cells], self.found.score[cells], cells[0], strict=True)
         return [
-            f"FDR {self.found.fdr[k, row]:.2g}" + f" in {conditions[k]}" * (len(conditions) > 1)
-            for row, k in zip(best, self.condition[best], strict=True)
+            (f"score {score:.1f}, not tested" if np.isnan(fdr) else f"FDR {fdr:.2g}")
+            + f" in {conditions[k]}" * (len(conditions) > 1)
+            for fdr, score, k in numbers
         ]
 
     def table(self, matcher: Matcher) -> pd.DataFrame:
@@ -195,7 +197,9 @@ class RankingFacts:
             fdr=data.facts.changed_fdr,
             found=int((fdr <= data.facts.changed_fdr).any(axis=0).sum()),
             best=best,
-            without_p=[c.name for c in data.conditions if c.name not in data.facts.tested],
+            without_p=[
+                c.name for c, own in zip(data.conditions, fdr, strict=True) if np.isnan(own).all()
+            ],
             conditions=len(data.conditions),
             painted=painted,
             with_flux=with_flux,
@@ -204,33 +208,35 @@ class RankingFacts:
     def lines(self) -> list[Line]:
         """Count the findings, and list the best."""
         tested = f"{counted(self.tested, 'pathway')} with {LEAST_GENES} or more measured genes"
-        found = f"{self.found or 'none'} at an FDR of {self.fdr:g} or less"
-        lines = [("Ranked", f"{tested}; {found}" + " in any condition" * (self.conditions > 1))]
-        lines += [("" if place else "Best", one) for place, one in enumerate(self.best)]
+        if len(self.without_p) < self.conditions:
+            tested += f"; {self.found or 'none'} at an FDR of {self.fdr:g} or less"
+            tested += " in any condition" * (self.conditions > 1)
         if self.without_p:
-            warning = (
-                f"With no replicates or p-values in {listing(self.without_p, 3)}, the FDR is "
-                "against shuffled genes only. A pathway of noisy genes can reach it by chance"
-            )
-            lines.append(("Warning", warning))
-        return lines
+            tested += f". {self._untested}"
+        best = [("" if place else "Best", one) for place, one in enumerate(self.best)]
+        return [("Ranked", tested), *best]
+
+    @property
+    def _untested(self) -> str:
+        where = listing(self.without_p, 3)
+        return f"With no replicates or p-values in {where}, this is a ranking, not a test"
 
     def methods(self) -> str:
         """Describe the test for a paper."""
         sentences = [
             f"The {counted(self.tested, 'pathway')} with at least {LEAST_GENES} measured genes "
-            "were tested by the sum of their genes' normal scores of absolute change, among "
+            "were scored by the sum of their genes' normal scores of absolute change, among "
             f"{counted(self.background, 'gene')}, allowing for a correlation of {CORRELATION} "
             "between genes (Wu and Smyth, 2012, doi:10.1093/nar/gks461)."
         ]
         if len(self.without_p) < self.conditions:
             sentences.append(
-                "Where rows had p-values, a pathway took the larger of that test's p-value and "
-                "Simes's combination of its rows' (Simes, 1986, doi:10.1093/biomet/73.3.751)."
+                "A pathway took the larger of that score's p-value and Simes's combination of its "
+                "rows' own (Simes, 1986, doi:10.1093/biomet/73.3.751). P-values were adjusted by "
+                "Benjamini and Hochberg's method in each condition."
             )
-        sentences.append(
-            "P-values were adjusted by Benjamini and Hochberg's method in each condition."
-        )
+        if self.without_p:
+            sentences.append(f"{self._untested}.")
         if self.with_flux:
             sentences.append(
                 f"On {self.with_flux} of the {self.painted} painted pathways, edge flux was "
