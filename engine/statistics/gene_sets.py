@@ -58,6 +58,24 @@ def rank_pathways(members: Matrix, rows_of: Matrix, size: Floats, row_p: Floats)
     return Ranking(score, p, false_discovery_rates(p))
 
 
+def best_ranking(rankings: list[Ranking]) -> Ranking:
+    """Give each pathway its least p-value among several assays, corrected by Bonferroni's rule.
+
+    >>> one, other = np.array([[[0.01, 0.5]], [[0.2, np.nan]]])
+    >>> best_ranking([Ranking(one, one, one), Ranking(other, other, other)]).p
+    array([[0.02, 0.5 ]])
+    """
+    each, scores = np.stack([(ranking.p, ranking.score) for ranking in rankings], axis=1)
+    best = best_of(each, scores)
+    p = np.minimum(np.choose(best, each) * (~np.isnan(each)).sum(axis=0), 1.0)
+    return Ranking(np.choose(best, scores), p, false_discovery_rates(p))
+
+
+def best_of(p: Floats, score: Floats) -> Ints:
+    """Return the place along the first axis of the least p-value, or else the highest score."""
+    return np.asarray(np.lexsort((-score, p), axis=0)[0])
+
+
 def _competitive_z(members: Matrix, rows_of: Matrix, size: Floats) -> Floats:
     """Score each pathway's genes against all others, by the sum of their normal scores.
 

@@ -158,9 +158,9 @@ def group_echoes(
 ) -> Ints:
     """Group regulators that rise together because they share targets, under the one that leads.
 
-    The strongest leads. It is regressed out of the values and of the others' weights, and those
-    that keep less than `ECHO` of their t are its echoes, as are its relatives that move its way.
-    This repeats with the strongest of the rest.
+    The strongest leads. It is regressed out of the values' normal scores and of the others'
+    weights. Those whose t then falls below `ECHO` are its echoes, as are its relatives that move
+    its way. This repeats with the strongest of the rest.
 
     Parameters
     ----------
@@ -186,7 +186,7 @@ def group_echoes(
     >>> group_echoes(targets, values, np.array([4.0, 12]), np.zeros(2), np.arange(2))
     array([1, 1])
     """
-    present = np.isfinite(values)
+    present, values = np.isfinite(values), normal_scores(values)
     n, both = int(present.sum()), scipy.sparse.vstack([targets[:, present], values[None, present]])
     sums = both.sum(axis=1)
     products = (both @ both.T).toarray() - np.outer(sums, sums) / n
@@ -203,7 +203,7 @@ def group_echoes(
     leader, first = np.full(len(strength), -1), remaining_t()
     t, largest_fall, fell_to = first, np.zeros(len(first)), leader.copy()
     while (free := np.flatnonzero((leader < 0) & np.isfinite(tier))).size:
-        best = free[np.lexsort((-(np.abs(strength) * t / first)[free], tier[free]))[0]]
+        best = free[np.lexsort((-np.abs(strength)[free], tier[free]))[0]]
         group = np.flatnonzero((leader < 0) & is_related[best])
         leader[group] = best
         residual -= np.outer(residual[best], residual[best]) / max(residual[best, best], _ROUNDING)

@@ -1,18 +1,24 @@
 """The nodes of the response map: rows of the table, regulators and perturbations."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from cyplugin.model.experiment import Condition, Quantity
+from cyplugin.model.experiment import Assay, Condition, Experiment, Quantity
 from engine.base import Bools, Floats, Ints
 from engine.response_map import Readouts
 
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
 """The kinds of node beside those of rows: "rna", "protein" and "site"."""
+
+_UNMEASURED: dict[str, Any] = dict.fromkeys(("value", "shrunken", "fdr", "activity"), np.nan)
+_UNMEASURED |= {"moves": 0.0, "leader": ""}
+"""What each array of `Nodes` holds in a condition that a node's assay lacks."""
+_ARRAYS = (*_UNMEASURED, "samples")
 
 
 @dataclass(frozen=True)
@@ -26,7 +32,7 @@ class Nodes:
     value: Floats
     """In each condition, a log2 ratio. A regulator's is that of its own RNA or protein."""
     shrunken: Floats
-    """`value`, shrunk towards 0 by its standard error. For a regulator, the mean of its targets'."""
+    """`value`, shrunk towards 0 by its standard error. A regulator's is its targets' mean."""
     moves: Floats
     """1 for up, -1 for down and 0 for no change."""
     fdr: Floats
@@ -44,9 +50,16 @@ class Nodes:
         about = pd.concat([part.about for part in parts], ignore_index=True)
         repeat = about.groupby("name", sort=False).cumcount().to_numpy()
         about.loc[repeat > 0, "name"] += [f" ({k + 1})" for k in repeat[repeat > 0]]
-        names = "value", "shrunken", "moves", "fdr", "activity", "leader", "samples"
-        arrays = (np.hstack([getattr(part, name) for part in parts]) for name in names)
-        return cls(about, Readouts.joined([part.readouts for part in parts]), *arrays)
+        arrays = {name: np.hstack([getattr(part, name) for part in parts]) for name in _ARRAYS}
+        return cls(about, Readouts.joined([part.readouts for part in parts]), **arrays)
+
+    def within(self, experiment: Experiment, assay: Assay) -> "Nodes":
+        """Give the nodes of one `assay` all conditions, and only samples that all assays share."""
+        arrays: dict[str, Any] = {
+            name: experiment.in_all_conditions(assay, getattr(self, name), fill)
+            for name, fill in _UNMEASURED.items()
+        }
+        return replace(self, **arrays, samples=self.samples[: None if experiment.replicates else 0])
 
     def __len__(self) -> int:
         return len(self.about)

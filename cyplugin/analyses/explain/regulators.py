@@ -178,7 +178,7 @@ def _weighted_arcs(matched: MatchedFeatures, kind: str) -> pd.DataFrame:
         support = np.sqrt(prior.databases * (1 + np.log1p(prior.papers))) + prior.states_effect
     sign = arcs.sign if arcs.sign[regulates].any() else 1  # with no signs at all, all activate
     table = pd.DataFrame({"source": arcs.source, "head": head, "sign": np.sign(sign).astype(int)})
-    table = table.assign(papers=prior.papers, databases=prior.databases)[regulates]
+    table = table.assign(papers=prior.papers, databases=prior.databases).iloc[np.flatnonzero(regulates)]
     return table.assign(weight=link_weights(support[regulates], head[regulates]))
 
 
@@ -200,6 +200,11 @@ class ScoredRegulators:
     """
 
     @cached_property
+    def is_scored(self) -> Bools:
+        """Mask of the regulators that have an activity in some condition."""
+        return np.asarray(~np.isnan(self.activity).all(axis=0))
+
+    @cached_property
     def leader_names(self) -> np.ndarray:
         """`leader` by name, and empty for none."""
         return np.asarray(np.append(self.regulons.names, "")[self.leader])
@@ -219,7 +224,7 @@ class ScoredRegulators:
         table = pd.DataFrame(about).join(
             condition_columns(regulons.matched.data.conditions, numbers)
         )
-        return table.iloc[np.flatnonzero(~np.isnan(self.activity).all(axis=0))]
+        return table.iloc[np.flatnonzero(self.is_scored)]
 
     @property
     def nodes(self) -> Nodes:
@@ -294,26 +299,27 @@ def _changed_at_all(regulons: Regulons, way: Floats) -> Floats:
 
 
 def regulator_table(
-    scored: Sequence[ScoredRegulators], conditions: list[Condition], shown: int
+    parts: Sequence[pd.DataFrame], conditions: list[Condition], shown: int
 ) -> pd.DataFrame:
-    """Make `regulators.tsv` of all kinds, the most active in `conditions[shown]` first."""
-    if not scored:
-        about = {"name": pd.Index([], dtype=str), "kind": FACTOR, "targets": 0, "undetected": False}
-        none = dict.fromkeys(_QUANTITIES, np.zeros((len(conditions), 0)))
-        return pd.DataFrame(about).join(condition_columns(conditions, none))
-    table = pd.concat([kind.table for kind in scored])
+    """Join the `parts` of `regulators.tsv`, the most active in `conditions[shown]` first."""
+    about = {"name": pd.Index([], dtype=str), "kind": FACTOR, "targets": 0, "undetected": False}
+    none = condition_columns(conditions, dict.fromkeys(_QUANTITIES, np.zeros((len(conditions), 0))))
+    table = pd.concat(parts) if parts else pd.DataFrame(about)
+    others = table.columns.difference([*about, *none.columns])
+    table = table.reindex(columns=[*about, *others, *none.columns])
     by = conditions[shown].column("activity")
     return table.sort_values(by, ascending=False, kind="stable", ignore_index=True)
 
 
-def target_table(scored: ScoredRegulators, node_names: np.ndarray) -> pd.DataFrame:
+def target_table(scored: ScoredRegulators, about: pd.DataFrame) -> pd.DataFrame:
     """Make some regulators' rows of `targets.tsv`, each one's weightiest target first.
 
-    `node_names` has the names in `nodes.tsv` of their assay's features.
+    `about` describes the nodes of the response map, from the first of their assay on.
     """
     regulons = scored.regulons
-    links = regulons.links.sort_values("regulator", kind="stable", ignore_index=True)
-    links = links[~np.isnan(scored.activity).all(axis=0)[links["regulator"]]]
-    node = np.searchsorted(np.unique(regulons.matched.row), links["row"])
-    ends = {"regulator": regulons.names[links["regulator"]], "target": node_names[node]}
-    return pd.DataFrame(ends, links.index).join(links[_OF_TARGETS])
+    links = regulons.links.sort_values("regulator", kind="stable")
+    links = links[scored.is_scored[links["regulator"]]]
+    nodes = about.iloc[np.searchsorted(np.unique(regulons.matched.row), links["row"])]
+    ends = {"target": nodes["name"].to_numpy(), "label": nodes["label"].to_numpy()}
+    table = pd.DataFrame({"regulator": regulons.names[links["regulator"]]} | ends, links.index)
+    return table.join(links[_OF_TARGETS]).reset_index(drop=True)

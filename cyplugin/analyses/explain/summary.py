@@ -176,7 +176,7 @@ class ResponseFacts:
         ]
         if FACTOR in self.regulators:
             sentences.append(
-                f"A factor with m measured targets kept sqrt(m / (m + {HALF_TRUSTED})) of that value."
+                f"A factor with m measured targets kept sqrt(m / (m + {HALF_TRUSTED})) of it."
             )
         if set(self.regulators) - {FACTOR}:
             sentences.append("Sites' changes were first damped, as asinh(z / 2) of their robust z.")
@@ -196,21 +196,25 @@ class ResponseFacts:
                 "and not tested."
             )
         sentences.append(
-            f"A regulator was grouped under a stronger one if its |t| fell below {ECHO:g} once that "
-            "was regressed out, or if they were factors of one family that share targets."
+            f"A regulator was grouped under a stronger one if its |t| fell below {ECHO:g} once "
+            "that was regressed out, or if they were factors of one family that share targets."
         )
         return sentences
 
 
 def summary_of(
-    matched: MatchedFeatures, response: Response, regulators: pd.DataFrame, shown: int, seed: int
+    assays: list[MatchedFeatures],
+    response: Response,
+    regulators: pd.DataFrame,
+    shown: int,
+    seed: int,
 ) -> Summary:
     """Summarise the inputs, the response map and each condition.
 
     `regulators` is the table `regulators.tsv`, `shown` the condition that comes first, and `seed`
     that of the shuffles.
     """
-    nodes, edges, data = response.nodes, response.edges, matched.data
+    nodes, edges, data = response.nodes, response.edges, response.data
     tested = _between_proteins(response) & ~response.inferred
     classes = tested & edges.direct, tested & ~edges.direct
     counts = list(on_all_cores(lambda own: _agreement_counts(response, own, seed), classes))
@@ -220,10 +224,10 @@ def summary_of(
         measured=dict(Counter(nodes.about["kind"][nodes.are(*_MEASURED_KINDS)].tolist())),
         on_known_sites=int((sites["known_sites"] != "").sum()) if len(sites) else 0,
         with_an_effect=int((sites["effect"] != "").sum()) if len(sites) else 0,
-        renumbered=matched.sites.renumbered,
+        renumbered=[site for matched in assays for site in matched.sites.renumbered],
         perturbations=nodes.about["name"][nodes.are(PERTURBATION)].tolist(),
         regulators=dict(Counter(regulators["kind"])),
-        replicated=data.assay.replicates is not None,
+        replicated=any(own.replicates for own in data.experiment.assays),
         direct=int(edges.direct.sum()),
         indirect=int((~edges.direct).sum()),
         walked=response.walked,
@@ -233,7 +237,7 @@ def summary_of(
         command="explain",
         network=response.network.facts(),
         values=data.facts,
-        notes=_notes(matched, facts),
+        notes=list(dict.fromkeys(note for matched in assays for note in _notes(matched, facts))),
         analyses=[facts],
     )
 
@@ -316,8 +320,9 @@ def _notes(matched: MatchedFeatures, facts: ResponseFacts) -> list[str]:
     is_rna, notes = (roles == Role.RNA).any(), list[str]()
     if matched.data.assay.kind_assumed:
         taken, other = ("RNA", "protein") if is_rna else ("amounts of protein", "rna")
+        table, option = matched.data.facts.table, MEASURES.set_to(other)
         notes.append(
-            say("The values were taken as {}. If not, use {}.", taken, MEASURES.set_to(other))
+            say("The values of {} were taken as {}. If not, use {}.", table, taken, option)
         )
     if is_rna and not arcs.transcribes.any():
         problem = f"RNA is explained by transcription, and no edge of {name} is of that kind. "
