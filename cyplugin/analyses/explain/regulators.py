@@ -178,7 +178,9 @@ def _weighted_arcs(matched: MatchedFeatures, kind: str) -> pd.DataFrame:
         support = np.sqrt(prior.databases * (1 + np.log1p(prior.papers))) + prior.states_effect
     sign = arcs.sign if arcs.sign[regulates].any() else 1  # with no signs at all, all activate
     table = pd.DataFrame({"source": arcs.source, "head": head, "sign": np.sign(sign).astype(int)})
-    table = table.assign(papers=prior.papers, databases=prior.databases).iloc[np.flatnonzero(regulates)]
+    table = table.assign(papers=prior.papers, databases=prior.databases).iloc[
+        np.flatnonzero(regulates)
+    ]
     return table.assign(weight=link_weights(support[regulates], head[regulates]))
 
 
