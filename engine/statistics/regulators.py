@@ -32,7 +32,7 @@ RELATED = 0.1
 """The least correlation of two regulators' weights for them to count as one family."""
 
 _LEAST_FALL = 0.2
-"""The share of its t that a regulator must lose to one other, in order to be its echo."""
+"""The share of its t that a regulator must lose to others, in order to be its echo."""
 _SHARING = 0.25
 _ROUNDING = 1e-12
 """A spread below this share of the sum of squares belongs to values that are equal."""
@@ -160,7 +160,7 @@ def group_echoes(
 
     The strongest leads. It is regressed out of the values' normal scores and of the others'
     weights. Those whose t then falls below `ECHO` are its echoes, as are its relatives that move
-    its way. This repeats with the strongest of the rest.
+    its way. This repeats with the one that has most strength left.
 
     Parameters
     ----------
@@ -203,13 +203,14 @@ def group_echoes(
     leader, first = np.full(len(strength), -1), remaining_t()
     t, largest_fall, fell_to = first, np.zeros(len(first)), leader.copy()
     while (free := np.flatnonzero((leader < 0) & np.isfinite(tier))).size:
-        best = free[np.lexsort((-np.abs(strength)[free], tier[free]))[0]]
+        left = np.abs(strength) * (1 - (first - t) / np.maximum(first, ECHO))
+        best = free[np.lexsort((-left[free], tier[free]))[0]]
         group = np.flatnonzero((leader < 0) & is_related[best])
         leader[group] = best
         residual -= np.outer(residual[best], residual[best]) / max(residual[best, best], _ROUNDING)
         before, t = t, remaining_t()
         fell_to[before - t > largest_fall] = best
         largest_fall = np.maximum(largest_fall, before - t)
-        is_echo: Bools = (leader < 0) & (t < ECHO) & (largest_fall > _LEAST_FALL * first)
+        is_echo: Bools = (leader < 0) & (t < ECHO) & (first - t > _LEAST_FALL * first)
         leader[is_echo] = fell_to[is_echo]
     return leader

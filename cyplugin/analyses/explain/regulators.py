@@ -283,21 +283,27 @@ def score_regulators(regulons: Regulons) -> ScoredRegulators:
     leader = np.full(t.shape, -1)
     for k in np.flatnonzero(stands_out.any(axis=1)):
         own = np.flatnonzero(stands_out[k])
-        among = group_echoes(weights[own], values[k], t[k, own], tier[own], family[own])
+        among = group_echoes(weights[own].sign(), values[k], t[k, own], tier[own], family[own])
         leader[k, own] = np.append(own, -1)[among]
     return ScoredRegulators(regulons, t, fit.targets, p, fdr, leader)
 
 
 def _changed_at_all(regulons: Regulons, way: Floats) -> Floats:
-    """Test whether each regulator's targets changed: between samples, or by their own p-values."""
+    """Test whether each regulator's targets changed, by their own p-values and between samples.
+
+    The first finds a few large changes, even among missing values, and the second many small
+    ones. With replicates the better counts, doubled.
+    """
     assay = regulons.matched.data.assay
-    if replicates := assay.replicates:
-        samples = regulons.by_target(replicates.log2)
-        test = compare_activity(regulons.weights, samples, replicates.design)
-        return in_direction(test.p, test.change, way)
     regulator, row = regulons.links[["regulator", "row"]].to_numpy().T
     rows_of = marking(regulator, row, (len(regulons.proteins), len(assay.features)))
-    return np.array([simes(rows_of, p) for p in assay.unadjusted_p])
+    p = np.array([simes(rows_of, own) for own in assay.unadjusted_p])
+    if (replicates := assay.replicates) is None:
+        return p
+    test = compare_activity(
+        regulons.weights, regulons.by_target(replicates.log2), replicates.design
+    )
+    return np.minimum(2 * np.fmin(p, in_direction(test.p, test.change, way)), 1.0)
 
 
 def regulator_table(

@@ -184,7 +184,9 @@ class ResponseFacts:
         if len(bare) < len(self.findings):
             at_all = "Simes's combination of its targets' own p-values"
             if self.replicated:
-                at_all = "a moderated t-test of its targets' weighted mean in each sample"
+                at_all += (
+                    " or a moderated t-test of their mean in each sample (the lesser, doubled)"
+                )
             sentences.append(
                 "A regulator's p-value was the larger of two, from its targets' normal scores of "
                 f"rank against those of other genes, and from {at_all}. These were adjusted in "
@@ -303,9 +305,9 @@ def _finding(
 
 
 def _echoes(nodes: Nodes, condition: int, row: int) -> str:
-    """Name the regulators that the one in `row` accounts for, as " (with TP73, TP63)"."""
+    """Name the regulators that the one in `row` accounts for, as " (echoed by TP73, TP63)"."""
     echoes = nodes.echoes(condition, row)
-    return f" (with {listing(echoes, _MOST_ECHOES)})" if echoes else ""
+    return f" (echoed by {listing(echoes, _MOST_ECHOES)})" if echoes else ""
 
 
 def _highest(values: Floats) -> Ints:
