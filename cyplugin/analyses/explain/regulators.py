@@ -303,7 +303,7 @@ def _changed_at_all(regulons: Regulons, way: Floats) -> Floats:
     test = compare_activity(
         regulons.weights, regulons.by_target(replicates.log2), replicates.design
     )
-    return np.minimum(2 * np.fmin(p, in_direction(test.p, test.change, way)), 1.0)
+    return np.asarray(2 * np.fmin(p, in_direction(test.p, test.change, way))).clip(max=1)
 
 
 def regulator_table(
