@@ -22,6 +22,7 @@ from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.sites import Site
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design
+from engine.statistics.gene_sets import unadjusted
 
 Kind = Literal["rna", "protein", "site"]
 """What a feature measures. "site" stands for any modified form of a protein."""
@@ -35,6 +36,8 @@ Quantity = Literal[
     "changed",
     "rows",
     "activity",
+    "target_mean",
+    "leader",
     "verdict",
     "rank",
     "opens",
@@ -223,6 +226,14 @@ class Assay:
         return np.where(self.tested[:, None], self.fdr, self.raw_p)
 
     @cached_property
+    def unadjusted_p(self) -> Floats:
+        """Each change's own p-value, or NaN. Where only adjusted ones are known, an upper bound."""
+        p = np.full(self.change.shape, np.nan) if self.raw_p is None else self.raw_p.copy()
+        if self.fdr is not None and self.tested.any():
+            p[self.tested] = list(map(unadjusted, self.fdr[self.tested]))
+        return p
+
+    @cached_property
     def changed(self) -> Bools:
         """Which features changed in each condition."""
         return self.count_as_changed(self.change, self.p)
@@ -283,7 +294,7 @@ class Experiment:
         )
         return first if alike else None
 
-    def in_all_conditions(self, assay: Assay, rows: np.ndarray, fill: float = np.nan) -> np.ndarray:
+    def in_all_conditions(self, assay: Assay, rows: np.ndarray, fill: Any = np.nan) -> np.ndarray:
         """Put an assay's `rows` in the order of all conditions, and `fill` those it lacks."""
         if assay.conditions == self.conditions:
             return rows
