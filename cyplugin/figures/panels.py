@@ -342,7 +342,7 @@ def _stripe_note(panels: list[View]) -> str:
     }
     note = "; ".join(f"{name}: {', '.join(sites)}" for name, sites in sorted(named.items()))
     if len(note) > _LONGEST_NOTE:
-        return "Stripes run from a protein's first site to its last. The table of nodes names them."
+        return "Stripes: any RNA, then protein, then sites in order. The table of nodes names them."
     return note and f"Stripes, from left to right. {note}."
 
 

@@ -246,7 +246,7 @@ def _node_marks(panels: Sequence[View], nodes: pd.DataFrame) -> Legend:
     striped = [its for v in panels for row, its in stripes(v).items() if v.shown_nodes[row]]
     if striped:
         names = ", ".join(_distinctive([stripe.name for stripe in striped[0]]))
-        meaning = names if striped_conditions(view) else "sites or antibodies"
+        meaning = names if striped_conditions(view) else "its measurements"
         key.node(meaning, *style.ramp("NODE_BACKGROUND_COLOR", [-0.7, 0.2, 0.8]))
     if any(stripe.changed for its in striped for stripe in its):
         key.node("changed stripe", *["#FFFFFF"] * 3, marked=(False, True, False))

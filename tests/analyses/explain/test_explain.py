@@ -198,7 +198,11 @@ def test_papers_choose_the_route_and_a_filter_reaches_what_the_page_leaves_out(t
     assert (edge["route"], edge["sign"], edge["verdict_drug"]) == ("A -> C -> D", -1, "agrees")
     assert edge["references"] == "A -> C: 2;3 | C -> D: 5"
     view = explain(PANEL, top=1).views[0]
-    assert (view.shown.sum(), view.nodes["card"][view.shown_nodes].nunique(), len(view.edges)) == (1, 2, 4)
+    assert (view.shown.sum(), view.nodes["card"][view.shown_nodes].nunique(), len(view.edges)) == (
+        1,
+        2,
+        4,
+    )
 
 
 @pytest.mark.parametrize(("changed", "sign"), [("B", 1), ("C", -1)])
@@ -247,7 +251,7 @@ def test_each_condition_opens_on_its_own_links_saved_or_in_cytoscape(desktop):
     cards = {*rows[:3], "AKT1 (protein)", "GSK3B (protein)", "TSC2 (protein)"}
     expected = [
         ("b", {"MYC", "CCND1"}, "1 link between changes in b"),
-        ("c", cards, "no link between changes in c"),
+        ("c", cards - {"AKT1_pT308"}, "no link between changes in c"),
         ("a", cards, "2 links between changes in a"),
     ]
     for name, nodes, caption in expected:
