@@ -28,19 +28,40 @@ def options_of(setup: Setup) -> list[Option[Any]]:
     return sorted(options, key=lambda option: groups.index(option.group))
 
 
-def field(option: Option[Any], chosen: object) -> html.Div:
-    """Make an option's control, with its name and help."""
-    control = _file_control(option, chosen) if option.is_file else _control(option, chosen)
-    if not _is_switch(option):
-        control = named(option.label, control)
-    return html.Div([control, hint(option.help)], id={"field": option.name}, className="field")
+def field(option: Option[Any], setup: Setup) -> html.Div:
+    """Make an option's control, or one for each table, with its name and help."""
+    chosen, parts = setup.choices.get(option.name), []
+    for identity, table in identities(option, setup).items():
+        own = chosen[len(parts)] if table and chosen else chosen
+        control = _file_control(option, own) if option.is_file else _control(option, identity, own)
+        label = f"{option.label}: {table}" if table else option.label
+        parts.append(control if _is_switch(option) else named(label, control))
+    return html.Div([*parts, hint(option.help)], id={"field": option.name}, className="field")
+
+
+def identities(option: Option[Any], setup: Setup) -> dict[str, str | None]:
+    """Return the ID of each of an option's controls, with its table if there is one for each."""
+    tables = setup.files_of(VALUES)
+    if option.is_file or not option.per_table or len(tables) < 2:
+        return {option.name: None}
+    return {f"{option.name}-{number}": table for number, table in enumerate(tables)}
+
+
+def choices_in(shown: dict[str, Any], setup: Setup) -> dict[str, object]:
+    """Read the values of the `shown` controls, which go by their IDs, as the options take them."""
+    found: dict[str, object] = {}
+    for option in setup.command.options:
+        if (own := identities(option, setup)).keys() <= shown.keys():
+            each = [read(option, shown[identity]) for identity in own]
+            found[option.name] = each if len(each) > 1 and any(each) else each[0]
+    return found
 
 
 def as_listed(chosen: Any) -> list[str]:
     """Return what an option was given as the entries of a list."""
     if isinstance(chosen, dict):
         return [f"{kind} = {how}" for kind, hows in chosen.items() for how in hows.split(",")]
-    return list(chosen or ()) if not isinstance(chosen, str) else [chosen]
+    return list(filter(None, chosen or ())) if not isinstance(chosen, str) else [chosen]
 
 
 def read(option: Option[Any], value: Any) -> object:
@@ -73,8 +94,8 @@ def _file_control(option: Option[Any], chosen: Any) -> Component:
     return html.Div([pick, ticks]) if public else pick
 
 
-def _control(option: Option[Any], chosen: Any) -> Component:
-    identity, value = {"option": option.name}, option.default if chosen is None else chosen
+def _control(option: Option[Any], name: str, chosen: Any) -> Component:
+    identity, value = {"option": name}, option.default if chosen is None else chosen
     if _is_switch(option):
         return dcc.Checklist({"on": option.label}, ["on"] if value else [], id=identity)
     if option.kind is bool:

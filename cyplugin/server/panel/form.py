@@ -144,7 +144,7 @@ def _check_step(setup: Setup, downloads: Downloads, failure: str | None) -> html
         public_resources.gene_names(downloads),
     ]
     for group, its in groupby(controls.options_of(setup), lambda option: option.group):
-        options += [html.H3(group), *(controls.field(o, setup.choices.get(o.name)) for o in its)]
+        options += [html.H3(group), *(controls.field(option, setup) for option in its)]
     found = html.Div(hint("Reading your data…"), id="found")
     return _step(
         "Check, and run",
@@ -177,7 +177,8 @@ def _ask_about(setup: Setup, found: Check, question: dict[str, Any]) -> None:
         if option.name in OFFERED:
             empty = "choose" if look == "asked" else controls.AUTOMATIC
             entries = _entries(setup, found, option)
-            set_props({"option": option.name}, {"options": entries, "placeholder": empty})
+            for identity in controls.identities(option, setup):
+                set_props({"option": identity}, {"options": entries, "placeholder": empty})
     if setup.uses_node_columns:
         entries = _entries(setup, found, COLUMNS)
         set_props({"option": COLUMNS.name}, {"options": entries})
@@ -220,9 +221,8 @@ def _questions(setup: Setup) -> Component:
 def _keep_choices(run: Run, shown: list[dict[str, Any]]) -> bool:
     """Store the values of the `shown` controls. Return True if any has changed."""
     before = run.setup
-    declared: dict[str, Option[Any]] = {option.name: option for option in before.command.options}
     values = {control["id"]["option"]: control.get("value") for control in shown}
-    read = {name: controls.read(declared[name], values[name]) for name in values.keys() & declared}
+    read = controls.choices_in(values, before)
     choices = {name: value for name, value in (before.choices | read).items() if value is not None}
     if choices != before.choices:
         with run.editing() as setup:

@@ -35,8 +35,8 @@ def data(setup: Setup) -> list[Component]:
     return [
         file_button(invitation, look="drop"),
         hint(
-            "Fold changes, counts or intensities, as CSV, TSV or Excel. A sample sheet and a "
-            "network can come along."
+            "Fold changes, counts or intensities, as CSV, TSV or Excel. A table for each "
+            "assay, a sample sheet and a network can come along."
         ),
         html.Div(sources(setup), id="sources"),
         html.Details(paste),

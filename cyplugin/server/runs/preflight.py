@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
@@ -32,6 +33,7 @@ from cyplugin.resources.networks import by_name
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
+from cyplugin.server.runs.uploads import describes
 from engine.base import silent
 
 OFFERED = {
@@ -61,12 +63,22 @@ def arguments(run: Run, setup: Setup, cytoscape: str | None) -> dict[str, Any]:
             given[option.name] = (
                 [*paths, *given.get(option.name, ())] if option.is_repeatable else paths[0]
             )
+    if tables.VALUES in options and len(several := setup.files_of(tables.VALUES)) > 1:
+        given[tables.VALUES.name] = [run.inputs / name for name in several]
+        if SAMPLES in options and len(sheets := setup.files_of(SAMPLES)) > 1:
+            given[SAMPLES.name] = [_sheet_of(run, name, sheets) for name in several]
     if NETWORK in options and setup.named:
         given[NETWORK.name] = "+".join(setup.named)
     if NETWORK in options and setup.pulled:
         network = _pull(cytoscape, *setup.pulled)
         given[NETWORK.name] = with_current_selection(network) if SELECTED.name in given else network
     return given
+
+
+def _sheet_of(run: Run, table: str, sheets: list[str]) -> Path | None:
+    """Find, among the run's sample `sheets`, the one that lists the samples of a `table`."""
+    paths, measured = (run.inputs / name for name in sheets), read_file(run.inputs / table)
+    return next((path for path in paths if describes(read_file(path), measured)), None)
 
 
 def missing_network(setup: Setup) -> str | None:

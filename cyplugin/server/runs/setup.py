@@ -69,11 +69,18 @@ class Setup:
         return [name for name, role in self.files.items() if role == option.name]
 
     def assign(self, name: str, role: str | None) -> None:
-        """Give a file a role, in place of the file that had it. None removes the file."""
+        """Give a file a role, in place of the file that had it. None removes the file.
+
+        Tables of measurements add up instead, as assays, and each can have its own sample sheet.
+        """
         if role and self.files.get(name) == role:  # a corrected copy keeps the choices made for it
             return
         self._vacate(self.files.get(name))
-        if role and not ROLES[role].is_repeatable:
+        tables = len(self.files_of(VALUES))
+        is_further_sheet = role == SAMPLES.name and 0 < len(self.files_of(SAMPLES)) < tables
+        if role == VALUES.name and tables:
+            self._widen(tables)
+        elif role and not (ROLES[role].is_repeatable or is_further_sheet):
             self._vacate(role)
             self.files |= dict.fromkeys(self.files_of(ROLES[role]), "")
         if role is None:
@@ -88,6 +95,12 @@ class Setup:
         self._vacate(NETWORK.name)
         self.files |= dict.fromkeys(self.files_of(NETWORK), "")
         self.named, self.pulled = list(named), pulled
+
+    def _widen(self, tables: int) -> None:
+        """Keep what was chosen for the `tables` so far, and leave the next one's to CyFlux."""
+        for option in (*OF_ROWS, *OF_GROUPS):
+            if option.per_table and (chosen := self.choices.get(option.name)):
+                self.choices[option.name] = [*(chosen if tables > 1 else [chosen]), None]
 
     def _vacate(self, role: str | None) -> None:
         """Forget the choices that were about the input with this role."""

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
-from functools import partial
 from itertools import chain
 
 import numpy as np
@@ -88,7 +87,7 @@ def role_of(file: File, others: list[File]) -> str:
         return _BY_SUFFIX[file.suffix].name
     if _holds(lambda: _is_edge_table(file)):
         return NETWORK.name
-    if any(_holds(partial(_describes, file, table)) for table in others):
+    if any(describes(file, table) for table in others):
         return SAMPLES.name
     if _holds(lambda: read_values(file)):
         return VALUES.name
@@ -131,10 +130,13 @@ def _is_edge_table(file: File) -> bool:
     return not is_full and (is_known or (is_web and len(source) > len(network.source) / 2))
 
 
-def _describes(sheet: File, table: File) -> bool:
+def describes(sheet: File, table: File) -> bool:
     """Return True if `sheet` is a sample sheet: it has a row for each column of `table`."""
     if len(sheet.content) >= len(table.content):
         return False
-    found, _ = read_sheet(sheet, [list(one.cells.columns) for one in read_values(table)])
+    try:
+        found, _ = read_sheet(sheet, [list(one.cells.columns) for one in read_values(table)])
+    except InputError:
+        return False
     names_genes = any(vocabulary.is_a("symbol_column", column) for column in found.cells)
     return len(found.cells) > len(found.absent) / 10 and not names_genes

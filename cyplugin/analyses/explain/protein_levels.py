@@ -1,0 +1,183 @@
+"""Each site's change beyond its protein's, which alone is evidence for an enzyme.
+
+A site's signal doubles when its protein does, with no kinase at work. The protein's change comes
+from the same table, or from another that measures proteins. RNA never stands in for it.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cyplugin.analyses.explain.nodes import condition_columns
+from cyplugin.base.wording import Line, counted, listing
+from cyplugin.inputs.genes.identifiers import fold, join
+from cyplugin.model.experiment import Assay, Experiment
+from cyplugin.model.flux_scores import convergence_errors
+from cyplugin.model.matches import MatchedAssay, MatchedExperiment
+from engine.base import Bools, Floats, Ints, Matrix
+from engine.graph import marking
+from engine.statistics import false_discovery_rates
+from engine.statistics.design import zero_filled
+from engine.statistics.shrinkage import shrunken
+from engine.statistics.site_changes import beyond_protein, normal_errors
+
+
+@dataclass(frozen=True)
+class ProteinLevelFacts:
+    """How many sites changed beyond their protein, and how many only with it, in each condition."""
+
+    sites: int
+    """How many have a measured protein."""
+    beyond: dict[str, int]
+    following: dict[str, int]
+
+    def lines(self) -> list[Line]:
+        """Count both kinds."""
+        beyond, following = (
+            listing((f"{n:,}" + f" in {name}" * (len(own) > 1) for name, n in own.items()), 4)
+            for own in (self.beyond, self.following)
+        )
+        measured = f"Of {counted(self.sites, 'site')} whose protein was measured too, "
+        return [
+            ("Beyond", f"{measured}these changed beyond it (see sites.tsv): {beyond}"),
+            ("", f"Changed, but not beyond their protein, and so no sign of a kinase: {following}"),
+        ]
+
+    def methods(self) -> str:
+        """Describe the adjustment for a paper."""
+        return (
+            f"For {counted(self.sites, 'site')} whose protein was measured too, the protein's log2 "
+            "change was subtracted and any variances were added (Kohler et al., 2023, Mol Cell "
+            "Proteomics 22:100477). Only this difference counted as evidence for an "
+            "enzyme, or for a link that ends on the site."
+        )
+
+
+@dataclass(frozen=True)
+class AdjustedSites:
+    """An assay's sites beside their proteins. Arrays are of its conditions by its features."""
+
+    own: Assay
+    protein: Floats
+    """The change of each site's protein, or NaN if either of the two has no value."""
+    beyond: Assay
+    """The same features, each less its `protein` where that is known."""
+
+    @cached_property
+    def is_paired(self) -> Bools:
+        """Where both a site and its protein have a value."""
+        return np.asarray(~np.isnan(self.protein))
+
+    @cached_property
+    def follows(self) -> Bools:
+        """Where a site changed, but not beyond its protein in the same direction."""
+        is_beyond = self.beyond.changed & (self.beyond.change * self.own.change > 0)
+        return np.asarray(self.is_paired & self.own.changed & ~is_beyond)
+
+    def columns(self, rows: Ints) -> pd.DataFrame:
+        """Return what `nodes.tsv` says of the features in `rows`. Unpaired ones have no entry."""
+        beyond, paired = self.beyond, self.is_paired[:, rows]
+        numbers = {"beyond": beyond.change} | ({} if beyond.p is None else {"beyond_fdr": beyond.p})
+        table = {}
+        for quantity, array in (numbers | {"changed_beyond": beyond.changed}).items():
+            for k, condition in enumerate(beyond.conditions):
+                is_raw = quantity == "beyond_fdr" and not beyond.tested[k]
+                cells = pd.Series(array[k, rows], dtype="boolean" if array.dtype == bool else float)
+                table[f"{'beyond_p' if is_raw else quantity}_{condition}"] = cells.where(paired[k])
+        return pd.DataFrame(table)
+
+    def table(self) -> pd.DataFrame:
+        """Make `sites.tsv`: every site whose protein was measured, in the network or not."""
+        own, rows = self.own, np.flatnonzero(self.is_paired.any(axis=0))
+        about = {"row": own.features.row_numbers[rows], "name": own.features.labels[rows]}
+        arrays = {"value": own.change, "changed": own.changed, "protein": self.protein}
+        values = condition_columns(own.conditions, {k: v[:, rows] for k, v in arrays.items()})
+        return pd.DataFrame(about).join([values, self.columns(rows)])
+
+    def facts(self) -> ProteinLevelFacts:
+        """Count the sites."""
+        names = [condition.title or condition.name for condition in self.own.conditions]
+        beyond, following = (
+            dict(zip(names, marks.sum(axis=1).tolist(), strict=True))
+            for marks in (self.is_paired & self.beyond.changed, self.follows)
+        )
+        return ProteinLevelFacts(int(self.is_paired.any(axis=0).sum()), beyond, following)
+
+
+def adjusted_sites(sites: MatchedAssay, data: MatchedExperiment) -> AdjustedSites | None:
+    """Compare one assay's sites with their proteins. Return None if `data` measures none of those.
+
+    Several rows of one protein, such as isoforms, are averaged.
+    """
+    own, experiment = sites.assay, data.experiment
+    proteins = [one for one in data.assays if (one.assay.features.kinds == "protein").any()]
+    if own.kind != "site" or not proteins:
+        return None
+    pairs = sparse.vstack([_pairs(one, sites) for one in proteins], format="csr")
+    assays = [one.assay for one in proteins]
+
+    def of_proteins(arrays: list[Floats]) -> Floats:
+        return _means(_side_by_side(experiment, assays, arrays, own), pairs)
+
+    protein = np.where(np.isnan(own.change), np.nan, of_proteins([one.change for one in assays]))
+    if (alone := np.isnan(protein)).all():
+        return None
+    errors = [normal_errors(one.change, one.error, one.unadjusted_p) for one in (own, *assays)]
+    protein_error = np.sqrt(of_proteins([error**2 for error in errors[1:]]))
+    found = beyond_protein(own.change, errors[0], protein, protein_error)
+    change, p = np.where(alone, own.change, found.change), np.where(alone, own.unadjusted_p, found.p)
+    error = None if own.error is None else np.where(alone, own.error, found.error)
+    walked = own.shrunken - zero_filled(of_proteins([one.shrunken for one in assays]))
+    if own.facts.shrunken and error is not None:
+        with convergence_errors():
+            walked = shrunken(change, error)
+    replicates = None
+    if experiment.replicates and own.replicates:
+        samples = _means(np.hstack([a.replicates.log2 for a in assays if a.replicates]), pairs)
+        samples[:, alone.all(axis=0)] = 0
+        replicates = replace(own.replicates, log2=own.replicates.log2 - samples)
+    fdr = np.where(own.tested[:, None], false_discovery_rates(p), np.nan)
+    beyond = replace(
+        own,
+        change=change,
+        shrunken=walked,
+        error=error,
+        fdr=None if own.fdr is None else fdr,
+        raw_p=None if own.raw_p is None else np.where(own.has_raw_p[:, None], p, np.nan),
+        replicates=replicates,
+    )
+    return AdjustedSites(own, protein, beyond)
+
+
+def _pairs(proteins: MatchedAssay, sites: MatchedAssay) -> Matrix:
+    """Return features of `proteins` by those of `sites`, with 1 where they share a name or node."""
+    (rows, names), (columns, others) = _names(proteins, "protein"), _names(sites, "site")
+    left, right = join(names, others)
+    shape = len(proteins.assay.features), len(sites.assay.features)
+    return marking(rows[left], columns[right], shape).sign()
+
+
+def _names(matched: MatchedAssay, kind: str) -> tuple[Ints, np.ndarray]:
+    """List the features of one kind, once with each of their genes and of their nodes."""
+    features = matched.assay.features
+    wanted = (features.kinds == kind) & matched.assay.has_value
+    rows = np.flatnonzero(wanted)
+    genes = features.genes[rows]
+    links = wanted[matched.feature] & (matched.member < 0)
+    names = [gene for own in genes for gene in own] + [f"#{k}" for k in matched.node[links].tolist()]
+    return np.append(rows.repeat(list(map(len, genes))), matched.feature[links]), fold(names)
+
+
+def _side_by_side(whole: Experiment, assays: list[Assay], arrays: list[Floats], own: Assay) -> Floats:
+    """Join an array of each of `assays`, in the conditions of the assay `own`."""
+    joined = np.hstack(list(map(whole.in_all_conditions, assays, arrays)))
+    return np.asarray(joined[list(map(whole.conditions.index, own.conditions))])
+
+
+def _means(values: Floats, pairs: Matrix) -> Floats:
+    """Average, for each site, the `values` of its proteins. NaN if it has none."""
+    with np.errstate(invalid="ignore"):
+        return np.asarray(zero_filled(values) @ pairs / (np.isfinite(values) @ pairs))
