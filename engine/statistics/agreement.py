@@ -27,7 +27,9 @@ class Agreement:
     """How often shuffled values give as large a lead of agreeing over conflicting edges."""
 
 
-def verdicts(moves: Floats, source: Ints, target: Ints, sign: Floats) -> Floats:
+def verdicts(
+    moves: Floats, source: Ints, target: Ints, sign: Floats, responses: Floats | None = None
+) -> Floats:
     """Judge each edge in each condition: 1 if it agrees, -1 if it conflicts, and else 0.
 
     An edge agrees if both ends changed, and its target moved as its sign and its source predict.
@@ -40,23 +42,26 @@ def verdicts(moves: Floats, source: Ints, target: Ints, sign: Floats) -> Floats:
         The ends of each edge.
     sign
         Each edge's sign, from -1 to 1, which `predicted` rounds.
+    responses
+        The moves that count for a node as a target, if they are not all of `moves`.
 
     Examples
     --------
     >>> verdicts(np.array([[-1.0, 1, 0]]), np.zeros(3, int), np.array([1, 1, 2]), np.r_[-1, 1, 1])
     array([[ 1., -1.,  0.]])
     """
-    return np.asarray(moves[:, source] * moves[:, target] * predicted(sign) + 0.0)
+    responses = moves if responses is None else responses
+    return np.asarray(moves[:, source] * responses[:, target] * predicted(sign) + 0.0)
 
 
 def agreement(
-    moves: Floats, source: Ints, target: Ints, sign: Floats, group: Ints, seed: int
+    moves: Floats, source: Ints, target: Ints, sign: Floats, group: Ints, seed: int, responses: Floats | None = None,
 ) -> Agreement:
     """Count the agreeing and conflicting edges, and compare them with those of shuffled moves.
 
     Parameters
     ----------
-    moves, source, target, sign
+    moves, source, target, sign, responses
         As for `verdicts`.
     group
         A label for each node. Nodes of one label, such as a protein's sites, are shuffled together.
@@ -64,19 +69,20 @@ def agreement(
     seed
         Of the shuffles.
     """
-    found, direction = verdicts(moves, source, target, sign), predicted(sign)
+    responses = moves if responses is None else responses
+    found, direction = verdicts(moves, source, target, sign, responses), predicted(sign)
     ends, pairs = np.unique([source[direction != 0], target[direction != 0]], return_inverse=True)
     tail, head = pairs.reshape(2, -1)
     arcs = square(len(ends), tail, head, direction[direction != 0]).astype(np.float32)
-    sums, present, states = np.zeros((2, len(moves), SHUFFLES)), abs(arcs), moves.astype(np.float32)
+    sums, present = np.zeros((2, len(moves), SHUFFLES)), abs(arcs)
+    states = np.stack([moves, responses], axis=1).astype(np.float32)
     for start, takes_from in zip(
         range(0, SHUFFLES, _BLOCK), _shuffled_by_group(ends, group, seed), strict=False
     ):
         for row, (lead, judged) in zip(states, sums.transpose(1, 0, 2), strict=True):
-            up_down = row.take(takes_from)
-            lead[start : start + _BLOCK] = np.einsum("ij,ij->j", up_down, arcs @ up_down)
-            np.abs(up_down, out=up_down)
-            judged[start : start + _BLOCK] = np.einsum("ij,ij->j", up_down, present @ up_down)
+            tails, heads = row.take(takes_from, axis=1)
+            lead[start : start + _BLOCK] = np.einsum("ij,ij->j", tails, arcs @ heads)
+            judged[start : start + _BLOCK] = np.einsum("ij,ij->j", abs(tails), present @ abs(heads))
     lead, judged = sums
     as_large = (lead >= found.sum(axis=1, keepdims=True)).sum(axis=1)
     return Agreement(

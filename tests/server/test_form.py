@@ -57,3 +57,18 @@ def test_ids_that_need_gene_names_bring_out_the_download(page, server, few_genes
     page.get_by_role("button", name="Get gene names").click()
     expect(page.locator("#found")).to_contain_text("6 nodes with a value")
     expect(page.locator("#asking")).to_be_hidden()
+
+
+def test_two_tables_are_two_assays_with_a_scale_each(page, server):
+    network = write("n.sif", "A activates B\nB activates C\nC activates A\n")
+    rna = write("rna.csv", "gene,log2FC\nA,2\nB,-0.5\n")
+    proteins = write("proteins.csv", "gene,drug\nB,8\nC,0.5\n")
+    run = set_up(server.bench, "flux", network, rna, proteins)
+    page.goto(server.first_page)
+    page.click(f"a[href$='{run.id}']")
+    expect(page.locator("#asking")).to_contain_text("proteins.csv")
+    page.get_by_role("group", name="Scale: proteins.csv").get_by_text("ratio").click()
+    expect(page.locator("#found")).to_contain_text("1 by RNA, 2 by protein")
+    page.click("#run")
+    eventually(lambda: (job := server.bench.job(run)) and job.state != "processing")
+    assert pd.read_table(run.result / "nodes.tsv")["value_log2FC"].tolist() == [2, 3, -1]

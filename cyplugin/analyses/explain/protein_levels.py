@@ -80,21 +80,25 @@ class AdjustedSites:
     def columns(self, rows: Ints) -> pd.DataFrame:
         """Return what `nodes.tsv` says of the features in `rows`. Unpaired ones have no entry."""
         beyond, paired = self.beyond, self.is_paired[:, rows]
-        numbers = {"beyond": beyond.change} | ({} if beyond.p is None else {"beyond_fdr": beyond.p})
         table = {}
-        for quantity, array in (numbers | {"changed_beyond": beyond.changed}).items():
-            for k, condition in enumerate(beyond.conditions):
-                is_raw = quantity == "beyond_fdr" and not beyond.tested[k]
-                cells = pd.Series(array[k, rows], dtype="boolean" if array.dtype == bool else float)
-                table[f"{'beyond_p' if is_raw else quantity}_{condition}"] = cells.where(paired[k])
+        for k, condition in enumerate(beyond.conditions):
+            cells = {condition.column("beyond"): pd.Series(beyond.change[k, rows])}
+            if beyond.p is not None and (beyond.tested[k] or beyond.has_raw_p[k]):
+                name = condition.column("beyond_fdr" if beyond.tested[k] else "beyond_p")
+                cells[name] = pd.Series(beyond.p[k, rows])
+            marks = pd.Series(beyond.changed[k, rows], dtype="boolean")
+            cells[condition.column("changed_beyond")] = marks
+            table |= {name: column.where(paired[k]) for name, column in cells.items()}
         return pd.DataFrame(table)
 
     def table(self) -> pd.DataFrame:
         """Make `sites.tsv`: every site whose protein was measured, in the network or not."""
         own, rows = self.own, np.flatnonzero(self.is_paired.any(axis=0))
         about = {"row": own.features.row_numbers[rows], "name": own.features.labels[rows]}
-        arrays = {"value": own.change, "changed": own.changed, "protein": self.protein}
-        values = condition_columns(own.conditions, {k: v[:, rows] for k, v in arrays.items()})
+        change, changed, protein = own.change[:, rows], own.changed[:, rows], self.protein[:, rows]
+        values = condition_columns(
+            own.conditions, {"value": change, "changed": changed, "protein": protein}
+        )
         return pd.DataFrame(about).join([values, self.columns(rows)])
 
     def facts(self) -> ProteinLevelFacts:

@@ -54,6 +54,8 @@ class Response:
     """The flux on the edges, if there are any."""
     walked: int | None
     """The number of nodes that indirect edges were sought between, or None for all of them."""
+    follows: Bools | None = None
+    """Conditions by nodes: where a site changed, but not beyond its protein."""
 
     @property
     def conditions(self) -> list[Condition]:
@@ -63,7 +65,13 @@ class Response:
     @cached_property
     def verdicts(self) -> Floats:
         """Conditions by edges: 1 where the data agree with an edge, -1 where they conflict."""
-        return verdicts(self.nodes.moves, self.edges.source, self.edges.target, self.edges.sign)
+        edges = self.edges
+        return verdicts(self.nodes.moves, edges.source, edges.target, edges.sign, self.responses)
+
+    @property
+    def responses(self) -> Floats:
+        """The moves that an edge can account for: not those of a site that follows its protein."""
+        return self.nodes.moves if self.follows is None else self.nodes.moves * ~self.follows
 
     @property
     def opening_condition(self) -> int:

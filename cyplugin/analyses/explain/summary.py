@@ -233,7 +233,7 @@ def _agreement_counts(response: Response, tested: Bools, seed: int) -> list[Agre
     shuffled, group = joined[nodes.are(*_MEASURED_KINDS)[joined]], np.full(len(nodes), -1)
     group[shuffled] = nodes.genes[shuffled]
     ends = edges.source[tested], edges.target[tested]
-    found = agreement(nodes.moves, *ends, edges.sign[tested], group, seed)
+    found = agreement(nodes.moves, *ends, edges.sign[tested], group, seed, response.responses)
     fdr = false_discovery_rates(found.p[None])[0]
     arrays = found.agreeing, found.conflicting, *found.by_chance.T, found.p, fdr
     return list(map(Agreement, *(array.tolist() for array in arrays)))

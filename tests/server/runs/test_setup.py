@@ -12,7 +12,9 @@ def test_choices_go_with_the_input_that_they_were_about():
         setup.assign(name, role)
         return setup
 
-    assert (after("b.csv", "values").choices, after("b.csv", "values").groups) == (of_network, [])
+    second = after("b.csv", "values")  # another assay, whose scale is still to be found
+    assert second.choices == of_table | of_network | {"scale": ["ratio", None]}
+    assert list(second.files.values()) == ["values", "network", "values"]
     assert after("a.csv", "values").choices == of_table | of_network  # dropped again
     assert after("a.csv", None).choices == of_network
     assert after("m.sif", "network").choices == of_table
