@@ -22,6 +22,7 @@ nav:
       - augment.md
   - What to bring:
       - inputs.md
+      - assays.md
       - genes.md
       - resources.md
       - networks.md

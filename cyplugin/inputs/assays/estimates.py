@@ -42,6 +42,7 @@ class Estimates:
     """What to call the conditions, if the design says."""
 
 
+UNTITLED = "Experiment"
 _PLACEHOLDERS = ("value", "column 2")
 _AMBIGUOUS = ("IPA",)
 """Tools whose name is also that of a treatment."""
@@ -53,7 +54,7 @@ def titles_of(found: Estimates, columns: Columns) -> tuple[str, list[str]]:
     """Name the experiment after its only comparison or else its file, and name each condition."""
     table = columns.table
     stem = "" if table.name == UNNAMED else PurePath(table.name.removesuffix(".gz")).stem
-    name = _without_tool(without_change(table.sheet or stem)) or "Experiment"
+    name = _without_tool(without_change(table.sheet or stem)) or UNTITLED
     titles = found.titles or [
         _title(condition, found, columns) or name for condition in found.names
     ]

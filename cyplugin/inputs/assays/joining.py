@@ -9,9 +9,10 @@ import numpy as np
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CONDITIONS
-from cyplugin.base.options.tables import COLUMNS, SAMPLES, SHEET
+from cyplugin.base.options.tables import COLUMNS, MEASURES, SAMPLES, SHEET
 from cyplugin.base.wording import listing, say
-from cyplugin.model.experiment import Assay, Condition, Experiment, shared_words
+from cyplugin.inputs.assays.estimates import UNTITLED
+from cyplugin.model.experiment import KIND_NAMES, Assay, Condition, Experiment, shared_words
 
 _VERSUS = re.compile(r"(?i)(?<![^\W_])(?:vs|versus|over)(?![^\W_])|/")
 _NUMBER_OR_WORD = re.compile(r"\d+(?:\.\d+)?|[^\W\d_]+|(?<=\w)[+-](?!\w)")
@@ -25,17 +26,19 @@ def joined(assays: list[Assay]) -> Experiment:
     """
     if len(assays) == 1:
         return Experiment((assays[0],))
-    for one, other in combinations(assays, 2):
-        if one.facts == other.facts and np.array_equal(one.change, other.change, equal_nan=True):
-            advice = say("For several sheets of a workbook, give {} for each.", SHEET)
-            raise InputError(f"{one.facts.table} was given twice. ", advice)
     assays = _named_apart(assays)
     cohorts = [assay.facts.table for assay in assays if assay.facts.cohort]
     if 0 < len(cohorts) < len(assays):
         problem = f"{listing(cohorts)} holds single samples, and another table comparisons. "
         raise InputError(problem, say("Group the samples with {}.", SAMPLES))
+    for one, other in combinations(assays, 2):
+        if one.kind == other.kind and np.array_equal(one.change, other.change, equal_nan=True):
+            problem = f"{one.facts.table} and {other.facts.table} are the same. "
+            raise InputError(problem, say("For a workbook's sheets, give {} for each.", SHEET))
     _refuse_opposites(assays)
     if all(len(assay.conditions) == 1 for assay in assays):
+        for pair in combinations(assays, 2):
+            _require_different(*pair)
         titles = [assay.conditions[0].title for assay in assays]
         shared = replace(assays[0].conditions[0], title=shared_words(titles) or titles[0])
         return Experiment(tuple(replace(assay, conditions=[shared]) for assay in assays))
@@ -78,6 +81,23 @@ def _as_known(own: list[Condition], known: dict[tuple[str, ...], Condition]) -> 
     for condition, keys in zip(found, spellings, strict=True):
         known.update({key: condition for key in keys if key not in known})
     return found
+
+
+def _require_different(one: Assay, other: Assay) -> None:
+    """Refuse two measurements of the same things, which are more likely two treatments than one."""
+    titles = {assay.conditions[0].title for assay in (one, other)}
+    if one.kind != other.kind or (len(titles) == 1 and titles != {UNTITLED}):
+        return
+    these, those = set(one.features.labels), set(other.features.labels)
+    if 2 * len(these & those) > min(len(these), len(those)):
+        both = f"{one.facts.table} and {other.facts.table} both seem to measure"
+        advice = say("If one is RNA and one protein, give {} for each. ", MEASURES)
+        raise InputError(
+            f"{both} {KIND_NAMES[one.kind]}, of the same genes. ",
+            advice if one.kind != "site" else "",
+            "If they are different comparisons, put their columns side by side in one table. If "
+            "they are one comparison, name both columns after it.",
+        )
 
 
 def _refuse_opposites(assays: list[Assay]) -> None:
