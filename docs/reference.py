@@ -107,7 +107,7 @@ def _meaning(option):
         words.append(f"`{option.negation}` says no.")
     if option.default is not None and option.kind is not bool:
         words.append(f"Default: `{option.default}`.")
-    return " ".join(words + ["Repeatable."] * option.is_repeatable)
+    return " ".join(words + ["Repeatable."] * option.is_repeatable + [PER_TABLE] * option.per_table)
 
 
 def _function(name, function):

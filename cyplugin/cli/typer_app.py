@@ -11,7 +11,7 @@ import typer
 from typer.core import TyperCommand, TyperGroup, TyperOption
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options import Option
+from cyplugin.base.options import PER_TABLE, Option
 
 NO_VALUE = " "
 """As a metavar, this keeps Typer from printing "<bool>" beside a switch."""
@@ -51,6 +51,7 @@ def _parameter(option: Option[Any]) -> inspect.Parameter:
     kind = list[str] if option.kind == _PAIRS else option.kind
     text, metavar = option.help + " Repeatable." * option.is_repeatable, option.metavar
     if option.per_table:
+        text += f" {PER_TABLE}"
         kind, metavar = list[str], metavar or f"<{'|'.join(option.choices)}>"
     if option.flag:
         about = typer.Option(

@@ -3,6 +3,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 from cyplugin.cli import terminal
@@ -41,6 +42,17 @@ def test_options_reach_the_run(cyflux):
     parameters = json.loads(Path("here/run.json").read_text())["parameters"]
     expected = {"direction": "undirected", "method": "connectivity", "gamma": 0.5, "restart": 0.2}
     assert parameters.items() >= expected.items()
+
+
+def test_no_repeated_option_is_dropped(cyflux):
+    rna, proteins = write("rna.csv", "id,x\nATM,2\nBAX,1\n"), write("p.csv", "id,y\nTP53,8\nMYC,1\n")
+    command = "flux", PATHWAY, "--data", rna, "--scale", "log2", "--data", proteins
+    assert cyflux(*command, "--scale", "ratio", "--out", "here").returncode == 0
+    values = pd.read_table("here/nodes.tsv", index_col="name")["value_x"]
+    assert values[["ATM", "TP53"]].tolist() == [2, 3]
+    for repeated in (["--restart", 0.1, "--restart=0.2"], ["--out", "a", "--out", "b"]):
+        run = cyflux(*command, *repeated)
+        assert (run.returncode, f"{repeated[0]} was given 2 times" in run.stderr) == (1, True)
 
 
 def test_transcriptional_marks_a_factor_network(cyflux):

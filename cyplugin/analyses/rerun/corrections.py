@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 from cyplugin.inputs.tables.table import TALLY
+from cyplugin.analyses.explain.protein_levels import ProteinLevelFacts
 from cyplugin.model.summary import Summary
 
 Record: TypeAlias = dict[str, Any]
@@ -165,6 +166,13 @@ CORRECTIONS = [
             and bool(values["control"])
             and "ratio" in values["scales"]
         ),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="where a site's protein is measured too, only its change beyond the protein's now "
+        "counts for a kinase, or for a link that ends on it",
+        commands=["explain"],
+        now=lambda today: any(isinstance(one, ProteinLevelFacts) for one in today.analyses),
     ),
 ]
 

@@ -20,6 +20,8 @@ _Default = TypeVar("_Default")
 Progress: TypeAlias = Callable[[str, float], None]
 """Called with the name of the current stage and the fraction of it that is done."""
 
+PER_TABLE = "With several tables, it can be given once for each."
+
 
 @dataclass(frozen=True)
 class Option(Generic[_Default]):

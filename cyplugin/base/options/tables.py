@@ -19,7 +19,7 @@ VALUES = Option(
     Path,
     None,
     "Measurements",
-    "The table of your measurements. Give one for each assay of a study, such as RNA and sites.",
+    "The table of your measurements. A study can have one for each assay, such as RNA and sites.",
     group=_VALUES,
     spelling="--data",
     metavar="TABLE",
