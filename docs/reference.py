@@ -6,7 +6,7 @@ from pathlib import Path
 
 import cyplugin
 from cyplugin.analyses import ANALYSES
-from cyplugin.base.options import delivery
+from cyplugin.base.options import PER_TABLE, delivery
 from cyplugin.cli.commands import COMMANDS
 
 _OPENING = """\

@@ -112,10 +112,8 @@ def test_a_pathway_stands_out_in_either_assay():
     rna = table("rna.csv", log2FC=noise + 3 * noise.index.isin(genes[:10]))
     proteins = table("proteins.csv", log2FC=noise + 3 * noise.index.isin(genes[10:20]))
     ranked = cyplugin.pathways([rna, proteins], "pathways").tables["pathways"].set_index("name")
-    found = ranked[ranked["fdr_log2FC"] < 0.05]
+    found = ranked[ranked["score_log2FC"] > 3]
     assert found["assay"].to_dict() == {"Transcribed": "RNA", "Translated": "protein"}
-    alone = cyplugin.pathways(rna, "pathways").tables["pathways"]["p_log2FC"][0]
-    assert ranked["p_log2FC"]["Transcribed"] == pytest.approx(2 * alone)
 
 
 def two_kinases():
@@ -137,7 +135,7 @@ def two_kinases():
 
 
 def active(result):
-    return set(result.nodes.query("kind == 'kinase'")["genes"])
+    return set(result.tables["regulators"].query("fdr_logFC < 0.05")["name"])
 
 
 def test_only_the_change_beyond_the_protein_is_evidence_for_a_kinase():

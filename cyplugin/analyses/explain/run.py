@@ -5,7 +5,8 @@
 | convert the network to signed arcs and sites | `prior` |
 | match the table's rows to proteins and sites | `features` |
 | infer the activity of factors and kinases | `regulators` |
-| do both within each assay, and take out what a site owes to its protein | `assays` |
+| take out of each site's change that of its protein | `protein_levels` |
+| do all that within each assay | `assays` |
 | add what the treatment is known to act on | `perturbations` |
 | link all those `nodes`, and judge each link | `response` |
 | search between the genes that the user names | `routes` |
@@ -20,7 +21,7 @@ import pandas as pd
 from cyplugin.analyses.common.matching import matched_experiment, matcher_for, require_conditions
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.explain import EXPLAIN
-from cyplugin.analyses.explain.assays import scored_assays
+from cyplugin.analyses.explain.assays import ScoredAssays, scored_assays
 from cyplugin.analyses.explain.features import require_sequences
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
@@ -90,6 +91,7 @@ def explain(
     require_sequences(prior, data)
     assays = scored_assays(prior, data)
     response = response_map(prior, data, Nodes.joined([*assays.nodes, perturbed]), progress)
+    response = replace(response, follows=assays.follows(data.experiment, len(response.nodes)))
     shown = response.opening_condition if show is None else shown
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
     tables = {"regulators": regulator_table(assays.tables, data.conditions, shown)}
@@ -97,11 +99,16 @@ def explain(
         tables["targets"] = assays.target_table(response.nodes)
     summary = summary_of(assays.matched, response, tables["regulators"], shown, seed)
     summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
+    if assays.adjusted:
+        tables["sites"] = assays.site_table()
+        beyond = [sites.facts() for sites in assays.adjusted.values()]
+        summary = replace(summary, analyses=[*beyond, *summary.analyses])
     if routed:
         tables["routes"] = routed.table
         summary = replace(summary, analyses=[*summary.analyses, routed.facts()])
-    found = Explained(Pictures(response, shown, top, drawing), routed, assays.regulators)
-    return Result(response.edge_table, response.node_table, summary, data.network, found, tables)
+    found = Explained(Pictures(response, shown, top, drawing), routed, assays)
+    nodes = assays.with_site_columns(response.node_table)
+    return Result(response.edge_table, nodes, summary, data.network, found, tables)
 
 
 @dataclass(frozen=True)
@@ -110,7 +117,7 @@ class Explained(Findings):
 
     pictures: Pictures
     routed: BestRoutes | None
-    regulators: list[ScoredRegulators]
+    assays: ScoredAssays
 
     def views(self) -> list[View]:
         """Return the routes, the painted drawing, the links between changes and the regulators."""
@@ -119,11 +126,12 @@ class Explained(Findings):
 
     def ranked_view(self, name: str) -> View:
         """Draw any regulator of `regulators.tsv` with its measured targets."""
-        response, ranked = with_targets(self.regulators, name)
+        response, ranked = with_targets(self.assays.regulators, name)
         wanted = self.pictures.response.conditions[self.pictures.shown]
         shown = response.conditions.index(wanted) if wanted in response.conditions else 0
         view, _ = Pictures(response, shown, self.pictures.top, None)._view("regulator", ranked)
-        return replace(view, title=f"Targets of {name}")
+        is_adjusted = bool(self.assays.adjusted and response.nodes.are("site").any())
+        return replace(view, title=f"Targets of {name}" + ", beyond their proteins" * is_adjusted)
 
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""

@@ -10,6 +10,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
 
+import pandas as pd
+
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_ASSAYS
 from cyplugin.base.options import Option, tables
@@ -101,17 +103,25 @@ def _lists_samples(sheet: Any, table: Table, options: dict[str, Any]) -> bool:
     return False
 
 
-def _has_sheet(name: str, table: Table, options: dict[str, Any]) -> bool:
-    return options.get("samples") is not None or table.samples is not None
+def _in_sheet(name: str, table: Table, options: dict[str, Any]) -> bool:
+    """Return True if the table's sample sheet has this column or, for "none", if there is one."""
+    sheet = _sheet_of(table, options)
+    return sheet is not None and same_name(name, [*sheet.columns, "none"]) is not None
 
 
 def _has_condition(name: str, table: Table, options: dict[str, Any]) -> bool:
     """Return True if a name's words are in a header, a long table's cell or the sample sheet."""
-    names = _names(table)
+    sheet = _sheet_of(table, options)
+    names = [*_names(table), *([] if sheet is None else map(str, sheet.to_numpy().flat))]
+    return any(set(words(name)) <= set(words(known)) for known in names)
+
+
+def _sheet_of(table: Table, options: dict[str, Any]) -> pd.DataFrame | None:
+    """Return what the sample sheet says of a table's samples, or else what the table does."""
     if options.get("samples") is not None:
         with suppress(InputError):
-            names += map(str, read_sheet(options["samples"], [names])[0].cells.to_numpy().flat)
-    return any(set(words(name)) <= set(words(known)) for known in names)
+            return read_sheet(options["samples"], [_names(table)])[0].cells
+    return table.samples
 
 
 def _names(table: Table) -> list[str]:
@@ -127,9 +137,9 @@ _FITS: dict[Option[Any], _Fits] = {
     tables.SCALE: lambda _, table, __: not (table.layout.changes or table.layout.scale),
     tables.MEASURES: lambda _, table, __: not _stated_measures(table),
     tables.SAMPLES: _lists_samples,
-    tables.GROUP: _has_sheet,
-    tables.BLOCK: _has_sheet,
-    tables.UNIT: _has_sheet,
+    tables.GROUP: _in_sheet,
+    tables.BLOCK: _in_sheet,
+    tables.UNIT: _in_sheet,
     tables.CONTROL: _has_condition,
     tables.COLUMNS: _has_condition,
 }
