@@ -55,7 +55,13 @@ def verdicts(
 
 
 def agreement(
-    moves: Floats, source: Ints, target: Ints, sign: Floats, group: Ints, seed: int, responses: Floats | None = None,
+    moves: Floats,
+    source: Ints,
+    target: Ints,
+    sign: Floats,
+    group: Ints,
+    seed: int,
+    responses: Floats | None = None,
 ) -> Agreement:
     """Count the agreeing and conflicting edges, and compare them with those of shuffled moves.
 

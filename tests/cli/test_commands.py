@@ -45,7 +45,10 @@ def test_options_reach_the_run(cyflux):
 
 
 def test_no_repeated_option_is_dropped(cyflux):
-    rna, proteins = write("rna.csv", "id,x\nATM,2\nBAX,1\n"), write("p.csv", "id,y\nTP53,8\nMYC,1\n")
+    rna, proteins = (
+        write("rna.csv", "id,x\nATM,2\nBAX,1\n"),
+        write("p.csv", "id,y\nTP53,8\nMYC,1\n"),
+    )
     command = "flux", PATHWAY, "--data", rna, "--scale", "log2", "--data", proteins
     assert cyflux(*command, "--scale", "ratio", "--out", "here").returncode == 0
     values = pd.read_table("here/nodes.tsv", index_col="name")["value_x"]

@@ -9,13 +9,13 @@ import pandas as pd
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.prior import PriorKnowledge
+from cyplugin.analyses.explain.protein_levels import AdjustedSites, adjusted_sites
 from cyplugin.analyses.explain.regulators import (
     ScoredRegulators,
     measured_regulons,
     score_regulators,
     target_table,
 )
-from cyplugin.analyses.explain.protein_levels import AdjustedSites, adjusted_sites
 from cyplugin.model.experiment import Assay, Experiment
 from cyplugin.model.matches import MatchedExperiment
 from engine.base import Bools, Ints
@@ -76,7 +76,9 @@ def scored_assays(prior: PriorKnowledge, data: MatchedExperiment) -> ScoredAssay
     experiment, each = data.experiment, [MatchedFeatures.of(prior, own) for own in data.each]
     has_rna = any(assay.kind == "rna" for assay in experiment.assays)
     rows, regulators, tables, first_nodes, activities = [], [], [], [], []
-    adjusted = {k: sites for k, own in enumerate(data.assays) if (sites := adjusted_sites(own, data))}
+    adjusted = {
+        k: sites for k, own in enumerate(data.assays) if (sites := adjusted_sites(own, data))
+    }
     for k, (matched, assay) in enumerate(zip(each, experiment.assays, strict=True)):
         rows.append(matched.nodes().within(experiment, assay))
         if assay.kind == "protein" and has_rna:

@@ -80,7 +80,7 @@ class AdjustedSites:
     def columns(self, rows: Ints) -> pd.DataFrame:
         """Return what `nodes.tsv` says of the features in `rows`. Unpaired ones have no entry."""
         beyond, paired = self.beyond, self.is_paired[:, rows]
-        table = {}
+        table: dict[str, pd.Series] = {}
         for k, condition in enumerate(beyond.conditions):
             cells = {condition.column("beyond"): pd.Series(beyond.change[k, rows])}
             if beyond.p is not None and (beyond.tested[k] or beyond.has_raw_p[k]):
@@ -132,7 +132,10 @@ def adjusted_sites(sites: MatchedAssay, data: MatchedExperiment) -> AdjustedSite
     errors = [normal_errors(one.change, one.error, one.unadjusted_p) for one in (own, *assays)]
     protein_error = np.sqrt(of_proteins([error**2 for error in errors[1:]]))
     found = beyond_protein(own.change, errors[0], protein, protein_error)
-    change, p = np.where(alone, own.change, found.change), np.where(alone, own.unadjusted_p, found.p)
+    change, p = (
+        np.where(alone, own.change, found.change),
+        np.where(alone, own.unadjusted_p, found.p),
+    )
     error = None if own.error is None else np.where(alone, own.error, found.error)
     walked = own.shrunken - zero_filled(of_proteins([one.shrunken for one in assays]))
     if own.facts.shrunken and error is not None:
@@ -171,11 +174,15 @@ def _names(matched: MatchedAssay, kind: str) -> tuple[Ints, np.ndarray]:
     rows = np.flatnonzero(wanted)
     genes = features.genes[rows]
     links = wanted[matched.feature] & (matched.member < 0)
-    names = [gene for own in genes for gene in own] + [f"#{k}" for k in matched.node[links].tolist()]
+    names = [gene for own in genes for gene in own] + [
+        f"#{k}" for k in matched.node[links].tolist()
+    ]
     return np.append(rows.repeat(list(map(len, genes))), matched.feature[links]), fold(names)
 
 
-def _side_by_side(whole: Experiment, assays: list[Assay], arrays: list[Floats], own: Assay) -> Floats:
+def _side_by_side(
+    whole: Experiment, assays: list[Assay], arrays: list[Floats], own: Assay
+) -> Floats:
     """Join an array of each of `assays`, in the conditions of the assay `own`."""
     joined = np.hstack(list(map(whole.in_all_conditions, assays, arrays)))
     return np.asarray(joined[list(map(whole.conditions.index, own.conditions))])

@@ -27,7 +27,7 @@ from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
 from cyplugin.analyses.explain.prior import prior_knowledge
 from cyplugin.analyses.explain.regulator_view import with_targets
-from cyplugin.analyses.explain.regulators import ScoredRegulators, regulator_table
+from cyplugin.analyses.explain.regulators import regulator_table
 from cyplugin.analyses.explain.response import response_map
 from cyplugin.analyses.explain.routes import BestRoutes, best_routes
 from cyplugin.analyses.explain.summary import summary_of

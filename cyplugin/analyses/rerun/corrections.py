@@ -9,8 +9,8 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
-from cyplugin.inputs.tables.table import TALLY
 from cyplugin.analyses.explain.protein_levels import ProteinLevelFacts
+from cyplugin.inputs.tables.table import TALLY
 from cyplugin.model.summary import Summary
 
 Record: TypeAlias = dict[str, Any]

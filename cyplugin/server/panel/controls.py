@@ -30,7 +30,7 @@ def options_of(setup: Setup) -> list[Option[Any]]:
 
 def field(option: Option[Any], setup: Setup) -> html.Div:
     """Make an option's control, or one for each table, with its name and help."""
-    chosen, parts = setup.choices.get(option.name), []
+    chosen, parts = setup.choices.get(option.name), list[Component]()
     for identity, table in identities(option, setup).items():
         own = chosen[len(parts)] if table and chosen else chosen
         control = _file_control(option, own) if option.is_file else _control(option, identity, own)
