@@ -36,7 +36,7 @@ def test_sites_are_stripes_in_their_order_with_changes_marked(sites):
     assert (len(tsc.fills), tsc.marked) == (1, ())
     assert tsc.thickness > akt.thickness
     assert picture(view.in_condition("y")).nodes[0].fills == (WHITE, WHITE, RED)
-    assert {"sites or antibodies", "changed stripe", "changed"} <= said(view)
+    assert {"its measurements", "changed stripe", "changed"} <= said(view)
     assert "changed" not in said(view.in_condition("y"))
 
 

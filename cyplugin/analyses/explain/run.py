@@ -129,7 +129,7 @@ class Explained(Findings):
         response, ranked = with_targets(self.assays.regulators, name)
         wanted = self.pictures.response.conditions[self.pictures.shown]
         shown = response.conditions.index(wanted) if wanted in response.conditions else 0
-        view, _ = Pictures(response, shown, self.pictures.top, None)._view("regulator", ranked)
+        view, _ = Pictures(response, shown, self.pictures.top, None).view("regulator", ranked)
         is_adjusted = bool(self.assays.adjusted and response.nodes.are("site").any())
         return replace(view, title=f"Targets of {name}" + ", beyond their proteins" * is_adjusted)
 
