@@ -16,13 +16,14 @@ import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
+from cyplugin.base.options.tables import Organism
 from cyplugin.base.wording import listing
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.sites import Site
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design
+from engine.statistics.gene_sets import unadjusted
 
-Species = Literal["human", "mouse"]
 Kind = Literal["rna", "protein", "site"]
 """What a feature measures. "site" stands for any modified form of a protein."""
 Quantity = Literal[
@@ -35,6 +36,8 @@ Quantity = Literal[
     "changed",
     "rows",
     "activity",
+    "target_mean",
+    "leader",
     "verdict",
     "rank",
     "opens",
@@ -86,11 +89,13 @@ class Feature(NamedTuple):
     """The UniProt accession, with any isoform, whose positions `sites[0]` has, or empty."""
     windows: tuple[str, ...]
     """The residues around each of `sites[0]`, centred on it, in capitals. Empty if unstated."""
-    species: Species | None
-    """None unless the gene table recognises the table's genes."""
+    species: Organism | None
+    """None if nothing tells it."""
 
     def sites_on(self, gene: str) -> list[Site]:
         """Return the sites on one gene or, if the row calls that by another name, on any."""
+        if len(self.sites) == 1:
+            return list(self.sites[0])
         own = [its for name, its in zip(self.genes, self.sites, strict=False) if name == gene]
         return list(dict.fromkeys(chain.from_iterable(own or self.sites)))
 
@@ -117,7 +122,7 @@ class Features:
     """The cells of the table's column of gene symbols, if it has one beside its identifiers."""
     distinct: bool
     """Whether a gene's features are different antibodies or sites, and not repeats of the gene."""
-    species: Species | None = None
+    species: Organism | None = None
 
     def __len__(self) -> int:
         return len(self.identifiers)
@@ -221,6 +226,14 @@ class Assay:
         return np.where(self.tested[:, None], self.fdr, self.raw_p)
 
     @cached_property
+    def unadjusted_p(self) -> Floats:
+        """Each change's own p-value, or NaN. Where only adjusted ones are known, an upper bound."""
+        p = np.full(self.change.shape, np.nan) if self.raw_p is None else self.raw_p.copy()
+        if self.fdr is not None and self.tested.any():
+            p[self.tested] = list(map(unadjusted, self.fdr[self.tested]))
+        return p
+
+    @cached_property
     def changed(self) -> Bools:
         """Which features changed in each condition."""
         return self.count_as_changed(self.change, self.p)
@@ -281,7 +294,7 @@ class Experiment:
         )
         return first if alike else None
 
-    def in_all_conditions(self, assay: Assay, rows: np.ndarray, fill: float = np.nan) -> np.ndarray:
+    def in_all_conditions(self, assay: Assay, rows: np.ndarray, fill: Any = np.nan) -> np.ndarray:
         """Put an assay's `rows` in the order of all conditions, and `fill` those it lacks."""
         if assay.conditions == self.conditions:
             return rows

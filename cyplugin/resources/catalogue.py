@@ -40,6 +40,8 @@ class Resource:
     """Other names that it may have in a mirror."""
     companions: Sequence[str] = ()
     """The resources that `get` fetches with it."""
+    needed_for: Sequence[str] = ()
+    """As a companion, the kinds of measurement that cannot be explained without it."""
     within: str | None = None
     """The archive that holds it too."""
     layout: str | None = None
@@ -55,6 +57,8 @@ class Group:
     title: str
     about: str
     members: Sequence[str]
+    needs: str | None = None
+    """The group that `get` fetches with it."""
 
 
 _CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
