@@ -10,6 +10,9 @@ from typing import Any, Protocol
 from cyplugin.base.options.delivery import SHOW
 from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, worded
 from cyplugin.model.facts.assay import ValueFacts
+from cyplugin.model.facts.experiment import ExperimentFacts
+from cyplugin.model.facts.samples import Confounding, GroupFacts
+from cyplugin.model.samples import SampleFlag, SampleQuality
 from cyplugin.model.network import NetworkFacts
 from cyplugin.model.origins import Version
 
@@ -223,14 +226,28 @@ class Summary:
     def __str__(self) -> str:
         return as_columns(self.lines())
 
+    @property
+    def flags(self) -> list[SampleFlag | Confounding]:
+        """The samples that do not fit their groups, and the batches that coincide with groups."""
+        found: list[SampleFlag | Confounding] = []
+        for groups in self._groups.values():
+            found += [*groups.flags, *groups.confounded]
+        return list(dict.fromkeys(found))
+
+    @property
+    def samples(self) -> dict[str, SampleQuality]:
+        """The quality of the samples of each table that has replicates."""
+        return {name: groups.quality for name, groups in self._groups.items() if groups.quality}
+
     def to_dict(self, name: Namer = str) -> dict[str, Any]:
         """Return the facts as plain data, fit for JSON."""
-        return asdict(self) | {"notes": [worded(note, name) for note in self.notes]}
+        return asdict(self, dict_factory=_without_arrays) | {"notes": [worded(note, name) for note in self.notes]}
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact, so that they end on the findings."""
         steps = sorted(self._steps, key=lambda step: not isinstance(step, ResourceFacts))
-        lines = [line for step in steps for line in step.lines()]
+        lines = [("Check", flag.sentence()) for flag in self.flags]
+        lines += [line for step in steps for line in step.lines()]
         return lines + [("Note", note) for note in self.notes]
 
     def paragraph(self, versions: Mapping[str, str]) -> str:
@@ -244,7 +261,17 @@ class Summary:
         return " ".join(" ".join([software, *(step.methods() for step in self._steps)]).split())
 
     @property
+    def _groups(self) -> dict[str, GroupFacts]:
+        values = self.values
+        tables = values.assays if isinstance(values, ExperimentFacts) else {"": values}
+        return {name: facts.groups for name, facts in tables.items() if facts and facts.groups}
+
+    @property
     def _steps(self) -> list[Facts]:
         usual: list[Facts | None] = [self.network, self.values, self.reduction, self.flux]
         credits = ResourceFacts(self.resources) if self.resources else None
         return list(filter(None, [*usual, *self.analyses, credits, self.repetition]))
+
+
+def _without_arrays(fields: list[tuple[str, Any]]) -> dict[str, Any]:
+    return {name: value for name, value in fields if name != "quality"}

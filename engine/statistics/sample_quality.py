@@ -1,8 +1,8 @@
 """How alike the samples of an experiment are, and which of them do not fit their group.
 
-All rests on the mean squared difference between two samples, over the genes that vary most, once
-the effects of blocks are taken out. Genes are chosen without regard to groups, and samples are
-judged by medians, so that one wrong label does not hide another.
+Samples are compared on the genes that vary most, once the effects of blocks are taken out. Those
+genes are chosen without regard to groups, and samples are judged by medians, so that one wrong
+label does not hide another.
 """
 
 from dataclasses import dataclass
@@ -15,16 +15,18 @@ from engine.statistics.design import Design, as_missing, gene_means, zero_filled
 from engine.statistics.linear_model import compare_groups
 
 VARIABLE_GENES = 500
-"""As many as limma's `plotMDS` and DESeq2's `plotPCA` take."""
+"""For distances and principal components: as many as limma's `plotMDS` takes."""
 LEAST_GENES = 50
 """With fewer, chance alone makes samples look alike or not, and none is judged."""
-CROSSED=.7
-NEARER, APART, FARTHER = 1.5, 3.0, 5.0
-"""Ratios of squared distances: from which a sample resembles another group, and fits none."""
+APART, NEARER, FARTHER = 3.0, 1.5, 5.0
+"""Ratios of squared distances, for `misfits`."""
+CROSSED = 0.9
+"""How far a sample must lie from its own group towards another, for `crossing_over`."""
 SHALLOW, SPARSE = 0.1, 1 / 3
-"""A sample needs this share of the usual reads, and of the usual number of values."""
+"""A sample needs this share of the usual reads, or of the usual number of values."""
 
 _BACKFITS = 5
+_REFITTED_GENES, _MOST_REFITS = 2_000, 200
 
 
 @dataclass(frozen=True)
@@ -33,41 +35,52 @@ class Likeness:
 
     correlation: Floats
     """Pearson's, with each other sample, over all the genes that both have."""
-    distance: Floats
-    """The mean squared difference from each other sample, or NaN if they share too few genes."""
     components: Floats
     """The scores on the first two principal components."""
     explained: Floats
     """The share of the variance that each of those has."""
+    resembles: Ints
+    """The other group that the sample looks like, or -1."""
+    outlying: Bools
+    """Whether it is unlike its own group, and like no other."""
 
 
-def likeness(values: Floats, design: Design) -> Likeness:
-    """Compare all samples with each other. `values` are log2, samples by genes."""
+def likeness(values: Floats, design: Design, judged: Bools) -> Likeness:
+    """Compare all samples with each other.
+
+    Parameters
+    ----------
+    values
+        Log2 values, samples by genes.
+    design
+        The group and blocks of each sample.
+    judged
+        The samples that are not known to have failed. The others have no say on these.
+    """
     values = as_missing(values[:, np.isfinite(values).any(axis=0)])
-    present = np.isfinite(values)
-    adjusted = _without_blocks(values, design)
-    centred = adjusted - gene_means(adjusted)
-    # Sums, not means, of squares: a gene that few samples have says little of them all.
-    variable = np.argsort(-np.nansum(centred**2, axis=0), kind="stable")[:VARIABLE_GENES]
-    filled = zero_filled(centred[:, variable])
-    shared, _, squares, products = _pairwise_sums(filled, present[:, variable])
-    enough = np.where(shared >= LEAST_GENES, shared, np.nan)
-    variances, axes = np.linalg.eigh(products)
-    variances, axes = variances[:-3:-1].clip(min=0), axes[:, :-3:-1]
+    variable = _most_variable(values, design)[:, :VARIABLE_GENES]
+    variances, axes = np.linalg.eigh(zero_filled(variable) @ zero_filled(variable).T)
+    first, axes = variances[:-3:-1].clip(min=0), axes[:, :-3:-1]
+    sound = _most_variable(np.where(judged[:, None], values, np.nan), design)
+    resembles, outlying = misfits(_distances(sound[:, :VARIABLE_GENES]), design.group)
+    if len(values) <= _MOST_REFITS:
+        crossed = crossing_over(sound[:, :_REFITTED_GENES], design.group)
+        resembles = np.where(resembles < 0, crossed, resembles)
     return Likeness(
-        _correlations(values, present),
-        (squares + squares.T - 2 * products) / enough,
-        axes * np.where(axes[0] > 0, -1, 1) * np.sqrt(variances),
-        variances / (np.trace(products) or 1.0),
+        _correlations(values),
+        axes * np.where(axes[0] > 0, -1, 1) * np.sqrt(first),
+        first / (variances.sum() or 1.0),
+        resembles,
+        outlying & (resembles < 0),
     )
 
 
 def misfits(distance: Floats, group: Ints) -> tuple[Ints, Bools]:
     """Find the samples that resemble another group, and those that are unlike any.
 
-    A sample resembles another group if it is `NEARER` to most of that than to its own, and about
-    as near as that group's members are to each other. It is an outlier if it is `FARTHER` from its
-    own group than replicates are from each other. It takes two others of its group to judge one.
+    A sample resembles another group if it is `APART` times as far from the rest of its own as those
+    are from each other, and `NEARER` to most of the other. It is an outlier if it is `FARTHER` from
+    its group than replicates are from each other. It takes two others of its group to judge one.
 
     Returns
     -------
@@ -95,29 +108,27 @@ def misfits(distance: Floats, group: Ints) -> tuple[Ints, Bools]:
     return resembles, outlying
 
 
-def crossing_over(values: Floats, design: Design) -> Ints:
-    """Return the other group that each sample belongs to by the genes that tell groups apart, or -1.
+def crossing_over(values: Floats, group: Ints) -> Ints:
+    """Return the other group that each sample fits by the genes that tell the two apart, or -1.
 
     Those genes are found without the sample. On each, it lies at 0 if it is like the rest of its
     group and at 1 if it is like the other, and its median must pass `CROSSED`. This finds a wrong
     label where the groups differ in too few genes to set the distances between samples.
     """
-    values = _without_blocks(values[:, np.isfinite(values).any(axis=0)], design)
-    found, each = np.full(len(values), -1), np.eye(len(design.sizes))
-    for sample in np.flatnonzero(design.sizes[design.group] > 2):
-        own, rest = design.group[sample], np.arange(len(values)) != sample
-        test = compare_groups(values[rest], Design(design.group[rest], weights=each - each[own]))
-        offset = values[sample] - gene_means(values[rest & (design.group == own)])
-        places = np.zeros(len(each))
+    sizes = np.bincount(group)
+    found, each = np.full(len(values), -1), np.eye(len(sizes))
+    for sample in np.flatnonzero(sizes[group] > 2):
+        own, rest = group[sample], np.arange(len(values)) != sample
+        test = compare_groups(values[rest], Design(group[rest], weights=each - each[own]))
+        offset = values[sample] - gene_means(values[rest & (group == own)])
+        places = np.zeros(len(sizes))
         for other, (change, fdr) in enumerate(zip(test.change, test.fdr, strict=True)):
             genes = (fdr <= 0.05) & ~np.isnan(offset)
             if genes.sum() >= LEAST_GENES:
                 places[other] = np.median(offset[genes] / change[genes])
-        PL.append(places.max())
         found[sample] = places.argmax() if places.max() > CROSSED else -1
     return found
 
-PL=[]
 
 def far_below(amounts: Floats, group: Ints, share: float) -> Bools:
     """Mark the samples with less than a `share` of the median, of all samples and of their group.
@@ -135,8 +146,8 @@ def _median(distances: Floats, side: str) -> float:
     return float(known[(len(known) - (side == "lower")) // 2]) if len(known) > 1 else np.nan
 
 
-def _without_blocks(values: Floats, design: Design) -> Floats:
-    """Subtract the effects of blocks and batches, and keep those of groups, by backfitting."""
+def _most_variable(values: Floats, design: Design) -> Floats:
+    """Take out blocks and batches by backfitting, centre the genes, and sort them by variance."""
 
     def means(table: Floats, labels: Ints) -> Floats:
         return np.array([gene_means(table[rows]) for rows in groups(labels)])[labels]
@@ -144,18 +155,25 @@ def _without_blocks(values: Floats, design: Design) -> Floats:
     factors = [factor for factor in (design.block, *design.batches) if factor is not None]
     for factor in factors * _BACKFITS:
         values = values - means(values - means(values, design.group), factor)
-    return values
+    centred = values - gene_means(values)
+    # Sums, not means, of squares: a gene that few samples have says little of them all.
+    return np.asarray(centred[:, np.argsort(-np.nansum(centred**2, axis=0), kind="stable")])
 
 
-def _pairwise_sums(filled: Floats, present: Bools) -> tuple[Floats, Floats, Floats, Floats]:
+def _pairwise_sums(values: Floats) -> tuple[Floats, Floats, Floats, Floats]:
     """Sum 1, x, x^2 and xy over the genes that each two samples have."""
-    has = present.T.astype(float)
+    filled, has = zero_filled(values), np.isfinite(values).T.astype(float)
     return has.T @ has, filled @ has, filled**2 @ has, filled @ filled.T
 
 
-def _correlations(values: Floats, present: Bools) -> Floats:
-    centred = zero_filled(values - gene_means(values.T)[:, None])
-    shared, sums, squares, products = _pairwise_sums(centred, present)
+def _distances(values: Floats) -> Floats:
+    """Return the mean squared differences, or NaN between samples that share too few genes."""
+    shared, _, squares, products = _pairwise_sums(values)
+    return (squares + squares.T - 2 * products) / np.where(shared >= LEAST_GENES, shared, np.nan)
+
+
+def _correlations(values: Floats) -> Floats:
+    shared, sums, squares, products = _pairwise_sums(values - gene_means(values.T)[:, None])
     with np.errstate(invalid="ignore", divide="ignore"):
         spread = squares - sums**2 / shared
         return as_missing((products - sums * sums.T / shared) / np.sqrt(spread * spread.T))

@@ -16,6 +16,7 @@ from cyplugin.base.signatures import PROGRESS, takes
 from cyplugin.inputs.files import File, is_file, read_file
 from cyplugin.inputs.gene_sets import GeneSets
 from cyplugin.inputs.tables.readers import as_pandas, with_pandas
+from cyplugin.model.samples import samples_table
 from cyplugin.outputs.folder.record import Call
 from cyplugin.resources.networks import by_name, read_network
 from cyplugin.resources.pathways import files_of, is_named, pathway_sets
@@ -47,7 +48,8 @@ def implements(
                     kept[option.name] = _light(value)
                 result = checked(*bound.args, **bound.kwargs)
             summary = replace(result.summary, resources=[*use.used.values()])
-            return with_call(replace(result, summary=summary), call)
+            samples = {"samples": samples_table(summary.samples)} if summary.samples else {}
+            return with_call(replace(result, summary=summary, tables=result.tables | samples), call)
 
         return run
 

@@ -150,7 +150,6 @@ BLOCK = Option(
     "called batch.",
     group=_GROUPS,
     metavar="COLUMN",
-    per_table=True,
 )
 UNIT = Option(
     "unit",

@@ -14,6 +14,7 @@ from cyplugin.inputs.assays.sample_groups import Groups
 from cyplugin.inputs.assays.scales import MAX_LOG2, to_log2
 from cyplugin.model import vocabulary
 from cyplugin.model.experiment import Replicates
+from cyplugin.model.samples import SampleQuality
 from engine.base import Floats
 from engine.statistics.design import as_missing, gene_means, zero_filled
 from engine.statistics.linear_model import fit_groups, moderated_test
@@ -57,13 +58,10 @@ def group_changes(
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
     scale, reason = _scale(columns, headers, numbers, given, measures)
-    damped, prepared = None, []
+    damped, counts, prepared = None, None, []
     if scale is None:
-        log2, prepared, measures = (
-            normalised_counts(groups.pooled(numbers, summed=True), design),
-            ["counts"],
-            "rna",
-        )
+        counts = groups.pooled(numbers, summed=True)
+        log2, prepared, measures = normalised_counts(counts, design), ["counts"], "rna"
     else:
         log2 = _log2(samples, numbers, scale)
         if scale == "ratio" and numbers.shape[1] >= _OMICS:
@@ -91,7 +89,7 @@ def group_changes(
         measures=measures,
         prepared=prepared,
     )
-    found = _compared(read, groups)
+    found = _compared(read, groups, counts)
     if damped is not None:
         damped = fit_groups(np.where(np.isnan(log2), np.nan, groups.pooled(damped)), design).change
     return replace(found, damped=damped)
@@ -110,7 +108,7 @@ def are_centred(numbers: Floats) -> bool:
     return bool(zero_filled(means**2).mean() < by_chance / 10)
 
 
-def _compared(units: Estimates, groups: Groups) -> Estimates:
+def _compared(units: Estimates, groups: Groups, counts: Floats | None = None) -> Estimates:
     """Turn the log2 values of each unit into each condition's changes, tested if they can be."""
     log2, design = units.change, groups.design
     fit = fit_groups(log2, design)
@@ -122,8 +120,12 @@ def _compared(units: Estimates, groups: Groups) -> Estimates:
         control=groups.control,
         groups=groups.facts,
     )
+    if not groups.replicated or groups.facts is None:
+        return found
+    quality = SampleQuality.of(groups.units, groups.levels, design, log2, counts)
+    found = replace(found, groups=replace(groups.facts, flags=quality.flags, quality=quality))
     test = moderated_test(fit, gene_means(log2) if found.measures == "rna" else None, 0.0)
-    if not groups.replicated or np.isnan(test.fdr).all():
+    if np.isnan(test.fdr).all():
         return found
     replicates = Replicates(groups.units, log2, design)
     return replace(found, error=test.error, fdr=test.fdr, replicates=replicates)

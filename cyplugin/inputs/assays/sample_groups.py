@@ -105,7 +105,7 @@ def build_groups(
     unit
         Each sample's animal, within which a group's samples are pooled.
     """
-    excluded = _excluded(list(level_of.index), unit, request.exclude)
+    excluded = _excluded(level_of, unit, request.exclude)
     gone = [sample for samples in excluded.values() for sample in samples]
     level_of = level_of[level_of.isin([*plan.controls, *plan.others]) & ~level_of.index.isin(gone)]
     if empty := {level for weights in plan.contrasts.values() for level in weights} - set(level_of):
@@ -207,14 +207,15 @@ def _estimable(design: Design) -> Bools:
 
 
 def _excluded(
-    samples: list[str], unit: "pd.Series[str] | None", names: list[str]
+    level_of: "pd.Series[str]", unit: "pd.Series[str] | None", names: list[str]
 ) -> dict[str, list[str]]:
     """Find the samples that each name stands for: one by its name, or all those of an animal."""
-    found = {}
+    found, samples = {}, list(level_of.index)
+    unit = None if unit is None else unit[level_of.index]
     for name in names:
         whole, part = (columns_named(np.array([name]), samples, whole=w)[0] for w in (True, False))
-        found[name] = [whole] if whole else [] if unit is None else list(unit.index[unit == name])
-        found[name] = found[name] or list(filter(None, [part]))
+        own = [] if unit is None else list(unit.index[(unit == name) | (level_of + " " + unit == name)])
+        found[name] = [whole] if whole else own or list(filter(None, [part]))
     return {name: own for name, own in found.items() if own}
 
 

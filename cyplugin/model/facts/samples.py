@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cyplugin.base.options.tables import BLOCK, GROUP
 from cyplugin.base.wording import Line, counted, listing, say
+from cyplugin.model.samples import SampleFlag, SampleQuality
 
 
 @dataclass(frozen=True)
@@ -44,7 +45,10 @@ class GroupFacts:
     """How many there were before that."""
     excluded: list[str] = field(default_factory=list)
     """The samples that the user left out."""
+    flags: list[SampleFlag] = field(default_factory=list)
     confounded: list[Confounding] = field(default_factory=list)
+    quality: SampleQuality | None = field(default=None, compare=False, repr=False)
+    """The measures behind the flags, if there are replicates. `run.json` leaves them out."""
     pooled: list[str] = field(default_factory=list)
     """Other columns of the sheet that vary within the groups."""
     absent: list[str] = field(default_factory=list)
