@@ -23,7 +23,8 @@ def name_of(mention: Mention) -> str:
     if isinstance(mention, Download):
         return f"`cyflux get {mention.name}`"
     flag = mention.flag or str(mention.metavar)
-    return flag if mention.value is None else f"{flag} {mention.value}"
+    value = f'"{mention.value}"' if " " in str(mention.value) else mention.value
+    return flag if mention.value is None else f"{flag} {value}"
 
 
 def print_lines(lines: list[Line]) -> None:

@@ -1,6 +1,7 @@
 """The chart of samples: their depth or missing values, principal components and correlations."""
 
 from collections.abc import Mapping
+from os.path import commonprefix
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -27,7 +28,7 @@ def draw_samples(assays: Mapping[str, SampleQuality], width: float) -> Figure:
     figure.set_layout_engine("constrained")
     parts = figure.subfigures(len(assays), height_ratios=heights, squeeze=False).flat
     for part, (name, quality) in zip(parts, assays.items(), strict=True):
-        panels = part.subplot_mosaic("dcc;ppp" if below else "dcp", width_ratios=[3, 4, 4])
+        panels = part.subplot_mosaic("dc;pp" if below else "dcp", width_ratios=[3, 4] + [4] * (not below))
         order = np.argsort(quality.group, kind="stable")
         _depth(panels["d"], quality, order)
         _correlations(part, panels["c"], quality, order)
@@ -43,8 +44,8 @@ def _depth(axes: Axes, quality: SampleQuality, order: Ints) -> None:
     colours = [_COLOURS[group % len(_COLOURS)] for group in quality.group[order]]
     axes.barh(range(len(order)), amounts[order], color=colours)
     axes.set(xlim=(0, 1 if quality.reads is None else None), ylim=(len(order) - 0.5, -0.5))
-    axes.set_title("Missing values" if quality.reads is None else "Reads", size="medium")
-    axes.xaxis.set_major_locator(MaxNLocator(2))
+    axes.set_title("Missing" if quality.reads is None else "Reads", size="medium")
+    axes.xaxis.set_major_locator(MaxNLocator(1 if quality.reads is None else 3))
     axes.xaxis.set_major_formatter(PercentFormatter(1) if quality.reads is None else EngFormatter())
     names, flagged = _short_names(quality), {flag.sample for flag in quality.flags}
     named = {
@@ -94,5 +95,7 @@ def _components(axes: Axes, quality: SampleQuality) -> None:
 
 
 def _short_names(quality: SampleQuality) -> list[str]:
-    """Keep the end of a long name, which is where those of samples differ."""
-    return [name if len(name) <= _LONGEST else "…" + name[1 - _LONGEST :] for name in quality.names]
+    """Drop a start that all share, such as "LFQ intensity". Of a long one, keep the end."""
+    start = commonprefix(quality.names).rfind(" ") + 1
+    names = quality.names if min(map(len, quality.names)) < start + 3 else [n[start:] for n in quality.names]
+    return [name if len(name) <= _LONGEST else "…" + name[1 - _LONGEST :] for name in names]

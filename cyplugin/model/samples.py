@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.options.tables import EXCLUDE
-from cyplugin.base.wording import Message, say
+from cyplugin.base.wording import Message
 from engine.base import Floats, Ints
 from engine.statistics.design import Design, gene_means
 from engine.statistics.sample_quality import SHALLOW, SPARSE, Likeness, far_below, likeness
@@ -33,14 +33,16 @@ class SampleFlag:
         """What is wrong, in a few words."""
         if self.share is not None:
             return f"has {100 * self.share:.2g}% of the usual {self.fault.removeprefix('few ')}"
-        return f"resembles {self.resembles}" if self.resembles else "is unlike the rest of its group"
+        if self.resembles:
+            return f"is closer to {self.resembles} than to its own group"
+        return "is unlike the rest of its group"
 
     def sentence(self) -> Message:
         """Say what is wrong, and how to leave the sample out."""
         found = f"{self.sample} ({self.group}) {self.problem}"
         found += ", so check its label" * bool(self.resembles)
-        advice = say("It was used, and may hide changes. Leave it out with {}", EXCLUDE.set_to(self.sample))
-        return Message(found, ". ", advice)
+        advice = ". It was used, and may hide changes. Leave it out with "
+        return Message(found, advice, EXCLUDE.set_to(self.sample))
 
 
 @dataclass(frozen=True, eq=False)
@@ -61,7 +63,12 @@ class SampleQuality:
 
     @classmethod
     def of(
-        cls, names: list[str], levels: list[str], design: Design, log2: Floats, counts: Floats | None
+        cls,
+        names: list[str],
+        levels: list[str],
+        design: Design,
+        log2: Floats,
+        counts: Floats | None,
     ) -> "SampleQuality":
         """Judge samples.
 
@@ -83,11 +90,15 @@ class SampleQuality:
             who = names[k], levels[design.group[k]]
             if failed[k]:
                 share = float(amount[k] / max(np.median(amount), 1))
-                flags.append(SampleFlag(*who, "few values" if reads is None else "few reads", share=share))
+                flags.append(
+                    SampleFlag(*who, "few values" if reads is None else "few reads", share=share)
+                )
             elif alike.outlying[k]:
                 flags.append(SampleFlag(*who, "outlier"))
             else:
-                flags.append(SampleFlag(*who, "resembles another group", levels[alike.resembles[k]]))
+                flags.append(
+                    SampleFlag(*who, "resembles another group", levels[alike.resembles[k]])
+                )
         return cls(names, levels, design.group, reads, detected, log2.shape[1], alike, flags)
 
     def table(self) -> pd.DataFrame:
@@ -97,7 +108,7 @@ class SampleQuality:
         columns = {
             "sample": self.names,
             "group": [self.levels[k] for k in self.group],
-            **({} if self.reads is None else {"reads": pd.array(self.reads.round(), "Int64")}),
+            **({} if self.reads is None else {"reads": self.reads.astype(np.int64)}),
             "detected": self.detected,
             "missing": 1 - self.detected / self.rows,
             "correlation": gene_means(np.where(mates, self.likeness.correlation, np.nan)),

@@ -12,9 +12,9 @@ from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, lis
 from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.facts.experiment import ExperimentFacts
 from cyplugin.model.facts.samples import Confounding, GroupFacts
-from cyplugin.model.samples import SampleFlag, SampleQuality
 from cyplugin.model.network import NetworkFacts
 from cyplugin.model.origins import Version
+from cyplugin.model.samples import SampleFlag, SampleQuality
 
 _REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"
 _NETWALK = "Komurov, White and Ram, 2010, doi:10.1371/journal.pcbi.1000889"
@@ -241,7 +241,10 @@ class Summary:
 
     def to_dict(self, name: Namer = str) -> dict[str, Any]:
         """Return the facts as plain data, fit for JSON."""
-        return asdict(self, dict_factory=_without_arrays) | {"notes": [worded(note, name) for note in self.notes]}
+        return asdict(self, dict_factory=_without_arrays) | {
+            "flags": [asdict(flag) | {"problem": flag.problem} for flag in self.flags],
+            "notes": [worded(note, name) for note in self.notes],
+        }
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact, so that they end on the findings."""

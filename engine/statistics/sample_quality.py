@@ -119,10 +119,11 @@ def crossing_over(values: Floats, group: Ints) -> Ints:
     found, each = np.full(len(values), -1), np.eye(len(sizes))
     for sample in np.flatnonzero(sizes[group] > 2):
         own, rest = group[sample], np.arange(len(values)) != sample
-        test = compare_groups(values[rest], Design(group[rest], weights=each - each[own]))
+        others = np.delete(np.arange(len(sizes)), own)
+        test = compare_groups(values[rest], Design(group[rest], weights=each[others] - each[own]))
         offset = values[sample] - gene_means(values[rest & (group == own)])
         places = np.zeros(len(sizes))
-        for other, (change, fdr) in enumerate(zip(test.change, test.fdr, strict=True)):
+        for other, change, fdr in zip(others, test.change, test.fdr, strict=True):
             genes = (fdr <= 0.05) & ~np.isnan(offset)
             if genes.sum() >= LEAST_GENES:
                 places[other] = np.median(offset[genes] / change[genes])

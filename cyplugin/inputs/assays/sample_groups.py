@@ -140,7 +140,7 @@ def build_groups(
             continue
         blocked = _design(level, plan, [*stated.values(), codes])[1]
         if not (known := _estimable(blocked)).all():
-            confounded.append(Confounding(str(name), np.array(conditions)[~known].tolist()))
+            confounded.append(Confounding(str(name), tuple(np.array(conditions)[~known].tolist())))
         elif not request.block and fit_groups(np.zeros((len(codes), 1)), blocked).freedom.all():
             stated[str(name)], design = codes, blocked
 
@@ -211,10 +211,10 @@ def _excluded(
 ) -> dict[str, list[str]]:
     """Find the samples that each name stands for: one by its name, or all those of an animal."""
     found, samples = {}, list(level_of.index)
-    unit = None if unit is None else unit[level_of.index]
+    unit = level_of.index.to_series() if unit is None else unit[level_of.index]
     for name in names:
         whole, part = (columns_named(np.array([name]), samples, whole=w)[0] for w in (True, False))
-        own = [] if unit is None else list(unit.index[(unit == name) | (level_of + " " + unit == name)])
+        own = list(unit.index[(unit == name) | (level_of + " " + unit == name)])
         found[name] = [whole] if whole else own or list(filter(None, [part]))
     return {name: own for name, own in found.items() if own}
 

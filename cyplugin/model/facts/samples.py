@@ -12,15 +12,18 @@ class Confounding:
     """A column of batches that coincides with the groups."""
 
     column: str
-    conditions: list[str]
+    conditions: tuple[str, ...]
     """Those whose change cannot be told from a difference between batches."""
 
+    @property
+    def problem(self) -> str:
+        """What is wrong, in a few words."""
+        return f"The groups compared in {listing(self.conditions, 4)} share no {self.column}"
+
     def sentence(self) -> str:
-        """Say what is wrong. No option can mend it."""
-        return (
-            f"The groups compared in {listing(self.conditions, 4)} share no {self.column}, so any "
-            f"change there may be a difference of {self.column}. No analysis can tell the two apart"
-        )
+        """Say what follows. No option can mend it."""
+        effect = f"so any change there may be an effect of {self.column}"
+        return f"{self.problem}, {effect}. No analysis can tell the two apart"
 
 
 @dataclass(frozen=True)

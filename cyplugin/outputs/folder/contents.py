@@ -72,7 +72,11 @@ def write_contents(contents: Contents, folder: Path, outputs: Outputs, *, replac
     figures = _figures(contents, figure, outputs) if figure else {}
     if figure == "svg":
         report = dataclasses.replace(report, charts={k: figures[k] for k in contents.charts})
+    samples = _samples_chart(contents.summary, figure, outputs) if contents.summary.samples else {}
+    if samples:
+        report = dataclasses.replace(report, charts={**report.charts, "samples": samples["svg"]})
     writers = writers_of(report)
+    writers |= {f"samples.{k}": partial(Path.write_bytes, data=its) for k, its in samples.items()}
     writers |= {f"{k}.{figure}": partial(Path.write_bytes, data=its) for k, its in figures.items()}
     if outputs.get("excel"):
         from cyplugin.outputs.workbook import write_workbook
@@ -118,6 +122,16 @@ def _figures(contents: Contents, kind: Format, outputs: Outputs) -> dict[str, by
     charts: dict[str, Chart] = {k: partial(draw, v) for k, v in named_views(contents.views).items()}
     charts |= contents.charts
     return {name: render(chart, kind, width, f"{name}.{kind}") for name, chart in charts.items()}
+
+
+def _samples_chart(summary: Summary, kind: Format | None, outputs: Outputs) -> dict[Format, bytes]:
+    """Draw the samples as SVG, which the page always shows, and in the format `kind` too."""
+    from cyplugin.figures.rendering import render  # matplotlib is slow to import
+    from cyplugin.figures.samples import draw_samples
+
+    chart, width = partial(draw_samples, summary.samples), outputs.get("width", WIDTH.default)
+    kinds: set[Format] = {"svg", kind or "svg"}
+    return {one: render(chart, one, width, f"samples.{one}") for one in sorted(kinds)}
 
 
 def _write_view(view: View, path: Path) -> None:

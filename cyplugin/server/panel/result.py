@@ -15,7 +15,7 @@ from cyplugin.analyses.reduce import REDUCE
 from cyplugin.outputs.page.document import SANDBOX
 from cyplugin.outputs.page.views import found_routes
 from cyplugin.result import ranked_view
-from cyplugin.server.panel import folders
+from cyplugin.server.panel import folders, sample_table
 from cyplugin.server.panel.addresses import ADDRESS, address_of, go_to, in_pane, redraw, run_at
 from cyplugin.server.panel.widgets import button, clicked, in_the_panels_words, menu, top_bar
 from cyplugin.server.runs.bench import Bench
@@ -65,6 +65,7 @@ def screen(run: Run, bench: Bench) -> html.Main:
     ]
     parts = [
         *top,
+        *sample_table.warnings(run),
         html.Iframe(id="viewer", key=source, src=source, title="The result", sandbox=SANDBOX),
         html.Footer(notes),
         *(dcc.Store(name) for name in ("request", "selection", "routes")),
