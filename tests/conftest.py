@@ -11,7 +11,7 @@ from hypothesis import settings
 
 from tests.browsing import browser, page, side_pane  # noqa: F401
 from tests.desktop import Desktop
-from tests.gene_tables import _whole_cache, all_genes, few_genes  # noqa: F401
+from tests.gene_tables import _sequence_cache, _whole_cache, all_genes, all_sequences, few_genes  # noqa: F401
 from tests.standin.server import StandIn
 
 settings.register_profile("quick", derandomize=True, max_examples=40, deadline=None, database=None)

@@ -68,6 +68,18 @@ def few_genes(tmp_path_factory, monkeypatch):
 
 
 @pytest.fixture(scope="session")
+def _sequence_cache(tmp_path_factory):
+    return tmp_path_factory.mktemp("sequence_cache")
+
+
+@pytest.fixture
+def all_sequences(mirror, _sequence_cache, monkeypatch):
+    """Have the whole gene table and the three proteomes, in one cache for all tests."""
+    monkeypatch.setenv("CYFLUX_CACHE", str(_sequence_cache))
+    cyplugin.get("sequences")
+
+
+@pytest.fixture(scope="session")
 def _whole_cache(tmp_path_factory):
     return tmp_path_factory.mktemp("whole_cache")
 

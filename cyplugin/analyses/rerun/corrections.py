@@ -166,6 +166,18 @@ CORRECTIONS = [
             and "ratio" in values["scales"]
         ),
     ),
+    Correction(
+        until="0.4.0",
+        sentence="a mouse gene under an older symbol now finds its node under the current one too, "
+        "and a gene with a human namesake no longer gives its value to that one's relatives",
+        when=lambda record: bool(record["summary"]["values"]["by_orthologue"]),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="a site's number now holds only for the species and the protein that it was "
+        "stated for. It met the same number in any gene of its row, and through an ID map",
+        now=lambda today: today.values is not None and today.values.placement.withheld > 0,
+    ),
 ]
 
 

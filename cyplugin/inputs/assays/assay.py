@@ -210,7 +210,7 @@ def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
         The user's options.
     """
     features, reader = classify_table(match.table, match.key, matcher.id_map, reading)
-    species = reading.get("species") or table_species(features, matcher.genes)
+    species = reading.get("species") or table_species(features, matcher)
     return _assemble(replace(features, species=species), reader, match.key, matcher.network)
 
 

@@ -173,10 +173,18 @@ class Matcher:
 
     @staticmethod
     def _of_genes(genes: NodeGenes, columns: dict[str, Names]) -> dict[str, Names]:
-        """Drop the columns of bare numbers if another column names genes."""
-        worded = {key: names for key, names in columns.items() if not are_numbers(names)}
-        if len(worded) < len(columns) and any(species_of(genes.table, n) for n in worded.values()):
-            return worded
+        """Drop the columns of bare numbers, or of a rodent's accessions, if another names genes.
+
+        The gene table has only one of the many accessions that a rodent's gene may have.
+        """
+
+        def is_unsure(names: Names) -> bool:
+            is_uniprot = kind_of(names.cells[names.named[:200]]) == "UniProt accessions"
+            return are_numbers(names) or (is_uniprot and species_of(genes.table, names) != "human")
+
+        sure = {key: names for key, names in columns.items() if not is_unsure(names)}
+        if len(sure) < len(columns) and any(species_of(genes.table, n) for n in sure.values()):
+            return sure
         return columns
 
     def _without_mixups(self, match: Match) -> Match:

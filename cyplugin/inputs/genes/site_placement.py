@@ -74,7 +74,7 @@ def place_sites(
     For each link a tuple of those sites that have a counterpart, and the facts for the summary.
     """
     nodes, labels = matcher.genes, matcher.network.labels.to_numpy()[match.nodes]
-    species = features.species, network_species(matcher.network, nodes)
+    species = features.species, network_species(matcher.network, nodes, match.nodes)
     is_foreign = differ(*species)
     facts = SpeciesFacts(*species, is_foreign, by_orthologue=bool(is_foreign and match.species))
     placed = np.empty(len(match.rows), dtype=object)
@@ -90,7 +90,7 @@ def place_sites(
         genes = nodes.named.firsts(len(match.node_of))[match.slots[links]]
         sites = _by_sequence(nodes, rows, stated, genes, facts)
         moved = sum(len(set(new).difference(old)) for new, old in zip(sites, stated, strict=True))
-        facts = replace(facts, sites=count, placed=sum(map(len, sites)), renumbered=moved)
+        facts = replace(facts, sites=count, renumbered=moved)
     else:
         sites = [
             () if is_foreign or _is_paralogue(row, gene) else tuple(own)
@@ -98,7 +98,7 @@ def place_sites(
         ]
         facts = replace(facts, lacks_sequences=is_foreign or len(features) > PANEL)
     placed[links] = np.fromiter(sites, dtype=object, count=len(sites))
-    return placed, facts
+    return placed, replace(facts, withheld=count - sum(map(len, sites)))
 
 
 def _is_paralogue(row: Feature, gene: str) -> bool:

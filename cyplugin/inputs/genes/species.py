@@ -9,13 +9,15 @@ import pandas as pd
 from cyplugin.base.options.tables import Organism
 from cyplugin.inputs.genes.gene_table import SPECIES, Genes, gene_of, species_of
 from cyplugin.inputs.genes.identifiers import Names, genes_in, kind_of
+from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.genes.node_genes import NodeGenes
-from cyplugin.model.cells import as_one_text
+from cyplugin.model.cells import as_one_text, text
 from cyplugin.model.experiment import PANEL, Features
 from cyplugin.model.network import Network
 from cyplugin.model.sites import Site
+from engine.base import Ints
 
-_SAMPLE = 1_000
+_SAMPLE, _FEW = 1_000, 0.1
 _SPELLINGS: dict[Organism, str] = {"human": r"[A-Z][A-Z\d]{2,}", "rodent": r"[A-Z][a-z][a-z\d]+"}
 _MARKS: dict[Organism, re.Pattern[str]] = {
     "mouse": re.compile(r"_MOUSE\b|\0(?:ENSMUS|Trp[567]3|Gm\d{3}|H2-|\w+Rik\b)"),
@@ -26,11 +28,12 @@ _LEAST_FIT, _ENOUGH_SITES = 0.65, 30
 """Over 80% of a table's sites fit its own species' sequences, and about half a relative's."""
 
 
-def table_species(features: Features, nodes: NodeGenes | None) -> Organism | None:
+def table_species(features: Features, matcher: Matcher) -> Organism | None:
     """Return the species of a table's rows, or None if nothing tells it.
 
-    `nodes` brings the gene table and the sequences, if the user has them.
+    `matcher` brings the network and, if the user has them, the gene table and the sequences.
     """
+    nodes = matcher.genes
     is_panel = features.are_antibodies or not features.is_site.any()
     if is_panel and has_bare_antibody_names(features):  # which are called Akt in any species
         return _by_gene_table(nodes.table, features.identifiers) if nodes else None
@@ -39,11 +42,16 @@ def table_species(features: Features, nodes: NodeGenes | None) -> Organism | Non
     accessions = np.array(list(filter(None, sample.accessions)), dtype=object)
     if nodes is None:
         written = [gene for name in sample.identifiers for gene in genes_in(name)]
-        return _by_spelling(written, features.identifiers.tolist()) or _by_spelling(
-            genes.tolist(), []
-        )
-    columns = accessions, features.identifiers, genes  # the last may come from an ID map
-    species = next(filter(None, (_by_gene_table(nodes.table, names) for names in columns)), None)
+        species = _by_spelling(written, features.identifiers.tolist())
+        species = species or _by_spelling(genes.tolist(), [])
+        is_foreign = species == "human" and _are_foreign(genes, sample.accessions, matcher.network)
+        return "other" if is_foreign else species
+    if species := _by_gene_table(nodes.table, accessions):
+        return species
+    # An ID map may have replaced the genes by another species'.
+    species = _by_gene_table(nodes.table, features.identifiers) or _by_gene_table(
+        nodes.table, genes
+    )
     if not features.is_site.any():
         return species
     if nodes.sequences and not features.are_antibodies:
@@ -54,11 +62,15 @@ def table_species(features: Features, nodes: NodeGenes | None) -> Organism | Non
     return "other" if is_foreign and not _by_gene_table(nodes.table, accessions) else species
 
 
-def network_species(network: Network, nodes: NodeGenes | None) -> Organism | None:
-    """Return the species whose numbering a network's sites have, or None if nothing tells it."""
+def network_species(network: Network, nodes: NodeGenes | None, matched: Ints) -> Organism | None:
+    """Return the species whose numbering a network's sites have, or None if nothing tells it.
+
+    Without the gene table, the labels of the `matched` nodes tell, since those are genes.
+    """
     labels = np.asarray(network.labels, dtype=object)
     if nodes is None:
-        return _by_spelling(labels[:: 1 + len(labels) // _SAMPLE].tolist(), labels.tolist())
+        symbols = labels[matched[:: 1 + len(matched) // _SAMPLE]].tolist()
+        return _by_spelling(symbols, symbols)
     if nodes.species == "human":
         return "human"
     species = _by_gene_table(nodes.table, labels) or nodes.species
@@ -85,9 +97,20 @@ def has_bare_antibody_names(features: Features) -> bool:
     return is_panel and bool((features.labels == features.identifiers).all())
 
 
+def _are_foreign(genes: np.ndarray, accessions: np.ndarray, network: Network) -> bool:
+    """Return True if a network has many of some `genes`, but under other `accessions`."""
+    shared = accessions[pd.Index(genes).isin(network.labels) & (accessions != "")]
+    if len(shared) < _ENOUGH_SITES:
+        return False
+    columns = (text(cells) for _, cells in network.nodes.items())
+    known = {name for own in columns if kind_of(own) == "UniProt accessions" for name in own}
+    same = sum(accession.partition("-")[0] in known for accession in shared)
+    return bool(known) and same < _FEW * len(shared)
+
+
 def _by_marks(names: Sequence[str]) -> Organism | None:
-    text = as_one_text(names)
-    counts = {species: len(marks.findall(text)) for species, marks in _MARKS.items()}
+    whole = as_one_text(names)
+    counts = {species: len(marks.findall(whole)) for species, marks in _MARKS.items()}
     return max(counts, key=counts.__getitem__) if any(counts.values()) else None
 
 
@@ -99,7 +122,7 @@ def _by_spelling(symbols: list[str], names: Sequence[str]) -> Organism | None:
     for species, symbol in _SPELLINGS.items():
         if len(list(filter(re.compile(symbol).fullmatch, symbols))) > max(2, 0.7 * len(symbols)):
             return species if species == "human" else marked or species
-    return None
+    return marked
 
 
 def _by_gene_table(table: Genes, names: np.ndarray) -> Organism | None:

@@ -17,11 +17,22 @@ class SpeciesFacts:
     by_orthologue: bool = False
     sites: int = 0
     """How many sites were to be placed by sequence. Each counts once for each of its nodes."""
-    placed: int = 0
     renumbered: int = 0
     """How many of those placed have another number on the network's protein."""
+    withheld: int = 0
+    """How many sites meet none of their node's, with or without the sequences."""
     lacks_sequences: bool = False
     """Whether there are sites that the protein sequences would have placed or checked."""
+
+    @property
+    def placed(self) -> int:
+        """How many of the `sites` have a counterpart."""
+        return self.sites - self.withheld
+
+    @property
+    def has_news(self) -> bool:
+        """Whether the sequences decided anything: not if all sites are as their numbers say."""
+        return bool(self.sites and (self.differ or self.renumbered or self.withheld))
 
     def lines(self, id_map: str | None) -> list[Line]:
         """Name the species if they differ, and count the sites that moved or were lost."""
@@ -39,7 +50,7 @@ class SpeciesFacts:
         elif self.lacks_sequences:
             text = "Sites were taken as they stand. To check species and isoforms, use {} once"
             lines.append(("Numbers", say(text, GET_SEQUENCES)))
-        elif self.sites and (self.differ or self.renumbered or self.placed < self.sites):
+        elif self.has_news:
             text = f"{self.placed:,} of {self.sites:,} sites were placed by sequence"
             text += f", {self.renumbered:,} under another number (in brackets)" * (
                 self.renumbered > 0
@@ -56,7 +67,7 @@ class SpeciesFacts:
         if self.differ:
             how = id_map or ("orthologue" if self.by_orthologue else "the spelling of symbols")
             sentences.append(f"Genes of different species were matched by {how}.")
-        if self.sites and (self.differ or self.renumbered or self.placed < self.sites):
+        if self.has_news:
             sentences.append(
                 f"Of {self.sites:,} sites, {self.placed:,} were placed on the network's proteins: "
                 "at the like residue where at least 10 of the surrounding 15 agreed, and 2 more "

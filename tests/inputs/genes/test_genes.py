@@ -21,6 +21,8 @@ KINDS = {
     "string": ["9606.ENSP00000269305", "9606.ENSP00000258149", "ENSP00000293288"],
     "mouse": ["Trp53", "Mdm2", "Bax"],
     "mouse ensembl": ["ENSMUSG00000059552", "ENSMUSG00000020184", "ENSMUSG00000003873"],
+    "rat ensembl": ["ENSRNOG00000010756", "ENSRNOG00000006304", "ENSRNOG00000020876"],
+    "rat entrez": ["24842", "314856", "24887"],
 }
 WP707 = "data/cytoscape/WP707_dna_damage_response.gpml"
 NUTLIN = "data/expression/mcf7_IR_nutlin_9h_deseq2.csv.gz"
