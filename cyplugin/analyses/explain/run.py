@@ -5,7 +5,8 @@
 | convert the network to signed arcs and sites | `prior` |
 | match the table's rows to proteins and sites | `features` |
 | infer the activity of factors and kinases | `regulators` |
-| do both within each assay, and take out what a site owes to its protein | `assays` |
+| take out of each site's change that of its protein | `protein_levels` |
+| do all that within each assay | `assays` |
 | add what the treatment is known to act on | `perturbations` |
 | link all those `nodes`, and judge each link | `response` |
 | search between the genes that the user names | `routes` |
@@ -20,14 +21,13 @@ import pandas as pd
 from cyplugin.analyses.common.matching import matched_experiment, matcher_for, require_conditions
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.explain import EXPLAIN
-from cyplugin.analyses.explain.assays import scored_assays
+from cyplugin.analyses.explain.assays import ScoredAssays, scored_assays
 from cyplugin.analyses.explain.features import require_sequences
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
 from cyplugin.analyses.explain.prior import prior_knowledge
-from cyplugin.analyses.explain.regulators import (
-    regulator_table,
-)
+from cyplugin.analyses.explain.regulator_view import with_targets
+from cyplugin.analyses.explain.regulators import regulator_table
 from cyplugin.analyses.explain.response import response_map
 from cyplugin.analyses.explain.routes import BestRoutes, best_routes
 from cyplugin.analyses.explain.summary import summary_of
@@ -67,7 +67,8 @@ def explain(
     Returns
     -------
     A `Result` whose edges join rows, regulators and perturbations, each with a verdict for every
-    condition. Its table `regulators` ranks the transcription factors and kinases. With
+    condition. Its table `regulators` ranks the transcription factors and kinases, and `targets`
+    lists what each was scored on. With
     `sources` and `targets`, it has the table `routes`.
 
     Examples
@@ -90,16 +91,24 @@ def explain(
     require_sequences(prior, data)
     assays = scored_assays(prior, data)
     response = response_map(prior, data, Nodes.joined([*assays.nodes, perturbed]), progress)
+    response = replace(response, follows=assays.follows(data.experiment, len(response.nodes)))
     shown = response.opening_condition if show is None else shown
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
-    tables = {"regulators": regulator_table(assays.regulators, data.conditions, shown)}
+    tables = {"regulators": regulator_table(assays.tables, data.conditions, shown)}
+    if assays.regulators:
+        tables["targets"] = assays.target_table(response.nodes)
     summary = summary_of(assays.matched, response, tables["regulators"], shown, seed)
     summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
+    if assays.adjusted:
+        tables["sites"] = assays.site_table()
+        beyond = [sites.facts() for sites in assays.adjusted.values()]
+        summary = replace(summary, analyses=[*beyond, *summary.analyses])
     if routed:
         tables["routes"] = routed.table
         summary = replace(summary, analyses=[*summary.analyses, routed.facts()])
-    found = Explained(Pictures(response, shown, top, drawing), routed)
-    return Result(response.edge_table, response.node_table, summary, data.network, found, tables)
+    found = Explained(Pictures(response, shown, top, drawing), routed, assays)
+    nodes = assays.with_site_columns(response.node_table)
+    return Result(response.edge_table, nodes, summary, data.network, found, tables)
 
 
 @dataclass(frozen=True)
@@ -108,11 +117,21 @@ class Explained(Findings):
 
     pictures: Pictures
     routed: BestRoutes | None
+    assays: ScoredAssays
 
     def views(self) -> list[View]:
         """Return the routes, the painted drawing, the links between changes and the regulators."""
         routes = [self.routed.view()] if self.routed else []
         return routes + self.pictures.views()
+
+    def ranked_view(self, name: str) -> View:
+        """Draw any regulator of `regulators.tsv` with its measured targets."""
+        response, ranked = with_targets(self.assays.regulators, name)
+        wanted = self.pictures.response.conditions[self.pictures.shown]
+        shown = response.conditions.index(wanted) if wanted in response.conditions else 0
+        view, _ = Pictures(response, shown, self.pictures.top, None)._view("regulator", ranked)
+        is_adjusted = bool(self.assays.adjusted and response.nodes.are("site").any())
+        return replace(view, title=f"Targets of {name}" + ", beyond their proteins" * is_adjusted)
 
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""

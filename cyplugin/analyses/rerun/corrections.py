@@ -9,6 +9,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
+from cyplugin.analyses.explain.protein_levels import ProteinLevelFacts
 from cyplugin.inputs.tables.table import TALLY
 from cyplugin.model.summary import Summary
 
@@ -177,6 +178,13 @@ CORRECTIONS = [
         sentence="a site's number now holds only for the species and the protein that it was "
         "stated for. It met the same number in any gene of its row, and through an ID map",
         now=lambda today: today.values is not None and today.values.placement.withheld > 0,
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="where a site's protein is measured too, only its change beyond the protein's now "
+        "counts for a kinase, or for a link that ends on it",
+        commands=["explain"],
+        now=lambda today: any(isinstance(one, ProteinLevelFacts) for one in today.analyses),
     ),
 ]
 
