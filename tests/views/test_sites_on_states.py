@@ -33,6 +33,11 @@ def test_each_state_takes_its_own_site(analysis):
     ) == {"labelled": -2.0, "commented": 1.0}
 
 
+def test_a_mouse_site_takes_the_state_of_its_human_counterpart(all_sequences):
+    states = state("counterpart", "BAD", "S75"), state("same number", "BAD", "S112", -1)
+    assert on_states(*states, rows={"Bad_pS112": -2.0, "Akt1_pS473": 1.0}) == {"counterpart": -2.0}
+
+
 def test_a_bare_phosphate_takes_a_site_only_where_there_is_no_choice():
     assert on_states(state("a", "AKT1", "P"), state("b", "BAD", "P")) == {"b": 0.7}
     assert on_states(state("b", "BAD", "P"), state("c", "BAD", "P", -1)) == {}
