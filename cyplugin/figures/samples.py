@@ -1,7 +1,6 @@
 """The chart of samples: their depth or missing values, principal components and correlations."""
 
 from collections.abc import Mapping
-from os.path import commonprefix
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -28,7 +27,9 @@ def draw_samples(assays: Mapping[str, SampleQuality], width: float) -> Figure:
     figure.set_layout_engine("constrained")
     parts = figure.subfigures(len(assays), height_ratios=heights, squeeze=False).flat
     for part, (name, quality) in zip(parts, assays.items(), strict=True):
-        panels = part.subplot_mosaic("dc;pp" if below else "dcp", width_ratios=[3, 4] + [4] * (not below))
+        panels = part.subplot_mosaic(
+            "dc;pp" if below else "dcp", width_ratios=[3, 4] + [4] * (not below)
+        )
         order = np.argsort(quality.group, kind="stable")
         _depth(panels["d"], quality, order)
         _correlations(part, panels["c"], quality, order)
@@ -96,6 +97,7 @@ def _components(axes: Axes, quality: SampleQuality) -> None:
 
 def _short_names(quality: SampleQuality) -> list[str]:
     """Drop a start that all share, such as "LFQ intensity". Of a long one, keep the end."""
-    start = commonprefix(quality.names).rfind(" ") + 1
-    names = quality.names if min(map(len, quality.names)) < start + 3 else [n[start:] for n in quality.names]
+    names = quality.names
+    while all(" " in name for name in names) and len({name.split()[0] for name in names}) == 1:
+        names = [name.split(" ", 1)[1] for name in names]
     return [name if len(name) <= _LONGEST else "…" + name[1 - _LONGEST :] for name in names]
