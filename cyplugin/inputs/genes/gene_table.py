@@ -274,6 +274,8 @@ _SAMPLE = 400
 _LEAST_HUMAN, _LEAST_RODENT, _LEAST_NUMBERS = 0.25, 0.5, 0.6
 """Shares of a column. By chance, a tenth of yeast's names are human symbols, a fifth of antibodies'
 are the mouse's, and many numbers are Entrez IDs."""
+_LEAST_ACCESSIONS = 0.1
+"""Most of a rodent's accessions may be unknown, but none is known by chance."""
 
 
 def keys_of(names: Collection[str]) -> list[bytes]:
@@ -306,7 +308,9 @@ def species_of(genes: Genes, names: Names) -> Species | None:
     def share(pairs: Bools) -> float:
         return len(set(owners[found.place[pairs]])) / len(cells)
 
-    if share(is_sure & is_human) < share(is_sure & ~is_human) >= _LEAST_RODENT:
+    rodent, by_id = share(is_sure & ~is_human), share((found.standing == NameKind.ID) & ~is_human)
+    is_enough = rodent >= _LEAST_RODENT or (by_id >= _LEAST_ACCESSIONS and not are_numbers(names))
+    if is_enough and rodent > share(is_sure & is_human):
         return max(SPECIES[1:], key=lambda rodent: share(genes.are_of(rodent, found.gene)))
     least = _LEAST_NUMBERS if are_numbers(names) else _LEAST_HUMAN
     return "human" if share(is_known & is_human) >= least else None

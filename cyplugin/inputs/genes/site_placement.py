@@ -80,13 +80,14 @@ def place_sites(
     placed = np.empty(len(match.rows), dtype=object)
     placed.fill(())
     links = np.flatnonzero(features.is_site[match.rows])
+    if nodes and nodes.sequences:
+        _check_limit(len(links), limits.MAX_PLACED_SITES, "sites on the network's proteins")
     rows = list(features.take(match.rows[links]))
     stated = list(map(Feature.sites_on, rows, labels[links]))
     count = sum(map(len, stated))
     if count == 0:
         return placed, facts
     if nodes and nodes.sequences and (is_foreign or not features.are_antibodies):
-        _check_limit(count, limits.MAX_PLACED_SITES, "sites on the network's proteins")
         genes = nodes.named.firsts(len(match.node_of))[match.slots[links]]
         sites = _by_sequence(nodes, rows, stated, genes, facts)
         moved = sum(len(set(new).difference(old)) for new, old in zip(sites, stated, strict=True))

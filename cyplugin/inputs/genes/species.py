@@ -33,28 +33,26 @@ def table_species(features: Features, matcher: Matcher) -> Organism | None:
 
     `matcher` brings the network and, if the user has them, the gene table and the sequences.
     """
-    nodes = matcher.genes
-    is_panel = features.are_antibodies or not features.is_site.any()
-    if is_panel and has_bare_antibody_names(features):  # which are called Akt in any species
-        return _by_gene_table(nodes.table, features.identifiers) if nodes else None
+    nodes, has_sites = matcher.genes, features.is_site.any()
+    # An antibody is called Akt, and mostly numbered as for human, whatever it is used on.
+    is_bare = has_bare_antibody_names(features) and (features.are_antibodies or not has_sites)
     sample = features.take(np.arange(0, len(features), 1 + len(features) // _SAMPLE))
     genes = np.array([own[0] if own else "" for own in sample.genes], dtype=object)
-    accessions = np.array(list(filter(None, sample.accessions)), dtype=object)
     if nodes is None:
         written = [gene for name in sample.identifiers for gene in genes_in(name)]
         species = _by_spelling(written, features.identifiers.tolist())
-        species = species or _by_spelling(genes.tolist(), [])
+        species = None if is_bare else species or _by_spelling(genes.tolist(), [])
         is_foreign = species == "human" and _are_foreign(genes, sample.accessions, matcher.network)
         return "other" if is_foreign else species
+    accessions = sample.accessions[sample.accessions != ""]
     if species := _by_gene_table(nodes.table, accessions):
         return species
     # An ID map may have replaced the genes by another species'.
-    species = _by_gene_table(nodes.table, features.identifiers) or _by_gene_table(
-        nodes.table, genes
-    )
-    if not features.is_site.any():
+    columns = [genes] if is_bare and matcher.id_map else [features.identifiers, genes]
+    species = next(filter(None, (_by_gene_table(nodes.table, own) for own in columns)), None)
+    if not has_sites or (features.are_antibodies and species == "human"):
         return species
-    if nodes.sequences and not features.are_antibodies:
+    if nodes.sequences:
         sites = [(g, own[0][0]) for g, own in zip(genes, sample.sites, strict=True) if any(own[:1])]
         return _by_residues(nodes, sites, species)
     accessions = accessions if len(accessions) else sample.identifiers

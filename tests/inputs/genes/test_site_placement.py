@@ -154,6 +154,12 @@ def test_an_antibody_is_to_the_gene_that_has_its_site(all_sequences):
     assert list(nodes["genes"]) == ["PDPK1", "PDPK1", "AKT1"]
 
 
+def test_a_few_known_accessions_among_many_tell_a_rodent(all_sequences):
+    unknown = {f"A0A9Z9Z{k:03}": 1.0 for k in range(15)}
+    values = table(**dict.fromkeys(ACCESSIONS, -2.0), **unknown)
+    assert read_inputs(KINASES, values, {})[1].has_value.sum() == len(ACCESSIONS)
+
+
 def test_entry_names_are_genes(all_sequences):
     data = read_inputs(star("AKT1_HUMAN", "MK01_HUMAN"), table(AKT1=-2, MAPK1=1), {})[1]
     assert data.log2.tolist() == [[-2, 1]]
