@@ -62,6 +62,7 @@ def agreement(
     group: Ints,
     seed: int,
     responses: Floats | None = None,
+    assay: Ints | None = None,
 ) -> Agreement:
     """Count the agreeing and conflicting edges, and compare them with those of shuffled moves.
 
@@ -74,6 +75,8 @@ def agreement(
         Those with -1 keep their moves.
     seed
         Of the shuffles.
+    assay
+        The assay of each node, if there are several. Moves are shuffled only within each.
     """
     responses = moves if responses is None else responses
     found, direction = verdicts(moves, source, target, sign, responses), predicted(sign)
@@ -83,7 +86,7 @@ def agreement(
     sums, present = np.zeros((2, len(moves), SHUFFLES)), abs(arcs)
     states = np.stack([moves, responses], axis=1).astype(np.float32)
     for start, takes_from in zip(
-        range(0, SHUFFLES, _BLOCK), _shuffled_by_group(ends, group, seed), strict=False
+        range(0, SHUFFLES, _BLOCK), _shuffled_by_group(ends, group, assay, seed), strict=False
     ):
         for row, (lead, judged) in zip(states, sums.transpose(1, 0, 2), strict=True):
             tails, heads = row.take(takes_from, axis=1)
@@ -99,11 +102,13 @@ def agreement(
     )
 
 
-def _shuffled_by_group(nodes: Ints, group: Ints, seed: int) -> Iterator[Ints]:
+def _shuffled_by_group(nodes: Ints, group: Ints, assay: Ints | None, seed: int) -> Iterator[Ints]:
     """Yield blocks of shuffles: for each of `nodes`, in each column, the node whose move it takes.
 
-    Each group takes the moves of one other group, whose members it cycles through.
+    Each group takes the moves of one other group of its assay, whose members it cycles through.
     """
+    assay = np.zeros_like(group) if assay is None else assay
+    group = np.where(group >= 0, assay * (group.max(initial=0) + 1) + group, -1)
     members = np.flatnonzero(group >= 0)
     members = members[np.argsort(group[members], kind="stable")]
     _, first, own, size = np.unique(
@@ -113,8 +118,10 @@ def _shuffled_by_group(nodes: Ints, group: Ints, seed: int) -> Iterator[Ints]:
     place[members] = np.arange(len(members))
     place, rng = place[nodes[is_shuffled]], np.random.default_rng(seed)
     takes_from = np.repeat(nodes[:, None], _BLOCK, axis=1)
+    pools = np.split(np.arange(len(size)), np.flatnonzero(np.diff(assay[members[first]])) + 1)
     while True:
-        donors = rng.permuted(np.tile(np.arange(len(size)), (_BLOCK, 1)), axis=1).T[own[place]]
+        permuted = [rng.permuted(np.tile(pool, (_BLOCK, 1)), axis=1) for pool in pools]
+        donors = np.hstack(permuted).T[own[place]]
         turn = (place[:, None] + rng.integers(1 << 30, size=_BLOCK)).astype(np.uint32)
         takes_from[is_shuffled] = members[first[donors] + turn % size.astype(np.uint32)[donors]]
         yield takes_from

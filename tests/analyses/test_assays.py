@@ -168,3 +168,15 @@ def test_a_link_does_not_explain_a_site_that_follows_its_protein(total, verdicts
     found = cyplugin.explain(edges, values, scale="log2").edges
     of_sites = found.query("source_feature == 'AKT1_pT308' and verdict_value != ''")
     assert of_sites["verdict_value"].tolist() == verdicts
+
+
+def test_the_pancreas_sites_beyond_their_proteins_are_those_that_its_authors_computed(shared):
+    sites, proteins = (shared / f"data/studies/mouse_pancreas_{k}.csv.gz" for k in ("sites", "proteins"))
+    theirs = pd.read_csv(sites, skiprows=2)["normalized ratio G12D_KO / G12D_WT"]
+    genes = pd.read_csv(proteins, skiprows=2)["Gene Symbol"].dropna().unique()[:200]
+    chain = pd.DataFrame({"source": genes[:-1], "target": genes[1:], "sign": 1})
+    found = cyplugin.explain(chain, [sites, proteins]).tables["sites"]
+    ours = found["beyond_(G12D_KO) / (G12D_WT)"].to_numpy()
+    ratios = pd.to_numeric(theirs, errors="coerce").to_numpy()[found["row"] - 4]
+    error = np.abs(2**ours / ratios - 1)
+    assert (error < 0.02).sum() > max(3000, 0.95 * np.isfinite(error).sum())

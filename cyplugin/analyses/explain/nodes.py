@@ -10,6 +10,7 @@ import pandas as pd
 
 from cyplugin.model.experiment import Assay, Condition, Experiment, Quantity
 from engine.base import Bools, Floats, Ints
+from engine.graph import occurrence
 from engine.response_map import Readouts
 
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
@@ -54,12 +55,19 @@ class Nodes:
         return cls(about, Readouts.joined([part.readouts for part in parts]), **arrays)
 
     def within(self, experiment: Experiment, assay: Assay) -> "Nodes":
-        """Give the nodes of one `assay` all conditions, and only samples that all assays share."""
+        """Give the nodes of one `assay` all conditions, and only samples that all assays share.
+
+        Beside other assays, RNA is labelled as such, or it would pass for the protein.
+        """
+        if len(experiment.assays) == 1:
+            return self
+        about = self.about.assign(label=self.about["label"] + np.where(self.are("rna"), " RNA", ""))
         arrays: dict[str, Any] = {
             name: experiment.in_all_conditions(assay, getattr(self, name), fill)
             for name, fill in _UNMEASURED.items()
         }
-        return replace(self, **arrays, samples=self.samples[: None if experiment.replicates else 0])
+        samples = self.samples[: None if experiment.replicates else 0]
+        return replace(self, about=about, samples=samples, **arrays)
 
     def __len__(self) -> int:
         return len(self.about)
@@ -68,6 +76,20 @@ class Nodes:
     def genes(self) -> Ints:
         """For each node, an integer that is the same for nodes of the same genes."""
         return pd.factorize(self.about["genes"])[0]
+
+    @cached_property
+    def kinds(self) -> Ints:
+        """For each node, an integer that is the same for nodes of the same kind."""
+        return pd.factorize(self.about["kind"])[0]
+
+    def highest(self, values: Floats, count: int) -> Ints:
+        """Return the `count` nodes with the largest positive `values`, each kind in turn.
+
+        Kinds differ in scale: a factor's t value outdoes a kinase's, and RNA moves more than sites.
+        """
+        rows = np.flatnonzero(values > 0)
+        rows = rows[np.argsort(-values[rows], kind="stable")]
+        return rows[np.sort(np.argsort(occurrence(self.kinds[rows]), kind="stable")[:count])]
 
     def are(self, *kinds: str) -> Bools:
         """Return a mask of the nodes that are of any of these kinds."""

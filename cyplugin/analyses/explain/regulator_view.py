@@ -26,9 +26,8 @@ def targets_in_order(response: Response, condition: int) -> Ints:
     activity = np.where(nodes.leads(condition), nodes.activity[condition], 0.0)
     leads = np.zeros(len(nodes), dtype=bool)
     for way in (1, -1):
-        own = np.flatnonzero(way * activity > 0)
-        leads[own[np.argsort(-way * activity[own], kind="stable")[:_EACH_WAY]]] = True
-    is_changed_row = (moves != 0) & ~nodes.are(FACTOR, KINASE)
+        leads[nodes.highest(way * activity, _EACH_WAY)] = True
+    is_changed_row = (response.responses[condition] != 0) & ~nodes.are(FACTOR, KINASE)
     rows = np.flatnonzero(edges.direct & leads[edges.source] & is_changed_row[edges.target])
     source, target, sign = edges.source[rows], edges.target[rows], edges.sign[rows]
     weight, size = activity[source] ** 2, response.nodes.sizes(condition)[target]

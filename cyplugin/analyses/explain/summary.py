@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.features import MatchedFeatures
-from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION, Nodes
+from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION, Nodes
 from cyplugin.analyses.explain.regulator_view import causes
 from cyplugin.analyses.explain.regulators import HALF_TRUSTED, MIN_TARGETS
 from cyplugin.analyses.explain.response import Response
@@ -15,8 +15,9 @@ from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, Message, counted, listing, say
+from cyplugin.model.experiment import Condition
 from cyplugin.model.summary import Summary
-from engine.base import Bools, Floats, Ints, on_all_cores
+from engine.base import Bools, on_all_cores
 from engine.graph import marking
 from engine.response_map import Role
 from engine.statistics import false_discovery_rates
@@ -65,6 +66,8 @@ class Finding:
     """The leading regulators, with their activity and their strongest echoes."""
     confirmed: int | None
     """How many regulators pass both tests. None for bare ratios, or if none could be scored."""
+    runners_up: dict[str, list[str]]
+    """The first few of a kind of regulator of which none stands out."""
     links: list[str]
     """The strongest direct edges that agree."""
     direct: Agreement
@@ -83,6 +86,8 @@ class Finding:
             lines.append(("", f"Judged by their targets, {regulators}. {proof}"))
         elif self.confirmed == 0:
             lines.append(("", "No regulator is significant, so their order is only a ranking"))
+        for kind, names in self.runners_up.items():
+            lines.append(("", f"No {kind} stands out. First in their ranking: {', '.join(names)}"))
         if self.links:
             lines.append(("", f"Known links that agree: {', '.join(self.links)}"))
         if self.direct.agreeing + self.direct.conflicting:
@@ -263,7 +268,10 @@ def _agreement_counts(response: Response, tested: Bools, seed: int) -> list[Agre
     shuffled, group = joined[nodes.are(*_MEASURED_KINDS)[joined]], np.full(len(nodes), -1)
     group[shuffled] = nodes.genes[shuffled]
     ends = edges.source[tested], edges.target[tested]
-    found = agreement(nodes.moves, *ends, edges.sign[tested], group, seed, response.responses)
+    assay = nodes.kinds if len(response.data.assays) > 1 else None
+    found = agreement(
+        nodes.moves, *ends, edges.sign[tested], group, seed, response.responses, assay
+    )
     fdr = false_discovery_rates(found.p[None])[0]
     arrays = found.agreeing, found.conflicting, *found.by_chance.T, found.p, fdr
     return list(map(Agreement, *(array.tolist() for array in arrays)))
@@ -280,7 +288,7 @@ def _finding(
     more, less = (
         [
             f"{labels[row]} {active[row]:+.1f}{_echoes(nodes, k, row)}"
-            for row in _highest(way * active)
+            for row in nodes.highest(way * active, _MOST_NAMED)
         ]
         for way in (1, -1)
     )
@@ -293,11 +301,12 @@ def _finding(
     return Finding(
         condition=condition.name,
         title=condition.title,
-        up=list(dict.fromkeys(labels[_highest(changes)])),
-        down=list(dict.fromkeys(labels[_highest(-changes)])),
+        up=list(dict.fromkeys(labels[nodes.highest(changes, _MOST_NAMED)])),
+        down=list(dict.fromkeys(labels[nodes.highest(-changes, _MOST_NAMED)])),
         more_active=more,
         less_active=less,
         confirmed=int((fdr <= level).sum()) if len(fdr) else None,
+        runners_up=_runners_up(regulators, condition),
         links=[f"{a} {'->' if sign > 0 else '-|'} {b}" for a, sign, b in ends],
         direct=direct,
         indirect=indirect,
@@ -310,10 +319,17 @@ def _echoes(nodes: Nodes, condition: int, row: int) -> str:
     return f" (echoed by {listing(echoes, _MOST_ECHOES)})" if echoes else ""
 
 
-def _highest(values: Floats) -> Ints:
-    """Return the positions of the few largest positive values, largest first."""
-    rows = np.flatnonzero(values > 0)
-    return rows[np.argsort(-values[rows], kind="stable")[:_MOST_NAMED]]
+def _runners_up(regulators: pd.DataFrame, condition: Condition) -> dict[str, list[str]]:
+    """Name the most active of a kind of regulator that has no leader, if another kind has one."""
+    table = regulators.assign(t=regulators[condition.column("activity")]).dropna(subset="t")
+    table = table.sort_values("t", key=abs, ascending=False, kind="stable")
+    leading = set(table["kind"][table["name"] == table[condition.column("leader")]])
+    best = {kind: table[table["kind"] == kind][:_MOST_NAMED] for kind in (FACTOR, KINASE)}
+    return {
+        kind: [f"{name} {t:+.1f}" for name, t in zip(own["name"], own["t"], strict=True)]
+        for kind, own in best.items()
+        if leading and len(own) and kind not in leading
+    }
 
 
 def _notes(matched: MatchedFeatures, facts: ResponseFacts) -> list[str]:

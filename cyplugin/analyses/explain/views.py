@@ -150,7 +150,7 @@ def links_in_order(response: Response, condition: int) -> Ints:
     edges, moves, genes = response.edges, response.nodes.moves[condition], response.nodes.genes
     length, size = np.diff(edges.route.bounds), response.nodes.sizes(condition)
     is_told = (edges.direct | (response.verdicts[condition] != 0)) & ~response.inferred
-    changed = moves[edges.source] * moves[edges.target] != 0
+    changed = moves[edges.source] * response.responses[condition, edges.target] != 0
     rows = np.flatnonzero(is_told & changed & (length <= MOST_PROTEINS))
     strength = size[edges.source[rows]] * size[edges.target[rows]]
     rows = rows[np.lexsort((-strength, -edges.share[rows] * ~edges.direct[rows]))]
@@ -160,7 +160,8 @@ def links_in_order(response: Response, condition: int) -> Ints:
     first = is_first(signed & apart, source * len(genes) + target)
     needed = is_first(~direct & apart & ~np.isin(target, target[first & (verdict > 0)]), target)
     tier = np.select([first, needed, signed, direct], [0, 1, 2, 3], 4)
-    rows = rows[np.argsort(tier, kind="stable")]
+    onto_rna = response.nodes.are("rna")[edges.target[rows]]  # so many that they must take turns
+    rows = rows[np.lexsort((occurrence(2 * tier + onto_rna), tier))]
     is_longer = ~edges.direct[rows]
     return rows[np.argsort(is_longer & (np.cumsum(is_longer) > _MOST_LONGER), kind="stable")]
 

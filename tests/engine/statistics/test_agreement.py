@@ -33,3 +33,11 @@ def test_shuffles_judge_an_edge_by_its_sign_too(sign):
     assert [found.agreeing.item(), found.conflicting.item()] == [1, 0][::sign]
     assert found.by_chance[0] == pytest.approx([0.6, 0.4][::sign], abs=0.05)
     assert found.p.item() == pytest.approx(0.6 if sign == 1 else 1, abs=0.05)
+
+
+def test_moves_are_shuffled_only_within_their_assay():
+    """Every site rose and every RNA fell, so no shuffle within an assay changes a verdict."""
+    moves, assay = np.repeat([[1.0, -1.0]], 10, axis=1), np.repeat([0, 1], 10)
+    edges = np.arange(10), np.arange(10, 20), -np.ones(10)
+    found = agreement(moves, *edges, np.tile(np.arange(10), 2), 0, assay=assay)
+    assert (found.agreeing.tolist(), found.by_chance.tolist(), found.p[0]) == ([10], [[10, 0]], 1)
