@@ -169,6 +169,18 @@ CORRECTIONS = [
     ),
     Correction(
         until="0.4.0",
+        sentence="a mouse gene under an older symbol now finds its node under the current one too, "
+        "and a gene with a human namesake no longer gives its value to that one's relatives",
+        when=lambda record: bool(record["summary"]["values"]["by_orthologue"]),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="a site's number now holds only for the species and the protein that it was "
+        "stated for. It met the same number in any gene of its row, and through an ID map",
+        now=lambda today: today.values is not None and today.values.placement.withheld > 0,
+    ),
+    Correction(
+        until="0.4.0",
         sentence="where a site's protein is measured too, only its change beyond the protein's now "
         "counts for a kinase, or for a link that ends on it",
         commands=["explain"],
