@@ -171,7 +171,9 @@ def test_a_link_does_not_explain_a_site_that_follows_its_protein(total, verdicts
 
 
 def test_the_pancreas_sites_beyond_their_proteins_are_those_that_its_authors_computed(shared):
-    sites, proteins = (shared / f"data/studies/mouse_pancreas_{k}.csv.gz" for k in ("sites", "proteins"))
+    sites, proteins = (
+        shared / f"data/studies/mouse_pancreas_{k}.csv.gz" for k in ("sites", "proteins")
+    )
     theirs = pd.read_csv(sites, skiprows=2)["normalized ratio G12D_KO / G12D_WT"]
     genes = pd.read_csv(proteins, skiprows=2)["Gene Symbol"].dropna().unique()[:200]
     chain = pd.DataFrame({"source": genes[:-1], "target": genes[1:], "sign": 1})
