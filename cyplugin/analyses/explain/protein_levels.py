@@ -43,7 +43,7 @@ class ProteinLevelFacts:
         measured = f"Of {counted(self.sites, 'site')} whose protein was measured too, "
         return [
             ("Beyond", f"{measured}these changed beyond it (see sites.tsv): {beyond}"),
-            ("", f"Changed, but not beyond their protein, and so no sign of a kinase: {following}"),
+            ("", f"Changed only with their protein, which is no sign of a kinase: {following}"),
         ]
 
     def methods(self) -> str:
@@ -52,7 +52,8 @@ class ProteinLevelFacts:
             f"For {counted(self.sites, 'site')} whose protein was measured too, the protein's log2 "
             "change was subtracted and any variances were added (Kohler et al., 2023, Mol Cell "
             "Proteomics 22:100477). Only this difference counted as evidence for an "
-            "enzyme, or for a link that ends on the site."
+            "enzyme. A link was not judged on a site whose protein made at least half of its "
+            "change, unless the rest was a change too."
         )
 
 
@@ -73,9 +74,10 @@ class AdjustedSites:
 
     @cached_property
     def follows(self) -> Bools:
-        """Where a site changed, but not beyond its protein in the same direction."""
-        is_beyond = self.beyond.changed & (self.beyond.change * self.own.change > 0)
-        return np.asarray(self.is_paired & self.own.changed & ~is_beyond)
+        """Where a site changed, not beyond its protein, which made at least half of that change."""
+        change = self.own.change
+        is_beyond = self.beyond.changed & (self.beyond.change * change > 0)
+        return np.asarray(self.own.changed & ~is_beyond & (2 * self.protein * change >= change**2))
 
     def columns(self, rows: Ints) -> pd.DataFrame:
         """Return what `nodes.tsv` says of the features in `rows`. Unpaired ones have no entry."""

@@ -55,7 +55,7 @@ class Response:
     walked: int | None
     """The number of nodes that indirect edges were sought between, or None for all of them."""
     follows: Bools | None = None
-    """Conditions by nodes: where a site changed, but not beyond its protein."""
+    """Conditions by nodes: where a site changed only with its protein."""
 
     @property
     def conditions(self) -> list[Condition]:
