@@ -5,18 +5,19 @@ from typing import Any
 
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.views.storage import EDGE_TAG, OPENING_DETAIL
+from cyplugin.views.storage import EDGE_TAG, MANY_PAPERS, OPENING_DETAIL
 
-NAME, BY_FLUX = "CyFlux", "CyFlux by flux"
+NAME, BY_FLUX, BY_PAPERS = "CyFlux", "CyFlux by flux", "CyFlux by papers"
 
 
 def create_filters(cytoscape: Cytoscape) -> None:
-    """Make a slider for flux and one for detail, which both start at what any view shows.
+    """Make sliders for papers, flux and detail, which all start at what any view shows.
 
     Filters that are there already stay as the user has set them.
     """
     if cytoscape.post("commands/filter/get", {"name": NAME})["data"]:
         return
+    _create(cytoscape, BY_PAPERS, _line(f"{NAMESPACE}papers_up_to_10", "BETWEEN", [0.0, MANY_PAPERS]))
     _create(cytoscape, BY_FLUX, _line(f"{NAMESPACE}flux_percentile", "BETWEEN", [0.0, 100.0]))
     _create(
         cytoscape,

@@ -54,6 +54,7 @@ _LOCAL = [
     for name in (
         *("value", "has_value", "changed", "stripes", "stripe_marks"),
         *("relative_flux", "fdr", "verdict", "rank", "first_view", "detail", "flux_percentile"),
+        "papers_up_to_10",
     )
 ]
 """The columns that filters rewrite. Imported columns are shared by a collection, so a filter would

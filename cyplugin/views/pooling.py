@@ -19,6 +19,7 @@ from engine.base import Ints
 
 _NODE_COLUMNS = ("name", "label", "genes")
 _EDGE_COLUMNS = ("head", "type", "line", "direct", "rank", "relative_flux", "correlation", "fdr")
+_EVIDENCE = ("papers", "databases")
 
 
 def on_lines(edges: pd.DataFrame, line_and_edge: Ints, count: int) -> pd.DataFrame:
@@ -67,7 +68,7 @@ def with_parts(view: View, whole: View, rows: Ints, line_and_part: Ints) -> View
         kind="parts",
         title="",
         nodes=whole.nodes.iloc[nodes].filter([*_NODE_COLUMNS, *numbers]).reset_index(drop=True),
-        edges=whole.edges.iloc[rows].filter([*_EDGE_COLUMNS, *numbers]).reset_index(drop=True),
+        edges=whole.edges.iloc[rows].filter([*_EDGE_COLUMNS, *_EVIDENCE, *numbers]).reset_index(drop=True),
         pairs=pairs.reshape(-1, 2),
         shown=np.ones(len(rows), dtype=bool),
         caption=[],

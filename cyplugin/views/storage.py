@@ -24,6 +24,9 @@ PARKED = "parked"
 OPENING_DETAIL = 50.0
 """Up to this `detail`, edges are those that the view opens on."""
 
+MANY_PAPERS = 10.0
+"""The Filter panel's slider for papers ends here, where it stands for any larger number too."""
+
 EDGE_TAG = "[CyFlux]"
 """Ends the name of every edge in a view. The Filter panel's sliders let all other edges pass."""
 
@@ -83,16 +86,18 @@ def visibility_columns(view: View) -> pd.DataFrame:
 
 
 def slider_columns(view: View) -> pd.DataFrame:
-    """Return `detail`, `flux_percentile` and `show_all_direct`, for Cytoscape's Filter panel.
+    """Return the columns that the lines of Cytoscape's Filter panel read.
 
-    A filter there belongs to no network, so the numbers run from 0 to 100 in every view. Only shown
-    edges have a percentile, so that its slider reveals no others.
+    A filter there belongs to no network, so the numbers have the same range in every view. Only
+    shown edges have a percentile and papers, so that those sliders reveal no others.
     """
     percentile = np.full(len(view.edges), 50.0)
     if view.colouring:
         places = view.edges[view.colouring.edge_column].where(view.shown).round(9).rank() - 1
         percentile = (100 * places / max(1, places.max())).fillna(50.0).to_numpy()
     columns = {"detail": _detail(view), "flux_percentile": np.where(view.shown, percentile, np.nan)}
+    papers = view.edges.get("papers", pd.Series(0, view.edges.index)).fillna(0)
+    columns["papers_up_to_10"] = np.where(view.shown, papers.clip(upper=MANY_PAPERS), np.nan)
     direct = view.edges.get("direct", pd.Series(False, view.edges.index)).to_numpy(dtype=bool)
     switch = pd.arrays.BooleanArray(direct, mask=~direct)
     return pd.DataFrame(columns, view.edges.index).round(3).assign(show_all_direct=switch)

@@ -93,7 +93,8 @@ def augment(
             analyses.append(facts)
     edges = pd.concat(tables, ignore_index=True)
     widened = merging.from_rows(f"{titles[0]}, widened", nodes, edges)
-    edges = edges.drop(columns=DATABASES, errors="ignore").assign(**end_columns(widened))
+    edges = edges.drop(columns=DATABASES, errors="ignore")
+    edges = edges.assign(**widened.evidence.columns(), **end_columns(widened))
     centre = find_centre(widened, gene)
 
     notes = [
@@ -274,6 +275,7 @@ def widened_view(network: Network, centre: int | None) -> View:
     tips = route_tips(edge_routes(network, rows))
     about = network.edges.iloc[rows].filter(["origin", "gene_set"]).fillna("")
     edges = about.reset_index(drop=True).assign(
+        **network.evidence.columns(network.evidence.take(rows)),
         type=read.types(rows),
         colour=colours[origin[rows]],
         head=heads(read.sign[rows], read.directed[rows]),

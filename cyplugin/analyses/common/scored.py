@@ -10,9 +10,11 @@ import pandas as pd
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import counted, listing
+from cyplugin.inputs.genes.identifiers import join
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Scores, Shuffles, score
 from cyplugin.model.network import Network
+from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.routes import edge_routes
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
@@ -29,6 +31,7 @@ from cyplugin.views.painting import on_boxes, painted_view
 from cyplugin.views.pooling import on_lines
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
+from engine.graph import marking
 
 
 @dataclass(frozen=True)
@@ -82,7 +85,7 @@ class ScoredNetwork:
             caption=[],
             colouring=colours,
             readings=readings_of(self.data, nodes),
-            routes=edge_routes(network, rows, self.data.labels),
+            routes=edge_routes(network, rows, self.data.labels, self._evidence(rows)),
         )
         return view.with_filter_columns()
 
@@ -111,11 +114,6 @@ class ScoredNetwork:
         return painted_view(self.data, drawing, f"Flux: {self.network.name}", nodes, edges, colours)
 
     @cached_property
-    def references(self) -> np.ndarray | None:
-        """Each edge's PubMed IDs, if the network has any."""
-        return self.network.evidence.papers_column()
-
-    @cached_property
     def lines(self) -> Ints:
         """One row for each set of parallel edges that has a flux.
 
@@ -140,11 +138,16 @@ class ScoredNetwork:
         up, down = (np.isin(self.line_of[rows], self.line_of[sign == side]) for side in (1, -1))
         return np.subtract(up, down, dtype=float)
 
+    def _evidence(self, rows: Ints) -> list[Evidence]:
+        """Return the evidence of each edge in `rows`, pooled with that of those parallel to it."""
+        if not self.network.evidence.is_known:
+            return self.network.evidence.take(rows)
+        place, edge = join(self.line_of[rows], self.line_of)
+        return self.network.evidence.pooled(marking(place, edge, (len(rows), len(self.line_of))))
+
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
-        columns = self.scores.edge_columns(rows)
-        if self.references is not None:
-            columns["references"] = self.references[rows]
-        return columns.assign(
+        return self.scores.edge_columns(rows).assign(
+            **self.network.evidence.columns(self._evidence(rows)),
             relative_flux=self.relative[rows],
             tooltip=route_tips(edge_routes(self.network, rows, self.data.labels)),
             type=self.network.interactions.types(rows),
@@ -191,9 +194,7 @@ def edge_table(scored: ScoredNetwork) -> pd.DataFrame:
     table = pd.DataFrame(ends, copy=False)
     if type_column := network.interactions.type_column:
         table["interaction"] = network.edges[type_column]
-    if scored.references is not None:
-        table["references"] = scored.references
-    return table.join(scored.scores.edge_columns())
+    return table.assign(**network.evidence.columns()).join(scored.scores.edge_columns())
 
 
 def summary_of(command: str, scored: ScoredNetwork, weight: str | None) -> Summary:

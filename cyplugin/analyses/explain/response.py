@@ -19,13 +19,13 @@ from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.routes import (
     Route,
     Step,
+    evidence_columns,
     format_route,
     format_signed,
-    references_column,
     routes_along,
 )
 from cyplugin.model.values import NodeValues
-from engine.base import Bools, Floats, Ints
+from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import Edges, entries, marking, pairs_alike
 from engine.response_map import FeatureEdges, Wiring, feature_edges, wire
 from engine.routes import Routes
@@ -44,7 +44,7 @@ _VERDICTS = np.array(["", "agrees", "conflicts"], dtype=object)
 class Response:
     """The response map: measured features and regulators, and the known links between them."""
 
-    network: Network
+    prior: PriorKnowledge
     data: MatchedExperiment
     nodes: Nodes
     wiring: Wiring
@@ -54,6 +54,11 @@ class Response:
     """The flux on the edges, if there are any."""
     walked: int | None
     """The number of nodes that indirect edges were sought between, or None for all of them."""
+
+    @property
+    def network(self) -> Network:
+        """The network that the links are from."""
+        return self.prior.network
 
     @property
     def conditions(self) -> list[Condition]:
@@ -111,9 +116,11 @@ class Response:
                 "signed_route": list(map(format_signed, labels, self._signs(edges, labels))),
             }
         )
-        short = np.flatnonzero(np.diff(edges.route.bounds) <= MOST_PROTEINS)
-        if (cells := references_column(self.network, self.paths(short))) is not None:
-            table["references"] = pd.Series(cells, short).reindex(table.index, fill_value="")
+        if self.network.evidence.is_known:
+            routes = self._between_proteins(np.arange(len(table)))
+            table = table.assign(**evidence_columns(self.network, routes))
+        if "references" in table:
+            table.loc[np.diff(edges.route.bounds) > MOST_PROTEINS, "references"] = ""
         judged = condition_columns(
             self.conditions, {"verdict": _VERDICTS[self.verdicts.astype(np.intp)]}
         )
@@ -152,10 +159,27 @@ class Response:
         """Return the route of each edge in `rows`, with the sign and evidence of every step."""
         labels, routes = self.route_labels(rows), []
         signs = self._signs(self.edges.take(rows), labels)
-        between_proteins = routes_along(self.network, self.paths(rows))
-        for names, own, known in zip(labels, signs, between_proteins, strict=True):
+        for names, own, known in zip(labels, signs, self._between_proteins(rows), strict=True):
             evidence = [Evidence(), *(step.evidence for step in known.steps)][-len(own) :]
             routes.append(Route(tuple(map(Step, names, names[1:], repeat(True), own, evidence))))
+        return routes
+
+    def _between_proteins(self, rows: Ints) -> list[Route]:
+        """Return the routes along `paths`, with a step onto a site citing that site's evidence.
+
+        Where its databases cite no paper for the site, it keeps the papers of the two proteins.
+        """
+        edges, prior = self.edges.take(rows), self.prior
+        routes = routes_along(self.network, self.paths(rows), self.network.names)
+        enzyme = edges.route.nodes[edges.route.bounds[1:] - 1]
+        onto = _arcs_onto(prior, self.nodes)[edges.target].tocoo()
+        is_own = prior.arcs.source[onto.col] == enzyme[onto.row]
+        places, place = np.unique(onto.row[is_own], return_inverse=True)
+        arcs = marking(place, onto.col[is_own], (len(places), onto.shape[1]))
+        for k, own in zip(places, self.network.evidence.pooled(arcs @ prior.edges), strict=True):
+            *first, last = routes[k].steps
+            evidence = replace(own, papers=own.papers or last.evidence.papers)
+            routes[k] = Route((*first, replace(last, evidence=evidence)))
         return routes
 
     def _signs(self, edges: FeatureEdges, labels: list[list[str]]) -> list[list[int]]:
@@ -196,9 +220,11 @@ def response_map(
     with convergence_errors():
         edges = feature_edges(wiring, walked, np.flatnonzero(is_kinase), GAMMA.default, progress)
     edges = edges.take(np.flatnonzero(~_measure_one_site(prior, nodes, edges)))
+    is_masked = (edges.sign < 0) & _share_a_kinase(prior, nodes, edges)
+    edges = replace(edges, sign=np.where(is_masked, 0.0, edges.sign))
     scores = _flux(data, nodes, edges, progress) if len(edges.source) else None
     count = len(walked) if len(walked) < len(candidates) else None
-    return Response(prior.network, data, nodes, wiring, edges, scores, count)
+    return Response(prior, data, nodes, wiring, edges, scores, count)
 
 
 def _step_signs(wiring: Wiring, tail: Ints, head: Ints) -> list[int]:
@@ -238,6 +264,24 @@ def _measure_one_site(prior: PriorKnowledge, nodes: Nodes, edges: FeatureEdges) 
     pairs = nodes.readouts.site_feature, nodes.readouts.site
     sites = marking(*pairs, (len(nodes), len(prior.sites)))
     return entries(sites @ sites.T, edges.source, edges.target) > 0
+
+
+def _arcs_onto(prior: PriorKnowledge, nodes: Nodes) -> Matrix:
+    """Return a matrix of nodes by the prior's arcs, marking those that modify a node's sites."""
+    arcs, readouts = np.flatnonzero(prior.arcs.site >= 0), nodes.readouts
+    pair, arc = pairs_alike(readouts.site, prior.arcs.site[arcs], len(prior.sites))
+    return marking(readouts.site_feature[pair], arcs[arc], (len(nodes), len(prior.arcs.site)))
+
+
+def _share_a_kinase(prior: PriorKnowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
+    """Mark the edges whose ends are both sites of one kinase.
+
+    That kinase moves them together, so an edge that would move them apart predicts nothing.
+    """
+    adds = np.flatnonzero(prior.arcs.sign > 0)
+    source = marking(adds, prior.arcs.source[adds], (len(prior.arcs.site), prior.arcs.proteins))
+    kinases = _arcs_onto(prior, nodes) @ source
+    return np.asarray(kinases[edges.source].multiply(kinases[edges.target]).sum(axis=1) > 0)
 
 
 def _flux(data: MatchedExperiment, nodes: Nodes, edges: FeatureEdges, progress: Progress) -> Scores:

@@ -19,7 +19,7 @@ from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import references_column, route_column, signed_route_column
+from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
 from cyplugin.model.values import Values, collapse
 from cyplugin.views.view import View
 from engine.base import Floats, Matrix
@@ -164,5 +164,4 @@ def _route_table(network: Network, paths: Routes, costs: Floats) -> pd.DataFrame
             "signed_route": signed_route_column(network, paths, network.labels),
         }
     )
-    cited = references_column(network, paths)
-    return table if cited is None else table.assign(references=cited)
+    return table.assign(**evidence_columns(network, paths))

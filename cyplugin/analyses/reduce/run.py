@@ -23,7 +23,7 @@ from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, score
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import references_column, route_column, signed_route_column
+from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
 from cyplugin.model.summary import ReductionFacts, Summary
 from cyplugin.model.values import Values
 from cyplugin.result import Findings, Result
@@ -240,8 +240,7 @@ def _pair_table(panel: Measured, reduction: Reduction, data: Values | None) -> p
             "signed_route": signed_route_column(network, reduction.route, network.names),
         }
     )
-    if (references := references_column(network, reduction.route)) is not None:
-        table["references"] = references
+    table = table.assign(**evidence_columns(network, reduction.route))
     if data and data.facts.cohort:
         r = correlations(data.log2, *ends)
         table["correlation"] = np.where(data.share_a_feature(*ends), np.nan, r)
@@ -254,13 +253,13 @@ def find_routes(network: Network, walk: Walk, source: str, target: str, count: i
     if source == target or not {source, target} <= set(names):
         raise InputError("Name two different measured nodes.")
     routes, chance, sign = likeliest_routes(walk, names.index(source), names.index(target), count)
-    cited = references_column(network, routes)
+    evidence = {"references": ""} | evidence_columns(network, routes)
     return pd.DataFrame(
         {
             "route": route_column(routes, network.names),
             "probability": chance,
             "sign": sign,
-            "references": "" if cited is None else cited,
+            **evidence,
             "rows": [route.tolist() for route in routes],
         }
     )

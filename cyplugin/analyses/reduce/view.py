@@ -9,7 +9,7 @@ from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Scores, medians
 from cyplugin.model.network import Network
-from cyplugin.model.network.routes import documented, routes_along
+from cyplugin.model.network.routes import interaction_types, routes_along
 from cyplugin.model.values import Values
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.columns import heads, node_columns, own_columns, readings_of, route_tips
@@ -44,10 +44,10 @@ def reduced_view(
     rank = np.where(kept, reduction.rank[lead], np.nan)
     share = np.maximum(reduction.share[lead], reduction.share[twin])
     ends = np.column_stack([reduction.source[lead], reduction.target[lead]])
-    types, references = documented(network, measured[ends], direct)
+    papers = edges["papers"].to_numpy()[lead] if "papers" in edges else np.zeros(len(lead), np.intp)
     shown = kept.copy()
     shown[kept] = opening_edges(
-        len(measured), ends[kept, 0], ends[kept, 1], share[kept], direct[kept], references[kept]
+        len(measured), ends[kept, 0], ends[kept, 1], share[kept], direct[kept], papers[kept]
     )
     flux = np.full((len(scores.conditions) if scores else 0, len(lead)), np.nan)
     sought = direct.copy()  # room is made first for what a biologist will look for
@@ -64,7 +64,7 @@ def reduced_view(
         direct=direct[held],
         line=np.select([~kept[held], direct[held]], ["dropped", "direct"], "indirect"),
         head=heads(reduction.sign[rows], one_way),
-        type=types[held],
+        type=interaction_types(network, measured[ends[held]], direct[held]),
     )
     colours = None
     if data and data.facts.cohort:

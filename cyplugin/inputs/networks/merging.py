@@ -106,10 +106,10 @@ def edge_rows(network: Network, names: "pd.Index[str]", title: str) -> pd.DataFr
     )
     if read.undecided:
         rows["directed"] = np.where(read.in_doubt, UNKNOWN, read.directed.astype(str))
-    if (references := network.evidence.papers_column()) is not None:
-        rows["references"] = references
-    if (databases := network.evidence.databases_column()) is not None:
-        rows[DATABASES] = databases
+    if network.evidence.has_papers:
+        rows["references"] = network.evidence.map(lambda one: ";".join(one.papers), object)
+    if network.evidence.has_databases:
+        rows[DATABASES] = network.evidence.map(lambda one: ";".join(one.databases), object)
     rows = rows.assign(**_effects(network))
     return rows.assign(**{k: v for k, v in measures(network.edges).items() if k not in rows})
 

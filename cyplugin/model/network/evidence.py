@@ -171,14 +171,6 @@ class EdgeEvidence:
             columns["databases"] = np.array([";".join(one.databases) for one in distinct], object)
         return {name: cells[codes] for name, cells in columns.items()}
 
-    def papers_column(self) -> np.ndarray | None:
-        """Format each edge's PubMed IDs for a table, as "7;3". Return None if no edge has any."""
-        return self.map(lambda one: ";".join(one.papers), object) if self.has_papers else None
-
-    def databases_column(self) -> np.ndarray | None:
-        """Format each edge's databases for a table. Return None if the network names none."""
-        return self.map(lambda one: ";".join(one.databases), object) if self.has_databases else None
-
     @cached_property
     def _all(self) -> tuple[Ints, list[Evidence]]:
         return self._parse(slice(None))

@@ -6,6 +6,7 @@ A reduction can have millions of routes, so the engine keeps them as arrays of n
 
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import chain, pairwise
 from math import prod
 from operator import add
@@ -39,6 +40,12 @@ class Step:
     sign: int
     """1 if it activates, -1 if it inhibits, and 0 if it is unsigned or its edges disagree."""
     evidence: Evidence = field(default_factory=Evidence)
+
+    @cached_property
+    def references(self) -> str:
+        """Its ends and papers, as "ATM -> CHEK2: 9836640", or nothing if it has no papers."""
+        papers = ";".join(self.evidence.papers)
+        return papers and f"{format_route([self.source, self.target])}: {papers}"
 
 
 @dataclass(frozen=True)
@@ -81,17 +88,27 @@ class Route:
     @property
     def references(self) -> str:
         """The steps' papers as the column `references` of a table has them."""
-        return _format_references(map(_format_papers, self.steps))
+        return " | ".join(step.references for step in self.steps if step.references)
+
+    @property
+    def evidence(self) -> Evidence:
+        """That of its step with the fewest papers, since a route is no surer than that."""
+        return min((step.evidence for step in self.steps), key=lambda one: len(one.papers))
 
 
-def edge_routes(network: Network, rows: Ints, labels: "pd.Index[str] | None" = None) -> list[Route]:
+def edge_routes(
+    network: Network,
+    rows: Ints,
+    labels: "pd.Index[str] | None" = None,
+    evidence: Sequence[Evidence] | None = None,
+) -> list[Route]:
     """Return a route of one step for each of the edges in `rows`.
 
-    `labels` names the nodes. The default is `network.labels`.
+    `labels` names the nodes in place of `network.labels`, and `evidence` replaces the edges' own.
     """
     read, names = network.interactions, np.asarray(network.labels if labels is None else labels)
     columns = (*names[network.pairs[rows].T], read.directed[rows], read.sign[rows].astype(int))
-    steps = map(Step, *(column.tolist() for column in columns), network.evidence.take(rows))
+    steps = map(Step, *(column.tolist() for column in columns), evidence or network.evidence.take(rows))
     return [Route((step,)) for step in steps]
 
 
@@ -179,41 +196,34 @@ def format_signed(labels: Sequence[str], signs: Sequence[int]) -> str:
     return labels[0] + "".join(map(add, map(_PLAIN_ARROWS.__getitem__, signs), labels[1:]))
 
 
-def references_column(network: Network, paths: Routes) -> np.ndarray | None:
-    """Format the column `references` of a table, as "ATM -> CHEK2: 9836640 | CHEK2 -> ...".
+def evidence_columns(network: Network, routes: Routes | Sequence[Route]) -> dict[str, np.ndarray]:
+    """Format the columns of `EdgeEvidence.columns` for routes, or for paths of `network`.
 
-    Return None if no edge of the network cites a paper.
+    `references` has every step's, as "ATM -> CHEK2: 9836640 | CHEK2 -> ...". `papers` and
+    `databases` are those of `Route.evidence`.
     """
-    if not network.evidence.has_papers:
-        return None
-    pairs = _pairs_along(paths)
-    steps = steps_between(network, chain.from_iterable(pairs), network.names)
-    cited = {pair: _format_papers(step) for pair, step in steps.items()}
-    return np.array([_format_references(map(cited.__getitem__, own)) for own in pairs], object)
+    if not network.evidence.is_known:
+        return {}
+    if isinstance(routes, Routes):
+        routes = routes_along(network, routes, network.names)
+    columns = network.evidence.columns([route.evidence for route in routes])
+    if "references" in columns:
+        columns["references"] = np.array([route.references for route in routes], dtype=object)
+    return columns
 
 
 def _pairs_along(paths: Iterable[Sequence[int] | Ints]) -> list[list[Pair]]:
     return [list(pairwise(np.asarray(path).tolist())) for path in paths]
 
 
-def _format_papers(step: Step) -> str:
-    papers = ";".join(step.evidence.papers)
-    return papers and f"{format_route([step.source, step.target])}: {papers}"
+def interaction_types(network: Network, pairs: Ints, direct: Bools) -> np.ndarray:
+    """Return the types of the edges between `pairs` of nodes, joined by bars.
 
-
-def _format_references(steps: Iterable[str]) -> str:
-    return " | ".join(filter(None, steps))
-
-
-def documented(network: Network, pairs: Ints, direct: Bools) -> tuple[np.ndarray, Ints]:
-    """Return the interaction types, joined by bars, and the number of papers of `pairs` of nodes.
-
-    A pair that is not marked as `direct` has the type "indirect" and no papers.
+    A pair that is not marked as `direct` has the type "indirect".
     """
     place_of = dict(zip(map(tuple, pairs[direct].tolist()), np.flatnonzero(direct), strict=True))
-    rows_of, steps = edges_between(network, place_of), steps_between(network, place_of)
-    types, counts = np.full(len(pairs), "indirect", dtype=object), np.zeros(len(pairs), np.intp)
-    for pair, place in place_of.items():
-        kinds = network.interactions.types(np.array(rows_of[pair], dtype=np.intp))
-        types[place], counts[place] = "|".join(sorted(set(kinds))), len(steps[pair].evidence.papers)
-    return types, counts
+    types = np.full(len(pairs), "indirect", dtype=object)
+    for pair, rows in edges_between(network, place_of).items():
+        kinds = network.interactions.types(np.array(rows, dtype=np.intp))
+        types[place_of[pair]] = "|".join(sorted(set(kinds)))
+    return types

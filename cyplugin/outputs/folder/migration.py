@@ -25,7 +25,7 @@ from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.view import PAINTED, View
 
-_ADDED_COLUMNS = ("changed_", "fdr_", "rows_", "signed_route")
+_ADDED_COLUMNS = ("papers", "databases", "changed_", "fdr_", "rows_", "signed_route")
 """Prefixes of the columns that the results of earlier releases lack."""
 
 

@@ -28,6 +28,7 @@ from cyplugin.views.visual_properties import striped_conditions
 _FOR_THE_STYLE = [
     *("width", "value", "has_value", "changed", "tooltip", "layer", "stripes", "stripe_marks"),
     *("head", "show_all_direct", "detail", "flux_percentile", "parked", "on_demand", "row"),
+    "papers_up_to_10",
     "parts",
 ]
 _NOT_REPEATABLE = ("arguments", "outputs", "files", "cyflux_format")

@@ -68,7 +68,7 @@ def test_signors_rows(download):
     network = read_network(download)
     assert effects_of(network) == [effect for _, effect in ROWS]
     assert kinds_of(network) == KINDS
-    assert set(network.evidence.papers_column()) == {"9381178"}
+    assert set(network.evidence.columns()["references"]) == {"9381178"}
 
 
 def test_they_outlast_merging_its_saved_edges_and_a_snapshot(download):
