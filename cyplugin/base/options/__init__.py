@@ -20,6 +20,8 @@ _Default = TypeVar("_Default")
 Progress: TypeAlias = Callable[[str, float], None]
 """Called with the name of the current stage and the fraction of it that is done."""
 
+PER_TABLE = "With several tables, it can be given once for each."
+
 
 @dataclass(frozen=True)
 class Option(Generic[_Default]):
@@ -159,5 +161,11 @@ class Download:
 
 
 GET_GENES = Download("genes", "Get gene names")
+GET_SEQUENCES = Download("sequences", "Get protein sequences")
+DOWNLOADS = {
+    GET_GENES: "To match Ensembl, Entrez and UniProt IDs, old symbols, and mouse and rat genes",
+    GET_SEQUENCES: "To place the sites of mouse, rat and isoforms, and match rodents' UniProt IDs",
+}
+"""What the forms offer to download, and what for."""
 
 Mention: TypeAlias = Option[Any] | Command | Download

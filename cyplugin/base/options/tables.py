@@ -8,6 +8,9 @@ from cyplugin.base.options import Option
 Scale = Literal["log2", "log10", "ln", "ratio", "signed"]
 Collapse = Literal["auto", "mean", "strongest", "site", "total"]
 Measures = Literal["rna", "protein"]
+Species = Literal["human", "mouse", "rat"]
+Organism = Literal[Species, "rodent", "other"]
+"""Symbols such as Akt1 do not tell one rodent from another."""
 
 _VALUES, _GROUPS, _NODES = "Values", "Groups and statistics", "Measured nodes"
 
@@ -16,7 +19,7 @@ VALUES = Option(
     Path,
     None,
     "Measurements",
-    "The table of your measurements. Give one for each assay of a study, such as RNA and sites.",
+    "The table of your measurements. A study can have one for each assay, such as RNA and sites.",
     group=_VALUES,
     spelling="--data",
     metavar="TABLE",
@@ -99,6 +102,15 @@ MEASURES = Option(
     group=_VALUES,
     per_table=True,
 )
+SPECIES = Option(
+    "species",
+    Literal[Species, "other"],
+    None,
+    "Species",
+    "The table's species, if its identifiers and sites do not tell it.",
+    group=_VALUES,
+    per_table=True,
+)
 
 CONTROL = Option(
     "control",
@@ -138,7 +150,6 @@ BLOCK = Option(
     "called batch.",
     group=_GROUPS,
     metavar="COLUMN",
-    per_table=True,
 )
 UNIT = Option(
     "unit",
@@ -208,7 +219,7 @@ SELECTED = Option(
     group=_NODES,
 )
 
-OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES)
+OF_ROWS = (KEY, SHEET, ID_MAP, BY, COLLAPSE, SCALE, MEASURES, SPECIES)
 OF_GROUPS = (CONTROL, SAMPLES, GROUP, BLOCK, UNIT, EXCLUDE)
 OF_CONDITIONS = (COLUMNS, *OF_GROUPS, CHANGED_FDR, CHANGED_LOG2, UNSHRUNKEN)
 """The keys of `RowReading` and `Reading`, in `cyplugin.inputs.options`."""
