@@ -17,7 +17,9 @@ def create_filters(cytoscape: Cytoscape) -> None:
     """
     if cytoscape.post("commands/filter/get", {"name": NAME})["data"]:
         return
-    _create(cytoscape, BY_PAPERS, _line(f"{NAMESPACE}papers_up_to_10", "BETWEEN", [0.0, MANY_PAPERS]))
+    _create(
+        cytoscape, BY_PAPERS, _line(f"{NAMESPACE}papers_up_to_10", "BETWEEN", [0.0, MANY_PAPERS])
+    )
     _create(cytoscape, BY_FLUX, _line(f"{NAMESPACE}flux_percentile", "BETWEEN", [0.0, 100.0]))
     _create(
         cytoscape,

@@ -68,7 +68,9 @@ def with_parts(view: View, whole: View, rows: Ints, line_and_part: Ints) -> View
         kind="parts",
         title="",
         nodes=whole.nodes.iloc[nodes].filter([*_NODE_COLUMNS, *numbers]).reset_index(drop=True),
-        edges=whole.edges.iloc[rows].filter([*_EDGE_COLUMNS, *_EVIDENCE, *numbers]).reset_index(drop=True),
+        edges=whole.edges.iloc[rows]
+        .filter([*_EDGE_COLUMNS, *_EVIDENCE, *numbers])
+        .reset_index(drop=True),
         pairs=pairs.reshape(-1, 2),
         shown=np.ones(len(rows), dtype=bool),
         caption=[],

@@ -284,7 +284,9 @@ def test_the_filter_opens_every_view_of_any_run_and_hides_nothing_elsewhere(desk
         cyplugin.compare(network, values, clusters=3, top=20),
     )
     opened = [view.suid for result in results for view in result.push().networks]
-    for suid, tree in product((source, *opened), map(desktop.filter, ("CyFlux", "CyFlux by flux"))):
+    for suid, tree in product(
+        (source, *opened), map(desktop.filter, ("CyFlux", "CyFlux by flux", "CyFlux by papers"))
+    ):
         passing = {row["SUID"] for row in desktop.rows(suid, "edge") if passes(tree, row)}
         assert passing == desktop.visible_edges(suid)
 

@@ -12,8 +12,6 @@ from importlib.resources import files
 import numpy as np
 import pandas as pd
 
-from cyplugin.model import vocabulary
-from cyplugin.model.cells import is_true, words_of
 from cyplugin.model.network import Network
 from cyplugin.model.network.mechanisms import (
     DEPHOSPHORYLATION,
@@ -80,7 +78,7 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
     """
     network.require_direction()
     interactions, effects, size = network.interactions, network.effects, len(network.nodes)
-    phosphate, is_trusted = _phosphate_change(effects), ~_marked(network, "doubtful_column")
+    phosphate, is_trusted = _phosphate_change(effects), ~network.flags("doubtful")
     site_edges, residue, residues = effects.each_site(is_trusted & (phosphate != 0))
     fits = _fits_its_enzyme(network, site_edges, residue, residues)
     is_trusted[np.setdiff1d(site_edges, site_edges[fits])] = False
@@ -91,7 +89,7 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
 
     pair = network.source * size + network.target
     on_activity = ~effects.on_amount | (phosphate != 0)
-    is_disputed = np.isin(pair, pair[_marked(network, "disputed_column")]) & on_activity
+    is_disputed = np.isin(pair, pair[network.flags("disputed")]) & on_activity
     sign = np.where(is_disputed, 0.0, interactions.sign)
     is_via_site = np.isin(pair, pair[site_edges]) & on_activity & interactions.directed
     plain_edges = np.flatnonzero(is_trusted & ~is_via_site)
@@ -127,12 +125,6 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
         ),
     )
     return PriorKnowledge(network, arcs, edges, papers, sites, int((~is_trusted).sum()))
-
-
-def _marked(network: Network, kind: str) -> Bools:
-    """Read the column of flags that the vocabulary calls `kind`."""
-    column = vocabulary.first(kind, network.edges.columns)
-    return words_of(network.edges, column).where(is_true)
 
 
 def _fits_its_enzyme(network: Network, edges: Ints, residue: Ints, residues: list[Site]) -> Bools:

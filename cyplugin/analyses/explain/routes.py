@@ -1,10 +1,11 @@
-"""Routes between two sets of genes (`--from` and `--to`): shortest paths, weighted by the data."""
+"""Routes between two sets of genes (`--from` and `--to`): shortest paths by evidence and data."""
 
 from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from cyplugin.analyses.common.scored import ScoredNetwork, score_network
 from cyplugin.analyses.explain import SOURCES, TARGETS
@@ -22,15 +23,15 @@ from cyplugin.model.network import Network
 from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
 from cyplugin.model.values import Values, collapse
 from cyplugin.views.view import View
-from engine.base import Floats, Matrix
+from engine.base import Floats, Ints, Matrix
 from engine.flux import clipped_log_ratios
-from engine.graph import entries, square
+from engine.graph import marking, square
 from engine.routes import Routes, cheapest_routes
 
 _ROUTE_COUNT = 10
 """Divided among the pairs of a source and a target. Each pair gets at least one."""
 
-_TIE_BREAK = 1e-5
+_TIE_BREAK, _UNSIGNED_COST = 1e-5, 5
 _SIGNS = {1: "activating", -1: "inhibiting", 0: "unsigned"}
 
 
@@ -42,6 +43,8 @@ class RouteFacts:
     targets: list[str]
     signs: dict[str, int]
     best: str
+    by_papers: bool = False
+    """Whether the network has papers, which then set the cost of a step."""
 
     def lines(self) -> list[Line]:
         """Count the routes by their sign."""
@@ -51,9 +54,15 @@ class RouteFacts:
 
     def methods(self) -> str:
         """Describe the search for a paper."""
+        cost = "1 / (1 + |log2 ratio|) of the node that it reaches"
+        if self.by_papers:
+            cost = (
+                "k^0.25 / (distinct papers + 0.3), with k the number of steps that leave its source, "
+                f"times {_UNSIGNED_COST} if it has no sign, and times the mean of 1 and {cost}"
+            )
         return (
             f"Routes from {listing(self.sources)} to {listing(self.targets)} were the shortest "
-            "paths, with a step costing 1 / (1 + |log2 ratio|) of the node that it reaches."
+            f"paths, with a step costing {cost}."
         )
 
 
@@ -71,9 +80,8 @@ class BestRoutes:
         table = self.table
         signs = {word: int((table["sign"] == sign).sum()) for sign, word in _SIGNS.items()}
         sources, targets = (list(dict.fromkeys(table[end])) for end in ("source", "target"))
-        return RouteFacts(
-            sources, targets, {k: n for k, n in signs.items() if n}, table["signed_route"][0]
-        )
+        signs = {word: count for word, count in signs.items() if count}
+        return RouteFacts(sources, targets, signs, table["signed_route"][0], "papers" in table)
 
     def view(self) -> View:
         """Return a view of the routes' edges, ranked in the order of the routes."""
@@ -136,19 +144,39 @@ def best_routes(
 
 
 def _step_costs(data: Values, shown: int) -> Matrix:
-    """Return each arc's cost, 1 / (1 + |log2 ratio| of its target) in the condition `shown`.
+    """Return each arc's cost, by its evidence and its target's change in the condition `shown`.
 
-    Ties go to the step with more parallel edges, which has been reported more often.
+    A change can halve the cost that papers give. Without papers it is all that there is to go by,
+    and ties go to the step with more parallel edges, which has been reported more often.
     """
-    network = data.network
-    edges, size = network.arrays(None), len(network.nodes)
-    arcs, reports = (
-        edges.adjacency().tocoo(),
-        square(size, edges.source, edges.target, np.ones(len(edges.source))),
+    network, size = data.network, len(data.network.nodes)
+    back = np.flatnonzero(~network.interactions.directed)
+    ends = np.vstack([network.pairs, network.pairs[back, ::-1]]) @ [size, 1]
+    pairs, arc = np.unique(ends, return_inverse=True)
+    edges = marking(
+        arc, np.append(np.arange(len(network.edges)), back), (len(pairs), len(ends) - len(back))
     )
-    change = np.abs(clipped_log_ratios(data.shrunken)[shown])
-    tie_break = _TIE_BREAK / (1 + entries(reports, arcs.row, arcs.col))
-    return square(size, arcs.row, arcs.col, 1 / (1 + change[arcs.col]) + tie_break)
+    tail, head = np.divmod(pairs, size)
+    by_data = 1 / (1 + np.abs(clipped_log_ratios(data.shrunken)[shown])[head])
+    if not network.evidence.has_papers:
+        return square(size, tail, head, by_data + _TIE_BREAK / (1 + edges.sum(axis=1)))
+    return square(size, tail, head, _evidence_costs(network, edges, tail) * (1 + by_data) / 2)
+
+
+def _evidence_costs(network: Network, edges: Matrix, tail: Ints) -> Floats:
+    """Return k^¼ / (papers + 0.3) for each arc, with k the number of arcs that leave its `tail`.
+
+    `edges` marks the network's edges that each arc stands for. Papers of doubtful sites do not
+    count, since text mining credits IL6 with every paper on STAT3's phosphorylation. An arc whose
+    effect nobody reports is often a binding read backwards, and costs more.
+    """
+    doubtful = edges @ sparse.diags_array(network.flags("doubtful") * 1.0)
+    every, mined = (
+        network.evidence.count(of, lambda edge: edge.papers) for of in (edges, doubtful)
+    )
+    is_signed = edges @ (np.abs(network.interactions.sign) + network.flags("disputed")) > 0
+    cost = np.bincount(tail)[tail] ** 0.25 / (every - mined + 0.3)
+    return np.asarray(np.where(is_signed, cost, _UNSIGNED_COST * cost))
 
 
 def _route_table(network: Network, paths: Routes, costs: Floats) -> pd.DataFrame:

@@ -33,7 +33,7 @@ def reduced_view(
     reduction: Reduction,
     scores: Scores | None,
 ) -> View:
-    """Draw the best edges, and carry the next ones and the dropped direct ones hidden.
+    """Draw the best edges, and carry the next ones hidden. A dropped direct edge needs papers.
 
     `edges` has a row for each pair of `reduction`, dropped ones included.
     """
@@ -45,9 +45,9 @@ def reduced_view(
     share = np.maximum(reduction.share[lead], reduction.share[twin])
     ends = np.column_stack([reduction.source[lead], reduction.target[lead]])
     papers = edges["papers"].to_numpy()[lead] if "papers" in edges else np.zeros(len(lead), np.intp)
-    shown = kept.copy()
-    shown[kept] = opening_edges(
-        len(measured), ends[kept, 0], ends[kept, 1], share[kept], direct[kept], papers[kept]
+    shown = kept | (papers > 0)  # the method drops some textbook edges, such as KRAS -> BRAF
+    shown[shown] = opening_edges(
+        len(measured), *ends[shown].T, share[shown], direct[shown], papers[shown]
     )
     flux = np.full((len(scores.conditions) if scores else 0, len(lead)), np.nan)
     sought = direct.copy()  # room is made first for what a biologist will look for
@@ -87,9 +87,11 @@ def reduced_view(
     routes = routes_along(network, (reduction.route[row] for row in rows), labels)
     lines["tooltip"] = route_tips(routes)
 
-    visible = int(shown[held].sum())
+    visible = int((shown & kept)[held].sum())
     total = counted(int(kept.sum()), "edge")
     caption = [total if visible == kept.sum() else f"opens on {visible:,} of {total}"]
+    if restored := int((shown & ~kept)[held].sum()):
+        caption.append(f"{counted(restored, 'dropped edge')} shown as well documented")
     if hidden := int(direct.sum() - (direct & shown)[held].sum()):
         caption.append(f"{counted(hidden, 'direct edge')} hidden")
     view = View(

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,7 @@ from cyplugin.base.options.networks import DIRECTION, INTERACTIONS, WEIGHT
 from cyplugin.base.options.tables import MEASURED
 from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import find_column, text, to_numbers
+from cyplugin.model.cells import find_column, is_true, text, to_numbers, words_of
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.network.evidence import EdgeEvidence
 from cyplugin.model.network.interactions import (
@@ -133,6 +134,11 @@ class Network:
         if column is None:
             return self.names
         return self.names_or(text(self.nodes[column]))
+
+    def flags(self, kind: Literal["doubtful", "disputed"]) -> Bools:
+        """Mark the edges that are not to be trusted, or that have been reported with both signs."""
+        column = vocabulary.first(f"{kind}_column", self.edges.columns)
+        return words_of(self.edges, column).where(is_true)
 
     def names_or(self, symbols: np.ndarray) -> "pd.Index[str]":
         """Return each node's symbol, or its name where that is empty."""

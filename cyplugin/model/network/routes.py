@@ -108,7 +108,9 @@ def edge_routes(
     """
     read, names = network.interactions, np.asarray(network.labels if labels is None else labels)
     columns = (*names[network.pairs[rows].T], read.directed[rows], read.sign[rows].astype(int))
-    steps = map(Step, *(column.tolist() for column in columns), evidence or network.evidence.take(rows))
+    steps = map(
+        Step, *(column.tolist() for column in columns), evidence or network.evidence.take(rows)
+    )
     return [Route((step,)) for step in steps]
 
 

@@ -153,11 +153,12 @@ def test_omnipath_by_name_brings_its_sites(data, mirror):
     expected = {
         ("AKT_pS473", "GSK_pS9"),
         ("AKT_pS473", "TSC2_pT1462"),
-        ("TSC2_pT1462", "p70S6K_pT389"),
         ("p70S6K_pT389", "S6_pS235"),
     }
     view = result.views[0]
     assert expected <= agreeing(view.edges[view.shown], "AKTi")
+    # Some of OmniPath's sources have TSC2 activating RHEB.
+    assert ("TSC2_pT1462", "p70S6K_pT389") not in agreeing(result.edges, "AKTi")
     assert (
         result.edges.query("direct and source == 'RPS6KB1'")["references"]
         .str.contains(r"\d{7}")

@@ -23,6 +23,7 @@ def random_filter(view, rng):
         "gene": list(view.nodes["label"].dropna().str.lower()),
         "types": [[kind] for kind in types_of(view) if len(types_of(view)) > 1],
         "max_fdr": [0.3, 0.9] if "fdr" in view.edges else [],
+        "min_papers": [1, 2] if "papers" in view.edges else [],
         "changed": [] if changed_nodes(view) is None else ["either", "both"],
         "direct": ["all", "only"] if "direct" in view.edges else [],
     }
@@ -34,6 +35,8 @@ def random_filter(view, rng):
 
 def test_the_browser_shows_and_captions_what_python_does(page, monkeypatch):
     case = dense_case()
+    papers = np.resize(["", "1", "1;2"], len(case[0]))
+    case = case[0].assign(references=papers), case[1]
     views = [
         *cyplugin.reduce(*case).views,
         *cyplugin.compare(*case).views[:2],
