@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
+from cyplugin.outputs.folder.reading import read_views
 from cyplugin.views.filters import apply
 
 NETWORK = pd.DataFrame(
@@ -52,7 +53,7 @@ def test_tables_of_the_networks_own_edges_have_each_ones_evidence():
 )
 def test_a_filter_keeps_the_well_documented_edges(analysis, expected):
     result = analysis(NETWORK, VALUES, measures="protein")
-    for view in (result.views[0], cyplugin.load(result.save("saved")).views[0]):
+    for view in (result.views[0], read_views(result.save("saved"))[0]):
         assert drawn(view, apply(view, {"min_papers": 3, "rank": 99}).edges) == expected
 
 

@@ -207,7 +207,7 @@ def test_complexes_neither_repeat_an_edge_nor_make_a_hub_of_ubiquitin(provider):
     )
     network = read_network("omnipath")
     assert arrows(network) == ["CDK4 -| RB1", "CCND1 -| RB1", "CCND2 -| RB1"]
-    assert network.evidence.paper_counts.tolist() == [3, 1, 2]
+    assert network.evidence.columns()["papers"].tolist() == [3, 1, 2]
 
 
 def test_todays_omnipath_opens_without_hubs_of_ubiquitin(shared):

@@ -57,7 +57,7 @@ class RouteFacts:
         cost = "1 / (1 + |log2 ratio|) of the node that it reaches"
         if self.by_papers:
             cost = (
-                "k^0.25 / (distinct papers + 0.3), with k the number of steps that leave its source, "
+                "k^0.25 / (distinct papers + 0.3), with k the number of steps from its source, "
                 f"times {_UNSIGNED_COST} if it has no sign, and times the mean of 1 and {cost}"
             )
         return (

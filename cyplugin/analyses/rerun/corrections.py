@@ -186,6 +186,25 @@ CORRECTIONS = [
         commands=["explain"],
         now=lambda today: any(isinstance(one, ProteinLevelFacts) for one in today.analyses),
     ),
+    Correction(
+        until="0.4.0",
+        sentence="sites now count only if a curated database has them and they are of their "
+        "enzyme's kind of residue, and signs only if no source disputes them. A link between two "
+        "sites of one kinase no longer inhibits, and routes go by their papers",
+        commands=["explain"],
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="edges that OmniPath's complexes repeat are now merged, and those of enzymes "
+        "loaded with ubiquitin are left out",
+        now=lambda today: "reach each member" in " ".join(today.network.read_as),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="a reduction now opens on well-documented direct edges even if they were dropped",
+        commands=["validate"],
+        tables=["pairs.tsv", "validation.tsv"],
+    ),
 ]
 
 

@@ -80,8 +80,6 @@ class EdgeEvidence:
     >>> evidence = EdgeEvidence(pd.DataFrame({"references": ["HPRD:7;KEA:7;KEA:3", ""]}), "SIGNOR")
     >>> evidence[0]
     Evidence(databases=('SIGNOR',), papers=('7', '3'))
-    >>> evidence.paper_counts
-    array([2, 0])
     """
 
     def __init__(self, edges: pd.DataFrame, database: str | None = None) -> None:
@@ -130,11 +128,6 @@ class EdgeEvidence:
         owner = np.repeat(np.arange(len(lists)), list(map(len, lists)))
         has = marking(owner, item, (len(lists), len(names)))[codes]
         return np.asarray(np.diff((groups @ has).indptr), dtype=np.intp)
-
-    @cached_property
-    def paper_counts(self) -> Ints:
-        """The number of distinct papers of each edge."""
-        return self.map(lambda evidence: len(evidence.papers), np.intp)
 
     @cached_property
     def has_papers(self) -> bool:

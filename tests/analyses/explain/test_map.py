@@ -27,7 +27,7 @@ def generated(seed):
     edges = pd.DataFrame([[f"G{a}", f"G{b}"] for a, b in ends], columns=["source", "target"])
     edges["sign"] = rng.choice([1, -1], len(edges))
     edges["mechanism"] = rng.choice(list(MECHANISMS), len(edges), p=list(MECHANISMS.values()))
-    sites = rng.choice(["S100", "Y200"], len(edges))
+    sites = rng.choice(["S100", "T200"], len(edges))
     edges["residue"] = np.where(edges["mechanism"].str.endswith("phosphorylation"), sites, "")
     names = sorted({*(edges["target"] + " " + edges["residue"]).str.strip()})
     measured = rng.choice(names, 9, replace=False)
@@ -75,6 +75,11 @@ def test_edges_signs_and_verdicts_follow_the_definition(seed):
         for b in graph[protein]
         if b in measured and b != a
     }
+    adding = edges.query("mechanism == 'phosphorylation'")
+    kinases = adding.groupby(adding["target"] + " " + adding["residue"])["source"].agg(set)
+    for a, b in direct:  # two sites of one kinase are not predicted to move apart
+        if kinases.get(a, set()) & kinases.get(b, set()):
+            direct[a, b] = max(direct[a, b], 0)
     assert found.query("direct")["sign"].to_dict() == direct
 
     times = reference.passage_times(graph, measured, 0.99)

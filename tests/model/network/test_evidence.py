@@ -56,10 +56,14 @@ def test_evidence_outlasts_merging():
 def test_omnipath_against_its_own_columns(shared):
     path = shared / "data" / "providers" / "omnipath_interactions.tsv.gz"
     rows, network = pd.read_table(path).fillna(""), read_network(path)
-    rows = rows.iloc[network.drawn.edge_of[:, 0]]  # an edge of a complex reaches each member
     # Some rows have two IDs run together, which is no ID.
     ids = ([cited.split(":")[-1] for cited in cell.split(";")] for cell in rows["references"])
-    papers = [{one for one in own if one.isdigit() and int(one) < 10**9} for own in ids]
-    assert network.evidence.paper_counts.tolist() == list(map(len, papers))
-    in_signor = network.evidence.map(lambda edge: "SIGNOR" in edge.databases, bool)
-    assert in_signor.tolist() == ["SIGNOR" in cell.split(";") for cell in rows["sources"]]
+    cited = [{one for one in own if one.isdigit() and int(one) < 10**9} for own in ids]
+    sources = [set(cell.split(";")) for cell in rows["sources"]]
+    papers, databases = ([set() for _ in network.source] for _ in range(2))
+    for row, edge in network.drawn.edge_of.tolist():  # an edge of a complex reaches each member
+        papers[edge] |= cited[row]
+        databases[edge] |= sources[row]
+    columns = network.evidence.columns()
+    assert columns["papers"].tolist() == list(map(len, papers))
+    assert [set(cell.split(";")) for cell in columns["databases"]] == databases
