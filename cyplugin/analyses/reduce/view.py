@@ -47,7 +47,7 @@ def reduced_view(
     papers = edges["papers"].to_numpy()[lead] if "papers" in edges else np.zeros(len(lead), np.intp)
     shown = kept | (papers > 0)  # the method drops some textbook edges, such as KRAS -> BRAF
     shown[shown] = opening_edges(
-        len(measured), *ends[shown].T, share[shown], direct[shown], papers[shown]
+        len(measured), ends[shown, 0], ends[shown, 1], share[shown], direct[shown], papers[shown]
     )
     flux = np.full((len(scores.conditions) if scores else 0, len(lead)), np.nan)
     sought = direct.copy()  # room is made first for what a biologist will look for

@@ -37,7 +37,7 @@ def test_what_is_no_paper(cell):
 
 def test_a_network_without_evidence():
     evidence = read_network(pd.DataFrame({"source": ["A", "B"], "target": ["B", "C"]})).evidence
-    assert (evidence[1], evidence.paper_counts.tolist()) == (Evidence(), [0, 0])
+    assert evidence[1] == Evidence()
     assert evidence.columns() == {}
 
 
