@@ -90,7 +90,12 @@ def test_edges_signs_and_verdicts_follow_the_definition(seed):
     moves = np.sign(values) * (values.abs() >= 0.3)
     for (a, b), row in found.iterrows():
         follows = " " in b and values[b] == values.get(b.split()[0])
-        way = moves[a] * moves[b] * (not follows) * (np.sign(row["sign"]) if abs(row["sign"]) >= 0.5 else 0)
+        way = (
+            moves[a]
+            * moves[b]
+            * (not follows)
+            * (np.sign(row["sign"]) if abs(row["sign"]) >= 0.5 else 0)
+        )
         assert row["verdict_drug"] == {1: "agrees", -1: "conflicts", 0: ""}[way]
         proteins = [f"{name}*" for name in row["route"].split(" -> ")[" " in a : -1]]
         assert all(nx.shortest_path_length(graph, *step) <= 2 for step in pairwise(proteins))
