@@ -80,8 +80,6 @@ class EdgeEvidence:
     >>> evidence = EdgeEvidence(pd.DataFrame({"references": ["HPRD:7;KEA:7;KEA:3", ""]}), "SIGNOR")
     >>> evidence[0]
     Evidence(databases=('SIGNOR',), papers=('7', '3'))
-    >>> evidence.paper_counts
-    array([2, 0])
     """
 
     def __init__(self, edges: pd.DataFrame, database: str | None = None) -> None:
@@ -132,11 +130,6 @@ class EdgeEvidence:
         return np.asarray(np.diff((groups @ has).indptr), dtype=np.intp)
 
     @cached_property
-    def paper_counts(self) -> Ints:
-        """The number of distinct papers of each edge."""
-        return self.map(lambda evidence: len(evidence.papers), np.intp)
-
-    @cached_property
     def has_papers(self) -> bool:
         """Whether any edge cites a paper."""
         column = self._references
@@ -170,14 +163,6 @@ class EdgeEvidence:
         if self.has_databases:
             columns["databases"] = np.array([";".join(one.databases) for one in distinct], object)
         return {name: cells[codes] for name, cells in columns.items()}
-
-    def papers_column(self) -> np.ndarray | None:
-        """Format each edge's PubMed IDs for a table, as "7;3". Return None if no edge has any."""
-        return self.map(lambda one: ";".join(one.papers), object) if self.has_papers else None
-
-    def databases_column(self) -> np.ndarray | None:
-        """Format each edge's databases for a table. Return None if the network names none."""
-        return self.map(lambda one: ";".join(one.databases), object) if self.has_databases else None
 
     @cached_property
     def _all(self) -> tuple[Ints, list[Evidence]]:
