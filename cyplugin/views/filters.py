@@ -18,6 +18,7 @@ from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box
 from cyplugin.views import captions
 from cyplugin.views.view import Side, View
+from cyplugin.views.visual_properties import with_plain_lines
 from engine.base import Bools, Floats
 
 
@@ -161,19 +162,23 @@ def shown_in(views: Sequence[View], state: Mapping[str, Any]) -> Shown:
     """Return what the page shows in a `state`, with its nodes where they are on the screen.
 
     The state's `view` is an index of `views`, its `filter` a `Filter`, and its `places` has x and
-    y by a node's row.
+    y by a node's row. Any `frame` has the two corners that the user has zoomed to in a drawing.
+    With `plain_lines`, edges are not coloured by flux.
     """
     wanted = state.get("filter", {})
     for option in FILTERS:
         option.check(wanted.get(option.name, option.default))
     try:
-        shown = apply(views[state.get("view", 0)], wanted)
+        view = views[state.get("view", 0)]
+        if view.drawing and state.get("frame"):
+            view = replace(view, frame=np.array(state["frame"], dtype=float).reshape(2, 2))
+        shown = apply(with_plain_lines(view) if state.get("plain_lines") else view, wanted)
         if not state.get("places"):
             return shown
         view, positions = shown.view, np.array(shown.view.positions)
         for row, (x, y) in state["places"].items():
             positions[int(row)] = x, y
-    except (LookupError, TypeError):
+    except (LookupError, TypeError, ValueError):
         raise InputError("The page shows another result than this one. Reload it.") from None
     return replace(shown, is_arranged=True, view=replace(view, placed=positions))
 
@@ -244,7 +249,7 @@ def _parts_on(view: View, lines: Bools, gene: str | None, *, is_cut: bool) -> Bo
     parts, (line, part) = view.parts, view.line_and_part.T
     rows = np.arange(len(parts.edges))
     found = np.isin(rows, part[lines[line]]) | (~np.isin(rows, part) & (not is_cut))
-    return found & _incident(parts, _called(parts, gene)) if gene else found
+    return found & _incident(parts, called(parts, gene)) if gene else found
 
 
 def _criteria(view: View, wanted: Filter) -> Iterator[Bools]:
@@ -282,12 +287,12 @@ def _of_types(view: View, types: Sequence[str]) -> Bools:
 
 
 def _nodes_called(view: View, gene: str) -> Bools:
-    if not (found := _called(view, gene)).any():
+    if not (found := called(view, gene)).any():
         raise InputError(f"The view has no node called {gene!r}.")
     return found
 
 
-def _called(view: View, gene: str) -> Bools:
+def called(view: View, gene: str) -> Bools:
     """Mark the nodes that go by a name, a label, a label's first word or a gene, in any case.
 
     A drawing's captions and shapes have no label, and are never found.

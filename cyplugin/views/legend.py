@@ -284,7 +284,7 @@ def _edge_colours(view: View, edges: pd.DataFrame) -> Legend:
             key.edge(name if colours is None else _VERDICTS[name], width=5, ink=found[name])
         return key
     is_scored = edges[colours.edge_column].notna()
-    if not is_scored.any():
+    if not is_scored.any() or "colour" in view.edges:  # then its lines are plain
         return Legend()
     if colours.value_limit is None:
         key, unscored = _titled("Edge: correlation"), "none: one row feeds both"

@@ -100,6 +100,8 @@ class View:
     """Where the source network has each node, if that arrangement is to be kept."""
     placed: Floats | None = None
     """Where the nodes already are, in a view that was saved or is open."""
+    frame: Floats | None = None
+    """Two corners of the part of its drawing that a figure enlarges, if the user chose one."""
 
     @property
     def full_title(self) -> str:

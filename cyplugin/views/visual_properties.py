@@ -173,6 +173,13 @@ def with_stripes(view: View, how: Stripes) -> View:
     return replace(view, colouring=replace(view.colouring, stripes=how))
 
 
+def with_plain_lines(view: View) -> View:
+    """Give all edges one colour in place of their scores'. Verdicts keep theirs."""
+    if view.colouring is None or "verdict" in styled_edges(view):
+        return view
+    return replace(view, edges=view.edges.assign(colour=style.default("EDGE_LINE_COLOR")))
+
+
 def striped_conditions(view: View) -> list[Condition]:
     """List the conditions that are stripes: on request, or if they make a short time course."""
     conditions, how = view.conditions, view.colouring and view.colouring.stripes

@@ -171,7 +171,7 @@ def links_in_order(response: Response, condition: int) -> Ints:
     is_told = (edges.direct | (response.verdicts[condition] != 0)) & ~response.inferred
     is_on_site = edges.direct & response.nodes.are("site")[edges.target]
     is_told &= (card[edges.source] != card[edges.target]) | is_on_site
-    changed = moves[edges.source] * moves[edges.target] != 0
+    changed = moves[edges.source] * response.responses[condition, edges.target] != 0
     rows = np.flatnonzero(is_told & changed & (length <= MOST_PROTEINS))
     strength = size[edges.source[rows]] * size[edges.target[rows]]
     rows = rows[np.lexsort((-strength, -edges.share[rows] * ~edges.direct[rows]))]
@@ -181,8 +181,10 @@ def links_in_order(response: Response, condition: int) -> Ints:
     first = is_first(signed & apart, source * len(card) + target)
     needed = is_first(~direct & apart & ~np.isin(target, target[first & (verdict > 0)]), target)
     tier = np.select([first, needed, signed, direct], [0, 1, 2, 3], 4)
-    turn = occurrence(5 * source + tier) // _IN_A_TURN
-    rows = rows[np.lexsort((turn, tier))]
+    order = np.lexsort((occurrence(5 * source + tier) // _IN_A_TURN, tier))
+    rows, tier = rows[order], tier[order]
+    onto_rna = response.nodes.are("rna")[edges.target[rows]]  # so many that they must take turns
+    rows = rows[np.lexsort((occurrence(2 * tier + onto_rna), tier))]
     rows = rows[occurrence(card[edges.source[rows]] * len(card) + edges.target[rows]) == 0]
     is_longer = ~edges.direct[rows]
     is_crowding = is_longer & (np.cumsum(is_longer) > _MOST_LONGER)

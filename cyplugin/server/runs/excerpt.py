@@ -28,7 +28,7 @@ from cyplugin.views.visual_properties import striped_conditions
 _FOR_THE_STYLE = [
     *("width", "value", "has_value", "changed", "tooltip", "layer", "stripes", "stripe_marks"),
     *("head", "show_all_direct", "detail", "flux_percentile", "parked", "on_demand", "row"),
-    *("parts", "card_row", "card_text", "listed"),
+    *("papers_up_to_10", "parts", "card_row", "card_text", "listed", "colour"),
 ]
 _NOT_REPEATABLE = ("arguments", "outputs", "files", "cyflux_format")
 
