@@ -59,6 +59,23 @@ def test_ids_that_need_gene_names_bring_out_the_download(page, server, few_genes
     expect(page.locator("#asking")).to_be_hidden()
 
 
+def test_sites_of_another_species_bring_out_the_sequences(page, server, few_genes):
+    for name, (accession, gene, residues) in {
+        "UP000005640_9606": ("P04637", "TP53", "MEEPQSDPSVEPPLSQETFSDLWKLL"),
+        "UP000000589_10090": ("P02340", "Trp53", "MTAMEESQSDISLELPLSQETFSGLWKLL"),
+        "UP000002494_10116": ("P10361", "Tp53", "MEDSQSDMSIELPLSQETFSCLWKLL"),
+    }.items():
+        (few_genes / f"{name}.fasta").write_text(f">sp|{accession}|P53 GN={gene}\n{residues}\n")
+    network = write("n.csv", "source,target,sign,site\nCDK1,TP53,1,S15\nTP53,MDM2,1,\n")
+    table = write("t.csv", "gene,site,log2FC\nTrp53,S18,-2\nMdm2,S163,1\n")
+    run = set_up(server.bench, "explain", network, table)
+    page.goto(server.first_page)
+    page.click(f"a[href$='{run.id}']")
+    expect(page.locator("#found")).to_contain_text("“Get protein sequences”")
+    page.get_by_role("button", name="Get protein sequences").click()
+    expect(page.locator("#found")).to_contain_text("1 of 2 sites were placed by sequence")
+
+
 def test_two_tables_are_two_assays_with_a_scale_each(page, server):
     network = write("n.sif", "A activates B\nB activates C\nC activates A\n")
     rna = write("rna.csv", "gene,log2FC\nA,2\nB,-0.5\n")
