@@ -123,7 +123,7 @@ class Grid:
             draw_parts(axes, wanted, scale, clipped=self.is_enlarged)
             if self.frame is not None:
                 middle, size = self.frame.mean(axis=0), np.ptp(self.frame, axis=0) - 1 / scale
-                outline = Box(complex(*middle), *size, thickness=1 / scale)
+                outline = Box(complex(*middle), size[0], size[1], thickness=1 / scale)
                 draw_parts(axes, primitives(outline), scale)
             if self.headed:
                 letter = f"{ascii_lowercase[number + self.is_enlarged]}  " if is_lettered else ""
