@@ -26,6 +26,7 @@ from cyplugin.result import all_tables
 # Reading a pixel back makes the browser finish drawing.
 REDRAW = """async (filters) => {
     const app = await started;
+    app.open("picture");
     const times = [];
     for (const filter of filters) {
         await new Promise((done) => setTimeout(done, 100));

@@ -166,7 +166,7 @@ def _restored(table: pd.DataFrame, required: list[str]) -> pd.DataFrame:
     for name in table.columns.intersection(list(_FLAGS)):
         flags = table[name].astype("boolean")
         table[name] = flags if name == "show_all_direct" else flags.fillna(False).astype(bool)
-    return table
+    return table.copy()  # in one piece, or pandas warns of many conditions' columns
 
 
 def _pop_opening(edges: pd.DataFrame, condition: Condition) -> Opening:

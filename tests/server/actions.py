@@ -54,8 +54,9 @@ def in_menu(page, menu, entry):
 
 
 def viewer(page):
-    """Return the viewer's frame, once it has drawn."""
+    """Return the viewer's frame, once it has drawn, on the tab of its picture."""
     expect(page.frame_locator("#viewer").locator("#caption")).to_contain_text("edge")
+    page.frame_locator("#viewer").locator("#picture-tab").click()
     return page.frames[-1]
 
 

@@ -186,11 +186,12 @@ def test_in_javafx_a_report_draws_and_filters(side_pane):
     folder = cyplugin.reduce(PATHWAY, VALUES).save("out")
     side_pane.load((folder / "report.html").absolute().as_uri())
     side_pane.wait_for("document.querySelector('#caption').textContent.includes('edges')")
+    side_pane.click("#to-picture")
     side_pane.evaluate("started.then((app) => { app.filter({ top: 3 }); window.app = app; })")
     assert side_pane.wait_for("window.app.shown.edges.length") == 3
     coloured = """canvas.getContext("2d").getImageData(0, 0, canvas.width, canvas.height)
         .data.filter((level) => level && level < 200).length"""
     assert side_pane.wait_for(coloured) > 1000
-    for tab in ("tables", "summary", "methods"):
+    for tab in ("tables", "findings", "methods"):
         side_pane.click(f"#{tab}-tab")
         assert side_pane.wait_for(f"document.querySelector('#{tab}').innerText.length > 100")

@@ -1,13 +1,15 @@
 """The columns of a view that the page shows, in a biologist's words. It holds no others."""
 
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Iterable, Sequence
+from typing import Any, get_args
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.views.colour_scales import Colouring
+from cyplugin.views.view import View
+from cyplugin.views.visual_properties import striped_conditions, styled_edges
 
 _DIGITS = 4
 
@@ -23,31 +25,89 @@ _FACTS = {
     "origin": ("Origin", "The network or annotation that the edge came from."),
     "gene_set": ("Gene set", "The set that both genes are in."),
 }
-_SERIES: dict[Quantity, tuple[str, str]] = {
-    "value": ("log2 ratio", "The measurement."),
+_OF_VIEWS: tuple[Quantity, ...] = ("value", "activity", "changed", "verdict", "fdr")
+_WORDS = _FACTS | {
+    "value": ("log2 ratio", "The change in its own measurement."),
     "activity": ("Activity", "A t value, from how the regulator's targets changed."),
     "changed": ("Changed", "Whether the change counts as one."),
     "verdict": ("Verdict", "Whether the edge's sign agrees with the changes at its ends."),
     "fdr": ("FDR", "The false discovery rate: an adjusted p-value."),
+    "p": ("p", "A p-value that is not adjusted."),
+    "target_mean": ("Targets' mean", "The mean log2 ratio of its targets, each with its sign."),
+    "score": ("Score", "How much more its genes changed than others."),
+    "up": ("Up", "How many of its genes went up."),
+    "down": ("Down", "How many of its genes went down."),
+    "genes": ("Genes", "How many of its genes were measured."),
+    "leading": ("Changed most", "Its genes with the largest changes."),
+    "kind": ("Kind", "A transcription factor, a kinase or a phosphatase."),
+    "assay": ("Judged by", "The table that has its targets."),
+    "targets": ("Targets", "How many of its known targets were measured."),
+    "signed_route": ("Route", ""),
+    "id": ("ID", ""),
 }
 
 
-def facts(table: pd.DataFrame) -> list[dict[str, Any]]:
-    """Describe the columns that are the same in every condition."""
-    return [
-        {"label": label, "help": meaning, "cells": plain(table[name])}
-        for name, (label, meaning) in _FACTS.items()
-        if name in table
-    ]
+def facts(table: pd.DataFrame, names: Iterable[str] = tuple(_FACTS)) -> list[dict[str, Any]]:
+    """Describe those of some columns that a table has. They are the same in every condition."""
+    return [_column(name, plain(table[name])) for name in names if name in table]
 
 
-def series(table: pd.DataFrame, conditions: Sequence[Condition]) -> list[dict[str, Any]]:
-    """Describe the quantities that have a column for each condition."""
-    return [
-        {"label": label, "help": meaning, "cells": cells}
-        for quantity, (label, meaning) in _SERIES.items()
-        if (cells := _by_condition(table, quantity, conditions))
-    ]
+def series(
+    table: pd.DataFrame, conditions: Sequence[Condition], quantities: Iterable[Quantity] = _OF_VIEWS
+) -> list[dict[str, Any]]:
+    """Describe those of some quantities that have a column for each condition."""
+    found = ((quantity, _by_condition(table, quantity, conditions)) for quantity in quantities)
+    return [_column(quantity, cells) for quantity, cells in found if cells]
+
+
+def _column(name: str, cells: object) -> dict[str, Any]:
+    label, meaning = _WORDS[name]
+    return {"name": name, "label": label, "help": meaning, "cells": cells}
+
+
+def headings(table: pd.DataFrame, conditions: Sequence[Condition]) -> list[str]:
+    """Word a table's columns.
+
+    >>> headings(pd.DataFrame(columns=["gene_set", "fdr_log2FC"]), [Condition("log2FC")])
+    ['Gene set', 'FDR']
+    """
+
+    def label(name: str) -> str:
+        return _WORDS[name][0] if name in _WORDS else name[:1].upper() + name[1:].replace("_", " ")
+
+    of_conditions = {
+        its.column(quantity): label(quantity) + f", {its.title or its}" * (len(conditions) > 1)
+        for its in conditions
+        for quantity in get_args(Quantity)
+    }
+    return [of_conditions.get(name) or label(name) for name in map(str, table.columns)]
+
+
+def about_colours(view: View) -> str:
+    """Say in a sentence what a view's colours mean for the genes in it."""
+    colours = view.colouring
+    if colours is None:
+        return "A line's colour says which source it came from." * ("colour" in view.edges)
+    if colours.value_limit is None:
+        return "Purple lines join genes that rise and fall together, and green ones opposites."
+    nodes = "Red went up and blue went down"
+    if colours.contrast:
+        nodes = "Red is higher in {} than in {}, and blue lower".format(*colours.contrast)
+    if "role" in view.nodes and (view.nodes["role"] == "regulator").any():
+        nodes += " (for a regulator, its activity as judged by its targets)"
+    if stripes := striped_conditions(view):
+        nodes += f", in stripes from {stripes[0].title} to {stripes[-1].title}"
+    if "verdict" in styled_edges(view):
+        return (
+            f"{nodes}; a black line is a known link that the changes agree with, and an orange one "
+            "a link that they contradict."
+        )
+    if view.edges[colours.edge_column].isna().all():
+        return f"{nodes}."
+    return (
+        f"{nodes}; purple lines (high “flux”) run where raised genes cluster in the network, and "
+        "green lines where lowered ones do."
+    )
 
 
 def about_flux(colours: Colouring) -> dict[str, str]:
@@ -81,4 +141,6 @@ def _by_condition(
 ) -> dict[str, list[Any]]:
     """Return the cells of one quantity, for each condition that has it."""
     names = ((condition.name, condition.column(quantity)) for condition in conditions)
-    return {name: plain(table[column]) for name, column in names if column in table}
+    return {
+        name: plain(table[column]) for name, column in names if table.get(column, _NONE).count()
+    }

@@ -1,55 +1,94 @@
-"""The ranked pathways or regulators, as the page lists them beside its controls."""
+"""The ranked pathways or regulators, as `script/ranking.js` draws them."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cyplugin.model.cells import text
-from cyplugin.model.experiment import Quantity
-from cyplugin.outputs.page.columns import plain
-from cyplugin.views.view import View
+from cyplugin.model.experiment import Condition
+from cyplugin.outputs.page import columns
+from cyplugin.views.view import PAINTED, View
 
 
 def ranking_data(
-    tables: Mapping[str, pd.DataFrame], views: Sequence[View]
+    tables: Mapping[str, pd.DataFrame],
+    views: Sequence[View],
+    conditions: Sequence[Condition],
+    measured: Sequence[str],
 ) -> dict[str, Any] | None:
     """Describe a result's ranking, if it has one.
 
-    Each row has a name, a label, a score in each condition, and the view that it `opens`, if any.
+    Each row has a name, a label, a `series` called `number` for its bar, and the view that it `opens`, if any.
+    Regulators' targets are given as places in `measured`, the names of the page's measurements.
     """
-    if not views:
-        return None
-    if len(pathways := tables.get("pathways", pd.DataFrame())):
-        places = {view.kind: {"view": place} for place, view in enumerate(views)}
-        return {
-            "noun": "Pathway",
-            "score": "FDR",
-            "is_signed": False,
-            "names": text(pathways["id"]).tolist(),
-            "labels": text(pathways["name"]).tolist(),
-            "scores": _scores(pathways, "fdr", views[0]),
-            "opens": [places.get(f"drawing-{row + 1}") for row in range(len(pathways))],
-        }
-    if len(regulators := tables.get("regulators", pd.DataFrame())):
-        names = text(regulators["name"]).tolist()
-        nodes = {
-            name: {"view": place, "gene": name}
-            for place, view in enumerate(views)
-            if view.kind.startswith("regulator")
-            for name in view.nodes["name"]
-        }
-        return {
-            "noun": "Regulator",
-            "score": "Activity",
-            "is_signed": True,
-            "names": names,
-            "labels": names,
-            "scores": _scores(regulators, "activity", views[0]),
-            "opens": [nodes.get(f"{name} activity") for name in names],
-        }
+    if conditions and len(pathways := tables.get("pathways", pd.DataFrame())):
+        return _pathways(pathways, views, conditions)
+    if conditions and len(regulators := tables.get("regulators", pd.DataFrame())):
+        targets = _targets(tables, measured) if "targets" in tables and measured else None
+        return _regulators(regulators, views, conditions) | {"targets": targets}
     return None
 
 
-def _scores(table: pd.DataFrame, quantity: Quantity, view: View) -> dict[str, list[Any]]:
-    return {its.name: plain(table[its.column(quantity)]) for its in view.conditions}
+def _pathways(
+    table: pd.DataFrame, views: Sequence[View], conditions: Sequence[Condition]
+) -> dict[str, Any]:
+    """Rank by the FDR if every condition has one, and otherwise by the score."""
+    places = {view.kind: {"view": place} for place, view in enumerate(views)}
+    fdr = table.reindex(columns=[its.column("fdr") for its in conditions])
+    is_tested = bool(fdr.notna().any().all())
+    return {
+        "noun": "Pathway",
+        "number": "FDR" if is_tested else "Score",
+        "names": text(table["id"]).tolist(),
+        "labels": text(table["name"]).tolist(),
+        "series": columns.series(table, conditions, ("score", "fdr", "up", "down")),
+        "facts": columns.facts(table, ("genes", "leading")),
+        "opens": [places.get(f"{PAINTED}-{row + 1}") for row in range(len(table))],
+    }
+
+
+def _regulators(
+    table: pd.DataFrame, views: Sequence[View], conditions: Sequence[Condition]
+) -> dict[str, Any]:
+    keys, pictures = _keys(table), dict[str, object]()
+    for place, view in sorted(enumerate(views), key=lambda its: "regulator" in its[1].kind):
+        if "role" in view.nodes:
+            nodes = view.nodes[view.nodes["role"] == "regulator"]
+            opens = ({"view": place, "gene": name} for name in nodes["name"])
+            pictures.update(zip(nodes["genes"], opens, strict=True))
+    names, row_of = text(table["name"]).tolist(), {key: row for row, key in enumerate(keys)}
+    leaders = {
+        its.name: list(map(row_of.get, _keys(table.assign(name=table[its.column("leader")]))))
+        for its in conditions
+        if its.column("leader") in table
+    }
+    return {
+        "noun": "Regulator",
+        "number": "Activity",
+        "names": names,
+        "labels": names,
+        "series": columns.series(table, conditions, ("activity", "fdr", "target_mean", "value")),
+        "facts": columns.facts(table, ("kind", "assay", "targets")),
+        "leaders": leaders,
+        "opens": list(map(pictures.get, names)),
+    }
+
+
+def _keys(table: pd.DataFrame) -> list[tuple[str, bool]]:
+    """Tell regulators apart: one protein may be ranked both as a factor and as an enzyme."""
+    return list(zip(text(table["name"]), table["kind"] == "factor", strict=True))
+
+
+def _targets(tables: Mapping[str, pd.DataFrame], measured: Sequence[str]) -> dict[str, Any]:
+    """List each regulator's targets, with the sign and evidence of each link."""
+    links, kinds = tables["targets"], tables["nodes"].set_index("name")["kind"]
+    by_factor = links["target"].map(kinds) != "site"
+    rows_of = links.groupby([links["regulator"], by_factor]).indices
+    own = [rows_of.get(key, np.zeros(0, np.intp)) for key in _keys(tables["regulators"])]
+    links = links.iloc[np.concatenate(own)]
+    return {
+        "bounds": np.cumsum([0, *map(len, own)]),
+        "row": pd.Index(measured).get_indexer(pd.Index(links["target"])),
+    } | {name: links[name].astype(int).tolist() for name in ("sign", "papers", "databases")}

@@ -7,18 +7,23 @@ from io import StringIO
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from cyplugin.base.limits import MAX_PAGE_CELLS
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.wording import Line, by_label, worded
 from cyplugin.inputs.files import read_file
+from cyplugin.model.experiment import Condition, in_time_order
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.record import versions
-from cyplugin.outputs.page.columns import plain
+from cyplugin.outputs.page.columns import headings, plain
+from cyplugin.outputs.page.findings import Findings, findings_in
+from cyplugin.outputs.page.measurements import measurements_data
 from cyplugin.outputs.page.ranking import ranking_data
 from cyplugin.outputs.page.views import view_data
+from cyplugin.views import style
 from cyplugin.views.filters import distinct
 from cyplugin.views.view import View
 
@@ -49,15 +54,25 @@ class Report:
         """What a browser's tab says."""
         return self.views[0].full_title if self.views else "CyFlux result"
 
+    @property
+    def findings(self) -> Findings:
+        """What the first screen says. The `summary` is folded away below it."""
+        return findings_in(self.summary)
+
     def as_data(self) -> dict[str, Any]:
         """Return what the script reads. Views stand in for the tables of edges and nodes."""
-        left_out = {"matches", "edges", "nodes"} if self.views else {"matches"}
+        views, tables = self.views, self.tables
+        left_out = {"matches", "targets", "edges", "nodes"} if views else {"matches"}
+        conditions = in_time_order(next((its.conditions for its in views if its.conditions), []))
+        measured = measurements_data(tables, views, conditions)
         return {
-            "views": [
-                view_data(view) | {"place": self.views.index(view)} for view in distinct(self.views)
-            ],
-            "tables": [_table(k, table) for k, table in self.tables.items() if k not in left_out],
-            "ranking": ranking_data(self.tables, self.views),
+            "views": [view_data(view) | {"place": views.index(view)} for view in distinct(views)],
+            "findings": self.findings._asdict(),
+            "conditions": [(its.name, its.title) for its in conditions],
+            "measured": measured,
+            "ranking": ranking_data(tables, views, conditions, (measured or {}).get("name", [])),
+            "ramp": style.ramp("NODE_BACKGROUND_COLOR", np.linspace(-1, 1, 21)),
+            "tables": [_table(k, tables[k], conditions) for k in tables if k not in left_out],
             "can_draw": self.can_draw,
             "matches": _cells(self._matches()),
             "charts": {k: base64.b64encode(svg).decode() for k, svg in self.charts.items()},
@@ -73,9 +88,11 @@ class Report:
         return matches[matches["node"].isin(names)]
 
 
-def _table(name: str, table: pd.DataFrame) -> dict[str, Any]:
+def _table(name: str, table: pd.DataFrame, conditions: Sequence[Condition]) -> dict[str, Any]:
+    table = table.drop(columns="route") if "signed_route" in table else table
     first = table.head(MAX_PAGE_CELLS // table.shape[1])
-    return {"name": name.capitalize(), "file": f"{name}.tsv", "total": len(table)} | _cells(first)
+    first = first.set_axis(headings(table, conditions), axis=1)
+    return {"name": name.capitalize(), "total": len(table)} | _cells(first)
 
 
 def _cells(table: pd.DataFrame) -> dict[str, Any]:
@@ -83,7 +100,9 @@ def _cells(table: pd.DataFrame) -> dict[str, Any]:
     return {"columns": list(map(str, table.columns)), "rows": list(rows)}
 
 
-_NAMES = dict.fromkeys(("name", "source", "target", "node", "identifier"), str)
+_NAMES = dict.fromkeys(
+    ("name", "source", "target", "node", "identifier", "regulator", "label"), str
+)
 
 
 def report_of(folder: Path, views: list[View] | None = None) -> Report:
@@ -92,7 +111,7 @@ def report_of(folder: Path, views: list[View] | None = None) -> Report:
         record = read_record(folder)
         views = read_views(folder) if views is None else views
         paths = [path for name in record["files"] if (path := folder / Path(name).name).is_file()]
-        unread = {"edges", "nodes"} if views else set()
+        unread = {"edges"} if views else set()
         tables = {
             p.stem: _read_table(p) for p in paths if p.suffix == ".tsv" and p.stem not in unread
         }

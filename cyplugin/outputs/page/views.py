@@ -32,7 +32,7 @@ def view_data(view: View) -> dict[str, Any]:
     if parts := view.parts:
         links = {"line_and_part": view.line_and_part.tolist()}
         data["parts"] = _contents(parts, _in_each_condition(parts)) | links
-    return data | marks
+    return data | marks | {"colours": columns.about_colours(view)}
 
 
 def _in_each_condition(view: View) -> list[View]:

@@ -30,6 +30,8 @@ _FOR_THE_STYLE = [
     *("head", "show_all_direct", "detail", "flux_percentile", "parked", "on_demand", "row"),
     "parts",
 ]
+_OF_THE_WHOLE = ("matches", "nodes", "targets")
+"""Tables that are not on screen."""
 _NOT_REPEATABLE = ("arguments", "outputs", "files", "cyflux_format")
 
 
@@ -51,7 +53,7 @@ def write_shown(result: Path, shown: Shown, wanted: Mapping[str, Any], folder: P
     said = "; ".join(f"{option.label}: {_as_text(value)}" for option, value in used.items())
     about = ", ".join([view.full_title, *view.caption]) + f". Filter: {said}" * bool(said)
     whole = report_of(result, [view])
-    tables = {name: table for name, table in whole.tables.items() if name != "matches"}
+    tables = {name: table for name, table in whole.tables.items() if name not in _OF_THE_WHOLE}
     summary, methods = [("Shown", about), *whole.summary], f"{whole.methods} Shown: {about}."
     report = replace(whole, tables=tables, summary=summary, methods=methods, charts={})
     record = {key: its for key, its in read_record(result).items() if key not in _NOT_REPEATABLE}

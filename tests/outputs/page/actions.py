@@ -19,12 +19,13 @@ PLACE = """async (label) => {
 }"""
 
 
-def visit(page, html):
-    """Open a page's text as a file."""
+def visit(page, html, tab="picture"):
+    """Open a page's text as a file, and go on to a tab if it has that."""
     path = Path("page.html").resolve()
     path.write_text(html, encoding="utf-8")
     page.goto(path.as_uri())
     page.wait_for_selector("#waiting", state="detached")
+    page.evaluate("id => document.querySelector(`#${id}-tab:not([hidden])`)?.click()", tab)
 
 
 def report_of(result):

@@ -24,9 +24,9 @@ def test_names_stay_text(page):
     find(page, MARKUP)
     assert MARKUP in page.inner_text("#details")
     assert [row[0] for row in rows_of(page, "#details")][:2] == ["<b>1", "toString"]
-    for tab in ("Tables", "Summary", "Methods"):
+    for tab in ("Tables", "Findings", "Methods"):
         page.get_by_role("tab", name=tab).click()
-    assert page.locator("img, b").count() == 0
+    assert page.locator("img, b:not(.upright)").count() == 0
 
 
 def test_it_holds_nothing_that_it_does_not_show(tmp_path):
@@ -63,13 +63,13 @@ def test_a_long_table_is_cut_and_says_so(page, monkeypatch):
     page.get_by_role("button", name="Clusters").click()
     total, width = result.tables["clusters"].shape
     assert len(rows_of(page, "#table")) == 40 // width
-    assert f"clusters.tsv has {total}" in page.inner_text("#table-count")
+    assert f"first {40 // width} of {total}" in page.inner_text("#table-count")
 
 
-def test_a_result_with_no_view_opens_on_its_summary_and_has_its_tables(page):
+def test_a_result_with_no_view_opens_on_its_findings_and_has_its_tables(page):
     result = cyplugin.flux(PATHWAY, {"TP53": 0.0, "MDM2": 0.0}, scale="log2")
     visit(page, report_of(result))
-    assert page.get_by_text("No node stands out").is_visible()
+    assert "No node stands out" in page.inner_text("#assumptions")
     page.get_by_role("tab", name="Tables").click()
     assert len(rows_of(page, "#table")) == len(result.edges)
     assert not page.get_by_role("tab", name="Picture").is_visible()
@@ -78,6 +78,7 @@ def test_a_result_with_no_view_opens_on_its_summary_and_has_its_tables(page):
 def test_a_notebook_shows_the_viewer_and_the_summary(page):
     result = cyplugin.reduce(PATHWAY, VALUES)
     page.set_content(result._repr_html_())
+    page.frame_locator("iframe").get_by_role("button", name="Explore the picture").click()
     caption = page.frame_locator("iframe").locator("#caption:not(:empty)")
     assert caption.inner_text().lower() == "; ".join(result.views[0].caption)
     assert page.inner_text("pre") == html.unescape(str(result.summary))
@@ -113,7 +114,7 @@ def test_a_table_that_was_edited_or_deleted_is_read_or_left_out():
     (folder / "matches.tsv").unlink()
     (clusters := folder / "clusters.tsv").write_text(clusters.read_text("utf-8"), "utf-16")
     (table,) = data_in(page_of(folder))["tables"]
-    assert table["columns"][:2] == ["cluster", "source"]
+    assert table["columns"][:2] == ["Cluster", "Source"]
     (folder / "network.cx2").write_text("{}")
     with pytest.raises(cyplugin.InputError):
         page_of(folder)

@@ -35,6 +35,7 @@ def number(text):
 def embedded(page, text, state="{}"):
     page.set_content(HOST.replace("START", state).replace("PAGE", html.escape(text)))
     page.frames[1].wait_for_selector("#waiting", state="detached")
+    page.frames[1].click("#picture-tab")
     return page.frames[1]
 
 

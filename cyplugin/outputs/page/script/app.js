@@ -6,8 +6,8 @@ import { buildControls } from "./controls.js";
 import { showDetails } from "./details.js";
 import { byId, fill } from "./dom.js";
 import { applyFilter } from "./filtering.js";
+import { Findings } from "./findings.js";
 import { listenToGestures } from "./gestures.js";
-import { showRanking } from "./ranking.js";
 import { awayFromHome, pointsOf } from "./scene.js";
 import { Stage } from "./stage.js";
 import { fitted, reset, viewOf, withFilter } from "./state.js";
@@ -21,7 +21,7 @@ export class App {
   stage = location.hash === "#controls" ? null : new Stage();
   /** What passes the filter, as `applyFilter` returns it. */
   shown = null;
-  /** The `kind` (node or edge) and `row` of what is selected. */
+  /** The `kind` and `row` of what is selected: see `isInPicture`. */
   selection = null;
 
   constructor(report) {
@@ -30,11 +30,12 @@ export class App {
     const choices = report.views.map(({ place, name }) => [place, name]);
     this.views = menu(VIEW, choices, (view) => this.change({ ...this.state, view }));
     fill(byId("views"), choices.length > 1 && this.views.element);
+    this.findings = new Findings(this);
     buildTabs(report, (name) => this.open(name));
     this.listenToButtons();
     this.host = new Host({
-      state: ({ state }) => this.show(state ?? {}),
-      select: ({ selection }) => this.select(selection, { isEcho: true }),
+      state: ({ state }) => this.resume(state ?? {}),
+      select: ({ selection }) => this.follow(selection),
       routes: (found) => this.addRoutes(found),
     });
     this.show({});
@@ -46,6 +47,33 @@ export class App {
     const view = viewOf(this.report, this.state);
     if (view) this.showView(view);
     if (document.body.dataset.tab === "tables") this.tables.show();
+    this.findings.show();
+  }
+
+  /** Show the host's state. If the user had gone on to the picture, that comes back too. */
+  resume(state) {
+    const isFirst = document.body.dataset.tab === "findings" && !this.hasResumed;
+    const isUsed = state.view > 0 || Object.keys(state.filter ?? {}).some((k) => k !== "condition");
+    if (isFirst && isUsed) openTab("picture");
+    this.hasResumed = true;
+    this.show(state);
+  }
+
+  /** Take over the host's selection. It knows only of nodes and edges. */
+  follow(selection) {
+    const { kind, row } = this.selection ?? {};
+    const isSame = selection
+      ? selection.kind === kind && selection.row === row
+      : !isInPicture(this.selection);
+    if (!isSame) this.select(selection, { isEcho: true });
+  }
+
+  /** The name of the condition that the plots show. */
+  get condition() {
+    const { filter, waiting } = this.state;
+    const names = this.report.conditions.map(([name]) => name);
+    const wanted = [this.shown?.condition.name, filter.condition, waiting.condition];
+    return wanted.find((name) => names.includes(name)) ?? names[0];
   }
 
   /** Show a state that the user has chosen, and tell the host. */
@@ -80,6 +108,53 @@ export class App {
     );
   }
 
+  /** Give the details of a row of the ranking or of the measurements, or of a node, in this tab. */
+  inspect(selection) {
+    this.setSelection(selection, false);
+    this.open(document.body.dataset.tab === "findings" ? "findings" : "picture");
+  }
+
+  /** Select a measurement: as its node, if the picture shows that. */
+  inspectMeasurement(row) {
+    const { view, nodes } = this.shown;
+    const name = this.report.measured.name[row];
+    const node = view.nodes.name.findIndex(
+      (its, k) => its === name && nodes[k] && view.nodes.label[k],
+    );
+    if (node < 0) this.inspect({ kind: "measured", row });
+    else if (document.body.dataset.tab === "findings") this.inspect({ kind: "node", row: node });
+    else this.select({ kind: "node", row: node });
+  }
+
+  /** Open the picture of a row of the ranking, or have the host make it. */
+  draw(row) {
+    const { names, opens } = this.report.ranking;
+    if (opens[row]) this.visit(opens[row].view, opens[row].gene);
+    else this.host.tell("draw", { name: names[row] });
+  }
+
+  /** Open a view in the present condition, around a gene if one is named. */
+  visit(view, gene) {
+    openTab("picture");
+    this.change({ ...this.state, view, waiting: {}, filter: { condition: this.condition, gene } });
+  }
+
+  /** Return the row of the ranking that is selected, itself or as its node, or null. */
+  rankedRow() {
+    const { kind, row } = this.selection ?? {};
+    if (kind !== "node") return kind === "ranked" ? row : null;
+    const name = this.shown.view.nodes.name[row];
+    const found = this.report.ranking?.opens.findIndex((its) => its?.gene === name);
+    return found >= 0 ? found : null;
+  }
+
+  /** List the rows of the selected node, or of the selected edge's ends. */
+  selectedNodes() {
+    const { kind, row } = this.selection ?? {};
+    const { source, target } = this.shown.view.edges;
+    return kind === "edge" ? [source[row], target[row]] : kind === "node" ? [row] : [];
+  }
+
   open(tab) {
     openTab(tab);
     this.show(this.state);
@@ -89,25 +164,24 @@ export class App {
     const { state, stage } = this;
     const isNew = view !== this.shown?.view;
     const shown = (this.shown = applyFilter(view, state.filter));
-    const isGone = stage && this.selection && !isShown(shown, this.selection); // Cytoscape tells
-    if (this.selection && (isNew || isGone)) this.setSelection(null, true);
+    const isGone = () => isNew || (stage && !isShown(shown, this.selection)); // Cytoscape tells
+    if (isInPicture(this.selection) && isGone()) this.setSelection(null, true);
     if (isNew) this.showControls = buildControls(this, view);
     byId("title").textContent = [shown.title, shown.condition.title].filter(Boolean).join(", ");
     byId("caption").textContent = capitalised(shown.caption.join("; "));
     this.views.show(state.view);
     this.showControls(state.filter, shown);
-    showRanking(this);
+    byId("colours").textContent = byId("hint-colours").textContent = view.colours;
     showDetails(this, shown);
-    stage?.present(shown, state, this.selection);
+    stage?.present(shown, state, isInPicture(this.selection) ? this.selection : null);
   }
 
   setSelection(selection, isEcho) {
     this.selection = selection;
-    const { place, nodes, edges } = this.shown.view;
-    const { kind, row } = selection ?? {};
-    const rows = kind === "edge" ? [edges.source[row], edges.target[row]] : [row];
-    const names = rows.map((node) => nodes.name[node]);
-    this.host.tell("select", { selection: selection && { view: place, kind, row, names }, isEcho });
+    const { place, nodes } = this.shown.view;
+    const names = this.selectedNodes().map((node) => nodes.name[node]);
+    const told = isInPicture(selection) ? { ...selection, view: place, names } : null;
+    this.host.tell("select", { selection: told, isEcho });
   }
 
   addRoutes({ view, row, routes }) {
@@ -133,6 +207,9 @@ export class App {
     };
   }
 }
+
+/** Tell a "node" or an "edge" from a row of the "ranked" or the "measured", which the page alone has. */
+const isInPicture = (selection) => selection?.kind === "node" || selection?.kind === "edge";
 
 /** Tell whether a selection passes the filter. A drawing's decoration has no details. */
 const isShown = ({ view, nodes, edges }, { kind, row }) =>
@@ -165,6 +242,6 @@ const started = Promise.resolve().then(() => {
   byId("waiting").remove();
   const app = new App(report);
   if (app.stage?.scene) listenToGestures(app);
-  if (!app.stage) byId("picture-tab").textContent = "Controls";
+  if (!app.stage) byId("picture-tab").textContent = byId("to-picture").textContent = "Controls";
   return app;
 });

@@ -2,9 +2,11 @@
 
 import { button, byId, el, fill, table } from "./dom.js";
 import { partsOf, touching } from "./filtering.js";
-import { ARROW_OF, counted, listing, written } from "./wording.js";
+import { colourAt } from "./ranking.js";
+import { hasChanged, labelOf, measuredIn } from "./volcano.js";
+import { ARROW_OF, counted, grouped, listing, written } from "./wording.js";
 
-const [MOST_EDGES, FEW_PAPERS] = [200, 12];
+const [MOST_EDGES, FEW_PAPERS, FIRST_TARGETS] = [200, 12, 40];
 const SIGNS = {
   activates: (a, b, isLevel) => `${a} ${isLevel ? "raises" : "activates"} ${b}.`,
   inhibits: (a, b, isLevel) => `${a} ${isLevel ? "lowers" : "inhibits"} ${b}.`,
@@ -20,8 +22,14 @@ export function showDetails(app, shown) {
   if (!selection) return;
   const { view } = shown;
   const { kind, row } = selection;
-  byId("details-title").textContent = kind === "node" ? view.nodes.label[row] : edgeName(view, row);
-  fill(byId("details-body"), (kind === "node" ? ofNode : ofEdge)(app, shown, row));
+  const [title, body] = {
+    node: [() => view.nodes.label[row], ofNode],
+    edge: [() => edgeName(view, row), ofEdge],
+    ranked: [() => app.report.ranking.labels[row], ofRanked],
+    measured: [() => labelOf(app.report.measured, row), ofMeasured],
+  }[kind];
+  byId("details-title").textContent = title();
+  fill(byId("details-body"), body(app, shown, row));
   const now = byId("details-body").querySelector("[aria-current]");
   if (now) now.closest(".scrolling").scrollTop = now.offsetTop - 4 * now.offsetHeight;
   if (hadFocus) byId("details-title").focus();
@@ -36,16 +44,120 @@ function ofNode(app, shown, row) {
     name[row] !== label[row] && el("p", { className: "quiet" }, name[row]),
     plainFacts(view.nodes, row),
     byCondition(shown, "node", row),
+    app.rankedRow() !== null && ofTargets(app, app.rankedRow()),
     ofSites(shown, row),
     ofMatches(app.report.matches, name[row]),
     section(
       `${counted(own.length, view.parts ? "line" : "edge")} shown`,
       el("div", { className: "links" }, links),
     ),
-    shown.centre?.includes(row)
-      ? button("Back to the whole view", () => app.around(null))
-      : button("Show all its edges", () => app.around(label[row])),
+    document.body.dataset.tab === "findings"
+      ? button("Show in the picture", () => app.select({ kind: "node", row }))
+      : shown.centre?.includes(row)
+        ? button("Back to the whole view", () => app.around(null))
+        : button("Show all its edges", () => app.around(label[row])),
   ];
+}
+
+function ofRanked(app, _, row) {
+  const { ranking, can_draw } = app.report;
+  const leaders = ranking.leaders?.[app.condition] ?? [];
+  const links = (rows) =>
+    el(
+      "div",
+      { className: "links" },
+      rows.map((k) =>
+        button(ranking.labels[k], () => app.inspect({ kind: "ranked", row: k }), {
+          className: "link",
+        }),
+      ),
+    );
+  const echoes = [...leaders.keys()].filter((k) => k !== row && leaders[k] === row);
+  return [
+    plainFacts(ranking, row),
+    inAllConditions(app, ranking, row),
+    (leaders[row] ?? row) !== row && section("It may only echo", links([leaders[row]])),
+    echoes.length && section("It may account for", links(echoes)),
+    ranking.opens[row] || can_draw
+      ? button("Show in the picture", () => app.draw(row))
+      : ranking.noun === "Pathway" && el("p", {}, "This page has no drawing of it."),
+    ofTargets(app, row),
+  ];
+}
+
+/** List a regulator's measured targets, the changed ones first, with the evidence for each link. */
+function ofTargets(app, regulator) {
+  const { ranking, measured, ramp } = app.report;
+  if (!ranking.targets) return null;
+  const { bounds, row, sign, papers, databases } = ranking.targets;
+  const [values, fdr] = ["value", "fdr"].map((its) => measuredIn(measured, its, app.condition));
+  const changed = (k) => hasChanged(measured, app.condition, row[k]);
+  const size = (k) => Math.abs(values[row[k]]) + 1e3 * changed(k);
+  const length = bounds[regulator + 1] - bounds[regulator];
+  const links = Array.from({ length }, (_, k) => bounds[regulator] + k)
+    .filter((k) => (values?.[row[k]] ?? null) !== null)
+    .sort((a, b) => size(b) - size(a));
+  const lineOf = (k) => {
+    const [value, isChanged] = [values[row[k]], changed(k)];
+    const name = `${ARROW_OF[sign[k] < 0 ? "inhibits" : "activates"]} ${labelOf(measured, row[k])}`;
+    const number = el("span", { className: "value" }, written(value) + (isChanged ? "*" : ""));
+    if (isChanged) number.style.background = colourAt(ramp, Math.sign(value) / 2);
+    return [
+      button(name, () => app.inspectMeasurement(row[k]), { className: "link" }),
+      number,
+      ...(fdr ? [fdr[row[k]]] : []),
+      papers[k],
+      databases[k],
+    ];
+  };
+  const headings = ["", "log2 ratio", ...(fdr ? ["FDR"] : []), "Papers", "Databases"];
+  const list = el("div", { id: "targets" });
+  const show = (most) => fill(list, table(headings, links.slice(0, most).map(lineOf), written));
+  const showAll = ({ target }) => {
+    target.remove();
+    show(Infinity);
+  };
+  show(FIRST_TARGETS);
+  const moved = links.filter(changed);
+  const raised = moved.filter((k) => sign[k] * values[row[k]] > 0).length;
+  return section(
+    "Its targets",
+    el(
+      "p",
+      {},
+      `Of ${counted(links.length, "measurement")}, ${grouped(moved.length)} changed (*): ` +
+        `${grouped(raised)} as if it were more active, and ${grouped(moved.length - raised)} less.`,
+    ),
+    list,
+    links.length > FIRST_TARGETS && button(`Show all ${grouped(links.length)}`, showAll),
+  );
+}
+
+function ofMeasured(app, _, row) {
+  const { measured, views } = app.report;
+  const name = measured.name[row];
+  const holds = ({ nodes }) => nodes.name.some((its, k) => its === name && nodes.label[k]);
+  const view = [app.shown.view, ...views].find(holds);
+  const visit = () => {
+    app.visit(view.place, name);
+    app.inspectMeasurement(row);
+  };
+  return [
+    name !== labelOf(measured, row) && el("p", { className: "quiet" }, name),
+    inAllConditions(app, measured, row),
+    view ? button("Show in the picture", visit) : el("p", {}, "No picture of this page has it."),
+  ];
+}
+
+/** Tabulate a row of the ranking or of the measurements. */
+function inAllConditions({ report, condition }, { series }, row) {
+  const conditions = report.conditions.map(([name, title]) => ({ name, title }));
+  const headings = series.map(({ label, help }) => el("span", { title: help }, label));
+  const rows = conditions.map(({ name }) => [
+    name,
+    ...series.map(({ cells }) => cells[name]?.[row]),
+  ]);
+  return conditionTable(headings, rows, { conditions }, { name: condition });
 }
 
 /** Say that a line is pooled, and give each of its edges' own numbers. */

@@ -1,4 +1,4 @@
-// The tabs: tables of what is shown and of the result, charts, the summary and the methods.
+// The tabs: tables of what is shown and of the result, charts and the methods.
 
 import { columnsIn, edgeName, linkTo } from "./details.js";
 import { button, byId, el, fill, neighbour, table } from "./dom.js";
@@ -7,22 +7,20 @@ import { capitalised, counted, grouped, written } from "./wording.js";
 
 const tabs = () => [...document.querySelectorAll("[role=tab]:not([hidden])")];
 
-/** Fill in the charts, the summary and the methods, and leave out the tabs that have nothing to show. */
+/** Fill in the charts and the methods, and leave out the tabs that have nothing to show. */
 export function buildTabs(report, onOpen) {
-  const entry = ([heading, sentence]) => [el("dt", {}, heading), el("dd", {}, sentence)];
-  fill(byId("summary-lines"), report.summary.map(entry));
   const paragraph = el("p", {}, report.methods);
   const select = button("Select, to copy", () => getSelection().selectAllChildren(paragraph));
   fill(byId("methods-text"), paragraph, select);
   const chart = ([name, svg]) => [
     el("h2", {}, capitalised(name)),
-    el("img", { alt: `The chart ${name}.svg`, src: `data:image/svg+xml;base64,${svg}` }),
+    el("img", { alt: `The chart ${name}`, src: `data:image/svg+xml;base64,${svg}` }),
   ];
   fill(byId("charts"), Object.entries(report.charts).map(chart));
   byId("charts-tab").hidden = !byId("charts").children.length;
   byId("picture-tab").hidden = !report.views.length;
   document.body.classList.toggle("no-picture", !report.views.length);
-  byId("summary-tab").hidden = !report.summary.length;
+  byId("findings-tab").hidden = !report.summary.length;
   byId("methods-tab").hidden = !report.methods;
   for (const tab of tabs()) {
     tab.onclick = () => onOpen(tab.getAttribute("aria-controls"));
@@ -72,7 +70,7 @@ export class Tables {
   show() {
     const { report, shown } = this.app;
     const own = shown ? [ofShown(shown, "edge"), ofShown(shown, "node")] : [];
-    const { columns, rows, total, file, kind } = [...own, ...report.tables][this.place];
+    const { columns, rows, total, kind } = [...own, ...report.tables][this.place];
     const wanted = searchable(byId("table-search").value.trim());
     const holds = (cell) => cell !== null && searchable(written(cell)).includes(wanted);
     const found = rows.filter((row) => !wanted || row.some(holds));
@@ -91,9 +89,7 @@ export class Tables {
     );
     fill(byId("table"), made);
     const cut =
-      total > rows.length
-        ? `, of the first ${grouped(rows.length)}; ${file} has ${grouped(total)}`
-        : "";
+      total > rows.length ? `, among the first ${grouped(rows.length)} of ${grouped(total)}` : "";
     byId("table-count").textContent = counted(found.length, "row") + cut;
     byId("table-more").hidden = found.length <= this.most;
     [...byId("table-names").children].forEach((its, k) => (its.ariaPressed = k === this.place));

@@ -1,0 +1,58 @@
+"""The measured genes or sites of a result, for the page's volcano plot and regulators' targets."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.base.limits import MAX_PAGE_CELLS
+from cyplugin.model.cells import text
+from cyplugin.model.experiment import KIND_NAMES, Condition
+from cyplugin.outputs.page import columns
+from cyplugin.views.view import View
+
+
+def measurements_data(
+    tables: Mapping[str, pd.DataFrame], views: Sequence[View], conditions: Sequence[Condition]
+) -> dict[str, Any] | None:
+    """Describe the rows of `nodes.tsv` that are measurements, if it has any.
+
+    Of a large table these are the regulators' targets, the nodes that the views open on, and the
+    largest changes. A `label` is empty if it is the name, and `changed` has a 1 or 0 for each row.
+    """
+    nodes, values = tables.get("nodes", pd.DataFrame()), [c.column("value") for c in conditions]
+    if not values or not set(values) <= set(nodes):
+        return None
+    if "kind" in nodes:
+        nodes = nodes[nodes["kind"].isin(list(KIND_NAMES))]
+    nodes = nodes.dropna(subset=values, how="all").drop_duplicates("name")
+    targets = tables.get("targets", pd.DataFrame(columns=["target", "label"]))
+    drawn = [name for view in views for name in view.nodes["name"][view.shown_nodes]]
+    place = nodes[values].abs().max(axis=1).round(6).rank(method="first", ascending=False)
+    is_needed = nodes["name"].isin([*targets["target"], *drawn])
+    held = nodes[is_needed | (place <= MAX_PAGE_CELLS // len(values))]
+    names, labels = text(held["name"]), _labels(held, targets, views)
+    return {
+        "total": len(nodes),
+        "name": names.tolist(),
+        "label": np.where(labels == names, "", labels).tolist(),
+        "series": columns.series(held, conditions, ("value", "fdr", "p")),
+        "changed": {
+            its.name: "".join(np.where(held[column].eq(True).fillna(False), "1", "0"))
+            for its in conditions
+            if (column := its.column("changed")) in held
+        },
+    }
+
+
+def _labels(nodes: pd.DataFrame, targets: pd.DataFrame, views: Sequence[View]) -> np.ndarray:
+    """Call each node as a picture or the regulators' targets do, or else by its gene."""
+    known = dict(zip(targets["target"], targets["label"], strict=True))
+    for view in views:
+        named = view.nodes[text(view.nodes["label"]) != ""]
+        known.update(zip(named["name"], named["label"], strict=True))
+    names = usual = text(nodes["name"])
+    if "genes" in nodes:
+        usual = np.where(nodes["kind"] == "site", names, text(nodes["genes"]))
+    return np.array(list(map(known.get, names, usual)), dtype=object)

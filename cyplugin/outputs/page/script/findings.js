@@ -1,0 +1,42 @@
+// The first screen: the findings in words, and the plots that lead from them into the result.
+// Beside the picture, the same plots stand below the controls.
+
+import { byId, el, fill } from "./dom.js";
+import { Ranking } from "./ranking.js";
+import { Volcano } from "./volcano.js";
+import { menu } from "./widgets.js";
+
+const PLOTTED = { label: "Plots of", help: "The condition that the plots and the picture show." };
+
+export class Findings {
+  constructor(app) {
+    const { findings, summary, conditions, measured, ranking, views } = app.report;
+    const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
+    const entry = ([heading, sentence]) => [el("dt", {}, heading), el("dd", {}, sentence)];
+    fill(byId("sentences"), paragraphs(findings.sentences));
+    fill(
+      byId("assumptions"),
+      findings.assumptions.length && el("h2", {}, "What this rests on"),
+      paragraphs(findings.assumptions),
+    );
+    fill(byId("summary-lines"), summary.map(entry));
+    byId("log").open = !findings.sentences.length;
+    byId("to-picture").hidden = !views.length;
+    byId("to-picture").onclick = () => app.open("picture");
+    this.app = app;
+    this.volcano = measured && new Volcano(app);
+    this.ranking = ranking && new Ranking(app);
+    this.conditions = menu(PLOTTED, conditions, (condition) => app.filter({ condition }));
+    fill(byId("plotted"), conditions.length > 1 && this.conditions.element);
+  }
+
+  show() {
+    const plots = [byId("volcano"), byId("ranking")];
+    const place = byId(document.body.dataset.tab === "findings" ? "plots" : "side-plots");
+    if (plots[0].parentNode !== place)
+      place.append(...(place.id === "plots" ? plots.reverse() : plots));
+    this.conditions.show(this.app.condition);
+    this.ranking?.show();
+    this.volcano?.show();
+  }
+}

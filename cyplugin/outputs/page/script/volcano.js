@@ -1,0 +1,188 @@
+// The measurements as a volcano plot or, without p-values, in the order of their change.
+
+import { byId } from "./dom.js";
+import { partsOf } from "./filtering.js";
+import { distance } from "./geometry.js";
+import { blank } from "./painting.js";
+import { colourAt } from "./ranking.js";
+import { grouped, written } from "./wording.js";
+
+const [LEFT, BELOW, INSET, POINT_REACH] = [38, 32, 8, 12];
+const [UNCHANGED, AXES, MARKED] = ["#C3C9D3", "#5A6475", "#1A2230"];
+
+/** Return the cells of one quantity of the measurements in a condition, if there are any. */
+export const measuredIn = ({ series }, quantity, condition) =>
+  series.find(({ name }) => name === quantity)?.cells[condition];
+
+export const labelOf = ({ name, label }, row) => label[row] || name[row];
+
+export const hasChanged = ({ changed }, condition, row) => changed[condition]?.[row] === "1";
+
+export class Volcano {
+  canvas = byId("points");
+  plots = new Map();
+  /** What the canvas was last drawn for. */
+  drawn = null;
+
+  constructor(app) {
+    Object.assign(this, { app, data: app.report.measured });
+    this.rowOf = new Map(this.data.name.map((name, row) => [name, row]));
+    byId("volcano").hidden = false;
+    addEventListener("resize", () => this.show());
+    this.canvas.onclick = (event) => {
+      const row = this.rowAt(event);
+      if (row !== null) app.inspectMeasurement(row);
+    };
+    this.canvas.onmousemove = (event) => {
+      const row = this.rowAt(event);
+      this.canvas.title = row === null ? "" : labelOf(this.data, row);
+      this.canvas.style.cursor = row === null ? "" : "pointer";
+    };
+  }
+
+  /** Return each measurement's `x` and `y` in a condition, and the `rows` that have both. */
+  plotOf(condition) {
+    if (this.plots.has(condition)) return this.plots.get(condition);
+    const [values = [], fdr, raw] = ["value", "fdr", "p"].map((quantity) =>
+      measuredIn(this.data, quantity, condition),
+    );
+    const p = fdr ?? raw;
+    const rows = [...values.keys()].filter((row) => values[row] !== null && p?.[row] !== null);
+    const changed = rows.filter((row) => hasChanged(this.data, condition, row));
+    const plot = { rows, values, changed: new Set(changed) };
+    if (p) {
+      const least = rows.reduce((low, row) => Math.min(low, p[row] || 1), 1);
+      const y = p.map((its) => -Math.log10(its || least));
+      Object.assign(plot, { x: values, y, across: "log2 ratio" });
+      plot.up = fdr ? "−log10 FDR" : "−log10 p";
+    } else {
+      const x = [];
+      rows.sort((a, b) => values[a] - values[b]).forEach((row, k) => (x[row] = k + 1));
+      Object.assign(plot, { x, y: values, across: "in order of change", up: "log2 ratio" });
+    }
+    this.plots.set(condition, plot);
+    return plot;
+  }
+
+  /** List the measurements that the selection is, joins or regulates. */
+  marked() {
+    const { selection, shown, report } = this.app;
+    if (!selection) return [];
+    if (selection.kind === "measured") return [selection.row];
+    const ranked = this.app.rankedRow();
+    if (ranked !== null) {
+      const { bounds, row } = report.ranking.targets ?? {};
+      return row?.slice(bounds[ranked], bounds[ranked + 1]) ?? [];
+    }
+    const { view } = shown;
+    const parts = selection.kind === "edge" && view.parts ? partsOf(view, [selection.row]) : [];
+    const { nodes, edges } = view.parts ?? view;
+    const names = parts.length
+      ? parts.flatMap((k) => [nodes.name[edges.source[k]], nodes.name[edges.target[k]]])
+      : this.app.selectedNodes().map((node) => view.nodes.name[node]);
+    return names.map((name) => this.rowOf.get(name)).filter((row) => row !== undefined);
+  }
+
+  show() {
+    const { app, canvas, data } = this;
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const marked = this.marked();
+    const drawn = [app.condition, width, height, marked].join();
+    if (!width || drawn === this.drawn) return;
+    this.drawn = drawn;
+    const plot = this.plotOf(app.condition);
+    const context = blank(canvas, { left: 0, top: 0, width, height }, devicePixelRatio);
+    this.placeOf = paintAxes(context, plot, width, height);
+    const isMarked = new Set(marked);
+    const own = plot.rows.filter((row) => isMarked.has(row));
+    const changed = plot.rows.filter((row) => plot.changed.has(row));
+    const inkOf = (row) =>
+      plot.changed.has(row) ? colourAt(app.report.ramp, Math.sign(plot.values[row])) : UNCHANGED;
+    const size = Math.max(2, Math.min(6, width / 4 / Math.sqrt(plot.rows.length)));
+    const dot = (row, ink, across) => {
+      const [x, y] = this.placeOf(row);
+      context.fillStyle = ink;
+      if (across < 3) return context.fillRect(x - across / 2, y - across / 2, across, across);
+      context.beginPath();
+      context.arc(x, y, across / 2, 0, 2 * Math.PI);
+      context.fill();
+    };
+    context.globalAlpha = own.length > 2 ? 0.25 : 0.85;
+    for (const row of plot.rows) if (!plot.changed.has(row)) dot(row, UNCHANGED, size);
+    for (const row of changed) dot(row, inkOf(row), size);
+    context.globalAlpha = 1;
+    for (const row of own) {
+      if (own.length <= 2) dot(row, MARKED, size + 7);
+      dot(row, inkOf(row), size + (own.length > 2 ? 1.5 : 3));
+    }
+    const named = own.length ? own : changed;
+    this.paintLabels(context, plot, named, width);
+
+    const up = changed.filter((row) => plot.values[row] > 0).length;
+    const counts = `${grouped(up)} up and ${grouped(changed.length - up)} down`;
+    const all = `${grouped(data.total)} measurements in the network`;
+    const which =
+      data.total > data.name.length
+        ? `the ${grouped(plot.rows.length)} that are drawn or change most, of ${all}`
+        : `${grouped(plot.rows.length)} measurements in the network`;
+    byId("volcano-caption").textContent = `${counts}, among ${which}. Click a point to read it.`;
+  }
+
+  /** Name the points that lie furthest out on each side, as far as there is room. */
+  paintLabels(context, { x, y, values }, rows, width) {
+    const far = (row) => Math.abs(values[row]) * (x === values ? Math.sqrt(y[row]) : 1);
+    const order = [...rows].sort((a, b) => far(b) - far(a));
+    const first = (way) => order.filter((row) => way * values[row] >= 0).slice(0, width / 70);
+    const taken = [];
+    Object.assign(context, { fillStyle: MARKED, textAlign: "left", strokeStyle: "#FFFFFF" });
+    context.lineWidth = 3;
+    for (const row of [...first(1), ...first(-1)]) {
+      const [text, [across, down]] = [labelOf(this.data, row), this.placeOf(row)];
+      const length = context.measureText(text).width;
+      const left = across + 7 + length < width ? across + 7 : Math.max(0, across - 7 - length);
+      const covers = ([a, b, at]) => left < b && a < left + length && Math.abs(at - down) < 11;
+      if (taken.some(covers)) continue;
+      taken.push([left, left + length, down]);
+      context.strokeText(text, left, down);
+      context.fillText(text, left, down);
+    }
+  }
+
+  /** Find the measurement that is nearest to the pointer. */
+  rowAt({ offsetX, offsetY }) {
+    let [found, reach] = [null, POINT_REACH];
+    for (const row of this.plotOf(this.app.condition).rows) {
+      const away = distance(this.placeOf(row), [offsetX, offsetY]);
+      if (away < reach) [found, reach] = [row, away];
+    }
+    return found;
+  }
+}
+
+/** Draw a plot's axes, and return the function that places a row between them. */
+function paintAxes(context, { rows, x, y, across, up }, width, height) {
+  const axis = (cells, from, to) => {
+    const least = rows.reduce((low, row) => Math.min(low, cells[row]), 0);
+    const span = rows.reduce((high, row) => Math.max(high, cells[row]), 0) - least || 1;
+    const rough = span / Math.max(2, Math.abs(to - from) / 55);
+    const power = 10 ** Math.floor(Math.log10(rough));
+    const step = power * [1, 2, 5, 10].find((times) => times * power >= rough);
+    const ticks = [];
+    for (let k = Math.ceil(least / step); k * step <= least + span; k++) ticks.push(k * step + 0);
+    return { ticks, at: (value) => from + ((to - from) * (value - least)) / span };
+  };
+  const floor = height - BELOW;
+  const [flat, upright] = [axis(x, LEFT + INSET, width - 2 * INSET), axis(y, floor - 4, INSET)];
+  Object.assign(context, { font: "11px sans-serif", fillStyle: AXES, textBaseline: "middle" });
+  context.fillRect(LEFT, 0, 0.6, floor);
+  context.fillRect(LEFT, floor, width - LEFT, 0.6);
+  context.textAlign = "right";
+  for (const tick of upright.ticks) context.fillText(written(tick), LEFT - 3, upright.at(tick));
+  context.textAlign = "center";
+  for (const tick of flat.ticks) context.fillText(written(tick), flat.at(tick), floor + 9);
+  context.fillText(across, (LEFT + width) / 2, height - 8);
+  context.rotate(-Math.PI / 2);
+  context.fillText(up, -floor / 2, 6);
+  context.rotate(Math.PI / 2);
+  return (row) => [flat.at(x[row]), upright.at(y[row])];
+}
