@@ -141,6 +141,4 @@ def _by_condition(
 ) -> dict[str, list[Any]]:
     """Return the cells of one quantity, for each condition that has it."""
     names = ((condition.name, condition.column(quantity)) for condition in conditions)
-    return {
-        name: plain(table[column]) for name, column in names if table.get(column, _NONE).count()
-    }
+    return {name: plain(table[its]) for name, its in names if its in table and table[its].count()}

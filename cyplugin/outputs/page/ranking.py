@@ -20,8 +20,9 @@ def ranking_data(
 ) -> dict[str, Any] | None:
     """Describe a result's ranking, if it has one.
 
-    Each row has a name, a label, a `series` called `number` for its bar, and the view that it `opens`, if any.
-    Regulators' targets are given as places in `measured`, the names of the page's measurements.
+    Each row has a name, a label, and the view that it `opens`, if any. Its bar shows that of the
+    `series` whose label is `number`. Regulators' targets are given as places in `measured`, the
+    names of the page's measurements.
     """
     if conditions and len(pathways := tables.get("pathways", pd.DataFrame())):
         return _pathways(pathways, views, conditions)

@@ -41,6 +41,10 @@ def place_of(page, label):
     return page.evaluate(PLACE, label)
 
 
+def number(text):
+    return float(text.replace("\u2212", "-").rstrip("*"))
+
+
 def find(page, text):
     box = page.get_by_label("Find a node")
     box.fill(text)

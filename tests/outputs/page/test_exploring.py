@@ -13,7 +13,7 @@ from cyplugin.outputs.folder.reading import read_views
 from cyplugin.outputs.page.views import found_routes
 from cyplugin.views.filters import shown_in
 from cyplugin.views.visual_properties import node_looks
-from tests.outputs.page.actions import find, place_of, report_of, rows_of, visit
+from tests.outputs.page.actions import find, number, place_of, report_of, rows_of, visit
 from tests.samples import dense_case
 from tests.views.test_filtering import simple_case
 
@@ -26,10 +26,6 @@ HOST = """<script>
 </script>
 <iframe style="position: fixed; inset: 0; width: 100%; height: 100%; border: 0" srcdoc="PAGE">
 </iframe>"""
-
-
-def number(text):
-    return float(text.replace("\u2212", "-"))
 
 
 def embedded(page, text, state="{}"):

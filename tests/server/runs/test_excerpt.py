@@ -14,8 +14,9 @@ from cyplugin.outputs.page.document import page_of
 from cyplugin.server.runs.excerpt import on_screen, write_shown, zipped
 from cyplugin.server.runs.opening import open_files, open_folder, result_among
 from cyplugin.server.runs.store import describe
+from cyplugin.views.visual_properties import striped_conditions
 from tests.outputs.page.actions import data_in
-from tests.samples import PATHWAY, VALUES
+from tests.samples import PATHWAY, VALUES, dense_case
 from tests.server.actions import table_in
 
 RELEASED = sorted(Path(__file__).parents[2].glob("released/**/run.json"))
@@ -82,3 +83,13 @@ def test_what_is_no_whole_result_is_refused_and_leaves_nothing(bench):
     with pytest.raises(InputError, match="not a whole zip"):
         result_among({"all.zip": zipped(folder)[:500]})
     assert list(bench.runs) == []
+
+
+def test_the_download_has_the_screens_stripes_and_further_tables():
+    network, values = dense_case()
+    result = cyplugin.compare(network, values)
+    place, view = next(its for its in enumerate(result.views) if striped_conditions(its[1]))
+    content = download(result.save("out"), {"view": place})
+    (saved,) = read_views(Path("shown"))
+    assert striped_conditions(saved) == striped_conditions(view)
+    assert len(table_in(io.BytesIO(content), "clusters.tsv")) == len(result.tables["clusters"])
