@@ -74,7 +74,7 @@ def test_each_number_and_count_is_that_of_the_tables(page, shared, name):
     checked = 0
     for view in distinct(result.views):
         named = view.nodes.dropna(subset="label").drop_duplicates("label").set_index("label")
-        gene_of = named.get("genes", named["name"])
+        gene_of = named.get("genes", named["name"]).str.split().str.join(" ")
         for condition in map(str, view.conditions):
             truth = true_edges(result, condition)
             flux_of = truth.groupby(["source", "target"])["flux"].agg(list)
@@ -125,7 +125,7 @@ def test_a_pooled_line_lists_each_of_its_edges(page, shared):
     analysis, network, values, _ = RUNS["pathway"]
     result = analysis(shared / "data" / network, shared / "data" / values, columns="IR_nutlin_9h")
     visit(page, report_of(result), "tables")
-    page.get_by_role("button", name="TP53 → GADD45A", exact=True).click()
+    page.get_by_role("button", name="TP53 → RRM2B", exact=True).click()
     assert page.inner_text("#details h2").endswith("(pooled from 6)")
     parts = pd.DataFrame(
         row.split("\t") for row in page.locator("#details tbody tr").all_inner_texts()
