@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cyplugin.base.options.tables import BLOCK, GROUP
 from cyplugin.base.wording import Line, counted, listing, say
+from cyplugin.model.samples import SampleFlag, SampleQuality
 
 
 @dataclass(frozen=True)
@@ -11,15 +12,18 @@ class Confounding:
     """A column of batches that coincides with the groups."""
 
     column: str
-    conditions: list[str]
+    conditions: tuple[str, ...]
     """Those whose change cannot be told from a difference between batches."""
 
+    @property
+    def problem(self) -> str:
+        """What is wrong, in a few words."""
+        return f"The groups compared in {listing(self.conditions, 4)} share no {self.column}"
+
     def sentence(self) -> str:
-        """Say what is wrong. No option can mend it."""
-        return (
-            f"The groups compared in {listing(self.conditions, 4)} share no {self.column}, so any "
-            f"change there may be a difference of {self.column}. No analysis can tell the two apart"
-        )
+        """Say what follows. No option can mend it."""
+        effect = f"so any change there may be an effect of {self.column}"
+        return f"{self.problem}, {effect}. No analysis can tell the two apart"
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,10 @@ class GroupFacts:
     """How many there were before that."""
     excluded: list[str] = field(default_factory=list)
     """The samples that the user left out."""
+    flags: list[SampleFlag] = field(default_factory=list)
     confounded: list[Confounding] = field(default_factory=list)
+    quality: SampleQuality | None = field(default=None, compare=False, repr=False)
+    """The measures behind the flags, if there are replicates. `run.json` leaves them out."""
     pooled: list[str] = field(default_factory=list)
     """Other columns of the sheet that vary within the groups."""
     absent: list[str] = field(default_factory=list)
