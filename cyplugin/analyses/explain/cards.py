@@ -22,7 +22,9 @@ _WORDS = {KINASE: "activity", FACTOR: "activity", "protein": "amount", "rna": "R
 _MOST_LISTED = 3
 """A card lists this many of its largest changes, beside the rows that links begin or end on."""
 _LARGEST_FAMILY = 3
-_LONGEST_ROW, _BOLD = 17, 1.06
+_LONGEST_ROW = 17
+_SLACK = 1.07
+"""Bold letters and brackets are that much wider than gene symbols."""
 
 
 @dataclass(frozen=True)
@@ -65,7 +67,7 @@ class ProteinCards:
         is_head = table["card_row"] == 0
         head = pd.Series(table.index[is_head], table["card"][is_head])[table["card"]].to_numpy()
         is_hexagon = (table["role"] == "perturbation") & is_head
-        widths = widths_for(table["card_text"]) * np.where(is_head, _BOLD, 1)
+        widths = widths_for(table["card_text"]) * _SLACK
         table = table.assign(
             card=table["name"].to_numpy()[head],
             role=table["role"].where(is_hexagon, np.where(is_head, "head", "row")),

@@ -25,6 +25,7 @@ from engine.graph import is_first, occurrence
 _ROLES = {FACTOR: "regulator", KINASE: "regulator", PERTURBATION: "perturbation"}
 _LONELY = 20
 """With no edge to draw, this many of the largest changes are drawn alone."""
+_NO_CHANGE = "nothing changed: these are only the largest values"
 _FURTHER = 1_000
 """How many more edges wait for a filter."""
 
@@ -99,7 +100,8 @@ class Pictures:
         colours = self._colouring(opening, drawn)
         ranks = np.array([pd.Index(own).get_indexer(pd.Index(rows)) + 1.0 for own in ranked])
         ranks[ranks == 0] = np.nan
-        remarks = _REMARKS.get(kind, []) if len(rows) else ["the largest values stand alone"]
+        alone = "the largest changes stand alone" if response.nodes.moves.any() else _NO_CHANGE
+        remarks = _REMARKS.get(kind, []) if len(rows) else [alone]
         openings = {}
         for condition, own, rank in zip(response.conditions, first, ranks, strict=True):
             opens = np.isin(rows, own)
@@ -126,7 +128,9 @@ class Pictures:
     def _largest(self) -> Ints:
         nodes = self.response.nodes
         size = np.abs(np.nan_to_num(nodes.shrunken[self.shown]))
-        return np.sort(np.lexsort((-size, nodes.moves[self.shown] == 0))[:_LONELY])
+        changed = nodes.moves.any(axis=0)
+        order = np.lexsort((-size, nodes.moves[self.shown] == 0, ~changed))
+        return np.sort(order[: min(_LONELY, changed.sum() or _LONELY)])
 
     def _nodes(self, rows: Ints) -> pd.DataFrame:
         table, labels = self.response.node_table.iloc[rows], self.response.nodes.about["label"]

@@ -16,7 +16,7 @@ from cyplugin.views.legend import Legend, sections
 from cyplugin.views.picture import dressed, picture
 from cyplugin.views.primitives import Path, Primitive, dashes, extent, head, lettering, primitives
 from cyplugin.views.view import View
-from cyplugin.views.visual_properties import NodeLook, edge_colours, node_looks
+from cyplugin.views.visual_properties import NodeLook, edge_colours, node_looks, with_plain_lines
 from engine.base import Bools, Floats
 from engine.layout.cards import Cards
 
@@ -161,6 +161,8 @@ def marks_data(each: list[View], own: int) -> dict[str, Any]:
     boxes = np.nan_to_num(drawing.boxes(len(view.nodes))).round(1)
     has_place = np.asarray(view.shown_nodes[view.pairs].all(axis=1))
     nodes, edges = NodeLooks(view.drawing or drawing, view), EdgeLooks(drawing, view)
+    has_flux = view.drawing and view.edges["rank"].count() and with_plain_lines(view) is not view
+    plain = list(map(with_plain_lines, each)) if has_flux else None
     return (
         {
             "marks": [_mark(mark, has_place) for mark in drawing.marks],
@@ -172,6 +174,7 @@ def marks_data(each: list[View], own: int) -> dict[str, Any]:
             ),
             "extent": _extent(extent(drawing)) if view.drawing else None,
             "legend": _legend(each),
+            "plain": plain and edges.looks(plain[own]) | {"legend": _legend(plain)},
         }
         | nodes.palettes()
         | edges.palettes()

@@ -85,7 +85,9 @@ export class App {
   announce() {
     const scene = this.stage?.scene;
     const places = scene ? awayFromHome(scene, scene.boxes) : {};
-    this.host.tell("state", { state: { ...this.state, places } });
+    const { frames, view, plain_lines } = this.state;
+    const figure = { frame: frames[view], plain_lines: plain_lines && Boolean(scene?.view.plain) };
+    this.host.tell("state", { state: { ...this.state, places, ...figure } });
   }
 
   filter(parts) {

@@ -10,21 +10,23 @@ import { withPlaces } from "./state.js";
 import { nameBox } from "./widgets.js";
 
 const [REACH, SLOP, KEY_STEP, NUDGE, ZOOM_STEP] = [7, 4, 60, 10, 1.3];
+const SETTLING = 200;
 const FIND = { label: "Find a node", placeholder: "Find a node" };
 const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export function listenToGestures(app) {
   const { stage } = app;
   const actions = {
-    "+": () => stage.look((camera) => camera.zoom(ZOOM_STEP)),
-    "-": () => stage.look((camera) => camera.zoom(1 / ZOOM_STEP)),
-    0: () => stage.scene.rows.length && stage.look((camera) => camera.fit(stage.scene.extent)),
+    "+": () => explore(app, (camera) => camera.zoom(ZOOM_STEP)),
+    "-": () => explore(app, (camera) => camera.zoom(1 / ZOOM_STEP)),
+    0: () => stage.scene.rows.length && explore(app, (camera) => camera.fit(stage.scene.extent)),
     "]": () => step(app, 1),
     "[": () => step(app, -1),
   };
   byId("zoom-in").onclick = actions["="] = actions["+"];
   byId("zoom-out").onclick = actions["-"];
   byId("fit").onclick = actions[0];
+  byId("plain").onclick = () => app.change({ ...app.state, plain_lines: !app.state.plain_lines });
   byId("tidy").onclick = () => tidy(app);
   byId("save").onclick = () =>
     savePicture(stage.scene, byId("title").textContent, byId("caption").textContent);
@@ -37,7 +39,7 @@ export function listenToGestures(app) {
   stage.canvas.onwheel = (event) => {
     event.preventDefault();
     const turn = event.deltaY * (event.deltaMode ? 30 : 1) * (event.ctrlKey ? 5 : 1);
-    stage.look((camera) => camera.zoom(Math.exp(-turn / 600), [event.offsetX, event.offsetY]));
+    explore(app, (camera) => camera.zoom(Math.exp(-turn / 600), [event.offsetX, event.offsetY]));
   };
   listenToPointers(app);
   const search = nameBox(
@@ -46,6 +48,31 @@ export function listenToGestures(app) {
     (text) => !text || find(app, text),
   );
   fill(byId("search"), search.element);
+}
+
+let settling = null;
+
+/** Move the camera. Once it rests on a part of a drawing, that is the frame of its figure. */
+function explore(app, move) {
+  const {
+    stage,
+    state: { view },
+  } = app;
+  stage.look(move);
+  if (!stage.scene.view.extent) return;
+  const { left, top, width, height } = stage.scene.extent;
+  const [low, high] = stage.camera.frame;
+  const isWhole =
+    low[0] <= left + 1 &&
+    low[1] <= top + 1 &&
+    high[0] >= left + width - 1 &&
+    high[1] >= top + height - 1;
+  app.state = {
+    ...app.state,
+    frames: { ...app.state.frames, [view]: isWhole ? null : [low, high] },
+  };
+  clearTimeout(settling);
+  settling = setTimeout(() => app.announce(), SETTLING);
 }
 
 /** Shift one node, or its whole card. */
@@ -82,9 +109,9 @@ function find(app, text) {
 }
 
 function pressArrow(app, [across, down], isShifted) {
-  const { stage, selection } = app;
+  const { selection } = app;
   if (!isShifted || selection?.kind !== "node") {
-    return stage.look((camera) => camera.pan(-KEY_STEP * across, -KEY_STEP * down));
+    return explore(app, (camera) => camera.pan(-KEY_STEP * across, -KEY_STEP * down));
   }
   move(app, selection.row, [NUDGE * across, NUDGE * down]);
   app.announce();
@@ -122,7 +149,7 @@ function listenToPointers(app) {
     const other = [...pointers.values()].find((place) => place !== now);
     if (other) {
       const factor = distance(now, other) / (distance(before, other) || 1);
-      stage.look(() => camera.zoom(factor, towards(now, other, 0.5)));
+      explore(app, () => camera.zoom(factor, towards(now, other, 0.5)));
     } else if (held?.kind === "node") {
       move(
         app,
@@ -130,7 +157,7 @@ function listenToPointers(app) {
         shift.map((length) => length / camera.scale),
       );
     } else {
-      stage.look(() => camera.pan(...shift));
+      explore(app, () => camera.pan(...shift));
     }
   };
   canvas.onpointerup = canvas.onpointercancel = (event) => {

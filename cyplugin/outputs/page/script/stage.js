@@ -25,12 +25,17 @@ export class Stage {
     const scene = sceneOf(shown, placesOf(shown, state));
     scene.extent = withAllBoxes(scene);
     const subject = `${scene.boxes.key} ${state.filter.gene}`;
-    if (scene.view !== this.scene?.view) showLegend(scene.view);
+    const plain = state.plain_lines && scene.view.plain;
+    if (plain) scene.condition = { ...scene.condition, inks: plain.inks };
+    scene.legend = (plain || scene.view).legend;
+    if (scene.legend !== this.scene?.legend) showLegend(scene);
+    byId("plain").hidden = !scene.view.plain;
+    byId("plain").setAttribute("aria-pressed", Boolean(plain));
     byId("tidy").hidden = Boolean(scene.view.extent);
     byId("empty").hidden = scene.rows.length > 0;
     byId("save").disabled = scene.rows.length === 0;
     this.isUntouched ||= subject !== this.subject;
-    Object.assign(this, { scene, selection, subject });
+    Object.assign(this, { scene, selection, subject, frame: state.frames[state.view] });
     this.redraw();
   }
 
@@ -53,7 +58,8 @@ export class Stage {
 
   redraw() {
     this.measure();
-    if (this.isUntouched) this.camera.open(this.scene);
+    if (this.isUntouched && this.frame) this.camera.frame = this.frame;
+    else if (this.isUntouched) this.camera.open(this.scene);
     this.draw();
   }
 
@@ -180,6 +186,16 @@ export class Camera {
     this.reveal([x, y]);
   }
 
+  /** The top left and bottom right corners of what is in view. */
+  get frame() {
+    return [this.pointAt([0, 0]), this.pointAt([this.width, this.height])];
+  }
+
+  set frame([[left, top], [right, bottom]]) {
+    [this.x, this.y] = [(left + right) / 2, (top + bottom) / 2];
+    this.scale = Math.min(this.width / (right - left), this.height / (bottom - top)) || 1;
+  }
+
   /** The rectangle that is in view. */
   get window() {
     const [left, top] = this.pointAt([0, 0]);
@@ -200,8 +216,7 @@ const [SHARPNESS, MOST_PIXELS, PADDING, HEADER] = [3, 16e6, 20, 56];
 
 /** Download all that is shown as a PNG, with its heading, caption and legend. */
 export function savePicture(scene, heading, caption) {
-  const { extent } = scene;
-  const { legend } = scene.view;
+  const { extent, legend } = scene;
   const look = { x: 0, size: 14, colour: "#111111", align: "left" };
   const header = [
     { ...look, text: heading, y: -38, font: "bold 18px sans-serif" },

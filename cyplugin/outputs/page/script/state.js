@@ -4,6 +4,8 @@
 //   filter   a `Filter`, with only what this view and condition can take
 //   waiting  the rest of the filter, for another view or condition
 //   moved    for each arrangement, where the user has put nodes: x and y by row
+//   frames   for each drawing, the corners of what the user has zoomed to, which a figure enlarges
+//   plain_lines  whether a drawing's lines go without the colours of flux
 
 import { conditionOf, nodesCalled } from "./filtering.js";
 
@@ -16,7 +18,8 @@ export function fitted(report, state) {
     if (value === null || !(name in report.options)) continue;
     (takes(view, conditionOf(view, wanted), name, value) ? filter : waiting)[name] = value;
   }
-  return { view: view?.place, filter, waiting, moved: state.moved ?? {} };
+  const { moved = {}, frames = {}, plain_lines = false } = state;
+  return { view: view?.place, filter, waiting, moved, frames, plain_lines };
 }
 
 export const viewOf = (report, state) => report.views.find(({ place }) => place === state.view);
@@ -66,5 +69,6 @@ export function reset(state) {
   const condition = state.filter.condition ?? state.waiting.condition ?? null;
   const isOthers = ([key]) => key.split(" ")[0] !== String(state.view);
   const moved = Object.fromEntries(Object.entries(state.moved).filter(isOthers));
-  return { view: state.view, filter: { condition }, moved };
+  const frames = { ...state.frames, [state.view]: null };
+  return { view: state.view, filter: { condition }, moved, frames };
 }
