@@ -21,12 +21,16 @@ UP = {"G3x3", "G4x3", "G3x5", "G6x4"}
 def result():
     """Paint a wide grid of genes, of which a few in one corner and one far away went up."""
     genes = {f"G{x}x{y}": (160 * x, 70 * y) for x in range(SIDE) for y in range(SIDE)}
-    nodes = [{"data": {"id": k, "name": k}, "position": {"x": x, "y": y}} for k, (x, y) in genes.items()]
+    nodes = [
+        {"data": {"id": k, "name": k}, "position": {"x": x, "y": y}} for k, (x, y) in genes.items()
+    ]
     names = list(genes)
-    edges = [{"data": {"source": a, "target": b}} for a, b in zip(names, names[SIDE:], strict=False)]
+    edges = [
+        {"data": {"source": a, "target": b}} for a, b in zip(names, names[SIDE:], strict=False)
+    ]
     Path("grid.cyjs").write_text(json.dumps({"elements": {"nodes": nodes, "edges": edges}}))
     values = {name: 2.0 if name in {*UP, "G15x15"} else 0.01 for name in genes}
-    return cyplugin.flux("grid.cyjs", values, scale="log2", measures="rna")
+    return cyplugin.flux("grid.cyjs", values, scale="log2", measures="rna", direction="directed")
 
 
 def enlarged(figure):
@@ -67,7 +71,9 @@ def test_the_options_reach_a_saved_figure(result):
 def test_what_the_user_zoomed_to_in_the_page_is_enlarged(result, page):
     visit(page, report_of(result))
     page.click("#fit")
-    page.evaluate("async () => { (await started).host.tell = (_, { state }) => (window.told = state) }")
+    page.evaluate(
+        "async () => { (await started).host.tell = (_, { state }) => (window.told = state) }"
+    )
     page.mouse.move(*place_of(page, "G12x10"))
     page.mouse.wheel(0, -800)
     page.wait_for_function("() => window.told?.frame")

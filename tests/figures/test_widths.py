@@ -27,7 +27,18 @@ def width_and_label(path):
 @pytest.mark.parametrize("width", ["single", "double"])
 def test_small_labels_get_a_note_with_the_width_that_they_need(cyflux, width):
     table = write("values.csv", "gene,log2FC\nA,1\nB,-1\n")
-    ran = cyflux("flux", drawing(1700), "--data", table, "--figure", "svg", "--width", width)
+    ran = cyflux(
+        "flux",
+        drawing(1700),
+        "--data",
+        table,
+        "--figure",
+        "svg",
+        "--zoom",
+        "none",
+        "--width",
+        width,
+    )
     (needed,) = re.findall(r"Note: drawing.svg .* needs (\d+) mm: use --width readable", ran.stderr)
     assert int(needed) == pytest.approx(1700 * 6 / 10 * 25.4 / 72, rel=0.02)
 

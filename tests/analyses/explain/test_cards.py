@@ -1,12 +1,14 @@
 """A protein is one card: in the view, the figure, the page and Cytoscape."""
 
-from itertools import combinations
+from itertools import combinations, pairwise
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import cyplugin
+from cyplugin.bridge.client import Cytoscape
+from cyplugin.bridge.open_view import OpenView
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.views.filters import apply
 from cyplugin.views.picture import picture
@@ -49,7 +51,7 @@ def cards_in(view):
     """Read a picture as the eye does: boxes that touch are a card, from the top down."""
     boxes = sorted(picture(view).nodes.values(), key=lambda box: (box.centre.real, box.centre.imag))
     cards = [[boxes[0].label.text]]
-    for above, box in zip(boxes, boxes[1:], strict=False):
+    for above, box in pairwise(boxes):
         if abs(box.centre - above.centre - 0.5j * (box.height + above.height)) > 0.2:
             cards.append([])
         cards[-1].append(box.label.text)
@@ -58,7 +60,10 @@ def cards_in(view):
 
 def links_in(view):
     boxes = picture(view).nodes
-    ends = (([boxes[k].label.text for k in view.pairs[row]], its) for row, its in picture(view).edges.items())
+    ends = (
+        ([boxes[k].label.text for k in view.pairs[row]], its)
+        for row, its in picture(view).edges.items()
+    )
     return sorted((a, line.end, b) for (a, b), line in ends)
 
 
@@ -79,18 +84,19 @@ def test_a_protein_is_drawn_once_and_each_link_leaves_it_once():
             ("GSK3B", "triangle", "pS641 (\u2212)"),
         ]
         assert set(view.edges["source_feature"][view.shown]) == {"AKT1_pS473", "GSK3B_pS9"}
-        assert links_in(apply(view, {"direct": "all", "changed": "both"}).as_view()) == links_in(view)
+        assert links_in(apply(view, {"direct": "all", "changed": "both"}).as_view()) == links_in(
+            view
+        )
 
 
 def test_rows_come_and_go_with_the_condition_and_follow_their_head(desktop):
     result = explain(VALUES, NETWORK, show="a")
-    result.push(desktop.url)
+    suid = result.push(desktop.url).networks[0].suid
     expected = [["AKT1", "pT308 (+)"], ["TSC2", "pT1462 (\u2212)"]]
     assert cards_in(apply(result.views[0], {"condition": "b"}).as_view()) == expected
     cyplugin.filter(desktop.url, condition="b")
-    opened = cyplugin.pull(desktop.url)
-    boxes = opened.load_drawing().nodes
-    at = {opened.nodes["name"][row]: box.centre for row, box in boxes.items()}
+    opened = OpenView(Cytoscape(desktop.url), suid)
+    at = {opened.view.nodes["name"][k]: complex(*xy) for k, xy in opened.arrangement()[0].items()}
     assert len(at) == 4
     assert at["AKT1_pT308"] - at["AKT1"] == pytest.approx(26j)  # half of 28 and of 24
 
