@@ -11,6 +11,7 @@ MAX_ROWS = 5_000_000
 MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 """Empty cells take memory too, even where the file does not spell them out."""
+MAX_SINGLE_CELLS = 1_000_000
 MAX_SHEET_BYTES = 50_000_000
 MAX_SHEET_ROWS = 20_000
 MAX_SHEET_CELLS = 2_000_000

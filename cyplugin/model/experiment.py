@@ -179,7 +179,7 @@ class Assay:
     """One table of measurements.
 
     Arrays have a row for each condition, or each sample of a cohort, and a column for each
-    feature. NaN is a missing value, and no value is infinite.
+    feature. NaN is a missing value.
     """
 
     name: str
@@ -187,7 +187,7 @@ class Assay:
     features: Features
     conditions: list[Condition]
     change: Floats
-    """The user's own log2 ratios."""
+    """The user's own log2 ratios. Infinite for a feature that only one of two groups has."""
     shrunken: Floats
     """What analyses compute on: the changes, with uncertain ones pulled towards 0."""
     error: Floats | None
@@ -253,7 +253,7 @@ class Assay:
         if p is not None:
             has_p = self.tested | self.has_raw_p
             changed[has_p] &= p[has_p] <= self.facts.changed_fdr
-        return np.asarray(changed)
+        return np.asarray(changed | np.isinf(change))
 
     def _conditions_with(self, table: Floats | None) -> Bools:
         if table is None:
@@ -345,6 +345,16 @@ def shared_words(names: list[str]) -> str:
     """
     others = [name.casefold().split() for name in names[1:]]
     return " ".join(w for w in names[0].split(" ") if all(w.casefold() in own for own in others))
+
+
+def on_or_off(change: Floats) -> np.ndarray:
+    """Return an ending for the label of each column whose changes are all infinite, one way.
+
+    >>> on_or_off(np.array([[np.inf, -np.inf, np.inf], [np.nan, -np.inf, 2.0]])).tolist()
+    [' (on)', ' (off)', '']
+    """
+    on, off = np.fmin.reduce(change) == np.inf, np.fmax.reduce(change) == -np.inf
+    return np.select([on, off], [" (on)", " (off)"], "").astype(object)
 
 
 def is_flat(values: Floats) -> Bools:

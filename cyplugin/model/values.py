@@ -27,12 +27,14 @@ from cyplugin.model.experiment import (
     find_condition,
     is_flat,
     is_time_course,
+    on_or_off,
 )
 from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network import Network
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking
+from engine.statistics.design import as_missing
 
 _PREFERRED_KINDS = {"total": ("protein", "rna"), "site": ("site", "protein")}
 _ENTRY = re.compile(r"(.*)=(-?inf|-?\d+(?:\.\d+)?(?:e[+-]\d+)?)?(\*?)", re.DOTALL)
@@ -329,6 +331,10 @@ def _collapse_assay(matched: MatchedAssay) -> AssayValues:
         return _group_means(by_gene, np.arange(len(genes)), node[used][first], count)
 
     log2, replicates, p = mean(assay.change), assay.replicates, None
+    if assay.facts.switched:  # a gene with several rows goes by those that have a ratio
+        ratios = mean(as_missing(assay.change))
+        log2 = np.where(np.isnan(ratios), log2, ratios)
+        labels = labels + on_or_off(log2)
     if assay.p is not None:
         p = np.full_like(log2, np.nan)
         for by_node, by_feature in zip(p, assay.p, strict=True):

@@ -24,6 +24,8 @@ _LONGEST_CELL = 2_000
 """Longer text is no annotation: stringApp keeps whole images in a column."""
 
 
+INFINITE = 100
+"""What stands for an infinite log2 ratio in the column that colours nodes."""
 _MAX_LABEL = 26
 _WIDER_FONT = 1.08
 """Gene symbols take this much more room where Arial is missing."""
@@ -97,7 +99,7 @@ def node_columns(
 def value_columns(value: pd.Series) -> dict[str, np.ndarray]:
     """Return the columns that colour nodes by these log2 values."""
     numbers = value.to_numpy(dtype=float)
-    return {"value": numbers.clip(-100, 100), "has_value": ~np.isnan(numbers)}
+    return {"value": numbers.clip(-INFINITE, INFINITE), "has_value": ~np.isnan(numbers)}
 
 
 def heads(sign: Floats, directed: Bools) -> np.ndarray:

@@ -12,6 +12,7 @@ import pandas as pd
 from cyplugin.model.drawing import ASCENT, Box, Label, Line, Mark, geometry, width_of
 from cyplugin.views import emphasis, primitives, style
 from cyplugin.views.colour_scales import Colouring
+from cyplugin.views.columns import INFINITE
 from cyplugin.views.picture import feedback
 from cyplugin.views.primitives import Path, Primitive
 from cyplugin.views.view import View
@@ -226,6 +227,8 @@ def _node_colours(colours: Colouring | None, nodes: pd.DataFrame) -> Iterator[Le
         quantity = "log2 difference" if colours.contrast else "log2 ratio"
         key = _titled(f"Node: {quantity}" + " (assumed)" * colours.scale_assumed)
         key.colour_bar("NODE_BACKGROUND_COLOR", colours.value_limit)
+        if (nodes["value"].abs() >= INFINITE).any():
+            key.write("on, off: in one group only")
         yield key
     if is_regulator.any():
         key = _titled("Regulator: activity (t)")

@@ -8,6 +8,7 @@ Chen, Lun and Smyth, F1000Research 5:1438, 2016, doi:10.12688/f1000research.8987
 """
 
 import numpy as np
+import scipy
 
 from engine.base import Bools, Floats
 from engine.graph import groups
@@ -17,6 +18,10 @@ MIN_COUNT, MIN_TOTAL = 10, 15
 PRIOR_COUNT = 2.0
 """Added to every count, so that 0 reads against 2 is not an infinite change."""
 
+BY_CHANCE = 0.2
+"""The false discovery rate among the genes that are called on or off."""
+
+_NEARLY_ALL = 0.75
 _LARGE_GROUP, _LARGE_GROUP_SHARE = 10, 0.7
 _RATIO_TRIM, _ABUNDANCE_TRIM = 0.3, 0.05
 
@@ -112,6 +117,41 @@ def detected_intensities(values: Floats, design: Design) -> Bools:
     """
     found = np.array([np.isfinite(values[rows]).sum(axis=0) for rows in groups(design.group)])
     return np.asarray(((found >= 2) & (2 * found > design.sizes[:, None])).any(axis=0))
+
+
+def in_one_group_only(values: Floats, design: Design) -> Floats:
+    """Find the genes that nearly all samples of one group have, and none of the group beside it.
+
+    Values also go missing at random, and faint ones most often. So genes are taken from the
+    brightest down, for as long as shuffled labels would give at most a `BY_CHANCE` share as many.
+
+    Returns
+    -------
+    Contrasts by genes: 1 where a gene is on in the first group, -1 where it is off, and else 0. A
+    contrast of more or fewer than two groups has none.
+
+    Examples
+    --------
+    >>> values = np.array([[np.nan, 5.0, 7]] * 3 + [[4.0, 5, np.nan]] * 3)
+    >>> in_one_group_only(values, Design(np.repeat([0, 1], 3)))
+    array([[ 1.,  0., -1.]])
+    """
+    found = np.zeros((len(design.contrasts), values.shape[1]))
+    for row, weights in zip(found, design.contrasts, strict=True):
+        if sorted(weights[weights != 0]) != [-1, 1]:
+            continue
+        sides = [values[weights[design.group] == sign] for sign in (1, -1)]
+        counts = np.array([np.isfinite(side).sum(axis=0) for side in sides])
+        sizes, total = np.array([[len(side)] for side in sides]), counts.sum(axis=0)
+        enough = (total >= _NEARLY_ALL * sizes) & (sizes.min() > 1)
+        alone = enough & (counts == total)
+        comb = scipy.special.comb
+        chance = (enough * comb(sizes, total)).sum(axis=0) / comb(sizes.sum(), total)
+        order = np.argsort(-gene_means(np.vstack(sides)), kind="stable")
+        holds = chance[order].cumsum() <= BY_CHANCE * alone.any(axis=0)[order].cumsum()
+        taken = order[: np.flatnonzero(holds).max(initial=-1) + 1]
+        row[taken] = 1.0 * alone[0, taken] - alone[1, taken]
+    return found
 
 
 def median_aligned(values: Floats) -> Floats:

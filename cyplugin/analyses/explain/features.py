@@ -17,7 +17,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_SEQUENCES
 from cyplugin.base.options.tables import SPECIES
 from cyplugin.base.wording import say
-from cyplugin.model.experiment import Features
+from cyplugin.model.experiment import Features, on_or_off
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.sites import Site, sites_in
 from cyplugin.resources.versions import is_rerun
@@ -101,6 +101,7 @@ class MatchedFeatures:
             about["known_sites"] = _listed(feature[sites.pair], named, len(rows))
             about["effect"] = _EFFECT_WORDS[(shared * is_site).astype(np.intp)]
         value, nothing = found.change[:, rows], np.full((len(found.change), len(rows)), np.nan)
+        about["label"] += on_or_off(value)
         # Most sites of a phosphoproteome are unknown. Those that stay as they are lead nowhere.
         roles, is_still = self.roles, found.changed.sum(axis=0)[self.row] == 0
         is_unknown = (effect == 0) & (np.bincount(sites.pair, minlength=len(feature)) == 0)

@@ -20,7 +20,7 @@ from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking
 from engine.statistics import false_discovery_rates
-from engine.statistics.design import zero_filled
+from engine.statistics.design import as_missing, zero_filled
 from engine.statistics.shrinkage import shrunken
 from engine.statistics.site_changes import beyond_protein, normal_errors
 
@@ -128,7 +128,8 @@ def adjusted_sites(sites: MatchedAssay, data: MatchedExperiment) -> AdjustedSite
     def of_proteins(arrays: list[Floats]) -> Floats:
         return _means(_side_by_side(experiment, assays, arrays, own), pairs)
 
-    protein = np.where(np.isnan(own.change), np.nan, of_proteins([one.change for one in assays]))
+    protein = of_proteins([as_missing(one.change) for one in assays])
+    protein[~np.isfinite(own.change)] = np.nan
     if (alone := np.isnan(protein)).all():
         return None
     errors = [normal_errors(one.change, one.error, one.unadjusted_p) for one in (own, *assays)]
@@ -142,7 +143,7 @@ def adjusted_sites(sites: MatchedAssay, data: MatchedExperiment) -> AdjustedSite
     walked = own.shrunken - zero_filled(of_proteins([one.shrunken for one in assays]))
     if own.facts.shrunken and error is not None:
         with convergence_errors():
-            walked = shrunken(change, error)
+            walked = np.where(np.isinf(change), own.shrunken, shrunken(as_missing(change), error))
     replicates = None
     if experiment.replicates and own.replicates:
         samples = _means(np.hstack([a.replicates.log2 for a in assays if a.replicates]), pairs)

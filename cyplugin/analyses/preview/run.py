@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from itertools import chain
-from typing import Unpack
+from typing import Unpack, cast
 
 import pandas as pd
 
@@ -86,8 +86,9 @@ def preview(
         matcher = matcher_for(network, reading)
         network = matcher.network
         if values is not None:
-            given = with_pandas({"samples": None, **reading, "values": values})
-            values, reading["samples"] = given["values"], given["samples"]
+            unset = dict.fromkeys(("samples", "unit", "scale", "measures"))
+            given = with_pandas({**unset, **reading, "values": values})
+            values, reading = given.pop("values"), cast(Reading, given)
             each = tables_with_options(values, reading | {"sheet": None})
             sheets = [found.sheet for tables, _ in each for found in tables if found.sheet]
             named = names_in(reading.get("sheet"))

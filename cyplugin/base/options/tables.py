@@ -12,6 +12,9 @@ Species = Literal["human", "mouse", "rat"]
 Organism = Literal[Species, "rodent", "other"]
 """Symbols such as Akt1 do not tell one rodent from another."""
 
+NONE = "none"
+"""Given as the control, the block or the unit, it says that there is none."""
+
 _VALUES, _GROUPS, _NODES = "Values", "Groups and statistics", "Measured nodes"
 
 VALUES = Option(

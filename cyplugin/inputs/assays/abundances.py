@@ -19,6 +19,7 @@ from engine.base import Floats
 from engine.statistics.design import as_missing, gene_means, zero_filled
 from engine.statistics.linear_model import fit_groups, moderated_test
 from engine.statistics.normalisation import (
+    in_one_group_only,
     median_aligned,
     normalised_counts,
     normalised_intensities,
@@ -92,6 +93,8 @@ def group_changes(
     found = _compared(read, groups, counts)
     if damped is not None:
         damped = fit_groups(np.where(np.isnan(log2), np.nan, groups.pooled(damped)), design).change
+    if found.replicates and counts is None:
+        found = replace(found, switched=in_one_group_only(log2, design))
     return replace(found, damped=damped)
 
 

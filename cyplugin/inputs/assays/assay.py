@@ -8,7 +8,7 @@ import numpy as np
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CONDITIONS
-from cyplugin.base.options.tables import BLOCK, CHANGED_FDR, CONTROL, GROUP, SAMPLES, Measures
+from cyplugin.base.options.tables import BLOCK, CHANGED_FDR, CONTROL, GROUP, NONE, SAMPLES, Measures
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays import abundances
 from cyplugin.inputs.assays.column_roles import Column, Columns
@@ -23,7 +23,6 @@ from cyplugin.inputs.assays.features import (
 from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.sample_groups import (
-    NONE,
     Groups,
     Request,
     evident_groups,
@@ -40,11 +39,12 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
 from cyplugin.model.experiment import Assay, Condition, Features, is_flat
 from cyplugin.model.facts.assay import AssayFacts
+from cyplugin.model.facts.samples import Switched
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary.tables import layout_of
 from engine.base import Bools, Floats
-from engine.statistics.design import as_missing
+from engine.statistics.design import as_missing, zero_filled
 from engine.statistics.shrinkage import shrunken
 
 
@@ -259,6 +259,7 @@ def _assemble(
     infinite = int(np.isinf(whole.change).sum())
     found = _varying(replace(whole, change=as_missing(whole.change)))
     walked = found.change if reading.get("unshrunken") else _shrunken(found)
+    change, with_switched = _with_switched(found, walked)
     used = {*found.headers, *found.statistics}
     rejected = table.rejected
     facts = AssayFacts(
@@ -277,11 +278,16 @@ def _assemble(
         left_out=[name for name in columns.numeric if key and name not in used],
         constant=[name for name in whole.names if name not in found.names],
         infinite=infinite,
+        switched=[
+            Switched(name, *(features.labels[row == end].tolist() for end in (np.inf, -np.inf)))
+            for name, row in zip(found.names, change, strict=True)
+            if np.isinf(row).any()
+        ],
         rejected={} if rejected is None else dict(Counter(rejected["outcome"])),
         statistics=found.statistics,
         replicated=found.replicates is not None,
         shrunken=found.error is not None and walked is not found.change,
-        flattened=_marked(found.names, is_flat(walked) & ~is_flat(found.change)),
+        flattened=_marked(found.names, is_flat(with_switched) & ~is_flat(found.change)),
         changed_fdr=reading.get("changed_fdr", CHANGED_FDR.default),
         changed_log2=reading.get("changed_log2"),
     )
@@ -291,8 +297,8 @@ def _assemble(
         name=name,
         features=with_kind(features, stated or _assumed_kind(features, network)),
         conditions=list(map(Condition, found.names, titles)),
-        change=found.change,
-        shrunken=walked,
+        change=change,
+        shrunken=with_switched,
         error=found.error,
         fdr=found.fdr,
         raw_p=found.raw_p,
@@ -325,12 +331,22 @@ def _shrunken(found: Estimates) -> Floats:
         return shrunken(found.change, found.error)
 
 
+def _with_switched(found: Estimates, walked: Floats) -> tuple[Floats, Floats]:
+    """Make the change of what is on or off infinite. The walk takes it as among the largest."""
+    if found.switched is None or not found.switched.any():
+        return found.change, walked
+    signs, size = found.switched, np.quantile(np.abs(zero_filled(walked)), 0.99, axis=1).clip(min=1)
+    change = np.where(signs != 0, np.copysign(np.inf, signs), found.change)
+    return change, np.where(signs != 0, signs * size[:, None], walked)
+
+
 def _varying(found: Estimates) -> Estimates:
     """Leave out the conditions that do not vary, such as time 0, if some others do."""
     kept = ~is_flat(found.change)
     if kept.all() or not kept.any():
         return found
-    arrays = {name: getattr(found, name) for name in ("change", "error", "fdr", "raw_p", "damped")}
+    by_condition = "change", "error", "fdr", "raw_p", "damped", "switched"
+    arrays = {name: getattr(found, name) for name in by_condition}
     arrays = {name: rows[kept] for name, rows in arrays.items() if rows is not None}
     if replicates := found.replicates:
         design = replicates.design.testing(replicates.design.contrasts[kept])

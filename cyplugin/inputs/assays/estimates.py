@@ -32,6 +32,8 @@ class Estimates:
     """The table's columns that gave the errors and p-values."""
     damped: Floats | None = None
     """The changes, if small abundances are not to lead and there are no errors to say so."""
+    switched: Floats | None = None
+    """1 for a feature that is on in a condition and off in its control, and -1 for the reverse."""
     measures: Measures | None = None
     cohort: bool = False
     control: str | None = None

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import BLOCK, EXCLUDE, UNIT
+from cyplugin.base.options.tables import BLOCK, EXCLUDE, NONE, UNIT
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.contrasts import (
     Plan,
@@ -27,9 +27,6 @@ from cyplugin.model.facts.samples import Confounding, GroupFacts
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design, gene_means
 from engine.statistics.linear_model import fit_groups
-
-NONE = "none"
-"""Given as the control, the block or the unit, it says that there is none."""
 
 
 @dataclass(frozen=True)

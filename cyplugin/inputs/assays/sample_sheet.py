@@ -11,7 +11,7 @@ import pandas as pd
 
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import CONTROL, GROUP, UNIT
+from cyplugin.base.options.tables import CONTROL, GROUP, NONE, UNIT
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.contrasts import (
     Plan,
@@ -22,7 +22,6 @@ from cyplugin.inputs.assays.contrasts import (
     evident_control,
 )
 from cyplugin.inputs.assays.sample_groups import (
-    NONE,
     Groups,
     Request,
     build_groups,
@@ -72,9 +71,12 @@ class Sheet:
 
     def groups(self, request: Request, are_ratios: Callable[[], bool]) -> Groups:
         """Build the design. If the values prove to be ratios, their groups need no control."""
-        factors = self.factors(request)
+        counted = vocabulary.best("cell_count_column", self.cells.columns)
+        factors = replace(self, cells=self.cells.drop(columns=counted)).factors(request)
         level_of, blocks = joined(factors), self._named(request.block)
-        rest = replace(self, cells=self.cells.loc[factors.index].drop(columns=factors.columns))
+        rest = replace(
+            self, cells=self.cells.loc[factors.index].drop(columns=[*factors.columns, *counted])
+        )
         unit = rest.unit(level_of, request)
         batches = [] if request.block == [NONE] else rest._called("batch_column")
         found = build_groups(
@@ -96,7 +98,11 @@ class Sheet:
             and not vocabulary.is_a("technical_column", name)
             and used._recurs(name, level_of)
         ]
-        return replace(found, facts=replace(found.facts, pooled=pooled, absent=list(self.absent)))
+        cells = self.cells.loc[found.samples, counted[:1]].apply(pd.to_numeric, errors="coerce")
+        facts = replace(
+            found.facts, pooled=pooled, absent=list(self.absent), cells=int(cells.sum().sum())
+        )
+        return replace(found, facts=facts)
 
     def unit(self, level_of: "pd.Series[str]", request: Request) -> "pd.Series[str] | None":
         """Return the column of animals or donors, if a group has several samples of one.

@@ -13,7 +13,7 @@ from cyplugin.base.options.tables import (
     Collapse,
 )
 from cyplugin.base.wording import Line, Message, counted, listing, say
-from cyplugin.model.facts.samples import GroupFacts
+from cyplugin.model.facts.samples import GroupFacts, Switched
 from cyplugin.model.facts.species import SpeciesFacts
 
 LEAST_CHANGE = 0.3
@@ -78,6 +78,7 @@ class AssayFacts:
     """The conditions whose changes all shrank to 0."""
     changed_fdr: float
     changed_log2: float | None
+    switched: list[Switched] = field(default_factory=list)
     changed: dict[str, int] = field(default_factory=dict)
     """The number of changed rows in each condition."""
     tested: list[str] = field(default_factory=list)
@@ -96,6 +97,9 @@ class AssayFacts:
         lines += [self.groups.line()] if self.groups else []
         lines += [("Left out", "; ".join(self._omissions()))] if self._omissions() else []
         lines += [] if self.cohort else [("Changed", self._changed())]
+        if self.switched:
+            rows = "; ".join(map(str, self.switched[:4]))
+            lines.append(("On or off", f"{rows}. These count as changed, with no ratio or p-value"))
         if self.flattened:
             noise = f"No change in {listing(self.flattened)} stands out from its error, so all "
             advice = say(
@@ -123,6 +127,12 @@ class AssayFacts:
         if self.with_raw_p:
             where = listing(self.with_raw_p)
             sentences.append(f"In {where}, a change had to have {self._raw_p_rule()}.")
+        if self.switched:
+            sentences.append(
+                "Rows found in at least three quarters of one group's samples and in none of the "
+                "other's were given a direction but no ratio, and counted as changed, down to the "
+                "intensity at which shuffled labels would give a fifth as many."
+            )
         if self.infinite:
             sentences.append("Ratios of zero or infinity were taken as missing.")
         return " ".join(sentences)

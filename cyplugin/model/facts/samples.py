@@ -27,6 +27,20 @@ class Confounding:
 
 
 @dataclass(frozen=True)
+class Switched:
+    """The rows that have a direction in one condition, but no ratio."""
+
+    condition: str
+    on: list[str]
+    """Those found in nearly all of its samples, and in none of its control's."""
+    off: list[str]
+
+    def __str__(self) -> str:
+        sides = {f"found only in {self.condition}": self.on, f"lost in {self.condition}": self.off}
+        return "; ".join(f"{how}: {listing(rows, 4)}" for how, rows in sides.items() if rows)
+
+
+@dataclass(frozen=True)
 class GroupFacts:
     """Which samples were compared."""
 
@@ -46,6 +60,8 @@ class GroupFacts:
     """The column within which samples were pooled."""
     samples: int = 0
     """How many there were before that."""
+    cells: int = 0
+    """How many single cells the samples were pooled from."""
     excluded: list[str] = field(default_factory=list)
     """The samples that the user left out."""
     flags: list[SampleFlag] = field(default_factory=list)
@@ -61,6 +77,7 @@ class GroupFacts:
         """Say who was compared."""
         sizes = listing((f"{name} ({size})" for name, size in self.sizes.items()), 8)
         sentence = counted(self.samples, "sample")
+        sentence += f" made of {self.cells:,} cells" * bool(self.cells)
         if self.unit:
             sentence += f" pooled into {sum(self.sizes.values()):,}, one for each {self.unit}"
         sentence += f", by {self.source}: {sizes}"
@@ -79,6 +96,8 @@ class GroupFacts:
     def methods(self, *, tested: bool) -> str:
         """Describe the design for a paper, and its test if it was `tested`."""
         sentences = [f"Left out of the analysis: {', '.join(self.excluded)}."] * bool(self.excluded)
+        if self.cells:
+            sentences.append(f"The {self.cells:,} cells were pooled into {self.samples:,} samples.")
         if self.unit:
             sentences.append(
                 f"Within a group, the samples of one {self.unit} were pooled first: counts by "

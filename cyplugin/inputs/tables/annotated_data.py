@@ -1,0 +1,183 @@
+"""AnnData, read by scanpy's conventions. Single cells are summed for each animal or donor."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from cyplugin.base import limits
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import NONE, UNIT
+from cyplugin.base.wording import listing, say
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import find_column
+from engine.base import Floats, Ints
+from engine.graph import marking
+
+_COUNT_LAYERS = "counts", "raw_counts", "count", "umi"
+_CHUNK_VALUES = 20_000_000
+"""How much of a matrix is read at a time, since it may be backed by a file."""
+_FIRST_ROWS, _FEWEST_CELLS = 100, 30
+_CELL_ZEROS, _CELL_READS = 0.7, 200_000
+"""A cell lacks more than this share of the genes, or has fewer reads than this."""
+
+
+def is_anndata(value: object) -> bool:
+    """Return True for an AnnData, without importing that package."""
+    return all(hasattr(type(value), name) for name in ("X", "obs", "var_names"))
+
+
+@dataclass(frozen=True)
+class Expression:
+    """One of an AnnData's matrices, with a row for each observation, and how to read it."""
+
+    matrix: Any
+    var: pd.DataFrame
+    are_counts: bool = False
+    log_base: float | None = None
+    """The base of the `log1p` that it has been through."""
+
+    @classmethod
+    def of(cls, data: Any) -> "Expression":
+        """Take counts wherever they are. Else take `X` or, if that was scaled, `raw`."""
+        layers, raw = getattr(data, "layers", {}), getattr(data, "raw", None)
+        offered = [(layers[name], data.var) for name in _COUNT_LAYERS if name in layers]
+        if offered:
+            return cls(*offered[0], are_counts=True)
+        offered = [(its.X, its.var) for its in (data, raw) if its is not None and its.X is not None]
+        if not offered:
+            raise InputError("The AnnData has no X, no raw and no layer called counts.")
+        firsts = [_first_rows(matrix) for matrix, _ in offered]
+        for (matrix, var), first in zip(offered, firsts, strict=True):
+            if ((first >= 0) & (first == np.floor(first))).all():
+                return cls(matrix, var, are_counts=True)
+        logged = getattr(data, "uns", {}).get("log1p")
+        for (matrix, var), first in zip(offered, firsts, strict=True):
+            if not (first < 0).any() and (logged is not None or _has_equal_totals(first)):
+                return cls(matrix, var, log_base=(logged or {}).get("base") or np.e)
+        return cls(*offered[-1 if _is_scaled(*offered[0]) else 0])
+
+    def table(self, names: "pd.Index[str]", unit: Ints | None = None) -> pd.DataFrame:
+        """Return a row for each gene, and a column for each observation or, pooled, each `unit`."""
+        if len(names) > limits.MAX_COLUMNS or len(names) * len(self.var) > limits.MAX_CELLS:
+            raise InputError(
+                f"The AnnData is past the limit of {limits.MAX_COLUMNS:,} samples or "
+                f"{limits.MAX_CELLS:,} values. ",
+                say("If these are cells, name the column of animals or donors with {}.", UNIT),
+            )
+        unit = np.arange(len(names)) if unit is None else unit
+        numbers, step = np.zeros((len(names), len(self.var))), 1 + _CHUNK_VALUES // len(self.var)
+        for start in range(0, len(unit), step):
+            part, own = self.matrix[start : start + step], unit[start : start + step]
+            if self.log_base:
+                part = np.expm1(part * np.log(self.log_base))
+            cells = np.flatnonzero(own >= 0)
+            numbers += _dense(marking(own[cells], cells, (len(names), len(own))) @ part)
+        if not self.are_counts:
+            numbers /= np.bincount(unit[unit >= 0])[:, None]
+        other_names = self.var.select_dtypes(exclude=["number", "bool"]).astype(object)
+        return pd.concat([other_names, pd.DataFrame(numbers.T, self.var.index, names)], axis=1)
+
+
+def anndata_arguments(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the `values` of an AnnData, and the other arguments that it settles.
+
+    Its `obs` is the sample sheet, if groups are asked for and no other sheet is given. A scale that
+    the user gives describes `X`, which is then taken as it is.
+    """
+    if len(data.obs) > limits.MAX_SINGLE_CELLS:
+        raise InputError(
+            f"The AnnData has {len(data.obs):,} cells, which is past the limit of "
+            f"{limits.MAX_SINGLE_CELLS:,}. Give one cell type at a time."
+        )
+    as_it_is = options.get("scale") and data.X is not None
+    found = Expression(data.X, data.var) if as_it_is else Expression.of(data)
+    settled: dict[str, Any] = {}
+    if found.log_base:
+        settled = {"scale": "ratio", "measures": options.get("measures") or "rna"}
+    obs, unit = data.obs, options.get("unit")
+    named = [*_listed(options.get("group")), *_listed(options.get("block"))]
+    columns = [find_column(obs, name, "obs") for name in named if name != NONE]
+    if not options.get("group"):
+        controls = _listed(options.get("control"))
+        columns += [name for name in obs if obs[name].isin(controls).any()]
+    if options.get("samples", False) is not None or not (columns or unit):
+        return settled | {"values": found.table(obs.index)}
+    if _is_scaled(found.matrix, found.var):
+        raise InputError(
+            "The AnnData's X has been scaled for each gene, which leaves no fold changes. Keep the "
+            "counts in layers['counts'], or the values before scaling in raw."
+        )
+    if unit == NONE or not (unit or _are_cells(found, obs)):
+        return settled | {"values": found.table(obs.index), "samples": obs.astype(object)}
+    unit = find_column(obs, unit, "obs") if unit else _evident_unit(obs, columns)
+    columns = columns or vocabulary.best("group_column", obs.columns)
+    sheet, codes = _pseudobulk_sheet(obs, list(dict.fromkeys([*columns, unit])))
+    if found.are_counts:
+        settled["measures"] = options.get("measures") or "rna"
+    return settled | {"values": found.table(sheet.index, codes), "samples": sheet, "unit": unit}
+
+
+def _pseudobulk_sheet(obs: pd.DataFrame, keys: list[str]) -> tuple[pd.DataFrame, Ints]:
+    """Make a row for each combination of `keys`. Also return each cell's row, or -1."""
+    words = obs.select_dtypes(exclude="number").columns.union(keys, sort=False)
+    units = obs[words].groupby(keys, observed=True)
+    constant = units.nunique().le(1).all()
+    sheet = units.first().loc[:, constant].assign(n_cells=units.size()).reset_index().astype(object)
+    names = pd.Index(["_".join(map(str, row)) for row in sheet[keys].to_numpy()])
+    return sheet.set_axis(names), units.ngroup().fillna(-1).to_numpy(dtype=np.intp)
+
+
+def _evident_unit(obs: pd.DataFrame, others: list[str]) -> str:
+    varying = [name for name in obs if name not in others and 1 < obs[name].nunique() < len(obs)]
+    for kind in "unit_column", "replicate_column":
+        if name := vocabulary.first(kind, varying):
+            return name
+    raise InputError(
+        "The AnnData holds single cells, and cells of one animal are no replicates. ",
+        say("Name the column of animals, donors or cultures with {}.", UNIT),
+        f" Its obs has {listing(varying, 12)}." * bool(varying),
+    )
+
+
+def _are_cells(found: Expression, obs: pd.DataFrame) -> bool:
+    first = _first_rows(found.matrix)
+    is_shallow = found.are_counts and np.median(first.sum(axis=1)) < _CELL_READS
+    is_named_so = bool(vocabulary.best("single_cell_column", obs.columns))
+    is_sparse = (first == 0).mean() > _CELL_ZEROS
+    is_pooled = bool(vocabulary.best("cell_count_column", obs.columns))
+    return (
+        len(obs) >= _FEWEST_CELLS and not is_pooled and bool(is_sparse or is_shallow or is_named_so)
+    )
+
+
+def _is_scaled(matrix: Any, var: pd.DataFrame) -> bool:
+    """Return True after `scanpy.pp.scale`, which notes each gene's mean and std in `var`."""
+    first = _first_rows(matrix)
+    if not (first < 0).any() or {"mean", "std"} <= set(var.columns):
+        return bool((first < 0).any())
+    genes = _dense(matrix[:, :_FIRST_ROWS])
+    return bool(
+        np.median(np.abs(genes.mean(axis=0))) < 0.01 and 0.8 < np.median(genes.std(axis=0)) < 1.01
+    )
+
+
+def _has_equal_totals(logged: Floats) -> bool:
+    """Return True for the `log1p` of values that `normalize_total` gave one sum."""
+    totals = np.expm1(logged.clip(max=50)).sum(axis=1)
+    return len(totals) > 1 and logged.max() < 50 and bool(np.allclose(totals, totals[0], rtol=1e-3))
+
+
+def _first_rows(matrix: Any) -> Floats:
+    return _dense(matrix[:_FIRST_ROWS])
+
+
+def _dense(matrix: Any) -> Floats:
+    return np.asarray(matrix.toarray() if sparse.issparse(matrix) else matrix, dtype=float)
+
+
+def _listed(given: object) -> list[Any]:
+    return [] if given is None else list(given) if isinstance(given, list | tuple) else [given]
