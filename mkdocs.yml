@@ -17,6 +17,8 @@ nav:
       - explain.md
       - ranking.md
       - compare.md
+      - designs.md
+      - samples.md
       - significance.md
       - validation.md
       - augment.md

@@ -89,6 +89,10 @@ def fitted_style(view: View) -> Style:
             inks = Mapping("discrete", "verdict", "string", _VERDICTS)
         fitted["NODE_BACKGROUND_COLOR"] = replace(fill, mapping=fills)
         fitted["EDGE_LINE_COLOR"] = replace(ink, default=NO_SCORE, mapping=inks)
+    if view.cards:  # a row does not repeat its protein's name, and a bare head lacks no value
+        label, own = fitted["NODE_LABEL"], Mapping("passthrough", "card_text", "string")
+        fitted["NODE_LABEL"] = replace(label, mapping=own)
+        fitted["NODE_BORDER_STYLE"] = fitted["NODE_BORDER_STYLE"].unmapped()
     if "colour" in view.edges:  # its edges bring their own
         own = Mapping("passthrough", "colour", "string")
         fitted["EDGE_LINE_COLOR"] = replace(fitted["EDGE_LINE_COLOR"], mapping=own)
@@ -167,6 +171,13 @@ def with_stripes(view: View, how: Stripes) -> View:
     if view.colouring is None or view.colouring.stripes == how:
         return view
     return replace(view, colouring=replace(view.colouring, stripes=how))
+
+
+def with_plain_lines(view: View) -> View:
+    """Give all edges one colour in place of their scores'. Verdicts keep theirs."""
+    if view.colouring is None or "verdict" in styled_edges(view):
+        return view
+    return replace(view, edges=view.edges.assign(colour=style.default("EDGE_LINE_COLOR")))
 
 
 def striped_conditions(view: View) -> list[Condition]:

@@ -1,7 +1,7 @@
 """AnnData, read by scanpy's conventions. Single cells are summed for each animal or donor."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -18,6 +18,7 @@ from engine.base import Floats, Ints
 from engine.graph import marking
 
 _COUNT_LAYERS = "counts", "raw_counts", "count", "umi"
+_OF_GROUPS = "control", "samples", "group", "block", "unit"
 _CHUNK_VALUES = 20_000_000
 """How much of a matrix is read at a time, since it may be backed by a file."""
 _FIRST_ROWS, _FEWEST_CELLS = 100, 30
@@ -96,6 +97,9 @@ def anndata_arguments(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
     as_it_is = options.get("scale") and data.X is not None
     found = Expression(data.X, data.var) if as_it_is else Expression.of(data)
     settled: dict[str, Any] = {}
+    is_grouped = any(options.get(name) is not None for name in _OF_GROUPS)
+    if not is_grouped and len(data.obs) > limits.MAX_CONDITIONS:  # a cohort, for correlations
+        found = replace(found, log_base=None)
     if found.log_base:
         settled = {"scale": "ratio", "measures": options.get("measures") or "rna"}
     obs, unit = data.obs, options.get("unit")
@@ -128,24 +132,28 @@ def _pseudobulk_sheet(obs: pd.DataFrame, keys: list[str]) -> tuple[pd.DataFrame,
     constant = units.nunique().le(1).all()
     sheet = units.first().loc[:, constant].assign(n_cells=units.size()).reset_index().astype(object)
     names = pd.Index(["_".join(map(str, row)) for row in sheet[keys].to_numpy()])
-    return sheet.set_axis(names), units.ngroup().fillna(-1).to_numpy(dtype=np.intp)
+    return sheet.set_axis(names), np.asarray(units.ngroup().fillna(-1), dtype=np.intp)
 
 
 def _evident_unit(obs: pd.DataFrame, others: list[str]) -> str:
-    varying = [name for name in obs if name not in others and 1 < obs[name].nunique() < len(obs)]
+    varying = [
+        name for name in obs.columns if name not in others and 1 < obs[name].nunique() < len(obs)
+    ]
     for kind in "unit_column", "replicate_column":
         if name := vocabulary.first(kind, varying):
             return name
     raise InputError(
         "The AnnData holds single cells, and cells of one animal are no replicates. ",
-        say("Name the column of animals, donors or cultures with {}.", UNIT),
+        say("Name the column of animals, donors or cultures with {}. ", UNIT),
+        say("If they are whole samples, say {}.", UNIT.set_to(NONE)),
         f" Its obs has {listing(varying, 12)}." * bool(varying),
     )
 
 
 def _are_cells(found: Expression, obs: pd.DataFrame) -> bool:
     first = _first_rows(found.matrix)
-    is_shallow = found.are_counts and np.median(first.sum(axis=1)) < _CELL_READS
+    totals = (np.expm1(first * np.log(found.log_base)) if found.log_base else first).sum(axis=1)
+    is_shallow = (found.are_counts or found.log_base) and np.median(totals) < _CELL_READS
     is_named_so = bool(vocabulary.best("single_cell_column", obs.columns))
     is_sparse = (first == 0).mean() > _CELL_ZEROS
     is_pooled = bool(vocabulary.best("cell_count_column", obs.columns))

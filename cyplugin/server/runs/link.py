@@ -168,11 +168,10 @@ class Link:
                 return
             open_view = self._open_view(cytoscape, state)
         open_view.bring_to_front()
-        open_view.show(self._filter_of(state))
+        view = open_view.show(self._filter_of(state)).view
         # Only what moved in the page is moved, so that an arrangement in Cytoscape stays.
         now, before = state.get("places", {}), self._places.get(open_view.suid, {})
         rows = [int(row) for row in now | before if now.get(row) != before.get(row)]
-        view = self._view_of(state)
         if rows:
             open_view.move({k: now.get(str(k), view.positions[k].tolist()) for k in rows})
         self._places[open_view.suid] = now

@@ -2,7 +2,9 @@
 //
 // Each connected part is spread by stress, with stochastic gradient descent,
 // unless it is one crowded hub. Its boxes are set apart, and the parts are packed.
+// A few proteins' cards go in columns instead.
 
+import { stack } from "./cards.js";
 import { extentOf } from "./geometry.js";
 
 const [SHORTEST, LONGEST, PER_NEIGHBOUR] = [92, 460, 13];
@@ -10,33 +12,76 @@ const FLATTENING = 0.66; // boxes are wider than high
 const [MOST_TERMS, FEWEST_PIVOTS, ROUNDS] = [12000, 6, 24];
 const [CLEARANCE, PART_GAP, ASPECT] = [12, 26, 1.3];
 const [MOST_IN_A_RING, SEED_GAP] = [36, 48];
+const [MOST_IN_COLUMNS, COLUMN_GAP, CARD_GAP] = [60, 110, 20];
 const GOLDEN_ANGLE = Math.PI * (3 - Math.sqrt(5));
 
 /** Return `x` and `y` by row, for a mask of nodes and the rows of the edges between them. */
 export function arrange(view, nodes, edges) {
   const { source, target } = view.edges;
   const boxes = { ...view.nodes, x: [...view.nodes.x], y: [...view.nodes.y] };
-  const neighbours = Array.from(nodes, () => []);
-  for (const row of edges) {
-    neighbours[source[row]].push(target[row]);
-    neighbours[target[row]].push(source[row]);
+  const boxOf = (row) => view.cards?.head[row] ?? row;
+  const rows = [...nodes.keys()].filter((row) => nodes[row] && boxOf(row) === row);
+  if (view.cards) boxes.height = stack(view, nodes, boxes);
+  const [neighbours, targets] = [0, 1].map(() => Array.from(nodes, () => []));
+  for (const [a, b] of edges.map((row) => [source[row], boxOf(target[row])])) {
+    if (a === b) continue;
+    targets[a].push(b);
+    neighbours[a].push(b);
+    neighbours[b].push(a);
   }
   const hubsFirst = (a, b) => neighbours[b].length - neighbours[a].length;
   const [parts, seen] = [[], new Set()];
-  for (const row of [...nodes.keys()].filter((k) => nodes[k]).sort(hubsFirst)) {
+  for (const row of rows.sort(hubsFirst)) {
     if (seen.has(row)) continue;
     const part = [...distancesFrom(row, neighbours).keys()].sort(hubsFirst);
     part.forEach((member) => seen.add(member));
-    sow(part, boxes);
-    const isCrowd =
-      part.length > MOST_IN_A_RING && new Set(neighbours[row]).size >= part.length - 1;
-    if (!isCrowd) relax(part, neighbours, boxes);
-    for (const member of part) boxes.y[member] *= FLATTENING;
-    setApart(part, boxes);
+    if (view.cards && part.length <= MOST_IN_COLUMNS) inColumns(part, targets, neighbours, boxes);
+    else byStress(part, neighbours, boxes);
     parts.push(part);
   }
   pack(parts, boxes);
+  for (const row of rows) boxes.y[row] -= (boxes.height[row] - view.nodes.height[row]) / 2;
   return { x: boxes.x.map(Math.round), y: boxes.y.map(Math.round) };
+}
+
+/** Spread a part, whose first node is its hub. */
+function byStress(part, neighbours, boxes) {
+  sow(part, boxes);
+  const isCrowd =
+    part.length > MOST_IN_A_RING && new Set(neighbours[part[0]]).size >= part.length - 1;
+  if (!isCrowd) relax(part, neighbours, boxes);
+  for (const member of part) boxes.y[member] *= FLATTENING;
+  setApart(part, boxes);
+}
+
+/** Search breadth first from the sources, so that no edge to the right skips a column. */
+function inColumns(part, targets, neighbours, { x, y, width, height }) {
+  const isTarget = new Set(part.flatMap((row) => targets[row]));
+  const level = new Map(part.filter((row) => !isTarget.has(row)).map((row) => [row, 0]));
+  for (const start of [null, ...part]) {
+    if (level.has(start)) continue;
+    if (start !== null) level.set(start, 0); // in a cycle that no source reaches
+    for (const [a, own] of level)
+      for (const b of targets[a]) if (!level.has(b)) level.set(b, own + 1);
+  }
+  const levels = [...new Set(level.values())].sort((a, b) => a - b);
+  const columns = levels.map((own) => part.filter((row) => level.get(row) === own));
+  const lengthOf = (column) => column.reduce((sum, row) => sum + height[row] + CARD_GAP, 0);
+  const gap = COLUMN_GAP + Math.max(...columns.map(lengthOf)) / 8;
+  const pull = (row) => neighbours[row].reduce((sum, k) => sum + y[k], 0) / neighbours[row].length;
+  for (const row of part) y[row] = 0;
+  for (let round = 0; round < 3; round++) {
+    let left = 0;
+    for (const column of columns) {
+      const across = Math.max(...column.map((row) => width[row]));
+      let top = -lengthOf(column) / 2;
+      for (const row of column.sort((a, b) => pull(a) - pull(b))) {
+        [x[row], y[row]] = [left + across / 2, top + height[row] / 2];
+        top += height[row] + CARD_GAP;
+      }
+      left += across + gap;
+    }
+  }
 }
 
 /** Make a hub's edges long enough for its neighbours to fit around it. */
