@@ -4,6 +4,7 @@ from typing import TypeVar
 
 from cyplugin.analyses.reduce import REDUCE
 from cyplugin.base.errors import InputError
+from cyplugin.base.limits import MAX_CONDITIONS
 from cyplugin.base.options.tables import COLUMNS, SAMPLES, VALUES
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.experiment import read_experiment
@@ -74,11 +75,13 @@ def require_conditions(network: Network, data: _Data | None) -> _Data:
         )
     if data.facts.cohort:
         raise InputError(
-            f"{data.facts.table} is a cohort of {len(data.conditions):,} samples. ",
+            f"{data.facts.table} has {len(data.conditions):,} columns of values, and the limit is "
+            f"{MAX_CONDITIONS} conditions. ",
             say(
-                "Group them with {}, choose some with {}, or use {} for correlations.",
-                SAMPLES,
+                "Choose some with {}. If they are the samples of a cohort, group them with {}, or "
+                "use {} for correlations.",
                 COLUMNS,
+                SAMPLES,
                 REDUCE,
             ),
         )

@@ -112,6 +112,7 @@ class MatchedFeatures:
             value=value,
             shrunken=found.shrunken[:, rows],
             moves=np.where(found.changed[:, rows], np.sign(value), 0.0),
+            p=nothing if found.raw_p is None else found.raw_p[:, rows],
             fdr=nothing if found.fdr is None else found.fdr[:, rows],
             activity=nothing,
             leader=np.full(value.shape, "", dtype=object),
@@ -146,7 +147,12 @@ def _labels(features: Features, genes: list[list[str]], antibodies: bool) -> lis
     if antibodies:
         return [label.replace("_", " ") for label in features.labels]
     ends = ("/".join(map(str, one.sites[0])) if one.sites else one.modification for one in features)
-    return [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    labels = [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    # One site on peptides with one and with two phosphates is two features, such as "S235_M2".
+    forms = pd.Series(features.modifications).groupby(labels).transform("nunique").to_numpy()
+    for k in np.flatnonzero((forms > 1) & (features.modifications != "")):
+        labels[k] = f"{_group_label(genes[k])} {features.modifications[k].replace('_', ' ')}"
+    return labels
 
 
 def _group_label(genes: list[str]) -> str:

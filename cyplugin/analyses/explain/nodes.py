@@ -16,7 +16,7 @@ from engine.response_map import Readouts
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
 """The kinds of node beside those of rows: "rna", "protein" and "site"."""
 
-_UNMEASURED: dict[str, Any] = dict.fromkeys(("value", "shrunken", "fdr", "activity"), np.nan)
+_UNMEASURED: dict[str, Any] = dict.fromkeys(("value", "shrunken", "p", "fdr", "activity"), np.nan)
 _UNMEASURED |= {"moves": 0.0, "leader": ""}
 """What each array of `Nodes` holds in a condition that a node's assay lacks."""
 _ARRAYS = (*_UNMEASURED, "samples")
@@ -36,6 +36,8 @@ class Nodes:
     """`value`, shrunk towards 0 by its standard error. A regulator's is its targets' mean."""
     moves: Floats
     """1 for up, -1 for down and 0 for no change."""
+    p: Floats
+    """The table's unadjusted p-value, where it has no adjusted one. Else NaN."""
     fdr: Floats
     """Of the change, or NaN if it was not tested."""
     activity: Floats

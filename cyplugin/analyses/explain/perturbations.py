@@ -96,6 +96,7 @@ def perturbation_nodes(
         value=value,
         shrunken=value,
         moves=value,
+        p=untested,
         fdr=untested,
         activity=untested,
         leader=np.full(value.shape, "", dtype=object),

@@ -250,6 +250,7 @@ class ScoredRegulators:
             value=regulons.own_change[:, regulators],
             shrunken=regulons.target_mean[:, regulators],
             moves=np.where(leader >= 0, np.sign(self.activity[:, regulators]), 0.0),
+            p=np.full(leader.shape, np.nan),
             fdr=self.fdr[:, regulators],
             activity=self.activity[:, regulators],
             leader=self.leader_names[:, regulators],

@@ -99,7 +99,8 @@ class Response:
         """`nodes.tsv`."""
         nodes, conditions = self.nodes, self.conditions
         parts = [condition_columns(conditions, {"value": nodes.value})]
-        parts.append(condition_columns(conditions, {"fdr": nodes.fdr}).dropna(axis=1, how="all"))
+        tests = condition_columns(conditions, {"p": nodes.p, "fdr": nodes.fdr})
+        parts.append(tests.dropna(axis=1, how="all"))
         parts.append(condition_columns(conditions, {"changed": nodes.moves != 0}))
         if nodes.are(FACTOR, KINASE).any():
             pooled = np.where(nodes.are(FACTOR, KINASE), nodes.shrunken, np.nan)

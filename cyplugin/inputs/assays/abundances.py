@@ -177,7 +177,7 @@ def _scale(
     stated = {vocabulary.stated_scale(header) for header in headers}
     if given:
         return given, "option"
-    if columns.table.layout.scale:
+    if columns.table.layout.scale and not _are_linear(numbers):
         return columns.table.layout.scale, "layout"
     if len(stated) == 1 and None not in stated:
         return stated.pop(), "name"

@@ -22,6 +22,7 @@ from cyplugin.inputs.assays.features import (
 )
 from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
+from cyplugin.inputs.assays.peptides import with_located_peptides
 from cyplugin.inputs.assays.sample_groups import (
     NONE,
     Groups,
@@ -32,6 +33,7 @@ from cyplugin.inputs.assays.sample_groups import (
 )
 from cyplugin.inputs.assays.sample_sheet import Sheet, read_sheet
 from cyplugin.inputs.genes.id_map import IdMap
+from cyplugin.inputs.genes.identifiers import kind_of
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.genes.species import table_species
 from cyplugin.inputs.options import Reading, names_in
@@ -60,6 +62,8 @@ class ConditionReader:
         """Return the changes in each condition, or the samples of a cohort."""
         request, own = self._request, self.columns.table.samples
         by_sheet = bool({*request.group, *request.block, request.unit} - {None, NONE})
+        if (long := self.columns.long) and not set(request.control) <= set(long.rows):
+            own = long.samples(self.columns.table.cells)
         if own is not None and request.control:  # which may be a group beside the samples' rows
             by_sheet |= bool((own.isin(request.control).sum() > 1).any())
         if by_sheet or self.reading.get("samples") is not None:
@@ -211,7 +215,9 @@ def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
     """
     features, reader = classify_table(match.table, match.key, matcher.id_map, reading)
     species = reading.get("species") or table_species(features, matcher)
-    return _assemble(replace(features, species=species), reader, match.key, matcher.network)
+    features = replace(features, species=species)
+    features = with_located_peptides(features, match.table.cells, match.key, matcher.genes)
+    return _assemble(features, reader, match.key, matcher.network)
 
 
 def read_node_assay(network: Network, reading: Reading) -> Assay:
@@ -246,7 +252,8 @@ def classify_table(
     localisation = vocabulary.best("localisation_column", table.cells.columns)
     taken = {key, *site_columns, *localisation, *(long.by if long else ())}
     measures = reading.get("measures") or table.layout.measures
-    measures = measures or ("protein" if features.distinct else None)
+    is_proteome = features.distinct or vocabulary.best("proteomics_column", table.cells.columns)
+    measures = measures or ("protein" if is_proteome else None)
     reader = ConditionReader(Columns(table, taken, long), reading, measures)
     return features.take(long.first) if long else features, reader
 
@@ -310,9 +317,9 @@ def _assemble(
 
 
 def _assumed_kind(features: Features, network: Network) -> Measures:
-    """Take a table for RNA if it is long, or if most of the network's arcs are transcription."""
+    """Guess RNA for a long table of genes, or if most of the network's arcs are transcription."""
     if is_transcriptome(len(features)):
-        return "rna"
+        return "protein" if kind_of(features.identifiers) == "UniProt accessions" else "rna"
     edges = network.interactions
     arcs = 2 * len(edges.directed) - edges.directed.sum()
     return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"

@@ -66,7 +66,7 @@ class Columns:
         others = (n for n in self.plain if not vocabulary.is_a("about_change_column", n))
         sets = [*filter(None, own)][:1] or list(vocabulary.by_pattern("change_column", others))
         tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
-        return next(tested, sets[0] if sets else [])
+        return _without_replicates(next(tested, sets[0] if sets else []))
 
     def _are_tested(self, changes: list[str]) -> bool:
         return any(comparison_in(name) in self._comparisons for name in changes)
@@ -140,3 +140,15 @@ class Columns:
             return True
         comparison = vocabulary.plain(name).rpartition("_")[0]
         return vocabulary.is_a("test_column", name) and comparison in self._comparisons
+
+
+def _without_replicates(changes: list[str]) -> list[str]:
+    """Drop the changes in single replicates where the table also has their mean."""
+
+    def compared(name: str) -> list[str]:
+        words = comparison_in(name).split("_")
+        return [word for word in words if word and not vocabulary.is_a("replicate_word", word)]
+
+    means = vocabulary.best("mean_column", changes)
+    averaged = list(map(compared, means))
+    return [name for name in changes if name in means or compared(name) not in averaged]

@@ -226,8 +226,9 @@ def _own_control(level: str, controls: dict[str, frozenset[str]]) -> frozenset[s
         raise InputError(
             f"It is not clear which of {listing(controls)} is the control of {level}. ",
             say(
-                "To use them together, name them all with {}. To leave it out, choose the "
-                "conditions with {}.",
+                "Give the groups in a sample sheet with {}, name each control with {}, or choose "
+                "other conditions with {}.",
+                SAMPLES,
                 CONTROL,
                 COLUMNS,
             ),

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.options.tables import Measures
+from cyplugin.inputs.assays.peptides import phosphopeptides
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.identifiers import genes_in, identifiers_in
 from cyplugin.inputs.tables.site_columns import (
@@ -26,7 +27,7 @@ from cyplugin.model.vocabulary.tables import named
 from engine.base import Bools
 
 _KINDS = ("rna", "protein")
-_MOST_PROTEINS = 5_000
+_MOST_PROTEINS, _SAMPLE = 5_000, 20
 _FEW = 0.02
 """In a smaller share of the rows, what looks like a site is a gene such as the mouse's H2-T23."""
 
@@ -50,7 +51,11 @@ def read_features(table: Table, key: str, id_map: IdMap | None) -> tuple[Feature
     cells, names = table.cells, identifiers_in(table.cells[key])
     site_text, site_columns = site_cells(cells, key)
     labels, are_antibodies = _labels(table, key, names, site_text)
-    if site_text is None:
+    in_labels = site_text is None and any(map(modification_in, labels[:_SAMPLE]))
+    if not in_labels and (peptides := phosphopeptides(cells, site_text)):
+        site_text = _objects(["phospho" * bool(peptide.sites) for peptide in peptides])
+        labels = _objects([f"{name} {one}" for name, one in zip(names, peptides, strict=True)])
+    elif site_text is None:
         site_text = _sites_in_labels(labels, are_antibodies)
     genes = _genes(names, site_text != "")
     effects = site_effects(cells)

@@ -220,7 +220,8 @@ def _excluded(
 
 _SOURCE = "their names"
 _QUANTITY = re.compile(
-    r"(?i)^.*[\\/]|\.(?:raw|d|bam|mzml|wiff)\b.*"
+    r"(?i)^.*[\\/]|\.(?:raw|d|bam|mzml|wiff|htrms|pg|ptm)\b.*"
+    r"|^\[\d+\]|^X\.\d+\.\."  # Spectronaut numbers its runs, and R rewrites that
     r"|(?<![a-z])(?:(?:max)?lfq|reporter|intensity|corrected|ibaq|counts?|[ct]pm|[fr]pkm)(?![a-z])"
 )
 _MARKED = re.compile(r"(?i)[-_. ]*(?<![a-z])(?:(?:bio)?rep(?:licate)?|exp(?:eriment|t)?)[-_. ]?\d+")

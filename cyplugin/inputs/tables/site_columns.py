@@ -39,15 +39,25 @@ def _stated_sites(cells: pd.DataFrame, headers: list[str]) -> tuple[np.ndarray |
     residue, position = (vocabulary.first(f"{k}_column", headers) for k in ("residue", "position"))
     if position and _are_positions(text(cells[position])):
         numbers = np.array([cell.partition(";")[0] for cell in text(cells[position])], dtype=object)
-        if residue:
-            return np.where(numbers == "", "", text(cells[residue]) + numbers), [position]
-        if vocabulary.is_a("site_column", position):
+        if (letters := _residues(cells, residue)) is not None:
+            return np.where(numbers == "", "", letters + numbers), [position]
+        if vocabulary.is_a("site_column", position) or vocabulary.is_a(
+            "positions_column", position
+        ):
             return numbers, [position]
     for header in sorted(headers, key=lambda header: not vocabulary.is_a("site_column", header)):
         if _holds_sites(cells[header]):
             codes, written = pd.factorize(text(cells[header]))
             return np.array(list(map(_bare_sites, written)), dtype=object)[codes], [header]
     return None, []
+
+
+def _residues(cells: pd.DataFrame, header: str | None) -> np.ndarray | None:
+    """Return each site's residue: from the column `header`, or else the middle of its window."""
+    if header or not (around := vocabulary.first("window_column", cells.columns)):
+        return text(cells[header]) if header else None
+    windows = (cell.partition(";")[0].upper() for cell in text(cells[around]))
+    return np.array([window[len(window) // 2 :][:1] for window in windows], dtype=object)
 
 
 def _bare_sites(cell: str) -> str:
@@ -60,6 +70,8 @@ def _bare_sites(cell: str) -> str:
         return "/".join(map(str, sites_in(found[1]))) or "phospho"
     if not starts_with_site(cell) and (fields := parse_label(cell)):
         return fields.sites
+    if accession_in(cell) and (site := modification_in(cell)):
+        return site
     return "" if cell in ("NA", "-") else cell.strip(";,")
 
 

@@ -191,11 +191,26 @@ def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
             # Below such a header, one word beside a gene is a slip, and no second header.
             later = [row for row in later if _is_corner(grid.iloc[int(row), 0])]
         above_the_data = [row for row in later if not is_data[first:row].any()]
-        return rows_under(grid, int(max([first, *above_the_data])))
+        position = int(max([first, *above_the_data]))
+        return rows_under(_with_group_titles(grid, position), position)
     first_data = int(np.argmax(is_data))
     if _is_corner(grid.iloc[first_data, 0]):  # in a header such as "gene, 0, 2, 24"
         return rows_under(grid, first_data)
     return unnamed(grid.iloc[first_data:])
+
+
+def _with_group_titles(grid: pd.DataFrame, position: int) -> pd.DataFrame:
+    """Tell the repeated names of a header apart by the titles, often merged, in the row above."""
+    header = grid.iloc[position]
+    repeated = header.duplicated(keep=False) & (header != "")
+    if position == 0 or not repeated.any():
+        return grid
+    titles = grid.iloc[position - 1].replace("", None).ffill().fillna("")
+    joined = header.where(~repeated, titles + " " + header)
+    if joined[repeated].is_unique:
+        grid = grid.copy()
+        grid.iloc[position] = joined
+    return grid
 
 
 def _is_corner(cell: object) -> bool:

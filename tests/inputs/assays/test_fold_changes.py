@@ -181,6 +181,39 @@ def test_log_ratios_are_taken_over_the_ids_and_flags_beside_them():
     assert changes(table) == {"a_log2": {"X": 2, "Y": -1}}
 
 
+def test_a_mean_is_taken_over_its_replicates_and_has_the_p_value():
+    found = measure(
+        "gene,log2 ratio a/b,log2 ratio a/b,Mean log2 ratio a/b,p a/b\nX,1,3,2,.01\nY,0,-2,-1,.2\n"
+    )
+    assert (found.change.tolist(), found.raw_p.tolist()) == ([[2, -1]], [[0.01, 0.2]])
+
+
+def test_titles_above_the_header_tell_repeated_columns_apart():
+    found = measure(",EGF,,TNF,\ngene,log2FC,padj,log2FC,padj\nX,2,.01,1,.3\nY,-1,.2,-2,.04\n")
+    assert [condition.title for condition in found.conditions] == ["EGF", "TNF"]
+    assert found.fdr.tolist() == [[0.01, 0.2], [0.3, 0.04]]
+
+
+def test_numbers_jotted_above_the_header_are_no_data():
+    table = ",2.8,,,\n,0.5,,,\ngene,lfc,p,a,b\n" + "X,2,.01,5,6\nY,-1,.2,7,8\n" * 3
+    assert changes(table, collapse="mean") == {"lfc": {"X": 2, "Y": -1}}
+
+
+def test_too_many_fold_changes_are_refused_with_the_limit():
+    table = pd.DataFrame({f"log2FC_{k}": [k + 1, -1] for k in range(60)}, ["A", "B"]) / 10
+    with pytest.raises(InputError, match="60 columns of values, and the limit is 50 conditions"):
+        cyplugin.flux(nx.path_graph("AB"), table)
+    chosen = cyplugin.flux(nx.path_graph("AB"), table, columns="log2FC_9")
+    assert chosen.nodes["value_log2FC_9"].tolist() == [1, -0.1]
+
+
+def test_explain_reports_raw_p_values():
+    table = pd.DataFrame({"gene": ["A", "B"], "log2FC": [2, 3], "pvalue": [0.01, 0.02]})
+    network = pd.DataFrame({"source": ["A"], "target": ["B"], "interaction": "activates"})
+    nodes = cyplugin.explain(network, table).nodes.set_index("name")
+    assert nodes["p_log2FC"].to_dict() == {"A": 0.01, "B": 0.02}
+
+
 def test_the_p_values_of_cytoscapes_sample_are_read(shared):
     path = shared / "data/cytoscape/galExpData.csv"
     table, found = pd.read_csv(path), measure(path)

@@ -15,6 +15,7 @@ from tests.inputs.measured import changes, experiment, measure, ring
 from tests.samples import PATHWAY, write
 
 LN4 = np.log(4)
+PTM = "PTM.CollapseKey,PG.Genes,PTM.ModificationTitle,PTM.SiteAA,PTM.SiteLocation"
 # Layout, header, a row in which TP53 is up fourfold, and its error and FDR if the table has them.
 RESULTS = [
     ("DESeq2", "gene,baseMean,log2FoldChange,lfcSE,stat,pvalue,padj", "TP53,90,2,.5,4,.001,.01", .5, .01),
@@ -23,6 +24,7 @@ RESULTS = [
     ("Seurat", "gene,p_val,avg_logFC,pct.1,pct.2,p_val_adj", f"TP53,.001,{LN4},.9,.1,.01", None, .01),
     ("scanpy", "names,scores,logfoldchanges,pvals,pvals_adj", "TP53,9,2,.001,.01", None, .01),
     ("single-cell markers", "cluster,gene,log2_fold_change,pval_adj", "0,TP53,2,.01", None, .01),
+    ("DEP", "name,a_vs_b_p.val,a_vs_b_p.adj,a_vs_b_significant,a_vs_b_ratio", "TP53,.001,.01,TRUE,2", None, .01),
     ("sleuth", "target_id,ext_gene,pval,qval,b,se_b", f"T1,TP53,.001,.01,{LN4},{LN4 / 4}", .5, .01),
     ("Cuffdiff", "test_id,gene,sample_1,sample_2,status,value_1,value_2,log2(fold_change),q_value",
      "X1,TP53,a,b,OK,1,4,2,.01", None, .01),
@@ -54,6 +56,10 @@ ABUNDANCES = [
     ("TMT-Integrator", "Index,NumberPSM,MaxPepProb,ReferenceIntensity,a,b\nTP53,9,1,20,19,21"),
     ("Spectronaut", "PG.ProteinGroups,PG.Genes,[1] a.raw.PG.Quantity,[2] b.raw.PG.Quantity\nP1,TP53,1e6,4e6"),
     ("Spectronaut report", "R.FileName,PG.ProteinGroups,PG.Genes,PG.Quantity\na,P1,TP53,1e6\nb,P1,TP53,4e6"),
+    ("Spectronaut site report", f"R.FileName,{PTM},PTM.Quantity\na,P1_S15_M1,TP53,Phospho (STY),S,15,1e6\n"
+     "a,P1_M1_M1,BAX,Oxidation (M),M,1,1e6\nb,P1_S15_M1,TP53,Phospho (STY),S,15,4e6"),
+    ("Spectronaut sites", f"{PTM},[1] a.PTM.Quantity,[2] b.PTM.Quantity\nP1_S15_M1,TP53,Phospho (STY),S,15,1e6,4e6"),
+    ("TMT-Integrator", "Index,MaxPepProb,ReferenceIntensity,a,b\nTP53,1,2e6,1e6,4e6"),
     ("Olink", "SampleID,OlinkID,UniProt,Assay,LOD,NPX\na,OID1,P04637,TP53,1,3\nb,OID1,P04637,TP53,1,5"),
     ("Olink", "NPX data,,\nAssay,TP53,Plate ID\nUniprot ID,P1,\nOlinkID,OID1,\na,3,1\nb,5,1\nLOD,1,"),
     ("MD Anderson RPPA", ",Antibody Name,p53\n,Gene Name,TP53\n,Antigen ID,77\n"
@@ -82,6 +88,30 @@ def test_abundances_are_compared_with_the_control(layout, table):
     assert (found.facts.layout, found.features.genes[0]) == (layout, ("TP53",))
     assert found.change[:, 0].tolist() == pytest.approx([2], abs=0.01)
     assert f"{layout} table" in found.facts.lines()[0][1]
+
+
+def test_spectronauts_run_numbers_do_not_hide_replicates():
+    names = ["ctrl_1", "ctrl_2", "drug_1", "drug_2"]
+    table = experiment([f"[{k}] {name}.raw.PG.Quantity" for k, name in enumerate(names)])
+    found = measure(table, scale="log2")
+    assert (found.facts.conditions, found.facts.replicated) == (["drug"], True)
+
+
+def test_a_long_report_has_its_own_groups():
+    table = experiment(["1", "2", "3 drug", "4 drug"]).stack().rename("PG.Quantity")
+    table = table.rename_axis(["PG.ProteinGroups", "R.FileName"]).reset_index()
+    table["R.Condition"] = np.where(table["R.FileName"].str.contains("drug"), "B", "A")
+    found = measure(table, control="A", scale="log2")
+    assert found.facts.conditions == ["B"]
+    assert found.change[0, :20].mean() == pytest.approx(2, abs=0.15)
+
+
+@pytest.mark.parametrize("header", ["Accession", "Gene"])
+def test_a_deep_proteome_is_not_taken_for_rna(header):
+    names = [f"P{k}" if header == "Accession" else f"G{k}" for k in range(10_000, 16_000)]
+    table = pd.DataFrame({header: names, "log2FC": np.linspace(-1, 1, len(names))})
+    table = table if header == "Accession" else table.assign(Peptides=3)
+    assert set(measure(table).features.kinds) == {"protein"}
 
 
 def test_every_layout_is_tried():

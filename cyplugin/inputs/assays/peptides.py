@@ -1,0 +1,124 @@
+"""Tables of phosphopeptides, whose sites are marked or numbered within each peptide."""
+
+import re
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.inputs.genes.gene_table import SPECIES, gene_of
+from cyplugin.inputs.genes.node_genes import NodeGenes
+from cyplugin.inputs.tables.site_columns import site_cells
+from cyplugin.model import vocabulary
+from cyplugin.model.cells import text
+from cyplugin.model.experiment import Features
+from cyplugin.model.sites import Site, sites_in
+
+_FLANKED = re.compile(r"(?:[A-Z-]|\[[A-Z-]+\])\.(.+)\.(?:[A-Z-]|\[[A-Z-]+\])")
+_RESIDUE = re.compile(
+    r"(?P<before>p(?=[STY]))?(?P<letter>[A-Za-z])(?P<after>(?:[#*@^]|\[[^]]*\]|\([^)]*\)+)*)"
+)
+_PHOSPHATE = re.compile(r"(?i)[#*]|\bph(ospho)?\b|unimod:21\b|\b(79\.9\d*|80|167|181|243)\b")
+"""A phosphate's name or mass, or the mass of a phosphorylated residue."""
+_TERMINAL = re.compile(r"^_?n?(?:\[[^]]*\]|\([^)]*\)+)")
+_SAMPLE, _NEARLY_ALL = 200, 0.9
+
+
+class Peptide(NamedTuple):
+    """A peptide's residues, and its phosphosites by their positions in it."""
+
+    sequence: str
+    sites: tuple[Site, ...]
+
+    def __str__(self) -> str:
+        marked = {site.position - 1 for site in self.sites}
+        return "".join(x.lower() if k in marked else x for k, x in enumerate(self.sequence))
+
+
+def parse_peptide(cell: str) -> Peptide:
+    """Read a modified peptide as search engines write it.
+
+    >>> for cell in ("K.n[305.2]AS[167.00]M*K.L", "_AS(Phospho (STY))MK_.2", "ApSMK", "aSMKs"):
+    ...     print(parse_peptide(cell))
+    AsMK
+    AsMK
+    AsMK
+    ASMKs
+    """
+    cell = cell.partition(";")[0]
+    inner = found[1] if (found := _FLANKED.fullmatch(cell)) else cell
+    residues = list(_RESIDUE.finditer(_TERMINAL.sub("", inner)))
+    sites = (
+        Site(one["letter"].upper(), k)
+        for k, one in enumerate(residues, start=1)
+        # A first letter in lower case may only carry a label, such as TMT.
+        if one["before"] or (k > 1 and one["letter"].islower()) or _PHOSPHATE.search(one["after"])
+    )
+    sequence = "".join(one["letter"] for one in residues).upper()
+    return Peptide(sequence, tuple(site for site in sites if site.is_phosphosite))
+
+
+def phosphopeptides(cells: pd.DataFrame, stated: np.ndarray | None) -> list[Peptide] | None:
+    """Return each row's peptide, unless the table has none or numbers its sites in the protein.
+
+    Parameters
+    ----------
+    cells
+        The table.
+    stated
+        Each row's sites as text, if they have columns of their own.
+    """
+    if not (header := vocabulary.first("peptide_column", cells.columns)):
+        return None
+    written, some = text(cells[header]), slice(None, None, 1 + len(cells) // _SAMPLE)
+    peptides = list(map(parse_peptide, written[some]))
+    if stated is None:
+        are_marked = 2 * sum(bool(one.sites) for one in peptides) > len(peptides)
+        return list(map(parse_peptide, written)) if are_marked else None
+    fits = [
+        one.sequence[site.position - 1 : site.position] == site.residue
+        for one, cell in zip(peptides, stated[some], strict=True)
+        for site in sites_in(cell)
+    ]
+    if not fits or np.mean(fits) < _NEARLY_ALL:
+        return None
+    pairs = zip(written, stated, strict=True)
+    return [Peptide(parse_peptide(cell).sequence, sites_in(sites)) for cell, sites in pairs]
+
+
+def with_located_peptides(
+    features: Features, cells: pd.DataFrame, key: str, genes: NodeGenes | None
+) -> Features:
+    """Find each phosphopeptide in its protein's sequence, and number its sites as they are there.
+
+    Parameters
+    ----------
+    features
+        What the table measures, with its species.
+    cells, key
+        The table and its identifier column.
+    genes
+        Gives the gene table and the sequences. Without these, the sites stay unnumbered.
+    """
+    species = features.species or "human"
+    if not (genes and genes.sequences and species in SPECIES and features.is_site.any()):
+        return features
+    if any(map(any, features.sites)):
+        return features
+    cells = cells.loc[features.row_numbers]
+    if not (peptides := phosphopeptides(cells, site_cells(cells, key)[0])):
+        return features
+    sequences = genes.sequences()
+    named = sequences.called(features.accessions.tolist())
+    of_gene = sequences.of_gene[gene_of(genes.table, features.identifiers, species)]
+    sites, labels = features.sites.copy(), features.labels.copy()
+    for row, protein in enumerate(np.where(named >= 0, named, of_gene).tolist()):
+        whole = sequences.residues[slice(*sequences.spans[protein])].tobytes() * (protein >= 0)
+        sequence, within = peptides[row]
+        if within and whole.count(sequence.encode()) == 1:
+            start = whole.index(sequence.encode())
+            found = tuple(Site(site.residue, start + site.position) for site in within)
+            sites[row] = (found,) * len(features.genes[row])
+            labels[row] = f"{features.identifiers[row]} {'/'.join(map(str, found))}"
+    return replace(features, sites=sites, labels=labels)
