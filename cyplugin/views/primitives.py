@@ -135,12 +135,16 @@ def lettering(mark: Mark) -> list[Text]:
 
 def extent(drawing: Drawing) -> Floats:
     """Return the two corners of the space that a drawing covers."""
-    points: list[complex] = []
-    for mark in drawing.marks:
-        for part in primitives(mark):
-            points += part.points if isinstance(part, Path) else corners_of(part)
-    points = points or [box.centre for box in drawing.nodes.values()] or [0j]
-    xy = as_rows(np.array(points, dtype=complex))
+    parts = [part for mark in drawing.marks for part in primitives(mark)]
+    return extent_of(parts or [Path(tuple(box.centre for box in drawing.nodes.values()))])
+
+
+def extent_of(parts: list[Primitive]) -> Floats:
+    """Return the two corners of the space that paths and text cover."""
+    points = [
+        p for its in parts for p in (its.points if isinstance(its, Path) else corners_of(its))
+    ]
+    xy = as_rows(np.array(points or [0j], dtype=complex))
     return np.array([xy.min(axis=0), xy.max(axis=0)])
 
 

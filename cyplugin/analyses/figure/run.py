@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from itertools import chain, count
 from pathlib import Path
 from typing import Unpack, cast, get_args
@@ -11,10 +10,10 @@ import numpy as np
 
 from cyplugin.analyses.figure import FILE, OPTIONS, VIEW
 from cyplugin.base.errors import InputError, OutputError
-from cyplugin.base.options.delivery import STRIPES, WIDTH, Format, Stripes, Width
+from cyplugin.base.options.delivery import STRIPES, WIDTH, Format, Outputs, Stripes, Width
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import listing
-from cyplugin.figures.panels import draw_panels
+from cyplugin.figures.panels import figures_of
 from cyplugin.figures.rendering import render
 from cyplugin.inputs.files import PathLike
 from cyplugin.inputs.options import names_in
@@ -37,6 +36,8 @@ def figure(
     title: str | None = None,
     panels: str | Sequence[str] | None = None,
     stripes: Stripes = STRIPES.default,
+    zoom: str | Sequence[str] | None = None,
+    plain_lines: bool = False,
     overwrite: bool = False,
     **wanted: Unpack[Filter],
 ) -> Path:
@@ -64,7 +65,8 @@ def figure(
     if stripes != STRIPES.default:  # or it keeps those that it was saved with
         chosen = with_stripes(chosen, stripes)
     conditions = names_in(panels) or ([] if wanted.get("condition") else None)
-    draw = partial(draw_panels, chosen, title=title, conditions=conditions, wanted=wanted)
+    outputs = Outputs(width=width, title=title, zoom=zoom, plain_lines=plain_lines)
+    (draw,) = figures_of([chosen], outputs, conditions, wanted)
     return _write(path, render(draw, cast("Format", kind), width), overwrite=overwrite)
 
 

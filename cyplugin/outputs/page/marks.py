@@ -18,6 +18,7 @@ from cyplugin.views.primitives import Path, Primitive, dashes, extent, head, let
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import NodeLook, edge_colours, node_looks
 from engine.base import Bools, Floats
+from engine.layout.cards import Cards
 
 _FAMILIES = {
     "sans-serif": "Arial, Helvetica, 'Liberation Sans', sans-serif",
@@ -164,7 +165,8 @@ def marks_data(each: list[View], own: int) -> dict[str, Any]:
         {
             "marks": [_mark(mark, has_place) for mark in drawing.marks],
             "boxes": dict(zip(("x", "y", "width", "height"), boxes.T.tolist(), strict=True)),
-            "looks": [nodes.looks(its) | edges.looks(its) for its in each],
+            "looks": [nodes.looks(its) | edges.looks(its) | _home(its, view) for its in each],
+            "cards": view.cards and _cards(view, view.cards),
             "font": median(
                 [box.label.size for box in drawing.nodes.values() if box.label.text] or [12]
             ),
@@ -174,6 +176,26 @@ def marks_data(each: list[View], own: int) -> dict[str, Any]:
         | nodes.palettes()
         | edges.palettes()
     )
+
+
+def _home(view: View, usual: View) -> dict[str, Any]:
+    """Describe a condition's own layout, if it has one: `places` and `courses` by their rows."""
+    if view.positions is usual.positions:
+        return {}
+    drawing = picture(view)
+    places = {str(row): points([box.centre])[0] for row, box in drawing.nodes.items()}
+    courses = {str(row): points(line.points) for row, line in drawing.edges.items()}
+    return {"home": {"places": places, "courses": courses}}
+
+
+def _cards(view: View, cards: Cards) -> dict[str, Any]:
+    """Describe each node's `head`, whether it is `listed`, and the `order` of rows from the top."""
+    order = np.argsort(cards.row, kind="stable")
+    return {
+        "head": cards.head.tolist(),
+        "listed": view.nodes["listed"].tolist(),
+        "order": order.tolist(),
+    }
 
 
 def _mark(mark: Mark, has_place: Bools) -> dict[str, Any]:

@@ -32,7 +32,7 @@ def view_data(view: View) -> dict[str, Any]:
     if parts := view.parts:
         links = {"line_and_part": view.line_and_part.tolist()}
         data["parts"] = _contents(parts, _in_each_condition(parts)) | links
-    return data | marks
+    return data | marks | {"colours": columns.about_colours(view)}
 
 
 def _in_each_condition(view: View) -> list[View]:
@@ -121,6 +121,7 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
         )
         edges = edges.assign(head=edges["head"].fillna(drawn) if "head" in edges else drawn)
     idle = ["rank"] if view.openings or view.drawing or view.kind == "parts" else []
+    idle += ["source_feature"] * (view.cards is None)
     if set(types_of(view)) <= {"direct", "indirect"}:
         idle.append("type")
     known = edges.columns.intersection(["direct", "head", "papers"])

@@ -31,7 +31,8 @@ function extremesCaption(view, condition, counts) {
 }
 
 function geneCaption(view, centre, count, counts, narrowed) {
-  const around = `around ${listing([...new Set(centre.map((row) => view.nodes.label[row]))], 3)}`;
+  const named = centre.filter((row) => !view.cards || view.cards.head[row] === row);
+  const around = `around ${listing([...new Set(named.map((row) => view.nodes.label[row]))], 3)}`;
   const [lacking, edges] = [edgesLacking(view, centre), counted(count, "edge")];
   const whole = view.total ? counted(count + lacking, "edge") : `the view's ${edges}`;
   const caption = counts.length

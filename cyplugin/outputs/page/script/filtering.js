@@ -1,6 +1,7 @@
 // Which of a view's edges and nodes to show. A test holds it to `views/filters.py`.
 
 import { captionOf, edgesLacking, titleOf } from "./captions.js";
+import { once, wholeCards } from "./cards.js";
 
 const isSet = (value) => value !== undefined && value !== null;
 
@@ -19,7 +20,7 @@ export const openingOf = (view, condition) => condition.opening ?? view.opening;
 export function applyFilter(view, filter) {
   const { source, target } = view.edges;
   const condition = conditionOf(view, filter);
-  const centre = filter.gene ? nodesCalled(view, filter.gene) : null;
+  const centre = filter.gene ? wholeCards(view, condition, nodesCalled(view, filter.gene)) : null;
   const opening = openingOf(view, condition);
   const rank = opening.counts.length ? null : filter.rank;
   const direct = filter.direct ?? "by-rank";
@@ -28,6 +29,7 @@ export function applyFilter(view, filter) {
   const isRanked = byRank(view, opening, fromAll ? Infinity : rank, direct);
   let edges = [...source.keys()].filter(isRanked);
   if (centre) edges = edges.filter(touching(view, centre));
+  edges = once(view, opening, edges);
 
   const whole = view.parts ?? view;
   const within = conditionOf(whole, filter);
@@ -48,7 +50,8 @@ export function applyFilter(view, filter) {
   else if (tests.length || counts.length) edges = edges.filter(oneOf(linesOf(view, passing)));
 
   const nodes = staying(view, condition, filter, centre);
-  for (const row of edges) nodes[source[row]] = nodes[target[row]] = 1;
+  const ends = edges.flatMap((row) => [source[row], target[row]]);
+  for (const row of wholeCards(view, condition, ends)) nodes[row] = 1;
   const narrowed = tests.length > 0 || isSet(rank) || direct !== "by-rank";
   const caption = captionOf(view, condition, { edges, passing, among, counts, centre, narrowed });
   const parts = view.parts && { view: whole, condition: within, edges: passing };
