@@ -139,7 +139,7 @@ def test_ratios_of_zero_and_infinity_are_no_values():
         (CLEAN, {"show": "mid"}, "early, late"),
         (CLEAN, {"scale": "percent"}, "`scale` must be one of"),
         ("gene,x,y\nTP53,-1,\nOTHER,1,-1\n", {}, "y has no value for any node"),
-        ("gene" + ",s" * 51 + "\nTP53" + ",-1" * 51, {}, "cohort of 51 samples"),
+        ("gene" + ",s" * 51 + "\nTP53" + ",-1" * 51, {}, "51 columns of values"),
     ],
 )
 def test_doubtful_or_bad_tables_name_the_cause(content, options, message):

@@ -67,8 +67,7 @@ class MatchedFeatures:
     @property
     def labels(self) -> np.ndarray:
         """What to call each protein: by the table's symbol, where the network has only IDs."""
-        matched = self.data.matched
-        return (self.prior.network if matched.features.distinct else matched).labels.to_numpy()
+        return self.data.matched.labels.to_numpy()
 
     @property
     def roles(self) -> Ints:

@@ -21,6 +21,7 @@ _RESIDUE = re.compile(
 )
 _PHOSPHATE = re.compile(r"(?i)[#*]|\bph(ospho)?\b|unimod:21\b|\b(79\.9\d*|80|167|181|243)\b")
 """A phosphate's name or mass, or the mass of a phosphorylated residue."""
+_LISTED = re.compile(r"xPhospho \[([^]]*)\]")
 _TERMINAL = re.compile(r"^_?n?(?:\[[^]]*\]|\([^)]*\)+)")
 _SAMPLE, _NEARLY_ALL = 200, 0.9
 
@@ -73,7 +74,9 @@ def phosphopeptides(cells: pd.DataFrame, stated: np.ndarray | None) -> list[Pept
         return None
     written, some = text(cells[header]), slice(None, None, 1 + len(cells) // _SAMPLE)
     peptides = list(map(parse_peptide, written[some]))
-    if stated is None:
+    if stated is None and (listed := vocabulary.first("modifications_column", cells.columns)):
+        stated = np.array([" ".join(_LISTED.findall(x)) for x in text(cells[listed])], dtype=object)
+    if stated is None or not stated.any():
         are_marked = 2 * sum(bool(one.sites) for one in peptides) > len(peptides)
         return list(map(parse_peptide, written)) if are_marked else None
     fits = [

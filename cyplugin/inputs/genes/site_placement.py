@@ -85,8 +85,9 @@ def place_sites(
     rows = list(features.take(match.rows[links]))
     stated = list(map(Feature.sites_on, rows, labels[links]))
     count = sum(map(len, stated))
-    if count == 0:
-        return placed, facts
+    if count == 0:  # as of peptides that have yet to be found in their proteins
+        lacking = len(links) > PANEL and not (nodes and nodes.sequences)
+        return placed, replace(facts, lacks_sequences=lacking)
     if nodes and nodes.sequences and (is_foreign or not features.are_antibodies):
         genes = nodes.named.firsts(len(match.node_of))[match.slots[links]]
         sites = _by_sequence(nodes, rows, stated, genes, facts)

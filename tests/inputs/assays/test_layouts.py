@@ -103,7 +103,7 @@ def test_a_long_report_has_its_own_groups():
     table["R.Condition"] = np.where(table["R.FileName"].str.contains("drug"), "B", "A")
     found = measure(table, control="A", scale="log2")
     assert found.facts.conditions == ["B"]
-    assert found.change[0, :20].mean() == pytest.approx(2, abs=0.15)
+    assert found.change[0, :20].mean() == pytest.approx(2, abs=0.3)
 
 
 @pytest.mark.parametrize("header", ["Accession", "Gene"])

@@ -236,6 +236,13 @@ def test_yeds_labels_and_arrowheads():
     assert arrows(read_network(write("y.graphml", content))) == ["A > B", "C -| B", "C - D"]
 
 
+@pytest.mark.parametrize(("flag", "edge"), [("0", "A - B"), ("false", "A - B"), ("1", "A > B")])
+def test_graphml_writes_a_boolean_as_a_word_or_a_digit(flag, edge):
+    graph = f'<node id="A"/><node id="B"/><edge source="A" target="B" directed="{flag}"/>'
+    content = f'<graphml><graph edgedefault="directed">{graph}</graph></graphml>'
+    assert arrows(read_network(write("n.graphml", content))) == [edge]
+
+
 @pytest.mark.parametrize("head", ["Receptor", "ReceptorRound", "LigandSquare"])
 def test_the_heads_of_receptors_and_ligands_are_directed(head):
     assert arrows(read_network(write("e.sif", f"A {head} B\nB Line C\n"))) == ["A > B", "B - C"]

@@ -1,0 +1,52 @@
+"""Sites that a table marks or numbers within peptides. The values are invented."""
+
+import pandas as pd
+import pytest
+
+import cyplugin
+from tests.inputs.measured import measure
+
+# Residues 466 to 480 of AKT1, with its serine 473.
+SPELLINGS = [
+    *("RPHFPQFS(ph)YSASGTA", "_RPHFPQFS(Phospho (STY))YSASGTA_"),
+    *("RPHFPQFS[79.9663]YSASGTA", "_RPHFPQFS[Phospho (STY)]YSASGTA_.2"),
+    *("(UniMod:1)RPHFPQFS(UniMod:21)YSASGTA", "R.n[305.21]RPHFPQFS[167.00]YSASGTA.-"),
+    *("RPHFPQFS[+79.966]YSASGTA", "R.RPHFPQFS#YSASGTA.-", "RPHFPQFpSYSASGTA", "rPHFPQFsYSASGTA"),
+]  # fmt: skip
+NUMBERED = [
+    {"Peptide": "RPHFPQFSYSASGTA", "modified.sites": "S8"},
+    {"Annotated Sequence": "[R].RPHFPQFSYSASGTA.[-]", "Modifications": "1xPhospho [S8(100)]"},
+]
+TABLES = [
+    pd.DataFrame({"gene": ["AKT1"], **columns, "log2FC": -2.0})
+    for columns in [*({"Modified sequence": one} for one in SPELLINGS), *NUMBERED]
+]
+
+
+@pytest.mark.parametrize("table", TABLES)
+def test_without_sequences_a_peptides_site_has_no_number(table):
+    (feature,) = measure(table).features
+    assert (feature.label, feature.kind, feature.sites) == ("AKT1 RPHFPQFsYSASGTA", "site", ((),))
+
+
+def test_a_peptide_is_found_in_its_protein(all_sequences):
+    table = pd.DataFrame({"gene": "AKT1", "peptide": ["RPHFPQFsYSASGTA", "WWWsWWW"], "lfc": -2.0})
+    network = pd.DataFrame({"source": ["AKT1"], "target": "GSK3B"})
+    assert list(cyplugin.explain(network, table).nodes["name"]) == ["AKT1 S473", "AKT1 WWWsWWW"]
+
+
+def test_a_site_that_is_numbered_in_its_protein_keeps_its_number():
+    table = pd.DataFrame({"gene": ["AKT1"], "peptide": "RPHFPQFsYSASGTA", "site": "S473"})
+    assert list(measure(table.assign(lfc=1.0)).features.labels) == ["AKT1 S473"]
+
+
+def test_the_egf_study_has_the_known_sites_of_erk(shared, all_sequences):
+    folder = shared / "data" / "studies"
+    nodes = cyplugin.explain(
+        pd.DataFrame({"source": ["MAP2K1"], "target": "MAPK1"}),
+        folder / "egf_sites.csv.gz",
+        samples=folder / "egf_samples.csv",
+        control="0min",
+        scale="ratio",
+    ).nodes.set_index("name")
+    assert nodes.loc["MAPK1 T185/Y187", "value_4min"] > 1
