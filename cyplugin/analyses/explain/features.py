@@ -82,7 +82,7 @@ class MatchedFeatures:
         proteins = self.prior.network.labels.to_numpy()[self.protein]
         effect = consensus_sign(sites.pair, prior.site_effect[sites.site], len(feature))
         if len(prior.site_protein) == 0:
-            effect = usual_effects(self.data.matched.sites[self.link], proteins)
+            effect = usual_effects(self.data.matched.sites[self.link], self.labels[self.protein])
         effect = np.where(features.effects[feature] == 0, effect, features.effects[feature])
         # An antibody's site does the same to each paralogue, whichever the network knows it of.
         shared = consensus_sign(feature, effect, len(rows))

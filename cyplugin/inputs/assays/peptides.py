@@ -14,6 +14,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
 from cyplugin.model.experiment import Features
 from cyplugin.model.sites import Site, sites_in
+from engine.alignment import FLANK, WIDTH
 
 _FLANKED = re.compile(r"(?:[A-Z-]|\[[A-Z-]+\])\.(.+)\.(?:[A-Z-]|\[[A-Z-]+\])")
 _RESIDUE = re.compile(
@@ -95,6 +96,8 @@ def with_located_peptides(
 ) -> Features:
     """Find each phosphopeptide in its protein's sequence, and number its sites as they are there.
 
+    Sites that have a number keep it, and get their windows: the number may be an isoform's.
+
     Parameters
     ----------
     features
@@ -107,21 +110,28 @@ def with_located_peptides(
     species = features.species or "human"
     if not (genes and genes.sequences and species in SPECIES and features.is_site.any()):
         return features
-    if any(map(any, features.sites)):
+    if any(features.windows):
         return features
-    cells = cells.loc[features.row_numbers]
-    if not (peptides := phosphopeptides(cells, site_cells(cells, key)[0])):
+    cells, are_numbered = cells.loc[features.row_numbers], any(map(any, features.sites))
+    if not (
+        peptides := phosphopeptides(cells, None if are_numbered else site_cells(cells, key)[0])
+    ):
         return features
     sequences = genes.sequences()
     named = sequences.called(features.accessions.tolist())
     of_gene = sequences.of_gene[gene_of(genes.table, features.identifiers, species)]
-    sites, labels = features.sites.copy(), features.labels.copy()
+    sites, labels, windows = features.sites.copy(), features.labels.copy(), features.windows.copy()
     for row, protein in enumerate(np.where(named >= 0, named, of_gene).tolist()):
-        whole = sequences.residues[slice(*sequences.spans[protein])].tobytes() * (protein >= 0)
+        whole = sequences.residues[slice(*sequences.spans[protein])].tobytes().decode("latin-1")
         sequence, within = peptides[row]
-        if within and whole.count(sequence.encode()) == 1:
-            start = whole.index(sequence.encode())
-            found = tuple(Site(site.residue, start + site.position) for site in within)
-            sites[row] = (found,) * len(features.genes[row])
+        if protein < 0 or not (within and sites[row]) or whole.count(sequence) != 1:
+            continue
+        start = whole.index(sequence)
+        found = tuple(Site(site.residue, start + site.position) for site in within)
+        if not are_numbered:
+            sites[row] = (found,) * len(sites[row])
             labels[row] = f"{features.identifiers[row]} {'/'.join(map(str, found))}"
-    return replace(features, sites=sites, labels=labels)
+        elif [site.residue for site in found] == [site.residue for site in sites[row][0]]:
+            padded = whole.center(len(whole) + 2 * FLANK, "_")
+            windows[row] = tuple(padded[site.position - 1 :][:WIDTH] for site in found)
+    return replace(features, sites=sites, labels=labels, windows=windows)

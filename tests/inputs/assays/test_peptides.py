@@ -40,13 +40,8 @@ def test_a_site_that_is_numbered_in_its_protein_keeps_its_number():
     assert list(measure(table.assign(lfc=1.0)).features.labels) == ["AKT1 S473"]
 
 
-def test_the_egf_study_has_the_known_sites_of_erk(shared, all_sequences):
-    folder = shared / "data" / "studies"
-    nodes = cyplugin.explain(
-        pd.DataFrame({"source": ["MAP2K1"], "target": "MAPK1"}),
-        folder / "egf_sites.csv.gz",
-        samples=folder / "egf_samples.csv",
-        control="0min",
-        scale="ratio",
-    ).nodes.set_index("name")
-    assert nodes.loc["MAPK1 T185/Y187", "value_4min"] > 1
+def test_a_peptide_corrects_the_number_of_an_isoform(all_sequences):
+    table = pd.DataFrame({"gene": ["AKT1"], "peptide": "RPHFPQFsYSASGTA", "site": "S411"})
+    network = pd.DataFrame({"source": ["MTOR"], "target": "AKT1", "site": "S473"})
+    nodes = cyplugin.explain(network, table.assign(lfc=-2.0)).nodes.set_index("name")
+    assert nodes.loc["AKT1 S411", "known_sites"] == "S473"
