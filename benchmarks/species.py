@@ -48,8 +48,12 @@ def run():
         table = _sites({g: proteins[species][g] for g in map(spelling, genes)})
         table = table.sample(SITES, random_state=0).assign(log2FC=rng.standard_t(3, SITES) / 4)
         times[species], _ = best_of(REPEATS, partial(cyplugin.explain, "omnipath", table))
-    heading(f"`explain omnipath`, {SITES:,} sites: seconds", "human", "mouse", "mouse / human")
-    row(*(f"{time:.2f}" for time in times.values()), f"{times['mouse'] / times['human']:.1f}x")
+    totals = pd.DataFrame({"gene": genes, "log2FC": rng.standard_t(3, PROTEINS) / 8})
+    with_proteins = partial(cyplugin.explain, "omnipath", [table, totals], measures="protein")
+    times["mouse, with proteins"], _ = best_of(REPEATS, with_proteins)
+    heading(f"`explain omnipath`, {SITES:,} sites", "seconds", "of human")
+    for name, time in times.items():
+        row(name, f"{time:.2f}", f"{time / times['human']:.1f}x")
 
 
 def proteome(data, species):

@@ -96,7 +96,9 @@ class PlainCommand(TyperCommand):
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         """Refuse an option that takes one value and is given several times."""
         for option, times in Counter(self.make_parser(ctx).parse_args(list(args))[2]).items():
-            if times > 1 and isinstance(option, TyperOption) and not option.multiple:
+            if times == 1 or not isinstance(option, TyperOption) or option.multiple:
+                continue
+            if option.secondary_opts or not option.is_flag:
                 flags = " or ".join([*option.opts, *option.secondary_opts])
                 raise InputError(f"{flags} was given {times} times, and takes one value.")
         return super().parse_args(ctx, args)
