@@ -5,19 +5,19 @@ lays out again, or thins, a view whose labels would be too small.
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import chain
-from statistics import median
 from string import ascii_lowercase
 
 import numpy as np
 from matplotlib.figure import Figure
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.delivery import ALL, COLUMN_MM, PANELS
+from cyplugin.base.options.delivery import ALL, COLUMN_MM, NONE, PANELS, Outputs
 from cyplugin.base.wording import counted
+from cyplugin.figures.frames import framed, responding, widened
 from cyplugin.figures.rendering import (
     POINTS_PER_MM,
     SMALLEST_LABEL,
@@ -25,12 +25,13 @@ from cyplugin.figures.rendering import (
     Spread,
     blank,
     canvas_at,
-    draw_drawing,
+    draw_parts,
     draw_spread,
     side_by_side,
     write,
 )
-from cyplugin.model.drawing import Drawing, Label, shrunk, wrapped
+from cyplugin.inputs.options import names_in
+from cyplugin.model.drawing import Box, Label, shrunk, wrapped
 from cyplugin.model.experiment import find_condition
 from cyplugin.model.sites import modification_in
 from cyplugin.views import style
@@ -38,11 +39,11 @@ from cyplugin.views.captions import filter_in_words
 from cyplugin.views.filters import Filter, Shown, apply
 from cyplugin.views.legend import sections
 from cyplugin.views.picture import picture
-from cyplugin.views.primitives import extent
-from cyplugin.views.view import View
-from cyplugin.views.visual_properties import striped_conditions, stripes
+from cyplugin.views.primitives import Path, Primitive, extent_of, primitives
+from cyplugin.views.view import View, once_per_view
+from cyplugin.views.visual_properties import striped_conditions, stripes, with_plain_lines
 from engine.base import Bools, Floats
-from engine.layout import has_room, lay_out
+from engine.layout import has_room
 from engine.layout.geometry import crossings
 
 _PAGE = 649.0
@@ -56,6 +57,10 @@ _LARGEST_LABEL = 8.0
 _HEADING, _GAP = 12.0, 8.0
 _MARGIN = 5.0
 """Around a picture, in its own units: room for its outermost strokes and letters."""
+
+_OVERVIEW = 0.4
+"""The share of the page's height that a whole drawing may have, above its enlarged part."""
+_ENLARGED_LABEL, _FLATTEST = 7.0, 0.45
 
 _TITLE, _SUBTITLE, _LEADING, _TEXT_GAP = 9.0, 6.5, 1.3, 5.0
 _GREY = "#4D4D4D"
@@ -77,54 +82,73 @@ class Grid:
     space: Floats
     headed: bool = True
     labelled: bool = True
+    frame: Floats | None = None
+    """The corners of a part of the views, which is outlined."""
+    is_enlarged: bool = False
+    """Whether that part is all that is drawn."""
 
     @cached_property
-    def pictures(self) -> list[tuple[Drawing, Floats]]:
-        """Each view's drawing and its corners."""
-        drawings = map(picture, self.views)
-        return [(one, np.add(extent(one), [[-_MARGIN], [_MARGIN]])) for one in drawings]
+    def pictures(self) -> list[tuple[list[Primitive], Floats]]:
+        """What to draw of each view, and its corners."""
+        frame = self.frame if self.is_enlarged else None
+        return [(parts, own if frame is None else frame) for parts, own in map(_parts, self.views)]
 
     @property
     def label(self) -> float:
         """The usual size of a node's label on the page."""
-        return self._scale_in(self._columns) * self._font
+        return self._scale_in(self._columns) * self.font
 
     @property
     def height(self) -> float:
         """How much of the space is used."""
         return sum(self._rows)
 
-    def room(self) -> Floats:
-        """Return how wide and high each view may be, in its units, for labels that can be read."""
+    def room(self, label: float = SMALLEST_LABEL) -> Floats:
+        """Return how wide and high each view may be, in its units, for labels of that size."""
         cells = (self._cell(columns) for columns in range(1, len(self.views) + 1))
         squarest = max(cells, key=lambda cell: cell.min())
-        units = squarest * style.default("NODE_LABEL_FONT_SIZE") / SMALLEST_LABEL
-        return np.asarray(units - 2 * _MARGIN)
+        return np.asarray(squarest * self.font / label - 2 * _MARGIN)
 
     def draw(self, figure: Figure, top: float) -> None:
         """Draw the pictures, with a letter and the condition's name above each."""
         scale, across = self._scale_in(self._columns), self._cell(self._columns)[0]
-        is_lettered = self.labelled and 1 < len(self.views) <= len(ascii_lowercase)
-        for number, (drawing, corners) in enumerate(self.pictures):
+        has_frame = self.frame is not None
+        is_lettered = self.labelled and 1 < len(self.views) + has_frame <= len(ascii_lowercase)
+        for number, (parts, corners) in enumerate(self.pictures):
             row, column = divmod(number, self._columns)
             left, above = column * (across + _GAP), top + sum(self._rows[:row])
             inset = (across - np.ptp(corners[:, 0]) * scale) / 2
             axes = canvas_at(figure, left + inset, above + _HEADING * self.headed, corners, scale)
-            draw_drawing(axes, drawing, scale, labelled=self.labelled)
-            if self.headed and (colours := self.views[number].colouring):
-                letter = f"{ascii_lowercase[number]}  " if is_lettered else ""
+            wanted = [part for part in parts if self.labelled or isinstance(part, Path)]
+            draw_parts(axes, wanted, scale, clipped=self.is_enlarged)
+            if self.frame is not None:
+                middle, size = self.frame.mean(axis=0), np.ptp(self.frame, axis=0) - 1 / scale
+                outline = Box(complex(*middle), size[0], size[1], thickness=1 / scale)
+                draw_parts(axes, primitives(outline), scale)
+            if self.headed:
+                letter = f"{ascii_lowercase[number + self.is_enlarged]}  " if is_lettered else ""
                 size = 8 if self.labelled else SMALLEST_LABEL
-                name = shrunk(Label(letter + colours.title, size, bold=True), across, least=0)
+                name = shrunk(Label(letter + self._heading(number), size, bold=True), across, 0)
                 write(figure, left + 1, above + 1, name.text, size=name.size, weight="bold")
+
+    def _heading(self, number: int) -> str:
+        colours = self.views[number].colouring
+        if self.frame is not None and len(self.views) == 1:
+            return "The framed part" if self.is_enlarged else "The whole drawing"
+        return colours.title if colours else ""
 
     @cached_property
     def _size(self) -> Floats:
         return np.asarray(np.max([np.ptp(corners, axis=0) for _, corners in self.pictures], axis=0))
 
     @cached_property
-    def _font(self) -> float:
-        sizes = [box.label.size for box in self.pictures[0][0].nodes.values() if box.label.text]
-        return float(median(sizes or [style.default("NODE_LABEL_FONT_SIZE")]))
+    def font(self) -> float:
+        """The usual size of a node's label, in the views' units."""
+        drawing = self.views[0].drawing
+        sizes = (
+            [box.label.size for box in drawing.nodes.values() if box.label.text] if drawing else []
+        )
+        return float(np.median(sizes or [style.default("NODE_LABEL_FONT_SIZE")]))
 
     @cached_property
     def _columns(self) -> int:
@@ -145,7 +169,25 @@ class Grid:
         return np.asarray(share - [_GAP, _GAP + _HEADING * self.headed])
 
     def _scale_in(self, columns: int) -> float:
-        return float(min(*self._cell(columns) / self._size, _LARGEST_LABEL / self._font))
+        return float(min(*self._cell(columns) / self._size, _LARGEST_LABEL / self.font))
+
+
+@once_per_view
+def _parts(view: View) -> tuple[list[Primitive], Floats]:
+    parts = [part for mark in picture(view).marks for part in primitives(mark)]
+    return parts, np.add(extent_of(parts), [[-_MARGIN], [_MARGIN]])
+
+
+def figures_of(
+    views: Sequence[View], outputs: Outputs, conditions: Sequence[str] | None, wanted: Filter
+) -> list[Callable[[float], Sheet]]:
+    """Return what draws each view at a width, as the user's `outputs` ask. See `draw_panels`."""
+    zoom = names_in(outputs.get("zoom"))
+    views = framed(views, [gene for gene in zoom if gene != NONE])
+    enlarge = NONE not in zoom and outputs.get("width") != "readable"
+    draw = partial(draw_panels, title=outputs.get("title"), conditions=conditions, wanted=wanted)
+    plain = map(with_plain_lines, views) if outputs.get("plain_lines") else views
+    return [partial(draw, view, enlarge=enlarge) for view in plain]
 
 
 def draw_panels(
@@ -155,6 +197,7 @@ def draw_panels(
     title: str | None = None,
     conditions: Sequence[str] | None = None,
     wanted: Filter | None = None,
+    enlarge: bool = True,
 ) -> Sheet:
     """Draw what passes a filter, in some conditions. With an empty list, that is the shown one.
 
@@ -171,6 +214,9 @@ def draw_panels(
         The names of those that get a panel.
     wanted
         The filter.
+    enlarge
+        Whether a drawing whose labels are too small gets a panel with the part that responded.
+        One with a `frame` gets that part in any case.
     """
     wanted, names = wanted or {}, _chosen(view, conditions)
     shown = _panel(view, wanted)
@@ -201,10 +247,14 @@ def draw_panels(
         elif grid.label >= min(SMALLEST_LABEL, 0.9 * alone.label):
             grids = [grid]
 
+    is_small = enlarge and round(grids[0].label, 1) < SMALLEST_LABEL
+    if view.drawing and len(grids) == 1 and (is_small or view.frame is not None):
+        grids = _with_enlargement(grids[0])
+
     captions = replace(captions, panels=grids[-1].views)
     top = captions.above
     figure = blank(width, top + sum(grid.height for grid in grids) + captions.below)
-    figure.label_size = grids[0].label
+    figure.label_size = max(grid.label for grid in grids if grid.labelled)
     for grid in grids:
         grid.draw(figure, top)
         top += grid.height
@@ -224,11 +274,12 @@ def _chosen(view: View, conditions: Sequence[str] | None) -> list[str]:
 def _panel(view: View, wanted: Filter) -> View:
     """Keep what passes a filter. Other edges than the view's own get a layout of their own."""
     shown = apply(view, wanted)
-    is_same = (shown.edges == view.shown).all() and (shown.nodes == view.shown_nodes).all()
+    own = shown.view
+    is_same = (shown.edges == own.shown).all() and (shown.nodes == own.shown_nodes).all()
     if is_same or view.placed is not None or view.drawing:
         panel = shown.as_view()
     else:
-        panel = replace(shown.as_view(view.positions), placed=None)
+        panel = replace(shown.as_view(own.positions), placed=None)
     return replace(panel, caption=[*panel.caption, *filter_in_words(wanted)])
 
 
@@ -247,6 +298,20 @@ def _readable(grid: Grid, *, tidy: bool) -> Grid:
 
 def _as_it_is(grid: Grid) -> Grid:
     return grid
+
+
+def _with_enlargement(grid: Grid) -> list[Grid]:
+    """Put a whole drawing above one part of it, which has a panel for each condition."""
+    whole = Grid(grid.views[:1], grid.space * [1, _OVERVIEW])
+    part = Grid(grid.views, grid.space - np.array([0, whole.height]))
+    frame, room = grid.views[0].frame, part.room()
+    if frame is None and (frame := responding(grid.views, room)) is None:
+        return [grid]
+    size = np.ptp(frame, axis=0)
+    across = max(part.room(_ENLARGED_LABEL)[0], room[0] * (size / room).max())
+    down = max(size[1], min(_FLATTEST, room[1] / room[0]) * across)
+    frame = widened(frame, np.array([across, down]), whole.pictures[0][1])
+    return [replace(whole, frame=frame), replace(part, frame=frame, is_enlarged=True)]
 
 
 def _with_thumbnails(large: Grid, names: list[str], space: Floats) -> list[Grid]:
@@ -323,7 +388,7 @@ def _subtitle(panels: list[View], title: str) -> str:
     if colours and colours.value_limit is None:
         parts.append(colours.title)
     elif colours and striped_conditions(view) and len(panels) == 1:
-        parts.append(f"edges coloured in {colours.title}")
+        parts += [f"edges coloured in {colours.title}"] * ("colour" not in view.edges)
     elif len(view.conditions) > len(panels):
         parts.append(f"{len(panels)} of {counted(len(view.conditions), 'condition')}")
     return "; ".join(parts)
@@ -341,7 +406,7 @@ def _stripe_note(panels: list[View]) -> str:
     }
     note = "; ".join(f"{name}: {', '.join(sites)}" for name, sites in sorted(named.items()))
     if len(note) > _LONGEST_NOTE:
-        return "Stripes run from a protein's first site to its last. The table of nodes names them."
+        return "Stripes: any RNA, then protein, then sites in order. The table of nodes names them."
     return note and f"Stripes, from left to right. {note}."
 
 
@@ -353,7 +418,7 @@ def fitted(view: View, room: Floats, *, tidy: bool) -> View:
     """
     for candidate in _candidates(view, room - _BORDER, tidy=tidy):
         is_tangled = tidy and crossings(candidate.positions, candidate.pairs) > _MOST_CROSSINGS
-        if not is_tangled and (np.ptp(extent(picture(candidate)), axis=0) <= room).all():
+        if not is_tangled and (np.ptp(_parts(candidate)[1], axis=0) - 2 * _MARGIN <= room).all():
             return candidate
     return view
 
@@ -415,4 +480,4 @@ def _strength(view: View) -> Floats:
 
 
 def _laid_out(view: View, page: Floats) -> View:
-    return replace(view, placed=lay_out(view.sizes, view.pairs, page, flow=view.flow).round(1))
+    return replace(view, placed=replace(view, curated=None).positions_around(None, page))

@@ -67,6 +67,7 @@ def write_contents(contents: Contents, folder: Path, outputs: Outputs, *, replac
     """
     tables, call = contents.tables, contents.call
     outputs = outputs | {"panels": names_in(outputs.get("panels")) or None}
+    outputs["zoom"] = names_in(outputs.get("zoom")) or None
     report = Report.of(contents.views, tables, contents.summary)
     figure = outputs.get("figure")
     figures = _figures(contents, figure, outputs) if figure else {}
@@ -112,14 +113,14 @@ def writers_of(report: Report) -> _Writers:
 
 def _figures(contents: Contents, kind: Format, outputs: Outputs) -> dict[str, bytes]:
     """Draw every view and chart in the format `kind`, and return them by their files' stems."""
-    from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
+    from cyplugin.figures.panels import figures_of  # matplotlib is slow to import
     from cyplugin.figures.rendering import render
 
     is_open = contents.panel_for_each_condition and not contents.call.parameters.get(SHOW.name)
     conditions = outputs.get("panels") or (None if is_open else [])
-    draw = partial(draw_panels, title=outputs.get("title"), conditions=conditions)
+    drawn = figures_of(contents.views, outputs, conditions, {})
     width = outputs.get("width", WIDTH.default)
-    charts: dict[str, Chart] = {k: partial(draw, v) for k, v in named_views(contents.views).items()}
+    charts: dict[str, Chart] = dict(zip(named_views(contents.views), drawn, strict=True))
     charts |= contents.charts
     return {name: render(chart, kind, width, f"{name}.{kind}") for name, chart in charts.items()}
 
