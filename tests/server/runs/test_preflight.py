@@ -86,3 +86,18 @@ def test_the_check_reads_a_list(bench):
     found = dict(checked("EGFR\nMYC\nNOPE1").lines)["Measured"]
     assert found == "2 nodes from l.txt. Not in the network: NOPE1"
     assert "l.txt" in checked("NOPE1\nNOPE2").problem
+
+
+def test_each_table_finds_its_own_sample_sheet(bench):
+    genes = pd.read_csv(VALUES, comment="#").iloc[:, 0]
+    rng, files = np.random.default_rng(0), []
+    for name in ("rna", "proteins"):
+        samples = [f"{name[0]}{k}x" for k in range(4)]
+        table = pd.DataFrame(rng.integers(500, 5000, (len(genes), 4)), genes, samples)
+        sheet = pd.DataFrame({"sample": samples, "group": ["control"] * 2 + ["drug"] * 2})
+        files += [write(f"{name}.csv", table.to_csv())]
+        files += [write(f"{name[0]}_sheet.csv", sheet.to_csv(index=False))]
+    found = check(set_up(bench, "flux", PATHWAY, *(files[k] for k in (3, 0, 1, 2))), None)
+    groups = [sentence for heading, sentence in found.lines if heading == "Groups"]
+    assert found.problem is None
+    assert ["r_sheet.csv" in groups[0], "p_sheet.csv" in groups[1]] == [True, True]
