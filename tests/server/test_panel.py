@@ -80,6 +80,8 @@ def test_two_files_and_groups_by_mouse_give_the_result_of_a_sample_sheet(page, c
             sparse.truncate(limits.MAX_UPLOAD_BYTES + 1)
         pick(page, "Drop your files", Path("huge.tsv"))
         expect(page.locator("#problem")).to_contain_text("huge.tsv is past the limit of 100 MB")
+        page.get_by_role("button", name="Remove counts").click()
+        expect(page.locator("#files li")).to_have_count(1)
         pick(page, "Drop your files", VALUES)
         expect(page.locator("#found")).to_contain_text(VALUES.name)
         expect(page.locator("#groups")).to_be_hidden()

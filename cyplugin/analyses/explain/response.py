@@ -245,8 +245,10 @@ def _step_signs(wiring: Wiring, tail: Ints, head: Ints) -> list[int]:
     """
     signs, hidden = wiring.signs, slice(wiring.proteins, wiring.features[0])
     at_once = entries(signs, tail, head)
-    by_way_of = signs[tail][:, hidden].multiply(signs.T.tocsr()[head][:, hidden])
-    up, down = ((at_once == way) | ((by_way_of == way).sum(axis=1) > 0) for way in (1, -1))
+    tails, row = np.unique(tail, return_inverse=True)  # a hub is the tail of thousands
+    first, second = signs[tails][:, hidden], signs[hidden]
+    net, ways = entries(first @ second, row, head), entries(abs(first) @ abs(second), row, head)
+    up, down = ((at_once == way) | (ways + way * net > 0) for way in (1, -1))
     return list(map(int, np.subtract(up, down, dtype=int)))
 
 

@@ -78,8 +78,8 @@ def arguments(run: Run, setup: Setup, cytoscape: str | None) -> dict[str, Any]:
 
 
 def _sheet_of(run: Run, table: str, sheets: list[str]) -> Path | None:
-    """Find, among the run's sample `sheets`, the one that lists the samples of a `table`."""
-    paths, measured = (run.inputs / name for name in sheets), read_file(run.inputs / table)
+    """Find, among the run's sample `sheets`, the latest that lists the samples of a `table`."""
+    paths, measured = (run.inputs / name for name in sheets[::-1]), read_file(run.inputs / table)
     return next((path for path in paths if describes(read_file(path), measured)), None)
 
 

@@ -47,8 +47,8 @@ def add_files(run: Run, dropped: Mapping[str, bytes], role: str | None = None) -
     }
     with run.editing() as setup:
         (run.make() / run.inputs.name).mkdir(exist_ok=True)
-        for name, content in packed.items():
-            (run.inputs / name).write_bytes(content)
+        for name in sorted(packed, key=lambda name: roles[name] == SAMPLES.name):  # after tables
+            (run.inputs / name).write_bytes(packed[name])
             setup.assign(name, roles[name])
         has_values = setup.files_of(VALUES) or COLUMNS.name in setup.choices
         if MEASURED.name in roles.values() and not has_values:
