@@ -15,6 +15,7 @@ import pandas as pd
 
 DATA = Path(os.environ.get("CYFLUX_SHARED", Path(__file__).parents[2] / "shared")) / "data"
 OMNIPATH = DATA / "networks" / "omnipath_signed_directed.tsv"
+SIGNOR = DATA / "networks" / "signor_direct.tsv.gz"
 STRING = DATA / "networks" / "string_v12_800.tsv.gz"
 INTACT = DATA / "networks" / "intact_2022.tsv.gz"
 BIOGRID = DATA / "networks" / "biogrid_4.4.232.tsv.gz"
@@ -32,7 +33,7 @@ def own_cache():
     """Start with no resources at hand, and fetch any from the public data."""
     with tempfile.TemporaryDirectory() as folder:
         (mirror := Path(folder, "mirror")).mkdir()
-        for path in [*DATA.glob("providers/*.*"), *DATA.glob("pathways/*.zip")]:
+        for path in [*DATA.glob("providers/*.*"), *DATA.glob("pathways/*.zip"), SIGNOR]:
             shutil.copyfile(path, mirror / path.name)
         with patch.dict(os.environ, CYFLUX_MIRROR=str(mirror), CYFLUX_CACHE=f"{folder}/cache"):
             yield

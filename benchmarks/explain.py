@@ -13,10 +13,9 @@ import numpy as np
 import pandas as pd
 
 import cyplugin
-from benchmarks.common import DATA, best_of, heading, in_a_process, row
+from benchmarks.common import SIGNOR, best_of, heading, in_a_process, row
 
 SITES, SAMPLES, REPEATS = 30_000, 50, 2
-SIGNOR = DATA / "networks" / "signor_direct.tsv.gz"
 
 
 def run():

@@ -13,7 +13,7 @@ from cyplugin.analyses.common.matching import matched_experiment, matcher_for
 from cyplugin.analyses.explain.assays import scored_assays
 from cyplugin.analyses.explain.prior import prior_knowledge
 from cyplugin.base.limits import MAX_CONDITIONS
-from cyplugin.inputs.networks.reading import by_name
+from cyplugin.resources.networks import by_name
 from cyplugin.resources.versions import using
 from engine.base import silent
 from engine.statistics.regulators import KINASE_TARGETS, activity
