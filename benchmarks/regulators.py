@@ -16,10 +16,11 @@ from cyplugin.base.limits import MAX_CONDITIONS
 from cyplugin.resources.networks import by_name
 from cyplugin.resources.versions import using
 from engine.base import silent
-from engine.statistics.regulators import KINASE_TARGETS, activity
+from engine.statistics.regulators import activity
 from tests.engine.statistics import studies
 
 FOLDER, FIRST = DATA / "benchmarks", (1, 5, 10)
+PEER_SITES = 3
 
 
 def main():
@@ -69,7 +70,7 @@ def z_scores(values):
     library = pd.read_table(FOLDER / "kinase_peer_library.tsv.gz").drop_duplicates()
     sites = library.join(values, on="target").drop(columns="target").groupby("source")
     counts = sites.count()
-    return (sites.mean() * np.sqrt(counts) / values.std()).where(counts >= KINASE_TARGETS)
+    return (sites.mean() * np.sqrt(counts) / values.std()).where(counts >= PEER_SITES)
 
 
 def places(kind, scores):

@@ -22,7 +22,7 @@ from engine.statistics.design import Design, gene_means, zero_filled
 from engine.statistics.gene_sets import normal_scores
 from engine.statistics.linear_model import Comparison, compare_groups
 
-FACTOR_TARGETS, KINASE_TARGETS = 5, 3
+FACTOR_TARGETS, KINASE_TARGETS = 5, 2
 """The measured targets that a regulator needs."""
 
 ECHO = 3.0
@@ -33,7 +33,6 @@ RELATED = 0.1
 
 _LEAST_FALL = 0.2
 """The share of its t that a regulator must lose to others, in order to be its echo."""
-_SHARING = 0.25
 _ROUNDING = 1e-12
 """A spread below this share of the sum of squares belongs to values that are equal."""
 _MAD_TO_SD = 1.4826
@@ -47,6 +46,15 @@ class Activity:
     """NaN for a regulator with too few measured targets."""
     targets: Ints
     """How many are measured."""
+    evidence: Floats
+    """The sum of their squared weights."""
+
+    def shrunken(self, half: float) -> Floats:
+        """Return t sqrt(e / (e + `half`)), where e is the `evidence`.
+
+        Of hundreds of regulators with a few doubtful targets, one always scores by luck.
+        """
+        return np.asarray(self.t * np.sqrt(self.evidence / (self.evidence + half)))
 
 
 def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TARGETS) -> Activity:
@@ -79,7 +87,7 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
         t = _t_value(targets @ centred.T / np.sqrt(target_spread * value_spread), n)
     varies = (target_spread > _ROUNDING * squares) & (value_spread > _ROUNDING * n * means**2)
     t = np.where(varies & (measured >= least_targets) & (n > 2), t, np.nan).T
-    return Activity(t, measured.T.astype(np.intp))
+    return Activity(t, measured.T.astype(np.intp), squares.T)
 
 
 def _t_value(r: Floats, n: Ints | int) -> Floats:
@@ -87,14 +95,16 @@ def _t_value(r: Floats, n: Ints | int) -> Floats:
 
 
 def link_weights(support: Floats, target: Ints) -> Floats:
-    """Weigh each link by its `support`, and by the fourth root of its share of its `target`'s.
+    """Weigh each link by its `support`, times that as a share of the best link's to its `target`.
 
-    A gene that many regulators claim says little about any one of them.
+    A gene that is better known as another regulator's target says little about this one.
 
-    >>> link_weights(np.array([1.0, 15, 1]), np.array([0, 0, 1])).round(2)
-    array([ 0.5 , 14.76,  1.  ])
+    >>> link_weights(np.array([1.0, 4, 1]), np.array([0, 0, 1]))
+    array([0.25, 4.  , 1.  ])
     """
-    return np.asarray(support * (support / np.bincount(target, support)[target]) ** _SHARING)
+    best = np.zeros(target.max(initial=0) + 1)
+    np.maximum.at(best, target, support)
+    return np.asarray(support**2 / best[target])
 
 
 def damped(values: Floats, raw: Floats) -> Floats:

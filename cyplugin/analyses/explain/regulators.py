@@ -33,11 +33,8 @@ from engine.statistics.regulators import (
 MIN_TARGETS = {FACTOR: FACTOR_TARGETS, KINASE: KINASE_TARGETS}
 """The number of measured targets that a regulator of each kind needs in order to be scored."""
 
-HALF_TRUSTED = 50
-"""A factor with m measured targets keeps sqrt(m / (m + this)) of its t value.
-
-There are hundreds of factors with a handful of targets, and one of them always scores by luck.
-"""
+HALF_TRUSTED = {FACTOR: 50.0, KINASE: 10.0}
+"""The evidence at which a regulator of each kind keeps half of its squared t value."""
 
 _MIN_CHANGED_PROTEINS = 2
 """A regulator stands out only if it has changed targets on this many proteins."""
@@ -265,7 +262,7 @@ def score_regulators(regulons: Regulons) -> ScoredRegulators:
     if kind == KINASE:
         values = damped(values, regulons.by_target(assay.change))
     fit = activity(weights, values, least_targets=MIN_TARGETS[kind])
-    t = fit.t * np.sqrt(fit.targets / (fit.targets + HALF_TRUSTED)) if kind == FACTOR else fit.t
+    t = fit.shrunken(HALF_TRUSTED[kind])
 
     more_than_others = against_other_genes(weights, values, t)
     p = np.maximum(more_than_others, _changed_at_all(regulons, t))

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.features import MatchedFeatures
-from cyplugin.analyses.explain.nodes import FACTOR, PERTURBATION, Nodes
+from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION, Nodes
 from cyplugin.analyses.explain.regulator_view import causes
 from cyplugin.analyses.explain.regulators import HALF_TRUSTED, MIN_TARGETS
 from cyplugin.analyses.explain.response import Response
@@ -172,12 +172,10 @@ class ResponseFacts:
         sentences = [
             f"The activity of {scored} was the t value of a regression of all changes on their "
             "signed targets (Badia-i-Mompel et al., 2022, doi:10.1093/bioadv/vbac016), each "
-            "weighted by its evidence and down-weighted if other regulators share it."
+            "weighted by its evidence and down-weighted if it is better known as another's. It was "
+            "multiplied by sqrt(e / (e + h)), with e the sum of the squared weights, and h "
+            f"{HALF_TRUSTED[FACTOR]:g} for a factor and {HALF_TRUSTED[KINASE]:g} for an enzyme."
         ]
-        if FACTOR in self.regulators:
-            sentences.append(
-                f"A factor with m measured targets kept sqrt(m / (m + {HALF_TRUSTED})) of it."
-            )
         if set(self.regulators) - {FACTOR}:
             sentences.append("Sites' changes were first damped, as asinh(z / 2) of their robust z.")
         bare = [found.title for found in self.findings if found.confirmed is None]
