@@ -38,7 +38,10 @@ class FilterChange:
         if not state.is_unfinished and (reworded := edits.reworded()):
             state.own_texts |= reworded
             state.is_edited = True
-        is_same = (shown.nodes == edits.contents.shown.nodes).all()
+        before = edits.contents.shown
+        is_same = (shown.nodes == before.nodes).all() and (
+            shown.view.shown == before.view.shown
+        ).all()
         if shown.view.is_painted or (is_same and not state.is_unfinished):
             self._choose_elements()
             return

@@ -25,9 +25,8 @@ from cyplugin.base.errors import FigureWarning
 from cyplugin.base.options import Mention
 from cyplugin.base.options.delivery import COLUMN_MM, WIDTH, Format, Width
 from cyplugin.base.wording import Message
-from cyplugin.model.drawing import Drawing
 from cyplugin.views.legend import Legend
-from cyplugin.views.primitives import Path, Primitive, Text, primitives
+from cyplugin.views.primitives import Path, Primitive, Text, corners_of
 from engine.base import Floats
 from engine.layout.geometry import as_rows
 
@@ -103,23 +102,29 @@ def write(figure: Figure, left: float, top: float, text: str, **look: Any) -> No
     figure.text(left / width, 1 - top / height, text, **{"va": "top", **look})
 
 
-def draw_drawing(axes: Axes, drawing: Drawing, scale: float, *, labelled: bool = True) -> None:
-    """Draw at `scale` points to a unit."""
-    parts = (part for mark in drawing.marks for part in primitives(mark))
-    draw_parts(axes, [part for part in parts if labelled or isinstance(part, Path)], scale)
-
-
-def draw_parts(axes: Axes, parts: list[Primitive], scale: float) -> None:
-    """Draw paths and text likewise."""
+def draw_parts(axes: Axes, parts: list[Primitive], scale: float, *, clipped: bool = False) -> None:
+    """Draw paths and text at `scale` points to a unit. `clipped` ones end with the axes."""
     run: list[Path] = []
+    if clipped:
+        (left, right), (bottom, top) = axes.get_xlim(), axes.get_ylim()
+        parts = [part for part in parts if _shows(part, complex(left, top), complex(right, bottom))]
     for part in parts:
         if isinstance(part, Path):
             if not run:
-                axes.add_artist(_Paths(run, scale))
+                axes.add_artist(_Paths(run, scale)).set_clip_on(clipped)
             run.append(part)
         else:
             axes.add_artist(_text(part, scale))
             run = []
+
+
+def _shows(part: Primitive, low: complex, high: complex) -> bool:
+    """Return True for a path that may reach into a rectangle, and for text that is all in it."""
+    points = part.points if isinstance(part, Path) else corners_of(part)
+    x, y = [point.real for point in points], [point.imag for point in points]
+    first, last = (min, max) if isinstance(part, Text) else (max, min)
+    is_past_low = first(x) >= low.real and first(y) >= low.imag
+    return is_past_low and last(x) <= high.real and last(y) <= high.imag
 
 
 class _Paths(Artist):
@@ -132,6 +137,7 @@ class _Paths(Artist):
     def draw(self, renderer: RendererBase) -> None:
         transform, pen = self.get_transform().get_affine(), renderer.new_gc()
         pen.set_snap(False)
+        pen.set_clip_rectangle(self.axes.bbox if self.axes and self.get_clip_on() else None)
         pen.set_joinstyle("round")
         for part in self.paths:
             xy = as_rows(np.array(part.points, dtype=complex))

@@ -76,7 +76,8 @@ def gene_caption(
     narrowed
         Whether anything but the gene was asked for.
     """
-    around = f"around {listing(dict.fromkeys(view.nodes['label'][centre]), 3)}"
+    named = centre & (view.cards.row == 0) if view.cards else centre
+    around = f"around {listing(dict.fromkeys(view.nodes['label'][named]), 3)}"
     lacking, edges = edges_lacking(view, centre), counted(count, "edge")
     if counts and view.total:
         caption = f"{_ends(counts)} of {counted(count + lacking, 'edge')} {around}"

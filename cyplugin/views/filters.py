@@ -18,6 +18,7 @@ from cyplugin.model.cells import text
 from cyplugin.model.drawing import Box
 from cyplugin.views import captions
 from cyplugin.views.view import Side, View
+from cyplugin.views.visual_properties import with_plain_lines
 from engine.base import Bools, Floats
 
 
@@ -60,11 +61,15 @@ class Shown:
         """
         view = self.view
         if fixed is None and (self.is_arranged or view.shown_nodes[self.nodes].all()):
-            return view.positions
+            return self.stacked(view.positions)
         positions = np.array(view.positions if fixed is None else np.nan_to_num(fixed))
         own = None if fixed is None else fixed[self.nodes]
         positions[self.nodes] = self._subgraph().positions_around(own)
         return positions
+
+    def stacked(self, positions: Floats) -> Floats:
+        """Close the gaps that hidden rows leave in cards, and bring rows to a head that moved."""
+        return self.view.cards.stacked(positions, self.nodes) if self.view.cards else positions
 
     def as_view(self, positions: Floats | None = None) -> View:
         """Return a view of only what is shown. `positions` has a row for each node of the whole."""
@@ -108,13 +113,13 @@ def apply(view: View, wanted: Filter) -> Shown:
     if (condition := wanted.get("condition")) is not None:
         view = view.in_condition(condition)
     opening, direct = view.opening, wanted.get("direct", DIRECT.default)
-    centre = _nodes_called(view, gene) if (gene := wanted.get("gene")) else None
+    centre = view.whole_cards(_nodes_called(view, gene)) if (gene := wanted.get("gene")) else None
     counts, rank = _counts(view, wanted), None if opening.rank is None else wanted.get("rank")
     from_all = rank is None and (bool(counts) or centre is not None)
     edges = _by_rank(view, np.inf if from_all else rank, direct)
     if centre is not None:
         edges = edges & _incident(view, centre)
-    whole = view.parts or view
+    edges, whole = view.once(edges), view.parts or view
     passing = _parts_on(view, edges, gene, is_cut=rank is not None) if view.parts else edges
     among = int(passing.sum())
     criteria = list(_criteria(whole, wanted))
@@ -157,19 +162,23 @@ def shown_in(views: Sequence[View], state: Mapping[str, Any]) -> Shown:
     """Return what the page shows in a `state`, with its nodes where they are on the screen.
 
     The state's `view` is an index of `views`, its `filter` a `Filter`, and its `places` has x and
-    y by a node's row.
+    y by a node's row. Any `frame` has the two corners that the user has zoomed to in a drawing.
+    With `plain_lines`, edges are not coloured by flux.
     """
     wanted = state.get("filter", {})
     for option in FILTERS:
         option.check(wanted.get(option.name, option.default))
     try:
-        shown = apply(views[state.get("view", 0)], wanted)
+        view = views[state.get("view", 0)]
+        if view.drawing and state.get("frame"):
+            view = replace(view, frame=np.array(state["frame"], dtype=float).reshape(2, 2))
+        shown = apply(with_plain_lines(view) if state.get("plain_lines") else view, wanted)
         if not state.get("places"):
             return shown
         view, positions = shown.view, np.array(shown.view.positions)
         for row, (x, y) in state["places"].items():
             positions[int(row)] = x, y
-    except (LookupError, TypeError):
+    except (LookupError, TypeError, ValueError):
         raise InputError("The page shows another result than this one. Reload it.") from None
     return replace(shown, is_arranged=True, view=replace(view, placed=positions))
 
@@ -199,7 +208,12 @@ def changed_nodes(view: View) -> Bools | None:
     """Mark the nodes that changed in the current condition. Return None if the view cannot tell."""
     condition = view.condition
     flags = view.nodes.get(condition.column("changed")) if condition else None
-    return view.changed(condition) if condition and flags is not None and flags.count() else None
+    if not condition or flags is None or not flags.count():
+        return None
+    changed = view.changed(condition)
+    if view.cards:  # whose edges leave the head, for whichever row changed
+        return changed | np.isin(np.arange(len(changed)), view.cards.head[changed])
+    return changed
 
 
 def _counts(view: View, wanted: Filter) -> dict[Side, int]:
@@ -235,7 +249,7 @@ def _parts_on(view: View, lines: Bools, gene: str | None, *, is_cut: bool) -> Bo
     parts, (line, part) = view.parts, view.line_and_part.T
     rows = np.arange(len(parts.edges))
     found = np.isin(rows, part[lines[line]]) | (~np.isin(rows, part) & (not is_cut))
-    return found & _incident(parts, _called(parts, gene)) if gene else found
+    return found & _incident(parts, called(parts, gene)) if gene else found
 
 
 def _criteria(view: View, wanted: Filter) -> Iterator[Bools]:
@@ -273,12 +287,12 @@ def _of_types(view: View, types: Sequence[str]) -> Bools:
 
 
 def _nodes_called(view: View, gene: str) -> Bools:
-    if not (found := _called(view, gene)).any():
+    if not (found := called(view, gene)).any():
         raise InputError(f"The view has no node called {gene!r}.")
     return found
 
 
-def _called(view: View, gene: str) -> Bools:
+def called(view: View, gene: str) -> Bools:
     """Mark the nodes that go by a name, a label, a label's first word or a gene, in any case.
 
     A drawing's captions and shapes have no label, and are never found.

@@ -67,12 +67,17 @@ def write_contents(contents: Contents, folder: Path, outputs: Outputs, *, replac
     """
     tables, call = contents.tables, contents.call
     outputs = outputs | {"panels": names_in(outputs.get("panels")) or None}
+    outputs["zoom"] = names_in(outputs.get("zoom")) or None
     report = Report.of(contents.views, tables, contents.summary)
     figure = outputs.get("figure")
     figures = _figures(contents, figure, outputs) if figure else {}
     if figure == "svg":
         report = dataclasses.replace(report, charts={k: figures[k] for k in contents.charts})
+    samples = _samples_chart(contents.summary, figure, outputs) if contents.summary.samples else {}
+    if samples:
+        report = dataclasses.replace(report, charts={**report.charts, "samples": samples["svg"]})
     writers = writers_of(report)
+    writers |= {f"samples.{k}": partial(Path.write_bytes, data=its) for k, its in samples.items()}
     writers |= {f"{k}.{figure}": partial(Path.write_bytes, data=its) for k, its in figures.items()}
     if outputs.get("excel"):
         from cyplugin.outputs.workbook import write_workbook
@@ -108,16 +113,26 @@ def writers_of(report: Report) -> _Writers:
 
 def _figures(contents: Contents, kind: Format, outputs: Outputs) -> dict[str, bytes]:
     """Draw every view and chart in the format `kind`, and return them by their files' stems."""
-    from cyplugin.figures.panels import draw_panels  # matplotlib is slow to import
+    from cyplugin.figures.panels import figures_of  # matplotlib is slow to import
     from cyplugin.figures.rendering import render
 
     is_open = contents.panel_for_each_condition and not contents.call.parameters.get(SHOW.name)
     conditions = outputs.get("panels") or (None if is_open else [])
-    draw = partial(draw_panels, title=outputs.get("title"), conditions=conditions)
+    drawn = figures_of(contents.views, outputs, conditions, {})
     width = outputs.get("width", WIDTH.default)
-    charts: dict[str, Chart] = {k: partial(draw, v) for k, v in named_views(contents.views).items()}
+    charts: dict[str, Chart] = dict(zip(named_views(contents.views), drawn, strict=True))
     charts |= contents.charts
     return {name: render(chart, kind, width, f"{name}.{kind}") for name, chart in charts.items()}
+
+
+def _samples_chart(summary: Summary, kind: Format | None, outputs: Outputs) -> dict[Format, bytes]:
+    """Draw the samples as SVG, which the page always shows, and in the format `kind` too."""
+    from cyplugin.figures.rendering import render  # matplotlib is slow to import
+    from cyplugin.figures.samples import draw_samples
+
+    chart, width = partial(draw_samples, summary.samples), outputs.get("width", WIDTH.default)
+    kinds: set[Format] = {"svg", kind or "svg"}
+    return {one: render(chart, one, width, f"samples.{one}") for one in sorted(kinds)}
 
 
 def _write_view(view: View, path: Path) -> None:

@@ -133,7 +133,7 @@ def test_the_platelet_map_fits_a_page_and_sides_with_causalpath(data, signor):
 
     # Every arrow on the page ends on a site that SIGNOR gives for that enzyme.
     view, known = result.views[0], pd.read_table(data / "networks/signor_direct.tsv.gz")
-    assert 30 <= view.shown_nodes.sum() <= 60
+    assert 20 <= view.nodes["card"][view.shown_nodes].nunique() <= 30
     known = set(zip(known["source"], known["target"], known["residue"].str[3:], strict=True))
     nodes = result.nodes.set_index("name")
     for source, target in (
@@ -153,11 +153,12 @@ def test_omnipath_by_name_brings_its_sites(data, mirror):
     expected = {
         ("AKT_pS473", "GSK_pS9"),
         ("AKT_pS473", "TSC2_pT1462"),
-        ("TSC2_pT1462", "p70S6K_pT389"),
         ("p70S6K_pT389", "S6_pS235"),
     }
     view = result.views[0]
     assert expected <= agreeing(view.edges[view.shown], "AKTi")
+    # Some of OmniPath's sources have TSC2 activating RHEB.
+    assert ("TSC2_pT1462", "p70S6K_pT389") not in agreeing(result.edges, "AKTi")
     assert (
         result.edges.query("direct and source == 'RPS6KB1'")["references"]
         .str.contains(r"\d{7}")

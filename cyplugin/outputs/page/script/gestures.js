@@ -48,8 +48,9 @@ export function listenToGestures(app) {
   fill(byId("search"), search.element);
 }
 
-/** Shift one node. */
-function move(app, row, [across, down]) {
+/** Shift one node, or its whole card. */
+function move(app, node, [across, down]) {
+  const row = app.shown.view.cards?.head[node] ?? node;
   const { key, x, y } = app.stage.scene.boxes;
   const place = [x[row] + across, y[row] + down].map((value) => Math.round(10 * value) / 10);
   app.stage.hold();
