@@ -67,8 +67,7 @@ class MatchedFeatures:
     @property
     def labels(self) -> np.ndarray:
         """What to call each protein: by the table's symbol, where the network has only IDs."""
-        matched = self.data.matched
-        return (self.prior.network if matched.features.distinct else matched).labels.to_numpy()
+        return self.data.matched.labels.to_numpy()
 
     @property
     def roles(self) -> Ints:
@@ -83,7 +82,7 @@ class MatchedFeatures:
         proteins = self.prior.network.labels.to_numpy()[self.protein]
         effect = consensus_sign(sites.pair, prior.site_effect[sites.site], len(feature))
         if len(prior.site_protein) == 0:
-            effect = usual_effects(self.data.matched.sites[self.link], proteins)
+            effect = usual_effects(self.data.matched.sites[self.link], self.labels[self.protein])
         effect = np.where(features.effects[feature] == 0, effect, features.effects[feature])
         # An antibody's site does the same to each paralogue, whichever the network knows it of.
         shared = consensus_sign(feature, effect, len(rows))
@@ -113,6 +112,7 @@ class MatchedFeatures:
             value=value,
             shrunken=found.shrunken[:, rows],
             moves=np.where(found.changed[:, rows], np.sign(value), 0.0),
+            p=nothing if found.raw_p is None else found.raw_p[:, rows],
             fdr=nothing if found.fdr is None else found.fdr[:, rows],
             activity=nothing,
             leader=np.full(value.shape, "", dtype=object),
@@ -147,7 +147,12 @@ def _labels(features: Features, genes: list[list[str]], antibodies: bool) -> lis
     if antibodies:
         return [label.replace("_", " ") for label in features.labels]
     ends = ("/".join(map(str, one.sites[0])) if one.sites else one.modification for one in features)
-    return [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    labels = [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    # One site on peptides with one and with two phosphates is two features, such as "S235_M2".
+    forms = pd.Series(features.modifications).groupby(labels).transform("nunique").to_numpy()
+    for k in np.flatnonzero((forms > 1) & (features.modifications != "")):
+        labels[k] = f"{_group_label(genes[k])} {features.modifications[k].replace('_', ' ')}"
+    return labels
 
 
 def _group_label(genes: list[str]) -> str:

@@ -99,7 +99,8 @@ class Response:
         """`nodes.tsv`."""
         nodes, conditions = self.nodes, self.conditions
         parts = [condition_columns(conditions, {"value": nodes.value})]
-        parts.append(condition_columns(conditions, {"fdr": nodes.fdr}).dropna(axis=1, how="all"))
+        tests = condition_columns(conditions, {"p": nodes.p, "fdr": nodes.fdr})
+        parts.append(tests.dropna(axis=1, how="all"))
         parts.append(condition_columns(conditions, {"changed": nodes.moves != 0}))
         if nodes.are(FACTOR, KINASE).any():
             pooled = np.where(nodes.are(FACTOR, KINASE), nodes.shrunken, np.nan)
@@ -245,8 +246,10 @@ def _step_signs(wiring: Wiring, tail: Ints, head: Ints) -> list[int]:
     """
     signs, hidden = wiring.signs, slice(wiring.proteins, wiring.features[0])
     at_once = entries(signs, tail, head)
-    by_way_of = signs[tail][:, hidden].multiply(signs.T.tocsr()[head][:, hidden])
-    up, down = ((at_once == way) | ((by_way_of == way).sum(axis=1) > 0) for way in (1, -1))
+    tails, row = np.unique(tail, return_inverse=True)  # a hub is the tail of thousands
+    first, second = signs[tails][:, hidden], signs[hidden]
+    net, ways = entries(first @ second, row, head), entries(abs(first) @ abs(second), row, head)
+    up, down = ((at_once == way) | (ways + way * net > 0) for way in (1, -1))
     return list(map(int, np.subtract(up, down, dtype=int)))
 
 
