@@ -104,6 +104,13 @@ def test_an_option_given_once_goes_to_the_tables_that_it_fits():
     assert nodes["value_log2FoldChange"].tolist() == [2, -1, *alone[2:]]
 
 
+def test_the_advised_scale_leaves_alone_a_table_that_states_its_own():
+    rna = table("rna.csv", fold_change={"A": 4, "B": 0.5})
+    proteins = table("proteins.csv", drug={"C": 2, "D": 3})
+    nodes = cyplugin.flux(RING, [rna, proteins], scale="log2").nodes
+    assert nodes["value_fold_change"].tolist() == [2, -1, 2, 3]
+
+
 def test_a_pathway_stands_out_in_either_assay():
     genes = [f"G{k}" for k in range(200)]
     noise = pd.Series(np.random.default_rng(0).normal(0, 0.2, 200), genes)

@@ -251,7 +251,7 @@ def classify_table(
     long = long_form(table, key, features, reading.get("by"), averaging=averaging)
     localisation = vocabulary.best("localisation_column", table.cells.columns)
     taken = {key, *site_columns, *localisation, *(long.by if long else ())}
-    measures = reading.get("measures") or table.layout.measures
+    measures = None if features.is_site.all() else reading.get("measures") or table.layout.measures
     is_proteome = features.distinct or vocabulary.best("proteomics_column", table.cells.columns)
     measures = measures or ("protein" if is_proteome else None)
     reader = ConditionReader(Columns(table, taken, long), reading, measures)

@@ -21,6 +21,7 @@ from cyplugin.inputs.assays.sample_sheet import read_sheet
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import TableLike, ValuesLike, read_values
 from cyplugin.inputs.tables.table import Table
+from cyplugin.model import vocabulary
 
 _MEASURES_BY_NAME = {
     "rna": re.compile(r"(?i)(?<![a-z])(?:m?rna|transcriptom)"),
@@ -92,6 +93,12 @@ def _stated_measures(table: Table) -> str | None:
     return table.layout.measures or (named[0] if len(named) == 1 else None)
 
 
+def _lacks_scale(scale: str, table: Table, options: dict[str, Any]) -> bool:
+    """Return True unless the table's layout, or a header such as log2FC, gives a scale."""
+    is_stated = any(map(vocabulary.stated_scale, table.cells.columns))
+    return not (table.layout.changes or table.layout.scale or is_stated)
+
+
 def _has_column(name: str, table: Table, options: dict[str, Any]) -> bool:
     return same_name(name, list(table.cells.columns)) is not None
 
@@ -134,7 +141,7 @@ def _names(table: Table) -> list[str]:
 _FITS: dict[Option[Any], _Fits] = {
     tables.KEY: _has_column,
     tables.BY: _has_column,
-    tables.SCALE: lambda _, table, __: not (table.layout.changes or table.layout.scale),
+    tables.SCALE: _lacks_scale,
     tables.MEASURES: lambda _, table, __: not _stated_measures(table),
     tables.SAMPLES: _lists_samples,
     tables.GROUP: _in_sheet,
