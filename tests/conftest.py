@@ -11,6 +11,7 @@ from hypothesis import settings
 
 from tests.browsing import browser, page, side_pane  # noqa: F401
 from tests.desktop import Desktop
+from tests.engine.statistics import r
 from tests.gene_tables import _sequence_cache, _whole_cache, all_genes, all_sequences, few_genes  # noqa: F401
 from tests.standin.server import StandIn
 
@@ -25,6 +26,17 @@ def shared():
     if not SHARED.is_dir():
         pytest.skip("needs the public data and recorded exchanges in ../shared, or CYFLUX_SHARED")
     return SHARED
+
+
+@pytest.fixture(scope="session")
+def in_r():
+    def run(package, script, **arrays):
+        try:
+            return r.run(package, script, **arrays)
+        except r.NoReferenceError as error:
+            pytest.skip(str(error))
+
+    return run
 
 
 @pytest.fixture(scope="session", autouse=True)

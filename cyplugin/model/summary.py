@@ -230,14 +230,14 @@ class Summary:
     def flags(self) -> list[SampleFlag | Confounding]:
         """The samples that do not fit their groups, and the batches that coincide with groups."""
         found: list[SampleFlag | Confounding] = []
-        for groups in self._groups.values():
+        for groups in self.groups.values():
             found += [*groups.flags, *groups.confounded]
         return list(dict.fromkeys(found))
 
     @property
     def samples(self) -> dict[str, SampleQuality]:
         """The quality of the samples of each table that has replicates."""
-        return {name: groups.quality for name, groups in self._groups.items() if groups.quality}
+        return {name: groups.quality for name, groups in self.groups.items() if groups.quality}
 
     def to_dict(self, name: Namer = str) -> dict[str, Any]:
         """Return the facts as plain data, fit for JSON."""
@@ -264,7 +264,8 @@ class Summary:
         return " ".join(" ".join([software, *(step.methods() for step in self._steps)]).split())
 
     @property
-    def _groups(self) -> dict[str, GroupFacts]:
+    def groups(self) -> dict[str, GroupFacts]:
+        """The design of each table that has one, by its assay's name if there are several."""
         values = self.values
         tables = values.assays if isinstance(values, ExperimentFacts) else {"": values}
         return {name: facts.groups for name, facts in tables.items() if facts and facts.groups}

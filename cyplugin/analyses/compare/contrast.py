@@ -9,12 +9,13 @@ from cyplugin.analyses.common.enrichment import Groups
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.analyses.compare import CONTRAST
 from cyplugin.base.errors import InputError
-from cyplugin.base.wording import Line, say
+from cyplugin.base.wording import Line, counted, say
 from cyplugin.model.experiment import Condition
+from cyplugin.model.flux_scores import LEVEL, Replication, convergence_errors, replication
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
 from cyplugin.views.view import View
-from engine.base import Floats, Ints
+from engine.base import Floats, Ints, Progress
 from engine.clustering import both_ends
 
 COLUMN = "differential_flux"
@@ -28,6 +29,8 @@ class ContrastFacts:
     second: str
     higher: int
     lower: int
+    significant: int | None = None
+    """How many edges differ between the two, if replicates can tell."""
 
     @property
     def shown(self) -> str:
@@ -36,14 +39,17 @@ class ContrastFacts:
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""
-        return [("Contrast", f"flux in {self.first} minus {self.second}, each less its median")]
+        sentence = f"flux in {self.first} minus {self.second}, each less its median"
+        if self.significant is not None:
+            sentence += f". At FDR {LEVEL:g}, they differ in {counted(self.significant, 'edge')}"
+        return [("Contrast", sentence)]
 
     def methods(self) -> str:
         """Describe the contrast for a paper."""
         return (
             f"Differential flux was the median-centred flux in {self.first} minus that in "
             f"{self.second}; {self.shown} were drawn."
-        )
+        ) + " That difference was tested in the same way." * (self.significant is not None)
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,7 @@ class Contrast:
     first: int
     second: int
     top: int
+    test: Replication | None = None
 
     def __post_init__(self) -> None:
         if self.first == self.second or not len(np.concatenate(self._sides)):
@@ -73,7 +80,19 @@ class Contrast:
     def facts(self) -> ContrastFacts:
         """What the view shows."""
         first, second = self._conditions
-        return ContrastFacts(first.name, second.name, *map(len, self._sides))
+        significant = int((self.test.fdr <= LEVEL).sum()) if self.test else None
+        higher, lower = map(len, self._sides)
+        return ContrastFacts(first.name, second.name, higher, lower, significant)
+
+    def columns(self) -> dict[str, Floats]:
+        """Return the edge columns: differential flux and, with replicates, its p and FDR."""
+        if self.test is None:
+            return {COLUMN: self.flux}
+        return {
+            COLUMN: self.flux,
+            "differential_p": self.test.p[0],
+            "differential_fdr": self.test.fdr[0],
+        }
 
     def groups(self) -> Groups:
         """Return the shown edges that favour each condition, and how to choose them anew."""
@@ -93,14 +112,14 @@ class Contrast:
         ranked = shown[np.argsort(-np.abs(self.flux[shown]).round(9), kind="stable")]
         title = f"Differential flux: {self.scored.network.name}, {name}"
         view = self.scored.view("contrast", title, ranked, len(ranked), [self.facts.shown])
-        flux = self.flux[ranked]
+        columns = {name: cells[ranked] for name, cells in self.columns().items()}
         first, second = (view.nodes[condition.column("value")] for condition in self._conditions)
         value = first - second
         colours = replace(scales, heading=name, medians={}, contrast=pair)
         return replace(
             view,
             nodes=view.nodes.assign(**value_columns(value)),
-            edges=view.edges.assign(relative_flux=flux, **{COLUMN: flux}),
+            edges=view.edges.assign(relative_flux=columns[COLUMN], **columns),
             colouring=colours,
         )
 
@@ -115,6 +134,22 @@ class Contrast:
         lines = self.scored.lines
         higher, lower = _favouring(self.flux[lines], self.top)
         return lines[higher], lines[lower]
+
+
+def contrast_test(
+    scored: ScoredNetwork, pair: list[int], weight: str | None, progress: Progress
+) -> Replication | None:
+    """Test each edge's flux in the first of a `pair` of conditions against that in the second."""
+    data = scored.data
+    if data.replicates is None or pair[0] == pair[1]:
+        return None
+    design = data.replicates.design
+    design = design.testing(design.contrasts[pair[:1]] - design.contrasts[pair[1:]])
+    edges = scored.network.arrays(weight, reverse_transcription=True)
+    with convergence_errors():
+        return replication(
+            edges, data.replicates.log2, design, data.choices, scored.scores.restart, progress
+        )
 
 
 def _favouring(difference: Floats, top: int) -> tuple[Ints, Ints]:

@@ -205,6 +205,29 @@ CORRECTIONS = [
         commands=["validate"],
         tables=["pairs.tsv", "validation.tsv"],
     ),
+    Correction(
+        until="0.4.0",
+        sentence="the design is now read in full: replicate ratios are tested together, technical "
+        "replicates are pooled, a column of batches is allowed for, and each control is a group of "
+        "its own when faint rows are left out",
+        now=lambda today: any(
+            its.against_zero or its.unit or its.blocks or its.own_controls
+            for its in today.groups.values()
+        ),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="a row that only one of two groups has now counts as changed. It had no value",
+        now=lambda today: today.values is not None and bool(today.values.switched),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="with replicates, a contrast now has a p-value and an FDR",
+        commands=["compare"],
+        tables=["edges.tsv"],
+        when=lambda record: bool(record["parameters"]["contrast"]),
+        now=lambda today: bool(today.samples),
+    ),
 ]
 
 

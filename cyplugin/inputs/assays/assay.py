@@ -8,7 +8,7 @@ import numpy as np
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CONDITIONS
-from cyplugin.base.options.tables import BLOCK, CHANGED_FDR, CONTROL, GROUP, SAMPLES, Measures
+from cyplugin.base.options.tables import BLOCK, CHANGED_FDR, CONTROL, GROUP, NONE, SAMPLES, Measures
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays import abundances
 from cyplugin.inputs.assays.column_roles import Column, Columns
@@ -22,8 +22,8 @@ from cyplugin.inputs.assays.features import (
 )
 from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
+from cyplugin.inputs.assays.peptides import with_located_peptides
 from cyplugin.inputs.assays.sample_groups import (
-    NONE,
     Groups,
     Request,
     evident_groups,
@@ -32,6 +32,7 @@ from cyplugin.inputs.assays.sample_groups import (
 )
 from cyplugin.inputs.assays.sample_sheet import Sheet, read_sheet
 from cyplugin.inputs.genes.id_map import IdMap
+from cyplugin.inputs.genes.identifiers import kind_of
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.genes.species import table_species
 from cyplugin.inputs.options import Reading, names_in
@@ -40,11 +41,12 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
 from cyplugin.model.experiment import Assay, Condition, Features, is_flat
 from cyplugin.model.facts.assay import AssayFacts
+from cyplugin.model.facts.samples import Switched
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary.tables import layout_of
 from engine.base import Bools, Floats
-from engine.statistics.design import as_missing
+from engine.statistics.design import as_missing, zero_filled
 from engine.statistics.shrinkage import shrunken
 
 
@@ -60,6 +62,8 @@ class ConditionReader:
         """Return the changes in each condition, or the samples of a cohort."""
         request, own = self._request, self.columns.table.samples
         by_sheet = bool({*request.group, *request.block, request.unit} - {None, NONE})
+        if (long := self.columns.long) and not set(request.control) <= set(long.rows):
+            own = long.samples(self.columns.table.cells)
         if own is not None and request.control:  # which may be a group beside the samples' rows
             by_sheet |= bool((own.isin(request.control).sum() > 1).any())
         if by_sheet or self.reading.get("samples") is not None:
@@ -211,7 +215,9 @@ def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:
     """
     features, reader = classify_table(match.table, match.key, matcher.id_map, reading)
     species = reading.get("species") or table_species(features, matcher)
-    return _assemble(replace(features, species=species), reader, match.key, matcher.network)
+    features = replace(features, species=species)
+    features = with_located_peptides(features, match.table.cells, match.key, matcher.genes)
+    return _assemble(features, reader, match.key, matcher.network)
 
 
 def read_node_assay(network: Network, reading: Reading) -> Assay:
@@ -245,8 +251,9 @@ def classify_table(
     long = long_form(table, key, features, reading.get("by"), averaging=averaging)
     localisation = vocabulary.best("localisation_column", table.cells.columns)
     taken = {key, *site_columns, *localisation, *(long.by if long else ())}
-    measures = reading.get("measures") or table.layout.measures
-    measures = measures or ("protein" if features.distinct else None)
+    measures = None if features.is_site.all() else reading.get("measures") or table.layout.measures
+    is_proteome = features.distinct or vocabulary.best("proteomics_column", table.cells.columns)
+    measures = measures or ("protein" if is_proteome else None)
     reader = ConditionReader(Columns(table, taken, long), reading, measures)
     return features.take(long.first) if long else features, reader
 
@@ -259,6 +266,7 @@ def _assemble(
     infinite = int(np.isinf(whole.change).sum())
     found = _varying(replace(whole, change=as_missing(whole.change)))
     walked = found.change if reading.get("unshrunken") else _shrunken(found)
+    change, with_switched = _with_switched(found, walked)
     used = {*found.headers, *found.statistics}
     rejected = table.rejected
     facts = AssayFacts(
@@ -277,11 +285,16 @@ def _assemble(
         left_out=[name for name in columns.numeric if key and name not in used],
         constant=[name for name in whole.names if name not in found.names],
         infinite=infinite,
+        switched=[
+            Switched(name, *(features.labels[row == end].tolist() for end in (np.inf, -np.inf)))
+            for name, row in zip(found.names, change, strict=True)
+            if np.isinf(row).any()
+        ],
         rejected={} if rejected is None else dict(Counter(rejected["outcome"])),
         statistics=found.statistics,
         replicated=found.replicates is not None,
         shrunken=found.error is not None and walked is not found.change,
-        flattened=_marked(found.names, is_flat(walked) & ~is_flat(found.change)),
+        flattened=_marked(found.names, is_flat(with_switched) & ~is_flat(found.change)),
         changed_fdr=reading.get("changed_fdr", CHANGED_FDR.default),
         changed_log2=reading.get("changed_log2"),
     )
@@ -291,8 +304,8 @@ def _assemble(
         name=name,
         features=with_kind(features, stated or _assumed_kind(features, network)),
         conditions=list(map(Condition, found.names, titles)),
-        change=found.change,
-        shrunken=walked,
+        change=change,
+        shrunken=with_switched,
         error=found.error,
         fdr=found.fdr,
         raw_p=found.raw_p,
@@ -310,9 +323,9 @@ def _assemble(
 
 
 def _assumed_kind(features: Features, network: Network) -> Measures:
-    """Take a table for RNA if it is long, or if most of the network's arcs are transcription."""
+    """Guess RNA for a long table of genes, or if most of the network's arcs are transcription."""
     if is_transcriptome(len(features)):
-        return "rna"
+        return "protein" if kind_of(features.identifiers) == "UniProt accessions" else "rna"
     edges = network.interactions
     arcs = 2 * len(edges.directed) - edges.directed.sum()
     return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"
@@ -325,12 +338,22 @@ def _shrunken(found: Estimates) -> Floats:
         return shrunken(found.change, found.error)
 
 
+def _with_switched(found: Estimates, walked: Floats) -> tuple[Floats, Floats]:
+    """Make the change of what is on or off infinite. The walk takes it as among the largest."""
+    if found.switched is None or not found.switched.any():
+        return found.change, walked
+    signs, size = found.switched, np.quantile(np.abs(zero_filled(walked)), 0.99, axis=1).clip(min=1)
+    change = np.where(signs != 0, np.copysign(np.inf, signs), found.change)
+    return change, np.where(signs != 0, signs * size[:, None], walked)
+
+
 def _varying(found: Estimates) -> Estimates:
     """Leave out the conditions that do not vary, such as time 0, if some others do."""
     kept = ~is_flat(found.change)
     if kept.all() or not kept.any():
         return found
-    arrays = {name: getattr(found, name) for name in ("change", "error", "fdr", "raw_p", "damped")}
+    by_condition = "change", "error", "fdr", "raw_p", "damped", "switched"
+    arrays = {name: getattr(found, name) for name in by_condition}
     arrays = {name: rows[kept] for name, rows in arrays.items() if rows is not None}
     if replicates := found.replicates:
         design = replicates.design.testing(replicates.design.contrasts[kept])
