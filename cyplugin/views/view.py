@@ -219,6 +219,9 @@ class View:
         if not is_small or 4 * self.directed[self.shown].sum() <= 3 * self.shown.sum():
             return None
         weights = np.where(self.edges.get("direct", True), 3.0, 1.0)
+        if "papers" in self.edges:  # a loop's feedback is less studied, and seldom activates
+            papers = self.edges["papers"].fillna(0).to_numpy(dtype=float)
+            weights = weights * (1 + papers * np.where(self.edges["head"] == "activates", 1, 0.25))
         return np.where(self.directed, weights, 0.1)[self.shown]
 
     @property

@@ -91,6 +91,10 @@ def test_on_omnipath_the_textbooks_cascade_comes_first(mirror):
     (view,) = result.views
     assert {"KRAS BRAF", "BRAF MAP2K1", "MAP2K1 MAPK1"} <= drawn(view, view.shown)
     assert "KRAS -> BRAF" not in set(result.edges["route"])
+    (view,) = cyplugin.reduce(
+        "omnipath", measured=[*PANEL.split()[:12], "NRAS", "RAF1", "SRC"]
+    ).views
+    assert {"KRAS BRAF", "BRAF MAP2K1", "KRAS RAF1"} <= drawn(view, view.shown)
 
     values = {"SRC_pY419": 3.0, "MAPK1_pT185": 2.0, "RAF1_pS296": 1.0, "STAT3_pY705": 1.0}
     values |= {"MAPK3_pT202": 2.0, "AKT1S1_pS183": 1.0, "EIF4EBP1_pS65": 1.0}

@@ -18,8 +18,10 @@ from cyplugin.views.painting import as_drawn, drawing_for
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes
+from engine.graph import entries, square
 from engine.reduction import Reduction, opening_edges
 
+_SMALL_PANEL, _WELL_STUDIED = 30, 10
 _EXTREMES = 1_000
 """A view that cannot hold all edges has this many of either end, over all conditions."""
 
@@ -45,10 +47,7 @@ def reduced_view(
     share = np.maximum(reduction.share[lead], reduction.share[twin])
     ends = np.column_stack([reduction.source[lead], reduction.target[lead]])
     papers = edges["papers"].to_numpy()[lead] if "papers" in edges else np.zeros(len(lead), np.intp)
-    shown = kept | (papers > 0)  # the method drops some textbook edges, such as KRAS -> BRAF
-    shown[shown] = opening_edges(
-        len(measured), ends[shown, 0], ends[shown, 1], share[shown], direct[shown], papers[shown]
-    )
+    shown = _opening(len(measured), ends, kept, direct, share, papers * direct)
     flux = np.full((len(scores.conditions) if scores else 0, len(lead)), np.nan)
     sought = direct.copy()  # room is made first for what a biologist will look for
     if scores:
@@ -91,7 +90,7 @@ def reduced_view(
     total = counted(int(kept.sum()), "edge")
     caption = [total if visible == kept.sum() else f"opens on {visible:,} of {total}"]
     if restored := int((shown & ~kept)[held].sum()):
-        caption.append(f"{counted(restored, 'dropped edge')} shown as well documented")
+        caption.append(f"also {counted(restored, 'well-documented edge')} that the method dropped")
     if hidden := int(direct.sum() - (direct & shown)[held].sum()):
         caption.append(f"{counted(hidden, 'direct edge')} hidden")
     view = View(
@@ -110,6 +109,33 @@ def reduced_view(
         curated=_curated(network, measured),
     )
     return view.with_filter_columns()
+
+
+def _opening(
+    size: int, ends: Ints, kept: Bools, direct: Bools, share: Floats, papers: Ints
+) -> Bools:
+    """Mark the lines to open on, with textbook edges that the method dropped, as KRAS -> BRAF.
+
+    A dropped edge competes if it has more papers than its reverse, which is often its echo. A small
+    panel also has room for the best studied of those that lose.
+
+    Parameters
+    ----------
+    size, ends
+        The number of measured nodes, and the two that each line joins.
+    kept, direct, share, papers
+        Those of each line. An indirect one has no papers.
+    """
+    source, target = ends.T
+    leads = papers > entries(square(size, target, source, papers * 1.0), source, target)
+    shown = kept | leads
+    shown[shown] = opening_edges(
+        size, source[shown], target[shown], share[shown], direct[shown], papers[shown]
+    )
+    if size <= _SMALL_PANEL:
+        waiting = np.flatnonzero(leads & ~shown & (papers >= _WELL_STUDIED))
+        shown[waiting[np.argsort(-papers[waiting], kind="stable")[:size]]] = True
+    return shown
 
 
 def drawing_to_reduce_on(network: Network, keep_layout: bool | None) -> Drawing | None:
