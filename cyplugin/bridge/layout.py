@@ -1,6 +1,7 @@
 """Where the nodes, edges, legend and caption of a result in Cytoscape go when a filter changes."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -52,18 +53,24 @@ def node_positions(shown: Shown, now: Places, arrangements: Sequence[Places]) ->
         if all(now.get(row) == place for row, place in kept.items() if row in rows):
             kept = {**now, **kept}
     elif not rows or (first[on].all() and len(rows) >= MOSTLY * first.sum()):
-        return view.positions
-    elif len(rows & now.keys()) >= MOSTLY * max(len(rows), len(now)):
-        kept = now
+        return shown.positions()
+    elif len(rows & now.keys()) >= max(
+        MOSTLY * len(now), len(rows) * (1 if view.cards else MOSTLY)
+    ):
+        kept = now  # a further card would find no column
     fixed = as_array(kept, len(on))
-    return np.nan_to_num(fixed) if rows <= kept.keys() else shown.positions(fixed)
+    return shown.stacked(np.nan_to_num(fixed)) if rows <= kept.keys() else shown.positions(fixed)
 
 
 def edge_bends(shown: Shown, positions: Floats) -> dict[int, str]:
-    """Route the shown edges around the nodes. Return the bends of those that need some, by row."""
-    rows = np.flatnonzero(shown.edges).tolist()
-    routed = bend_bypasses(shown.as_view(positions)) if rows else {}
-    return {rows[k]: in_cyrest(bypass)["EDGE_BEND"] for k, bypass in routed.items()}
+    """Route the shown edges around the nodes. Return the bends of those that need some, by row.
+
+    Between cards hidden edges are routed too, since a straight one would end under another row.
+    """
+    nodes = shown.view.nodes.assign(on_demand=~shown.nodes)
+    view = replace(shown.view, nodes=nodes, shown=shown.edges, placed=positions)
+    routed = bend_bypasses(view, hidden=bool(view.cards))
+    return {row: in_cyrest(bypass)["EDGE_BEND"] for row, bypass in routed.items()}
 
 
 def is_same_bend(first: str | None, second: str | None) -> bool:

@@ -21,13 +21,13 @@ from cyplugin.figures.rendering import (
     blank,
     canvas_at,
     draw_box,
-    draw_drawing,
+    draw_parts,
     write,
 )
 from cyplugin.model.drawing import WHITE, Box, Drawing
 from cyplugin.views import style
 from cyplugin.views.picture import node_boxes
-from cyplugin.views.primitives import extent
+from cyplugin.views.primitives import Path, extent, primitives
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 
@@ -124,7 +124,8 @@ def _draw_nodes(axes: Axes, boxes: tuple[Box, ...], joined: Ints, scale: float) 
         )
         for box in boxes
     )
-    draw_drawing(axes, Drawing(tuple(plain)), scale, labelled=labelled)
+    parts = (part for box in plain for part in primitives(box))
+    draw_parts(axes, [part for part in parts if labelled or isinstance(part, Path)], scale)
 
 
 def _key(figure: Figure, limit: float, top: float) -> None:

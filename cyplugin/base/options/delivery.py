@@ -13,7 +13,7 @@ Stripes = Literal["auto", "sites", "conditions", "none"]
 COLUMN_MM = {"single": 85, "double": 180}
 LOCAL_CYTOSCAPE = "http://127.0.0.1:1234/v1"
 JUPYTER_BRIDGE = "jupyter-bridge"
-ALL = "all"
+ALL, NONE = "all", "none"
 USUAL_FOLDER = "cyflux-results"
 OUTPUT_GROUP = "Output"
 
@@ -91,6 +91,24 @@ STRIPES: Option[Stripes] = Option(
     "What a node has a stripe for. auto: the time points of a short course, or else its sites.",
     group=OUTPUT_GROUP,
 )
+ZOOM = Option(
+    "zoom",
+    list[str],
+    None,
+    "Enlarge around",
+    f"In the figure of a painted drawing, enlarge the part around this gene, or {NONE}. Default: "
+    "the part that responded, if the whole has labels under 6 points.",
+    group=OUTPUT_GROUP,
+    metavar="GENE",
+)
+PLAIN_LINES = Option(
+    "plain_lines",
+    bool,
+    False,
+    "Plain lines",
+    "Draw the figures' lines in grey, without the colours of flux.",
+    group=OUTPUT_GROUP,
+)
 EXCEL = Option(
     "excel", bool, False, "Workbook", "Save the tables as a workbook too.", group=OUTPUT_GROUP
 )
@@ -130,7 +148,7 @@ PORT = Option(
     at_most=65535,
 )
 
-OF_FIGURES = (WIDTH, TITLE, PANELS, STRIPES)
+OF_FIGURES = (WIDTH, TITLE, PANELS, STRIPES, ZOOM, PLAIN_LINES)
 OUTPUTS = (FIGURE, *OF_FIGURES, EXCEL)
 
 
@@ -142,4 +160,6 @@ class Outputs(TypedDict, total=False):
     title: str | None
     panels: str | Sequence[str] | None
     stripes: Stripes
+    zoom: str | Sequence[str] | None
+    plain_lines: bool
     excel: bool
