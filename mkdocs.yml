@@ -15,6 +15,7 @@ nav:
       - tutorials/pathway.md
   - Questions:
       - explain.md
+      - evidence.md
       - ranking.md
       - compare.md
       - significance.md

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.nodes import Nodes
-from cyplugin.analyses.explain.prior import PriorKnowledge, consensus_sign
+from cyplugin.analyses.explain.prior import USUAL_EFFECTS, PriorKnowledge, consensus_sign
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_SEQUENCES
 from cyplugin.base.options.tables import SPECIES
@@ -161,10 +161,7 @@ def _group_label(genes: list[str]) -> str:
 NEARBY = 5
 """How many residues an antibody's numbering may be off."""
 
-_ALIASES, _EFFECTS = (
-    tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
-    for name in ("aliases.toml", "effects.toml")
-)
+_ALIASES = tomllib.loads(files(__package__).joinpath("aliases.toml").read_text(encoding="utf-8"))
 
 
 def match_sites(prior: PriorKnowledge, matched: MatchedAssay, links: Ints) -> SiteMatch:
@@ -198,10 +195,9 @@ def usual_effects(sites: np.ndarray, genes: np.ndarray) -> Floats:
     Only the well-known sites of `effects.toml` count. The rest get 0.
     """
     effects = np.zeros(len(genes))
-    for sign, listed in ((1, _EFFECTS["activates"]), (-1, _EFFECTS["inhibits"])):
-        for k in np.flatnonzero(pd.Index(genes).isin(listed)):
-            own = {*sites[k], *(alias for site in sites[k] for alias in _aliases(genes[k], site))}
-            effects[k] += sign * (not own.isdisjoint(sites_in(listed[genes[k]])))
+    for k in np.flatnonzero(pd.Index(genes).isin([gene for gene, _ in USUAL_EFFECTS])):
+        own = {*sites[k], *(alias for site in sites[k] for alias in _aliases(genes[k], site))}
+        effects[k] = sum({USUAL_EFFECTS.get((genes[k], site), 0) for site in own})
     return effects
 
 
