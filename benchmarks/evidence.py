@@ -1,4 +1,4 @@
-"""Do the links that `explain` calls agreeing hold in the databases that they are said to be from?
+"""Check the links that `explain` calls agreeing against the databases that they are from.
 
 Each direct link between two measured sites is looked up in the providers' files, which are read
 here with pandas alone. SIGNOR's effects are held out of a first run, so that they can check the
