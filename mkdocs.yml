@@ -18,6 +18,8 @@ nav:
       - evidence.md
       - ranking.md
       - compare.md
+      - designs.md
+      - samples.md
       - significance.md
       - validation.md
       - augment.md

@@ -5,9 +5,10 @@ from playwright.sync_api import expect
 
 import cyplugin
 from cyplugin.base import limits
+from tests.inputs.measured import experiment, ring
 from tests.resources.test_genes import ENTREZ, MIXED, drawn
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import eventually, set_up
+from tests.server.actions import eventually, finish, set_up
 
 
 def open_chain(desktop, name, column):
@@ -89,3 +90,19 @@ def test_two_tables_are_two_assays_with_a_scale_each(page, server):
     page.click("#run")
     eventually(lambda: (job := server.bench.job(run)) and job.state != "processing")
     assert pd.read_table(run.result / "nodes.tsv")["value_log2FC"].tolist() == [2, 3, -1]
+
+
+def test_a_flagged_sample_is_left_out_at_one_click(page, server):
+    table = experiment([f"{kind}_{k}" for kind in ("ctrl", "drug") for k in (1, 2, 3)])
+    table.loc[table.index[40:], "drug_2"] = None
+    network = write("n.csv", ring().to_csv(index=False))
+    first = set_up(server.bench, "flux", network, write("t.csv", table.to_csv()), scale="log2")
+    finish(server.bench, first)
+    page.goto(server.first_page)
+    page.click(f"a[href$='{first.id}']")
+    expect(page.locator("#flags")).to_contain_text("drug_2 has 10% of the usual values")
+    page.get_by_role("button", name="Run again without drug_2").click()
+    expect(page.locator("#flags")).to_be_hidden()
+    expect(page.locator("#viewer")).to_be_visible(timeout=60_000)
+    (second,) = (run for run in server.bench.runs if run.id != first.id and run.setup.started)
+    assert "drug_2" not in set(pd.read_table(second.result / "samples.tsv")["sample"])
