@@ -127,7 +127,7 @@ def _opening(
         Those of each line. An indirect one has no papers.
     """
     source, target = ends.T
-    leads = papers > entries(square(size, target, source, papers * 1.0), source, target)
+    leads = papers > entries(square(size, target, source, papers.astype(float)), source, target)
     shown = kept | leads
     shown[shown] = opening_edges(
         size, source[shown], target[shown], share[shown], direct[shown], papers[shown]
