@@ -132,10 +132,13 @@ class Grid:
                 write(figure, left + 1, above + 1, name.text, size=name.size, weight="bold")
 
     def _heading(self, number: int) -> str:
-        colours = self.views[number].colouring
-        if self.frame is not None and len(self.views) == 1:
-            return "The framed part" if self.is_enlarged else "The whole drawing"
-        return colours.title if colours else ""
+        view = self.views[number]
+        title = view.colouring.title if view.colouring else ""
+        if self.frame is None or len(self.views) > 1:
+            return title
+        is_one_of_several = len(view.conditions) > 1 and not striped_conditions(view)
+        whole = "The whole drawing" + f", in {title}" * is_one_of_several
+        return "The framed part" if self.is_enlarged else whole
 
     @cached_property
     def _size(self) -> Floats:

@@ -101,30 +101,25 @@ def _draw(
     lines, positions = (arcs + arcs.T).sign(), np.zeros_like(sizes)
     parts = sorted((nodes for nodes in groups(component) if len(nodes) > 1), key=len, reverse=True)
     own = [lines[nodes][:, nodes] for nodes in parts]
-    flowing = layers is not None
     if not has_room(sizes, page):
         page = page * np.sqrt(2 * _area(sizes) / (_FULLEST * page.prod()))
-    sketches = [
-        layers(
-            sizes[nodes],
-            arcs[nodes][:, nodes],
-            page * [1, np.sqrt(_area(sizes[nodes]) / _area(sizes))],
-        )
-        if layers
-        else stress_positions(sizes[nodes], its)
-        for nodes, its in zip(parts, own, strict=True)
-    ]
+    sketches = [] if layers else list(map(stress_positions, (sizes[k] for k in parts), own))
     for share in _SHARES:
-        for nodes, sketch in zip(parts, sketches, strict=True):
-            area = share * page.prod() * _area(sizes[nodes]) / _area(sizes)
-            positions[nodes] = sketch if flowing else _squeezed(sketch, sizes[nodes], area, page)
+        for k, nodes in enumerate(parts):
+            part = _area(sizes[nodes]) / _area(sizes)
+            if layers:
+                room = page * [1, np.sqrt(part) * share / _SHARES[0]]
+                positions[nodes] = layers(sizes[nodes], arcs[nodes][:, nodes], room)
+            else:
+                area = share * page.prod() * part
+                positions[nodes] = _squeezed(sketches[k], sizes[nodes], area, page)
         positions = _packed(positions, sizes, parts, page)
-        if flowing or bounds(positions, sizes)[1][1] <= page[1]:
+        if layers is in_rows or bounds(positions, sizes)[1][1] <= page[1] + 1:
             break
     if layers is in_columns:  # whose edges are not straight
         return positions
     for nodes, its in zip(parts, own, strict=True):
-        positions[nodes] = _untangled(positions[nodes], sizes[nodes], its, flowing=flowing)
+        positions[nodes] = _untangled(positions[nodes], sizes[nodes], its, flowing=bool(layers))
     return positions
 
 

@@ -22,6 +22,7 @@ _APART = np.array([6.0, 12.0])
 _LANE, _BERTH, _OVERSHOOT, _ROUNDING = 8.0, 9.0, 8.0, 56.0
 _TURN, _SHARED = 30.0, 90.0
 """What it costs to change lanes, and to share one, in units of length."""
+_SCOPE = 80.0
 _MOST_ROUTED = 300
 """Further edges do not go round the cards in their way."""
 
@@ -74,9 +75,9 @@ class Cards:
         half = np.where(np.abs(x[:, None] - x) < 1, own, 0).max(axis=1)[card]  # that of its column
         apart = np.diff(centres.real)[:, 0]
         is_beside = np.abs(apart) >= half.sum(axis=1) + _LEAVING + _LANDING
-        sides = np.where(is_beside[:, None], np.outer(np.sign(apart), [1, -1]), 1)
+        sides = np.where(is_beside[:, None], np.outer(np.sign(apart), [1, -1]), -1)
         is_loop = card[:, 0] == card[:, 1]
-        sides[is_loop], half[is_loop] = -1, own[card[is_loop]]
+        half[is_loop] = own[card[is_loop]]
         turns = centres + sides * (half + np.array([_LEAVING, _LANDING]))
         width, height = self.sizes[pairs].transpose(2, 0, 1)
         room = np.where(sizes[card, 1] == height, [0.7, 1.5], 0.7) * height  # round a lone head
@@ -85,9 +86,8 @@ class Cards:
         turns[:shown] += 1j * shifts * (np.abs(turns - centres) / (width / 2))[:shown]
         courses = []
         for number, (first, last) in enumerate(turns.tolist()):
-            if not is_beside[number]:  # it swings out, the further the longer it is
-                side, swing = sides[number, 0], min(abs(last.imag - first.imag) / 6, _LANDING)
-                out = side * (max(side * first.real, side * last.real) + swing)
+            if not is_beside[number]:  # it swings out to the left, the further the longer it is
+                out = min(first.real, last.real) - min(abs(last.imag - first.imag) / 6, _LANDING)
                 first, last = complex(out, first.imag), complex(out, last.imag)
             way = lanes.between(first, last) if is_beside[number] and number < _MOST_ROUTED else []
             courses.append(tuple(_rounded([first, *way, last])))
@@ -120,20 +120,26 @@ class _Lanes:
         self._low, self._high = (centres - sizes / 2)[order], (centres + sizes / 2)[order]
         self._taken = np.empty((0, 3))  # from x, to x, at y
 
-    def between(self, first: complex, last: complex) -> list[complex]:
-        """Return the corners of the cheapest way between two points, by dynamic programming."""
+    def between(self, first: complex, last: complex, scope: float = _SCOPE) -> list[complex]:
+        """Return the corners of the cheapest way between two points, by dynamic programming.
+
+        It strays at most `scope` above or below them, unless there is no such way.
+        """
         if first.real > last.real:
             return self.between(last, first)[::-1]
-        inside = np.flatnonzero((self._high[:, 0] > first.real) & (self._low[:, 0] < last.real))
+        ends = [first.imag, last.imag]
+        top, bottom = min(ends) - scope, max(ends) + scope
+        is_near = (self._high > [first.real, top - _BERTH]) & (
+            self._low < [last.real, bottom + _BERTH]
+        )
+        inside = np.flatnonzero(is_near.all(axis=1))
         if not len(inside):
             return []
         low, high = self._low[inside], self._high[inside]
         reach = np.maximum.accumulate(high[:, 0])
         starts = np.flatnonzero(np.append(True, low[1:, 0] > reach[:-1] + 2 * _OVERSHOOT))
-        ends = [first.imag, last.imag]
-        top, bottom = min(low[:, 1].min(), *ends), max(high[:, 1].max(), *ends)
         step = max(_LANE, (bottom - top) / 200)
-        y = np.append(ends, np.arange(top - 3 * step, bottom + 4 * step, step))
+        y = np.append(ends, step * np.arange(np.ceil(top / step), bottom / step))
         rise = np.abs(y[:, None] - y)
         change = rise + rise**2 / 2_000 + _TURN * (rise > 0)
         cost, steps = np.where(np.arange(len(y)) == 0, 0.0, np.inf), []
@@ -146,6 +152,8 @@ class _Lanes:
             steps.append((left, right, total.argmin(axis=0)))
             cost = total.min(axis=0) + _SHARED * (np.abs(y - taken) < _LANE - 1).sum(axis=0)
             cost[blocked.any(axis=0)] = np.inf
+        if np.isinf(cost).all():
+            return self.between(first, last, 2 * scope)
         lane, corners = int((cost + change[:, 1]).argmin()), list[complex]()
         for left, right, before in reversed(steps):
             self._taken = np.vstack([self._taken, [left, right, y[lane]]])

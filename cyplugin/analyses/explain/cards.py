@@ -22,7 +22,7 @@ _WORDS = {KINASE: "activity", FACTOR: "activity", "protein": "amount", "rna": "R
 _MOST_LISTED = 3
 """A card lists this many of its largest changes, beside the rows that links begin or end on."""
 _LARGEST_FAMILY = 3
-_LONGEST_ROW = 17
+_LONGEST_ROW = 20
 _SLACK = 1.07
 """Bold letters and brackets are that much wider than gene symbols."""
 
@@ -45,7 +45,7 @@ class ProteinCards:
         genes = [frozenset(cell.split()) for cell in nodes.about["genes"]]
         families = sorted((its for its in genes if len(its) <= _LARGEST_FAMILY), key=len)[::-1]
         family = [next((its for its in families if own <= its), own) for own in genes]
-        stems = [without_modification(label).casefold() for label in nodes.about["label"]]
+        stems = [_protein_in(label).casefold() for label in nodes.about["label"]]
         keys, count = pd.factorize(pd.Series([*family, *stems]))[0], 2 * len(nodes)
         alike = square(count, keys[: len(nodes)], keys[len(nodes) :], np.ones(len(nodes)))
         return np.asarray(csgraph.connected_components(alike)[1][keys[: len(nodes)]], np.intp)
@@ -84,7 +84,7 @@ class ProteinCards:
         """
         about, card, is_head = self.response.nodes.about, self.card[nodes], self._is_head[nodes]
         labels, kinds, genes = about[["label", "kind", "genes"]].to_numpy()[nodes].T
-        stems = np.array(list(map(without_modification, labels)), dtype=object)
+        stems = np.array(list(map(_protein_in, labels)), dtype=object)
         breadth = np.where(kinds == PERTURBATION, 0, [len(cell.split()) for cell in genes])
         by_claim = np.lexsort((-breadth, ~is_head, card))
         namer = by_claim[np.searchsorted(card[by_claim], card)]
@@ -130,6 +130,15 @@ class ProteinCards:
         return np.asarray((size > 0) & ((is_large & ~is_repeat) | ~nodes.are("site")))
 
 
+def _protein_in(label: str) -> str:
+    """Return the part of a node's label that names its protein.
+
+    >>> list(map(_protein_in, ["Trp53 S18 (S15)", "AKT (inhibited)", "MYC RNA", "p38 MAPK pT180"]))
+    ['Trp53', 'AKT', 'MYC', 'p38 MAPK']
+    """
+    return without_modification(label.partition(" (")[0].removesuffix(" RNA"))
+
+
 def _text(label: str, kind: str, title: str, is_head: bool, effect: str) -> str:
     """Word a node on the card that has this `title`, which a row does not repeat.
 
@@ -138,7 +147,7 @@ def _text(label: str, kind: str, title: str, is_head: bool, effect: str) -> str:
     """
     if is_head:
         return shortened(label) + " activity" * (kind in (KINASE, FACTOR))
-    if kind == PERTURBATION:
-        return label.removeprefix(f"{title} ")
+    if kind == PERTURBATION and label.startswith(f"{title} ("):
+        return label.removeprefix(f"{title} ").strip("()")
     own = _WORDS.get(kind, label) if label == title else label.removeprefix(f"{title} ")
     return shortened(own, _LONGEST_ROW) + EFFECT_MARKS.get(effect, "")

@@ -103,7 +103,7 @@ def test_rows_come_and_go_with_the_condition_and_follow_their_head(desktop):
 
 def test_a_perturbation_is_a_row_where_it_applies():
     view = explain(VALUES, NETWORK, inhibited="a=AKT1", show="a").views[0]
-    assert cards_in(view)[0] == ["AKT1", "(inhibited)", "pT308 (+)", "pS473 (+)"]
+    assert cards_in(view)[0] == ["AKT1", "inhibited", "pT308 (+)", "pS473 (+)"]
     assert cards_in(view.in_condition("b"))[0] == ["AKT1", "pT308 (+)"]
 
 

@@ -40,7 +40,7 @@ export function stack({ cards, nodes: { height } }, nodes, { x, y }) {
 export function sideToSide({ x, y, width }, [a, b]) {
   const gap = Math.abs(x[b] - x[a]) - (width[a] + width[b]) / 2;
   const isBeside = gap >= LEAVING + LANDING;
-  const out = isBeside ? Math.sign(x[b] - x[a]) : 1;
+  const out = isBeside ? Math.sign(x[b] - x[a]) : -1;
   const side = isBeside ? -out : out;
   const reach = Math.max(1.5 * LANDING, isBeside ? gap / 2 : Math.abs(y[b] - y[a]) / 5);
   const [from, to] = [x[a] + (out * width[a]) / 2, x[b] + (side * width[b]) / 2];
