@@ -1,6 +1,6 @@
 """The quality of an assay's samples: `samples.tsv`, and what its chart is drawn from."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -69,6 +69,7 @@ class SampleQuality:
         design: Design,
         log2: Floats,
         counts: Floats | None,
+        traits: Sequence[np.ndarray] = (),
     ) -> "SampleQuality":
         """Judge samples.
 
@@ -80,6 +81,9 @@ class SampleQuality:
             The group and blocks of each sample.
         log2, counts
             Normalised values, samples by features, and any read counts that they came from.
+        traits
+            Other facts of each sample, such as its sex. A sample that is alone in its group with a
+            trait that most of another group have may well resemble that, and is not flagged.
         """
         reads = None if counts is None else np.nansum(counts, axis=1)
         detected = (np.isfinite(log2) if counts is None else counts > 0).sum(axis=1)
@@ -95,7 +99,7 @@ class SampleQuality:
                 )
             elif alike.outlying[k]:
                 flags.append(SampleFlag(*who, "outlier"))
-            else:
+            elif not any(_explains(its, design.group, k, alike.resembles[k]) for its in traits):
                 flags.append(
                     SampleFlag(*who, "resembles another group", levels[alike.resembles[k]])
                 )
@@ -117,6 +121,11 @@ class SampleQuality:
             "flag": [problems.get(name, "") for name in self.names],
         }
         return pd.DataFrame(columns)
+
+
+def _explains(trait: np.ndarray, group: Ints, sample: np.intp, other: int) -> bool:
+    same = trait == trait[sample]
+    return bool(same[group == group[sample]].sum() == 1 and same[group == other].mean() > 0.5)
 
 
 def samples_table(assays: Mapping[str, SampleQuality]) -> pd.DataFrame:

@@ -24,6 +24,8 @@ _LONGEST_CELL = 2_000
 """Longer text is no annotation: stringApp keeps whole images in a column."""
 
 
+LARGEST = 1e300
+"""What stands for infinity in JSON."""
 INFINITE = 100
 """What stands for an infinite log2 ratio in the column that colours nodes."""
 EFFECT_MARKS = {"activates": " (+)", "inhibits": " (\u2212)"}

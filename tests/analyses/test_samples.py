@@ -1,6 +1,7 @@
 """Flags on samples, leaving one out, rows that one group lacks, and the test of a contrast."""
 
 import json
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from numpy.testing import assert_allclose
 
 import cyplugin
 from cyplugin import InputError
+from cyplugin.outputs.folder.reading import read_views
 from tests.inputs.measured import experiment, measure, ring
 
 NAMES = [f"{kind}_{k}" for kind in ("ctrl", "drug") for k in (1, 2, 3)]
@@ -68,6 +70,17 @@ def test_sound_studies_get_no_flag(shared, table, sheet, reading):
     assert groups.flags + groups.confounded == []
 
 
+def test_a_likeness_that_the_sheet_explains_is_no_flag():
+    table = experiment([f"s{k}" for k in range(6)])
+    sheet = pd.DataFrame(
+        {"group": ["ctrl"] * 3 + ["drug"] * 3, "sex": list("ffmmmf")}, table.columns
+    )
+    table.iloc[:100, 2:5] += 2
+    assert not measure(table, samples=sheet, scale="log2").facts.groups.flags
+    flags = measure(table, samples=sheet[["group"]], scale="log2").facts.groups.flags
+    assert [flag.sample for flag in flags] == ["s2", "s5"]
+
+
 def test_the_measures_are_those_of_pandas_and_of_a_plain_svd():
     table = experiment(NAMES, rows=90)
     found = cyplugin.flux(ring(90), table, scale="log2").tables["samples"]
@@ -113,6 +126,8 @@ def test_what_one_group_lacks_has_a_direction_and_no_ratio(analysis):
     assert "found only in drug: G3; lost in drug: G4" in str(result.summary)
     assert "G3 (on)" in {label for view in result.views for label in view.nodes["label"]}
     assert "every table is identical" in str(cyplugin.rerun(result.save("out", excel=True)))
+    saved = pd.concat(view.nodes for view in read_views(Path("out")))
+    assert saved.loc[saved["name"] == "G3", "value_drug"].max() > 1e99
 
 
 def test_values_that_go_missing_at_random_are_not_called_on_or_off():

@@ -125,7 +125,7 @@ def _compared(units: Estimates, groups: Groups, counts: Floats | None = None) ->
     )
     if not groups.replicated or groups.facts is None:
         return found
-    quality = SampleQuality.of(groups.units, groups.levels, design, log2, counts)
+    quality = SampleQuality.of(groups.units, groups.levels, design, log2, counts, groups.traits)
     found = replace(found, groups=replace(groups.facts, flags=quality.flags, quality=quality))
     test = moderated_test(fit, gene_means(log2) if found.measures == "rna" else None, 0.0)
     if np.isnan(test.fdr).all():

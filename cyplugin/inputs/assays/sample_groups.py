@@ -64,6 +64,8 @@ class Groups:
     control: str | None
     replicated: bool
     facts: GroupFacts | None
+    traits: tuple[np.ndarray, ...] = ()
+    """What else a sheet says of each unit that could set it apart, such as its sex."""
 
     def pooled(self, values: Floats, *, summed: bool = False) -> Floats:
         """Average the rows of each unit's samples or, for counts, sum them."""
@@ -226,6 +228,9 @@ _MARKED = re.compile(r"(?i)[-_. ]*(?<![a-z])(?:(?:bio)?rep(?:licate)?|exp(?:erim
 _TECHNICAL = re.compile(
     r"(?i)[-_. ]+(?:(?:tech(?:nical)?(?:[-_. ]?rep[a-z]*)?|inj(?:ection)?|lane)[-_. ]?|L00)\d+$"
 )
+_OF_AN_ANIMAL = re.compile(
+    r"(?i)((?:mouse|animal|donor|patient|bio(?:rep)?)[-_. ]?\d+)[-_. ]+(?:rep|t?r)?[1-9]$"
+)
 _NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
 _LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
 
@@ -292,7 +297,8 @@ def ratio_groups(samples: list[str], request: Request) -> Groups | None:
 
 def _units_by_name(samples: list[str], request: Request) -> "pd.Series[str]":
     """Take an ending such as "_tech2" or "_L001" off the names that differ only in that."""
-    bare = pd.Series([_TECHNICAL.sub("", name) for name in samples], samples, object, "sample")
+    names = [_OF_AN_ANIMAL.sub(r"\1", _TECHNICAL.sub("", name)) for name in samples]
+    bare = pd.Series(names, samples, object, "sample")
     return bare.where(bare.duplicated(keep=False) & (request.unit != NONE), bare.index.to_series())
 
 

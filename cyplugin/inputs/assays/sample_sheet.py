@@ -102,7 +102,9 @@ class Sheet:
         facts = replace(
             found.facts, pooled=pooled, absent=list(self.absent), cells=int(cells.sum().sum())
         )
-        return replace(found, facts=facts)
+        first = np.unique(found.unit, return_index=True)[1]
+        traits = (used.cells[name].to_numpy()[first] for name in used._called("block_column"))
+        return replace(found, facts=facts, traits=tuple(traits))
 
     def unit(self, level_of: "pd.Series[str]", request: Request) -> "pd.Series[str] | None":
         """Return the column of animals or donors, if a group has several samples of one.

@@ -139,7 +139,7 @@ class AssayFacts:
 
     def _read(self) -> str:
         cohort = f"a cohort of {len(self.conditions):,} samples"
-        what = cohort if self.cohort else listing(self.conditions, 4)
+        what = cohort if self.cohort else listing(self.conditions, 5)
         what = f"{self.layout} table: {what}" if self.layout else what
         what += f" (from the rows' {' and '.join(self.by)})" if self.by else ""
         what += f" against {self.control}" if self.control else ""
@@ -178,7 +178,7 @@ class AssayFacts:
             rules.append(self._raw_p_rule())
         if len(self.tested) + len(self.with_raw_p) < len(self.conditions):
             rules.append(f"a log2 ratio beyond {self.least_change(tested=False):g}")
-        counts = listing((f"{count:,} in {name}" for name, count in self.changed.items()), 4)
+        counts = listing((f"{count:,} in {name}" for name, count in self.changed.items()), 5)
         if len(self.changed) == 1:
             counts = f"{sum(self.changed.values()):,}"
         option = CHANGED_FDR if self.tested or self.with_raw_p else CHANGED_LOG2

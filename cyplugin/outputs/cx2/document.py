@@ -18,7 +18,7 @@ from cyplugin.outputs.cx2.visual_properties import (
     colour_columns,
     editor_properties,
 )
-from cyplugin.views.columns import in_cytoscape
+from cyplugin.views.columns import LARGEST, in_cytoscape
 from cyplugin.views.storage import EDGE_TAG, PARKED, describe, routes_as_data, visibility_columns
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
@@ -161,8 +161,10 @@ def cells(table: pd.DataFrame) -> list[tuple[Any, ...]]:
 
 
 def _plain(column: pd.Series) -> list[Any]:
+    if column.dtype == np.float64:  # JSON has no infinity, and its direction must not be lost
+        column = column.clip(-LARGEST, LARGEST)
     values = column.to_numpy(dtype=object, copy=True)
-    values[~np.isfinite(column) if column.dtype == np.float64 else column.isna()] = None
+    values[column.isna()] = None
     return list(values.tolist())
 
 

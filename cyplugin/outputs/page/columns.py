@@ -8,6 +8,7 @@ import pandas as pd
 
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.views.colour_scales import Colouring
+from cyplugin.views.columns import LARGEST
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import striped_conditions, styled_edges
 
@@ -131,7 +132,7 @@ def plain(column: pd.Series) -> list[Any]:
         cells = column.to_numpy(dtype=object, copy=True)
         cells[column.isna().to_numpy()] = None
         return list(cells.tolist())
-    numbers = column.to_numpy()
+    numbers = column.to_numpy().clip(-LARGEST, LARGEST)
     size = np.log10(np.abs(numbers), out=np.zeros(len(numbers)), where=np.abs(numbers) > 0)
     scale = 10 ** np.clip(_DIGITS - 1 - np.floor(size), 0, 300)
     return list((np.round(numbers * scale) / scale).tolist())

@@ -8,6 +8,7 @@ from cyplugin.base.wording import Line
 
 _RESULTS = {"Shown", "Groups", "Changed", "Kept", "Found", "Also", "Routes", "Contrast"}
 _RESULTS |= {"Clusters", "Ranked", "Best", "Gene sets", "Tested", "Cohort", "Joined", "Similar"}
+_RESULTS |= {"Check", "On or off"}
 _ASSUMPTIONS = {"Warning", "Note", "Species", "Disputed"}
 _ADVICE = re.compile(r" \(see “[^”]*”\)|(?:\. |; |^)[^.;]*“[^”]*”[^.]*")
 _FILE = re.compile(r"\S+\.(?:csv|tsv|txt|xlsx?)(?:\.gz)?\b")

@@ -119,6 +119,12 @@ def test_technical_replicates_count_once(columns, reading):
     assert found.replicates.log2[:, 0].tolist() == [1, 3, 5, 9]
 
 
+def test_repeats_of_an_animal_are_told_by_their_names():
+    table = repeats()[0]
+    table.columns = [f"{kind}_mouse{k}_{n}" for kind in ("wt", "ko") for k in "12" for n in "12"]
+    assert measure(table, scale="log2").replicates.log2[:, 0].tolist() == [1, 3, 5, 9]
+
+
 def test_counts_of_lanes_are_summed():
     names = [
         f"{kind}_{k}_L00{lane}" for kind in ("ctrl", "drug") for k in (1, 2) for lane in (1, 2)

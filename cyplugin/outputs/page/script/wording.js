@@ -23,5 +23,6 @@ export function written(cell) {
   let text = size < 0.1 ? cell.toPrecision(2) : cell.toFixed(2);
   if (size < 1e-3) text = cell.toExponential(1);
   if (Number.isInteger(cell)) text = String(cell);
+  if (size >= 1e300) text = cell > 0 ? "∞" : "-∞";
   return text.replaceAll("-", "−");
 }
