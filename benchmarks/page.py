@@ -17,6 +17,7 @@ from benchmarks.common import (
     TIME_COURSE,
     best_of,
     heading,
+    own_cache,
     row,
 )
 from cyplugin.outputs.page.document import page
@@ -46,8 +47,9 @@ def run():
         "OmniPath reduced": lambda: cyplugin.reduce(OMNIPATH, TIME_COURSE, measured=PANEL),
         "STRING, one condition": lambda: cyplugin.flux(STRING, TIME_COURSE, columns=CONDITION),
         "STRING, 31 conditions": lambda: cyplugin.flux(STRING, TIME_COURSE),
+        "Regulators, 31 conditions": lambda: cyplugin.explain("collectri", TIME_COURSE),
     }
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, own_cache():
         heading("Writing report.html", "result", "size", "time", "of the whole run")
         pages = {name: _write(name, work, Path(scratch) / name) for name, work in results.items()}
         _redraw(pages)
@@ -72,6 +74,7 @@ def _redraw(pages):
         "reduced: a filter": (reduced, [{"top": count} for count in range(4985, 5001)]),
         "reduced: a condition": (reduced, [its | {"top": 5000} for its in each]),
         "STRING: a condition, laid out anew": (string, each),
+        "regulators: a condition, with its plots": (pages["Regulators, 31 conditions"][0], each),
     }
     heading("Redrawing report.html", "change", "edges drawn", "median (slowest)")
     with sync_playwright() as playwright:

@@ -85,6 +85,8 @@ def gene_caption(
         caption = f"{_ends(counts)} of the view's {edges} {around}"
     else:
         caption = f"{edges} {around}" + " after filtering" * narrowed
+    if counts and lacking and (depth := view.opening.depth):
+        return [caption, f"this view ranks only the result's {depth:,} highest and lowest"]
     more = f"{lacking:,} more" if view.total else "more"
     return [caption, *[f"the whole result has {more} than this view holds"] * bool(lacking)]
 

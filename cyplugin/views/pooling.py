@@ -15,6 +15,7 @@ from cyplugin.base.wording import listing
 from cyplugin.model.experiment import Quantity
 from cyplugin.model.network.routes import Route
 from cyplugin.views.view import View
+from cyplugin.views.visual_properties import styled_edges
 from engine.base import Ints
 
 _NODE_COLUMNS = ("name", "label", "genes")
@@ -88,4 +89,7 @@ def with_parts(view: View, whole: View, rows: Ints, line_and_part: Ints) -> View
             f"Pooled from {len(its)} edges: {listing(names[k] for k in its)}" if its[1:] else tip
             for its, tip in zip(own, lines["tooltip"], strict=True)
         ]
+    is_mean = "relative_flux" in lines and "verdict" not in styled_edges(view)
+    if is_mean and lines["relative_flux"][[len(its) > 1 for its in own]].count():
+        view = replace(view, caption=[*view.caption, "a line to a group has its edges' mean flux"])
     return replace(view, edges=lines, parts=parts.with_filter_columns())

@@ -105,6 +105,7 @@ class ScoredNetwork:
         if drawn := self.network.drawn:
             nodes = on_boxes(self.network, nodes)
             edges = on_lines(edges, drawn.edge_of, len(drawn.network.edges))
+            edges["pooled_edges"] = np.bincount(drawn.edge_of[:, 0], minlength=len(edges))
         return SourceColumns(nodes, edges, self.scores.test_names())
 
     def painted(self, drawing: Drawing, colours: Colouring) -> View:

@@ -207,11 +207,12 @@ def _depths(scored: ScoredNetwork, top: int) -> list[int]:
 
 
 def _around(scored: ScoredNetwork, drawn: Ints, held: Ints) -> Ints:
-    """Take further edges of the nodes that are drawn, gene by gene, the most drawn first."""
+    """Take further edges, gene by gene: of the most drawn and the best connected, in turn."""
     pairs, others = scored.network.pairs, np.setdiff1d(scored.lines, held, assume_unique=True)
     times_drawn = np.bincount(pairs[drawn].ravel(), minlength=len(scored.nodes))
-    place = np.argsort(np.argsort(-times_drawn, kind="stable"))
-    others = others[times_drawn[pairs[others]].any(axis=1)]
+    degree = np.bincount(pairs[scored.lines].ravel(), minlength=len(scored.nodes))
+    by_drawn, by_degree = (np.argsort(np.argsort(-k, kind="stable")) for k in (times_drawn, degree))
+    place = np.minimum(2 * by_drawn, 2 * by_degree + 1)
     strength = np.abs(scored.relative[others]).round(9)
     return others[np.lexsort((-strength, place[pairs[others]].min(axis=1)))[:_FURTHER_AROUND]]
 

@@ -135,7 +135,8 @@ class Painted:
             flux, median = scored.scores.flux, scored.scores.median
             view = scored.painted(drawing, colouring(data, self.shown, data.log2, flux, median))
         title = f"{network.name} ({self.identity})".removesuffix(f" ({network.name})")
-        return replace(view, kind=f"{PAINTED}-{self.place + 1}", title=title, caption=[caption])
+        captions = [caption, *view.caption]
+        return replace(view, kind=f"{PAINTED}-{self.place + 1}", title=title, caption=captions)
 
 
 @dataclass(frozen=True)

@@ -18,6 +18,7 @@ from cyplugin.views.primitives import head
 from cyplugin.views.storage import routes_as_data, step_as_data
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import styled_edges
+from engine.base import Floats
 
 
 def view_data(view: View) -> dict[str, Any]:
@@ -70,17 +71,28 @@ def found_routes(table: pd.DataFrame, network: Network) -> list[dict[Any, Any]]:
 
 
 def _condition(view: View) -> dict[str, Any]:
-    """Return what filters read, to the last digit, so that they choose as Python does."""
+    """Return what filters read, with enough digits that they choose as Python does."""
     name, changed = view.condition and view.condition.name, changed_nodes(view)
     flux = view.edge_scores if view.colouring else np.empty(0)
     return {
         "name": name,
         "title": name and view.colouring and view.colouring.title,
-        "flux": None if np.isnan(flux).all() else flux.tolist(),
+        "flux": None if np.isnan(flux).all() else _shortened(flux).tolist(),
         "fdr": view.edges["fdr"].tolist() if "fdr" in view.edges else None,
         "changed": None if changed is None else changed.astype(int),
         "opening": _opening(view) if view.openings else None,
     }
+
+
+def _shortened(flux: Floats) -> Floats:
+    """Round to four decimals, but where that could change the order or cross a typed threshold.
+
+    >>> _shortened(np.array([0.123456, 0.500001, 0.777771, 0.777772])).tolist()
+    [0.1235, 0.500001, 0.777771, 0.777772]
+    """
+    short = flux.round(4)
+    _, group, sizes = np.unique(short, return_inverse=True, return_counts=True)
+    return np.where((sizes[group] > 1) | (short == flux.round(3)), flux, short)
 
 
 def _opening(view: View) -> dict[str, Any]:

@@ -114,7 +114,8 @@ def assert_all_that_pass(view, truth, wanted, read, about):
         ranked = truth["flux"].sort_values(ascending="bottom" in wanted)
         assert sorted(flux) == pytest.approx(sorted(ranked[:count]), **ROUNDING), about
         assert counts_in(read["caption"])[1] == len(truth), about
-        assert lacking or count == min(len(truth), wanted.get("top") or wanted["bottom"]), about
+        asked = min(len(truth), wanted.get("top") or wanted["bottom"])
+        assert count == asked or "ranks only" in read["caption"], about
     elif wanted.keys() == {"gene"}:
         assert count + (counts_in(lacking[1])[0] if lacking else 0) == len(truth), about
     elif view.drawing and "rank" not in wanted:

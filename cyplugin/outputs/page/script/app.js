@@ -168,6 +168,7 @@ export class App {
     if (isInPicture(this.selection) && isGone()) this.setSelection(null, true);
     if (isNew) this.showControls = buildControls(this, view);
     byId("title").textContent = [shown.title, shown.condition.title].filter(Boolean).join(", ");
+    byId("title").title = byId("title").textContent;
     byId("caption").textContent = capitalised(shown.caption.join("; "));
     this.views.show(state.view);
     this.showControls(state.filter, shown);

@@ -12,7 +12,7 @@ export function captionOf(view, condition, { edges, passing, among, counts, cent
   if (centre) {
     const ends = narrowed ? [] : counts;
     const count = ends.length ? among : passing.length;
-    caption = geneCaption(view, centre, count, ends, narrowed || counts.length > 0);
+    caption = geneCaption(view, condition, centre, count, ends, narrowed || counts.length > 0);
   } else if (narrowed) caption = [`${counted(passing.length, "edge")} after filtering`];
   else if (counts.length) caption = extremesCaption(view, condition, counts);
   else return openingOf(view, condition).caption;
@@ -30,7 +30,7 @@ function extremesCaption(view, condition, counts) {
   return [`${endsOf(counts)} of ${view.total ? "" : "the view's "}${edges}${where}`];
 }
 
-function geneCaption(view, centre, count, counts, narrowed) {
+function geneCaption(view, condition, centre, count, counts, narrowed) {
   const named = centre.filter((row) => !view.cards || view.cards.head[row] === row);
   const around = `around ${listing([...new Set(named.map((row) => view.nodes.label[row]))], 3)}`;
   const [lacking, edges] = [edgesLacking(view, centre), counted(count, "edge")];
@@ -38,6 +38,10 @@ function geneCaption(view, centre, count, counts, narrowed) {
   const caption = counts.length
     ? `${endsOf(counts)} of ${whole} ${around}`
     : `${edges} ${around}${narrowed ? " after filtering" : ""}`;
+  const { depth } = openingOf(view, condition);
+  if (counts.length && lacking && depth) {
+    return [caption, `this view ranks only the result's ${grouped(depth)} highest and lowest`];
+  }
   const more = view.total ? `${grouped(lacking)} more` : "more";
   return lacking ? [caption, `the whole result has ${more} than this view holds`] : [caption];
 }

@@ -77,11 +77,11 @@ function ofRanked(app, _, row) {
     plainFacts(ranking, row),
     inAllConditions(app, ranking, row),
     (leaders[row] ?? row) !== row && section("It may only echo", links([leaders[row]])),
-    echoes.length && section("It may account for", links(echoes)),
     ranking.opens[row] || can_draw
       ? button("Show in the picture", () => app.draw(row))
       : ranking.noun === "Pathway" && el("p", {}, "This page has no drawing of it."),
     ofTargets(app, row),
+    echoes.length && section("It may account for", links(echoes)),
   ];
 }
 
@@ -151,6 +151,12 @@ function ofMeasured(app, _, row) {
 
 /** Tabulate a row of the ranking or of the measurements. */
 function inAllConditions({ report, condition }, { series }, row) {
+  if (report.conditions.length === 1) {
+    return plainFacts(
+      { facts: series.map((its) => ({ ...its, cells: its.cells[condition] })) },
+      row,
+    );
+  }
   const conditions = report.conditions.map(([name, title]) => ({ name, title }));
   const headings = series.map(({ label, help }) => el("span", { title: help }, label));
   const rows = conditions.map(({ name }) => [

@@ -110,7 +110,9 @@ export class Ranking {
     const about = `${data.labels[row]}, ${title}: ${written(number) ?? "not scored"}`;
     const square = el("span", { className: "heat", title: about, onclick });
     if (number === null) return square;
-    square.style.background = colourAt(app.report.ramp, this.barOf(number) / this.limit);
+    const place = this.barOf(number) / this.limit;
+    square.style.background =
+      data.number === "Activity" ? colourAt(app.report.ramp, place) : `rgba(60, 72, 92, ${place})`;
     return square;
   }
 
@@ -132,6 +134,6 @@ function barFor(share, isSigned, ramp) {
   const [start, room] = isSigned ? [50, 50] : [0, 100];
   bar.style.marginLeft = `${start + room * (isSigned ? Math.min(share, 0) : 0)}%`;
   bar.style.width = `${room * (isSigned ? Math.abs(share) : Math.max(share, 0))}%`;
-  bar.style.background = colourAt(ramp, share < 0 ? -1 : 1);
+  if (isSigned) bar.style.background = colourAt(ramp, Math.sign(share));
   return el("div", { className: "track" }, bar);
 }

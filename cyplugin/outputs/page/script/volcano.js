@@ -120,11 +120,12 @@ export class Volcano {
 
     const up = changed.filter((row) => plot.values[row] > 0).length;
     const counts = `${grouped(up)} up and ${grouped(changed.length - up)} down`;
-    const all = `${grouped(data.total)} measurements in the network`;
+    const where = app.report.ranking?.noun === "Pathway" ? "the drawn pathways" : "the network";
+    const all = `${grouped(data.total)} measurements in ${where}`;
     const which =
       data.total > data.name.length
         ? `the ${grouped(plot.rows.length)} that are drawn or change most, of ${all}`
-        : `${grouped(plot.rows.length)} measurements in the network`;
+        : `${grouped(plot.rows.length)} measurements in ${where}`;
     byId("volcano-caption").textContent = `${counts}, among ${which}. Click a point to read it.`;
   }
 
