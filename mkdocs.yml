@@ -15,8 +15,11 @@ nav:
       - tutorials/pathway.md
   - Questions:
       - explain.md
+      - evidence.md
       - ranking.md
       - compare.md
+      - designs.md
+      - samples.md
       - significance.md
       - validation.md
       - augment.md
