@@ -20,7 +20,6 @@ from engine.statistics.regulators import activity
 from tests.engine.statistics import studies
 
 FOLDER, FIRST = DATA / "benchmarks", (1, 5, 10)
-PEER_SITES = 3
 
 
 def main():
@@ -31,7 +30,8 @@ def main():
         "kinase",
         {
             "CyFlux, on `omnipath`": activities("omnipath", sites),
-            "benchmarKIN's z-score, on its curated library": z_scores(sites),
+            "benchmarKIN's z-score, on its curated library": z_scores(sites, 3),
+            "the same, from 2 sites on": z_scores(sites, 2),
         },
     )
     genes = read_values("factor")
@@ -65,12 +65,12 @@ def activities(name, values, **reading):
     return pd.concat(parts, axis=1)
 
 
-def z_scores(values):
+def z_scores(values, least):
     """Score each kinase by the mean of its m sites, times sqrt(m), over the spread of all sites."""
     library = pd.read_table(FOLDER / "kinase_peer_library.tsv.gz").drop_duplicates()
     sites = library.join(values, on="target").drop(columns="target").groupby("source")
     counts = sites.count()
-    return (sites.mean() * np.sqrt(counts) / values.std()).where(counts >= PEER_SITES)
+    return (sites.mean() * np.sqrt(counts) / values.std()).where(counts >= least)
 
 
 def places(kind, scores):

@@ -41,8 +41,10 @@ def test_a_folder_is_ranked_saved_and_repeated(table, cyflux):
     assert cyflux("pathways", "pathways", "--data", table, "--out", "out").returncode == 0
     found = pd.read_table("out/pathways.tsv", index_col="id")
     assert list(found.index) == ["Mixed", "Late", "Calm", "Tiny"]
-    assert list(found["fdr_early_log2FC"] < 0.001) == [True, False, False, False]
-    assert list(found["fdr_late_log2FC"] < 0.001) == [False, True, False, False]
+    assert list(found["score_early_log2FC"] > 3) == [True, False, False, False]
+    assert list(found["score_late_log2FC"] > 3) == [False, True, False, False]
+    assert found.filter(regex="^(p|fdr)_").isna().all(axis=None)
+    assert "a ranking, not a test" in Path("out/methods.md").read_text()
     assert list(found.loc["Mixed", ["genes", "up_early_log2FC", "down_early_log2FC"]]) == [10, 5, 5]
     assert set(found.loc["Late", "leading"].split(", ")) == set(GENES[10:18])
     views = read_results(Path("out")).views
@@ -66,7 +68,19 @@ def test_a_zip_a_chosen_condition_and_no_painting(table):
         pickle.dumps(cyplugin.pathways(table, archive, show="late_log2FC", paint=0))
     )
     assert (result.tables["pathways"]["id"][0], result.views) == ("Late", [])
-    assert "Late" in (result.save("out", figure="svg") / "ranking.svg").read_text()
+    figure = (result.save("out", figure="svg") / "ranking.svg").read_text()
+    assert "Late" in figure
+    assert "A ranking, not a test" in figure
+    assert "FDR" not in figure
+
+
+@pytest.mark.parametrize("column", ["padj", "pvalue"])
+def test_a_pathway_is_significant_only_if_its_genes_are(table, column):
+    ratios = pd.read_csv(table, index_col=0)["early_log2FC"].to_frame("log2FC")
+    for least, expected in ((1e-9, ["Mixed"]), (0.99, [])):
+        own = ratios.assign(**{column: np.where(ratios["log2FC"].abs() > 1, least, 0.99)})
+        found = cyplugin.pathways(own, "pathways", paint=0).tables["pathways"]
+        assert list(found["id"][found["fdr_log2FC"] <= 0.05]) == expected
 
 
 def test_each_drawing_opens_in_cytoscape(table, desktop):
@@ -117,9 +131,11 @@ def findings(all_genes):
 
 
 def test_shuffled_gene_labels_find_nothing(shared, findings):
-    own = pd.read_csv(shared / NUTLIN, index_col=0)["log2FoldChange"].dropna()
-    rng = np.random.default_rng(0)
-    shuffled = pd.DataFrame({f"log2FC {k}": rng.permutation(own) for k in range(40)}, own.index)
+    own = pd.read_csv(shared / NUTLIN, index_col=0)[["log2FoldChange", "padj"]].dropna()
+    rng, parts = np.random.default_rng(0), []
+    for k in range(40):
+        parts.append(pd.DataFrame(rng.permutation(own), own.index, [f"log2FC {k}", f"padj {k}"]))
+    shuffled = pd.concat(parts, axis=1)
     assert sum(map(bool, findings(shuffled))) <= 2
 
 

@@ -9,9 +9,11 @@ from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION, Nodes
 from cyplugin.analyses.explain.regulators import ScoredRegulators
 from cyplugin.analyses.explain.response import MOST_PROTEINS, Response, response_map
 from cyplugin.base.errors import InputError
+from cyplugin.base.wording import listing
 from engine.base import Ints, silent
 from engine.graph import is_first, occurrence
 
+_ECHOES = 3
 _EACH_WAY = 4
 """How many regulators that went up are drawn, and how many that went down."""
 
@@ -39,6 +41,20 @@ def targets_in_order(response: Response, condition: int) -> Ints:
     claim = weight[order] / (1 + occurrence(3 * source[order] + tier))
     first = causes(response, condition)
     return np.append(first[leads[edges.target[first]]], rows[order[np.lexsort((-claim, tier))]])
+
+
+def remarks(nodes: Nodes, drawn: Ints, condition: int) -> list[str]:
+    """Caption the regulators among the `drawn` nodes: how sure they are, and their echoes."""
+    rows = np.flatnonzero(nodes.are(FACTOR, KINASE) & np.isin(np.arange(len(nodes)), drawn))
+    rows = rows[np.argsort(-np.abs(nodes.activity[condition, rows]), kind="stable")]
+    rows = rows[~np.isnan(nodes.activity[condition, rows])]
+    fdr, labels, said = nodes.fdr[condition, rows], nodes.about["label"], []
+    if np.isnan(fdr).any():
+        said.append("a ranking, not a test: there are no replicates or p-values")
+    elif len(rows) == 1:
+        said.append(f"activity {nodes.activity[condition, rows[0]]:+.1f}, FDR {fdr[0]:.2g}")
+    echoed = ((labels[row], nodes.echoes(condition, row)) for row in rows)
+    return said + [f"{name} is echoed by {listing(own, _ECHOES)}" for name, own in echoed if own]
 
 
 def with_targets(scored: Sequence[ScoredRegulators], name: str) -> tuple[Response, list[Ints]]:

@@ -15,9 +15,9 @@ from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, Message, counted, listing, say
-from cyplugin.model.experiment import Condition
+from cyplugin.model.experiment import Condition, Experiment
 from cyplugin.model.summary import Summary
-from engine.base import Bools, on_all_cores
+from engine.base import Bools, Floats, on_all_cores
 from engine.graph import marking
 from engine.response_map import Role
 from engine.statistics import false_discovery_rates
@@ -38,14 +38,19 @@ class Agreement:
     conflicting: int
     agreeing_by_chance: float
     conflicting_by_chance: float
-    p: float
-    fdr: float
+    p: float | None
+    """None for bare ratios: like samples differ along known links too, and agree with them."""
+    fdr: float | None
     """Adjusted across conditions, since the summary starts with the best of them."""
 
     @property
-    def chance(self) -> str:
-        """The p-value as text, with the FDR if that differs."""
-        return f"p = {self.p:.2g}" + f"; FDR {self.fdr:.2g} across conditions" * (self.fdr > self.p)
+    def claim(self) -> str:
+        """Say whether the agreement is more than chance gives, if that can be told."""
+        if self.p is None or self.fdr is None:
+            return "With no replicates or p-values, that is a count, not a test"
+        claim = "more agreement than" if self.fdr <= _FDR_LEVEL else "within what"
+        adjusted = f"; FDR {self.fdr:.2g} across conditions" * (self.fdr > self.p)
+        return f"That is {claim} chance gives (p = {self.p:.2g}{adjusted})"
 
     def __str__(self) -> str:
         by_chance = f"{self.agreeing_by_chance:,.1f} and {self.conflicting_by_chance:,.1f}"
@@ -65,7 +70,9 @@ class Finding:
     less_active: list[str]
     """The leading regulators, with their activity and their strongest echoes."""
     confirmed: int | None
-    """How many regulators pass both tests. None for bare ratios, or if none could be scored."""
+    """How many regulators pass both tests, or None if none was tested."""
+    untested: bool
+    """Whether some regulators were ranked by bare ratios."""
     runners_up: dict[str, list[str]]
     """The first few of a kind of regulator of which none stands out."""
     links: list[str]
@@ -80,9 +87,9 @@ class Finding:
         if regulators := _two_lists(
             "more active", self.more_active, "less active", self.less_active
         ):
-            proof = "With no replicates or p-values, this is a ranking, not a test"
-            if self.confirmed is not None:
-                proof = f"In all, {self.confirmed:,} reach the FDR"
+            proof = f"In all, {counted(self.confirmed or 0, 'regulator')} passed both tests"
+            if self.untested:
+                proof = "With no replicates or p-values, this is a ranking, not a test"
             lines.append(("", f"Judged by their targets, {regulators}. {proof}"))
         elif self.confirmed == 0:
             lines.append(("", "No regulator is significant, so their order is only a ranking"))
@@ -91,9 +98,7 @@ class Finding:
         if self.links:
             lines.append(("", f"Known links that agree: {', '.join(self.links)}"))
         if self.direct.agreeing + self.direct.conflicting:
-            claim = "more agreement than" if self.direct.fdr <= _FDR_LEVEL else "within what"
-            claim += f" chance gives ({self.direct.chance})"
-            lines.append(("", f"Direct links between proteins: {self.direct}. That is {claim}"))
+            lines.append(("", f"Direct links between proteins: {self.direct}. {self.direct.claim}"))
         if self.indirect.agreeing + self.indirect.conflicting:
             lines.append(("", f"Longer routes: {self.indirect}. Take them as hypotheses"))
         return lines
@@ -106,7 +111,8 @@ class Finding:
         judged = f"{count.agreeing:,} of {count.agreeing + count.conflicting:,} links agree"
         parts = [regulators or changes]
         if count.agreeing:
-            parts.append(f"{judged} (FDR {count.fdr:.2g}), such as {self.links[0]}")
+            judged += "" if count.fdr is None else f" (FDR {count.fdr:.2g})"
+            parts.append(f"{judged}, such as {self.links[0]}")
         return "Also", f"In {self.title}, {'; '.join(filter(None, parts)) or 'nothing changed'}"
 
 
@@ -161,9 +167,14 @@ class ResponseFacts:
             "A link agreed with the data if both ends changed and the target moved as the link's "
             "sign predicts, and conflicted if it moved the other way. Counts for links between "
             f"measurements of different proteins were compared with {SHUFFLES} shuffles of the "
-            "values among proteins, and the p-values were adjusted across conditions by the "
-            "Benjamini-Hochberg method.",
+            "values among proteins.",
         ]
+        if any(found.direct.p is not None for found in self.findings):
+            sentences.append(
+                "Where rows had p-values, the larger of that test's p-value and Simes's "
+                "combination of theirs was adjusted across conditions by the Benjamini-Hochberg "
+                "method."
+            )
         if self.renumbered:
             sentences.append(
                 f"Antibodies' sites were read as follows: {', '.join(self.renumbered)}."
@@ -183,8 +194,8 @@ class ResponseFacts:
         ]
         if set(self.regulators) - {FACTOR}:
             sentences.append("Sites' changes were first damped, as asinh(z / 2) of their robust z.")
-        bare = [found.title for found in self.findings if found.confirmed is None]
-        if len(bare) < len(self.findings):
+        bare = [found.title for found in self.findings if found.untested]
+        if any(found.confirmed is not None for found in self.findings):
             at_all = "Simes's combination of its targets' own p-values"
             if self.replicated:
                 at_all += (
@@ -259,7 +270,8 @@ def _between_proteins(response: Response) -> Bools:
 def _agreement_counts(response: Response, tested: Bools, seed: int) -> list[Agreement]:
     """Count, in each condition, the `tested` edges that agree and conflict.
 
-    The null distribution comes from shuffling values among the proteins on those edges.
+    The p-value is the larger of two: against values shuffled among the proteins on those edges,
+    and for any row's having changed at all.
     """
     nodes, edges = response.nodes, response.edges
     joined = np.union1d(edges.source[tested], edges.target[tested])
@@ -270,9 +282,20 @@ def _agreement_counts(response: Response, tested: Bools, seed: int) -> list[Agre
     found = agreement(
         nodes.moves, *ends, edges.sign[tested], group, seed, response.responses, assay
     )
-    fdr = false_discovery_rates(found.p[None])[0]
-    arrays = found.agreeing, found.conflicting, *found.by_chance.T, found.p, fdr
+    p = np.maximum(found.p, _any_change(response.data.experiment))
+    tests = (np.where(np.isnan(p), np.array(None), q) for q in (p, *false_discovery_rates(p[None])))
+    arrays = found.agreeing, found.conflicting, *found.by_chance.T, *tests
     return list(map(Agreement, *(array.tolist() for array in arrays)))
+
+
+def _any_change(experiment: Experiment) -> Floats:
+    """Test in each condition that no row changed, by Simes's rule. Bare ratios make it NaN."""
+    least = [
+        experiment.in_all_conditions(own, false_discovery_rates(own.unadjusted_p), 1.0)
+        for own in experiment.assays
+    ]
+    each = [np.fmin.reduce(own, axis=1) for own in least]
+    return np.asarray(np.min(each, axis=0) * len(each)).clip(max=1)
 
 
 def _finding(
@@ -304,6 +327,7 @@ def _finding(
         more_active=more,
         less_active=less,
         confirmed=int((fdr <= level).sum()) if len(fdr) else None,
+        untested=len(fdr) < len(regulators[condition.column("activity")].dropna()),
         runners_up=_runners_up(regulators, condition),
         links=[f"{a} {'->' if sign > 0 else '-|'} {b}" for a, sign, b in ends],
         direct=direct,

@@ -8,7 +8,7 @@ import pandas as pd
 
 from cyplugin.analyses.explain.cards import ProteinCards
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION
-from cyplugin.analyses.explain.regulator_view import targets_in_order
+from cyplugin.analyses.explain.regulator_view import remarks, targets_in_order
 from cyplugin.analyses.explain.response import MOST_PROTEINS, Response
 from cyplugin.base.limits import MAX_VIEW_EDGES
 from cyplugin.model.drawing import Drawing
@@ -27,9 +27,6 @@ _LONELY = 20
 """With no edge to draw, this many of the largest changes are drawn alone."""
 _FURTHER = 1_000
 """How many more edges wait for a filter."""
-
-_REMARKS = {"regulators": ["targets that agree come first"]}
-
 
 _MOST_NODES, _MOST_EDGES, _MOST_LONGER = 50, 60, 8
 """What one page holds. Longer routes are hypotheses, and must not crowd it."""
@@ -99,16 +96,22 @@ class Pictures:
         colours = self._colouring(opening, drawn)
         ranks = np.array([pd.Index(own).get_indexer(pd.Index(rows)) + 1.0 for own in ranked])
         ranks[ranks == 0] = np.nan
-        remarks = _REMARKS.get(kind, []) if len(rows) else ["the largest values stand alone"]
         openings = {}
-        for condition, own, rank in zip(response.conditions, first, ranks, strict=True):
-            opens = np.isin(rows, own)
-            caption = links_caption(opens, rank, condition if len(ranked) > 1 else None)
-            openings[condition.name] = Opening(opens, rank, [caption, *remarks])
+        for k, (condition, rank) in enumerate(zip(response.conditions, ranks, strict=True)):
+            opens = np.isin(rows, first[k])
+            caption = [links_caption(opens, rank, condition if len(ranked) > 1 else None)]
+            if not response.nodes.moves[k].any():
+                caption = [f"nothing in the network changed in {condition.title}"]
+            elif not len(rows):
+                caption.append("the largest changes stand alone")
+            caption += remarks(response.nodes, pairs[opens].ravel(), k)
+            openings[condition.name] = Opening(opens, rank, caption)
         view = View(
             kind=kind,
             title=f"{kind.title()}: {response.network.name}",
-            nodes=self._nodes(nodes).assign(on_demand=len(rows) > 0),
+            nodes=(self._nodes(nodes) if len(nodes) else self._notice()).assign(
+                on_demand=len(rows) > 0
+            ),
             edges=self._edges(rows, colours).assign(rank=ranks[self.shown]),
             pairs=np.searchsorted(nodes, pairs),
             shown=np.isin(rows, usual),
@@ -126,7 +129,8 @@ class Pictures:
     def _largest(self) -> Ints:
         nodes = self.response.nodes
         size = np.abs(np.nan_to_num(nodes.shrunken[self.shown]))
-        return np.sort(np.lexsort((-size, nodes.moves[self.shown] == 0))[:_LONELY])
+        order = np.lexsort((-size, nodes.moves[self.shown] == 0))
+        return np.sort(order[nodes.moves[:, order].any(axis=0)][:_LONELY])
 
     def _nodes(self, rows: Ints) -> pd.DataFrame:
         table, labels = self.response.node_table.iloc[rows], self.response.nodes.about["label"]
@@ -134,6 +138,13 @@ class Pictures:
         ends = np.append(self.response.edges.source, self.response.edges.target)
         table["edge_count"] = np.bincount(ends, minlength=len(labels))[rows]
         return node_columns(table, labels.iloc[rows], self.response.conditions[self.shown])
+
+    def _notice(self) -> pd.DataFrame:
+        """Make the one box of a view in which nothing changed. An empty canvas would not say so."""
+        types = self.response.node_table.dtypes.items()
+        blank = {name: {"b": False, "f": np.nan}.get(own.kind, "") for name, own in types}
+        table = pd.DataFrame([blank]).assign(name="Nothing changed", role="feature", edge_count=0)
+        return node_columns(table, table["name"], self.response.conditions[self.shown])
 
     def _edges(self, rows: Ints, colours: Colouring) -> pd.DataFrame:
         response, directed = self.response, np.ones(len(rows), dtype=bool)

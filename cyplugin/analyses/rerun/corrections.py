@@ -205,6 +205,18 @@ CORRECTIONS = [
         commands=["validate"],
         tables=["pairs.tsv", "validation.tsv"],
     ),
+    Correction(
+        until="0.4.0",
+        sentence="regulators' targets now count by their evidence, and a regulator must pass two "
+        "tests, which bare ratios cannot. Its value is now its own, and not its targets' mean",
+        commands=["explain"],
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="bare ratios now rank pathways without a p-value or FDR, and unadjusted p-values "
+        "count in the test",
+        commands=["pathways"],
+    ),
 ]
 
 

@@ -44,7 +44,9 @@ def test_an_akt_inhibitor_lowers_akt_and_through_it_gsk3_tsc2_s6k_and_s6(data, s
     assert expected <= agreeing(apply(view, {"condition": "MEKi"}).as_view().edges, "MEKi")
     assert ("MEK_pS217", "MAPK_pT202") in agreeing(result.edges, "BRAFi")
     assert ("p70S6K_pT389", "S6_pS235") in agreeing(result.edges, "mTORi")
-    assert findings(result)["AKTi"].direct.p < 0.05
+    counts = findings(result)["AKTi"].direct
+    assert counts.agreeing > 2 * max(counts.agreeing_by_chance, counts.conflicting)
+    assert counts.p is None
 
 
 def test_shuffled_antibodies_agree_no_more_than_chance(data, signor):
@@ -54,7 +56,6 @@ def test_shuffled_antibodies_agree_no_more_than_chance(data, signor):
         {f"s{k}": rng.permutation(table["AKTi"]) for k in range(50)}, table.index
     )
     counts = [found.direct for found in findings(cyplugin.explain(signor, shuffled)).values()]
-    assert sum(count.p <= 0.05 for count in counts) <= 5
     agree, conflict = np.sum([(count.agreeing, count.conflicting) for count in counts], axis=0)
     assert 0.35 < agree / (agree + conflict) < 0.65
 
@@ -70,16 +71,43 @@ def test_nutlin_puts_tp53_first_and_e2f_last_unless_the_genes_are_shuffled(data,
     result = cyplugin.explain(collectri, table)
     ranked, view = result.tables["regulators"]["name"], result.views[0]
     assert ranked.iloc[0] == "TP53"
-    assert ranked.tail(4).str.startswith("E2F").all()
+    assert set(ranked.tail(3)) == {"E2F1", "E2F4", "MYC"}
+    relatives = result.tables["regulators"].set_index("name").loc[["TP53", "TP63", "TP73"]]
+    assert set(relatives["leader_log2FoldChange"]) == {"TP53"}
+    assert "TP63 activity" not in set(view.nodes["name"])
+    own = result.nodes.set_index("name").loc["TP63 activity"]
+    assert own["value_log2FoldChange"] == pytest.approx(table.loc["TP63", "log2FoldChange"])
+    assert own["target_mean_log2FoldChange"] > 0
     drawn = agreeing(view.edges[view.shown], "log2FoldChange")
     assert {("TP53 activity", "CDKN1A"), ("TP53 activity", "MDM2")} <= drawn
     genes = view.nodes[view.shown_nodes].query("kind == 'rna'")["name"]
     assert (table.loc[genes, "baseMean"] < 10).mean() < 0.1
-    assert "ranking, not a test" in str(result)
 
     shuffled = table.set_axis(np.random.default_rng(0).permutation(table.index))
     activity = cyplugin.explain(collectri, shuffled).tables["regulators"].set_index("name")
     assert abs(activity.loc["TP53", "activity_log2FoldChange"]) < 3
+    assert activity["fdr_log2FoldChange"].min() > 0.05
+
+
+def test_dexamethasone_is_led_by_its_receptor_and_not_by_an_unexpressed_one(data, all_genes):
+    counts, sheet = data / "studies/airway_counts.csv.gz", data / "studies/airway_samples.csv"
+    result = cyplugin.explain("collectri", counts, samples=sheet, group="dex", block="celltype")
+    found = result.tables["regulators"].set_index("name")
+    assert found.index[0] == found["leader_treated"].iloc[0] == "NR3C1"
+    assert found.loc["NR3C1", "fdr_treated"] < 0.05
+    assert found.loc["PGR", "undetected"]
+    assert "PGR" not in set(found["leader_treated"])
+
+
+def test_egf_is_led_by_egfr_and_mek_and_lck_is_an_echo(data, mirror):
+    sites, sheet = data / "studies/egf_sites.csv.gz", data / "studies/egf_samples.csv"
+    result = cyplugin.explain("omnipath", sites, samples=sheet, group="time")
+    found = result.tables["regulators"].set_index("name")
+    for time in ("2min", "4min", "8min"):
+        first, second = (text.split()[0] for text in findings(result)[time].more_active[:2])
+        assert (first, second[:5]) == ("EGFR", "MAP2K")
+        assert found.loc["LCK", f"leader_{time}"] in (first, second)
+    assert "At FDR" not in str(result)  # of edges, which outnumber the changes
 
 
 def test_tp53_acts_on_cdkn1a_unless_it_is_knocked_down(data, collectri):
@@ -104,7 +132,8 @@ def test_influenza_wakes_interferon_factors_and_like_mice_show_nothing(data, col
     counts = pd.read_csv(data / "perturbation/mouse_cerebellum_counts.csv.gz", index_col=0)
     sheet = pd.read_csv(data / "perturbation/mouse_cerebellum_samples.csv")
     result = cyplugin.explain(collectri, counts, samples=sheet, group="time", block="sex")
-    assert {"IRF9", "STAT1", "STAT2"} <= set(result.tables["regulators"]["name"].head(8))
+    ranked = result.tables["regulators"].nlargest(8, "activity_Day4")["name"]
+    assert {"IRF3", "IRF9", "STAT1", "STAT2"} <= set(ranked)
 
     like = sheet.query("time == 'Day0'")[["sample"]].assign(
         group=["control", "other"] * 3 + ["other"]
@@ -187,7 +216,8 @@ def test_deleting_gal4_or_its_inhibitor_moves_gal4_in_yeast(data):
     result = cyplugin.explain(folder / "galFiltered.sif", folder / "galExpData.csv", measures="rna")
     found = findings(result)
     assert found["gal4RGexp"].less_active[0].startswith("GAL4 ")
-    assert found["gal80Rexp"].more_active[0].startswith("GAL4 ")
+    activity = result.tables["regulators"].set_index("name")["activity_gal80Rexp"]
+    assert activity.idxmax() == "YPL248C"  # GAL4
 
 
 def test_a_pathways_drawing_comes_first(data):

@@ -155,8 +155,8 @@ def test_a_kinases_activity_is_the_t_value_of_its_sites_and_its_edges_are_not_co
     rng, genes = np.random.default_rng(0), [f"G{k}" for k in range(40)]
     rows = [("KIN", gene, 1, "phosphorylation", "S5") for gene in genes[:5]]
     rows += [("PASE", gene, 1, "dephosphorylation", "S5") for gene in genes[5:9]]
-    rows += [("FEW", gene, 1, "phosphorylation", "S5") for gene in genes[9:11]]
-    rows += [("ANY", gene, 1, "binding", "") for gene in genes[11:]]
+    rows += [("FEW", gene, 1, "phosphorylation", "S5") for gene in genes[9:10]]
+    rows += [("ANY", gene, 1, "binding", "") for gene in genes[10:]]
     change = rng.normal(0, 0.2, 40) + 2 * (np.arange(40) < 5)
     table = pd.DataFrame({"Gene": genes, "Site": "S5", "drug": change})
     result = explain(table, pd.DataFrame(rows, columns=COLUMNS))
@@ -166,9 +166,10 @@ def test_a_kinases_activity_is_the_t_value_of_its_sites_and_its_edges_are_not_co
         ("KIN", np.r_[[1] * 5, [0] * 35]),
         ("PASE", np.r_[[0] * 5, [-1] * 4, [0] * 31]),
     ):
-        line = stats.linregress(signs, change)
-        assert found.loc[name, "activity_drug"] == pytest.approx(line.slope / line.stderr)
-        assert found.loc[name, "p_drug"] == pytest.approx(line.pvalue)
+        z = (change - np.median(change)) / stats.median_abs_deviation(change, scale="normal")
+        line, evidence = stats.linregress(signs, np.arcsinh(z / 2)), 2**2 * np.count_nonzero(signs)
+        expected = line.slope / line.stderr * np.sqrt(evidence / (evidence + 10))
+        assert found.loc[name, "activity_drug"] == pytest.approx(expected, rel=1e-4)
     assert verdicts(result) == {("KIN activity", f"G{k} S5"): "agrees" for k in range(5)}
     assert "Direct links" not in str(result)
 
@@ -182,7 +183,7 @@ def test_several_probes_of_a_gene_are_one_target():
     change[0] = (change[0] + 3) / 3
     line = stats.linregress(np.arange(12) < 5, change)
     assert found.loc["A", "targets"] == 5
-    assert found.loc["A", "activity_log2FC"] == pytest.approx(line.slope / line.stderr)
+    assert found.loc["A", "activity_log2FC"] == pytest.approx(line.slope / line.stderr / 11**0.5)
 
 
 @pytest.mark.parametrize("two", ["2;3", "2|3", "2, 3", "pubmed:2|pubmed:3", "KEA:2;HPRD:2;KEA:3"])

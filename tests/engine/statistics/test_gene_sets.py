@@ -5,7 +5,7 @@ import pytest
 from scipy import sparse, stats
 
 from engine.base import Matrix
-from engine.statistics.gene_sets import over_representation, rank_pathways
+from engine.statistics.gene_sets import over_representation, rank_pathways, unadjusted
 
 
 def sets(rng, count, genes, size):
@@ -22,7 +22,7 @@ def test_it_is_the_larger_of_a_normal_scores_test_and_simes():
     # Evenly spaced ranks keep their order under the adjustment, which can then be undone exactly.
     p = rng.permutation((np.arange(1, 201) / 200) ** 3)
     fdr = stats.false_discovery_control(p)
-    found = rank_pathways(members, each_its_own(200), size[None], fdr[None])
+    found = rank_pathways(members, each_its_own(200), size[None], unadjusted(fdr)[None])
 
     scores = stats.norm.ppf((stats.rankdata(size) - 0.5) / 200)
     expected = []
@@ -37,7 +37,8 @@ def test_too_few_genes_or_no_others_leave_a_pathway_untested():
     members = sparse.csr_array([[1.0, 1, 1, 1, 0, 0, 1], [1, 1, 1, 1, 1, 0, 0], [1] * 7])
     size = np.array([[1, 2, 3, 4, 5, 6, np.nan]])
     found = rank_pathways(members, each_its_own(7), size, size * np.nan)
-    assert np.isnan(found.fdr[0]).tolist() == [True, False, True]
+    assert np.isnan(found.score[0]).tolist() == [True, False, True]
+    assert np.isnan(found.fdr).all()  # since no row has a p-value
 
 
 def test_genes_with_many_sites_do_not_make_their_pathway_stand_out():
@@ -57,14 +58,14 @@ def test_co_expression_alone_finds_nothing_though_it_fools_the_comparison_with_o
     z = np.sqrt(0.3) * rng.normal(size=(100, 50)) @ members + np.sqrt(0.7) * rng.normal(
         size=(100, 2000)
     )
-    fdr = stats.false_discovery_control(2 * stats.norm.sf(abs(z)), axis=1)
+    p = 2 * stats.norm.sf(abs(z))
 
-    def runs_with_a_finding(row_fdr):
-        found = rank_pathways(members, each_its_own(2000), abs(z), row_fdr)
+    def runs_with_a_finding(row_p):
+        found = rank_pathways(members, each_its_own(2000), abs(z), row_p)
         return (found.fdr <= 0.05).any(axis=1).sum()
 
-    assert runs_with_a_finding(fdr * np.nan) > 50
-    assert runs_with_a_finding(fdr) <= 8
+    assert runs_with_a_finding(p * 0) > 50
+    assert runs_with_a_finding(p) <= 8
 
 
 def test_tails_and_rates_are_those_of_the_definition():
