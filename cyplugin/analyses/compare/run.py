@@ -12,7 +12,7 @@ from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.common.scored import edge_table, score_network, summary_of
 from cyplugin.analyses.compare import CLUSTERS, COMPARE, CONTRAST
 from cyplugin.analyses.compare.clusters import ClusterFacts, Clustering, cluster_edges
-from cyplugin.analyses.compare.contrast import COLUMN, Contrast
+from cyplugin.analyses.compare.contrast import Contrast, contrast_test
 from cyplugin.analyses.flux import FLUX
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
@@ -79,7 +79,8 @@ def compare(
         )
     pair = [find_condition(data.conditions, name, CONTRAST) for name in contrast or ()]
     scored = score_network(data, weight, 0, restart, progress)
-    difference = Contrast(scored, pair[0], pair[1], top) if pair else None
+    test = contrast_test(scored, pair, weight, progress) if pair else None
+    difference = Contrast(scored, pair[0], pair[1], top, test) if pair else None
     progress("Clustering", 0)
     found = Comparison(cluster_edges(scored, top, clusters), difference, top)
     edges, tables = edge_table(scored).join(found.added()), {"clusters": found.clustering.table()}
@@ -102,7 +103,7 @@ class Comparison(Findings):
     def added(self) -> pd.DataFrame:
         """Return the edge columns that a comparison adds to those of flux."""
         added = pd.DataFrame({"cluster": self.clustering.column()})
-        return added.assign(**{COLUMN: self.contrast.flux}) if self.contrast else added
+        return added.assign(**self.contrast.columns()) if self.contrast else added
 
     def groups(self) -> list[Groups]:
         """Return the clusters, and the sides of the contrast."""

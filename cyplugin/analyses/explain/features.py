@@ -17,7 +17,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_SEQUENCES
 from cyplugin.base.options.tables import SPECIES
 from cyplugin.base.wording import say
-from cyplugin.model.experiment import Features
+from cyplugin.model.experiment import Features, on_or_off
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.sites import Site, sites_in
 from cyplugin.resources.versions import is_rerun
@@ -67,8 +67,7 @@ class MatchedFeatures:
     @property
     def labels(self) -> np.ndarray:
         """What to call each protein: by the table's symbol, where the network has only IDs."""
-        matched = self.data.matched
-        return (self.prior.network if matched.features.distinct else matched).labels.to_numpy()
+        return self.data.matched.labels.to_numpy()
 
     @property
     def roles(self) -> Ints:
@@ -83,7 +82,7 @@ class MatchedFeatures:
         proteins = self.prior.network.labels.to_numpy()[self.protein]
         effect = consensus_sign(sites.pair, prior.site_effect[sites.site], len(feature))
         if len(prior.site_protein) == 0:
-            effect = usual_effects(self.data.matched.sites[self.link], proteins)
+            effect = usual_effects(self.data.matched.sites[self.link], self.labels[self.protein])
         effect = np.where(features.effects[feature] == 0, effect, features.effects[feature])
         # An antibody's site does the same to each paralogue, whichever the network knows it of.
         shared = consensus_sign(feature, effect, len(rows))
@@ -101,6 +100,7 @@ class MatchedFeatures:
             about["known_sites"] = _listed(feature[sites.pair], named, len(rows))
             about["effect"] = _EFFECT_WORDS[(shared * is_site).astype(np.intp)]
         value, nothing = found.change[:, rows], np.full((len(found.change), len(rows)), np.nan)
+        about["label"] += on_or_off(value)
         # Most sites of a phosphoproteome are unknown. Those that stay as they are lead nowhere.
         roles, is_still = self.roles, found.changed.sum(axis=0)[self.row] == 0
         is_unknown = (effect == 0) & (np.bincount(sites.pair, minlength=len(feature)) == 0)
@@ -112,6 +112,7 @@ class MatchedFeatures:
             value=value,
             shrunken=found.shrunken[:, rows],
             moves=np.where(found.changed[:, rows], np.sign(value), 0.0),
+            p=nothing if found.raw_p is None else found.raw_p[:, rows],
             fdr=nothing if found.fdr is None else found.fdr[:, rows],
             activity=nothing,
             leader=np.full(value.shape, "", dtype=object),
@@ -146,7 +147,12 @@ def _labels(features: Features, genes: list[list[str]], antibodies: bool) -> lis
     if antibodies:
         return [label.replace("_", " ") for label in features.labels]
     ends = ("/".join(map(str, one.sites[0])) if one.sites else one.modification for one in features)
-    return [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    labels = [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    # One site on peptides with one and with two phosphates is two features, such as "S235_M2".
+    forms = pd.Series(features.modifications).groupby(labels).transform("nunique").to_numpy()
+    for k in np.flatnonzero((forms > 1) & (features.modifications != "")):
+        labels[k] = f"{_group_label(genes[k])} {features.modifications[k].replace('_', ' ')}"
+    return labels
 
 
 def _group_label(genes: list[str]) -> str:

@@ -1,17 +1,6 @@
 import pytest
 
-from tests.engine.statistics import r, studies
-
-
-@pytest.fixture(scope="session")
-def in_r():
-    def run(package, script, **arrays):
-        try:
-            return r.run(package, script, **arrays)
-        except r.NoReferenceError as error:
-            pytest.skip(str(error))
-
-    return run
+from tests.engine.statistics import studies
 
 
 @pytest.fixture(scope="session")

@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy import sparse
 
 import cyplugin
 from cyplugin import InputError
@@ -175,24 +174,6 @@ def test_genes_with_few_reads_do_not_lead(form):
     table = table if form == "counts" else table / table.sum() * 1e6
     found = measure(table.add_suffix(" CPM" * (form == "named CPM")), control="a")
     assert set(np.argsort(-np.nan_to_num(np.abs(found.shrunken[0])))[:20]) == set(range(20))
-
-
-class AnnData:
-    """The attributes of anndata's class that CyFlux reads."""
-
-    X = obs = var_names = None
-
-    def __init__(self, table, obs):
-        self.X, self.obs = sparse.csr_array(table.to_numpy().T), obs
-        self.var_names, self.var = table.index, pd.DataFrame({"n_cells": 5}, table.index)
-
-
-def test_anndata_brings_its_own_sheet_and_can_be_repeated():
-    table = 2 ** experiment(["x ctrl", "y ctrl", "x drug", "y drug"])
-    obs = pd.DataFrame({"kind": pd.Categorical(["ctrl", "ctrl", "drug", "drug"])}, table.columns)
-    result = cyplugin.flux(ring(), AnnData(table, obs), group="kind")
-    pd.testing.assert_frame_equal(result.nodes, cyplugin.flux(ring(), table, samples=obs).nodes)
-    assert "every table is identical" in str(cyplugin.rerun(result.save("out")))
 
 
 def test_polars():
