@@ -50,8 +50,10 @@ def extremes_caption(view: View, counts: Mapping[Side, int]) -> list[str]:
     return [f"{_ends(counts)} of {whose}{whole}{condition}"]
 
 
-def links_caption(edges: Bools, rank: Floats, condition: Condition | None) -> str:
-    """Caption the first links of a response map.
+def links_caption(
+    edges: Bools, rank: Floats, condition: Condition | None, which: str = "between changes"
+) -> str:
+    """Caption the first links of a response map, and say `which` links they are.
 
     `edges` marks those that are shown, and `rank` is NaN for any that is no link in this
     condition. The highest rank is taken as their number. `condition` is None if it is the only one.
@@ -59,7 +61,7 @@ def links_caption(edges: Bools, rank: Floats, condition: Condition | None) -> st
     count, total = int(np.isfinite(rank[edges]).sum()), int(np.nanmax(rank, initial=0))
     links = counted(total, "link") if total else "no link"
     some = f"the first {count:,} of " * (count < total)
-    return f"{some}{links} between changes" + (f" in {condition.title}" if condition else "")
+    return f"{some}{links} {which}" + (f" in {condition.title}" if condition else "")
 
 
 def gene_caption(

@@ -231,6 +231,9 @@ class View:
         if not (self.cards or (is_small and is_directed)):
             return None
         weights = np.where(self.edges.get("direct", True), 3.0, 1.0)
+        if "papers" in self.edges:  # a loop's feedback is less studied, and seldom activates
+            papers = self.edges["papers"].fillna(0).to_numpy(dtype=float)
+            weights = weights * (1 + papers * np.where(self.edges["head"] == "activates", 1, 0.25))
         return np.where(self.directed, weights, 0.1)[self.shown]
 
     @property

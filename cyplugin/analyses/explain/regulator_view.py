@@ -53,6 +53,9 @@ def remarks(nodes: Nodes, drawn: Ints, condition: int) -> list[str]:
         said.append("a ranking, not a test: there are no replicates or p-values")
     elif len(rows) == 1:
         said.append(f"activity {nodes.activity[condition, rows[0]]:+.1f}, FDR {fdr[0]:.2g}")
+    if len(rows) == 1 and not nodes.leads(condition)[rows[0]]:
+        leader = nodes.leader[condition, rows[0]]
+        said.append(f"an echo of {leader}" if leader else "it does not stand out")
     echoed = ((labels[row], nodes.echoes(condition, row)) for row in rows)
     return said + [f"{name} is echoed by {listing(own, _ECHOES)}" for name, own in echoed if own]
 

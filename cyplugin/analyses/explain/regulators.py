@@ -10,7 +10,7 @@ import pandas as pd
 
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, condition_columns
-from cyplugin.model.experiment import Condition, Quantity
+from cyplugin.model.experiment import Condition, Quantity, is_flat
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking, occurrence
 from engine.response_map import Readouts, Role
@@ -259,7 +259,10 @@ def score_regulators(regulons: Regulons) -> ScoredRegulators:
     """Rank the regulators by their targets' changes, test them, and group their echoes."""
     matched, kind, weights = regulons.matched, regulons.kind, regulons.weights
     assay = matched.data.assay
-    values = regulons.by_target(assay.shrunken)
+    # Shrinkage can flatten a condition in which nothing changed, and that still gets its ranking.
+    values = regulons.by_target(
+        np.where(is_flat(assay.shrunken)[:, None], assay.change, assay.shrunken)
+    )
     if kind == KINASE:
         values = damped(values, regulons.by_target(assay.change))
     fit = activity(weights, values, least_targets=MIN_TARGETS[kind])

@@ -99,8 +99,9 @@ class Pictures:
         openings = {}
         for k, (condition, rank) in enumerate(zip(response.conditions, ranks, strict=True)):
             opens = np.isin(rows, first[k])
-            caption = [links_caption(opens, rank, condition if len(ranked) > 1 else None)]
-            if not response.nodes.moves[k].any():
+            which = "to its measured targets" if kind == "regulator" else "between changes"
+            caption = [links_caption(opens, rank, condition if len(ranked) > 1 else None, which)]
+            if kind != "regulator" and not response.nodes.moves[k].any():
                 caption = [f"nothing in the network changed in {condition.title}"]
             elif not len(rows):
                 caption.append("the largest changes stand alone")

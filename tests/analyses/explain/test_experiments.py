@@ -106,7 +106,8 @@ def test_egf_is_led_by_egfr_and_mek_and_lck_is_an_echo(data, mirror):
     for time in ("2min", "4min", "8min"):
         first, second = (text.split()[0] for text in findings(result)[time].more_active[:2])
         assert (first, second[:5]) == ("EGFR", "MAP2K")
-        assert found.loc["LCK", f"leader_{time}"] in (first, second, "")
+        assert found.loc["LCK", f"leader_{time}"] != "LCK"
+    assert found.loc["LCK", "leader_2min"] == "EGFR"
     assert "At FDR" not in str(result)  # of edges, which outnumber the changes
 
 

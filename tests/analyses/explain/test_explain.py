@@ -277,7 +277,8 @@ def test_too_few_genes_to_judge_a_factor_by_is_said():
 
 
 def test_the_best_of_several_conditions_is_held_to_the_fdr_across_them():
-    table = pd.DataFrame({"drug": PANEL, "idle": pd.Series(PANEL) / 100})
+    table = pd.DataFrame({"log2FC drug": PANEL, "padj drug": 0.001})
+    table = table.assign(**{"log2FC idle": pd.Series(PANEL) / 100, "padj idle": 0.9})
     best, idle = (found.direct for found in explain(table).summary.analyses[-1].findings)
     assert best.fdr == pytest.approx(stats.false_discovery_control([best.p, idle.p])[0])
     assert best.fdr > best.p
