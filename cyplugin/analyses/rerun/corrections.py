@@ -159,6 +159,19 @@ CORRECTIONS = [
     ),
     Correction(
         until="0.4.0",
+        sentence="the table's columns are now read otherwise: a ratio takes its own p-value, and "
+        "a mean stands for its replicates",
+        now=lambda today: today.values is not None and bool(today.values.statistics),
+        when=lambda record: bool(record["summary"]["values"]["left_out"]),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="sites in joined labels and in modified peptides are now read as sites. They "
+        "could count as total protein or RNA",
+        now=lambda today: today.values is not None and today.values.placement.sites > 0,
+    ),
+    Correction(
+        until="0.4.0",
         sentence="abundances of more than 5,000 genes now count as RNA, whose zeros are real, "
         "unless they are as large as intensities. They did from 15,000 genes on, at any size",
         when=lambda record: (

@@ -3,6 +3,7 @@
 import re
 
 import numpy as np
+import pandas as pd
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import COLUMNS, CONTROL, SAMPLES, SCALE, Scale
@@ -25,7 +26,7 @@ from cyplugin.inputs.assays.scales import (
 )
 from cyplugin.inputs.tables.table import name_columns
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import sample, text
+from cyplugin.model.cells import parse_numbers, sample, text
 from cyplugin.model.vocabulary.tables import (
     Quantity,
     comparison_in,
@@ -247,7 +248,9 @@ def _could_hold(columns: Columns, header: str, quantity: Quantity) -> bool:
 
 def _p_values(columns: Columns, header: str) -> Floats:
     """Read a column of p-values, of their logarithms, or of either with the change's sign."""
-    numbers = columns.numbers_in(header)
+    numbers, is_word = parse_numbers(cells := columns.table.cells[header])
+    if is_word.any():  # such as "<0.001"
+        numbers = parse_numbers(pd.Series([cell.lstrip("<≤ ") for cell in text(cells)]))[0]
     if base := log_base_of_p(header):
         return np.asarray(float(base) ** -np.abs(numbers))
     return np.abs(numbers) if "signed" in vocabulary.plain(header) else numbers

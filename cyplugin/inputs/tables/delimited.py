@@ -48,9 +48,9 @@ def read_grid(file: File, separators: str = SEPARATORS) -> pd.DataFrame:
 def dialect(file: File, content: str, separators: str = SEPARATORS) -> tuple[str, int]:
     """Find the separator, and how many cells a line has at most."""
     sample = [line for line in content[:2_000_000].split("\n", 300)[:300] if line.strip()]
-    splits = {mark: [_cells(line, mark) for line in sample] for mark in separators}
-    separator = max(separators, key=lambda candidate: _fit(candidate, splits[candidate]))
-    width = max(map(len, splits[separator]), default=1)
+    bare = [line.rstrip(" \r") for line in sample]
+    separator = max(separators, key=lambda mark: _fit(mark, [_cells(line, mark) for line in bare]))
+    width = max((len(_cells(line, separator)) for line in sample), default=1)
     if width > MAX_COLUMNS:
         raise InputError(f"{file.name} has more than {MAX_COLUMNS:,} columns.")
     if width * content.count("\n") > max(MAX_CELLS, 2 * len(content)):

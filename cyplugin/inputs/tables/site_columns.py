@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from itertools import repeat
 
 import numpy as np
 import pandas as pd
@@ -21,6 +22,8 @@ from engine.base import Ints
 
 _EFFECTS = {"a": 1, "activating": 1, "i": -1, "inhibiting": -1, "inhibitory": -1}
 _SAMPLE = 200
+_POSITIONS = re.compile(r"\d[\d;,.'\s]*")
+_GROUPED = re.compile(r"\d\d?[,.'\s]\d{3}")
 _BRACKETED = re.compile(r"(?:\S+ )?((?:\d+x\w+ \[[^]]*\](?:; )?)+)")
 """Proteome Discoverer's modifications of a peptide, in the first of its proteins."""
 
@@ -37,19 +40,30 @@ def site_cells(cells: pd.DataFrame, key: str) -> tuple[np.ndarray | None, list[s
 
 def _stated_sites(cells: pd.DataFrame, headers: list[str]) -> tuple[np.ndarray | None, list[str]]:
     residue, position = (vocabulary.first(f"{k}_column", headers) for k in ("residue", "position"))
-    if position and _are_positions(text(cells[position])):
-        numbers = np.array([cell.partition(";")[0] for cell in text(cells[position])], dtype=object)
-        if (letters := _residues(cells, residue)) is not None:
-            return np.where(numbers == "", "", letters + numbers), [position]
-        if vocabulary.is_a("site_column", position) or vocabulary.is_a(
-            "positions_column", position
-        ):
-            return numbers, [position]
+    if position and _are_positions(sample(cells[position])):
+        letters = _residues(cells, residue)
+        is_site = any(vocabulary.is_a(k, position) for k in ("site_column", "positions_column"))
+        if letters is not None or is_site:
+            pairs = repeat("") if letters is None else letters, text(cells[position])
+            return np.array(list(map(cache(_joined), *pairs)), dtype=object), [position]
     for header in sorted(headers, key=lambda header: not vocabulary.is_a("site_column", header)):
         if _holds_sites(cells[header]):
             codes, written = pd.factorize(text(cells[header]))
             return np.array(list(map(_bare_sites, written)), dtype=object)[codes], [header]
     return None, []
+
+
+def _joined(residues: str, positions: str) -> str:
+    """Pair residues with positions. One residue's further positions are in other proteins.
+
+    >>> _joined("S", "21;9"), _joined("T;Y", "185;187"), _joined("T", "1,462"), _joined("S", "9.0")
+    ('S21', 'T185/Y187', 'T1462', 'S9')
+    """
+    letters = re.findall(r"[A-Za-z]+", residues) or [""]
+    if len(letters) == 1 and _GROUPED.fullmatch(positions):
+        positions = re.sub(r"\D", "", positions)
+    numbers = re.findall(r"[1-9]\d*", positions)
+    return "/".join(letter + number for letter, number in zip(letters, numbers, strict=False))
 
 
 def _residues(cells: pd.DataFrame, header: str | None) -> np.ndarray | None:
@@ -116,9 +130,7 @@ def site_effects(cells: pd.DataFrame) -> Ints:
 
 
 def _are_positions(cells: np.ndarray) -> bool:
-    return all(
-        cell.replace(";", "").isdigit() for cell in cells[:_SAMPLE] if cell not in ("", "NA")
-    )
+    return 2 * sum(map(bool, map(_POSITIONS.fullmatch, cells))) > len(cells)
 
 
 def _holds_sites(column: pd.Series) -> bool:

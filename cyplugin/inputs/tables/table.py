@@ -31,7 +31,7 @@ _TALLIES = [
     *("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"),
 ]
 """HTSeq and STAR list these among the genes."""
-_TOTAL, _MANY_ROWS = re.compile(r"(?i)\s*(grand )?(total|sum)s?:?\s*"), 100
+_TOTAL = re.compile(r"(?i)\s*(grand )?(total|sum)s?:?\s*")
 
 
 @dataclass(frozen=True)
@@ -92,7 +92,7 @@ def _faults(table: Table) -> Iterator[tuple[str, Bools]]:
         yield reason, np.fromiter(fits, bool, len(cells))
     if header := vocabulary.first("localisation_column", headers):
         chance = parse_numbers(cells[header])[0]
-        whole = 100 if (chance > 1.5).any() else 1
+        whole = 100 if (chance > 1.5).sum() > (chance > 0).sum() / 10 else 1
         yield "site not localised", chance < MIN_LOCALISATION * whole
     for header in vocabulary.best("rejected_column", headers):
         flags = pd.Series(text(cells[header])).isin(["+", "TRUE", "True"])
@@ -100,7 +100,7 @@ def _faults(table: Table) -> Iterator[tuple[str, Bools]]:
     for header in vocabulary.best("accession_column", headers):
         marks = [name.startswith(_FALSE_PROTEINS) for name in text(cells[header])]
         yield "decoy or contaminant", np.array(marks, dtype=bool)
-    if len(cells) >= _MANY_ROWS:
+    if len(cells) > 1:
         yield TALLY, _tallies(cells.iloc[:, 0])
 
 

@@ -104,7 +104,7 @@ def test_a_gene_takes_no_metabolites_value():
 def test_a_mouse_table_on_a_human_network_is_recognised():
     network = pd.DataFrame({"source": ["TP53"] * 3, "target": ["BAX", "MDM2", "CDKN1A"]})
     values = {"Trp53": 1, "Bax": 2, "Mdm2": -1, "Cdkn1a": 3}
-    assert "The table has mouse or rat genes" in str(cyplugin.flux(network, values).summary)
+    assert "The table has mouse genes" in str(cyplugin.flux(network, values).summary)
     human = {name.upper(): value for name, value in values.items()}
     assert "mouse" not in str(cyplugin.flux(network, human).summary)
     with pytest.raises(InputError, match="mouse Ensembl IDs"):
@@ -224,6 +224,12 @@ def test_proteome_discoverers_sites_are_those_of_the_first_protein():
     found = measure(table).features
     assert list(found.labels) == ["Rps6 S240/S244", "Rps6 phospho"]
     assert found.is_site.all()
+
+
+@pytest.mark.parametrize("position", ["1462", "1462.0", "1,462", "1.462", "1 462", "1462;1439"])
+def test_a_position_may_be_formatted_as_a_number(position):
+    table = f"gene\tresidue\tposition\tlfc\nTSC2\tT\t{position}\t1\nAKT1\tS\t473\t-1\n"
+    assert changes(table) == {"lfc": {"TSC2 T1462": 1, "AKT1 S473": -1}}
 
 
 def test_multiplicities_are_told_apart():

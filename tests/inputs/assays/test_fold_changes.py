@@ -214,6 +214,16 @@ def test_explain_reports_raw_p_values():
     assert nodes["p_log2FC"].to_dict() == {"A": 0.01, "B": 0.02}
 
 
+def test_a_p_value_below_a_bound_is_that_bound():
+    found = measure("gene,log2FC,padj\nX,2,<0.001\nY,-1,.2\nZ,1,.3\n")
+    assert found.fdr.tolist() == [[0.001, 0.2, 0.3]]
+
+
+def test_a_row_of_totals_does_not_cost_the_p_values():
+    found = measure("gene,log2FC,padj\nX,2,.7\nY,-1,.6\nTotal,1,1.3\n")
+    assert found.fdr.tolist() == [[0.7, 0.6]]
+
+
 def test_the_p_values_of_cytoscapes_sample_are_read(shared):
     path = shared / "data/cytoscape/galExpData.csv"
     table, found = pd.read_csv(path), measure(path)

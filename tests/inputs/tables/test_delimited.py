@@ -8,6 +8,7 @@ from cyplugin.inputs.files import unpack
 from cyplugin.inputs.tables.delimited import read_grid, read_matrix
 from cyplugin.inputs.tables.table import measurement_columns
 from cyplugin.model.cells import text, to_numbers
+from tests.inputs.measured import changes
 
 SAMPLES = [f"run{k}" for k in range(9)]
 
@@ -46,3 +47,8 @@ def test_numbers_words_and_line_numbers_are_those_of_the_text(lines, late):
 )
 def test_anything_unusual_is_left_to_the_reader_of_text(lines, change):
     assert read_matrix(unpack("table.tsv", "\n".join(change(lines)).encode())) is None
+
+
+def test_spaces_at_the_ends_of_lines_separate_nothing():
+    lines = ["Notes", "gene\tlog2FC", "A\t1", "B\t-1"]
+    assert changes("".join(f"{line} \n" for line in lines)) == {"log2FC": {"A": 1, "B": -1}}
