@@ -10,7 +10,7 @@ from cyplugin.bridge.network_view import Kind
 from cyplugin.bridge.tables import add_columns, column_types, write_rows
 from cyplugin.bridge.user_edits import KINDS, Contents, Edits
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.outputs.cx2.document import cells, column_type
+from cyplugin.outputs.cx2.tables import cells, column_type
 from engine.base import Floats
 
 

@@ -33,7 +33,7 @@ from cyplugin.bridge.client import Cytoscape, NotFoundError
 from cyplugin.bridge.tables import write_rows
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.drawing import Drawing
-from cyplugin.outputs.cx2.document import cells
+from cyplugin.outputs.cx2.tables import cells
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.filters import Filter
 from cyplugin.views.storage import (

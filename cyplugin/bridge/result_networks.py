@@ -41,7 +41,7 @@ from cyplugin.outputs.cx2.annotations import (
     legend_scale,
     picture_bounds,
 )
-from cyplugin.outputs.cx2.document import bare_cx2
+from cyplugin.outputs.cx2.document import document_of
 from cyplugin.outputs.cx2.visual_properties import Appearance, appearance, bend_bypasses
 from cyplugin.views import filters
 from cyplugin.views.columns import from_cytoscape, in_cytoscape
@@ -208,7 +208,7 @@ class _NewResult:
         network = pd.DataFrame([row]).rename(columns=in_cytoscape).assign(name=self.title)
         notes = annotations(contents.shown.view, seed=uuid4().hex)
         pairs, positions = view.pairs[edges.index], view.positions[nodes.index]
-        document = bare_cx2(network, nodes, edges, pairs, positions, notes)
+        document = document_of(network, nodes, edges, pairs, positions, notes)
         names = {"title": _INCOMPLETE + self.title, "collection": f"CyFlux: {view.title}"}
         with uninterrupted():  # Cytoscape would make it after CyFlux had tidied up
             reply = cytoscape.post("networks", document, size=edges.size, format="cx2", **names)

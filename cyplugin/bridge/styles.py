@@ -9,7 +9,7 @@ import orjson
 
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.markers import digest
-from cyplugin.outputs.cx2.document import addressable
+from cyplugin.outputs.cx2.tables import addressable
 from cyplugin.views import style
 from cyplugin.views.style import CX2_NAMES, CX2_VALUES
 from cyplugin.views.view import View

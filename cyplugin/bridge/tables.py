@@ -13,7 +13,7 @@ import pandas as pd
 from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.outputs.cx2.document import cells, column_type
+from cyplugin.outputs.cx2.tables import cells, column_type
 from engine.base import Bools, Ints
 
 _BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")

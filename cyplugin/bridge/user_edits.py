@@ -18,7 +18,7 @@ from cyplugin.bridge.network_view import Annotation, Kind, NetworkView
 from cyplugin.bridge.styles import style_hash
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.outputs.cx2.document import cells, element_tables
+from cyplugin.outputs.cx2.tables import cells, element_tables
 from cyplugin.views.filters import Shown
 from engine.base import Bools
 

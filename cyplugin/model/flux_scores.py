@@ -15,7 +15,7 @@ from cyplugin.base.wording import Line, Message, counted, listing
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.summary import Facts, FluxFacts
 from cyplugin.model.values import NodeValues
-from engine.base import Floats, Ints
+from engine.base import Floats, Ints, on_all_cores
 from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
 from engine.graph import Edges
 from engine.statistics import false_discovery_rates
@@ -290,7 +290,9 @@ def replication(
 
 def medians(flux: Floats) -> Floats:
     """Return each condition's median flux, or 0 if there are no edges."""
-    return np.median(flux, axis=1) if flux.size else np.zeros(len(flux))
+    if flux.size == 0:
+        return np.zeros(len(flux))
+    return np.fromiter(on_all_cores(np.median, list(flux)), float)
 
 
 @contextmanager

@@ -17,7 +17,8 @@ from cyplugin.base.wording import worded
 from cyplugin.inputs.drawings.cx2 import Document
 from cyplugin.inputs.files import unpack
 from cyplugin.model.cells import NAMESPACE
-from cyplugin.outputs.cx2.document import cells, column_type, to_cx2
+from cyplugin.outputs.cx2.document import to_cx2
+from cyplugin.outputs.cx2.tables import cells, column_type
 from cyplugin.server.jobs import Job, Jobs
 from cyplugin.server.menu import ENTRIES, VERSION
 from cyplugin.views.columns import SourceColumns

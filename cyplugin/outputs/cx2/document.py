@@ -1,27 +1,24 @@
 """A view as one CX2 document: columns, positions, style, legend and hidden edges."""
 
-import re
 from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from ndex2.cx2 import CX2Network
 
 from cyplugin.inputs.drawings.cx2 import Document, aspects_of
-from cyplugin.model.cells import text
 from cyplugin.outputs.cx2.annotations import annotations
+from cyplugin.outputs.cx2.tables import addressable, cells, column_type, element_tables
 from cyplugin.outputs.cx2.visual_properties import (
-    LAYER,
     appearance,
     bend_bypasses,
-    colour_columns,
     editor_properties,
 )
-from cyplugin.views.columns import LARGEST, in_cytoscape
-from cyplugin.views.storage import EDGE_TAG, PARKED, describe, routes_as_data, visibility_columns
+from cyplugin.views.columns import in_cytoscape
+from cyplugin.views.storage import PARKED, describe, routes_as_data
 from cyplugin.views.view import View
-from cyplugin.views.visual_properties import styled_edges
 from engine.base import Floats, Ints
 
 DRAWING = "cyfluxDrawing"
@@ -49,13 +46,7 @@ def to_cx2(
     `positions` has a row for each node, and `markers` become network columns in the `cyflux::`
     namespace.
     """
-    from ndex2.cx2 import CX2Network  # slow to import, and not needed for the tables
-
     view, cx = replace(view, placed=positions), CX2Network()
-    for row, (x, y) in enumerate(positions.tolist()):
-        cx.add_node(row, {}, x, y)
-    for row, (source, target) in enumerate(view.pairs.tolist()):
-        cx.add_edge(row, source, target, {})
     nodes, edges = element_tables(view)
     looks = appearance(view)
     if view.drawing:
@@ -76,46 +67,22 @@ def to_cx2(
     cx.get_node_bypasses().update(looks.node_bypasses)
     cx.get_edge_bypasses().update(own)
     notes = annotations(view, seed=f"{view.full_title} {markers}")
-    cx.add_network_attribute(_NOTES, notes, "list_of_string")
     cx.set_name(addressable(view.full_title))  # Cytoscape names the style after it
-
-    # ndex2 would convert and copy our columns cell by cell, so they go in afterwards.
-    document: Document = cx.to_cx2()
-    aspects = aspects_of(document)
     network = pd.DataFrame([{"view": view.kind, "about": describe(view), **(markers or {})}])
-    _attach(aspects, "networkAttributes", network.rename(columns=in_cytoscape))
-    _attach(aspects, "nodes", nodes)
-    _attach(aspects, "edges", edges)
-    return document
+    tables = network.rename(columns=in_cytoscape), nodes.reset_index(drop=True), edges
+    return document_of(*tables, view.pairs, positions, notes, cx)
 
 
-def element_tables(view: View) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """Return a view's node table and edge table, with the column names of Cytoscape."""
-    nodes = view.nodes.drop(columns="name").assign(**colour_columns(view))
-    if view.drawing:
-        nodes[LAYER] = pd.Series({row: k for k, row in enumerate(view.drawing.nodes)}, dtype=float)
-    edges = styled_edges(view).assign(**visibility_columns(view))
-    nodes, edges = nodes.rename(columns=in_cytoscape), edges.rename(columns=in_cytoscape)
-    names = view.nodes["name"].tolist()
-    types = list(text(view.edges["type"])) if "type" in view.edges else ["to"] * len(edges)
-    if "interaction" not in map(str.casefold, edges.columns):
-        edges.insert(0, "interaction", pd.Series(types, edges.index, dtype=object))
-    ends = zip(view.pairs.tolist(), types, strict=True)
-    labels = [f"{names[a]} ({kind}) {names[b]} {EDGE_TAG}" for (a, b), kind in ends]
-    nodes.insert(0, "name", view.nodes["name"])
-    edges.insert(0, "name", pd.Series(labels, edges.index, dtype=object))
-    return nodes, edges
-
-
-def bare_cx2(
+def document_of(
     network: pd.DataFrame,
     nodes: pd.DataFrame,
     edges: pd.DataFrame,
     pairs: Ints,
     positions: Floats,
     notes: list[str],
+    styled: CX2Network | None = None,
 ) -> Document:
-    """Write a CX2 document without a style.
+    """Write tables, positions and annotations as a CX2 document.
 
     Parameters
     ----------
@@ -127,45 +94,26 @@ def bare_cx2(
         Each node's x and y.
     notes
         Its annotations.
+    styled
+        Its style, bypasses and further aspects, if it has any.
     """
-    places = zip(nodes.index.tolist(), positions.tolist(), strict=True)
-    aspects: dict[str, Any] = {
-        "attributeDeclarations": [{"networkAttributes": {_NOTES: {"d": "list_of_string"}}}],
-        "networkAttributes": [{_NOTES: notes}],
-        "nodes": [{"id": row, "x": x, "y": y} for row, (x, y) in places],
-        "edges": [{"id": k, "s": s, "t": t} for k, (s, t) in enumerate(pairs.tolist())],
-    }
+    cx = styled or CX2Network()
+    cx.add_network_attribute(_NOTES, notes, "list_of_string")
+    document: Document = cx.to_cx2()
+
+    # ndex2 would convert and copy each element cell by cell, so they go in afterwards.
+    aspects, places = (
+        aspects_of(document),
+        zip(nodes.index.tolist(), positions.tolist(), strict=True),
+    )
+    aspects["nodes"] += [{"id": row, "x": x, "y": y} for row, (x, y) in places]
+    aspects["edges"] += [{"id": k, "s": s, "t": t} for k, (s, t) in enumerate(pairs.tolist())]
+    aspects["metaData"] += [
+        {"name": k, "elementCount": len(aspects[k])} for k in ("nodes", "edges")
+    ]
     for aspect, table in (("networkAttributes", network), ("nodes", nodes), ("edges", edges)):
         _attach(aspects, aspect, table)
-    return [
-        {"CXVersion": "2.0", "hasFragments": False},
-        {"metaData": [{"name": name} for name in aspects]},
-        *({name: content} for name, content in aspects.items()),
-        {"status": [{"error": "", "success": True}]},
-    ]
-
-
-def addressable(name: str) -> str:
-    """Take out of a name the characters with which Cytoscape could not address a style."""
-    return re.sub(r"""[/\\"'%;?#\s]+""", " ", name)
-
-
-def column_type(column: pd.Series) -> str:
-    """Return the CX2 type of a view's column."""
-    return {"f": "double", "i": "long", "b": "boolean"}.get(column.dtype.kind, "string")
-
-
-def cells(table: pd.DataFrame) -> list[tuple[Any, ...]]:
-    """Return a table's rows as plain values, with None for what JSON cannot hold."""
-    return list(zip(*(_plain(column) for _, column in table.items()), strict=True))
-
-
-def _plain(column: pd.Series) -> list[Any]:
-    if column.dtype == np.float64:  # JSON has no infinity, and its direction must not be lost
-        column = column.clip(-LARGEST, LARGEST)
-    values = column.to_numpy(dtype=object, copy=True)
-    values[column.isna()] = None
-    return list(values.tolist())
+    return document
 
 
 def _attach(aspects: dict[str, Any], aspect: str, table: pd.DataFrame) -> None:
