@@ -80,8 +80,8 @@ class Link:
                 pushed = push(result.views[:1], result.network, result.source_columns, self._url)
                 self._remember(Cytoscape(self._url), pushed.networks)
             self._note = dict(pushed.lines()).get("Note", "")
-        except CytoscapeError as error:
-            self._note = error.message
+        except Exception as error:  # whatever it is, the result is still saved and shown
+            self._note = message_of(error)
 
     def open(self, state: State) -> None:
         """Have Cytoscape show a state. A view that shows it already is only brought forward."""

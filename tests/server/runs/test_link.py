@@ -79,6 +79,19 @@ def test_a_pulled_network_gets_its_result_and_its_routes_selected(bench, desktop
         bench.link(run).select_steps([("EGFR", "GRB2")])
 
 
+def test_a_push_that_fails_in_any_way_is_reported_and_the_result_kept(bench, desktop, monkeypatch):
+    def exhausted(*arguments):
+        raise MemoryError
+
+    monkeypatch.setattr("cyplugin.server.runs.link.push", exhausted)
+    source, run = desktop.open_pathway(), set_up(bench, "reduce", VALUES)
+    with run.editing() as setup:
+        setup.take_network(pulled=(source, desktop.tag))
+    finish(bench, run)
+    assert (run.result / "edges.tsv").is_file()
+    assert "memory" in bench.link(run).problem
+
+
 def test_a_result_that_only_cytoscape_has_opens_as_it_is_arranged(bench, desktop):
     result = cyplugin.reduce(write(f"{desktop.tag}.sif", PATHWAY.read_text()), VALUES)
     suid = result.push(desktop.url).networks[0].suid
