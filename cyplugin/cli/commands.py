@@ -22,6 +22,7 @@ from cyplugin.base.options.delivery import (
     PUSH,
     URL,
     USUAL_FOLDER,
+    VERBOSE,
     Format,
     Outputs,
 )
@@ -59,6 +60,7 @@ def _analyse(
     push: bool,
     url: str | None,
     as_json: bool,
+    verbose: bool,
     **given: Any,
 ) -> None:
     """Run an analysis on a file or on Cytoscape's network, and deliver the result."""
@@ -74,13 +76,13 @@ def _analyse(
 
     wants_files = outputs["figure"] or outputs["excel"] or not pulls
     unnamed = analysis.folder or (Path(USUAL_FOLDER) if wants_files else None)
-    Delivery(folder, unnamed, push or pulls, url, as_json, outputs).run(compute)
+    Delivery(folder, unnamed, push or pulls, url, as_json, outputs, verbose).run(compute)
 
 
 def analysis_command(analysis: Command) -> Subcommand:
     """Make the command of an analysis: its own options, and those for saving and pushing."""
     figure = FIGURE.defaulting_to(analysis.figure)
-    options = (*analysis.options, FOLDER, figure, *OF_FIGURES, EXCEL, PUSH, URL, JSON)
+    options = (*analysis.options, FOLDER, figure, *OF_FIGURES, EXCEL, PUSH, URL, VERBOSE, JSON)
     return Subcommand(analysis.name, analysis.help, options, partial(_analyse, analysis))
 
 

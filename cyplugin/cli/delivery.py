@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError, OutputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.delivery import LOCAL_CYTOSCAPE, STRIPES, USUAL_FOLDER, Outputs
+from cyplugin.base.wording import Line
 from cyplugin.cli import terminal
 
 if TYPE_CHECKING:
@@ -34,6 +35,8 @@ class Delivery:
     url: str | None
     as_json: bool
     outputs: Outputs
+    verbose: bool = False
+    """Whether to print the full account, and not only the findings."""
 
     def run(self, compute: Callable[[Progress], "Result"]) -> Path | None:
         """Save, push and report; return the folder. If either fails, the other is still done."""
@@ -77,12 +80,20 @@ class Delivery:
             delivery = {"saved": saved and str(saved), "pushed": pushed and asdict(pushed)}
             terminal.print_json(result.summary.to_dict(terminal.name_of) | delivery)
             return
-        lines = result.summary.lines()
-        # Numbered views, such as cluster-2, have their line in the summary already.
-        unlisted = (view for view in result.views if not view.kind[-1].isdigit())
-        lines += [("View", "; ".join(view.caption)) for view in unlisted if view.caption]
-        lines += [("Saved", str(saved))] if saved else []
+        from cyplugin.outputs.folder.writing import PAGE
+
+        lines = _account(result) if self.verbose else result.summary.findings()
+        if saved:
+            more = f"Open {PAGE} there to explore it, and to see how the inputs were read"
+            lines += [("Saved", str(saved)), ("", more)]
         terminal.print_lines(lines + ([*pushed.lines(), _AFTER_A_PUSH] if pushed else []))
+
+
+def _account(result: "Result") -> list[Line]:
+    """List every fact of a run, and what its views show."""
+    # Numbered views, such as cluster-2, have their line in the summary already.
+    unlisted = (view for view in result.views if not view.kind[-1].isdigit() and view.caption)
+    return result.summary.lines() + [("View", "; ".join(view.caption)) for view in unlisted]
 
 
 def _with_downloads_offered(compute: Callable[[Progress], "Result"], *, may_ask: bool) -> "Result":

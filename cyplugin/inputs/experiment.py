@@ -25,7 +25,7 @@ from cyplugin.model.experiment import PANEL, Assay, Experiment, Features
 from cyplugin.model.facts.assay import GeneFacts, ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network.molecules import PROTEIN
-from engine.base import Ints
+from engine.base import Bools, Ints
 
 _EXAMPLES = 4
 _OBSCURE = re.compile(r"(?i);|^mir")
@@ -140,7 +140,7 @@ def _link(assay: Assay, matcher: Matcher, rule: Collapse, match: Match) -> Match
         and not matcher.id_map
         and 3 * len(unmatched) > len(features),
         placement=placement,
-        genes=_gene_facts(matcher, match, missing),
+        genes=_gene_facts(matcher, match, has_value, missing),
     )
     member = (match.slots - len(network.nodes)).clip(min=-1)
     labels = _node_labels(matcher, features, match)
@@ -183,8 +183,8 @@ def _match_sheet(matcher: Matcher, sheets: list[Table], key: str | None) -> Matc
     return fitting[0]
 
 
-def _gene_facts(matcher: Matcher, match: Match, without: Ints) -> GeneFacts:
-    """Count the nodes that only the gene table matched or, of those `without` a value, might."""
+def _gene_facts(matcher: Matcher, match: Match, has_value: Bools, without: Ints) -> GeneFacts:
+    """Count the nodes that owe their value to the gene table or, of those `without` one, might."""
     if matcher.genes is None:
         return GeneFacts(could_match=_could_match(matcher, match, without))
     disputes = tuple(matcher.genes.disputes.values())
@@ -192,6 +192,7 @@ def _gene_facts(matcher: Matcher, match: Match, without: Ints) -> GeneFacts:
         return GeneFacts(disputes=disputes)
     labels, nodes = matcher.network.labels, match.nodes
     links = np.flatnonzero(match.by_gene & (labels[nodes] != match.identifiers[match.rows]))
+    links = links[has_value[nodes[links]]]
     nodes, first = np.unique(nodes[links], return_index=True)
     rows = match.rows[links[first]]
     degree = matcher.network.degrees[nodes]

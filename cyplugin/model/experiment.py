@@ -53,6 +53,8 @@ Quantity = Literal[
 
 KIND_NAMES = {"rna": "RNA", "protein": "protein", "site": "sites"}
 
+_MOSTLY = 0.9
+
 PANEL = 1_000
 """The most features that a panel of antibodies has."""
 
@@ -159,7 +161,7 @@ class Features:
             any(f"p{site}" in feature.label for site in chain(*feature.sites))
             for feature in self.take(np.flatnonzero(self.is_site))
         ]
-        return bool(self.is_site.mean() < 0.9 or np.mean(spelled_so) > 0.5)
+        return bool(self.is_site.mean() < _MOSTLY or np.mean(spelled_so) > 0.5)
 
     def positions(self) -> Ints:
         """Return the position of each feature's first site: 0 if unstated, -1 if unmodified."""
@@ -210,6 +212,13 @@ class Assay:
     def kind(self) -> Kind:
         """What it measures: sites if it has any, or else RNA or protein."""
         return "site" if self.features.is_site.any() else self.features.kinds[0]
+
+    @property
+    def noun(self) -> str:
+        """What a sentence calls one of its features."""
+        if self.kind == "site":
+            return "site" if self.features.is_site.mean() > _MOSTLY else "protein or site"
+        return "protein" if self.kind == "protein" and not self.kind_assumed else "gene"
 
     @cached_property
     def has_value(self) -> Bools:

@@ -13,8 +13,9 @@ from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import PERMUTATIONS, RESTART
 from cyplugin.base.wording import Line, Message, counted, listing
 from cyplugin.model.experiment import Condition, Quantity
-from cyplugin.model.summary import Facts, FluxFacts
-from cyplugin.model.values import NodeValues
+from cyplugin.model.facts.statements import Statement, joined, note
+from cyplugin.model.summary import Extremes, Facts, FluxFacts
+from cyplugin.model.values import NodeValues, Values
 from engine.base import Floats, Ints, on_all_cores
 from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
 from engine.graph import Edges
@@ -25,6 +26,19 @@ from engine.statistics.edge_flux import LEAST_CHANGE, MIN_INDIRECT, PILOTS, comp
 LEVEL = 0.05
 """The false discovery rate at which the summary counts edges."""
 _ADVISED = 200
+_MOST_NODES, _MOST_EDGES = 5, 3
+
+
+def _passing(significant: dict[str, int], tested: int) -> str:
+    level = f"at an FDR of {LEVEL:g}"
+    if not any(significant.values()):
+        return f"no link's flux is significant {level}"
+    if len(significant) == 1:
+        return (
+            f"the flux of {sum(significant.values()):,} of {tested:,} links is significant {level}"
+        )
+    counts = joined(f"{count:,} in {name}" for name, count in significant.items())
+    return f"the links whose flux is significant {level} are, of {tested:,}, {counts}"
 
 
 @dataclass(frozen=True)
@@ -44,6 +58,14 @@ class SignificanceFacts:
     tested: int
     level: float
     significant: dict[str, int]
+
+    def statements(self) -> list[Statement]:
+        """Count the edges that pass."""
+        against = f"Against {counted(self.permutations, 'shuffle')} of the values"
+        text = f"{against}, {_passing(self.significant, self.tested)}."
+        text += " That tests whether changed nodes are linked, and not whether they changed."
+        few = [note(f"So few shuffles miss edges. Use at least {_ADVISED}.")]
+        return [Statement("How sure", text), *few * (self.permutations < _ADVISED)]
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""
@@ -105,6 +127,11 @@ class ReplicationFacts:
     significant: dict[str, int]
     chose_rows: bool
     """Whether some nodes took the best of several antibodies or sites."""
+
+    def statements(self) -> list[Statement]:
+        """Count the edges that pass."""
+        passing = _passing(self.significant, self.tested)
+        return [Statement("How sure", f"Tested between replicates, {passing}.")]
 
     def lines(self) -> list[Line]:
         """Count the significant edges."""
@@ -208,7 +235,40 @@ class Scores:
             nodes_with_a_value=int(has_value.sum()),
             nodes_without=int((~has_value).sum()),
             on_reduced_network=on_reduced_network,
+            is_tested=self.significance is not None,
         )
+
+
+def extremes_of(
+    data: Values, shown: int, ranked: Ints, nodes: Ints | slice = slice(None)
+) -> Extremes:
+    """Name the largest changes among `nodes` in the condition `shown`, and the extreme edges.
+
+    `ranked` has the two ends of each edge, from the highest flux to the lowest.
+    """
+    labels = data.labels.to_numpy()
+    change = np.where(data.changed[shown], data.shrunken[shown], 0.0)[nodes]
+    order = np.argsort(-np.abs(change), kind="stable")
+    up, down = (pd.unique(labels[nodes][order[way * change[order] > 0]]) for way in (1, -1))
+    half = (len(ranked) + 1) // 2
+    highest, lowest = (_first_links(labels, own) for own in (ranked[:half], ranked[half:][::-1]))
+    return Extremes(
+        data.conditions[shown].title,
+        list(up[:_MOST_NODES]),
+        list(down[:_MOST_NODES]),
+        highest,
+        lowest,
+    )
+
+
+def _first_links(labels: np.ndarray, edges: Ints) -> list[tuple[str, str]]:
+    """Name the ends of the first few edges. A pair of names counts once, whichever way it runs."""
+    links: dict[frozenset[str], tuple[str, str]] = {}
+    for source, target in (labels[ends] for ends in edges):
+        links.setdefault(frozenset((source, target)), (source, target))
+        if len(links) == _MOST_EDGES:
+            break
+    return list(links.values())
 
 
 def score(

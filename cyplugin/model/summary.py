@@ -1,6 +1,6 @@
 """The summary of a run: what it read, decided and found, as data and in words.
 
-Each step contributes its `Facts`, which give the printed lines and the methods paragraph.
+Each step contributes its `Facts`, which give the findings, the full account and the methods.
 """
 
 from collections.abc import Mapping
@@ -8,16 +8,26 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Protocol
 
 from cyplugin.base.options.delivery import SHOW
-from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, worded
+from cyplugin.base.options.methods import PERMUTATIONS
+from cyplugin.base.options.tables import EXCLUDE
+from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, say, worded
 from cyplugin.model.facts.assay import ValueFacts
-from cyplugin.model.facts.experiment import ExperimentFacts
 from cyplugin.model.facts.samples import Confounding, GroupFacts
+from cyplugin.model.facts.statements import (
+    NOT_A_TEST,
+    Statement,
+    in_order,
+    joined,
+    largest_changes,
+    note,
+    under_headings,
+)
 from cyplugin.model.network import NetworkFacts
 from cyplugin.model.origins import Version
 from cyplugin.model.samples import SampleFlag, SampleQuality
 
-_REDUCTION = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"
-_NETWALK = "Komurov, White and Ram, 2010, doi:10.1371/journal.pcbi.1000889"
+REDUCTION_PAPER = "Arodz, 2020, doi:10.1007/978-3-030-50420-5_40"
+NETWALK_PAPER = "Komurov, White and Ram, 2010, doi:10.1371/journal.pcbi.1000889"
 _LIBRARIES = ("Python", "NumPy", "SciPy", "pandas")
 _COMPARISON_METHODS = {
     "shortest-path": "with a shortest path that avoids other measured nodes",
@@ -31,6 +41,9 @@ _UNCLIPPED = 1_000
 
 class Facts(Protocol):
     """The facts of one step, as a dataclass of plain data."""
+
+    def statements(self) -> list[Statement]:
+        """Return the few things that a reader must know of the step."""
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""
@@ -57,6 +70,20 @@ class ReductionFacts:
     """Whether the network has undirected edges."""
     correlated: int | None
     """For a cohort, how many kept edges have a correlation."""
+
+    def statements(self) -> list[Statement]:
+        """Say how the measured nodes are linked."""
+        nodes = f"the {self.measured:,} measured nodes"
+        text = f"No edge joins {nodes}."
+        if self.kept:
+            text = (
+                f"The network joins {nodes} by {counted(self.kept, 'edge')}: {self.direct:,} "
+                f"direct, and {self.kept - self.direct:,} through nodes that were not measured."
+            )
+            text += " An undirected pair counts once each way." * self.two_way
+            text += f" It leaves {self.unconnected:,} unconnected." * bool(self.unconnected)
+        lacking = [note(f"Not in the network: {joined(self.not_found, 20)}.")]
+        return [Statement("Found", text), *lacking * bool(self.not_found)]
 
     def lines(self) -> list[Line]:
         """Count the nodes and the edges."""
@@ -85,7 +112,7 @@ class ReductionFacts:
         if self.method == "passage":
             sentences = [
                 f"{reduced} by the mean first-passage times of a semi-lazy random walk "
-                f"(\u03b3 = {self.gamma:g}).",
+                f"(\u03b3 = {self.gamma:g}; {REDUCTION_PAPER}).",
                 "Departing from the published method, only pairs joined by a path free of other "
                 f"measured nodes ({self.linked_pairs:,} ordered pairs) could be kept or displace "
                 "another, and a walk trapped in a dead end of any size returned to its start.",
@@ -105,6 +132,29 @@ class ReductionFacts:
 
 
 @dataclass(frozen=True)
+class Extremes:
+    """The nodes that changed most in one condition, and the edges of highest and lowest flux."""
+
+    title: str
+    """What a reader calls the condition."""
+    up: list[str]
+    down: list[str]
+    highest: list[tuple[str, str]]
+    lowest: list[tuple[str, str]]
+
+    def statements(self) -> list[Statement]:
+        """Name them. Flux among nodes that did not change is no finding."""
+        said = [largest_changes(self.title, self.up, self.down)]
+        sides = ("raised", "highest", self.highest), ("lowered", "lowest", self.lowest)
+        for (way, end, edges), moved in zip(sides, (self.up, self.down), strict=True):
+            if moved and edges:
+                links = joined(f"{source} to {target}" for source, target in edges)
+                text = f"The links most surrounded by {way} nodes (the {end} flux) are {links}."
+                said.append(Statement("Found", text))
+        return said
+
+
+@dataclass(frozen=True)
 class FluxFacts:
     """The walk, and its outcome in each condition."""
 
@@ -117,6 +167,19 @@ class FluxFacts:
     nodes_with_a_value: int
     nodes_without: int
     on_reduced_network: bool
+    is_tested: bool = False
+    """Whether the edges have p-values."""
+    extremes: Extremes | None = None
+
+    def statements(self) -> list[Statement]:
+        """Name the extremes, and say so if the edges were not tested."""
+        said = self.extremes.statements() if self.extremes else []
+        if self.scored and not self.is_tested:
+            advice = say("To test it, give replicates or use {}.", PERMUTATIONS)
+            said.append(Statement("How sure", f"The order of the links is {NOT_A_TEST}.", advice))
+        if len(self.median) > 1 and self.shown:
+            said.append(note(say("For another condition than {}, use {}.", self.shown, SHOW)))
+        return said
 
     def lines(self) -> list[Line]:
         """Count the edges and the conditions."""
@@ -134,7 +197,7 @@ class FluxFacts:
         sentences = [
             f"Edge flux was computed for {counted(self.scored, 'edge')} as the log2 ratio of the "
             "steady flow of a random walk biased by the values (restart probability "
-            f"{self.restart:g}) to that of an unbiased walk."
+            f"{self.restart:g}) to that of an unbiased walk (NetWalk; {NETWALK_PAPER})."
         ]
         if self.on_reduced_network:
             sentences.append(
@@ -164,6 +227,10 @@ class RepetitionFacts:
     changed_inputs: list[str]
     changed_versions: list[str]
 
+    def statements(self) -> list[Statement]:
+        """Add nothing: that a run repeats is no finding of the study."""
+        return []
+
     def lines(self) -> list[Line]:
         """Say whether the tables are the same and, if not, what else changed."""
         lines = [("Changed", listing(self.changed_inputs))] if self.changed_inputs else []
@@ -185,6 +252,10 @@ class ResourceFacts:
     """The versions that one run used."""
 
     versions: list[Version]
+
+    def statements(self) -> list[Statement]:
+        """Add nothing: the methods credit them."""
+        return []
 
     def lines(self) -> list[Line]:
         """Name them with their licences and dates. A group's were shown when it was fetched."""
@@ -243,38 +314,55 @@ class Summary:
         """Return the facts as plain data, fit for JSON."""
         return asdict(self, dict_factory=_without_arrays) | {
             "flags": [asdict(flag) | {"problem": flag.problem} for flag in self.flags],
-            "notes": [worded(note, name) for note in self.notes],
+            "notes": [worded(its, name) for its in self.notes],
+            "findings": [
+                {"topic": its.topic, "text": its.text, "advice": worded(its.advice, name)}
+                for its in self.statements()
+            ],
         }
+
+    def statements(self) -> list[Statement]:
+        """Return the findings in the order of reading: faulty samples first, assumptions last."""
+        said = [statement for step in self._steps for statement in step.statements()]
+        return in_order([*map(_check, self.flags), *said, *map(note, self.notes)])
+
+    def findings(self) -> list[Line]:
+        """Return the findings under headings, with advice for the person who made the run."""
+        repeated = self.repetition.lines() if self.repetition else []
+        return under_headings(self.statements()) + repeated
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact, so that they end on the findings."""
         steps = sorted(self._steps, key=lambda step: not isinstance(step, ResourceFacts))
         lines = [("Check", flag.sentence()) for flag in self.flags]
         lines += [line for step in steps for line in step.lines()]
-        return lines + [("Note", note) for note in self.notes]
+        return lines + [("Note", its) for its in self.notes]
 
     def paragraph(self, versions: Mapping[str, str]) -> str:
         """Describe what was done, and nothing that was not, as a paper would."""
         others = ", ".join(f"{name} {versions[name.lower()]}" for name in _LIBRARIES)
-        software = (
-            f"Networks were analysed with CyFlux {versions['cyflux']} ({others}), which implements "
-            f"reduction by mean first-passage time ({_REDUCTION}) and NetWalk edge flux "
-            f"({_NETWALK})."
-        )
+        software = f"The analysis used CyFlux {versions['cyflux']} ({others})."
         return " ".join(" ".join([software, *(step.methods() for step in self._steps)]).split())
 
     @property
     def groups(self) -> dict[str, GroupFacts]:
         """The design of each table that has one, by its assay's name if there are several."""
-        values = self.values
-        tables = values.assays if isinstance(values, ExperimentFacts) else {"": values}
-        return {name: facts.groups for name, facts in tables.items() if facts and facts.groups}
+        tables = self.values.tables if self.values else {}
+        return {name: facts.groups for name, facts in tables.items() if facts.groups}
 
     @property
     def _steps(self) -> list[Facts]:
         usual: list[Facts | None] = [self.network, self.values, self.reduction, self.flux]
         credits = ResourceFacts(self.resources) if self.resources else None
         return list(filter(None, [*usual, *self.analyses, credits, self.repetition]))
+
+
+def _check(flag: SampleFlag | Confounding) -> Statement:
+    if isinstance(flag, Confounding):
+        return Statement("Check", flag.sentence() + ".")
+    text = f"Sample {flag.sample} ({flag.group}) {flag.problem}"
+    text += ", so check its label" * bool(flag.resembles) + ". It was used, and may hide changes."
+    return Statement("Check", text, say("Leave it out with {}.", EXCLUDE.set_to(flag.sample)))
 
 
 def _without_arrays(fields: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from cyplugin.inputs.networks import merging
 from cyplugin.inputs.networks.merging import measures
 from cyplugin.inputs.networks.reading import EdgeReading, NetworkLike, as_network
 from cyplugin.model.cells import text, unique_headers
+from cyplugin.model.facts.statements import Statement
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import DATABASES
 from cyplugin.model.network.interactions import UNTYPED, is_same
@@ -188,6 +189,21 @@ class MergeFacts:
     """The networks that the widened one was made from."""
 
     parts: list[Part]
+
+    def statements(self) -> list[Statement]:
+        """Say how far the networks overlap, since those with other names do not meet."""
+        said = [
+            Statement(
+                "Found",
+                f"Network {number} brought {counted(part.edges, 'edge')}, and shares "
+                f"{part.shared_nodes:,} of its {counted(part.nodes, 'node')} with those before it.",
+                f"It is {part.name}.",
+            )
+            for number, part in enumerate(self.parts[1:], start=2)
+        ]
+        first = self.parts[0]
+        size = f"{counted(first.nodes, 'node')} and {counted(first.edges, 'edge')}"
+        return [Statement("Found", f"The first network had {size}.", f"It is {first.name}."), *said]
 
     def lines(self) -> list[Line]:
         """Give each network's size, and its overlap with those before it."""

@@ -14,6 +14,7 @@ from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, Message, counted
 from cyplugin.inputs.gene_sets import GeneSets
 from cyplugin.inputs.genes.identifiers import join
+from cyplugin.model.facts.statements import Statement
 from cyplugin.model.network import Network
 from engine import similarity
 from engine.base import Ints, Matrix, TooManyPairsError
@@ -30,6 +31,13 @@ class SimilarityFacts:
     threshold: float | None
     """For GO terms. Pathways have none."""
     edges: int
+
+    def statements(self) -> list[Statement]:
+        """Count the edges, and say what they are not."""
+        shared = "a pathway" if self.threshold is None else "specific Gene Ontology terms"
+        text = f"Genes that share {shared} were joined by {counted(self.edges, 'new edge')}."
+        caution = "Edges of similarity are no evidence that two genes interact."
+        return [Statement("Found", text), Statement("How sure", caution)]
 
     def lines(self) -> list[Line]:
         """Say how many edges were added, and from what."""

@@ -14,6 +14,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, counted
 from cyplugin.inputs.gene_sets import GeneSets
+from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.values import Values
 from cyplugin.result import Result
 from engine.base import Floats, Ints, Matrix, in_blocks
@@ -51,6 +52,17 @@ class EnrichmentFacts:
     seed: int
     best: dict[str, dict[str, float]]
     """For each group, its best significant sets with their FDR."""
+
+    def statements(self) -> list[Statement]:
+        """Name each group's best sets."""
+        said = [
+            f"Over-represented gene sets ({group}): "
+            f"{joined(f'{name} (FDR {fdr:.2g})' for name, fdr in best.items())}."
+            for group, best in self.best.items()
+            if best
+        ]
+        none = f"No gene set is over-represented at an FDR of {FDR:g}."
+        return [Statement("Found", text) for text in said or [none]]
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""

@@ -12,7 +12,7 @@ from cyplugin.base.options import Progress
 from cyplugin.base.wording import counted, listing
 from cyplugin.inputs.genes.identifiers import join
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.flux_scores import Scores, Shuffles, score
+from cyplugin.model.flux_scores import Scores, Shuffles, extremes_of, score
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from cyplugin.model.network.routes import edge_routes
@@ -202,6 +202,7 @@ def summary_of(command: str, scored: ScoredNetwork, weight: str | None) -> Summa
     """Summarise the inputs and the scores."""
     network, scores = scored.network, scored.scores
     facts = scores.facts(reversed_edges=int(network.interactions.transcriptional.sum()))
+    extremes = extremes_of(scored.data, scores.shown, network.pairs[scored.ranked])
     unscored = len(network.edges) - facts.scored
     notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
     if flat := list(compress(scores.conditions, ~scored.data.varying)):
@@ -210,7 +211,7 @@ def summary_of(command: str, scored: ScoredNetwork, weight: str | None) -> Summa
         command,
         network.facts(weight),
         scored.data.facts,
-        flux=facts,
+        flux=replace(facts, extremes=extremes),
         notes=notes,
         analyses=scores.analyses(),
     )

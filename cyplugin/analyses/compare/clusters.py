@@ -14,6 +14,7 @@ from cyplugin.base.limits import MAX_CLUSTERED
 from cyplugin.base.options.methods import TOP
 from cyplugin.base.wording import Line, counted
 from cyplugin.model.experiment import Condition
+from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.views.colour_scales import Colouring, colouring, scale_limit
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
@@ -58,6 +59,19 @@ class ClusterFacts:
     conditions: int
     edges: int
     clusters: list[Cluster]
+
+    def statements(self) -> list[Statement]:
+        """Say where each cluster lies and when it peaks."""
+        edges = f"The {counted(self.edges, 'link')} with the most extreme flux"
+        said = [
+            f"{edges} were sorted into {counted(len(self.clusters), 'cluster')} of like course."
+        ]
+        said += [
+            f"Cluster {own.number}, around {joined(own.leading)}, is {own.peak}."
+            for own in self.clusters
+        ]
+        unsure = Statement("How sure", "The clusters describe the data, and were not tested.")
+        return [*(Statement("Found", text) for text in said), unsure]
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""

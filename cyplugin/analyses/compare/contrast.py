@@ -11,6 +11,7 @@ from cyplugin.analyses.compare import CONTRAST
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import Line, counted, say
 from cyplugin.model.experiment import Condition
+from cyplugin.model.facts.statements import NOT_A_TEST, Statement
 from cyplugin.model.flux_scores import LEVEL, Replication, convergence_errors, replication
 from cyplugin.views.colour_scales import Colouring
 from cyplugin.views.columns import value_columns
@@ -36,6 +37,15 @@ class ContrastFacts:
     def shown(self) -> str:
         """Say what the view holds."""
         return f"the {self.higher:,} highest and {self.lower:,} lowest edges by differential flux"
+
+    def statements(self) -> list[Statement]:
+        """Say whether the two conditions differ."""
+        between = f"between {self.first} and {self.second}"
+        text = f"The order of links by their difference {between} is {NOT_A_TEST}."
+        if self.significant is not None:
+            links = counted(self.significant, "link") if self.significant else "no link"
+            text = f"At an FDR of {LEVEL:g}, flux differs {between} in {links}."
+        return [Statement("How sure", text)]
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""

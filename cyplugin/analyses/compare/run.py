@@ -117,7 +117,7 @@ class Comparison(Findings):
         clusters = ClusterFacts(self.top, conditions, len(clustering.rows), clustering.clusters)
         return replace(
             summary,
-            flux=summary.flux and replace(summary.flux, shown=None),
+            flux=summary.flux and replace(summary.flux, shown=None, extremes=None),
             analyses=[clusters, self.contrast.facts] if self.contrast else [clusters],
         )
 

@@ -15,6 +15,7 @@ from cyplugin.analyses.explain.nodes import condition_columns
 from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.genes.identifiers import fold, join
 from cyplugin.model.experiment import Assay, Experiment
+from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from engine.base import Bools, Floats, Ints, Matrix
@@ -33,6 +34,17 @@ class ProteinLevelFacts:
     """How many have a measured protein."""
     beyond: dict[str, int]
     following: dict[str, int]
+
+    def statements(self) -> list[Statement]:
+        """Count the sites that changed beyond their protein."""
+        counts = (
+            f"{n:,}" + f" in {name}" * (len(self.beyond) > 1) for name, n in self.beyond.items()
+        )
+        text = (
+            f"Of {counted(self.sites, 'site')} whose protein was measured too, {joined(counts)} "
+            "changed beyond it. Only that counts as evidence for a kinase."
+        )
+        return [Statement("Changed", text)]
 
     def lines(self) -> list[Line]:
         """Count both kinds."""

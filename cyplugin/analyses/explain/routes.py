@@ -18,6 +18,7 @@ from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.genes.identifiers import join
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
+from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
@@ -45,6 +46,13 @@ class RouteFacts:
     best: str
     by_papers: bool = False
     """Whether the network has papers, which then set the cost of a step."""
+
+    def statements(self) -> list[Statement]:
+        """Give the best route."""
+        ends = f"from {joined(self.sources)} to {joined(self.targets)}"
+        signs = joined(f"{count} {sign}" for sign, count in self.signs.items())
+        text = f"The best route {ends} is {self.best}. Those listed ({signs}) are hypotheses."
+        return [Statement("Found", text)]
 
     def lines(self) -> list[Line]:
         """Count the routes by their sign."""

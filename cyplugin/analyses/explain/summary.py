@@ -1,7 +1,9 @@
 """The summary of `explain`: what changed in each condition, and how far known links agree."""
 
 from collections import Counter
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,9 +16,10 @@ from cyplugin.analyses.explain.response import Response
 from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
-from cyplugin.base.wording import Line, Message, counted, listing, say
+from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.model.experiment import Condition, Experiment
-from cyplugin.model.summary import Summary
+from cyplugin.model.facts.statements import NOT_A_TEST, Statement, joined, largest_changes
+from cyplugin.model.summary import REDUCTION_PAPER, Summary
 from engine.base import Bools, Floats, on_all_cores
 from engine.graph import marking
 from engine.response_map import Role
@@ -24,7 +27,9 @@ from engine.statistics import false_discovery_rates
 from engine.statistics.agreement import SHUFFLES, agreement
 from engine.statistics.regulators import ECHO
 
-_MOST_NAMED, _MOST_ECHOES = 5, 3
+_MOST_NAMED, _MOST_ECHOES, _MOST_STATED = 5, 3, 3
+_WEAK = 2.0
+"""The findings name a regulator with less activity than this only if there is no stronger one."""
 _MEASURED_KINDS = ("rna", "protein", "site")
 _MOST_CONDITIONS = 6
 _FDR_LEVEL = 0.05
@@ -52,9 +57,50 @@ class Agreement:
         adjusted = f"; FDR {self.fdr:.2g} across conditions" * (self.fdr > self.p)
         return f"That is {claim} chance gives (p = {self.p:.2g}{adjusted})"
 
+    def statement(self) -> Statement:
+        """Say how many links agree, against chance."""
+        total = counted(self.agreeing + self.conflicting, "known link")
+        counts = f"Of {total} between changed proteins, {self.agreeing:,} agree with the changes"
+        chance = self.agreeing_by_chance + self.conflicting_by_chance
+        shuffled = f"shuffled values give {self.agreeing_by_chance:,.0f} of {chance:,.0f}"
+        return Statement("How sure", f"{counts}, where {shuffled}. {self.claim}.")
+
+    @property
+    def is_chance(self) -> bool:
+        """Whether the test finds no more agreement than shuffled values give."""
+        return self.fdr is not None and self.fdr > _FDR_LEVEL
+
     def __str__(self) -> str:
         by_chance = f"{self.agreeing_by_chance:,.1f} and {self.conflicting_by_chance:,.1f}"
         return f"{self.agreeing:,} agree and {self.conflicting:,} conflict (shuffled: {by_chance})"
+
+
+@dataclass(frozen=True)
+class Leader:
+    """A regulator that stands out, and those that it accounts for."""
+
+    name: str
+    is_factor: bool
+    activity: float
+    fdr: float | None
+    echoes: list[str]
+
+    def __str__(self) -> str:
+        echoes = f" (echoed by {listing(self.echoes, _MOST_ECHOES)})" * bool(self.echoes)
+        return f"{self.name} {self.activity:+.1f}{echoes}"
+
+
+def _activities(leaders: list[Leader], most: int, *, with_fdr: bool = False) -> str:
+    """Word the first few each way, as "A and B are more active, and C less"."""
+    sides = []
+    for way, word in ((1, "more"), (-1, "less")):
+        if own := [its for its in leaders if way * its.activity > 0][:most]:
+            names = joined(
+                its.name + (f" (FDR {its.fdr:.1g})" if with_fdr and its.fdr else "") for its in own
+            )
+            verb = "is" if len(own) == 1 else "are"
+            sides.append(f"{names} {word}" if sides else f"{names} {verb} {word} active")
+    return ", and ".join(sides)
 
 
 @dataclass(frozen=True)
@@ -66,9 +112,8 @@ class Finding:
     up: list[str]
     down: list[str]
     """The largest changes among the nodes."""
-    more_active: list[str]
-    less_active: list[str]
-    """The leading regulators, with their activity and their strongest echoes."""
+    leaders: list[Leader]
+    """The leading regulators in each direction, the strongest first."""
     confirmed: int | None
     """How many regulators pass both tests, or None if none was tested."""
     untested: bool
@@ -79,6 +124,64 @@ class Finding:
     """The strongest direct edges that agree."""
     direct: Agreement
     indirect: Agreement
+
+    @property
+    def more_active(self) -> list[str]:
+        """The leaders that went up, with their activity and their strongest echoes."""
+        return [str(its) for its in self.leaders if its.activity > 0]
+
+    @property
+    def less_active(self) -> list[str]:
+        """Those that went down."""
+        return [str(its) for its in self.leaders if its.activity < 0]
+
+    @property
+    def strong(self) -> list[Leader]:
+        """The leaders that are worth a sentence."""
+        return [its for its in self.leaders if abs(its.activity) >= _WEAK] or self.leaders[:1]
+
+    def statements(self) -> list[Statement]:
+        """Say what changed most, what accounts for it, and how sure that is."""
+        said = [largest_changes(self.title, self.up, self.down)]
+        factors = [its for its in self.strong if its.is_factor]
+        enzymes = [its for its in self.strong if not its.is_factor]
+        for own, targets in ((enzymes, "the sites they act on"), (factors, "their target genes")):
+            if own:
+                text = f"Judged by {targets}, {_activities(own, _MOST_STATED, with_fdr=True)}."
+                if echoes := own[0].echoes:
+                    text += f" The signal of {joined(echoes, _MOST_ECHOES)} may only echo "
+                    text += f"that of {own[0].name}."
+                said.append(Statement("Found", text))
+        for kind, names in self.runners_up.items():
+            text = (
+                f"No {kind} stands out. Their ranking begins with {joined(names[:_MOST_STATED])}."
+            )
+            said.append(Statement("Found", text))
+        if self.links and not self.direct.is_chance:
+            links = "; ".join(self.links[:_MOST_STATED])
+            said.append(Statement("Found", f"Known links that fit the changes include {links}."))
+        if self.leaders and self.untested:
+            text = f"With no replicates or p-values, the order of regulators is {NOT_A_TEST}."
+            said.append(Statement("How sure", text))
+        elif self.leaders:
+            passed = counted(self.confirmed or 0, "regulator")
+            text = f"The targets of {passed} changed significantly, and more than other genes did."
+            said.append(Statement("How sure", f"{text} Activity is inferred, not measured."))
+        elif self.confirmed == 0:
+            text = "No regulator is significant, so their order is only a ranking."
+            said.append(Statement("Found", text))
+        elif not (self.links or self.direct.conflicting) and (self.up or self.down):
+            text = "No regulator stands out, and no direct link accounts for the changes."
+            said.append(Statement("Found", text))
+        if self.direct.agreeing + self.direct.conflicting:
+            said.append(self.direct.statement())
+        return said
+
+    def in_brief(self) -> str:
+        """Word the condition as a clause, to follow the shown one."""
+        sides = ((self.up[:2], "rose"), (self.down[:2], "fell"))
+        changes = ", and ".join(f"{joined(names)} {verb}" for names, verb in sides if names)
+        return _activities(self.strong, 2) or changes or "nothing in the network changed"
 
     def lines(self) -> list[Line]:
         """Say what changed, what may be behind it, and how far the links agree."""
@@ -134,6 +237,22 @@ class ResponseFacts:
     walked: int | None
     """The number of nodes that indirect edges were sought between, or None for all of them."""
     findings: list[Finding]
+    doubtful: int = 0
+    """How many edges were left out as predicted or implausible."""
+    assumptions: tuple[Statement, ...] = ()
+
+    def statements(self) -> list[Statement]:
+        """Give the shown condition's findings, and the others' in brief."""
+        alike: dict[str, list[str]] = {}
+        for found in self.findings[1:]:
+            alike.setdefault(found.in_brief(), []).append(found.title)
+        others = [f"In {joined(titles)}, {what}." for what, titles in alike.items()]
+        if (more := sum(map(len, [*alike.values()][_MOST_CONDITIONS - 1 :]))) > 0:
+            others[_MOST_CONDITIONS - 1 :] = [f"The tables have {counted(more, 'more condition')}."]
+        said = [*self.findings[0].statements(), *self.assumptions]
+        if self.perturbations:
+            said.append(Statement("Assumed", f"Taken as known: {joined(self.perturbations)}."))
+        return said + [Statement("Found", " ".join(others))] * bool(others)
 
     def lines(self) -> list[Line]:
         """Describe the map and the shown condition, and give the next ones a line each."""
@@ -144,6 +263,11 @@ class ResponseFacts:
             if self.renumbered:
                 known += f". Antibodies were renumbered: {listing(self.renumbered, 3)}"
             lines.append(("Sites", f"Of {counted(sites, 'row')}, {known}"))
+        if sites and self.doubtful:
+            edges = counted(self.doubtful, "edge")
+            lines.append(
+                ("", f"Left out as doubtful: {edges}, such as sites that no curated database has")
+            )
         edges = (
             f"{counted(self.direct, 'direct link')} and {counted(self.indirect, 'longer route')}"
         )
@@ -160,10 +284,18 @@ class ResponseFacts:
     def methods(self) -> str:
         """Describe the map and the regulators for a paper."""
         sentences = [
-            "Each row of the table was a node of its own, in a network with separate nodes for a "
-            "protein's activity, its amount and each of its sites.",
-            f"Links through one protein ({self.direct:,}) were all kept, and longer ones "
-            f"({self.indirect:,}) were chosen by mean first-passage time.",
+            f"Each of {counted(sum(self.measured.values()), 'measurement')} was a node of its own, "
+            "in a network with separate nodes for a protein's activity, its amount and each of "
+            "its sites.",
+            *(its.text for its in self.assumptions),
+            *self._evidence_methods(),
+            f"Links through one protein ({self.direct:,}) were all kept.",
+            (
+                f"Longer ones ({self.indirect:,}) were chosen by mean first-passage time "
+                f"({REDUCTION_PAPER})"
+                + (f" among the {self.walked:,} strongest changes." if self.walked else ".")
+            )
+            * bool(self.indirect),
             "A link agreed with the data if both ends changed and the target moved as the link's "
             "sign predicts, and conflicted if it moved the other way. Counts for links between "
             f"measurements of different proteins were compared with {SHUFFLES} shuffles of the "
@@ -182,6 +314,21 @@ class ResponseFacts:
         if self.perturbations:
             sentences.append(f"Taken as known: {', '.join(self.perturbations)}.")
         return " ".join(sentences + (self._regulator_methods() if self.regulators else []))
+
+    def _evidence_methods(self) -> list[str]:
+        if not self.measured.get("site"):
+            return []
+        left_out = (
+            f"We left out {counted(self.doubtful, 'edge')} that no curated database had, or whose "
+            "enzyme did not fit the site."
+        )
+        return [
+            left_out * bool(self.doubtful),
+            "A sign that sources disputed counted as none. Whether a site activates or inhibits "
+            "was taken from the user's annotation, else from the site's own signed edges, else "
+            "from a model-labelled list of well-known sites, else from the undisputed signs of "
+            "its enzymes on its protein.",
+        ]
 
     def _regulator_methods(self) -> list[str]:
         scored = " and ".join(counted(n, kind) for kind, n in self.regulators.items())
@@ -248,12 +395,15 @@ def summary_of(
         indirect=int((~edges.direct).sum()),
         walked=response.walked,
         findings=[_finding(response, regulators, k, counts[0][k], counts[1][k]) for k in order],
+        doubtful=assays[0].prior.doubtful_edges,
     )
+    said = list(dict.fromkeys(its for matched in assays for its in _caveats(matched, facts)))
+    facts = replace(facts, assumptions=tuple(said))
     return Summary(
         command="explain",
         network=response.network.facts(),
         values=data.facts,
-        notes=list(dict.fromkeys(note for matched in assays for note in _notes(matched, facts))),
+        notes=[its.in_full for its in said],
         analyses=[facts],
     )
 
@@ -306,13 +456,8 @@ def _finding(
     labels, level = nodes.about["label"].to_numpy(), response.data.facts.changed_fdr
     changes = np.where(nodes.are(*_MEASURED_KINDS) & (nodes.moves[k] != 0), nodes.shrunken[k], 0.0)
     active = np.where(nodes.leads(k), nodes.activity[k], 0.0)
-    more, less = (
-        [
-            f"{labels[row]} {active[row]:+.1f}{_echoes(nodes, k, row)}"
-            for row in nodes.highest(way * active, _MOST_NAMED)
-        ]
-        for way in (1, -1)
-    )
+    leading = np.concatenate([nodes.highest(way * active, _MOST_NAMED) for way in (1, -1)])
+    leading = leading[np.argsort(-np.abs(active[leading]), kind="stable")]
     rows = np.append(causes(response, k), links_in_order(response, k))
     rows = rows[edges.direct[rows] & (response.verdicts[k, rows] > 0)][:_MOST_NAMED]
     ends = zip(
@@ -324,8 +469,7 @@ def _finding(
         title=condition.title,
         up=list(dict.fromkeys(labels[nodes.highest(changes, _MOST_NAMED)])),
         down=list(dict.fromkeys(labels[nodes.highest(-changes, _MOST_NAMED)])),
-        more_active=more,
-        less_active=less,
+        leaders=[_leader(nodes, k, row) for row in leading],
         confirmed=int((fdr <= level).sum()) if len(fdr) else None,
         untested=len(fdr) < len(regulators[condition.column("activity")].dropna()),
         runners_up=_runners_up(regulators, condition),
@@ -335,10 +479,15 @@ def _finding(
     )
 
 
-def _echoes(nodes: Nodes, condition: int, row: int) -> str:
-    """Name the regulators that the one in `row` accounts for, as " (echoed by TP73, TP63)"."""
-    echoes = nodes.echoes(condition, row)
-    return f" (echoed by {listing(echoes, _MOST_ECHOES)})" if echoes else ""
+def _leader(nodes: Nodes, condition: int, row: int) -> Leader:
+    fdr = float(nodes.fdr[condition, row])
+    return Leader(
+        name=nodes.about["label"][row],
+        is_factor=nodes.about["kind"][row] == FACTOR,
+        activity=float(nodes.activity[condition, row]),
+        fdr=None if np.isnan(fdr) else fdr,
+        echoes=nodes.echoes(condition, row),
+    )
 
 
 def _runners_up(regulators: pd.DataFrame, condition: Condition) -> dict[str, list[str]]:
@@ -354,41 +503,42 @@ def _runners_up(regulators: pd.DataFrame, condition: Condition) -> dict[str, lis
     }
 
 
-def _notes(matched: MatchedFeatures, facts: ResponseFacts) -> list[str]:
+def _caveats(matched: MatchedFeatures, facts: ResponseFacts) -> Iterator[Statement]:
     """Say what was assumed, and what the network lacks for this kind of data."""
-    arcs, name, roles = matched.prior.arcs, matched.prior.network.name, matched.roles
-    is_rna, notes = (roles == Role.RNA).any(), list[str]()
+    arcs, roles = matched.prior.arcs, matched.roles
+    is_rna, assumed = (roles == Role.RNA).any(), partial(Statement, "Assumed")
     if matched.data.assay.kind_assumed:
         taken, other = ("RNA", "protein") if is_rna else ("amounts of protein", "rna")
-        table, option = matched.data.facts.table, MEASURES.set_to(other)
-        notes.append(
-            say("The values of {} were taken as {}. If not, use {}.", table, taken, option)
-        )
-    if is_rna and not arcs.transcribes.any():
-        problem = f"RNA is explained by transcription, and no edge of {name} is of that kind. "
+        what = "Rows that name no site" if matched.data.assay.kind == "site" else "The values"
         advice = say(
-            "Use a network such as collectri or, if all its edges are, {}.", TRANSCRIPTIONAL
+            "If those of {} are not, use {}.", matched.data.facts.table, MEASURES.set_to(other)
         )
-        notes.append(Message(problem, advice))
+        yield assumed(f"{what} were taken as {taken}.", advice)
+    if is_rna and not arcs.transcribes.any():
+        yield assumed(
+            "RNA is explained by transcription, and no edge of the network is of that kind.",
+            say("Use a network such as collectri or, if all its edges are, {}.", TRANSCRIPTIONAL),
+        )
     elif is_rna and FACTOR not in facts.regulators:
-        notes.append(
+        yield assumed(
             "RNA does not say how active a factor is. Its targets do, but no factor has "
             f"{MIN_TARGETS[FACTOR]} of them in the table."
         )
     if not arcs.sign.any() and not arcs.transcribes.any():
-        notes.append(f"No edge of {name} activates or inhibits, so no link can agree or conflict.")
-    if matched.prior.doubtful_edges and (roles == Role.SITE).any():
-        edges = counted(matched.prior.doubtful_edges, "edge")
-        notes.append(f"Left out as doubtful: {edges}, such as sites that no curated database has.")
+        yield assumed(
+            "No edge of the network activates or inhibits, so no link can agree or conflict."
+        )
     if (roles == Role.MARKER).any():
-        notes.append(
-            f"{name} names no sites, so each measurement stands for its protein's activity, and "
-            "common sites have their usual effects. With signor, links end on sites."
+        yield assumed(
+            "The network names no sites, so each measurement stands for its protein's activity, "
+            "and common sites have their usual effects.",
+            "With signor, links end on sites.",
         )
     if facts.measured.get("site") and not facts.with_an_effect:
-        advice = say("Add a network such as signor, or a list of antibodies with {}.", ID_MAP)
-        notes.append("Nothing says whether a site activates or inhibits its protein. " + advice)
-    return notes
+        yield assumed(
+            "Nothing says whether a site activates or inhibits its protein.",
+            say("Add a network such as signor, or a list of antibodies with {}.", ID_MAP),
+        )
 
 
 def _two_lists(first: str, these: list[str], second: str, those: list[str]) -> str:

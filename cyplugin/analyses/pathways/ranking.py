@@ -13,8 +13,10 @@ from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.pathway_collection import Collection
 from cyplugin.model.experiment import Experiment, find_condition
+from cyplugin.model.facts.statements import NOT_A_TEST, Statement, joined, note
 from cyplugin.model.matches import MatchedAssay
 from cyplugin.model.network import NetworkFacts
+from cyplugin.model.summary import NETWALK_PAPER
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking
@@ -30,7 +32,7 @@ from engine.statistics.gene_sets import (
 _ENOUGH_PATHWAYS = 100
 """From this many pathways on, the background is the genes that are in some pathway. Those are
 better studied than the table's other genes, and more highly expressed."""
-_LEADING, _LISTED = 10, 5
+_LEADING, _LISTED, _NAMED = 10, 5, 3
 
 
 @dataclass(frozen=True)
@@ -193,6 +195,10 @@ class CollectionFacts(NetworkFacts):
         nodes = len(collection.molecules)
         return cls(collection.name, nodes, 0, [], None, [], [], len(collection.titles))
 
+    def statements(self) -> list[Statement]:
+        """Name the collection."""
+        return [note(f"The network is all of {self.name}: {self._size}.")]
+
     def lines(self) -> list[Line]:
         """Return the summary's line about the collection."""
         return [("Pathways", f"{self.name}: {self._size}")]
@@ -248,6 +254,25 @@ class RankingFacts:
             with_flux=with_flux,
         )
 
+    def statements(self) -> list[Statement]:
+        """Name the best pathways, unless the test finds none."""
+        of, level = counted(self.tested, "pathway"), f"at an FDR of {self.fdr:g}"
+        is_tested = len(self.without_p) < self.conditions
+        if is_tested and not self.found:
+            text = f"Of {of}, none is significant {level}, so their order is only a ranking."
+            return [Statement("Found", text)]
+        best = "; ".join(self.best[: min(self.found or _NAMED, _NAMED)])
+        said = [Statement("Found", f"The pathways whose genes changed most are: {best}.")]
+        if is_tested:
+            where = " in some condition" * (self.conditions > 1)
+            text = f"Of {of}, {self.found:,} changed more than other genes did{where}, {level}."
+            said.append(Statement("How sure", text + " Pathways that share genes rank together."))
+        if self.without_p:
+            where = f"In {joined(self.without_p)}, with" if is_tested else "With"
+            text = f"{where} no replicates or p-values, the order of pathways is {NOT_A_TEST}."
+            said.append(Statement("How sure", text))
+        return said
+
     def lines(self) -> list[Line]:
         """Count the findings, and list the best."""
         tested = f"{counted(self.tested, 'pathway')} with {LEAST_GENES} or more measured genes"
@@ -287,7 +312,8 @@ class RankingFacts:
             sentences.append(f"{self._untested}.")
         if self.with_flux:
             sentences.append(
-                f"On {self.with_flux} of the {self.painted} painted pathways, edge flux was "
-                f"computed with a restart probability of {RESTART.default}."
+                f"On {self.with_flux} of the {self.painted} painted pathways, lines were coloured "
+                f"by edge flux ({NETWALK_PAPER}; restart probability {RESTART.default}), which "
+                "took no part in the ranking."
             )
         return " ".join(sentences)

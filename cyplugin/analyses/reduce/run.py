@@ -15,16 +15,17 @@ from cyplugin.analyses.reduce.view import drawing_to_reduce_on, on_drawing, redu
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.methods import GAMMA, PERMUTATIONS, RESTART
+from cyplugin.base.options.networks import DIRECTION
 from cyplugin.base.options.tables import COLUMNS, VALUES
 from cyplugin.base.wording import say
 from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, score
+from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, extremes_of, score
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
-from cyplugin.model.summary import ReductionFacts, Summary
+from cyplugin.model.summary import FluxFacts, ReductionFacts, Summary
 from cyplugin.model.values import Values
 from cyplugin.result import Findings, Result
 from cyplugin.views.view import View
@@ -147,16 +148,30 @@ class Reduced(Findings):
         """Summarise the run."""
         notes = self.panel.notes()
         if not self.facts.kept:
-            notes.append("No edge joins the measured nodes. Check how direction was read, above.")
+            notes.append(
+                say(
+                    "No edge joins the measured nodes. If edges run both ways, use {}.",
+                    DIRECTION.set_to("undirected"),
+                )
+            )
         return Summary(
             command="reduce",
             network=self.network.facts(weight),
             values=self.data.facts if self.data else None,
             reduction=self.facts,
-            flux=self.scores.facts(on_reduced_network=True) if self.scores else None,
+            flux=self._flux_facts(),
             notes=notes,
             analyses=self.scores.analyses() if self.scores else [],
         )
+
+    def _flux_facts(self) -> FluxFacts | None:
+        if not (self.scores and self.data):
+            return None
+        scores, reduction, nodes = self.scores, self.reduction, self.panel.nodes
+        ends = np.column_stack([reduction.source, reduction.target])[reduction.kept]
+        order = np.argsort(-scores.flux[scores.shown].round(9), kind="stable")
+        extremes = extremes_of(self.data, scores.shown, nodes[ends[order]], nodes)
+        return replace(scores.facts(on_reduced_network=True), extremes=extremes)
 
     @cached_property
     def view(self) -> View:

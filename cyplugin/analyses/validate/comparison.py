@@ -10,6 +10,7 @@ import pandas as pd
 from cyplugin.analyses.reduce.measured import Measured
 from cyplugin.base.options import Progress
 from cyplugin.base.wording import Line, counted
+from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.values import Values
 from cyplugin.views.view import View
@@ -18,6 +19,7 @@ from engine.reduction import Links, without_shortcuts
 from engine.statistics.correlation import SMALLEST_P, correlation_evidence, shuffled_p, welch_p
 from engine.statistics.shuffles import shuffles
 
+_LEVEL = 0.05
 _THINNING = {
     "rank 1": "thinning to rank 1",
     "opening view": "thinning to the opening view",
@@ -96,6 +98,23 @@ class ValidationFacts:
     seed: int
     contrasts: list[Contrast]
     stability: list[Overlap]
+
+    def statements(self) -> list[Statement]:
+        """Say in which comparisons kept edges correlate better."""
+        tested = [row for row in self.contrasts if row.p_value is not None]
+        if not tested:
+            return [Statement("Found", "Too few edges were kept or dropped to compare them.")]
+        said = []
+        for is_better, verdict in ((True, "better"), (False, "no better")):
+            rows = [
+                f"{_THINNING.get(row.comparison, f'{row.comparison} edges')} ({row.verdict})"
+                for row in tested
+                if (row.p_value is not None and row.p_value <= _LEVEL) == is_better
+            ]
+            text = f"Kept edges correlate {verdict} than dropped ones for {joined(rows)}."
+            said += [Statement("Found", text)] * bool(rows)
+        shuffles = f"Each p is from {self.shuffles:,} shuffles of the gene labels, unadjusted."
+        return [*said, Statement("How sure", shuffles)]
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""

@@ -138,6 +138,14 @@ JSON = Option(
     group=OUTPUT_GROUP,
     spelling="--json",
 )
+VERBOSE = Option(
+    "verbose",
+    bool,
+    False,
+    "Verbose",
+    "Print how the inputs were read and all that each step did, and not only the findings.",
+    group=OUTPUT_GROUP,
+)
 PORT = Option(
     "port",
     int,

@@ -316,10 +316,21 @@ def _assemble(
     )
     if found.cohort:
         return assay
-    changed = dict(zip(found.names, assay.changed.sum(axis=1).tolist(), strict=True))
-    tested = _marked(found.names, assay.tested)
-    raw = _marked(found.names, assay.has_raw_p)
-    return replace(assay, facts=replace(facts, changed=changed, tested=tested, with_raw_p=raw))
+    changed, raised = (
+        dict(zip(found.names, marks.sum(axis=1).tolist(), strict=True))
+        for marks in (assay.changed, assay.changed & (assay.change > 0))
+    )
+    facts = replace(
+        facts,
+        titles=dict(zip(found.names, titles, strict=True)),
+        noun=assay.noun,
+        with_a_value=int(assay.has_value.sum()),
+        changed=changed,
+        raised=raised,
+        tested=_marked(found.names, assay.tested),
+        with_raw_p=_marked(found.names, assay.has_raw_p),
+    )
+    return replace(assay, facts=facts)
 
 
 def _assumed_kind(features: Features, network: Network) -> Measures:

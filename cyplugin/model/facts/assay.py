@@ -4,9 +4,11 @@ from dataclasses import dataclass, field
 
 from cyplugin.base.options import GET_GENES
 from cyplugin.base.options.tables import (
+    BLOCK,
     CHANGED_FDR,
     CHANGED_LOG2,
     COLLAPSE,
+    GROUP,
     ID_MAP,
     SCALE,
     UNSHRUNKEN,
@@ -15,6 +17,7 @@ from cyplugin.base.options.tables import (
 from cyplugin.base.wording import Line, Message, counted, listing, say
 from cyplugin.model.facts.samples import GroupFacts, Switched
 from cyplugin.model.facts.species import SpeciesFacts
+from cyplugin.model.facts.statements import Statement, joined, note
 
 LEAST_CHANGE = 0.3
 """The log2 ratio from which a gene counts as changed, where there is no adjusted p-value."""
@@ -30,13 +33,20 @@ _SCALE_REASONS = {
     "logarithms": "some are negative, so they are logarithms already",
     "unscaled": Message("add ", SCALE.set_to("ratio"), " to take logarithms first"),
 }
+_SCALES_INFERRED = {
+    "assumed": " That scale was assumed, because some values are negative.",
+    "size": " That scale was inferred from their size.",
+    "intensity": " That scale was inferred from their size.",
+    "logarithms": " That scale was assumed, because some values are negative.",
+}
+_MOST_CONDITIONS = 8
 _PREPARED = {
     "turned": "Comparisons that had the control first were turned round.",
     "counts": "Counts were converted to log2 counts per million, with a prior count of 2 and TMM "
     "library sizes, and genes with fewer than about 10 reads were left out.",
     "offset": "One millionth of the mean sample's total was added to each abundance, and genes "
     "below that in every sample were left out.",
-    "damped": "For the walk, one millionth of the mean sample's total was added to each abundance.",
+    "damped": "For the analysis, one millionth of the mean sample's total was added to each abundance.",
     "aligned": "Samples were aligned by their medians, and rows that no group had in more than "
     "half of its samples were left out.",
 }
@@ -79,17 +89,63 @@ class AssayFacts:
     changed_fdr: float
     changed_log2: float | None
     switched: list[Switched] = field(default_factory=list)
+    titles: dict[str, str] = field(default_factory=dict)
+    """What a reader calls each condition."""
+    noun: str = "gene"
+    """What a row measures."""
+    with_a_value: int = 0
+    """How many rows have a value in some condition."""
     changed: dict[str, int] = field(default_factory=dict)
     """The number of changed rows in each condition."""
+    raised: dict[str, int] = field(default_factory=dict)
+    """How many of those went up."""
     tested: list[str] = field(default_factory=list)
     """The conditions that have adjusted p-values."""
     with_raw_p: list[str] = field(default_factory=list)
     """The conditions that have only unadjusted ones."""
 
+    @property
+    def plural(self) -> str:
+        """What the rows measure."""
+        return " and ".join(f"{noun}s" for noun in self.noun.split(" or "))
+
     def least_change(self, tested: bool) -> float:
         """Return the least log2 ratio that counts as changed, with or without an FDR."""
         default = 0.0 if tested else LEAST_CHANGE
         return default if self.changed_log2 is None else self.changed_log2
+
+    def statements(self) -> list[Statement]:
+        """Say what was compared, how much changed, and what was assumed in reading the table."""
+        said = [Statement("Compared", self._compared())]
+        if not self.cohort:
+            said.append(Statement("Changed", self._counts()))
+        if rows := [name for own in self.switched for name in (*own.on, *own.off)]:
+            some = self._count(len(set(rows)))
+            text = f"That includes {some} found in one group only, and so with no ratio or p-value."
+            said.append(Statement("Changed", text))
+        if self.scale_reason == "assumed":
+            text = "The values were taken as log2 ratios, because some are negative."
+            said.append(Statement("Assumed", text, say("If they are not, use {}.", SCALE)))
+        if self.scale_reason == "unscaled":
+            advice = say("To take logarithms first, use {}.", SCALE.set_to("ratio"))
+            said.append(Statement("Assumed", "The values were correlated as they are.", advice))
+        if "turned" in self.prepared:
+            said.append(Statement("Assumed", _PREPARED["turned"]))
+        if self.groups and self.groups.pooled:
+            text = (
+                f"Samples of one group differ in {joined(self.groups.pooled)}, which was ignored."
+            )
+            advice = say("If it matters, name it in {} or {}.", GROUP, BLOCK)
+            said.append(Statement("Assumed", text, advice))
+        if self.groups and self.groups.absent:
+            said.append(note(f"{self.table} lacks the samples {joined(self.groups.absent)}."))
+        if self.left_out and not (self.layout or self.groups):
+            said.append(note(f"The numbers in {joined(self.left_out, 6)} were not used."))
+        if self.constant:
+            said.append(note(f"Left out, as all its values are the same: {joined(self.constant)}."))
+        if self.flattened and any(self.changed.get(name) for name in self.flattened):
+            said.append(note(self._flattened() + "."))
+        return said
 
     def lines(self) -> list[Line]:
         """Say how the numbers were read, what was not, and what changed."""
@@ -100,33 +156,43 @@ class AssayFacts:
         if self.switched:
             rows = "; ".join(map(str, self.switched[:4]))
             lines.append(("On or off", f"{rows}. These count as changed, with no ratio or p-value"))
-        if self.flattened:
-            noise = f"No change in {listing(self.flattened)} stands out from its error, so all "
-            advice = say(
-                "shrank to 0 and flux shows nothing. {} takes them as they are", UNSHRUNKEN
-            )
-            lines.append(("Warning", noise + advice))
-        return lines
+        return lines + [("Warning", self._flattened())] * bool(self.flattened)
 
     def methods(self) -> str:
         """Describe the measurements for a paper."""
         if self.cohort:
             return "Counts were converted to log2 counts per million." * ("counts" in self.scales)
         scales = " and ".join(self.scales).replace("ratio", "linear")
-        against = f", and expressed relative to {self.control}" if self.control else ""
-        sentences = [f"Values were taken to be on a {scales} scale{against}."]
+        taken = "read counts" if scales == "counts" else f"on a {scales} scale"
+        sentences = [
+            f"Values were taken to be {taken}." + _SCALES_INFERRED.get(self.scale_reason, "")
+        ]
+        if self.rejected:
+            rows = (f"{counted(n, 'row')} ({why})" for why, n in self.rejected.items())
+            sentences.append(f"We set aside {joined(rows)}.")
+        if self.constant:
+            sentences.append(f"We left out {joined(self.constant)}, where no value differed.")
         sentences += [_PREPARED[step] for step in self.prepared]
         if self.groups:
+            sizes = (f"{name} (n = {n})" for name, n in self.groups.sizes.items())
+            sentences.append(f"The groups were {joined(sizes, 24)}.")
             sentences.append(self.groups.methods(tested=self.replicated))
+            sentences += [f"{its.sample} {its.problem}, and was kept." for its in self.groups.flags]
+            sentences += [f"{its.problem}." for its in self.groups.confounded]
+        if self.control:
+            sentences.append(f"Changes were expressed relative to {self.control}.")
+        if self.changed:
+            counts = (f"{n:,} in {self._title(name)}" for name, n in self.changed.items())
+            sentences.append(
+                f"A {self.noun} counted as changed if it had {self._rule()}. Of "
+                f"{self._count(self.with_a_value)} with a value, that held for {joined(counts, 24)}."
+            )
         if self.shrunken:
             sentences.append(
-                "The walk took each change's posterior mean, given its standard error, under a "
+                "Further analysis took each change's posterior mean, given its standard error, under a "
                 "zero-centred mixture of normals (Stephens, 2017, "
                 "doi:10.1093/biostatistics/kxw041)."
             )
-        if self.with_raw_p:
-            where = listing(self.with_raw_p)
-            sentences.append(f"In {where}, a change had to have {self._raw_p_rule()}.")
         if self.switched:
             sentences.append(
                 "Rows found in at least three quarters of one group's samples and in none of the "
@@ -136,6 +202,57 @@ class AssayFacts:
         if self.infinite:
             sentences.append("Ratios of zero or infinity were taken as missing.")
         return " ".join(sentences)
+
+    def _title(self, condition: str) -> str:
+        return self.titles.get(condition) or condition
+
+    def _count(self, rows: int) -> str:
+        return f"{rows:,} {self.noun if rows == 1 else self.plural}"
+
+    def _brief(self, condition: str) -> str:
+        """Name one of several conditions, without a control that they all share."""
+        is_shared = self.control and not (self.groups and self.groups.own_controls)
+        return condition if is_shared and self.groups else self._title(condition)
+
+    def _compared(self) -> str:
+        if self.cohort:
+            return f"The table is a cohort of {len(self.conditions):,} samples."
+        where, groups = joined(map(self._title, self.conditions), _MOST_CONDITIONS), self.groups
+        if len(self.conditions) > 1:
+            where = joined(map(self._brief, self.conditions), _MOST_CONDITIONS)
+            is_brief = self._brief(self.conditions[0]) != self._title(self.conditions[0])
+            where += f", each against {self.control}" * is_brief
+        verb = "was" if self.with_a_value == 1 else "were"
+        sentence = f"{self._count(self.with_a_value)} {verb} measured in {where}"
+        if groups:
+            least, most = min(groups.sizes.values()), max(groups.sizes.values())
+            size = counted(most, "sample") if least == most else f"{least} to {most} samples"
+            sentence += f", with {size} a group"
+            sentence += f" after pooling by {groups.unit}" * bool(groups.unit)
+            sentence += f", paired by {joined(groups.blocks)}" * bool(groups.blocks)
+            sentence += f", and without {joined(groups.excluded)}" * bool(groups.excluded)
+        return f"{sentence}."
+
+    def _counts(self) -> str:
+        total, rule = sum(self.changed.values()), self._rule()
+        if not total:
+            return f"Nothing changed: no {self.noun} has {rule}."
+        if not (self.tested or self.with_raw_p):
+            rule += " and no test"
+        if len(self.changed) == 1:
+            up = sum(self.raised.values())
+            return f"{self._count(total)} changed, {up:,} up and {total - up:,} down, with {rule}."
+        (first, n), *others = self.changed.items()
+        counts = [f"{self._count(n)} changed in {self._brief(first)}"]
+        counts += [f"{n:,} in {self._brief(name)}" for name, n in others[: _MOST_CONDITIONS - 1]]
+        more = f" ({counted(len(others) + 1 - len(counts), 'further condition')} not listed)"
+        return f"{joined(counts)}{more * (len(others) >= len(counts))}, with {rule}."
+
+    def _flattened(self) -> str:
+        noise = f"No change in {listing(self.flattened)} stands out from its error, so all "
+        return noise + say(
+            "shrank to 0 and flux shows nothing. {} takes them as they are", UNSHRUNKEN
+        )
 
     def _read(self) -> str:
         cohort = f"a cohort of {len(self.conditions):,} samples"
@@ -162,12 +279,9 @@ class AssayFacts:
             omitted.append(f"{counted(self.infinite, 'ratio')} of zero or infinity")
         return omitted + [f"{counted(n, 'row')} ({why})" for why, n in self.rejected.items()]
 
-    def _raw_p_rule(self) -> str:
-        least = self.least_change(tested=False)
-        return f"an unadjusted p of at most {self.changed_fdr:g} and a log2 ratio beyond {least:g}"
-
-    def _changed(self) -> str:
-        rules = []
+    def _rule(self) -> str:
+        """Say what a row must have to count as changed."""
+        rules, ratio = [], f"a log2 ratio beyond {self.least_change(tested=False):g}"
         if self.tested:
             least = self.least_change(tested=True)
             rules.append(
@@ -175,14 +289,17 @@ class AssayFacts:
                 + f" and a log2 ratio beyond {least:g}" * bool(least)
             )
         if self.with_raw_p:
-            rules.append(self._raw_p_rule())
+            rules.append(f"an unadjusted p of at most {self.changed_fdr:g} and {ratio}")
         if len(self.tested) + len(self.with_raw_p) < len(self.conditions):
-            rules.append(f"a log2 ratio beyond {self.least_change(tested=False):g}")
+            rules.append(ratio)
+        return " or, with none, ".join(rules)
+
+    def _changed(self) -> str:
         counts = listing((f"{count:,} in {name}" for name, count in self.changed.items()), 5)
         if len(self.changed) == 1:
             counts = f"{sum(self.changed.values()):,}"
         option = CHANGED_FDR if self.tested or self.with_raw_p else CHANGED_LOG2
-        return Message(f"rows with {' or, with none, '.join(rules)} (see ", option, f"): {counts}")
+        return Message(f"rows with {self._rule()} (see ", option, f"): {counts}")
 
 
 @dataclass(frozen=True)
@@ -207,6 +324,14 @@ class GeneFacts:
     disputes: tuple[Dispute, ...] = ()
     could_match: int = 0
 
+    def statements(self) -> list[Statement]:
+        """Name the nodes whose gene was a choice, and say if more could match."""
+        said = []
+        if self.disputes:
+            where = f"Label and ID name different genes on {counted(len(self.disputes), 'node')}"
+            said.append(note(f"{where}. CyFlux took {joined(self.disputes, 3)}."))
+        return said + [note(self._advice() + ".")] * bool(self.could_match)
+
     def lines(self) -> list[Line]:
         """Count the nodes, and the disputes."""
         lines = []
@@ -217,16 +342,17 @@ class GeneFacts:
         if self.disputes:
             where = f"Label and ID name different genes on {counted(len(self.disputes), 'node')}"
             lines.append(("Disputed", f"{where}. CyFlux took {listing(self.disputes, 3)}"))
-        if self.could_match:
-            some = f"Up to {counted(self.could_match, 'gene')} with no value"
-            advice = say("{} may be in the table under another name or ID. ", some)
-            lines.append(("Names", advice + say("To match those, use {} once", GET_GENES)))
-        return lines
+        return lines + [("Names", self._advice())] * bool(self.could_match)
 
     def methods(self) -> str:
         """Say that names were translated, if any were."""
         how = "by another name, a database ID or an orthologue of the gene"
-        return f"Of the nodes, {self.matched:,} were matched {how}." if self.matched else ""
+        return f"Of those nodes, {self.matched:,} were matched {how}." if self.matched else ""
+
+    def _advice(self) -> str:
+        some = f"Up to {counted(self.could_match, 'gene')} with no value"
+        advice = say("{} may be in the table under another name or ID. ", some)
+        return advice + say("To match those, use {} once", GET_GENES)
 
 
 _TAKEN = {
@@ -262,6 +388,30 @@ class ValueFacts(AssayFacts):
     placement: SpeciesFacts
     genes: GeneFacts
 
+    @property
+    def tables(self) -> dict[str, "ValueFacts"]:
+        """The facts of each table, by its assay's name if there are several."""
+        return {"": self}
+
+    def statements(self) -> list[Statement]:
+        """Also say how much of the table found a node, and what looks wrong."""
+        compared, *said = super().statements()
+        used = self.matched_rows - self.empty_rows
+        if self.cohort:
+            text = f"{compared.text} It measures {counted(self.nodes_with_a_value, 'node')}."
+        else:
+            share = "all" if used >= self.with_a_value else f"{used:,}"
+            text = compared.text + f" The network has {share} of them." * bool(self.key)
+        lacking = self.rows - self.matched_rows
+        others = " and others" * (lacking > len(self.unmatched_examples))
+        advice = f"It lacks {', '.join(self.unmatched_examples)}{others}."
+        said.insert(0, Statement("Compared", text, advice * bool(self.unmatched_examples)))
+        if self.passed_over:
+            text = f"Of several antibodies or sites, a node takes {_TAKEN[self.collapse]}."
+            said.append(Statement("Assumed", text, say("See {}.", COLLAPSE)))
+        said += self.placement.statements(self.id_map) + self.genes.statements()
+        return said + [note(warning + ".") for warning in self._warnings()]
+
     def lines(self) -> list[Line]:
         """Say what matched, how the numbers were read, and what looks wrong."""
         lines = [("Matched", self._matched())]
@@ -271,32 +421,33 @@ class ValueFacts(AssayFacts):
             lines.append(("No value", genes + listing(self.genes_without_examples, 12)))
         lines += self.genes.lines() + super().lines()
         lines += self.placement.lines(self.id_map)
+        return lines + [("Warning", warning) for warning in self._warnings()]
+
+    def _warnings(self) -> list[str]:
+        warnings = list[str]()
         if self.dates:
             advice = "Restore their names, in a column formatted as text"
             some = listing(dict.fromkeys(self.dates))
-            dates = f"A spreadsheet turned genes into dates: {some}. {advice}"
-            lines.append(("Warning", dates))
+            warnings.append(f"A spreadsheet turned genes into dates: {some}. {advice}")
         if self.looks_like_antibodies:
             advice = Message("If they name antibodies, give a table of their genes with ", ID_MAP)
-            lines.append(("Warning", "Many rows match no node. " + advice))
-        return lines
+            warnings.append("Many rows match no node. " + advice)
+        return warnings
 
     def methods(self) -> str:
         """Describe the measurements for a paper."""
         nodes = counted(self.nodes_with_a_value, "node")
         what = counted(len(self.conditions), "sample" if self.cohort else "condition")
-        if not self.cohort and len(self.conditions) <= 6:
-            what += f" ({', '.join(self.conditions)})"
         sentences = [f"Node attributes gave values to {nodes} in {what}."]
         if self.key:
-            through = f" through {self.id_map}" if self.id_map else ""
+            through = " through a table of identifiers" if self.id_map else ""
             sentences = [
-                f"Of {counted(self.rows, 'row')} in {self.table}, {self.matched_rows:,} matched "
-                f"the network{through} and gave values to {nodes} in {what}."
+                f"Of the table's {counted(self.rows, 'row')}, "
+                f"{self.matched_rows - self.empty_rows:,} had a value and matched the "
+                f"network{through}, where they measured {nodes} in {what}."
             ]
-        sentences.append(self.genes.methods())
+        sentences = [super().methods(), *sentences, self.genes.methods()]
         sentences.append(self.placement.methods(self.id_map))
-        sentences.append(super().methods())
         if self.averaged_rows:
             sentences.append("Several rows for one node were averaged on the log scale.")
         if self.passed_over:

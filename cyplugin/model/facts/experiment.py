@@ -3,8 +3,9 @@
 from dataclasses import dataclass
 
 from cyplugin.base.options.tables import COLLAPSE
-from cyplugin.base.wording import Line, Message, listing
+from cyplugin.base.wording import Line, Message, listing, say
 from cyplugin.model.facts.assay import ValueFacts
+from cyplugin.model.facts.statements import Statement, joined, note
 
 _TAKEN = {
     "total": "its protein, else its RNA, else a site",
@@ -27,6 +28,22 @@ class ExperimentFacts(ValueFacts):
     nodes_taking: dict[str, int] | None = None
     """How many nodes took their value from each assay, if each gene has one value."""
 
+    @property
+    def tables(self) -> dict[str, ValueFacts]:
+        """The facts of each table, by its assay's name."""
+        return self.assays
+
+    def statements(self) -> list[Statement]:
+        """Give each table's, and say what joining them assumed."""
+        said = [statement for facts in self.assays.values() for statement in facts.statements()]
+        unlike = [names for names in self.matched_as.values() if len(set(names)) > 1]
+        if unlike and not self.cohort:
+            said.append(note(f"Taken as one condition: {joined(map(' = '.join, unlike), 4)}."))
+        if self.nodes_taking:
+            text = f"A gene that several assays measured goes by {self._choice}."
+            said.append(Statement("Assumed", text, say("See {}.", COLLAPSE)))
+        return said
+
     def lines(self) -> list[Line]:
         """Describe each table, and then how they were joined."""
         lines: list[Line] = []
@@ -37,20 +54,23 @@ class ExperimentFacts(ValueFacts):
             lines.append(("Joined", self._conditions()))
         if self.nodes_taking:
             counts = ", ".join(f"{n:,} by {label}" for label, n in self.nodes_taking.items())
-            rule = f"Assays are never averaged. A gene goes by {self._rule} (see "
+            rule = f"Assays are never averaged. A gene goes by {self._choice} (see "
             lines.append(("Colours", Message(rule, COLLAPSE, f"): {counts}")))
         return lines
 
     def methods(self) -> str:
         """Describe each assay and their joining for a paper."""
-        sentences = [f"Assay {_named(k, one)}: {one.methods()}" for k, one in self.assays.items()]
+        sentences = [
+            f"Assay {k} ({one.plural}): {one.methods()}"
+            for k, one in enumerate(self.assays.values(), start=1)
+        ]
         sentences.append("Each assay was normalised, shrunk and adjusted by itself.")
         if self.nodes_taking:
-            sentences.append(f"A gene that several assays measured went by {self._rule}.")
+            sentences.append(f"A gene that several assays measured went by {self._choice}.")
         return " ".join(sentences)
 
     @property
-    def _rule(self) -> str:
+    def _choice(self) -> str:
         return _TAKEN.get(self.collapse, "the assay in which it changes most")
 
     def _conditions(self) -> str:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from cyplugin.base.options import GET_GENES, GET_SEQUENCES
 from cyplugin.base.options.tables import ID_MAP, SPECIES, Organism
 from cyplugin.base.wording import Line, Message, say
+from cyplugin.model.facts.statements import Statement, note
 
 
 @dataclass(frozen=True)
@@ -33,6 +34,20 @@ class SpeciesFacts:
     def has_news(self) -> bool:
         """Whether the sequences decided anything: not if all sites are as their numbers say."""
         return bool(self.sites and (self.differ or self.renumbered or self.withheld))
+
+    def statements(self, id_map: str | None) -> list[Statement]:
+        """Say so if knowledge of one species was applied to another, or sites went unchecked."""
+        said = []
+        if self.differ:
+            text = f"What is known of {self.network} genes was taken to hold for their "
+            text += "orthologues." if self.table == "other" else f"{self.table} orthologues."
+            advice = say(
+                "They met by spelling, which misses some. Use {} once, or {}.", GET_GENES, ID_MAP
+            )
+            said.append(Statement("Assumed", text, "" if id_map or self.by_orthologue else advice))
+        if self.lacks_sequences or 2 * self.placed < self.sites:
+            said.append(note(self.lines(id_map)[-1][1] + "."))
+        return said
 
     def lines(self, id_map: str | None) -> list[Line]:
         """Name the species if they differ, and count the sites that moved or were lost."""
@@ -65,8 +80,15 @@ class SpeciesFacts:
         """Say how genes and sites were carried over, if they were."""
         sentences = []
         if self.differ:
-            how = id_map or ("orthologue" if self.by_orthologue else "the spelling of symbols")
-            sentences.append(f"Genes of different species were matched by {how}.")
+            how = "orthologue" if self.by_orthologue else "the spelling of symbols"
+            table = "" if self.table in (None, "other") else f"{self.table} "
+            sentences.append(
+                f"The table's {table}genes were matched to the network's {self.network} genes by "
+                f"{'a table of identifiers' if id_map else how}."
+            )
+        if self.lacks_sequences:
+            fate = "were not carried over" if self.differ else "were taken as they stood"
+            sentences.append(f"Site numbers {fate}, with no check against protein sequences.")
         if self.has_news:
             sentences.append(
                 f"Of {self.sites:,} sites, {self.placed:,} were placed on the network's proteins: "

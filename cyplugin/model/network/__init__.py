@@ -19,6 +19,7 @@ from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, is_true, text, to_numbers, words_of
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.facts.statements import Statement, joined, note
 from cyplugin.model.network.evidence import EdgeEvidence
 from cyplugin.model.network.interactions import (
     UNKNOWN,
@@ -237,6 +238,20 @@ class NetworkFacts:
     """What was made of drawing aids and of names that repeat."""
     read_as: list[str]
     """The layout that was recognised, and what was done to its rows."""
+
+    def statements(self) -> list[Statement]:
+        """Name the network, and the types of edge whose direction was a guess."""
+        size = f"{counted(self.nodes, 'node')} and {counted(self.edges, 'edge')}"
+        said = [note(f"The network is {self.name}, with {size}{self._weighted}.")]
+        if guessed := [its for its in self.interactions if its.because == "other types"]:
+            edges = counted(sum(its.edges for its in guessed), "edge")
+            way = "directed" if guessed[0].directed else "undirected"
+            types = joined(dict.fromkeys(its.type or UNTYPED for its in guessed), 3)
+            text = (
+                f"The direction of {edges} ({types}) is not stated. Like the rest, they are {way}."
+            )
+            said.append(Statement("Assumed", text, say("If not, use {}.", INTERACTIONS)))
+        return said
 
     def lines(self) -> list[Line]:
         """Describe the network and how each type of edge is read."""
