@@ -38,6 +38,7 @@ _IN_PYTHON = {
     **{o.name: f"save({o.name}=)" for o in (delivery.FIGURE, delivery.WIDTH, delivery.EXCEL)},
     delivery.FOLDER.name: "save(folder)",
     delivery.PUSH.name: "push()",
+    delivery.VERBOSE.name: "print(summary)",
     delivery.JSON.name: "summary.to_dict()",
 }
 

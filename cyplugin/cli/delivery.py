@@ -82,7 +82,7 @@ class Delivery:
             return
         from cyplugin.outputs.folder.writing import PAGE
 
-        lines = _account(result) if self.verbose else result.summary.findings()
+        lines = (_account(result) if self.verbose else []) + result.summary.findings()
         if saved:
             more = f"Open {PAGE} there to explore it, and to see how the inputs were read"
             lines += [("Saved", str(saved)), ("", more)]

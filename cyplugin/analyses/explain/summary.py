@@ -92,7 +92,7 @@ class Leader:
 
 def _activities(leaders: list[Leader], most: int, *, with_fdr: bool = False) -> str:
     """Word the first few each way, as "A and B are more active, and C less"."""
-    sides = []
+    sides: list[str] = []
     for way, word in ((1, "more"), (-1, "less")):
         if own := [its for its in leaders if way * its.activity > 0][:most]:
             names = joined(

@@ -1,6 +1,7 @@
 """`figure`: draw a saved result again, filtered."""
 
 from pathlib import Path
+from typing import Literal
 
 from cyplugin.base.options import Option
 from cyplugin.base.options.delivery import OF_FIGURES, OUTPUT_GROUP
@@ -34,6 +35,15 @@ VIEW = Option(
     "Which view to draw, by the name of its .cx2 file. Default: the first.",
     metavar="NAME",
 )
+ChartName = Literal["regulators", "volcano", "ranking"]
+CHART: Option[ChartName | None] = Option(
+    "chart",
+    ChartName,
+    None,
+    "Chart",
+    "Draw a chart in place of a view: the ranked regulators, the measurements, or the ranking of "
+    "pathways. It takes a condition, a title and a width.",
+)
 OVERWRITE = Option(
     "overwrite",
     bool,
@@ -42,4 +52,4 @@ OVERWRITE = Option(
     "Replace a file of that name. Without this, the new one gets a number.",
     group=OUTPUT_GROUP,
 )
-OPTIONS = (RESULT, FILE, VIEW, *FILTERS, *OF_FIGURES, OVERWRITE)
+OPTIONS = (RESULT, FILE, VIEW, CHART, *FILTERS, *OF_FIGURES, OVERWRITE)

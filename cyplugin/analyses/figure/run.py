@@ -1,4 +1,4 @@
-"""`figure`: draw one view of a result, with any filter, as SVG, PDF or PNG."""
+"""`figure`: draw a chart of a result, or a view with any filter, as SVG, PDF or PNG."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -8,19 +8,22 @@ from typing import Unpack, cast, get_args
 
 import numpy as np
 
-from cyplugin.analyses.figure import FILE, OPTIONS, VIEW
+from cyplugin.analyses.figure import CHART, FILE, OPTIONS, VIEW, ChartName
 from cyplugin.base.errors import InputError, OutputError
 from cyplugin.base.options.delivery import STRIPES, WIDTH, Format, Outputs, Stripes, Width
+from cyplugin.base.options.filters import CONDITION
 from cyplugin.base.signatures import takes
 from cyplugin.base.wording import listing
 from cyplugin.figures.panels import figures_of
 from cyplugin.figures.rendering import render
 from cyplugin.inputs.files import PathLike
 from cyplugin.inputs.options import names_in
-from cyplugin.outputs.folder.contents import named_views
-from cyplugin.outputs.folder.reading import read_results
+from cyplugin.outputs.charts import charts_of
+from cyplugin.outputs.folder.contents import Chart, named_views
+from cyplugin.outputs.folder.reading import damage_errors, read_record, read_results
 from cyplugin.outputs.folder.writing import folder_of
-from cyplugin.result import Result
+from cyplugin.outputs.page.report import report_of
+from cyplugin.result import Result, all_tables
 from cyplugin.views.filters import Filter
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import with_stripes
@@ -32,6 +35,7 @@ def figure(
     file: PathLike = FILE.default,
     *,
     view: str | None = None,
+    chart: ChartName | None = None,
     width: Width = WIDTH.default,
     title: str | None = None,
     panels: str | Sequence[str] | None = None,
@@ -41,7 +45,7 @@ def figure(
     overwrite: bool = False,
     **wanted: Unpack[Filter],
 ) -> Path:
-    """Draw one view of a result for a paper, with any of the filters of `filter`.
+    """Draw a chart of a result for a paper, or a view with any of the filters of `filter`.
 
     What passes the filter is laid out anew, unless you had moved the view's nodes.
 
@@ -58,6 +62,15 @@ def figure(
     path = Path(file).expanduser()
     if (kind := path.suffix[1:].lower()) not in get_args(Format):
         raise InputError(FILE, f": {path.name} must end in .svg, .pdf or .png.")
+    if chart:
+        given = {"view": view, "panels": panels, "zoom": zoom, "plain_lines": plain_lines, **wanted}
+        of_views = (o for o in OPTIONS if o.name in given and o is not CONDITION)
+        if unused := next(
+            (o for o in of_views if given[o.name] not in (o.default, None, [])), None
+        ):
+            raise InputError(unused, " is for views, and does not go with ", CHART, ".")
+        drawn = _chart(result, chart, wanted.get("condition"), title)
+        return _write(path, render(drawn, cast("Format", kind), width), overwrite=overwrite)
     if isinstance(result, Result):
         chosen = _named(result.views, view)
     else:
@@ -68,6 +81,21 @@ def figure(
     outputs = Outputs(width=width, title=title, zoom=zoom, plain_lines=plain_lines)
     (draw,) = figures_of([chosen], outputs, conditions, wanted)
     return _write(path, render(draw, cast("Format", kind), width), overwrite=overwrite)
+
+
+def _chart(result: Result | PathLike, name: str, condition: str | None, title: str | None) -> Chart:
+    if isinstance(result, Result):
+        values = result.summary.to_dict()["values"]
+        charts = charts_of(all_tables(result), result.views, values, condition, title)
+    else:
+        report = report_of(folder := folder_of(Path(result).expanduser()))
+        with damage_errors(folder):
+            values = read_record(folder)["summary"].get("values")
+            charts = charts_of(report.tables, report.views, values, condition, title)
+    if name not in charts:
+        has = f"It has: {listing(charts)}." if charts else "It has none."
+        raise InputError(CHART, f": the result has no chart called {name!r}. {has}")
+    return charts[name]
 
 
 def _named(views: list[View], name: str | None) -> View:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Unpack, cast
+from typing import Unpack, cast
 
 import numpy as np
 import pandas as pd
@@ -29,17 +29,12 @@ from cyplugin.inputs.options import Reading, TableReading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values, collapse
-from cyplugin.outputs.folder.contents import Chart
 from cyplugin.resources.pathways import own_pathways, wikipathways
 from cyplugin.result import Findings, Result
 from cyplugin.views.colour_scales import colouring
 from cyplugin.views.painting import on_one_scale, value_table, values_view
 from cyplugin.views.view import PAINTED, View
 from engine.base import silent
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 
 _SPECIES_SAMPLE = 300
 
@@ -169,16 +164,6 @@ class Best(Findings):
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
         return self.ranked.data.outcomes().drop_duplicates(ignore_index=True)
-
-    def charts(self) -> dict[str, Chart]:
-        """Return the ranking."""
-        return {"ranking": self._ranking}
-
-    def _ranking(self, width: float) -> "Figure":
-        from cyplugin.analyses.pathways.chart import draw_ranking  # matplotlib is slow to import
-
-        data, tested = self.ranked.data, self.table[: self.ranked.tested]
-        return draw_ranking(tested, data, data.conditions[self.ranked.shown], width)
 
 
 def _stacked_tables(painted: list[Painted]) -> tuple[pd.DataFrame, pd.DataFrame]:

@@ -143,7 +143,7 @@ VERBOSE = Option(
     bool,
     False,
     "Verbose",
-    "Print how the inputs were read and all that each step did, and not only the findings.",
+    "Print how the inputs were read and what each step did, before the findings.",
     group=OUTPUT_GROUP,
 )
 PORT = Option(

@@ -46,7 +46,7 @@ _PREPARED = {
     "library sizes, and genes with fewer than about 10 reads were left out.",
     "offset": "One millionth of the mean sample's total was added to each abundance, and genes "
     "below that in every sample were left out.",
-    "damped": "For the analysis, one millionth of the mean sample's total was added to each abundance.",
+    "damped": "One millionth of the mean sample's total was added to each abundance.",
     "aligned": "Samples were aligned by their medians, and rows that no group had in more than "
     "half of its samples were left out.",
 }
@@ -185,12 +185,13 @@ class AssayFacts:
             counts = (f"{n:,} in {self._title(name)}" for name, n in self.changed.items())
             sentences.append(
                 f"A {self.noun} counted as changed if it had {self._rule()}. Of "
-                f"{self._count(self.with_a_value)} with a value, that held for {joined(counts, 24)}."
+                f"{self._count(self.with_a_value)} with a value, that held for "
+                f"{joined(counts, 24)}."
             )
         if self.shrunken:
             sentences.append(
-                "Further analysis took each change's posterior mean, given its standard error, under a "
-                "zero-centred mixture of normals (Stephens, 2017, "
+                "Further analysis took each change's posterior mean, given its standard error, "
+                "under a zero-centred mixture of normals (Stephens, 2017, "
                 "doi:10.1093/biostatistics/kxw041)."
             )
         if self.switched:

@@ -17,7 +17,7 @@ from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.record import STORE, Call, Encoder, describe_call, versions
 from cyplugin.outputs.folder.writing import PAGE, write_folder
 from cyplugin.outputs.page.document import page
-from cyplugin.outputs.page.report import Report
+from cyplugin.outputs.page.report import ON_THE_PAGE, TARGETS, Report
 from cyplugin.outputs.tsv import write_tsv
 from cyplugin.views.view import View
 
@@ -72,7 +72,9 @@ def write_contents(contents: Contents, folder: Path, outputs: Outputs, *, replac
     figure = outputs.get("figure")
     figures = _figures(contents, figure, outputs) if figure else {}
     if figure == "svg":
-        report = dataclasses.replace(report, charts={k: figures[k] for k in contents.charts})
+        drawn = {*ON_THE_PAGE, *named_views(contents.views)}
+        charts = {name: svg for name, svg in figures.items() if name not in drawn}
+        report = dataclasses.replace(report, charts=charts)
     samples = _samples_chart(contents.summary, figure, outputs) if contents.summary.samples else {}
     if samples:
         report = dataclasses.replace(report, charts={**report.charts, "samples": samples["svg"]})
@@ -115,13 +117,17 @@ def _figures(contents: Contents, kind: Format, outputs: Outputs) -> dict[str, by
     """Draw every view and chart in the format `kind`, and return them by their files' stems."""
     from cyplugin.figures.panels import figures_of  # matplotlib is slow to import
     from cyplugin.figures.rendering import render
+    from cyplugin.outputs.charts import charts_of
 
     is_open = contents.panel_for_each_condition and not contents.call.parameters.get(SHOW.name)
     conditions = outputs.get("panels") or (None if is_open else [])
     drawn = figures_of(contents.views, outputs, conditions, {})
     width = outputs.get("width", WIDTH.default)
-    charts: dict[str, Chart] = dict(zip(named_views(contents.views), drawn, strict=True))
+    names = [TARGETS if name == "regulators" else name for name in named_views(contents.views)]
+    charts: dict[str, Chart] = dict(zip(names, drawn, strict=True))
+    values, show = contents.summary.to_dict()["values"], contents.call.parameters.get(SHOW.name)
     charts |= contents.charts
+    charts |= charts_of(contents.tables, contents.views, values, show, outputs.get("title"))
     return {name: render(chart, kind, width, f"{name}.{kind}") for name, chart in charts.items()}
 
 

@@ -6,6 +6,7 @@ release computes differently are listed in `analyses/rerun/corrections.py`.
 """
 
 import json
+import re
 from dataclasses import replace
 from itertools import compress, pairwise
 from typing import Any
@@ -27,6 +28,13 @@ from cyplugin.views.view import PAINTED, View
 
 _ADDED_COLUMNS = ("papers", "databases", "changed_", "fdr_", "rows_", "signed_route")
 """Prefixes of the columns that the results of earlier releases lack."""
+_RESULTS = ["Shown", "Groups", "Changed", "Kept", "Found", "Also", "Routes", "Contrast", "Clusters"]
+_RESULTS += ["Ranked", "Best", "Gene sets", "Tested", "Cohort", "Similar"]
+_WARNINGS = ["Warning", "Note", "Species", "Disputed"]
+_TOPICS = dict.fromkeys(_RESULTS, "Found") | dict.fromkeys(_WARNINGS, "Assumed")
+"""The headings of an earlier summary that belong on a page's first screen."""
+_ADVICE = re.compile(r" \(see “[^”]*”\)|(?:\. |; |^)[^.;]*“[^”]*”[^.]*")
+_FILE = re.compile(r"\S+\.(?:csv|tsv|txt|xlsx?)(?:\.gz)?\b")
 
 
 def upgrade_record(record: dict[str, Any]) -> dict[str, Any]:
@@ -34,6 +42,8 @@ def upgrade_record(record: dict[str, Any]) -> dict[str, Any]:
     record = {"resources": {}} | record
     if "in_words" not in record:
         record["in_words"] = _summary_lines(record)
+    if "summary" in record and "findings" not in record["summary"]:
+        record["summary"] = record["summary"] | {"findings": _findings(record["in_words"])}
     if "arguments" in record:
         record["arguments"] = record["arguments"] | _assumed_directions(record)
     return record
@@ -121,6 +131,17 @@ def _summary_lines(record: dict[str, Any]) -> list[Line]:
         ("Result", f"{counted(counts['nodes'], 'node')} and {counted(counts['edges'], 'edge')}"),
         *(("Note", note) for note in record["summary"]["notes"]),
     ]
+
+
+def _findings(lines: list[Line]) -> list[dict[str, str]]:
+    """Take the results and warnings from a summary up to 0.4.0, without their advice."""
+    found, topic = [], None
+    for heading, line in lines:
+        topic = _TOPICS.get(heading) if heading else topic
+        if topic and (plain := _FILE.sub("the table", _ADVICE.sub("", line)).rstrip(".")):
+            is_bare = topic == "Assumed" or heading in ("", "Found", "Also")
+            found.append({"topic": topic, "text": f"{heading}: " * (not is_bare) + f"{plain}."})
+    return found
 
 
 def _assumed_directions(record: dict[str, Any]) -> dict[str, Any]:

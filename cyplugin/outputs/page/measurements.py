@@ -1,4 +1,4 @@
-"""The measured genes or sites of a result, for the page's volcano plot and regulators' targets."""
+"""The measured genes or sites of a result, for volcano plots and regulators' targets."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,6 +12,21 @@ from cyplugin.model.experiment import KIND_NAMES, Condition
 from cyplugin.outputs.page import columns
 from cyplugin.views.view import View
 
+_NO_TARGETS = pd.DataFrame(columns=["target", "label"])
+
+
+def measurements(
+    tables: Mapping[str, pd.DataFrame], views: Sequence[View], conditions: Sequence[Condition]
+) -> pd.DataFrame:
+    """Return the rows of `nodes.tsv` that are measurements, each with a `label`."""
+    nodes, values = tables.get("nodes", pd.DataFrame()), [c.column("value") for c in conditions]
+    if not values or not set(values) <= set(nodes):
+        return pd.DataFrame()
+    if "kind" in nodes:
+        nodes = nodes[nodes["kind"].isin(list(KIND_NAMES))]
+    nodes = nodes.dropna(subset=values, how="all").drop_duplicates("name")
+    return nodes.assign(label=_labels(nodes, tables.get("targets", _NO_TARGETS), views))
+
 
 def measurements_data(
     tables: Mapping[str, pd.DataFrame], views: Sequence[View], conditions: Sequence[Condition]
@@ -21,18 +36,15 @@ def measurements_data(
     Of a large table these are the regulators' targets, the nodes that the views open on, and the
     largest changes. A `label` is empty if it is the name, and `changed` has a 1 or 0 for each row.
     """
-    nodes, values = tables.get("nodes", pd.DataFrame()), [c.column("value") for c in conditions]
-    if not values or not set(values) <= set(nodes):
+    nodes, values = measurements(tables, views, conditions), [c.column("value") for c in conditions]
+    if "name" not in nodes:
         return None
-    if "kind" in nodes:
-        nodes = nodes[nodes["kind"].isin(list(KIND_NAMES))]
-    nodes = nodes.dropna(subset=values, how="all").drop_duplicates("name")
-    targets = tables.get("targets", pd.DataFrame(columns=["target", "label"]))
+    targets = tables.get("targets", _NO_TARGETS)
     drawn = [name for view in views for name in view.nodes["name"][view.shown_nodes]]
     place = nodes[values].abs().max(axis=1).round(6).rank(method="first", ascending=False)
     is_needed = nodes["name"].isin([*targets["target"], *drawn])
     held = nodes[is_needed | (place <= MAX_PAGE_CELLS // len(values))]
-    names, labels = text(held["name"]), _labels(held, targets, views)
+    names, labels = text(held["name"]), held["label"].to_numpy()
     return {
         "total": len(nodes),
         "name": names.tolist(),

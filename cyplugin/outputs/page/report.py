@@ -15,17 +15,23 @@ from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.wording import Line, by_label, worded
 from cyplugin.inputs.files import read_file
 from cyplugin.model.experiment import Condition, in_time_order
+from cyplugin.model.facts.statements import Statement
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.record import versions
 from cyplugin.outputs.page.columns import headings, plain
-from cyplugin.outputs.page.findings import Findings, findings_in
+from cyplugin.outputs.page.findings import findings_data
 from cyplugin.outputs.page.measurements import measurements_data
 from cyplugin.outputs.page.ranking import ranking_data
 from cyplugin.outputs.page.views import view_data
 from cyplugin.views import style
 from cyplugin.views.filters import distinct
 from cyplugin.views.view import View
+
+TARGETS = "targets"
+"""The figure of the view `regulators.cx2`, since that name belongs to the chart."""
+ON_THE_PAGE = ("regulators", "volcano", TARGETS)
+"""The saved figures that the page draws for itself."""
 
 
 @dataclass(frozen=True)
@@ -40,6 +46,8 @@ class Report:
     """SVG files, by name."""
     can_draw: bool = False
     """Whether the page's host can draw a ranked pathway or regulator that has no view yet."""
+    findings: Sequence[Statement] = ()
+    """What the first screen says. The `summary` is folded away below it."""
 
     @classmethod
     def of(
@@ -47,17 +55,14 @@ class Report:
     ) -> "Report":
         """Word a run's summary for the page, which has no command line."""
         lines = [(heading, worded(sentence, by_label)) for heading, sentence in summary.lines()]
-        return cls(views, tables, lines, summary.paragraph(versions()))
+        return cls(
+            views, tables, lines, summary.paragraph(versions()), findings=summary.statements()
+        )
 
     @property
     def title(self) -> str:
         """What a browser's tab says."""
         return self.views[0].full_title if self.views else "CyFlux result"
-
-    @property
-    def findings(self) -> Findings:
-        """What the first screen says. The `summary` is folded away below it."""
-        return findings_in(self.summary)
 
     def as_data(self) -> dict[str, Any]:
         """Return what the script reads. Views stand in for the tables of edges and nodes."""
@@ -67,7 +72,7 @@ class Report:
         measured = measurements_data(tables, views, conditions)
         return {
             "views": [view_data(view) | {"place": views.index(view)} for view in distinct(views)],
-            "findings": self.findings._asdict(),
+            "findings": findings_data(self.findings),
             "conditions": [(its.name, its.title) for its in conditions],
             "measured": measured,
             "ranking": ranking_data(tables, views, conditions, (measured or {}).get("name", [])),
@@ -115,10 +120,12 @@ def report_of(folder: Path, views: list[View] | None = None) -> Report:
         tables = {
             p.stem: _read_table(p) for p in paths if p.suffix == ".tsv" and p.stem not in unread
         }
-        figures = (path for path in paths if path.suffix == ".svg")
+        figures = (p for p in paths if p.suffix == ".svg" and p.stem not in ON_THE_PAGE)
         charts = {p.stem: p.read_bytes() for p in figures if p.with_suffix(".cx2") not in paths}
-        summary = record["in_words"]
-        return Report(views, tables, summary, _methods(folder / "methods.md"), charts)
+        said = record.get("summary", {}).get("findings", [])
+        findings = [Statement(its["topic"], its["text"]) for its in said]
+        methods = _methods(folder / "methods.md")
+        return Report(views, tables, record["in_words"], methods, charts, findings=findings)
 
 
 def _read_table(path: Path) -> pd.DataFrame:

@@ -16,6 +16,7 @@ from cyplugin.base.options.delivery import Format
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.model.experiment import Quantity
+from cyplugin.model.facts.statements import Statement
 from cyplugin.outputs.folder.contents import named_views, writers_of
 from cyplugin.outputs.folder.reading import read_record
 from cyplugin.outputs.folder.writing import write_folder
@@ -56,6 +57,7 @@ def write_shown(result: Path, shown: Shown, wanted: Mapping[str, Any], folder: P
     tables = {name: table for name, table in whole.tables.items() if name not in _OF_THE_WHOLE}
     summary, methods = [("Shown", about), *whole.summary], f"{whole.methods} Shown: {about}."
     report = replace(whole, tables=tables, summary=summary, methods=methods, charts={})
+    report = replace(report, findings=[Statement("Found", f"Shown: {about}."), *whole.findings])
     record = {key: its for key, its in read_record(result).items() if key not in _NOT_REPEATABLE}
     record["shown"] = {"view": view.kind, "filter": {o.name: value for o, value in used.items()}}
     return write_view(folder, report, record, get_args(Format))
