@@ -26,7 +26,7 @@ from engine.statistics.edge_flux import LEAST_CHANGE, MIN_INDIRECT, PILOTS, comp
 LEVEL = 0.05
 """The false discovery rate at which the summary counts edges."""
 _ADVISED = 200
-_MOST_NODES, _MOST_EDGES = 5, 3
+_MOST_NODES, _MOST_EDGES = 3, 3
 
 
 def _passing(significant: dict[str, int], tested: int) -> str:

@@ -139,11 +139,22 @@ class MatchedExperiment:
         for own in self.experiment.assays:
             for condition, name in zip(own.conditions, own.facts.conditions, strict=True):
                 names[condition.name].append(name)
+        title_of = {condition: condition.title for condition in self.conditions}
+        facts = [
+            replace(
+                its,
+                titles=dict(
+                    zip(its.conditions, map(title_of.__getitem__, own.conditions), strict=True)
+                ),
+            )
+            for its, own in zip(facts, self.experiment.assays, strict=True)
+        ]
         has_value = np.any([own.node_has_value for own in self.assays], axis=0)
         whole = replace(
             facts[0],
             table=" and ".join(own.table for own in facts),
             conditions=list(names),
+            titles={condition.name: title for condition, title in title_of.items()},
             nodes_with_a_value=int(has_value.sum()),
         )
         return ExperimentFacts(

@@ -148,8 +148,8 @@ class Extremes:
         sides = ("raised", "highest", self.highest), ("lowered", "lowest", self.lowest)
         for (way, end, edges), moved in zip(sides, (self.up, self.down), strict=True):
             if moved and edges:
-                links = joined(f"{source} to {target}" for source, target in edges)
-                text = f"The links most surrounded by {way} nodes (the {end} flux) are {links}."
+                links = "; ".join(f"{source} to {target}" for source, target in edges)
+                text = f"The links most surrounded by {way} nodes (the {end} flux) are: {links}."
                 said.append(Statement("Found", text))
         return said
 
@@ -323,7 +323,14 @@ class Summary:
 
     def statements(self) -> list[Statement]:
         """Return the findings in the order of reading: faulty samples first, assumptions last."""
-        said = [statement for step in self._steps for statement in step.statements()]
+        tables = self.values.tables.values() if self.values else ()
+        nothing_changed = not any(any(table.changed.values()) for table in tables)
+        said = [
+            statement
+            for step in self._steps
+            for statement in step.statements()
+            if step is self.values or not (nothing_changed and statement.topic == "Changed")
+        ]
         return in_order([*map(_check, self.flags), *said, *map(note, self.notes)])
 
     def findings(self) -> list[Line]:

@@ -24,7 +24,7 @@ def test_demo_pushes_when_cytoscape_is_running(cyflux, standin):
 
 
 def test_a_file_is_saved_and_cytoscape_is_left_alone(cyflux, standin):
-    run = cyflux("reduce", PATHWAY, "--data", VALUES, "--url", standin.url)
+    run = cyflux("reduce", PATHWAY, "--data", VALUES, "--url", standin.url, "--verbose")
     for fact in ("20 of 20 rows", "read as directed", "read as log2", "Kept", "cyflux-results"):
         assert fact in run.stdout
     assert standin.log == []
@@ -59,7 +59,7 @@ def test_no_repeated_option_is_dropped(cyflux):
 
 
 def test_transcriptional_marks_a_factor_network(cyflux):
-    command = "flux", PATHWAY, "--data", VALUES
+    command = "flux", PATHWAY, "--data", VALUES, "--verbose"
     assert "no edges reversed" in cyflux(*command).stdout
     assert "63 transcriptional edges reversed" in cyflux(*command, "--transcriptional").stdout
 

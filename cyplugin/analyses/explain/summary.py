@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -59,11 +60,9 @@ class Agreement:
 
     def statement(self) -> Statement:
         """Say how many links agree, against chance."""
-        total = counted(self.agreeing + self.conflicting, "known link")
-        counts = f"Of {total} between changed proteins, {self.agreeing:,} agree with the changes"
-        chance = self.agreeing_by_chance + self.conflicting_by_chance
-        shuffled = f"shuffled values give {self.agreeing_by_chance:,.0f} of {chance:,.0f}"
-        return Statement("How sure", f"{counts}, where {shuffled}. {self.claim}.")
+        return Statement(
+            "How sure", f"Of known direct links between changes, {self}. {self.claim}."
+        )
 
     @property
     def is_chance(self) -> bool:
@@ -90,14 +89,16 @@ class Leader:
         return f"{self.name} {self.activity:+.1f}{echoes}"
 
 
-def _activities(leaders: list[Leader], most: int, *, with_fdr: bool = False) -> str:
+def _first(leaders: list[Leader], way: int, most: int) -> list[Leader]:
+    return [its for its in leaders if way * its.activity > 0][:most]
+
+
+def _activities(leaders: list[Leader], most: int) -> str:
     """Word the first few each way, as "A and B are more active, and C less"."""
     sides: list[str] = []
     for way, word in ((1, "more"), (-1, "less")):
-        if own := [its for its in leaders if way * its.activity > 0][:most]:
-            names = joined(
-                its.name + (f" (FDR {its.fdr:.1g})" if with_fdr and its.fdr else "") for its in own
-            )
+        if own := _first(leaders, way, most):
+            names = joined(its.name for its in own)
             verb = "is" if len(own) == 1 else "are"
             sides.append(f"{names} {word}" if sides else f"{names} {verb} {word} active")
     return ", and ".join(sides)
@@ -147,7 +148,7 @@ class Finding:
         enzymes = [its for its in self.strong if not its.is_factor]
         for own, targets in ((enzymes, "the sites they act on"), (factors, "their target genes")):
             if own:
-                text = f"Judged by {targets}, {_activities(own, _MOST_STATED, with_fdr=True)}."
+                text = f"Judged by {targets}, {_activities(own, _MOST_STATED)}."
                 if echoes := own[0].echoes:
                     text += f" The signal of {joined(echoes, _MOST_ECHOES)} may only echo "
                     text += f"that of {own[0].name}."
@@ -165,8 +166,14 @@ class Finding:
             said.append(Statement("How sure", text))
         elif self.leaders:
             passed = counted(self.confirmed or 0, "regulator")
-            text = f"The targets of {passed} changed significantly, and more than other genes did."
-            said.append(Statement("How sure", f"{text} Activity is inferred, not measured."))
+            named = product((factors, enzymes), (1, -1), [_MOST_STATED])
+            worst = max(its.fdr or 0.0 for side in named for its in _first(*side))
+            text = (
+                f"For those named in {self.title}, the FDR is at most {worst:.2g}. In all, the "
+                f"targets of {passed} changed significantly, and more than the rest. Activity is "
+                "inferred, not measured."
+            )
+            said.append(Statement("How sure", text))
         elif self.confirmed == 0:
             text = "No regulator is significant, so their order is only a ranking."
             said.append(Statement("Found", text))

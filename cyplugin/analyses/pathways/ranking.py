@@ -197,7 +197,7 @@ class CollectionFacts(NetworkFacts):
 
     def statements(self) -> list[Statement]:
         """Name the collection."""
-        return [note(f"The network is all of {self.name}: {self._size}.")]
+        return [note(f"The collection is {self.name}: {self._size}.")]
 
     def lines(self) -> list[Line]:
         """Return the summary's line about the collection."""

@@ -239,7 +239,7 @@ class AssayFacts:
         if not total:
             return f"Nothing changed: no {self.noun} has {rule}."
         if not (self.tested or self.with_raw_p):
-            rule += " and no test"
+            rule += ". There are no replicates or p-values to test that"
         if len(self.changed) == 1:
             up = sum(self.raised.values())
             return f"{self._count(total)} changed, {up:,} up and {total - up:,} down, with {rule}."
@@ -388,6 +388,8 @@ class ValueFacts(AssayFacts):
     looks_like_antibodies: bool
     placement: SpeciesFacts
     genes: GeneFacts
+    matched_to: str = "network"
+    """What a sentence calls that which has the nodes."""
 
     @property
     def tables(self) -> dict[str, "ValueFacts"]:
@@ -402,7 +404,7 @@ class ValueFacts(AssayFacts):
             text = f"{compared.text} It measures {counted(self.nodes_with_a_value, 'node')}."
         else:
             share = "all" if used >= self.with_a_value else f"{used:,}"
-            text = compared.text + f" The network has {share} of them." * bool(self.key)
+            text = compared.text + f" The {self.matched_to} has {share} of them." * bool(self.key)
         lacking = self.rows - self.matched_rows
         others = " and others" * (lacking > len(self.unmatched_examples))
         advice = f"It lacks {', '.join(self.unmatched_examples)}{others}."

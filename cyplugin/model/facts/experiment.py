@@ -1,6 +1,6 @@
 """The summary's facts on an experiment of several assays."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cyplugin.base.options.tables import COLLAPSE
 from cyplugin.base.wording import Line, Message, listing, say
@@ -35,7 +35,8 @@ class ExperimentFacts(ValueFacts):
 
     def statements(self) -> list[Statement]:
         """Give each table's, and say what joining them assumed."""
-        said = [statement for facts in self.assays.values() for statement in facts.statements()]
+        tables = (replace(facts, matched_to=self.matched_to) for facts in self.assays.values())
+        said = [statement for facts in tables for statement in facts.statements()]
         unlike = [names for names in self.matched_as.values() if len(set(names)) > 1]
         if unlike and not self.cohort:
             said.append(note(f"Taken as one condition: {joined(map(' = '.join, unlike), 4)}."))

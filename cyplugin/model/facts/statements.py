@@ -10,6 +10,7 @@ Topic = Literal["Check", "Compared", "Changed", "Found", "How sure", "Assumed", 
 """In the order of reading. "Check" is a fault of the samples, and "Assumed" whatever else could
 overturn the answer."""
 
+_LARGEST = 3
 NOT_A_TEST = "a ranking, not a test: it has no p or FDR"
 
 
@@ -57,13 +58,14 @@ def largest_changes(where: str, up: Sequence[str], down: Sequence[str]) -> State
     """Name what rose and fell most in the condition `where`, or say that nothing did.
 
     >>> largest_changes("EGF", ["A", "B"], []).text
-    'In EGF, the network shows the largest rises in A and B.'
+    'Of those in the network, A and B rose most in EGF.'
     """
-    sides = [f"{how} in {joined(own)}" for how, own in (("rises", up), ("falls", down)) if own]
+    moves = ("rose", up), ("fell", down)
+    sides = [f"{joined(own[:_LARGEST])} {verb} most" for verb, own in moves if own]
     if not sides:
         return Statement("Changed", f"Nothing in the network changed in {where}.")
-    largest = ", and the largest ".join(sides)
-    return Statement("Changed", f"In {where}, the network shows the largest {largest}.")
+    sides[0] += f" in {where}"
+    return Statement("Changed", f"Of those in the network, {', and '.join(sides)}.")
 
 
 def joined(items: Iterable[object], most: int = 8) -> str:

@@ -42,10 +42,10 @@ def charts_of(
         return {}
     titles = values.get("titles", {})
     conditions = [Condition(name, titles.get(name, name)) for name in values["conditions"]]
-    usual = conditions[0]
+    name = condition
     if view := next((its for its in views if its.conditions), None):
-        conditions, usual = view.conditions, view.condition or view.conditions[0]
-    shown = conditions[find_condition(conditions, condition, CONDITION)] if condition else usual
+        conditions, name = view.conditions, condition or str(view.condition or view.conditions[0])
+    shown = conditions[find_condition(conditions, name, CONDITION)]
     level = values.get("changed_fdr", CHANGED_FDR.default)
     about = in_time_order(conditions), shown, bool(condition), level, title
     if "pathways" in tables:  # whose nodes are only those of the painted few

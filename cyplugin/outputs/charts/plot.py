@@ -15,7 +15,7 @@ GREY, INK = "#B8B8B8", "#404040"
 WIDE = 400
 """A figure of more points than this has two journal columns."""
 MARGIN, LINE = 4.0, 9.0
-_LETTER = 3.7
+_LETTER = 3.4
 """The width of an average letter, in points."""
 
 

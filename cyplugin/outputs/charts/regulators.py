@@ -18,8 +18,8 @@ from engine.base import Bools, Floats, Ints
 
 _MOST, _LEAST, _ECHOES = 12, 10, 2
 """A panel has up to so many leaders, is filled up to so many names, and so many echoes of each."""
-_ROW, _ABOVE, _BELOW, _NAMES, _FDR, _GAP = 9.5, 14.0, 30.0, 78.0, 36.0, 14.0
-_CELL, _KEY, _LONGEST = 16.0, 38.0, 28
+_ROW, _ABOVE, _BELOW, _LETTER, _FDR, _GAP = 9.5, 14.0, 30.0, 5.0, 36.0, 14.0
+_CELL, _KEY, _INDENT, _LONGEST, _LONGEST_NAME = 20.0, 38.0, 8.0, 28, 14
 _PALE = 0.45
 
 
@@ -103,6 +103,10 @@ def _remark(panels: list[Panel], plot: Plot) -> str:
         remark = "A ranking, not a test: there are no replicates or p-values, and so no FDR."
     elif not (fdr <= plot.level).any():
         remark = "No regulator is significant, so their order is only a ranking."
+    if any(panel.leads[:, panel.shown].any() for panel in panels):
+        remark += " Those in bold stand out from the rest."
+    elif np.isnan(fdr).all():
+        remark += " None stands out from the rest."
     if any(panel.is_echo[panel.rows()].any() for panel in panels):
         remark += " An indented one shares its leader's targets or family, and may only echo it."
     if len(plot.conditions) > 1 and any((panel.fdr <= plot.level).any() for panel in panels):
@@ -118,20 +122,22 @@ def _draw_panel(
     top, height = top + _ABOVE, _ROW * max(len(rows), 1)
     fdr = panel.fdr[rows, panel.shown]
     numbers = _FDR * bool(np.isfinite(fdr).any())
-    room = across - _NAMES - numbers
+    names = [_short(name, _LONGEST_NAME) for name in panel.names[rows]]
+    labels = _INDENT + MARGIN + _LETTER * max([6, *map(len, names)])
+    room = across - labels - numbers
     heat = min(_CELL * count, 0.6 * (room - _KEY)) if count > 1 else 0.0
     bars = room - (heat + _KEY + MARGIN if heat else MARGIN)
-    _bars(axes_at(figure, left + _NAMES, top, bars, height), panel, rows, plot)
-    right = left + _NAMES + bars + numbers
+    _bars(axes_at(figure, left + labels, top, bars, height), panel, rows, plot)
+    right = left + labels + bars + numbers
     if numbers:
         write(figure, right - MARGIN, top - 2, "FDR", ha="right", va="bottom", color=INK)
     for place, row in enumerate(rows):
         middle, is_echo = top + _ROW * (place + 0.5), panel.is_echo[row]
         weight = "bold" if panel.leads[row, panel.shown] else "normal"
-        name, ink = _short(panel.names[row], 14), INK if is_echo else "black"
-        write(figure, left + 10 * is_echo, middle, name, va="center", weight=weight, color=ink)
+        name, ink = names[place], INK if is_echo else "black"
+        write(figure, left + _INDENT * is_echo, middle, name, va="center", weight=weight, color=ink)
         if np.isfinite(fdr[place]):
-            said = f"{fdr[place]:.2g}" if fdr[place] >= 1e-3 else f"{fdr[place]:.0e}"
+            said = f"{fdr[place]:.2g}" if fdr[place] >= 1e-3 else f"{fdr[place]:.1e}"
             write(figure, right - MARGIN, middle, said, va="center", ha="right", color=INK)
     if heat:
         key = axes_at(figure, right + MARGIN + heat + 6, top, 5, min(height, 60))
@@ -144,6 +150,8 @@ def _bars(axes: Axes, panel: Panel, rows: list[int], plot: Plot) -> None:
     bars = axes.barh(range(len(rows)), np.nan_to_num(activity), 0.72, color=colours)
     for bar, is_echo in zip(bars, panel.is_echo[rows], strict=True):
         bar.set_alpha(_PALE if is_echo else 1)
+    for row in range(0, len(rows), 2):  # these lead the eye from a name to its bar
+        axes.axhspan(row - 0.5, row + 0.5, color="#F5F5F5", linewidth=0, zorder=0)
     axes.axvline(0, color="black", linewidth=0.6)
     where = f" in {_short(plot.shown.title)}" * (len(plot.conditions) > 1 and bool(plot.title))
     axes.set(ylim=(max(len(rows), 1) - 0.5, -0.5), yticks=[], xlabel=f"Activity (t){where}")

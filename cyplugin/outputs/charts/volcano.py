@@ -1,5 +1,8 @@
 """The chart of measurements: a volcano plot or, without p-values, their changes in order."""
 
+from itertools import product
+from math import hypot
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -16,7 +19,10 @@ _MOST_PANELS = 9
 _LEFT, _ABOVE, _BELOW, _RIGHT = 34.0, 24.0, 28.0, 8.0
 _SIZE, _LETTER, _LONGEST = 6.0, 3.9, 24
 """A label's size and the width of its letters, in points, and the most letters that it has."""
-_OFFSETS = [(3, 0), (3, 7), (3, -7), (9, 14), (9, -14), (14, 21), (14, -21)]
+_OFFSETS = sorted(
+    product((3, 9, 18, 30), (0, 7, -7, 14, -14, 21, -21, 28)), key=lambda xy: hypot(*xy)
+)
+"""Where a label may begin, in points from its dot, the nearest first."""
 
 
 def draw_volcano(plot: Plot, width: float) -> Figure:
@@ -27,7 +33,7 @@ def draw_volcano(plot: Plot, width: float) -> Figure:
     is_few = len(kinds) * len(plot.conditions) <= _MOST_PANELS and not plot.is_chosen
     conditions = plot.conditions if is_few else [plot.shown]
     panels = [
-        (", ".join(filter(None, [its.title * (len(conditions) > 1), kind])), own, its)
+        (", ".join(filter(None, [its.title * (len(conditions) > 1), kind])), kind, its)
         for its in conditions
         for kind, own in kinds.items()
         if own[its.column("value")].notna().any()
@@ -36,17 +42,31 @@ def draw_volcano(plot: Plot, width: float) -> Figure:
     across = (width - MARGIN) / abreast
     down = _ABOVE + _BELOW + min(0.72 * across, 230)
     remark = "The measurements that the network has. Those that changed are red and blue."
-    if any(_p_values(own, its) is None for _, own, its in panels):
+    if any(_p_values(kinds[kind], its) is None for _, kind, its in panels):
         remark += " With no replicates or p-values they are ranked, not tested."
     usual = f"Changes: {conditions[0].title}" if len(conditions) == 1 else "Changes"
     heading = plot.heading(usual, remark, width)
     figure = blank(width, heading.height + down * -(-len(panels) // abreast))
     heading.draw(figure)
-    for k, (title, own, condition) in enumerate(panels):
+    first: dict[tuple[str, bool], Axes] = {}
+    named = []
+    for k, (title, kind, condition) in enumerate(panels):
         left, top = _LEFT + across * (k % abreast), heading.height + down * (k // abreast) + _ABOVE
         axes = axes_at(figure, left, top, across - _LEFT - _RIGHT, down - _ABOVE - _BELOW)
-        _draw_panel(axes, title, own, condition, plot.level)
+        like = first.setdefault((kind, _p_values(kinds[kind], condition) is None), axes)
+        if like is not axes:
+            axes.sharex(like)
+            axes.sharey(like)
+        points, rows = _draw_panel(axes, title, kinds[kind], condition, plot.level)
+        named.append((axes, points, _names(kinds[kind], kind), rows))
+    for panel in named:  # only now are the shared limits known
+        _label(*panel)
     return figure
+
+
+def _names(table: pd.DataFrame, kind: str) -> np.ndarray:
+    """Return the rows' labels. Under the heading RNA, their genes are enough."""
+    return np.asarray(table["genes" if kind == KIND_NAMES["rna"] else "label"], dtype=str)
 
 
 def _p_values(table: pd.DataFrame, condition: Condition) -> tuple[str, Floats] | None:
@@ -60,7 +80,8 @@ def _p_values(table: pd.DataFrame, condition: Condition) -> tuple[str, Floats] |
 
 def _draw_panel(
     axes: Axes, title: str, table: pd.DataFrame, condition: Condition, level: float
-) -> None:
+) -> tuple[Floats, Ints]:
+    """Draw the rows. Return their places, and the changed ones that lie furthest out."""
     values = table[condition.column("value")].to_numpy(dtype=float)
     changed = table.reindex(columns=[condition.column("changed")]).eq(True).fillna(False)
     moves = np.where(changed.to_numpy(dtype=bool)[:, 0], np.sign(values), 0)
@@ -84,41 +105,48 @@ def _draw_panel(
     counts = f"{(moves > 0).sum():,} up and {(moves < 0).sum():,} down"
     counts = f"{counts if moves.any() else 'none changed'}, of {(~np.isnan(values)).sum():,}"
     counts += f" ({lost:,} with no ratio)" if (lost := int(np.isinf(values).sum())) else ""
-    axes.set_title(f"{title[:1].upper()}{title[1:]}\n{counts}".strip(), size="medium", pad=3)
-    axes.margins(0.08, 0.06)
+    axes.set_title(f"{title}\n{counts}".strip(), size="medium", pad=3)
+    axes.margins(0.16 if tests else 0.06, 0.09)
     axes.spines[["top", "right"]].set_visible(False)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     order = np.flatnonzero(drawn)[np.argsort(-far[drawn], kind="stable")]
     count = int(axes.bbox.width * POINTS_PER_INCH / axes.figure.dpi / 40)
     named = np.concatenate([order[moves[order] == way][:count] for way in (1, -1)])
-    _label(axes, np.column_stack([x, y]), table["label"].to_numpy(), named)
+    return np.column_stack([x, y]), named
 
 
 def _label(axes: Axes, points: Floats, labels: np.ndarray, rows: Ints) -> None:
-    """Name the points in `rows`, each at the first place that covers no other name or its point."""
+    """Name the points in `rows`, each at the nearest place that covers no name and no dot."""
     axes.autoscale_view()
     scale = POINTS_PER_INCH / axes.figure.dpi
-    frame = Bbox(axes.bbox.get_points() * scale)
-    places = axes.transData.transform(points[rows]) * scale
-    taken = [Bbox([place - 1.5, place + 1.5]) for place in places]
-    for row, (x, y) in zip(rows, places, strict=True):
+    frame, places = Bbox(axes.bbox.get_points() * scale), axes.transData.transform(points) * scale
+    dots, taken = places[np.isfinite(places).all(axis=1)], list[Bbox]()
+    for row in rows:
         label = labels[row] if len(labels[row]) <= _LONGEST else labels[row][: _LONGEST - 1] + "…"
-        outward = 1 if x > frame.x0 + frame.width / 2 else -1
-        for side, dx, dy in ((side, *step) for step in _OFFSETS for side in (outward, -outward)):
+        (x, y), outward = places[row], 1 if places[row, 0] > frame.x0 + frame.width / 2 else -1
+        for (dx, dy), side in product(_OFFSETS, (outward, -outward)):
             ends = x + side * dx, x + side * (dx + _LETTER * len(label))
             box = Bbox([[min(ends), y + dy - _SIZE / 2], [max(ends), y + dy + _SIZE / 2]])
-            if frame.count_contains(box.corners()) == 4 and not box.count_overlaps(taken):
+            is_inside = frame.count_contains(box.corners()) == 4
+            if is_inside and not (box.count_overlaps(taken) or box.padded(1).count_contains(dots)):
                 taken.append(box)
-                line = {"arrowstyle": "-", "linewidth": 0.3, "shrinkA": 0, "shrinkB": 1}
-                axes.annotate(
-                    label,
-                    points[row],
-                    (side * dx, dy),
-                    textcoords="offset points",
-                    ha="left" if side > 0 else "right",
-                    va="center",
-                    size=_SIZE,
-                    arrowprops=line | {"relpos": (side < 0, 0.5), "patchA": None} if dy else None,
-                )
+                _annotate(axes, label, points[row], side * dx, dy)
                 break
+
+
+def _annotate(axes: Axes, label: str, point: Floats, dx: float, dy: float) -> None:
+    """Write a label some points away from its dot, with a line if that leaves any doubt."""
+    line = {"arrowstyle": "-", "linewidth": 0.3, "shrinkA": 0, "shrinkB": 1, "patchA": None}
+    axes.annotate(
+        label,
+        (point[0], point[1]),
+        (dx, dy),
+        textcoords="offset points",
+        ha="left" if dx > 0 else "right",
+        va="center",
+        size=_SIZE,
+        arrowprops=line | {"relpos": (float(dx < 0), 0.5)}
+        if (abs(dx), dy) != _OFFSETS[0]
+        else None,
+    )

@@ -36,7 +36,7 @@ def test_the_paragraph_has_this_runs_numbers():
     text = Path("out/methods.md").read_text(encoding="utf-8")
     for fact in (
         "4 nodes and 3 edges",
-        "Of 4 rows in the table, 3 matched",
+        "Of the table's 4 rows, 3 had a value and matched",
         "\u03b3 = 0.9)",
         "kept 2 directed edges, 1 of them direct",
         "restart probability 0.2",

@@ -38,7 +38,7 @@ def test_it_opens_on_the_findings_which_name_no_file_or_option(page):
     result = cyplugin.explain(write("n.sif", "A activates B\nA activates C"), table)
     visit(page, report_of(result), "findings")
     page.reload()
-    assert "In drug, up: A" in (said := page.inner_text("main"))
+    assert "A and C rose most in drug" in (said := page.inner_text("main"))
     assert "were taken as" in page.inner_text("#assumptions")
     assert not re.search(r"mine\.csv|n\.sif|“", said)
     page.get_by_text("How the data were read").click()
