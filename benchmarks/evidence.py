@@ -6,15 +6,13 @@ effects that OmniPath's sites borrow. The second run has them.
 """
 
 import os
-import shutil
 from pathlib import Path
 
 import pandas as pd
 
 import cyplugin
-from benchmarks.common import DATA, heading, own_cache, row
+from benchmarks.common import DATA, SIGNOR, heading, own_cache, row
 
-SIGNOR = DATA / "networks" / "signor_direct.tsv.gz"
 PLATELETS = "perturbation/gpvi_phosphosites.tsv.gz"
 _SAMPLES = pd.read_table(DATA / PLATELETS, nrows=0).columns[5:]
 _GROUPS = pd.Series(["resting" if name[0] == "R" else "active" for name in _SAMPLES], _SAMPLES)
@@ -37,8 +35,9 @@ def main():
     for has_signor in (False, True):
         heading(f"omnipath, with{'' if has_signor else 'out'} SIGNOR's download", "study", *columns)
         with own_cache():
-            if has_signor:
-                shutil.copyfile(SIGNOR, Path(os.environ["CYFLUX_MIRROR"], SIGNOR.name))
+            if not has_signor:
+                for path in Path(os.environ["CYFLUX_MIRROR"]).glob("signor_*"):
+                    path.unlink()
             cyplugin.get("sequences")
             for name, (table, options) in STUDIES.items():
                 result = cyplugin.explain("omnipath", DATA / table, **options)

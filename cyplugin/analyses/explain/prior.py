@@ -8,6 +8,7 @@ import tomllib
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -26,19 +27,25 @@ from engine.graph import marking
 from engine.response_map import Prior
 from engine.statistics.agreement import predicted
 
-_LISTED = tomllib.loads(files(__package__).joinpath("effects.toml").read_text(encoding="utf-8"))
+
+def _read(name: str) -> dict[str, Any]:
+    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
+
+
 USUAL_EFFECTS = {
     (gene, site): sign
     for sign, word in ((1, "activates"), (-1, "inhibits"))
-    for gene, sites in _LISTED[word].items()
+    for gene, sites in _read("effects.toml")[word].items()
     for site in sites_in(sites)
 }
 """For well-known sites, 1 if they activate their protein and -1 if they inhibit it."""
 
-_DUAL_SPECIFICITY = re.compile(
-    r"(MAP2K|MEK|MKK|DYRK|CLK|TESK|WEE|DUSP|CDC25|CDC14).*|PKMYT1|TTK|PTEN|CDKN3", re.IGNORECASE
-)
-"""The enzymes that act on tyrosine as well as on serine and threonine."""
+_TYROSINE, _SERINE, _BOTH = 1.0, -1.0, 0.0
+_FAMILIES = {
+    kind: re.compile(_read("enzymes.toml")[key], re.IGNORECASE | re.VERBOSE)
+    for kind, key in ((_BOTH, "both"), (_TYROSINE, "tyrosine"), (_SERINE, "serine_threonine"))
+}
+"""For each kind of residue, a pattern for the well-known enzymes that act on it."""
 
 
 @dataclass(frozen=True)
@@ -89,8 +96,7 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
 
     pair = network.source * size + network.target
     on_activity = ~effects.on_amount | (phosphate != 0)
-    is_disputed = np.isin(pair, pair[network.flags("disputed")]) & on_activity
-    sign = np.where(is_disputed, 0.0, interactions.sign)
+    sign = np.where(_is_disputed(network, pair, on_activity), 0.0, interactions.sign)
     is_via_site = np.isin(pair, pair[site_edges]) & on_activity & interactions.directed
     plain_edges = np.flatnonzero(is_trusted & ~is_via_site)
     reversed_edges = plain_edges[~interactions.directed[plain_edges]]
@@ -130,8 +136,9 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
 def _fits_its_enzyme(network: Network, edges: Ints, residue: Ints, residues: list[Site]) -> Bools:
     """Mark the links to sites that are of the kind of residue that their enzyme acts on.
 
-    Databases have ERK1 on STAT3's Y705 because a paper saw that site follow ERK1. An enzyme is
-    taken to be specific for tyrosine, or against it, if three in four of its distinct sites are.
+    Databases have ERK1 on STAT3's Y705 because a paper saw that site follow ERK1. An enzyme acts on
+    tyrosine, or on serine and threonine, as its family does. If that is not listed, most of its
+    distinct sites decide.
 
     Parameters
     ----------
@@ -141,12 +148,25 @@ def _fits_its_enzyme(network: Network, edges: Ints, residue: Ints, residues: lis
         The links, as `Effects.each_site` gives them.
     """
     enzyme = network.source[edges]
-    kind = np.array([1.0 if site.residue == "Y" else -1.0 for site in residues])[residue]
+    kind = np.array([_TYROSINE if site.residue == "Y" else _SERINE for site in residues])[residue]
     once = ~pd.MultiIndex.from_arrays([enzyme, network.target[edges], residue]).duplicated()
-    usual = consensus_sign(enzyme[once], kind[once], len(network.nodes))
-    for node in np.flatnonzero(usual).tolist():
-        usual[node] *= not _DUAL_SPECIFICITY.fullmatch(network.labels[node])
+    usual = np.sign(np.bincount(enzyme[once], kind[once], len(network.nodes)))
+    for node in np.unique(enzyme).tolist():
+        name = network.labels[node]
+        listed = (own for own, family in _FAMILIES.items() if family.fullmatch(name))
+        usual[node] = next(listed, usual[node])
     return np.asarray(usual[enzyme] != -kind)
+
+
+def _is_disputed(network: Network, pair: Ints, on_activity: Bools) -> Bools:
+    """Mark the edges `on_activity` whose `pair` of nodes has been reported with both signs.
+
+    Edges with a site are no such reports, since one kinase can activate by one site and inhibit by
+    another.
+    """
+    sign = network.interactions.sign * (on_activity & ~network.effects.has_site)
+    both_ways = np.intersect1d(pair[sign > 0], pair[sign < 0])
+    return np.isin(pair, np.append(both_ways, pair[network.flags("disputed")])) & on_activity
 
 
 def _phosphate_change(effects: Effects) -> Floats:
@@ -170,7 +190,7 @@ def _site_effects(own: tuple[Ints, Floats], usual: Floats, borrowed: tuple[Ints,
     """Return 1 for each site that activates its protein, -1 if it inhibits, and 0 if unknown.
 
     A kinase that inhibits its substrate does so through an inhibiting site, and a phosphatase that
-    inhibits does so through an activating one. The first argument that speaks of a site decides.
+    inhibits does so through an activating one. The first argument with an answer decides.
 
     Parameters
     ----------
@@ -180,12 +200,13 @@ def _site_effects(own: tuple[Ints, Floats], usual: Floats, borrowed: tuple[Ints,
         Each site's entry in `USUAL_EFFECTS`, or 0.
     borrowed
         The site of each enzyme's arc, and the effect that the parallel edges imply. These count
-        only where none contradicts another.
+        only for a site with no sign of its own, and only where none contradicts another.
     """
     site, votes = borrowed
     up, down = (np.bincount(site, votes == way, len(usual)) > 0 for way in (1, -1))
     is_stated = np.bincount(own[0], own[1] != 0, len(usual)) > 0
-    return np.select([is_stated, usual != 0], [consensus_sign(*own), usual], up * 1.0 - down)
+    stated = consensus_sign(*own)
+    return np.select([stated != 0, usual != 0, ~is_stated], [stated, usual, up * 1.0 - down])
 
 
 def consensus_sign(group: Ints, votes: Floats, count: int = 0) -> Floats:

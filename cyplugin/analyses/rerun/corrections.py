@@ -202,8 +202,9 @@ CORRECTIONS = [
     Correction(
         until="0.4.0",
         sentence="sites now count only if a curated database has them and they are of their "
-        "enzyme's kind of residue, and signs only if no source disputes them. A link between two "
-        "sites of one kinase no longer inhibits, and routes go by their papers",
+        "enzyme's kind of residue, and signs only if no source disputes them. Well-known sites "
+        "have their usual effects, a link between two sites of one kinase no longer inhibits, and "
+        "routes go by their papers",
         commands=["explain"],
     ),
     Correction(

@@ -61,10 +61,9 @@ def _doubtful(network: Network, layout: Layout) -> Bools:
     marks = _where(network.edges, layout.doubtful_where)
     if layout.curated_only and network.evidence.has_databases:
         marks |= network.evidence.map(lambda edge: not edge.curated, bool)
-    if layout.no_enzymes:
-        pattern = re.compile(layout.no_enzymes, re.IGNORECASE)
-        matches = np.array([bool(pattern.fullmatch(name)) for name in network.labels], dtype=bool)
-        marks |= matches[network.source]
+    if layout.enzyme_where:
+        is_none = np.array([bool(layouts.NO_ENZYMES.fullmatch(k)) for k in network.labels], bool)
+        marks |= is_none[network.source] & _where(network.edges, layout.enzyme_where)
     return marks
 
 

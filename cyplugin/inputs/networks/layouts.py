@@ -69,8 +69,8 @@ class Layout:
     """Rows that match may not act on their site as they say. They get a 1 in `doubtful`."""
     curated_only: bool = False
     """Whether a row is doubtful unless a curated database is among those that it names."""
-    no_enzymes: str = ""
-    """A pattern for the sources that modify nothing themselves. Their rows are doubtful."""
+    enzyme_where: Mapping[str, str] = field(default_factory=dict)
+    """Rows that match are doubtful if their source is one of `NO_ENZYMES`."""
     disputed_where: Mapping[str, str] = field(default_factory=dict)
     """Rows that match have been reported with both signs. They get a 1 in `disputed`."""
     copies: Mapping[str, str] = field(default_factory=dict)
@@ -87,6 +87,8 @@ class Layout:
 
 
 LAYOUTS = [Layout(**entry) for entry in _CATALOGUE["layouts"]]
+NO_ENZYMES = re.compile(_CATALOGUE["no_enzymes"], re.IGNORECASE | re.VERBOSE)
+"""The proteins that databases credit with phosphosites, though they are no such enzyme."""
 
 
 def column_of(table: pd.DataFrame, *words: str) -> list[str]:

@@ -73,6 +73,25 @@ def test_own_signs_decide_and_then_borrowed_ones_that_all_agree(rows, effect):
     assert prior_of(*rows).arcs.site_effect.tolist() == [effect]
 
 
+def test_a_well_known_effect_settles_own_signs_that_are_split():
+    rows = ("EGFR", 1, ADDS, "Y1092", ""), ("PTPRJ", 1, "dephosphorylation", "Y1092", "")
+    assert prior_of(*rows, target="EGFR").arcs.site_effect.tolist() == [1]
+
+
+def test_a_sign_that_two_databases_dispute_is_none_whichever_has_more_papers():
+    rows = ("A", 1, "binding", "", "1;2;3;4;5"), ("A", -1, "binding", "", "6")
+    assert prior_of(*rows).arcs.sign.tolist() == [0]
+
+
+def test_a_gtpase_phosphorylates_nothing_but_keeps_its_other_edges():
+    rows = [("HRAS", "JUN", ADDS, "Ser63"), ("HRAS", "RAF1", "binding", "")]
+    edges = pd.DataFrame(rows, columns=["source", "target", "mechanism", "residue"]).assign(
+        sign=1, source_type="protein", target_type="protein", source_id="", target_id=""
+    )
+    prior = prior_knowledge(cyplugin.read_network(edges))
+    assert prior.network.labels[prior.arcs.target].tolist() == ["RAF1"]
+
+
 def test_a_well_known_effect_overrules_a_borrowed_one():
     assert prior_of(*votes(1, site="S296"), target="RAF1").arcs.site_effect.tolist() == [-1]
 
@@ -83,7 +102,10 @@ def test_a_well_known_effect_overrules_a_borrowed_one():
         ("MAPK3", "S1;T2;S3;Y4", "S1 T2 S3"),
         ("SRC", "Y1;Y2;Y3;S4", "Y1 Y2 Y3"),
         ("MAP2K1", "S1;T2;S3;Y4", "S1 T2 S3 Y4"),
-        ("X", "S1;S2;Y3", "S1 S2 Y3"),
+        ("X", "S1;S2;Y3", "S1 S2"),
+        ("X", "S1;Y3", "S1 Y3"),
+        ("MAPK3", "Y705", ""),
+        ("DDR1", "T1;T2;Y3", "Y3"),
     ],
 )
 def test_an_enzyme_keeps_to_its_kind_of_residue(enzyme, sites, kept):
