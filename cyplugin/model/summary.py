@@ -174,7 +174,7 @@ class FluxFacts:
     def statements(self) -> list[Statement]:
         """Name the extremes, and say so if the edges were not tested."""
         said = self.extremes.statements() if self.extremes else []
-        if self.scored and not self.is_tested:
+        if self.extremes and self.scored and not self.is_tested:
             advice = say("To test it, give replicates or use {}.", PERMUTATIONS)
             said.append(Statement("How sure", f"The order of the links is {NOT_A_TEST}.", advice))
         if len(self.median) > 1 and self.shown:

@@ -247,7 +247,7 @@ def test_a_large_network_is_saved_whole_and_shown_around_its_hub(cyflux):
     genes = [f"G{k}" for k in range(900)]
     chain(genes).to_csv("chain.csv", index=False)
     pd.DataFrame({"tf": "G7", "target": genes[100:400]}).to_csv("hub.csv", index=False)
-    done = cyflux("augment", "chain.csv", "--with", "hub.csv")
+    done = cyflux("augment", "chain.csv", "--with", "hub.csv", "--verbose")
     assert done.returncode == 0
     assert "G7 and 16 of its 302 neighbours" in done.stdout
     assert len(pd.read_csv("cyflux-widened/edges.tsv", sep="\t")) == 899 + 300

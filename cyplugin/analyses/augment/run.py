@@ -1,7 +1,7 @@
 """`augment`: merge networks, and add edges between genes of similar function."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 import numpy as np
@@ -83,7 +83,7 @@ def augment(
     )
     nodes = merging.node_rows(networks, names)
     tables = list(map(merging.edge_rows, networks, names, titles))
-    analyses: list[Facts] = [merge_facts(titles, networks, names)]
+    analyses: list[Facts] = []
 
     # Nodes without an edge count here, since similarity can give them one.
     merged = Network.of_nodes(" + ".join(titles), nodes)
@@ -105,7 +105,9 @@ def augment(
     ]
     if unlinked := int((~nodes["name"].isin(widened.names)).sum()):
         notes.append(f"{counted(unlinked, 'node')} with no edge left out")
-    summary = Summary("augment", widened.facts(), notes=notes, analyses=analyses)
+    size = widened.facts()
+    merge = replace(merge_facts(titles, networks, names), nodes=size.nodes, edges=size.edges)
+    summary = Summary("augment", size, notes=notes, analyses=[merge, *analyses])
     return Result(edges, node_table(widened), summary, widened, Widened(widened, centre))
 
 
@@ -189,6 +191,9 @@ class MergeFacts:
     """The networks that the widened one was made from."""
 
     parts: list[Part]
+    nodes: int = 0
+    edges: int = 0
+    """The size of the widened network."""
 
     def statements(self) -> list[Statement]:
         """Say how far the networks overlap, since those with other names do not meet."""
@@ -202,8 +207,11 @@ class MergeFacts:
             for number, part in enumerate(self.parts[1:], start=2)
         ]
         first = self.parts[0]
-        size = f"{counted(first.nodes, 'node')} and {counted(first.edges, 'edge')}"
-        return [Statement("Found", f"The first network had {size}.", f"It is {first.name}."), *said]
+        text = (
+            f"The network grew from {counted(first.nodes, 'node')} and "
+            f"{counted(first.edges, 'edge')} to {self.nodes:,} and {self.edges:,}."
+        )
+        return [Statement("Found", text), *said]
 
     def lines(self) -> list[Line]:
         """Give each network's size, and its overlap with those before it."""

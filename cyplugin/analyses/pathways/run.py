@@ -84,7 +84,13 @@ def pathways(
     summary = Summary(
         RANK_PATHWAYS.name,
         CollectionFacts.of(found),
-        replace(data.facts, genes=genes, genes_without=0, genes_without_examples=[], matched_to="collection of pathways"),
+        replace(
+            data.facts,
+            genes=genes,
+            genes_without=0,
+            genes_without_examples=[],
+            matched_to="collection of pathways",
+        ),
         analyses=[RankingFacts.of(ranked, len(painted), sum(bool(one.scored) for one in painted))],
     )
     best = Best(painted, ranked, table, matcher.id_map)

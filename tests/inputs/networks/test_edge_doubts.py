@@ -156,7 +156,7 @@ def test_the_user_names_the_columns_and_the_run_repeats(cyflux):
         "--sign-column=plus",
     ]
     data = write("d.csv", "gene,log2FC\nA,1\nB,-1\n")
-    run = cyflux("flux", path, "--data", data, *columns, "--out", "first")
+    run = cyflux("flux", path, "--data", data, *columns, "--out", "first", "--verbose")
     assert "1 of type odd read as directed, inhibiting" in run.stdout
     assert pd.read_table("first/edges.tsv")["source"].tolist() == ["A", "B"]
     reading = {"source_column": "von", "target_column": "zu", "sign_column": "plus"}

@@ -267,7 +267,7 @@ def test_cx_positions_go_to_their_own_nodes():
 def test_the_user_can_override_one_type(cyflux):
     path, data = write("a.sif", "A pp B\nB pd C\nC odd D\n"), write("d.csv", "gene,x\nA,-1\n")
     overrides = "--interaction", "PD=undirected", "--interaction", "odd=inhibits,transcriptional"
-    run = cyflux("flux", path, "--data", data, *overrides)
+    run = cyflux("flux", path, "--data", data, *overrides, "--verbose")
     assert "2 of type pd, pp read as undirected" in run.stdout
     assert "1 of type odd read as directed, inhibiting, transcriptional" in run.stdout
     for typed, message in (

@@ -37,7 +37,7 @@ def test_the_paragraph_has_this_runs_numbers():
     for fact in (
         "4 nodes and 3 edges",
         "Of the table's 4 rows, 3 had a value and matched",
-        "\u03b3 = 0.9)",
+        "\u03b3 = 0.9;",
         "kept 2 directed edges, 1 of them direct",
         "restart probability 0.2",
         "Departing from the published method",
@@ -51,7 +51,7 @@ def test_the_paragraph_has_this_runs_numbers():
 
 def test_the_paragraph_leaves_out_what_was_not_done():
     plain = cyplugin.flux(PATHWAY, VALUES).methods
-    for step in ("was reduced", "Departing", "clipped", "in reverse", "averaged"):
+    for step in ("was reduced", "Departing", "clipped", "in reverse", "averaged", "first-passage"):
         assert step not in plain
     genes = [f"g{k}" for k in range(1200)]
     network = pd.DataFrame({"TF": "TP53", "target": genes})
