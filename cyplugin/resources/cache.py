@@ -21,7 +21,10 @@ import platformdirs
 from filelock import FileLock, Timeout
 
 from cyplugin.base.errors import DownloadError
+from cyplugin.base.options import Download
+from cyplugin.base.wording import say
 from cyplugin.model.origins import Version
+from cyplugin.resources import UPDATE
 from cyplugin.resources.catalogue import Resource, find, group_title
 
 if TYPE_CHECKING:
@@ -55,10 +58,9 @@ class CachedFile:
         from cyplugin.inputs.files import read_file  # which loads pandas
 
         if not self.is_intact:
-            name, title = self.version.name, self.version.title
-            raise DownloadError(
-                f"The copy of {title} is damaged. Fetch it again: cyflux get {name} --update"
-            )
+            title = self.version.title
+            again = say("Run {} with {}.", Download(self.version.name, f"Get {title}"), UPDATE)
+            raise DownloadError(f"The copy of {title} is damaged. ", again)
         file = read_file(self.path)
         return replace(file, origin=replace(file.origin, path=None))
 

@@ -163,7 +163,7 @@ def test_an_update_mends_a_damaged_copy(provider, cache, damaged, name):
     (path,) = cache.rglob(FILE)
     path.write_bytes(damaged)
     if len(damaged) == len(WHOLE):
-        with pytest.raises(DownloadError, match=r"damaged.*get collectri --update"):
+        with pytest.raises(DownloadError, match=r"damaged.*get.*collectri.*update"):
             cyplugin.read_network("collectri")
     assert [status.changed for status in cyplugin.get(name, update=True)] == [True]
     assert path.read_bytes() == WHOLE
