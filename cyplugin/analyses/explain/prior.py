@@ -74,6 +74,14 @@ class PriorKnowledge:
         """Mask of the arcs with an edge that has a sign of its own, as SIGNOR's sites do."""
         return np.asarray(self.edges @ np.abs(self.network.interactions.sign) > 0)
 
+    def references(self, arcs: Ints) -> np.ndarray:
+        """Return the distinct PubMed IDs of each of some arcs, joined by semicolons."""
+        evidence, edges = self.network.evidence, self.edges[arcs]
+        of_edges = evidence.map(lambda edge: ";".join(edge.papers), object)
+        cited, has_several = of_edges[edges.indices[edges.indptr[:-1]]], np.diff(edges.indptr) > 1
+        cited[has_several] = [";".join(its.papers) for its in evidence.pooled(edges[has_several])]
+        return np.asarray(cited)
+
 
 def prior_knowledge(network: Network) -> PriorKnowledge:
     """Convert a network's edges to directed arcs, each weighted by its distinct papers.

@@ -63,7 +63,7 @@ class Regulons:
     """The regulators' rows in `network.nodes`."""
     links: pd.DataFrame
     """For each `regulator` and each `row` of the table that measures a target of it: the target's
-    `protein`, and the link's `sign`, `weight`, `papers` and `databases`."""
+    `protein`, and the link's `arc`, `sign`, `weight`, `papers` and `databases`."""
     weights: Matrix
     """Regulators by targets: each link's signed weight."""
     target_of_row: Matrix
@@ -159,7 +159,7 @@ def _regulons(matched: MatchedFeatures, kind: str) -> Regulons | None:
         (best["sign"] * best["weight"], (best["regulator"], best["target"])),
         shape=(len(proteins), len(targets)),
     )
-    links = links.loc[links["regulator"] >= 0, ["regulator", "row", "protein", *_OF_TARGETS]]
+    links = links.loc[links["regulator"] >= 0, ["regulator", "row", "protein", "arc", *_OF_TARGETS]]
     target_of_row = marking(rows, target, (len(is_site), len(targets)))
     return Regulons(matched, kind, proteins, links, weights, target_of_row)
 
@@ -178,7 +178,7 @@ def _weighted_arcs(matched: MatchedFeatures, kind: str) -> pd.DataFrame:
     table = table.assign(papers=prior.papers, databases=prior.databases).iloc[
         np.flatnonzero(regulates)
     ]
-    return table.assign(weight=link_weights(support[regulates], head[regulates]))
+    return table.assign(arc=table.index, weight=link_weights(support[regulates], head[regulates]))
 
 
 @dataclass(frozen=True)
@@ -331,4 +331,5 @@ def target_table(scored: ScoredRegulators, about: pd.DataFrame) -> pd.DataFrame:
     nodes = about.iloc[np.searchsorted(np.unique(regulons.matched.row), links["row"])]
     ends = {"target": nodes["name"].to_numpy(), "label": nodes["label"].to_numpy()}
     table = pd.DataFrame({"regulator": regulons.names[links["regulator"]]} | ends, links.index)
-    return table.join(links[_OF_TARGETS]).reset_index(drop=True)
+    references = regulons.matched.prior.references(links["arc"].to_numpy())
+    return table.join(links[_OF_TARGETS]).assign(references=references).reset_index(drop=True)
