@@ -8,7 +8,8 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.options.tables import EXCLUDE
-from cyplugin.base.wording import Message
+from cyplugin.base.wording import say
+from cyplugin.model.facts.statements import Statement
 from engine.base import Floats, Ints
 from engine.statistics.design import Design, gene_means
 from engine.statistics.sample_quality import SHALLOW, SPARSE, Likeness, far_below, likeness
@@ -37,12 +38,12 @@ class SampleFlag:
             return f"is closer to {self.resembles} than to its own group"
         return "is unlike the rest of its group"
 
-    def sentence(self) -> Message:
+    def statement(self) -> Statement:
         """Say what is wrong, and how to leave the sample out."""
-        found = f"{self.sample} ({self.group}) {self.problem}"
+        found = f"Sample {self.sample} ({self.group}) {self.problem}"
         found += ", so check its label" * bool(self.resembles)
-        advice = ". It was used, and may hide changes. Leave it out with "
-        return Message(found, advice, EXCLUDE.set_to(self.sample))
+        advice = say("Leave it out with {}.", EXCLUDE.set_to(self.sample))
+        return Statement("Check", f"{found}. It was used, and may hide changes.", advice)
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,6 @@ from typing import Any, Protocol
 
 from cyplugin.base.options.delivery import SHOW
 from cyplugin.base.options.methods import PERMUTATIONS
-from cyplugin.base.options.tables import EXCLUDE
 from cyplugin.base.wording import Line, Message, Namer, as_columns, counted, listing, say, worded
 from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.facts.samples import Confounding, GroupFacts
@@ -331,7 +330,7 @@ class Summary:
             for statement in step.statements()
             if step is self.values or not (nothing_changed and statement.topic == "Changed")
         ]
-        return in_order([*map(_check, self.flags), *said, *map(note, self.notes)])
+        return in_order([*(flag.statement() for flag in self.flags), *said, *map(note, self.notes)])
 
     def findings(self) -> list[Line]:
         """Return the findings under headings, with advice for the person who made the run."""
@@ -341,7 +340,7 @@ class Summary:
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact, so that they end on the findings."""
         steps = sorted(self._steps, key=lambda step: not isinstance(step, ResourceFacts))
-        lines = [("Check", flag.sentence()) for flag in self.flags]
+        lines = [("Check", flag.statement().in_full) for flag in self.flags]
         lines += [line for step in steps for line in step.lines()]
         return lines + [("Note", its) for its in self.notes]
 
@@ -362,14 +361,6 @@ class Summary:
         usual: list[Facts | None] = [self.network, self.values, self.reduction, self.flux]
         credits = ResourceFacts(self.resources) if self.resources else None
         return list(filter(None, [*usual, *self.analyses, credits, self.repetition]))
-
-
-def _check(flag: SampleFlag | Confounding) -> Statement:
-    if isinstance(flag, Confounding):
-        return Statement("Check", flag.sentence() + ".")
-    text = f"Sample {flag.sample} ({flag.group}) {flag.problem}"
-    text += ", so check its label" * bool(flag.resembles) + ". It was used, and may hide changes."
-    return Statement("Check", text, say("Leave it out with {}.", EXCLUDE.set_to(flag.sample)))
 
 
 def _without_arrays(fields: list[tuple[str, Any]]) -> dict[str, Any]:

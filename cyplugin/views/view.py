@@ -157,7 +157,7 @@ class View:
         columns: dict[str, Floats] = {}
         if self.condition and (fdr := self.condition.column("fdr")) in self.edges:
             columns["fdr"] = self.edges[fdr].fillna(1.0).to_numpy()
-        if self.openings:
+        if self.openings and len(self.edges):
             rank = self.opening.rank
             columns["rank"] = self._rank_by_flux() if rank is None else rank
         return replace(self, edges=self.edges.assign(**columns)) if columns else self

@@ -67,6 +67,7 @@ def test_when_nothing_changed_that_is_the_finding():
     result = explained(effect=0)
     assert said(result, "Changed") == "Nothing changed: no gene has an FDR of at most 0.05."
     assert said(result, "Found") == "No regulator is significant, so their order is only a ranking."
+    assert "Nothing changed" in report_of(result.save("out")).as_data()["findings"]["sentences"][1]
     scored = cyplugin.flux(factors(), study(effect=0), samples="sheet.csv", scale="log2")
     assert said(scored, "Changed").startswith("Nothing changed")
     assert said(scored, "Found") == ""

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from cyplugin.base.options.tables import BLOCK, GROUP
 from cyplugin.base.wording import Line, counted, listing, say
+from cyplugin.model.facts.statements import Statement
 from cyplugin.model.samples import SampleFlag, SampleQuality
 
 
@@ -20,10 +21,10 @@ class Confounding:
         """What is wrong, in a few words."""
         return f"The groups compared in {listing(self.conditions, 4)} share no {self.column}"
 
-    def sentence(self) -> str:
+    def statement(self) -> Statement:
         """Say what follows. No option can mend it."""
         effect = f"so any change there may be an effect of {self.column}"
-        return f"{self.problem}, {effect}. No analysis can tell the two apart"
+        return Statement("Check", f"{self.problem}, {effect}. No analysis can tell the two apart.")
 
 
 @dataclass(frozen=True)
