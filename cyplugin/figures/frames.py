@@ -5,13 +5,16 @@ A frame is a rectangle in the drawing's units, as its top left and bottom right 
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.delivery import ZOOM
 from cyplugin.base.wording import listing
+from cyplugin.model.drawing import Box
 from cyplugin.views.filters import called
+from cyplugin.views.picture import picture
 from cyplugin.views.view import View
 from cyplugin.views.visual_properties import striped_conditions
 from engine.base import Bools, Floats
@@ -19,6 +22,8 @@ from engine.base import Bools, Floats
 _MARGIN = 14.0
 _UNCHANGED = 0.15
 """What a value counts for, beside an equal one that counts as changed."""
+_NUDGES = np.arange(-60.0, 61.0, 3.0)
+"""How far a side of a frame may move, to pass between boxes."""
 
 
 def framed(views: Sequence[View], genes: Sequence[str]) -> list[View]:
@@ -59,6 +64,29 @@ def widened(frame: Floats, size: Floats, whole: Floats) -> Floats:
     size = np.minimum(size, whole[1] - whole[0])
     low = np.clip(frame.mean(axis=0) - size / 2, whole[0], whole[1] - size)
     return np.array([low, low + size])
+
+
+def between_boxes(frame: Floats, view: View, kept: Floats, room: Floats) -> Floats:
+    """Move the sides of a frame a little, so that they cut as few labelled boxes as possible.
+
+    The frame goes on holding the corners `kept`, and grows no larger than `room`.
+    """
+    boxes = [mark for mark in picture(view).marks if isinstance(mark, Box) and mark.label.text]
+    centres = np.reshape([(box.centre.real, box.centre.imag) for box in boxes], (-1, 2))
+    half = np.reshape([(box.width, box.height) for box in boxes], (-1, 2)) / 2 + 2
+    low, high, nudges = centres - half, centres + half, np.array(list(product(_NUDGES, repeat=2)))
+    least = np.maximum(kept[0] + _MARGIN / 2, frame[0]), np.minimum(kept[1] - _MARGIN / 2, frame[1])
+    best, room = frame, np.maximum(room, np.ptp(frame, axis=0))
+    for axis in (0, 1, 0):
+        frames = np.repeat(best[None], len(nudges), axis=0)
+        frames[:, :, axis] = frame[:, axis] + nudges
+        first, last = frames[:, :1], frames[:, 1:]
+        is_cut = ((high > first) & (low < last)).all(axis=2)
+        is_cut &= ((low < first) | (high > last)).any(axis=2)
+        is_allowed = (first <= least[0]) & (last >= least[1]) & (last - first <= room + 1e-6)
+        cost = is_cut.sum(axis=1) + np.abs(nudges).sum(axis=1) / (2 * _NUDGES.max())
+        best = frames[np.where(is_allowed.all(axis=(1, 2)), cost, np.inf).argmin()]
+    return best
 
 
 def _weights(view: View) -> Floats:

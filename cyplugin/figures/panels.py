@@ -17,7 +17,7 @@ from matplotlib.figure import Figure
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.delivery import ALL, COLUMN_MM, NONE, PANELS, Outputs
 from cyplugin.base.wording import counted
-from cyplugin.figures.frames import framed, responding, widened
+from cyplugin.figures.frames import between_boxes, framed, responding, widened
 from cyplugin.figures.rendering import (
     POINTS_PER_MM,
     SMALLEST_LABEL,
@@ -51,7 +51,7 @@ _PAGE = 649.0
 _SPARE = 17.0
 """Room for the lines of caption that thinning can add."""
 _FEW = 6
-
+"""Up to so many conditions each get a panel, unless others are asked for."""
 
 _LARGEST_LABEL = 8.0
 _HEADING, _GAP = 12.0, 8.0
@@ -60,7 +60,9 @@ _MARGIN = 5.0
 
 _OVERVIEW = 0.4
 """The share of the page's height that a whole drawing may have, above its enlarged part."""
-_ENLARGED_LABEL, _FLATTEST = 7.0, 0.45
+_ENLARGED_LABEL = 7.0
+_FILLED = 0.94
+"""How much of a frame the response may fill. The rest lets its sides avoid boxes."""
 
 _TITLE, _SUBTITLE, _LEADING, _TEXT_GAP = 9.0, 6.5, 1.3, 5.0
 _GREY = "#4D4D4D"
@@ -141,8 +143,8 @@ class Grid:
         return "The framed part" if self.is_enlarged else whole
 
     @cached_property
-    def _size(self) -> Floats:
-        return np.asarray(np.max([np.ptp(corners, axis=0) for _, corners in self.pictures], axis=0))
+    def _sizes(self) -> Floats:
+        return np.array([np.ptp(corners, axis=0) for _, corners in self.pictures])
 
     @cached_property
     def font(self) -> float:
@@ -160,19 +162,19 @@ class Grid:
     @cached_property
     def _rows(self) -> list[float]:
         """The height of each row, with its headings."""
-        heights = [float(np.ptp(corners[:, 1])) for _, corners in self.pictures]
-        tallest = (
-            max(heights[k : k + self._columns]) for k in range(0, len(heights), self._columns)
-        )
-        scale = self._scale_in(self._columns)
-        return [_HEADING * self.headed + height * scale + _GAP for height in tallest]
+        heights = self._tallest(self._columns) * self._scale_in(self._columns)
+        return [_HEADING * self.headed + float(height) + _GAP for height in heights]
+
+    def _tallest(self, columns: int) -> Floats:
+        return np.maximum.reduceat(self._sizes[:, 1], np.arange(0, len(self.views), columns))
 
     def _cell(self, columns: int) -> Floats:
         share = (self.space + np.array([_GAP, 0])) / [columns, math.ceil(len(self.views) / columns)]
         return np.asarray(share - [_GAP, _GAP + _HEADING * self.headed])
 
     def _scale_in(self, columns: int) -> float:
-        return float(min(*self._cell(columns) / self._size, _LARGEST_LABEL / self.font))
+        size = self._sizes[:, 0].max(), self._tallest(columns).mean()
+        return float(min(*self._cell(columns) / size, _LARGEST_LABEL / self.font))
 
 
 @once_per_view
@@ -289,6 +291,8 @@ def _panel(view: View, wanted: Filter) -> View:
 def _readable(grid: Grid, *, tidy: bool) -> Grid:
     """Fit each view to its panel. Those with the same edges stay alike."""
     first = grid.views[0]
+    if first.cards and len(grid.views) > 1 and grid.label >= SMALLEST_LABEL:
+        return grid  # in rows of their own heights
     fit = partial(fitted, room=grid.room(), tidy=tidy)
     views = [fit(first)]
     for view in grid.views[1:]:
@@ -307,13 +311,14 @@ def _with_enlargement(grid: Grid) -> list[Grid]:
     """Put a whole drawing above one part of it, which has a panel for each condition."""
     whole = Grid(grid.views[:1], grid.space * [1, _OVERVIEW])
     part = Grid(grid.views, grid.space - np.array([0, whole.height]))
-    frame, room = grid.views[0].frame, part.room()
-    if frame is None and (frame := responding(grid.views, room)) is None:
+    kept, room = grid.views[0].frame, part.room()
+    if kept is None and (kept := responding(grid.views, _FILLED * room)) is None:
         return [grid]
-    size = np.ptp(frame, axis=0)
-    across = max(part.room(_ENLARGED_LABEL)[0], room[0] * (size / room).max())
-    down = max(size[1], min(_FLATTEST, room[1] / room[0]) * across)
-    frame = widened(frame, np.array([across, down]), whole.pictures[0][1])
+    needed = (np.ptp(kept, axis=0) / room).max()
+    share = max(SMALLEST_LABEL / _ENLARGED_LABEL, min(needed / _FILLED, 1), needed)
+    frame = between_boxes(
+        widened(kept, share * room, whole.pictures[0][1]), whole.views[0], kept, room
+    )
     return [replace(whole, frame=frame), replace(part, frame=frame, is_enlarged=True)]
 
 

@@ -32,8 +32,6 @@ from engine.layout.geometry import as_rows
 
 POINTS_PER_INCH = 72
 POINTS_PER_MM = POINTS_PER_INCH / 25.4
-
-
 SMALLEST_LABEL = 6.0
 """In points. Journals refuse less."""
 EVERY_LETTER = ["DejaVu Sans", "STIXGeneral"]
@@ -202,15 +200,19 @@ def draw_spread(figure: Figure, spread: Spread, left: float, top: float, scale: 
 
 
 def side_by_side(sections: list[Legend], width: float) -> Spread:
-    """Put sections in rows of at most `width`."""
+    """Put sections in columns, in their order, as low as fits into `width`."""
+    tops = np.cumsum([0, *(section.height + _DOWN for section in sections)])
     placed: list[tuple[Legend, complex]] = []
-    left = top = bottom = 0.0
-    for section in sections:
-        if left and left + section.width > width:
-            left, top = 0, bottom + _DOWN
-        placed.append((section, complex(left, top)))
-        left, bottom = left + section.width + _ACROSS, max(bottom, top + section.height)
-    return Spread(placed, bottom)
+    for most in np.unique(tops[:, None] - tops).clip(np.diff(tops).max(initial=0)):
+        placed, left, top, right = [], 0.0, 0.0, 0.0
+        for section in sections:
+            if top + section.height + _DOWN > most + 0.01:
+                left, top = right + _ACROSS, 0.0
+            placed.append((section, complex(left, top)))
+            top, right = top + section.height + _DOWN, max(right, left + section.width)
+        if right <= width:
+            break
+    return Spread(placed, max((at.imag + its.height for its, at in placed), default=0))
 
 
 def draw_box(axes: Axes, numbers: Floats, place: float, colour: str, **look: Any) -> None:

@@ -228,7 +228,8 @@ def _node_colours(colours: Colouring | None, nodes: pd.DataFrame) -> Iterator[Le
         quantity = "log2 difference" if colours.contrast else "log2 ratio"
         key = _titled(f"Node: {quantity}" + " (assumed)" * colours.scale_assumed)
         key.colour_bar("NODE_BACKGROUND_COLOR", colours.value_limit)
-        if (nodes["value"].abs() >= INFINITE).any():
+        values = nodes.filter(["value", *(its.column("value") for its in colours.conditions)])
+        if (values.abs().min(axis=1) >= INFINITE).any():  # only then does its label say so
             key.write("on, off: in one group only")
         yield key
     if is_regulator.any():

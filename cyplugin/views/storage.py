@@ -137,14 +137,14 @@ def restore(
     edges = _restored(
         edges, ["first_view", "rank", *flux, *([colours.edge_column] if colours else [])]
     )
-    masks = {condition: _pop_opening(edges, condition) for condition in conditions}
     readings = {
         condition.name: [tuple(from_cell(cell)) for cell in text(nodes[condition.column("rows")])]
         for condition in conditions or map(Condition, colours.contrast if colours else ())
         if condition.column("rows") in nodes
     }
     openings = {
-        name: replace(masks[Condition(name)], **rest) for name, rest in fields["openings"].items()
+        name: _pop_opening(edges, Condition(name), Opening(**rest))
+        for name, rest in fields["openings"].items()
     }
     parts = _parts_from_data(fields["parts"], colours) if "parts" in fields else None
     return View(
@@ -174,13 +174,14 @@ def _restored(table: pd.DataFrame, required: list[str]) -> pd.DataFrame:
     return table.copy()  # in one piece, or pandas warns of many conditions' columns
 
 
-def _pop_opening(edges: pd.DataFrame, condition: Condition) -> Opening:
-    """Take a condition's opening edges and ranks out of a stored table, if it has them."""
+def _pop_opening(edges: pd.DataFrame, condition: Condition, described: Opening) -> Opening:
+    """Move a condition's opening edges and ranks out of a stored table, into its description."""
     opens, rank = condition.column("opens"), condition.column("rank")
-    if opens not in edges:
-        return Opening()
+    if opens not in edges and described.counts:
+        return described
     ranks = edges.pop(rank).to_numpy(dtype=float) if rank in edges else np.full(len(edges), np.nan)
-    return Opening(edges.pop(opens).to_numpy(dtype=bool), ranks)
+    shown = edges.pop(opens) if opens in edges else ()  # without edges, no columns are stored
+    return replace(described, edges=np.asarray(shown, dtype=bool), rank=ranks)
 
 
 def routes_as_data(routes: Sequence[Route | None]) -> dict[str, Any]:

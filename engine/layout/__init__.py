@@ -4,9 +4,6 @@ Nodes are boxes: `sizes` has a width and a height for each, and positions are th
 `pairs` has the two ends of each edge. Units are Cytoscape's, with y growing downwards.
 """
 
-from collections.abc import Callable
-from functools import partial
-
 import numpy as np
 from scipy.sparse import csgraph
 
@@ -23,6 +20,10 @@ _FULLEST = 0.42
 _MOST_BLOCKED = 0.25
 _SHARES = (0.95, 0.85, 0.75, 0.65, 0.55)
 """How much of a page to hand out to the components, until they can be packed into it."""
+_LOOP_ROOM = np.array([56.0, 0.0])
+"""What a component in columns needs beside it, for the edges that loop out on its left."""
+_AMPLE = 0.75
+"""A drawing within this share of the page has labels as large as they should be."""
 
 
 def has_room(sizes: Floats, page: Floats) -> bool:
@@ -78,49 +79,69 @@ def lay_out(
         corner = np.array([low[0], high[1] + COMPONENT_GAP])
     if not anchored.all():
         loose = ~anchored
-        draw = partial(_draw, sizes[loose], arcs[loose][:, loose], component[loose], page)
-        layers = None if flow is None else in_columns if across else in_rows
-        drawn = draw(layers)
-        if layers is in_rows and (bounds(drawn, sizes[loose])[1] > page + 1).any():
-            drawn = draw(None)
+        components = [nodes for nodes in groups(component[loose]) if len(nodes)]
+        own = sizes[loose], arcs[loose][:, loose], components, page
+        drawn = _draw_across(*own) if across else _draw(*own, layered=flow is not None)
+        if flow is not None and not across and (bounds(drawn, sizes[loose])[1] > page + 1).any():
+            drawn = _draw(*own, layered=False)
         positions[loose] = corner + drawn
     return positions
 
 
 def _draw(
-    sizes: Floats,
-    arcs: Matrix,
-    component: Ints,
-    page: Floats,
-    layers: Callable[[Floats, Matrix, Floats], Floats] | None,
+    sizes: Floats, arcs: Matrix, components: list[Ints], page: Floats, *, layered: bool
 ) -> Floats:
-    """Lay out each component, in `layers` or else by stress, and pack the page.
+    """Lay out each component, in layers or else by stress, and pack the page.
 
-    `arcs` is the weighted adjacency matrix, and `component` labels each node's connected component.
+    `arcs` is the weighted adjacency matrix, and `components` lists the nodes of each.
     """
     lines, positions = (arcs + arcs.T).sign(), np.zeros_like(sizes)
-    parts = sorted((nodes for nodes in groups(component) if len(nodes) > 1), key=len, reverse=True)
-    own = [lines[nodes][:, nodes] for nodes in parts]
-    if not has_room(sizes, page):
-        page = page * np.sqrt(2 * _area(sizes) / (_FULLEST * page.prod()))
-    sketches = [] if layers else list(map(stress_positions, (sizes[k] for k in parts), own))
+    parts = sorted((nodes for nodes in components if len(nodes) > 1), key=len, reverse=True)
+    own, page = [lines[nodes][:, nodes] for nodes in parts], _roomy(page, sizes)
+    sketches = [] if layered else list(map(stress_positions, (sizes[k] for k in parts), own))
     for share in _SHARES:
         for k, nodes in enumerate(parts):
             part = _area(sizes[nodes]) / _area(sizes)
-            if layers:
-                room = page * [1, np.sqrt(part) * share / _SHARES[0]]
-                positions[nodes] = layers(sizes[nodes], arcs[nodes][:, nodes], room)
+            if layered:
+                room = page * [1, np.sqrt(part)]
+                positions[nodes] = in_rows(sizes[nodes], arcs[nodes][:, nodes], room)
             else:
                 area = share * page.prod() * part
                 positions[nodes] = _squeezed(sketches[k], sizes[nodes], area, page)
         positions = _packed(positions, sizes, parts, page)
-        if layers is in_rows or bounds(positions, sizes)[1][1] <= page[1] + 1:
+        if layered or bounds(positions, sizes)[1][1] <= page[1] + 1:
             break
-    if layers is in_columns:  # whose edges are not straight
-        return positions
     for nodes, its in zip(parts, own, strict=True):
-        positions[nodes] = _untangled(positions[nodes], sizes[nodes], its, flowing=bool(layers))
+        positions[nodes] = _untangled(positions[nodes], sizes[nodes], its, flowing=layered)
     return positions
+
+
+def _draw_across(sizes: Floats, arcs: Matrix, components: list[Ints], page: Floats) -> Floats:
+    """Do as `_draw`, in columns. Of the packings that allow the largest labels, take the lowest."""
+    positions, page = np.zeros_like(sizes), _roomy(page, sizes)
+
+    def cost(packing: Floats) -> tuple[float, float]:
+        size = np.ptp(bounds(packing, sizes), axis=0)
+        return max(*size / page, _AMPLE), size[1]
+
+    for share in _SHARES:
+        for nodes in (its for its in components if len(its) > 1):
+            room = page * [1, np.sqrt(_area(sizes[nodes]) / _area(sizes)) * share / _SHARES[0]]
+            positions[nodes] = in_columns(sizes[nodes], arcs[nodes][:, nodes], room)
+        corners, boxes = _outlines(positions, sizes + _LOOP_ROOM, components)
+        widths = np.maximum(page[0] * np.linspace(0.5, 1, 11) + _LOOP_ROOM[0], boxes[:, 0].max())
+        shifts = (shelve(boxes, width, COMPONENT_GAP) - corners for width in np.unique(widths))
+        positions = min((_shifted(positions, components, its) for its in shifts), key=cost)
+        if cost(positions)[1] <= page[1] + 1:
+            break
+    return positions
+
+
+def _roomy(page: Floats, sizes: Floats) -> Floats:
+    """Enlarge a page that has no room for boxes of `sizes`."""
+    if has_room(sizes, page):
+        return page
+    return np.asarray(page * np.sqrt(2 * _area(sizes) / (_FULLEST * page.prod())))
 
 
 def _untangled(positions: Floats, sizes: Floats, lines: Matrix, *, flowing: bool) -> Floats:
@@ -152,20 +173,29 @@ def _squeezed(sketch: Floats, sizes: Floats, area: float, page: Floats) -> Float
 
 def _packed(positions: Floats, sizes: Floats, parts: list[Ints], page: Floats) -> Floats:
     """Put the components, whose nodes `parts` lists, on shelves, and lone nodes in rows below."""
-    positions, boxes = positions.copy(), np.zeros((len(parts), 2))
-    is_lone = np.ones(len(sizes), dtype=bool)
-    for box, nodes in zip(boxes, parts, strict=True):
-        low, high = bounds(positions[nodes], sizes[nodes])
-        positions[nodes], box[:], is_lone[nodes] = positions[nodes] - low, high - low, False
+    corners, boxes = _outlines(positions, sizes, parts)
+    is_lone = ~np.isin(np.arange(len(sizes)), np.concatenate([[], *parts]))
     area = np.prod(np.vstack([boxes, sizes[is_lone]]) + COMPONENT_GAP, axis=1).sum()
     width = max(boxes[:, 0].max(initial=0), min(page[0], np.sqrt(2.2 * area)))
     offsets = shelve(boxes, width, COMPONENT_GAP)
-    for offset, nodes in zip(offsets, parts, strict=True):
-        positions[nodes] += offset
+    positions = _shifted(positions, parts, offsets - corners)
     if is_lone.any():
         far = (offsets + boxes).max(axis=0) if parts else np.array([width, -COMPONENT_GAP])
         corners = shelve(sizes[is_lone], max(far[0], width / 2), CLEARANCE)
         positions[is_lone] = corners + sizes[is_lone] / 2 + [0, far[1] + COMPONENT_GAP]
+    return positions
+
+
+def _outlines(positions: Floats, sizes: Floats, parts: list[Ints]) -> tuple[Floats, Floats]:
+    """Return the top left corner and the size of each part."""
+    corners = np.reshape([bounds(positions[nodes], sizes[nodes]) for nodes in parts], (-1, 2, 2))
+    return corners[:, 0], corners[:, 1] - corners[:, 0]
+
+
+def _shifted(positions: Floats, parts: list[Ints], shifts: Floats) -> Floats:
+    positions = positions.copy()
+    for nodes, shift in zip(parts, shifts, strict=True):
+        positions[nodes] += shift
     return positions
 
 

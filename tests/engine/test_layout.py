@@ -106,6 +106,13 @@ def test_a_row_that_is_wider_than_the_page_is_staggered():
     assert overlaps(positions, sizes) == 0
 
 
+def test_single_cards_go_beside_a_tall_component_with_room_for_their_loops():
+    sizes, star = np.full((9, 2), 80.0), np.column_stack([np.zeros(6, dtype=int), np.arange(1, 7)])
+    positions = lay_out(sizes, star, PAGE, flow=np.ones(6), across=True)
+    assert positions[7:, 1].max() <= positions[:7, 1].max()
+    assert positions[7:, 0].min() - positions[:7, 0].max() >= 80 + 68
+
+
 def test_routing_stops_when_its_effort_is_spent():
     in_a_row = np.column_stack([100.0 * np.arange(40), np.zeros(40)])
     skipping = np.column_stack([np.arange(38), np.arange(2, 40)])

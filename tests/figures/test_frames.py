@@ -57,6 +57,16 @@ def test_genes_choose_the_part(result):
         cyplugin.figure(result, "none.svg", zoom="TP53")
 
 
+@pytest.mark.parametrize("genes", [[], ["G8x8"], ["G5x9", "G7x12"]])
+def test_the_frame_passes_between_the_boxes(result, genes):
+    (view,) = framed(result.views[:1], genes)
+    axes = drawn(view).axes[1]
+    low, high = np.sort([axes.get_xlim(), axes.get_ylim()]).T
+    centres, sizes = np.hsplit(picture(view).boxes(len(view.nodes)), 2)
+    is_touched = ((centres + sizes / 2 > low) & (centres - sizes / 2 < high)).all(axis=1)
+    assert is_touched.sum() == len(axes.texts) > 9
+
+
 def test_the_options_reach_a_saved_figure(result):
     result.save("out", figure="svg", zoom="G14x14", plain_lines=True)
     words = texts("out/drawing.svg")

@@ -1,5 +1,6 @@
 """A protein as one card of the response map: its activity or amount on top, its sites beneath."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -23,6 +24,8 @@ _MOST_LISTED = 3
 """A card lists this many of its largest changes, beside the rows that links begin or end on."""
 _LARGEST_FAMILY = 3
 _LONGEST_ROW = 20
+_NARROWEST = 72.0
+"""Room for the stripes of a time course, and for several arrowheads."""
 _SLACK = 1.07
 """Bold letters and brackets are that much wider than gene symbols."""
 
@@ -67,7 +70,7 @@ class ProteinCards:
         is_head = table["card_row"] == 0
         head = pd.Series(table.index[is_head], table["card"][is_head])[table["card"]].to_numpy()
         is_hexagon = (table["role"] == "perturbation") & is_head
-        widths = widths_for(table["card_text"]) * _SLACK
+        widths = np.maximum(widths_for(table["card_text"]) * _SLACK, _NARROWEST)
         table = table.assign(
             card=table["name"].to_numpy()[head],
             role=table["role"].where(is_hexagon, np.where(is_head, "head", "row")),
@@ -100,7 +103,7 @@ class ProteinCards:
         bare = pd.DataFrame({"name": genes[own] + " (protein)", "genes": genes[own]})
         bare = node_columns(bare, stems[own], None).assign(card=card[own], card_row=0, edge_count=0)
         bare[list(table.select_dtypes(bool).columns)] = False
-        bare = bare.assign(card_text=bare["label"], on_demand=True)
+        bare = bare.assign(card_text=bare["label"], on_demand=bool(table["on_demand"].any()))
         return pd.concat([table, bare], ignore_index=True) if len(own) else table
 
     @cached_property
@@ -150,4 +153,6 @@ def _text(label: str, kind: str, title: str, is_head: bool, effect: str) -> str:
     if kind == PERTURBATION and label.startswith(f"{title} ("):
         return label.removeprefix(f"{title} ").strip("()")
     own = _WORDS.get(kind, label) if label == title else label.removeprefix(f"{title} ")
+    if len(own) > _LONGEST_ROW:  # the network's numbers, in brackets, go first
+        own = re.sub(r" \([^()]*\d\)", "", own)
     return shortened(own, _LONGEST_ROW) + EFFECT_MARKS.get(effect, "")

@@ -76,9 +76,7 @@ class Pictures:
         `ranked` has each condition's edges, best first. It opens on as many as fit a page.
         """
         response, edges = self.response, self.response.edges
-        has_cards = (
-            kind == "response" and response.nodes.are("site").any() and any(map(len, ranked))
-        )
+        has_cards = kind == "response" and bool(response.nodes.are("site").any())
         card = self._cards.card if has_cards else None
         first = [own[: self.top or fitting(response, own, card)] for own in ranked]
         # A condition with nothing to draw shows that on the edges of another.
@@ -91,6 +89,7 @@ class Pictures:
         pairs = np.column_stack([edges.source[rows], edges.target[rows]])
         nodes = np.unique(pairs) if len(rows) else self._largest()
         opening = np.unique(pairs[: len(drawn)]) if len(rows) else nodes
+        has_cards = has_cards and len(nodes) > 0
         if has_cards:
             nodes, opening = map(self._cards.completed, (nodes, opening))
         colours = self._colouring(opening, drawn)
@@ -197,7 +196,8 @@ def links_in_order(response: Response, condition: int) -> Ints:
     rows, tier = rows[order], tier[order]
     onto_rna = response.nodes.are("rna")[edges.target[rows]]  # so many that they must take turns
     rows = rows[np.lexsort((occurrence(2 * tier + onto_rna), tier))]
-    rows = rows[occurrence(card[edges.source[rows]] * len(card) + edges.target[rows]) == 0]
+    named = pd.factorize(response.nodes.about["label"])[0]  # two peptides can have one site
+    rows = rows[occurrence(card[edges.source[rows]] * len(card) + named[edges.target[rows]]) == 0]
     is_longer = ~edges.direct[rows]
     is_crowding = is_longer & (np.cumsum(is_longer) > _MOST_LONGER)
     return np.append(rows[~is_crowding], rows[is_crowding])

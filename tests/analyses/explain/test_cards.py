@@ -14,6 +14,7 @@ from cyplugin.views.filters import apply
 from cyplugin.views.picture import picture
 from tests.analyses.explain.test_explain import COLUMNS, explain
 from tests.figures.geometry import under_nodes
+from tests.figures.test_figures import drawn
 from tests.outputs.page.actions import SHOWN, place_of, report_of, visit
 from tests.outputs.page.test_filtering import random_filter
 
@@ -107,6 +108,20 @@ def test_a_perturbation_is_a_row_where_it_applies():
     assert cards_in(view.in_condition("b"))[0] == ["AKT1", "pT308 (+)"]
 
 
+def test_changes_that_no_link_joins_are_cards_too_and_their_folder_opens():
+    values = {"GYS1_pS641": 1.0, "GYS1_pS730": -1.0, "AKT1_pS473": 0.0, "GSK3B_pS9": 0.0}
+    result = explain(pd.DataFrame({"a": values}), NETWORK)
+    for view in (result.views[0], read_views(result.save("out"))[0]):
+        assert cards_in(view) == [["GYS1", "pS641 (\u2212)", "pS730"]]
+    assert cyplugin.figure("out", "alone.svg").exists()
+
+
+def test_a_few_conditions_each_get_a_panel_of_its_own_height():
+    figure = drawn(explain(VALUES, NETWORK).views[0])
+    assert {"a  a", "b  b"} <= {text.get_text() for text in figure.texts}
+    assert figure.label_size >= 6
+
+
 def crowded():
     """Return a result with cycles, hubs and several sites to a protein. Its values are invented."""
     rng = np.random.default_rng(1)
@@ -124,14 +139,14 @@ def test_in_every_condition_links_land_on_a_row_and_pass_under_no_card():
     first = next(view for view in crowded().views if view.cards)
     for name in "abc":
         view = apply(first, {"condition": name}).as_view()
-        drawn = picture(view)
-        lines = [line.points for line in drawn.edges.values()]
+        drawing = picture(view)
+        lines = [line.points for line in drawing.edges.values()]
         assert len(lines) > 10
         assert under_nodes(lines, view.pairs, view.positions, view.sizes) == 0
-        for a, b in combinations(drawn.nodes.values(), 2):
+        for a, b in combinations(drawing.nodes.values(), 2):
             assert not a.holds(b.centre, min(b.width, b.height) / 2 - 1)
         for line, row in zip(lines, view.pairs[:, 1], strict=True):
-            box = drawn.nodes[row]
+            box = drawing.nodes[row]
             assert abs((line[-1] - box.centre).real) == pytest.approx(box.width / 2, rel=0.05)
 
 

@@ -78,7 +78,7 @@ def test_two_rows_of_one_site_are_two_nodes_with_no_edge_between():
     result = explain(table, network)
     assert result.nodes["name"].tolist() == ["SYK Y525", "SYK Y525 (2)"]
     assert result.edges.empty
-    assert len(result.views[0].nodes) == 2
+    assert result.views[0].nodes["role"].tolist() == ["row", "row", "head"]
 
 
 def test_rna_follows_transcription_and_tells_nothing_of_activity():
