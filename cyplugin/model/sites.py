@@ -39,6 +39,23 @@ _FIELDS = re.compile(
     r"(?P<head>[^\n]{1,300}?)(?P<mark>[;~]|\|(?!S6(?![\d|]))|[-_: ])"  # S6 is also an antibody
     rf"(?P<sites>{_FIELD}(?:[;,|/_+ ]?{_FIELD})*|(?<![-|])K\d{{1,9}}k?)(?![A-Za-z\d])(?P<tail>.*)"
 )
+_RESIDUE = r"(?i:ser|thr|tyr|[sty])"
+_ANY_SPELLING = (
+    rf"(?<![A-Za-z\d])p?(?:({_RESIDUE})[-_ (]?(\d{{1,9}})|(\d{{1,9}})[-_]?({_RESIDUE}))(?:ph?)?"
+    r"(?![A-Za-z\d])"
+)
+_RESPELLED = re.compile(_ANY_SPELLING)
+# Rarer labels, and the usual ones that they stand for. RPS6/S6 and the rRNA 18S are no sites.
+_REWRITES = [
+    (re.compile(pattern), usual)
+    for pattern, usual in [
+        (rf"^(p{_AFTER_GENE}(?:/p?{_AFTER_GENE})*)[-_ ](\w.*)", r"\2 \1"),  # pS473-AKT1
+        (rf"^p([A-Z][\w/-]{{1,30}}[-_ (]+p?{_AFTER_GENE})", r"\1"),  # pAKT1 (S473)
+        (rf"(?<=\w)[-_ ](?:PTM_|P-|p\.|\dxPhospho \[)(?={_AFTER_GENE})", " "),  # AKT1_p.S473
+        (rf"^([\w-]{{1,30}}) ?(?:[\[@#^]|[,/](?!S6$))(?=p?{_AFTER_GENE})", r"\1 "),  # AKT1[S473]
+    ]
+]
+_ODD_ENDING = re.compile(rf"(?<=[A-Za-z\d])(?<!RNA)(?:[_:]|[- ](?!\d)){_ANY_SPELLING}$")
 _WINDOW = re.compile(r"[A-Za-z_]{7,}")
 
 
@@ -78,22 +95,44 @@ def parse_label(label: str) -> SiteLabel | None:
     SiteLabel(gene='TFG', sites='S198', window='PTEDRSGTPDS')
     >>> [str(parse_label(x)) for x in ("Akt1_P31750_S473_M2", "NP_0052.1:s4t9", "AKT1_S473")]
     ['Akt1 S473 M2', 'NP_0052.1 S4/T9', 'None']
+    >>> {str(parse_label(x)) for x in ("pS473-AKT1", "pAKT1 (S473)", "AKT1[S473]", "AKT1_473_S")}
+    {'AKT1 S473'}
     """
-    if not (found := _FIELDS.fullmatch(label)):
+    usual = label if label.isalnum() else _in_usual_order(label)
+    if not (found := _FIELDS.fullmatch(usual)):
         return None
     head, mark, written, tail = found.groups()
     accession = _ACCESSION.search(head)
-    gene = _ACCESSION.sub("", head).strip(";|~_:- ")
+    gene = _ACCESSION.sub("", head).strip(";|~_:- ()")
     window = max(_WINDOW.findall(tail.lstrip("_")), key=len, default="")
     window = window if window != window.lower() and window != window.capitalize() else ""
     is_usual = mark in "-_: " and re.fullmatch(rf"(?:{_PHOSPHOSITE}\W?_?)+", written)
-    if is_usual and not window and not (accession and gene):
+    if is_usual and usual == label and not window and not (accession and gene):
         return None
     if accession and (head.startswith(("sp|", "tr|")) or not re.search("[A-Za-z]", gene)):
         gene = accession[0]
     sites = "/".join(map(str, dict.fromkeys(_site(*parts) for parts in _ANY.findall(written))))
     count = re.match(r"(?:_M|___)(\d)", tail)
     return SiteLabel(gene, with_multiplicity(sites, count[1] if count else ""), window)
+
+
+def _in_usual_order(label: str) -> str:
+    """Rewrite a rare label as a gene followed by its sites. Leave any other as it is."""
+    for pattern, usual in _REWRITES:
+        if (rewritten := pattern.sub(usual, label, count=1)) != label:
+            return re.sub(rf" ?\((?=p?{_AFTER_GENE})", " ", rewritten)
+    if not _MODIFICATION.search(label) and (ending := _ODD_ENDING.search(label)):
+        return label[: ending.start()] + respelled(ending[0])
+    return label
+
+
+def respelled(text: str) -> str:
+    """Write each phosphosite in a text as a capital letter and a position.
+
+    >>> respelled("473S; SER 9; y_187; T202ph")
+    'S473; S9; Y187; T202'
+    """
+    return _RESPELLED.sub(lambda m: str(_site(m[1] or m[4], m[2] or m[3])), text)
 
 
 def with_multiplicity(sites: str, count: str) -> str:

@@ -74,16 +74,16 @@ def require_conditions(network: Network, data: _Data | None) -> _Data:
             ),
         )
     if data.facts.cohort:
+        are_changes = data.facts.scale_reason == "name"
+        as_cohort = (
+            " If they are the samples of a cohort, group them with {}, or use {} for correlations."
+        )
         raise InputError(
-            f"{data.facts.table} has {len(data.conditions):,} columns of values, and the limit is "
+            f"{data.facts.table} has {len(data.conditions):,} columns of "
+            f"{'fold changes' if are_changes else 'values'}, and the limit is "
             f"{MAX_CONDITIONS} conditions. ",
-            say(
-                "Choose some with {}. If they are the samples of a cohort, group them with {}, or "
-                "use {} for correlations.",
-                COLUMNS,
-                SAMPLES,
-                REDUCE,
-            ),
+            say("Choose some with {}.", COLUMNS),
+            "" if are_changes else say(as_cohort, SAMPLES, REDUCE),
         )
     return data
 

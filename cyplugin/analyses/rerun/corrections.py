@@ -166,6 +166,11 @@ CORRECTIONS = [
     ),
     Correction(
         until="0.4.0",
+        sentence="qPCR's cycles now fall as a gene rises. They were taken for log2 ratios",
+        now=lambda today: today.values is not None and "ct" in today.values.scales,
+    ),
+    Correction(
+        until="0.4.0",
         sentence="sites in joined labels and in modified peptides are now read as sites. They "
         "could count as total protein or RNA",
         now=lambda today: today.values is not None and today.values.placement.sites > 0,

@@ -5,7 +5,7 @@ from typing import Literal
 
 from cyplugin.base.options import Option
 
-Scale = Literal["log2", "log10", "ln", "ratio", "signed"]
+Scale = Literal["log2", "log10", "ln", "ratio", "signed", "ct"]
 Collapse = Literal["auto", "mean", "strongest", "site", "total"]
 Measures = Literal["rna", "protein"]
 Species = Literal["human", "mouse", "rat"]
@@ -91,7 +91,8 @@ SCALE = Option(
     Scale,
     None,
     "Scale",
-    "What the numbers are. signed is a fold change in which -2 means halved.",
+    "What the numbers are. signed is a fold change in which -2 means halved. ct is qPCR's cycles, "
+    "in which +1 means halved.",
     group=_VALUES,
     per_table=True,
 )

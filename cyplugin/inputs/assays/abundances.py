@@ -199,6 +199,7 @@ def _scale(
         f"The values in {listing(dict.fromkeys(headers))} are small and positive, so they could be "
         "abundances or their logarithms. ",
         say("Say which with {} or {}.", SCALE.set_to("ratio"), SCALE.set_to("log2")),
+        say(" For qPCR's cycles, less those of a reference gene, use {}.", SCALE.set_to("ct")),
     )
 
 

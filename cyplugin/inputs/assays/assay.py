@@ -113,6 +113,8 @@ class ConditionReader:
         columns = self.columns
         if columns.long and headers:
             return [columns.split(headers)]
+        if columns.long and len(columns.changes) == 1:  # each sample's ratio, as from qPCR
+            return [columns.split(columns.changes)]
         sample_sets = columns.sample_sets or [headers or columns.evident()]
         fitting = [pool for pool in sample_sets if set(headers) <= set(pool)]
         best = max(sample_sets, key=lambda pool: len(set(headers) & set(pool)))
@@ -140,7 +142,10 @@ class ConditionReader:
             picked = [Column(column.header, column.header, column.rows) for column in picked]
         numbers = columns.numbers(picked)
         if len(picked) > MAX_CONDITIONS:
-            return abundances.cohort(picked, numbers, scale, self.measures)
+            cohort = abundances.cohort(picked, numbers, scale, self.measures)
+            stated = {vocabulary.stated_scale(column.header) for column in picked}
+            are_changes = not scale and stated == {"log2"} and picked[0].header in columns.changes
+            return replace(cohort, scales=["log2"], reason="name") if are_changes else cohort
         doubtful = possible_abundances(columns, picked, numbers)
         if doubtful and not self._wanted and (groups := evident_groups(list(split), self._request)):
             return self._compared(picked, groups)
@@ -262,12 +267,17 @@ def _assemble(
     features: Features, reader: ConditionReader, key: str | None, network: Network
 ) -> Assay:
     columns, reading, table = reader.columns, reader.reading, reader.columns.table
-    whole = reader.estimates()
+    changed_fdr = reading.get("changed_fdr", CHANGED_FDR.default)
+    whole = _with_significant_infinities(reader.estimates(), changed_fdr)
     infinite = int(np.isinf(whole.change).sum())
+    if whole.switched is not None:
+        infinite -= int(np.count_nonzero(whole.switched[np.isinf(whole.change)]))
     found = _varying(replace(whole, change=as_missing(whole.change)))
     walked = found.change if reading.get("unshrunken") else _shrunken(found)
     change, with_switched = _with_switched(found, walked)
     used = {*found.headers, *found.statistics}
+    name, titles = titles_of(found, columns)
+    sides = found.names if found.groups else titles
     rejected = table.rejected
     facts = AssayFacts(
         table=table.name,
@@ -286,8 +296,8 @@ def _assemble(
         constant=[name for name in whole.names if name not in found.names],
         infinite=infinite,
         switched=[
-            Switched(name, *(features.labels[row == end].tolist() for end in (np.inf, -np.inf)))
-            for name, row in zip(found.names, change, strict=True)
+            Switched(side, *(features.labels[row == end].tolist() for end in (np.inf, -np.inf)))
+            for side, row in zip(sides, change, strict=True)
             if np.isinf(row).any()
         ],
         rejected={} if rejected is None else dict(Counter(rejected["outcome"])),
@@ -295,11 +305,10 @@ def _assemble(
         replicated=found.replicates is not None,
         shrunken=found.error is not None and walked is not found.change,
         flattened=_marked(found.names, is_flat(with_switched) & ~is_flat(found.change)),
-        changed_fdr=reading.get("changed_fdr", CHANGED_FDR.default),
+        changed_fdr=changed_fdr,
         changed_log2=reading.get("changed_log2"),
     )
     stated = found.measures or reader.measures
-    name, titles = titles_of(found, columns)
     assay = Assay(
         name=name,
         features=with_kind(features, stated or _assumed_kind(features, network)),
@@ -336,6 +345,16 @@ def _shrunken(found: Estimates) -> Floats:
         return found.change if found.damped is None else found.damped
     with convergence_errors():
         return shrunken(found.change, found.error)
+
+
+def _with_significant_infinities(found: Estimates, changed_fdr: float) -> Estimates:
+    """Take a table's ratios of zero or infinity as on or off, where its own test passes them."""
+    p = found.raw_p if found.fdr is None else found.fdr
+    if p is None or not np.isinf(found.change).any():
+        return found
+    # MSstats writes a p-value of 0 for what it could not test.
+    passes = np.isinf(found.change) & (p > 0) & (p <= changed_fdr)
+    return replace(found, switched=np.where(passes, np.sign(found.change), 0))
 
 
 def _with_switched(found: Estimates, walked: Floats) -> tuple[Floats, Floats]:

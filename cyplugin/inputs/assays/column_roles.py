@@ -7,14 +7,20 @@ from functools import cached_property
 import numpy as np
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import COLUMNS
-from cyplugin.base.wording import Message, listing
+from cyplugin.base.options.tables import COLUMNS, SCALE
+from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.long_tables import LongLayout
 from cyplugin.inputs.assays.scales import like_log_ratios
 from cyplugin.inputs.tables.table import Table, counts_rows
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, numeric_columns, parse_numbers, to_numbers
-from cyplugin.model.vocabulary.tables import comparison_in, comparison_of, log_base_of_p, named
+from cyplugin.model.vocabulary.tables import (
+    Quantity,
+    comparison_in,
+    comparison_of,
+    log_base_of_p,
+    named,
+)
 from engine.base import Floats, Ints
 
 
@@ -61,12 +67,16 @@ class Columns:
 
     @cached_property
     def changes(self) -> list[str]:
-        """The columns that are named as fold changes."""
+        """The columns that are named as fold changes, or else the one that p-values must be of."""
         own = (named(pattern, self.usable) for pattern in self.table.layout.changes)
         others = (n for n in self.plain if not vocabulary.is_a("about_change_column", n))
         sets = [*filter(None, own)][:1] or list(vocabulary.by_pattern("change_column", others))
+        if not sets and self._comparisons and len(self.plain) > 1 and not self.table.layout.samples:
+            centred = [name for name in self.plain if like_log_ratios(self.numbers_in(name))]
+            return centred if len(centred) == 1 else []
         tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
-        return _without_replicates(next(tested, sets[0] if sets else []))
+        changes = _without_replicates(next(tested, sets[0] if sets else []))
+        return [n for n in changes if not vocabulary.is_a("shrunken_column", n)] or changes
 
     def _are_tested(self, changes: list[str]) -> bool:
         return any(comparison_in(name) in self._comparisons for name in changes)
@@ -93,8 +103,9 @@ class Columns:
             are_changes = logs and all(like_log_ratios(self.numbers_in(name)) for name in logs)
             return logs if are_changes else self.sample_sets[0]
         problem = f"{self.table.name} has no column that looks like a fold change or an abundance."
-        others = Message(f" Its numbers are in {listing(self.numeric, 12)}; choose with ", COLUMNS)
-        raise InputError(problem, others + "." if self.numeric else "")
+        others = f" Its numbers are in {listing(self.numeric, 12)}; "
+        advice = others + say("choose with {}, and say what they are with {}.", COLUMNS, SCALE)
+        raise InputError(problem, advice if self.numeric else "")
 
     def split(self, headers: Iterable[str]) -> list[Column]:
         """Return a column for each header or, in a long table, for each condition under it."""
@@ -126,7 +137,8 @@ class Columns:
     def _comparisons(self) -> set[str | None]:
         """The comparisons that have p-values. A lone, unnamed comparison is ""."""
         names = filter(self._is_statistic, self.usable)
-        return {comparison_of(name, "fdr") or comparison_of(name, "p") for name in names}
+        kinds: tuple[Quantity, ...] = "fdr", "p"
+        return {comparison_of(name, kind) for name in names for kind in kinds} - {None}
 
     def _is_statistic(self, name: str) -> bool:
         if vocabulary.is_a("probability_column", name):

@@ -38,6 +38,10 @@ from engine.base import Floats
 from engine.statistics.design import as_missing
 
 _THOUSANDFOLD = 10
+_MAYBE_STATISTIC = re.compile(
+    r"^t[._ ][A-Za-z]{2}|\w[._ ]t$|(?<![A-Za-z])(?:stat|(?i:t.?test|t.?score|tval|wald))(?![A-Za-z])"
+)
+"""As in "KO.t" or "stat_KO". In capitals, T is a tumour or a kind of cell, and STAT a gene."""
 
 
 def possible_abundances(columns: Columns, chosen: list[Column], numbers: Floats) -> list[str]:
@@ -113,12 +117,13 @@ def stated_changes(
         elif header := _statistic_column(columns, column.header, "t"):
             error[k] = _error_from_t(change[k], column.of(columns.numbers_in(header)))
         statistics += [header] if header and not np.isnan(error[k]).all() else []
-        if header := _statistic_column(columns, column.header, "fdr"):
-            fdr[k] = column.of(_p_values(columns, header))
-            statistics.append(header)
-        elif header := _statistic_column(columns, column.header, "raw_p"):
-            raw_p[k] = column.of(_p_values(columns, header))
-            statistics.append(header)
+        adjusted, raw = (_statistic_column(columns, column.header, p) for p in ("fdr", "raw_p"))
+        if adjusted and _is_of_the_change(columns, adjusted, raw):
+            fdr[k] = column.of(_p_values(columns, adjusted))
+            statistics.append(adjusted)
+        elif raw:
+            raw_p[k] = column.of(_p_values(columns, raw))
+            statistics.append(raw)
     reasons = {reason for _, reason in scales}
     return Estimates(
         names=[column.name for column in chosen],
@@ -131,6 +136,16 @@ def stated_changes(
         statistics=list(dict.fromkeys(statistics)),
         raw_p=_stacked(raw_p, change),
     )
+
+
+def _is_of_the_change(columns: Columns, adjusted: str, raw: str | None) -> bool:
+    """Return False for a search engine's q-values, which pass every protein that it reports."""
+    q = _p_values(columns, adjusted)
+    if raw:
+        return bool(((q <= 0.05) & (_p_values(columns, raw) > 0.5)).sum() <= len(q) / 50)
+    is_search = vocabulary.plain(adjusted) == "q_value" and len(q) >= ENOUGH
+    is_search &= bool(vocabulary.best("proteomics_column", columns.table.cells.columns))
+    return not is_search or bool((q > 0.01).any())
 
 
 def _stacked(rows: dict[int, Floats], like: Floats) -> Floats | None:
@@ -162,7 +177,8 @@ def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, st
     if scale := own or stated:
         return scale, "name" if scale == stated else "layout"
     kinds = ("statistic_column", "test_column")
-    if header not in columns.plain and any(vocabulary.is_a(kind, header) for kind in kinds):
+    is_statistic = header not in columns.plain and any(vocabulary.is_a(k, header) for k in kinds)
+    if is_statistic or _MAYBE_STATISTIC.search(header):
         raise InputError(
             f"The column {header} is named as a p-value or a statistic, which is no fold change. ",
             say("If it is one all the same, give its scale with {}.", SCALE),
@@ -214,11 +230,13 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
     else:
         found = [name for name in others if comparison_of(name, quantity) is not None]
     found = [name for name in found if name != header and _could_hold(columns, name, quantity)]
+    if header in columns.changes and (beside := _by_place(columns, found, quantity)):
+        return beside[columns.changes.index(header)]
     theirs = [comparison_of(name, quantity) or "" for name in found]
     for comparison in (comparison_in(header), vocabulary.plain(header)):
         if comparison in theirs:
             return found[theirs.index(comparison)]
-    changes = columns.changes or columns.plain
+    changes = columns.changes or (columns.plain if header in columns.plain else [header])
     if len(found) == 1 and changes == [header]:
         return None if found[0] in columns.plain else found[0]
     if header in changes and min(len(changes), len(found)) > 1:
@@ -226,6 +244,16 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
         if own and (words := _own_words(theirs)).count(own) == 1:
             return found[words.index(own)]
     return None
+
+
+def _by_place(columns: Columns, found: list[str], quantity: Quantity) -> list[str] | None:
+    """Return `found` if they name no comparison, and each change is followed by one of them."""
+    changes = columns.changes
+    are_bare = all(re.fullmatch(r"\d*", comparison_of(name, quantity) or "") for name in found)
+    if len(found) < 2 or len(found) != len(changes) or not are_bare:
+        return None
+    in_order = [name for name in columns.usable if name in {*changes, *found}]
+    return found if in_order[1::2] == found else None
 
 
 def _own_words(names: list[str]) -> list[list[str]]:
@@ -237,6 +265,8 @@ def _own_words(names: list[str]) -> list[list[str]]:
 
 def _could_hold(columns: Columns, header: str, quantity: Quantity) -> bool:
     """Check a statistic's values against its header. Flags of 0 and 1 are no raw p-values."""
+    if vocabulary.is_a("identification_column", header):
+        return False
     if quantity in ("error", "t"):
         return quantity == "t" or columns.within(header, 0, np.inf)
     p = _p_values(columns, header)

@@ -72,14 +72,14 @@ def phosphopeptides(cells: pd.DataFrame, stated: np.ndarray | None) -> list[Pept
         Each row's sites as text, if they have columns of their own.
     """
     if not (header := vocabulary.first("peptide_column", cells.columns)):
-        return None
+        return _centres_of_windows(cells) if stated is None else None
     written, some = text(cells[header]), slice(None, None, 1 + len(cells) // _SAMPLE)
     peptides = list(map(parse_peptide, written[some]))
     if stated is None and (listed := vocabulary.first("modifications_column", cells.columns)):
         stated = np.array([" ".join(_LISTED.findall(x)) for x in text(cells[listed])], dtype=object)
     if stated is None or not stated.any():
         are_marked = 2 * sum(bool(one.sites) for one in peptides) > len(peptides)
-        return list(map(parse_peptide, written)) if are_marked else None
+        return list(map(parse_peptide, written)) if are_marked else _centres_of_windows(cells)
     fits = [
         one.sequence[site.position - 1 : site.position] == site.residue
         for one, cell in zip(peptides, stated[some], strict=True)
@@ -89,6 +89,20 @@ def phosphopeptides(cells: pd.DataFrame, stated: np.ndarray | None) -> list[Pept
         return None
     pairs = zip(written, stated, strict=True)
     return [Peptide(parse_peptide(cell).sequence, sites_in(sites)) for cell, sites in pairs]
+
+
+def _centres_of_windows(cells: pd.DataFrame) -> list[Peptide] | None:
+    """Take sequence windows as peptides, if nearly all are centred on a phosphosite."""
+    if not (header := vocabulary.first("window_column", cells.columns)):
+        return None
+    peptides = []
+    for cell in text(cells[header]):
+        window = cell.partition(";")[0].upper()
+        before, after = window[: len(window) // 2].lstrip("_"), window[len(window) // 2 :]
+        site = Site(after[:1], len(before) + 1)
+        is_site = site.is_phosphosite and len(window) % 2 == 1
+        peptides.append(Peptide(before + after.rstrip("_"), (site,) * is_site))
+    return peptides if np.mean([bool(one.sites) for one in peptides]) >= _NEARLY_ALL else None
 
 
 def with_located_peptides(

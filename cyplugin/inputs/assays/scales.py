@@ -9,16 +9,16 @@ from engine.base import Floats
 from engine.statistics.design import as_missing
 
 MAX_LOG2 = 100
-_TO_LOG2 = {"log2": 1.0, "log10": np.log2(10), "ln": np.log2(np.e)}
+_TO_LOG2 = {"log2": 1.0, "log10": np.log2(10), "ln": np.log2(np.e), "ct": -1.0}
 
 
 def factor(scale: Scale) -> float:
-    """Return what turns a logarithm, or its error, into log2. Other scales have no such number."""
-    return float(_TO_LOG2.get(scale, np.nan))
+    """Return what turns a logarithm's error into log2. Other scales have no such number."""
+    return abs(float(_TO_LOG2.get(scale, np.nan)))
 
 
 def to_log2(name: str, numbers: Floats, scale: Scale, infinite: float = np.inf) -> Floats:
-    """Convert a column of changes to log2. A ratio of 0 becomes infinite.
+    """Convert a column of changes to log2. A ratio of 0 becomes minus infinity.
 
     Parameters
     ----------
@@ -41,11 +41,11 @@ def to_log2(name: str, numbers: Floats, scale: Scale, infinite: float = np.inf) 
         )
     with np.errstate(divide="ignore", over="ignore"):
         if scale in _TO_LOG2:
-            log2 = numbers * factor(scale)
+            log2 = numbers * _TO_LOG2[scale]
         else:
             log2 = np.log2(np.abs(numbers))
             log2[numbers < 0] *= -1
-    log2[np.abs(log2) >= infinite] = np.inf
+    log2[np.abs(log2) >= infinite] *= np.inf
     extreme = np.abs(as_missing(log2)) > MAX_LOG2
     if extreme.any():
         raise InputError(

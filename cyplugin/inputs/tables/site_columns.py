@@ -14,6 +14,7 @@ from cyplugin.model.sites import (
     accession_in,
     modification_in,
     parse_label,
+    respelled,
     sites_in,
     starts_with_site,
     with_multiplicity,
@@ -84,6 +85,8 @@ def _bare_sites(cell: str) -> str:
         return "/".join(map(str, sites_in(found[1]))) or "phospho"
     if not starts_with_site(cell) and (fields := parse_label(cell)):
         return fields.sites
+    if not starts_with_site(cell) and sites_in(usual := respelled(cell)) != sites_in(cell):
+        return "/".join(map(str, sites_in(usual)))
     if accession_in(cell) and (site := modification_in(cell)):
         return site
     return "" if cell in ("NA", "-") else cell.strip(";,")
@@ -141,7 +144,7 @@ def _holds_sites(column: pd.Series) -> bool:
     if not all(map(starts_with_site, cells)):
         cells = [str(parse_label(cell) or cell) for cell in cells]
     if vocabulary.is_a("site_column", column.name):
-        return 2 * sum(map(bool, map(sites_in, cells))) >= max(len(cells), 1)
+        return 2 * sum(bool(sites_in(respelled(cell))) for cell in cells) >= max(len(cells), 1)
     ends = [sites_in(cell if starts_with_site(cell) else modification_in(cell)) for cell in cells]
     positions = [site.position for sites in ends for site in sites]
     return 2 * sum(map(bool, ends)) > len(cells) and max(positions) > 2 * len(set(positions))

@@ -97,7 +97,7 @@ def _faults(table: Table) -> Iterator[tuple[str, Bools]]:
     for header in vocabulary.best("rejected_column", headers):
         flags = pd.Series(text(cells[header])).isin(["+", "TRUE", "True"])
         yield "decoy or contaminant", flags.to_numpy()
-    for header in vocabulary.best("accession_column", headers):
+    for header in vocabulary.best("accession_column", headers) or headers[:1]:
         marks = [name.startswith(_FALSE_PROTEINS) for name in text(cells[header])]
         yield "decoy or contaminant", np.array(marks, dtype=bool)
     if len(cells) > 1:

@@ -143,10 +143,27 @@ def _matches(pattern: str, word: object) -> bool:
     return re.fullmatch(pattern, plain(str(word)[:200])) is not None
 
 
+_DELTA = r"(?:[Δ∆]|(?i:delta)[\W_]?)"
+_CYCLES = re.compile(
+    rf"(?P<minus>(?:(?<![A-Za-z\d])|(?<=^2))-\(?)?(?<![A-Za-z])"
+    rf"(?:(?P<twice>{_DELTA}{{2}}|(?i:dd))(?i:c[tq])|{_DELTA}(?i:c[tq])|dC[tq])(?![A-Za-z])"
+)
+"""The differences of qPCR's threshold cycles. DCT, in capitals, is a part of the kidney."""
+
+
+def _spell_cycles(found: re.Match[str]) -> str:
+    return " minus" * bool(found["minus"]) + (" ddct" if found["twice"] else " delta ct")
+
+
 @lru_cache(maxsize=50_000)
 def plain(word: str) -> str:
-    """Write a word as the patterns expect it."""
-    text = unicodedata.normalize("NFKC", word).strip().lower().replace("\u2212", "-")
+    """Write a word as the patterns expect it.
+
+    >>> plain("Adj. P-Value"), plain("2^-ΔΔCt"), plain("KO dCt")
+    ('adj_p_value', '2_minus_ddct', 'ko_delta_ct')
+    """
+    text = unicodedata.normalize("NFKC", word).strip().replace("\u2212", "-")
+    text = _CYCLES.sub(_spell_cycles, text).lower()
     text = re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", text)  # as accountants write -1
     text = re.sub(r"\) ?/ ?\(", " over ", text)  # a ratio, as in "(KO) / (WT)"
     sign = text[:1] if re.fullmatch(r"[+-][\d.]*", text) else ""

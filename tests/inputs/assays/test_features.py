@@ -186,6 +186,10 @@ NOTATIONS = [
     *("AKT1_S473", "AKT1_Ser-473", "AKT1_pS473", "AKT1 (Ser473)", "AKT1;S473;", "AKT1|S473"),
     *("AKT1~S473", "AKT1:s473", "AKT1-S473s", "AKT1_P31749_S473", "P31749_AKT1_S473_M1"),
     *("AKT1:NP_005154.2:s473", "P31749;AKT1;S473;RPHFPQFSYSASGTA", "AKT1_S473_RPHFPQFsYSASGTA"),
+    *("AKT1[S473]", "AKT1 [pS473]", "pAKT1 (S473)", "pAKT1_S473", "pS473-AKT1", "AKT1/S473"),
+    *("AKT1,S473", "AKT1@S473", "AKT1_S_473", "AKT1_473_S", "AKT1_473S", "AKT1 Ser 473"),
+    *("AKT1_SER473", "AKT1_S473p", "AKT1_S473ph", "AKT1_p.S473", "AKT1 (P31749) S473"),
+    "AKT1 1xPhospho [S473(100)]",
 ]
 
 
@@ -199,13 +203,44 @@ def test_a_site_is_the_same_in_every_notation(name, beside):
     assert first.windows == ("RPHFPQFSYSASGTA",) * ("RPHF" in name)
 
 
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"AA": "S", "Pos": 473},
+        {"Residue": "S", "Site position": 473},
+        {"Modified residue": "S", "Position in protein": 473},
+        {"site_aa": "S", "site_pos": 473},
+        {"Motif": "RPHFPQFSYSASGTA", "Site Position": 473},
+        {"Modification": "Phospho (S473)"},
+        *({"Site": site} for site in ("473S", "Ser 473", "s473", "S(473)", "S_473", "SER473")),
+    ],
+    ids=str,
+)
+def test_a_site_is_the_same_in_any_columns(columns):
+    found = measure(pd.DataFrame({"gene": ["AKT1"], **columns, "log2FC": 1.0}))
+    assert site_names(found.features) == [(("S473",),)]
+
+
+def test_a_window_alone_marks_a_site():
+    windows = ["RPHFPQFSYSASGTA", "____MSDSEKLNLDS"]
+    found = measure(pd.DataFrame({"gene": ["A", "B"], "Sequence window": windows, "lfc": [1, -1]}))
+    assert found.features.labels.tolist() == ["A RPHFPQFsYSASGTA", "B MSDsEKLNLDS"]
+    assert found.features.is_site.all()
+
+
+def test_contaminants_are_set_aside_under_any_header():
+    assert changes("ID,lfc\nCON__P02533,3\nX,2\nY,-1\n") == {"lfc": {"X": 2, "Y": -1}}
+
+
 def test_a_site_in_a_label_is_not_taken_for_a_gene():
     table = {"P1;TFG;S10;AAAASAAAA": 1.0, "P2;MED1;T5;AAAATAAAA": -1.0}
     nodes = cyplugin.flux(nx.path_graph(["TFG", "S10", "MED1"]), table).nodes.set_index("name")
     assert nodes["value_value"].dropna().to_dict() == {"TFG": 1, "MED1": -1}
 
 
-@pytest.mark.parametrize("name", ["RPS6|S6", "RPS6KB1|S6K1", "S100A8;S100A9", "H2-K1"])
+@pytest.mark.parametrize(
+    "name", ["RPS6|S6", "RPS6/S6", "RPS6KB1|S6K1", "S100A8;S100A9", "H2-K1", "rRNA_18S", "Hs 18S"]
+)
 def test_names_that_only_look_like_sites_are_none(name):
     assert not measure({name: 1.0, "TP53": -1.0}).features.is_site.any()
 

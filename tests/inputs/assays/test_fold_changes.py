@@ -130,7 +130,14 @@ def test_flags_and_another_comparison_are_not_a_changes_p_value(table):
         ("signed log10 p", (3, -1), False),
         ("SignedP", (0.001, -0.1), False),
         ("-log2 p", (np.log2(1000), np.log2(10)), False),
+        ("nlog10p", (3, 1), False),
+        ("-lgP", (3, 1), False),
+        ("p-value (-log10)", (3, 1), False),
+        ("t-test", (0.001, 0.1), False),
+        ("Pr(>|t|)", (0.001, 0.1), False),
         ("-log10(FDR)", (3, 1), True),
+        ("-log10 q", (3, 1), True),
+        *((name, (0.001, 0.1), True) for name in ("BH", "corrected p", "False discovery rate")),
         ("minus_log10_padj", (3, 1), True),
     ],
 )
@@ -172,6 +179,79 @@ def test_a_test_statistic_is_never_assumed_to_be_a_change(header):
         measure(table, columns=header)
 
 
+@pytest.mark.parametrize("header", ["t_KO", "KO.t", "stat_KO", "tscore"])
+def test_what_may_be_a_statistic_is_asked_about(header):
+    table = pd.DataFrame({"gene": ["X", "Y"], header: [5.5, -0.3]})
+    with pytest.raises(InputError, match="no fold change"):
+        measure(table)
+    assert changes(table, scale="log2") == {header: {"X": 5.5, "Y": -0.3}}
+
+
+@pytest.mark.parametrize(
+    ("header", "cells"),
+    [
+        *((name, (-2, 1)) for name in ("ddCt", "ΔΔCq", "Delta_Delta_Ct", "KO-ddCt")),
+        *((name, (2, -1)) for name in ("-ddCt", "log2(2^-ddCt)", "KO vs CT", "DCT", "CD4 T")),
+        *((name, (4, 0.5)) for name in ("2^-ddCt", "2^(-ΔΔCT)", "2-ddCt", "RQ")),
+    ],
+)
+def test_a_cycle_more_is_half_as_much(header, cells):
+    assert measure(pd.DataFrame({"gene": ["X", "Y"], header: cells})).change.tolist() == [[2, -1]]
+
+
+def test_cycles_are_compared_with_their_control():
+    table = "gene,dCt control,dCt drug\nX,5,3\nY,-1,0\n"
+    assert measure(table, control="dCt control").change.tolist() == [[2, -1]]
+
+
+def test_a_long_table_of_ratios_has_its_groups():
+    rows = [
+        (f"s{k}", gene, group, 20 + k, ratio * noise)
+        for k, (group, noise) in enumerate([("ctrl", 0.8), ("ctrl", 1.25), ("KO", 2), ("KO", 0.5)])
+        for gene, ratio in (("X", 4 if group == "KO" else 1), ("Y", 1))
+    ]
+    table = pd.DataFrame(rows, columns=["Sample", "Gene", "Group", "Cq", "Fold change"])
+    assert changes(table, control="ctrl") == {"KO": {"X": 2, "Y": 0}}
+
+
+@pytest.mark.parametrize(
+    ("table", "options"),
+    [
+        ("gene,M,A,P.Value\nX,2,9,.01\nY,-1,7,.2\n", {}),
+        ("gene,log2FC,log2FC_shrunken,p\nX,2,1.5,.01\nY,-1,-.1,.2\n", {}),
+        ("gene,log2FC,Protein FDR,p\nX,2,0,.01\nY,-1,.001,.2\n", {}),
+        (
+            "gene,estimate,conf.low,level,p\nX,2,1,9,.01\nY,-1,-3,7,.2\n",
+            {"columns": "estimate", "scale": "log2"},
+        ),
+    ],
+)
+def test_the_one_change_has_the_one_p_value(table, options):
+    found = measure(table, **options)
+    assert (found.change.tolist(), found.p.tolist()) == ([[2, -1]], [[0.01, 0.2]])
+
+
+def test_bare_p_values_go_with_the_change_before_them():
+    found = measure("gene,logFC A,p,logFC B,p\nX,2,.01,1,.3\nY,-1,.2,-2,.04\n")
+    assert found.p.tolist() == [[0.01, 0.2], [0.3, 0.04]]
+
+
+@pytest.mark.parametrize(("beside", "passing"), [("p", 1), ("Peptides", 38)])
+def test_a_search_engines_q_values_test_no_change(beside, passing):
+    table = pd.DataFrame({"gene": [f"G{k}" for k in range(40)], "log2FC": np.linspace(-6, 6, 40)})
+    table["Q-value"], table[beside] = 0.001, [0.01] + [0.9] * 39
+    found = measure(table)
+    assert (found.fdr, found.changed.sum()) == (None, passing)
+
+
+def test_an_infinite_ratio_is_on_or_off_if_its_test_says_so():
+    table = "gene,log2FC,padj\nA,inf,.01\nB,-inf,.01\nC,inf,.5\nD,inf,0\nE,1,.01\nF,-1,.9\n"
+    found = measure(table)
+    np.testing.assert_array_equal(found.change, [[np.inf, -np.inf, np.nan, np.nan, 1, -1]])
+    assert (found.changed.sum(), found.facts.infinite) == (3, 2)
+    assert np.sign(found.shrunken[0, :2]).tolist() == [1, -1]
+
+
 def test_qiagens_fold_regulation_is_signed():
     assert changes("gene,Fold Regulation\nX,4\nY,-2\n") == {"Fold Regulation": {"X": 2, "Y": -1}}
 
@@ -201,8 +281,11 @@ def test_numbers_jotted_above_the_header_are_no_data():
 
 def test_too_many_fold_changes_are_refused_with_the_limit():
     table = pd.DataFrame({f"log2FC_{k}": [k + 1, -1] for k in range(60)}, ["A", "B"]) / 10
-    with pytest.raises(InputError, match="60 columns of values, and the limit is 50 conditions"):
+    with pytest.raises(
+        InputError, match="60 columns of fold changes, and the limit is 50"
+    ) as error:
         cyplugin.flux(nx.path_graph("AB"), table)
+    assert "cohort" not in str(error.value)
     chosen = cyplugin.flux(nx.path_graph("AB"), table, columns="log2FC_9")
     assert chosen.nodes["value_log2FC_9"].tolist() == [1, -0.1]
 

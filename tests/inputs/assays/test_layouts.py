@@ -23,6 +23,7 @@ RESULTS = [
     ("limma", "gene,logFC,AveExpr,t,P.Value,adj.P.Val,B", "TP53,2,7,4,.001,.01,3", .5, .01),
     ("Seurat", "gene,p_val,avg_logFC,pct.1,pct.2,p_val_adj", f"TP53,.001,{LN4},.9,.1,.01", None, .01),
     ("scanpy", "names,scores,logfoldchanges,pvals,pvals_adj", "TP53,9,2,.001,.01", None, .01),
+    ("scran", "gene,Top,p.value,FDR,summary.logFC,logFC.2", "TP53,1,.001,.01,2,3", None, .01),
     ("single-cell markers", "cluster,gene,log2_fold_change,pval_adj", "0,TP53,2,.01", None, .01),
     ("DEP", "name,a_vs_b_p.val,a_vs_b_p.adj,a_vs_b_significant,a_vs_b_ratio", "TP53,.001,.01,TRUE,2", None, .01),
     ("sleuth", "target_id,ext_gene,pval,qval,b,se_b", f"T1,TP53,.001,.01,{LN4},{LN4 / 4}", .5, .01),
