@@ -39,7 +39,8 @@ from engine.statistics.design import as_missing
 
 _THOUSANDFOLD = 10
 _MAYBE_STATISTIC = re.compile(
-    r"^t[._ ][A-Za-z]{2}|\w[._ ]t$|(?<![A-Za-z])(?:stat|(?i:t.?test|t.?score|tval|wald))(?![A-Za-z])"
+    r"^t[._ ][A-Za-z]{2}|\w[._ ]t$"
+    r"|(?<![A-Za-z])(?:stat|(?i:t.?test|t.?score|tval|wald))(?![A-Za-z])"
 )
 """As in "KO.t" or "stat_KO". In capitals, T is a tumour or a kind of cell, and STAT a gene."""
 
