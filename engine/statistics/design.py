@@ -5,6 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from engine.base import Floats, Ints
+from engine.graph import groups
+
+_BACKFITS = 5
 
 
 @dataclass(frozen=True)
@@ -50,6 +53,24 @@ class Design:
         """
         baseline = gene_means(values[self.group < self.controls]) if self.controls else 0.0
         return as_missing(values) - baseline
+
+
+def without_blocks(values: Floats, design: Design) -> Floats:
+    """Return a copy of `values`, samples by genes, with blocks and batches removed by backfitting.
+
+    >>> pairs = Design(np.array([0, 1, 0, 1]), np.array([0, 0, 1, 1]))
+    >>> without_blocks(np.array([[0.0], [2], [10], [12]]), pairs).ravel()
+    array([5., 7., 5., 7.])
+    """
+
+    def means(table: Floats, labels: Ints) -> Floats:
+        return np.array([gene_means(table[rows]) for rows in groups(labels)])[labels]
+
+    values = values.copy()
+    factors = [factor for factor in (design.block, *design.batches) if factor is not None]
+    for factor in factors * _BACKFITS:
+        values -= means(values - means(values, design.group), factor)
+    return values
 
 
 def as_missing(values: Floats) -> Floats:

@@ -11,7 +11,7 @@ import numpy as np
 
 from engine.base import Bools, Floats, Ints
 from engine.graph import groups
-from engine.statistics.design import Design, as_missing, gene_means, zero_filled
+from engine.statistics.design import Design, as_missing, gene_means, without_blocks, zero_filled
 from engine.statistics.linear_model import compare_groups
 
 VARIABLE_GENES = 500
@@ -24,9 +24,12 @@ CROSSED = 0.9
 """How far a sample must lie from its own group towards another, for `crossing_over`."""
 SHALLOW, SPARSE = 0.1, 1 / 3
 """A sample needs this share of the usual reads, or of the usual number of values."""
+MOST_PAIRED = 200
+"""With more samples, those checks are skipped whose time grows faster than a matrix product's."""
 
-_BACKFITS = 5
-_REFITTED_GENES, _MOST_REFITS = 2_000, 200
+_REFITTED_GENES = 2_000
+_LARGE_GROUP = 30
+"""From this size on, one sample has no say in the median distance within its group."""
 
 
 @dataclass(frozen=True)
@@ -43,6 +46,8 @@ class Likeness:
     """The other group that the sample looks like, or -1."""
     outlying: Bools
     """Whether it is unlike its own group, and like no other."""
+    discordant: Bools
+    """Whether it disagrees with the only other sample of its group."""
 
 
 def likeness(values: Floats, design: Design, judged: Bools) -> Likeness:
@@ -62,8 +67,9 @@ def likeness(values: Floats, design: Design, judged: Bools) -> Likeness:
     variances, axes = np.linalg.eigh(zero_filled(variable) @ zero_filled(variable).T)
     first, axes = variances[:-3:-1].clip(min=0), axes[:, :-3:-1]
     sound = _most_variable(np.where(judged[:, None], values, np.nan), design)
-    resembles, outlying = misfits(_distances(sound[:, :VARIABLE_GENES]), design.group)
-    if len(values) <= _MOST_REFITS:
+    distance = _distances(sound[:, :VARIABLE_GENES])
+    resembles, outlying = misfits(distance, design.group)
+    if len(values) <= MOST_PAIRED:
         crossed = crossing_over(sound[:, :_REFITTED_GENES], design.group)
         resembles = np.where(resembles < 0, crossed, resembles)
     return Likeness(
@@ -72,6 +78,7 @@ def likeness(values: Floats, design: Design, judged: Bools) -> Likeness:
         first / (variances.sum() or 1.0),
         resembles,
         outlying & (resembles < 0),
+        discordant_duplicates(distance, design.group),
     )
 
 
@@ -95,17 +102,40 @@ def misfits(distance: Floats, group: Ints) -> tuple[Ints, Bools]:
     distance = np.where(np.eye(len(group), dtype=bool), np.nan, distance)
     members = groups(group)
     usual = _median(distance[group == group[:, None]], "lower")
+    within = [_median(distance[np.ix_(rows, rows)], "lower") for rows in members]
     resembles, outlying = np.full(len(group), -1), np.zeros(len(group), dtype=bool)
     for sample, (row, its) in enumerate(zip(distance, group, strict=True)):
         mates = np.setdiff1d(members[its], sample)
-        own = _median(row[mates], "lower")
-        among_mates = _median(distance[np.ix_(mates, mates)], "lower")
+        own, among_mates = _median(row[mates], "lower"), within[its]
+        if len(mates) < _LARGE_GROUP:
+            among_mates = _median(distance[np.ix_(mates, mates)], "lower")
         others = np.array([_median(row[rows], "higher") for rows in members])
         if own > APART * among_mates and (NEARER * others < own).any():
             resembles[sample] = np.nanargmin(others)
         else:
             outlying[sample] = own > FARTHER * np.maximum(usual, among_mates) > 0
     return resembles, outlying
+
+
+def discordant_duplicates(distance: Floats, group: Ints) -> Bools:
+    """Mark both samples of a group of two that disagree, since neither shows which is wrong.
+
+    They are `FARTHER` from each other than replicates usually are, and one of them is `APART` times
+    as near to another group.
+
+    >>> places = np.array([0.0, 0.1, 0.2, 5.0])
+    >>> discordant_duplicates((places - places[:, None]) ** 2 + 1, np.array([0, 0, 1, 1]))
+    array([False, False,  True,  True])
+    """
+    distance = np.where(np.eye(len(group), dtype=bool), np.nan, distance)
+    members, found = groups(group), np.zeros(len(group), dtype=bool)
+    usual = _median(distance[group == group[:, None]], "lower")
+    for pair in (rows for rows in members if len(rows) == 2):
+        apart = distance[pair[0], pair[1]]
+        if apart > FARTHER * usual > 0:
+            others = [_median(distance[k, rows], "higher") for k in pair for rows in members]
+            found[pair] = (APART * np.array(others) < apart).any()
+    return found
 
 
 def crossing_over(values: Floats, group: Ints) -> Ints:
@@ -148,14 +178,8 @@ def _median(distances: Floats, side: str) -> float:
 
 
 def _most_variable(values: Floats, design: Design) -> Floats:
-    """Take out blocks and batches by backfitting, centre the genes, and sort them by variance."""
-
-    def means(table: Floats, labels: Ints) -> Floats:
-        return np.array([gene_means(table[rows]) for rows in groups(labels)])[labels]
-
-    factors = [factor for factor in (design.block, *design.batches) if factor is not None]
-    for factor in factors * _BACKFITS:
-        values = values - means(values - means(values, design.group), factor)
+    """Take out blocks and batches, centre the genes, and sort them by variance."""
+    values = without_blocks(values, design)
     centred = values - gene_means(values)
     # Sums, not means, of squares: a gene that few samples have says little of them all.
     return np.asarray(centred[:, np.argsort(-np.nansum(centred**2, axis=0), kind="stable")])
