@@ -12,6 +12,8 @@ MAX_COLUMNS = 20_000
 MAX_CELLS = 50_000_000
 """Empty cells take memory too, even where the file does not spell them out."""
 MAX_SINGLE_CELLS = 1_000_000
+MAX_JUDGED_SAMPLES = 2_000
+"""More are tested, but get no measures of quality, which compare every two."""
 MAX_SHEET_BYTES = 50_000_000
 MAX_SHEET_ROWS = 20_000
 MAX_SHEET_CELLS = 2_000_000

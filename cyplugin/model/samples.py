@@ -13,7 +13,7 @@ from engine.base import Floats, Ints
 from engine.statistics.design import Design, gene_means
 from engine.statistics.sample_quality import SHALLOW, SPARSE, Likeness, far_below, likeness
 
-Fault = Literal["few reads", "few values", "resembles another group", "outlier"]
+Fault = Literal["few reads", "few values", "resembles another group", "outlier", "discordant"]
 
 
 @dataclass(frozen=True)
@@ -35,13 +35,16 @@ class SampleFlag:
             return f"has {100 * self.share:.2g}% of the usual {self.fault.removeprefix('few ')}"
         if self.resembles:
             return f"is closer to {self.resembles} than to its own group"
+        if self.fault == "discordant":
+            return "is unlike the only other sample of its group, so one of the two may be wrong"
         return "is unlike the rest of its group"
 
     def sentence(self) -> Message:
         """Say what is wrong, and how to leave the sample out."""
         found = f"{self.sample} ({self.group}) {self.problem}"
         found += ", so check its label" * bool(self.resembles)
-        advice = ". It was used, and may hide changes. Leave it out with "
+        how = "If it is this one, leave" if self.fault == "discordant" else "Leave"
+        advice = f". It was used, and may hide changes. {how} it out with "
         return Message(found, advice, EXCLUDE.set_to(self.sample))
 
 
@@ -90,8 +93,8 @@ class SampleQuality:
         amount = detected * 1.0 if reads is None else reads
         failed = far_below(amount, design.group, SPARSE if reads is None else SHALLOW)
         alike, flags = likeness(log2, design, ~failed), []
-        for k in np.flatnonzero(failed | alike.outlying | (alike.resembles >= 0)):
-            who = names[k], levels[design.group[k]]
+        for k, name in enumerate(names):
+            who, other = (name, levels[design.group[k]]), alike.resembles[k]
             if failed[k]:
                 share = float(amount[k] / max(np.median(amount), 1))
                 flags.append(
@@ -99,10 +102,10 @@ class SampleQuality:
                 )
             elif alike.outlying[k]:
                 flags.append(SampleFlag(*who, "outlier"))
-            elif not any(_explains(its, design.group, k, alike.resembles[k]) for its in traits):
-                flags.append(
-                    SampleFlag(*who, "resembles another group", levels[alike.resembles[k]])
-                )
+            elif alike.discordant[k]:
+                flags.append(SampleFlag(*who, "discordant"))
+            elif other >= 0 and not any(_explains(its, design.group, k, other) for its in traits):
+                flags.append(SampleFlag(*who, "resembles another group", levels[other]))
         return cls(names, levels, design.group, reads, detected, log2.shape[1], alike, flags)
 
     def table(self) -> pd.DataFrame:
@@ -123,7 +126,8 @@ class SampleQuality:
         return pd.DataFrame(columns)
 
 
-def _explains(trait: np.ndarray, group: Ints, sample: np.intp, other: int) -> bool:
+def _explains(trait: np.ndarray, group: Ints, sample: int, other: int) -> bool:
+    """Return True if a sample shares a trait with none of its group, and with most of `other`."""
     same = trait == trait[sample]
     return bool(same[group == group[sample]].sum() == 1 and same[group == other].mean() > 0.5)
 

@@ -82,7 +82,7 @@ def _split_the_groups(sets: Ints, group: Ints) -> bool:
     sizes = np.bincount(sets)
     of_several = np.unique(sets, return_index=True)[1][sizes > 1]
     split = np.bincount(group[of_several]) > 1
-    return bool((sizes[sets] > 1).mean() > 2 / 3 and split.sum() >= min(2, group.max() + 1))
+    return bool((sizes[sets] > 1).mean() > 2 / 3 and split.sum() > 1)
 
 
 def _recur(residuals: Floats, group: Ints) -> bool:

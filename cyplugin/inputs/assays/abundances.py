@@ -4,12 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
+from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import SCALE, Measures, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
 from cyplugin.inputs.assays.features import is_transcriptome
+from cyplugin.inputs.assays.independence import check_for_cells, check_for_repeats
 from cyplugin.inputs.assays.sample_groups import Groups
 from cyplugin.inputs.assays.scales import MAX_LOG2, to_log2
 from cyplugin.model import vocabulary
@@ -59,12 +61,13 @@ def group_changes(
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
     scale, reason = _scale(columns, headers, numbers, given, measures)
-    damped, counts, prepared = None, None, []
+    damped, counts, prepared, are_logarithms_with_zeros = None, None, [], False
     if scale is None:
         counts = groups.pooled(numbers, summed=True)
         log2, prepared, measures = normalised_counts(counts, design), ["counts"], "rna"
     else:
         log2 = _log2(samples, numbers, scale)
+        are_logarithms_with_zeros = scale != "ratio" and bool((log2 == 0).any())
         if scale == "ratio" and numbers.shape[1] >= _OMICS:
             if measures is None and is_transcriptome(numbers.shape[1]):
                 measures = "protein" if _are_intensities(numbers) else "rna"
@@ -81,6 +84,8 @@ def group_changes(
         else:
             log2 = groups.pooled(log2)
 
+    if measures == "rna" or are_logarithms_with_zeros:
+        check_for_cells(groups, numbers)
     read = Estimates(
         groups.units,
         log2,
@@ -121,12 +126,16 @@ def _compared(units: Estimates, groups: Groups, counts: Floats | None = None) ->
         titles=groups.titles,
         change=fit.change,
         control=groups.control,
-        groups=groups.facts,
+        groups=None if groups.facts.is_plain else groups.facts,
     )
-    if not groups.replicated or groups.facts is None:
+    if not groups.replicated:
         return found
-    quality = SampleQuality.of(groups.units, groups.levels, design, log2, counts, groups.traits)
-    found = replace(found, groups=replace(groups.facts, flags=quality.flags, quality=quality))
+    check_for_repeats(groups, log2)
+    if len(log2) <= limits.MAX_JUDGED_SAMPLES:
+        about = groups.annotations.items()
+        traits = [its.to_numpy() for name, its in about if vocabulary.is_a("block_column", name)]
+        quality = SampleQuality.of(groups.units, groups.levels, design, log2, counts, traits)
+        found = replace(found, groups=replace(groups.facts, flags=quality.flags, quality=quality))
     test = moderated_test(fit, gene_means(log2) if found.measures == "rna" else None, 0.0)
     if np.isnan(test.fdr).all():
         return found

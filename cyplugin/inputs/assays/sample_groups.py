@@ -1,14 +1,11 @@
 """The design of an experiment: its samples' groups, blocks and units, and finding them by name."""
 
-import re
-from collections import Counter, defaultdict
+from collections import Counter
 from dataclasses import dataclass, field, replace
-from functools import lru_cache
 
 import numpy as np
 import pandas as pd
 
-from cyplugin.base import limits
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import BLOCK, EXCLUDE, NONE, UNIT
 from cyplugin.base.wording import listing, say
@@ -20,6 +17,13 @@ from cyplugin.inputs.assays.contrasts import (
     evident_control,
     same_name,
 )
+from cyplugin.inputs.assays.sample_names import (
+    columns_named,
+    is_called_a_replicate,
+    replicate_stems,
+    short_name,
+    units_by_name,
+)
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import unique_headers
@@ -27,6 +31,8 @@ from cyplugin.model.facts.samples import Confounding, GroupFacts
 from engine.base import Bools, Floats, Ints
 from engine.statistics.design import Design, gene_means
 from engine.statistics.linear_model import fit_groups
+
+_SOURCE = "their names"
 
 
 @dataclass(frozen=True)
@@ -62,10 +68,16 @@ class Groups:
     titles: list[str] | None
     design: Design
     control: str | None
-    replicated: bool
-    facts: GroupFacts | None
-    traits: tuple[np.ndarray, ...] = ()
-    """What else a sheet says of each unit that could set it apart, such as its sex."""
+    facts: GroupFacts
+    independent: bool
+    """Whether the user, the sheet or the names say what the units are."""
+    annotations: pd.DataFrame = field(default_factory=pd.DataFrame)
+    """The sheet's other columns, with a row for each unit."""
+
+    @property
+    def replicated(self) -> bool:
+        """Whether some group has several units."""
+        return bool(self.design.sizes.max() > 1)
 
     def pooled(self, values: Floats, *, summed: bool = False) -> Floats:
         """Average the rows of each unit's samples or, for counts, sum them."""
@@ -100,7 +112,8 @@ def build_groups(
     blocks
         Each sample's pair and batch, as the user named them.
     batches
-        Other columns of batches. One is allowed for if it can be, and else reported.
+        Other columns of batches, runs or dates. One that coincides with the groups is reported, and
+        otherwise one of batches is allowed for.
     unit
         Each sample's animal, within which a group's samples are pooled.
     """
@@ -140,17 +153,15 @@ def build_groups(
         blocked = _design(level, plan, [*stated.values(), codes])[1]
         if not (known := _estimable(blocked)).all():
             confounded.append(Confounding(str(name), tuple(np.array(conditions)[~known].tolist())))
-        elif not request.block and fit_groups(np.zeros((len(codes), 1)), blocked).freedom.all():
+        elif not request.block and vocabulary.is_a("batch_column", name) and _has_freedom(blocked):
             stated[str(name)], design = codes, blocked
 
-    replicated = bool(design.sizes.max() > 1)
-    own_controls = len(set(plan.strata.values())) > 1
     is_pooled = len(level) < len(level_of)
     counts = Counter(level)
     facts = GroupFacts(
         source,
         {name: counts[name] for name in [*plan.controls, *plan.others] if counts[name]},
-        own_controls,
+        own_controls=len(set(plan.strata.values())) > 1,
         blocks=list(stated),
         crossed=plan.factors,
         against_zero=not plan.controls,
@@ -171,10 +182,8 @@ def build_groups(
         titles=plan.titles,
         design=design,
         control=None if plan.titles or not plan.controls else listing(plan.controls, 3),
-        replicated=replicated,
-        facts=facts
-        if replicated or own_controls or is_pooled or excluded or plan.factors
-        else None,
+        independent=is_pooled or bool(request.unit),
+        facts=facts,
     )
 
 
@@ -205,6 +214,11 @@ def _estimable(design: Design) -> Bools:
     return np.asarray(~np.isnan(fit_groups(np.zeros((len(design.group), 1)), design).change[:, 0]))
 
 
+def _has_freedom(design: Design) -> bool:
+    """Return True if the model leaves a residual degree of freedom."""
+    return bool(fit_groups(np.zeros((len(design.group), 1)), design).freedom.all())
+
+
 def _excluded(
     level_of: "pd.Series[str]", unit: "pd.Series[str] | None", names: list[str]
 ) -> dict[str, list[str]]:
@@ -218,29 +232,12 @@ def _excluded(
     return {name: own for name, own in found.items() if own}
 
 
-_SOURCE = "their names"
-_QUANTITY = re.compile(
-    r"(?i)^.*[\\/]|\.(?:raw|d|bam|mzml|wiff|htrms|pg|ptm)\b.*"
-    r"|^\[\d+\]|^X\.\d+\.\."  # Spectronaut numbers its runs, and R rewrites that
-    r"|(?<![a-z])(?:(?:max)?lfq|reporter|intensity|corrected|ibaq|counts?|[ct]pm|[fr]pkm)(?![a-z])"
-)
-_MARKED = re.compile(r"(?i)[-_. ]*(?<![a-z])(?:(?:bio)?rep(?:licate)?|exp(?:eriment|t)?)[-_. ]?\d+")
-_TECHNICAL = re.compile(
-    r"(?i)[-_. ]+(?:(?:tech(?:nical)?(?:[-_. ]?rep[a-z]*)?|inj(?:ection)?|lane)[-_. ]?|L00)\d+$"
-)
-_OF_AN_ANIMAL = re.compile(
-    r"(?i)((?:mouse|animal|donor|patient|bio(?:rep)?)[-_. ]?\d+)[-_. ]+(?:rep|t?r)?[1-9]$"
-)
-_NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
-_LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
-
-
 def groups_by_name(samples: list[str], request: Request) -> Groups | None:
     """Group samples by their names. Return None if the named controls are not among them.
 
     Names show replicates only if the controls' names do: drug1 and drug2 may be two drugs.
     """
-    unit = _units_by_name(samples, request)
+    unit = units_by_name(samples, request.unit)
     names, control_names = list(unit.unique()), request.control
     alone = {same_name(name, names) for name in request.conditions}
     stems = {name: stem for name, stem in replicate_stems(names).items() if name not in alone}
@@ -254,7 +251,7 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
             controls = dict.fromkeys(filter(None, own), frozenset())
     else:
         grouped = list(dict.fromkeys((levels | stems).values()))
-        by_stem = controls_among(grouped, list(map(_short, control_names)))
+        by_stem = controls_among(grouped, list(map(short_name, control_names)))
         if by_stem and set(by_stem) <= set(stems.values()):
             levels, controls = levels | stems, by_stem
     if not controls:
@@ -265,7 +262,7 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
 
 def evident_groups(samples: list[str], request: Request) -> Groups | None:
     """Group samples by name if all are replicates and one group is called a control. Else None."""
-    names = list(_units_by_name(samples, request).unique())
+    names = list(units_by_name(samples, request.unit).unique())
     stems = replicate_stems(names)
     control = evident_control(list(dict.fromkeys(stems.values())))
     if not control or len(stems) < len(names):
@@ -279,13 +276,13 @@ def ratio_groups(samples: list[str], request: Request) -> Groups | None:
     They are if they are called so, if several groups are numbered to three or more, or if the user
     says that there is no control. One group may be called a control. Else each is tested against 0.
     """
-    unit = _units_by_name(samples, request)
+    unit = units_by_name(samples, request.unit)
     names = list(unit.unique())
     stems = replicate_stems(names)
     sizes = Counter(stems.values())
     if len(stems) < len(names) or not (
         request.control == [NONE]
-        or all(map(_MARKED.search, names))
+        or all(map(is_called_a_replicate, names))
         or (len(sizes) > 1 and min(sizes.values()) >= 3)
     ):
         return None
@@ -293,70 +290,3 @@ def ratio_groups(samples: list[str], request: Request) -> Groups | None:
         return groups
     plan = against_zero(list(sizes), request.conditions)
     return build_groups(unit.map(stems), plan, request, _SOURCE, unit=unit)
-
-
-def _units_by_name(samples: list[str], request: Request) -> "pd.Series[str]":
-    """Take an ending such as "_tech2" or "_L001" off the names that differ only in that."""
-    names = [_OF_AN_ANIMAL.sub(r"\1", _TECHNICAL.sub("", name)) for name in samples]
-    bare = pd.Series(names, samples, object, "sample")
-    return bare.where(bare.duplicated(keep=False) & (request.unit != NONE), bare.index.to_series())
-
-
-def replicate_stems(samples: list[str]) -> dict[str, str]:
-    """Name the group of each sample that is one of several replicates.
-
-    Those are called so, or are numbered in a row. Days and doses are not replicates.
-
-    >>> replicate_stems(["wt1", "wt2", "day_1", "day_2", "uM_1", "uM_10", "rep1_ko", "rep3_ko"])
-    {'wt1': 'wt', 'wt2': 'wt', 'rep1_ko': 'ko', 'rep3_ko': 'ko'}
-    """
-    members = defaultdict[str, dict[str, int]](dict)
-    for sample in samples:
-        name = _short(sample)
-        if _MARKED.search(name):
-            stem = _MARKED.sub("", name).strip("-_. ")
-            members[stem][sample] = len(members[stem]) + 1
-        elif found := _LETTERED.fullmatch(name):
-            members[found[1]][sample] = int(found[2] or ord(found[3].lower()))
-        elif (found := _NUMBERED.fullmatch(name)) and not vocabulary.is_a("series_word", found[1]):
-            members[found[1]][sample] = int(found[2])
-    return {
-        sample: stem
-        for stem, numbers in members.items()
-        if stem and _are_consecutive(sorted(numbers.values()))
-        for sample in numbers
-    }
-
-
-def _are_consecutive(numbers: list[int]) -> bool:
-    """Return True for consecutive numbers above 0, as replicates have, unlike times and doses."""
-    first, count = numbers[0], len(numbers)
-    return count > 1 and first > 0 and numbers == list(range(first, first + count))
-
-
-def _short(name: str) -> str:
-    """Drop a file's folder and ending, and words such as "LFQ intensity"."""
-    return _QUANTITY.sub("", name).strip("-_. :") or name
-
-
-_MOST_SEARCHED = 2_000
-
-
-def columns_named(names: np.ndarray, columns: list[str], *, whole: bool) -> np.ndarray:
-    """Return the one column that has each name: as its `whole` header, or as words of it."""
-    plain = {column: plain_name(column) for column in columns}
-    if whole:
-        known = {name: column for column, name in plain.items()}
-        found = [name if name in plain else known.get(plain_name(name), "") for name in names]
-    elif len(columns) > _MOST_SEARCHED or len(set(names)) < len(names) / 2:
-        found = [""] * len(names)
-    else:
-        having = ([c for c in columns if word in plain[c]] for word in map(plain_name, names))
-        found = [some[0] if len(some) == 1 else "" for some in having]
-    return np.where(names == "", "", np.array(found, dtype=object))
-
-
-@lru_cache(maxsize=limits.MAX_COLUMNS + limits.MAX_SHEET_ROWS)
-def plain_name(name: str) -> str:
-    """Undo what R does to a name: dots for punctuation, and an X before a digit."""
-    return "_" + re.sub(r"^x(?=\d)", "", vocabulary.plain(name)) + "_"

@@ -11,7 +11,7 @@ import pandas as pd
 
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import CONTROL, GROUP, NONE, UNIT
+from cyplugin.base.options.tables import BLOCK, CONTROL, GROUP, NONE, UNIT
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.contrasts import (
     Plan,
@@ -21,13 +21,8 @@ from cyplugin.inputs.assays.contrasts import (
     crossed,
     evident_control,
 )
-from cyplugin.inputs.assays.sample_groups import (
-    Groups,
-    Request,
-    build_groups,
-    columns_named,
-    plain_name,
-)
+from cyplugin.inputs.assays.sample_groups import Groups, Request, build_groups
+from cyplugin.inputs.assays.sample_names import columns_named, plain_name, units_by_name
 from cyplugin.inputs.files import File, Source, is_file, read_file, too_large_error
 from cyplugin.inputs.tables import workbook
 from cyplugin.inputs.tables.delimited import read_grid
@@ -37,6 +32,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, text
 
 _MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"]
+_NO_GROUPS = "block_column", "batch_column", "processing_column", "unit_column", "technical_column"
 
 
 @dataclass(frozen=True)
@@ -78,7 +74,9 @@ class Sheet:
             self, cells=self.cells.loc[factors.index].drop(columns=[*factors.columns, *counted])
         )
         unit = rest.unit(level_of, request)
-        batches = [] if request.block == [NONE] else rest._called("batch_column")
+        if unit is None:
+            unit = units_by_name(list(level_of.index), request.unit, grouped=True)
+        batches = rest._called("batch_column", "processing_column") * (request.block != [NONE])
         found = build_groups(
             level_of,
             self._plan(factors, request, are_ratios),
@@ -88,8 +86,6 @@ class Sheet:
             batches=rest.cells[[name for name in batches if name not in blocks]],
             unit=unit,
         )
-        if found.facts is None:
-            return found
         used = replace(rest, cells=rest.cells.loc[found.samples])
         pooled = [
             name
@@ -103,8 +99,9 @@ class Sheet:
             found.facts, pooled=pooled, absent=list(self.absent), cells=int(cells.sum().sum())
         )
         first = np.unique(found.unit, return_index=True)[1]
-        traits = (used.cells[name].to_numpy()[first] for name in used._called("block_column"))
-        return replace(found, facts=facts, traits=tuple(traits))
+        independent = found.independent or bool(counted or rest._called("unit_column"))
+        annotations = used.cells.iloc[first]
+        return replace(found, facts=facts, independent=independent, annotations=annotations)
 
     def unit(self, level_of: "pd.Series[str]", request: Request) -> "pd.Series[str] | None":
         """Return the column of animals or donors, if a group has several samples of one.
@@ -174,17 +171,15 @@ class Sheet:
     def _named(self, names: list[str]) -> list[str]:
         return [find_column(self.cells, name, self.name) for name in names if name != NONE]
 
-    def _called(self, kind: str) -> list[str]:
-        """List the columns that vary, and whose names are of one kind in the vocabulary."""
-        columns = (name for name in self.cells.columns if vocabulary.is_a(kind, name))
+    def _called(self, *kinds: str) -> list[str]:
+        """List the columns that vary, and whose names are of these kinds in the vocabulary."""
+        columns = (n for n in self.cells.columns if any(vocabulary.is_a(k, n) for k in kinds))
         return [name for name in columns if self.cells[name].nunique() > 1]
 
     def _evident_factors(self, others: list[str], control_names: list[str]) -> list[str]:
         """Choose the only column that could be the groups or is called so, or two that cross."""
         columns = [name for name in self.grouping_columns() if name not in others]
-        kinds = "block_column", "batch_column", "unit_column", "technical_column"
-        likely = [name for name in columns if not any(vocabulary.is_a(k, name) for k in kinds)]
-        likely = likely or columns
+        likely = [name for name in columns if name not in self._called(*_NO_GROUPS)] or columns
         if len(likely) == 1:
             return likely
         if len(called := vocabulary.best("group_column", likely)) == 1:
@@ -196,7 +191,8 @@ class Sheet:
         ]
         raise InputError(
             f"Say which column of {self.name} has the groups, with ",
-            say("{}. To cross two, such as treatment and time, name both.", GROUP),
+            say("{}. To cross two, such as treatment and time, name both. ", GROUP),
+            say("A column of pairs or batches goes to {}.", BLOCK),
             f" It has {'; '.join(offers[:12])}." if offers else "",
         )
 

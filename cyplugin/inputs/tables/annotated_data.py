@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -10,20 +10,22 @@ from scipy import sparse
 
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import NONE, UNIT
+from cyplugin.base.options.tables import GROUP, NONE, SAMPLES, UNIT
 from cyplugin.base.wording import listing, say
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
 from engine.base import Floats, Ints
 from engine.graph import marking
+from engine.statistics.pseudoreplicates import FEWEST_CELLS, are_single_cells
 
 _COUNT_LAYERS = "counts", "raw_counts", "count", "umi"
 _OF_GROUPS = "control", "samples", "group", "block", "unit"
+_PER_TABLE = "values", "samples", "scale", "measures"
 _CHUNK_VALUES = 20_000_000
 """How much of a matrix is read at a time, since it may be backed by a file."""
-_FIRST_ROWS, _FEWEST_CELLS = 100, 30
-_CELL_ZEROS, _CELL_READS = 0.7, 200_000
-"""A cell lacks more than this share of the genes, or has fewer reads than this."""
+_FIRST_ROWS = 100
+_CELL_READS = 200_000
+"""A bulk library has more."""
 
 
 def is_anndata(value: object) -> bool:
@@ -67,7 +69,8 @@ class Expression:
             raise InputError(
                 f"The AnnData is past the limit of {limits.MAX_COLUMNS:,} samples or "
                 f"{limits.MAX_CELLS:,} values. ",
-                say("If these are cells, name the column of animals or donors with {}.", UNIT),
+                say("If these are cells, name the columns of obs with {} and {}, ", GROUP, UNIT),
+                say("and give no {}. They are then pooled for each animal or donor.", SAMPLES),
             )
         unit = np.arange(len(names)) if unit is None else unit
         numbers, step = np.zeros((len(names), len(self.var))), 1 + _CHUNK_VALUES // len(self.var)
@@ -83,11 +86,32 @@ class Expression:
         return pd.concat([other_names, pd.DataFrame(numbers.T, self.var.index, names)], axis=1)
 
 
-def anndata_arguments(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
+def anndata_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Return the arguments that change if `values` is an AnnData, or a list that has one."""
+    values = arguments.get("values")
+    if not isinstance(values, list | tuple):
+        return _settled(values, arguments) if is_anndata(values) else {}
+    each = {name: arguments.get(name) for name in _PER_TABLE}
+    each = {
+        name: list(given) if isinstance(given, list | tuple) else [given] * len(values)
+        for name, given in each.items()
+    }
+    changed = set()
+    if all(len(given) == len(values) for given in each.values()):  # else refused when they are read
+        for k in (k for k, data in enumerate(values) if is_anndata(data)):
+            own = {name: each[name][k] for name in _PER_TABLE if name in arguments}
+            for name, value in _settled(values[k], {**arguments, **own}).items():
+                each[name][k] = value
+                changed.add(name)
+    return {name: each[name] for name in changed}
+
+
+def _settled(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
     """Return the `values` of an AnnData, and the other arguments that it settles.
 
-    Its `obs` is the sample sheet, if groups are asked for and no other sheet is given. A scale that
-    the user gives describes `X`, which is then taken as it is.
+    Its `obs` is the sample sheet, if groups are asked for and no other sheet is given. A sheet with
+    the index of `obs` takes its place. A scale that the user gives describes `X`, which is then
+    taken as it is.
     """
     if len(data.obs) > limits.MAX_SINGLE_CELLS:
         raise InputError(
@@ -100,15 +124,20 @@ def anndata_arguments(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
     is_grouped = any(options.get(name) is not None for name in _OF_GROUPS)
     if not is_grouped and len(data.obs) > limits.MAX_CONDITIONS:  # a cohort, for correlations
         found = replace(found, log_base=None)
+    as_rna = {} if options.get("measures") else {"measures": "rna"}
     if found.log_base:
-        settled = {"scale": "ratio", "measures": options.get("measures") or "rna"}
-    obs, unit = data.obs, options.get("unit")
-    named = [*_listed(options.get("group")), *_listed(options.get("block"))]
-    columns = [find_column(obs, name, "obs") for name in named if name != NONE]
-    if not options.get("group"):
-        controls = _listed(options.get("control"))
-        columns += [name for name in obs if obs[name].isin(controls).any()]
-    if options.get("samples", False) is not None or not (columns or unit):
+        settled = {"scale": "ratio", **as_rna}
+    given, unit = options.get("samples"), options.get("unit")
+    is_obs = isinstance(given, pd.DataFrame) and given.index.equals(data.obs.index)
+    obs = cast(pd.DataFrame, given) if is_obs else data.obs
+    if not is_obs and (given is not None or "samples" not in options):
+        return settled | {"values": found.table(obs.index)}
+    groups, blocks = (
+        [find_column(obs, name, "obs") for name in _listed(options.get(key)) if name != NONE]
+        for key in ("group", "block")
+    )
+    groups = groups or _having(obs, _listed(options.get("control")))
+    if not (is_obs or groups or blocks or unit):
         return settled | {"values": found.table(obs.index)}
     if _is_scaled(found.matrix, found.var):
         raise InputError(
@@ -117,12 +146,18 @@ def anndata_arguments(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
         )
     if unit == NONE or not (unit or _are_cells(found, obs)):
         return settled | {"values": found.table(obs.index), "samples": obs.astype(object)}
-    unit = find_column(obs, unit, "obs") if unit else _evident_unit(obs, columns)
-    columns = columns or vocabulary.best("group_column", obs.columns)
-    sheet, codes = _pseudobulk_sheet(obs, list(dict.fromkeys([*columns, unit])))
-    if found.are_counts:
-        settled["measures"] = options.get("measures") or "rna"
-    return settled | {"values": found.table(sheet.index, codes), "samples": sheet, "unit": unit}
+    groups = groups or vocabulary.best("group_column", obs.columns)
+    unit = find_column(obs, unit, "obs") if unit else _evident_unit(obs, groups)
+    sheet, codes = _pseudobulk_sheet(obs, list(dict.fromkeys([*groups, *blocks, unit])))
+    settled |= as_rna if found.are_counts else {}
+    return settled | {"values": found.table(sheet.index, codes), "samples": sheet}
+
+
+def _having(obs: pd.DataFrame, levels: list[Any]) -> list[str]:
+    """List the columns that have one of these levels, in any letter case."""
+    wanted = {str(level).casefold() for level in levels}
+    columns = obs.columns if wanted else []
+    return [name for name in columns if wanted & {str(x).casefold() for x in obs[name].unique()}]
 
 
 def _pseudobulk_sheet(obs: pd.DataFrame, keys: list[str]) -> tuple[pd.DataFrame, Ints]:
@@ -155,11 +190,9 @@ def _are_cells(found: Expression, obs: pd.DataFrame) -> bool:
     totals = (np.expm1(first * np.log(found.log_base)) if found.log_base else first).sum(axis=1)
     is_shallow = (found.are_counts or found.log_base) and np.median(totals) < _CELL_READS
     is_named_so = bool(vocabulary.best("single_cell_column", obs.columns))
-    is_sparse = (first == 0).mean() > _CELL_ZEROS
     is_pooled = bool(vocabulary.best("cell_count_column", obs.columns))
-    return (
-        len(obs) >= _FEWEST_CELLS and not is_pooled and bool(is_sparse or is_shallow or is_named_so)
-    )
+    looks_so = is_shallow or is_named_so or are_single_cells(first)
+    return len(obs) >= FEWEST_CELLS and not is_pooled and bool(looks_so)
 
 
 def _is_scaled(matrix: Any, var: pd.DataFrame) -> bool:

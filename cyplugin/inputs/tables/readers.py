@@ -126,8 +126,7 @@ def _turn(
 
 def with_pandas(arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Turn the tables among a function's arguments into DataFrames, and add what AnnData says."""
-    data = arguments.get("values")
-    settled = anndata_arguments(data, arguments) if is_anndata(data) else {}
+    settled = anndata_arguments(arguments)
     settled = {name: value for name, value in settled.items() if name in arguments}
     return {name: as_pandas(value) for name, value in {**arguments, **settled}.items()}
 

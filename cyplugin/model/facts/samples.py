@@ -73,6 +73,12 @@ class GroupFacts:
     absent: list[str] = field(default_factory=list)
     """The sheet's samples that the table lacks."""
 
+    @property
+    def is_plain(self) -> bool:
+        """True for one control and one sample of each condition, which needs no description."""
+        is_single = max(self.sizes.values()) == 1 and not (self.unit or self.cells)
+        return is_single and not (self.own_controls or self.crossed or self.excluded)
+
     def line(self) -> Line:
         """Say who was compared."""
         sizes = listing((f"{name} ({size})" for name, size in self.sizes.items()), 8)

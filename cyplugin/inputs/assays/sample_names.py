@@ -1,0 +1,117 @@
+"""What the names of samples show: replicates, repeats of one animal, and their column."""
+
+import re
+from collections import defaultdict
+from functools import lru_cache
+
+import numpy as np
+import pandas as pd
+
+from cyplugin.base import limits
+from cyplugin.base.options.tables import NONE
+from cyplugin.model import vocabulary
+
+_QUANTITY = re.compile(
+    r"(?i)^.*[\\/]|\.(?:raw|d|bam|mzml|wiff|htrms|pg|ptm)\b.*"
+    r"|^\[\d+\]|^X\.\d+\.\."  # Spectronaut numbers its runs, and R rewrites that
+    r"|(?<![a-z])(?:(?:max)?lfq|reporter|intensity|corrected|ibaq|counts?|[ct]pm|[fr]pkm)(?![a-z])"
+)
+_MARKED = re.compile(r"(?i)[-_. ]*(?<![a-z])(?:(?:bio)?rep(?:licate)?|exp(?:eriment|t)?)[-_. ]?\d+")
+_TECHNICAL = re.compile(
+    r"(?i)[-_. ]+(?:(?:tech(?:nical)?(?:[-_. ]?rep[a-z]*)?|inj(?:ection)?|lane)[-_. ]?|L00)\d+$"
+)
+_OF_AN_ANIMAL = re.compile(
+    r"(?i)((?:mouse|animal|donor|patient|bio(?:rep)?)[-_. ]?\d+)[-_. ]+(?:rep|t?r)?[1-9]$"
+)
+_OF_A_REPLICATE = re.compile(r"(?i)((?<![a-z])(?:rep(?:licate)?|br)[-_. ]?\d+)[-_. ]*tr?[1-9]$")
+_NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
+_LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
+_MOST_SEARCHED = 2_000
+
+
+def units_by_name(
+    samples: list[str], unit: str | None, *, grouped: bool = False
+) -> "pd.Series[str]":
+    """Take an ending such as "_tech2" or "_L001" off the names that differ only in that.
+
+    Parameters
+    ----------
+    samples
+        The names.
+    unit
+        The user's option of that name. With "none", all names stay.
+    grouped
+        Whether a sheet gives the groups. Only then is the "T2" of "rep1_T2" known to be no time.
+
+    Examples
+    --------
+    >>> units_by_name(["a_L001", "a_L002", "b_L001", "rep1_T1", "rep1_T2"], None).tolist()
+    ['a', 'a', 'b_L001', 'rep1_T1', 'rep1_T2']
+    """
+    names = [_OF_AN_ANIMAL.sub(r"\1", _TECHNICAL.sub("", name)) for name in samples]
+    if grouped:
+        names = [_OF_A_REPLICATE.sub(r"\1", name) for name in names]
+    bare = pd.Series(names, samples, object, "sample")
+    return bare.where(bare.duplicated(keep=False) & (unit != NONE), bare.index.to_series())
+
+
+def is_called_a_replicate(name: str) -> bool:
+    """Return True for a name such as "drug_rep1" or "Ins_exp2"."""
+    return bool(_MARKED.search(name))
+
+
+def replicate_stems(samples: list[str]) -> dict[str, str]:
+    """Name the group of each sample that is one of several replicates.
+
+    Those are called so, or are numbered in a row. Days and doses are not replicates.
+
+    >>> replicate_stems(["wt1", "wt2", "day_1", "day_2", "uM_1", "uM_10", "rep1_ko", "rep3_ko"])
+    {'wt1': 'wt', 'wt2': 'wt', 'rep1_ko': 'ko', 'rep3_ko': 'ko'}
+    """
+    members = defaultdict[str, dict[str, int]](dict)
+    for sample in samples:
+        name = short_name(sample)
+        if _MARKED.search(name):
+            stem = _MARKED.sub("", name).strip("-_. ")
+            members[stem][sample] = len(members[stem]) + 1
+        elif found := _LETTERED.fullmatch(name):
+            members[found[1]][sample] = int(found[2] or ord(found[3].lower()))
+        elif (found := _NUMBERED.fullmatch(name)) and not vocabulary.is_a("series_word", found[1]):
+            members[found[1]][sample] = int(found[2])
+    return {
+        sample: stem
+        for stem, numbers in members.items()
+        if stem and _are_consecutive(sorted(numbers.values()))
+        for sample in numbers
+    }
+
+
+def _are_consecutive(numbers: list[int]) -> bool:
+    """Return True for consecutive numbers above 0, as replicates have, unlike times and doses."""
+    first, count = numbers[0], len(numbers)
+    return count > 1 and first > 0 and numbers == list(range(first, first + count))
+
+
+def short_name(name: str) -> str:
+    """Drop a file's folder and ending, and words such as "LFQ intensity"."""
+    return _QUANTITY.sub("", name).strip("-_. :") or name
+
+
+def columns_named(names: np.ndarray, columns: list[str], *, whole: bool) -> np.ndarray:
+    """Return the one column that has each name: as its `whole` header, or as words of it."""
+    plain = {column: plain_name(column) for column in columns}
+    if whole:
+        known = {name: column for column, name in plain.items()}
+        found = [name if name in plain else known.get(plain_name(name), "") for name in names]
+    elif len(columns) > _MOST_SEARCHED or len(set(names)) < len(names) / 2:
+        found = [""] * len(names)
+    else:
+        having = ([c for c in columns if word in plain[c]] for word in map(plain_name, names))
+        found = [some[0] if len(some) == 1 else "" for some in having]
+    return np.where(names == "", "", np.array(found, dtype=object))
+
+
+@lru_cache(maxsize=limits.MAX_COLUMNS + limits.MAX_SHEET_ROWS)
+def plain_name(name: str) -> str:
+    """Undo what R does to a name: dots for punctuation, and an X before a digit."""
+    return "_" + re.sub(r"^x(?=\d)", "", vocabulary.plain(name)) + "_"
