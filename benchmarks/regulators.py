@@ -2,7 +2,13 @@
 
 Each experiment inhibited, removed or induced known regulators. It counts if one of them is among
 the first in that direction. CyFlux scores them as `explain` does under defaults, without the map.
+
+The defaults were chosen on these experiments, which flatters them. So each study is also scored
+with the constants that do best on all the other studies.
 """
+
+from itertools import product
+from unittest.mock import patch
 
 import numpy as np
 import pandas as pd
@@ -10,7 +16,8 @@ import pandas as pd
 import cyplugin
 from benchmarks.common import DATA, heading, own_cache, row
 from cyplugin.analyses.common.matching import matched_experiment, matcher_for
-from cyplugin.analyses.explain.assays import scored_assays
+from cyplugin.analyses.explain import regulators
+from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.prior import prior_knowledge
 from cyplugin.base.limits import MAX_CONDITIONS
 from cyplugin.resources.networks import by_name
@@ -19,31 +26,27 @@ from engine.base import silent
 from engine.statistics.regulators import activity
 from tests.engine.statistics import studies
 
-FOLDER, FIRST = DATA / "benchmarks", (1, 5, 10)
+FOLDER, FIRST, SOLVED = DATA / "benchmarks", (1, 5, 10), 5
+
+SPECIFICITIES, HALVES = (0, 1, 2, 4), (1, 3, 10, 50, 150)
+REPRESSED = {"kinase": (1.0,), "factor": (1.0, 0.5, 0.25)}
+"""With those above, the values that cross-validation chooses among."""
 
 
 def main():
     """Print a table for kinases and one for transcription factors."""
     cyplugin.get("genes")
     sites = read_values("kinase")
-    report(
-        "kinase",
-        {
-            "CyFlux, on `omnipath`": activities("omnipath", sites),
-            "benchmarKIN's z-score, on its curated library": z_scores(sites, 3),
-            "the same, from 2 sites on": z_scores(sites, 2),
-        },
-    )
+    peers = {
+        "benchmarKIN's z-score, on its curated library": z_scores(sites, 3),
+        "the same, from 2 sites on": z_scores(sites, 2),
+    }
+    report("kinase", matched_parts("omnipath", sites), peers)
     genes = read_values("factor")
     names, targets = studies.regulons(studies.collectri(DATA), genes.index)
     unweighted = pd.DataFrame(activity(targets, genes.to_numpy(float).T).t.T, names, genes.columns)
-    report(
-        "factor",
-        {
-            "CyFlux, on `collectri`": activities("collectri", genes, measures="rna"),
-            "decoupler's ULM, on CollecTRI": unweighted,
-        },
-    )
+    peers = {"decoupler's ULM, on CollecTRI": unweighted}
+    report("factor", matched_parts("collectri", genes, measures="rna"), peers)
 
 
 def read_values(kind):
@@ -51,8 +54,8 @@ def read_values(kind):
     return pd.read_table(FOLDER / f"{kind}_values.tsv.gz", index_col=0)
 
 
-def activities(name, values, **reading):
-    """Return the activities of `regulators.tsv`, regulators by experiments."""
+def matched_parts(name, values, **reading):
+    """Match the experiments to the network called `name`, as many at a time as a run may have."""
     parts = []
     with using(silent):
         matcher = matcher_for(by_name(name, {}, with_companions=True), {})
@@ -60,9 +63,33 @@ def activities(name, values, **reading):
         for start in range(0, values.shape[1], MAX_CONDITIONS):
             some = values.iloc[:, start : start + MAX_CONDITIONS]
             how = reading | {"scale": "log2", "columns": list(some)}
-            (scored,) = scored_assays(prior, matched_experiment(matcher, some, how)).regulators
-            parts.append(pd.DataFrame(scored.activity.T, scored.regulons.names, some.columns))
-    return pd.concat(parts, axis=1)
+            parts.append(MatchedFeatures.of(prior, matched_experiment(matcher, some, how)))
+    return parts
+
+
+def activities(parts, halves):
+    """Return a table of regulators by experiments for each value of `HALF_TRUSTED` in `halves`."""
+    tables = []
+    for matched in parts:
+        (own,) = regulators.measured_regulons(matched)
+        fit = activity(own.weights, own.values(), least_targets=regulators.MIN_TARGETS[own.kind])
+        names = [condition.name for condition in matched.data.conditions]
+        tables.append([pd.DataFrame(fit.shrunken(half).T, own.names, names) for half in halves])
+    return [pd.concat(own, axis=1) for own in zip(*tables, strict=True)]
+
+
+def cross_validated(kind, parts):
+    """Place each study's experiments by the constants that solve most in the other studies."""
+    candidates = []
+    for specificity, repressed in product(SPECIFICITIES, REPRESSED[kind]):
+        with (
+            patch("engine.statistics.regulators.SPECIFICITY", specificity),
+            patch.object(regulators, "REPRESSED", repressed),
+        ):
+            candidates += [places(kind, scores) for scores in activities(parts, HALVES)]
+    shares = pd.concat(map(solved_by_study, candidates), axis=1, ignore_index=True)
+    best = (shares.sum() - shares).idxmax(axis=1)
+    return pd.concat(candidates[k][candidates[k]["study"] == study] for study, k in best.items())
 
 
 def z_scores(values, least):
@@ -85,15 +112,24 @@ def places(kind, scores):
     return experiments.agg({"study": "first", "place": "min"})
 
 
-def report(kind, methods):
+def solved_by_study(table):
+    """Return the share of each study's experiments that are solved, given their `places`."""
+    return (table["place"] <= SOLVED).groupby(table["study"]).mean()
+
+
+def report(kind, parts, peers):
     """Count the experiments that each method solves, and average that share over studies."""
-    found = {name: places(kind, scores) for name, scores in methods.items()}
+    (default,) = activities(parts, [regulators.HALF_TRUSTED[kind]])
+    found = {
+        "CyFlux": places(kind, default),
+        "CyFlux, cross-validated": cross_validated(kind, parts),
+    } | {name: places(kind, scores) for name, scores in peers.items()}
     columns = (f"among the first {count}" for count in FIRST)
-    title = f"{len(next(iter(found.values())))} experiments on a {kind}"
-    heading(title, "method", *columns, "first 5, mean over studies")
+    title = f"{len(found['CyFlux'])} experiments on a {kind}"
+    heading(title, "method", *columns, f"first {SOLVED}, mean over studies")
     for name, table in found.items():
-        by_study = (table["place"] <= FIRST[1]).groupby(table["study"]).mean().mean()
-        row(name, *((table["place"] <= count).sum() for count in FIRST), f"{by_study:.0%}")
+        counts = ((table["place"] <= count).sum() for count in FIRST)
+        row(name, *counts, f"{solved_by_study(table).mean():.0%}")
 
 
 if __name__ == "__main__":

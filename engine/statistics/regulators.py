@@ -25,6 +25,9 @@ from engine.statistics.linear_model import Comparison, compare_groups
 FACTOR_TARGETS, KINASE_TARGETS = 5, 2
 """The measured targets that a regulator needs."""
 
+SPECIFICITY = 2
+"""The power of a link's share of the best support for its target, in `link_weights`."""
+
 ECHO = 3.0
 """A regulator whose |t| falls below this once stronger ones are regressed out is their echo."""
 
@@ -95,16 +98,16 @@ def _t_value(r: Floats, n: Ints | int) -> Floats:
 
 
 def link_weights(support: Floats, target: Ints) -> Floats:
-    """Weigh each link by its `support`, times that as a share of the best link's to its `target`.
+    """Weigh each link by its `support` s, as s (s / b)^2, where b is the best for its `target`.
 
     A gene that is better known as another regulator's target says little about this one.
 
-    >>> link_weights(np.array([1.0, 4, 1]), np.array([0, 0, 1]))
-    array([0.25, 4.  , 1.  ])
+    >>> link_weights(np.array([1.0, 2, 1]), np.array([0, 0, 1]))
+    array([0.25, 2.  , 1.  ])
     """
     best = np.zeros(target.max(initial=0) + 1)
     np.maximum.at(best, target, support)
-    return np.asarray(support**2 / best[target])
+    return np.asarray(support * (support / best[target]) ** SPECIFICITY)
 
 
 def damped(values: Floats, raw: Floats) -> Floats:

@@ -36,6 +36,10 @@ MIN_TARGETS = {FACTOR: FACTOR_TARGETS, KINASE: KINASE_TARGETS}
 HALF_TRUSTED = {FACTOR: 50.0, KINASE: 10.0}
 """The evidence at which a regulator of each kind keeps half of its squared t value."""
 
+REPRESSED = 0.5
+"""The share of its weight that a factor's target keeps if it is repressed. Such targets follow
+their factor less reliably than activated ones do."""
+
 _MIN_CHANGED_PROTEINS = 2
 """A regulator stands out only if it has changed targets on this many proteins."""
 
@@ -85,6 +89,14 @@ class Regulons:
         with np.errstate(invalid="ignore"):
             return np.asarray(zero_filled(values) @ target / (np.isfinite(values) @ target))
 
+    def values(self) -> Floats:
+        """Return the shrunken changes that regulators are scored on, conditions by targets."""
+        assay = self.matched.data.assay
+        # Shrinkage can flatten a condition in which nothing changed. That still gets its ranking.
+        rows = np.where(is_flat(assay.shrunken)[:, None], assay.change, assay.shrunken)
+        values = self.by_target(rows)
+        return damped(values, self.by_target(assay.change)) if self.kind == KINASE else values
+
     @cached_property
     def target_mean(self) -> Floats:
         """Conditions by regulators: the weighted mean of the targets' signed, shrunken changes."""
@@ -103,12 +115,9 @@ class Regulons:
     def undetected(self) -> Bools:
         """Mask of the factors that a transcriptome lists without a value, as too scarce."""
         matched, links = self.matched, self.matched.data.matched
-        if (
-            np.count_nonzero(matched.data.assay.has_value & (matched.kinds == "rna"))
-            < _TRANSCRIPTOME
-        ):
-            return np.zeros(len(self.proteins), dtype=bool)
-        return np.asarray(np.isin(self.proteins, links.node) & ~links.node_has_value[self.proteins])
+        detected = np.count_nonzero(matched.data.assay.has_value & (matched.kinds == "rna"))
+        is_empty = np.isin(self.proteins, links.node) & ~links.node_has_value[self.proteins]
+        return np.asarray(is_empty & (detected >= _TRANSCRIPTOME))
 
     def changed_proteins(self, way: Floats) -> Ints:
         """Count the proteins whose changes imply that a regulator went its `way` in a condition."""
@@ -175,10 +184,11 @@ def _weighted_arcs(matched: MatchedFeatures, kind: str) -> pd.DataFrame:
         support = np.sqrt(prior.databases * (1 + np.log1p(prior.papers))) + prior.states_effect
     sign = arcs.sign if arcs.sign[regulates].any() else 1  # with no signs at all, all activate
     table = pd.DataFrame({"source": arcs.source, "head": head, "sign": np.sign(sign).astype(int)})
-    table = table.assign(papers=prior.papers, databases=prior.databases).iloc[
-        np.flatnonzero(regulates)
-    ]
-    return table.assign(weight=link_weights(support[regulates], head[regulates]))
+    table = table.assign(papers=prior.papers, databases=prior.databases).loc[regulates]
+    weight = link_weights(support[regulates], head[regulates])
+    if kind == FACTOR:
+        weight[table["sign"] < 0] *= REPRESSED
+    return table.assign(weight=weight)
 
 
 @dataclass(frozen=True)
@@ -257,26 +267,25 @@ class ScoredRegulators:
 
 def score_regulators(regulons: Regulons) -> ScoredRegulators:
     """Rank the regulators by their targets' changes, test them, and group their echoes."""
-    matched, kind, weights = regulons.matched, regulons.kind, regulons.weights
-    assay = matched.data.assay
-    # Shrinkage can flatten a condition in which nothing changed, and that still gets its ranking.
-    values = regulons.by_target(
-        np.where(is_flat(assay.shrunken)[:, None], assay.change, assay.shrunken)
-    )
-    if kind == KINASE:
-        values = damped(values, regulons.by_target(assay.change))
-    fit = activity(weights, values, least_targets=MIN_TARGETS[kind])
-    t = fit.shrunken(HALF_TRUSTED[kind])
-
-    more_than_others = against_other_genes(weights, values, t)
+    assay, values = regulons.matched.data.assay, regulons.values()
+    fit = activity(regulons.weights, values, least_targets=MIN_TARGETS[regulons.kind])
+    t = fit.shrunken(HALF_TRUSTED[regulons.kind])
+    more_than_others = against_other_genes(regulons.weights, values, t)
     p = np.maximum(more_than_others, _changed_at_all(regulons, t))
     fdr = false_discovery_rates(p)
-    is_bare = ~(assay.tested | assay.has_raw_p)[:, None]
-    stands_out = np.where(is_bare, false_discovery_rates(more_than_others), fdr)
-    stands_out = stands_out <= assay.facts.changed_fdr
-    stands_out &= regulons.changed_proteins(t) >= _MIN_CHANGED_PROTEINS
-    stands_out &= not matched.data.matched.features.are_antibodies  # too biased for a background
 
+    is_bare = ~(assay.tested | assay.has_raw_p)[:, None]
+    deciding = np.where(is_bare, false_discovery_rates(more_than_others), fdr)
+    stands_out = deciding <= assay.facts.changed_fdr
+    stands_out &= regulons.changed_proteins(t) >= _MIN_CHANGED_PROTEINS
+    stands_out &= not regulons.matched.data.matched.features.are_antibodies  # a biased background
+    leader = _leaders(regulons, values, t, stands_out)
+    return ScoredRegulators(regulons, t, fit.targets, p, fdr, leader)
+
+
+def _leaders(regulons: Regulons, values: Floats, t: Floats, stands_out: Bools) -> Ints:
+    """Group those that stand out in each condition, by their activities `t` on these `values`."""
+    matched, kind, weights = regulons.matched, regulons.kind, regulons.weights
     # When MEK is switched on, ERK's sites rise, and so ERK's phosphatases only seem to be off.
     tier = np.where(regulons.undetected, np.inf, regulons.is_phosphatase)
     roots = [_MEMBER.sub("", name.upper()) for name in matched.labels[regulons.proteins]]
@@ -286,7 +295,7 @@ def score_regulators(regulons: Regulons) -> ScoredRegulators:
         own = np.flatnonzero(stands_out[k])
         among = group_echoes(weights[own].sign(), values[k], t[k, own], tier[own], family[own])
         leader[k, own] = np.append(own, -1)[among]
-    return ScoredRegulators(regulons, t, fit.targets, p, fdr, leader)
+    return leader
 
 
 def _changed_at_all(regulons: Regulons, way: Floats) -> Floats:

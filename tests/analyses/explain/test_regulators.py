@@ -47,22 +47,23 @@ def test_the_summary_names_a_routes_sign(sign, word):
     assert f"1 {word}" in str(explain({"A": 1, "C": 1}, network, sources="A", targets="C"))
 
 
-def test_a_target_counts_by_its_papers_and_a_factors_own_change_does_not():
+def test_a_target_counts_by_its_papers_and_sign_and_a_factors_own_change_does_not():
     papers = ["1;2;3", "1", "1", "1", "1", "1", "4;5;6"]
     network = pd.DataFrame({"tf": [*"AAAAAAB"], "target": [*GENES[:5], "A", "G1"], "PMID": papers})
     change = pd.Series(np.random.default_rng(0).normal(size=61), [*GENES, "A"])
-    result = explain(change, network.assign(sign=1), measures="rna")
+    result = explain(change, network.assign(sign=[1, 1, -1, 1, 1, 1, 1]), measures="rna")
     three = 1 + np.log(3)
-    weights = np.r_[three, 1 / three, 1, 1, 1, np.zeros(56)]  # G1 is better known as B's
+    # G1 is better known as B's, and G2 is repressed.
+    weights = np.r_[three, 1 / three**2, -0.5, 1, 1, np.zeros(56)]
     line, evidence = stats.linregress(weights, change), weights @ weights
     found = result.tables["regulators"].iloc[0]
     trust = np.sqrt(evidence / (evidence + 50))
     assert found["activity_drug"] == pytest.approx(trust * line.slope / line.stderr)
     assert found["value_drug"] == change["A"]
-    mean = np.average(change - change.mean(), weights=weights)
+    mean = np.average(np.sign(weights) * (change - change.mean()), weights=abs(weights))
     assert found["target_mean_drug"] == pytest.approx(mean)
     targets = result.tables["targets"].set_index("target").loc[GENES[:5]]
-    assert list(targets["weight"]) == pytest.approx(weights[:5])
+    assert list(targets["weight"]) == pytest.approx(abs(weights[:5]))
     assert list(targets["papers"]) == [3, 1, 1, 1, 1]
 
 
