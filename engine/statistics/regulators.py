@@ -34,8 +34,8 @@ ECHO = 3.0
 RELATED = 0.1
 """The least correlation of two regulators' weights for them to count as one family."""
 
-_LEAST_FALL = 0.2
-"""The share of its t that a regulator must lose to others, in order to be its echo."""
+_LEAST_FALL = 1 / 3
+"""The share of its t that a regulator must lose to others, in order to be an echo."""
 _ROUNDING = 1e-12
 """A spread below this share of the sum of squares belongs to values that are equal."""
 _MAD_TO_SD = 1.4826
@@ -209,14 +209,14 @@ def group_echoes(
 
     def remaining_t() -> Floats:
         spread = residual.diagonal().clip(_ROUNDING)
-        return _t_value(residual[:-1, -1] / np.sqrt(spread[:-1] * spread[-1]), n) * np.sign(
-            strength
-        )
+        r = residual[:-1, -1] / np.sqrt(spread[:-1] * spread[-1])
+        return _t_value(r * np.sign(strength), n)
 
     leader, first = np.full(len(strength), -1), remaining_t()
-    t, largest_fall, fell_to = first, np.zeros(len(first)), leader.copy()
+    t, lost = first, np.zeros(len(first))
+    largest_fall, fell_to = lost, leader.copy()
     while (free := np.flatnonzero((leader < 0) & np.isfinite(tier))).size:
-        left = np.abs(strength) * (1 - (first - t) / np.maximum(first, ECHO))
+        left = np.abs(strength) * (1 - lost)
         best = free[np.lexsort((-left[free], tier[free]))[0]]
         group = np.flatnonzero((leader < 0) & is_related[best])
         leader[group] = best
@@ -224,6 +224,7 @@ def group_echoes(
         before, t = t, remaining_t()
         fell_to[before - t > largest_fall] = best
         largest_fall = np.maximum(largest_fall, before - t)
-        is_echo: Bools = (leader < 0) & (t < ECHO) & (first - t > _LEAST_FALL * first)
+        lost = (first - t) / np.maximum(first, ECHO)
+        is_echo: Bools = (leader < 0) & (t < ECHO) & (lost > _LEAST_FALL)
         leader[is_echo] = fell_to[is_echo]
     return leader

@@ -116,6 +116,7 @@ class MatchedFeatures:
             fdr=nothing if found.fdr is None else found.fdr[:, rows],
             activity=nothing,
             leader=np.full(value.shape, "", dtype=object),
+            echoed_by=np.full(value.shape, None),
             samples=found.replicates.log2[:, rows] if found.replicates else nothing[:0],
         )
 

@@ -17,7 +17,7 @@ FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
 """The kinds of node beside those of rows: "rna", "protein" and "site"."""
 
 _UNMEASURED: dict[str, Any] = dict.fromkeys(("value", "shrunken", "p", "fdr", "activity"), np.nan)
-_UNMEASURED |= {"moves": 0.0, "leader": ""}
+_UNMEASURED |= {"moves": 0.0, "leader": "", "echoed_by": None}
 """What each array of `Nodes` holds in a condition that a node's assay lacks."""
 _ARRAYS = (*_UNMEASURED, "samples")
 
@@ -43,7 +43,9 @@ class Nodes:
     activity: Floats
     """A regulator's t value, and NaN for any other node."""
     leader: np.ndarray
-    """For a regulator that stands out, the one that accounts for it, or itself. Else empty."""
+    """The regulator that accounts for this one, or itself if it leads. Else empty."""
+    echoed_by: np.ndarray
+    """For a leader, the list that `echoes` returns. Else None."""
     samples: Floats
     """A log2 value in each sample. It has no rows without replicates."""
 
@@ -103,11 +105,7 @@ class Nodes:
 
     def echoes(self, condition: int, row: int) -> list[str]:
         """Name the other regulators that the one in `row` accounts for, the most active first."""
-        is_led = (self.leader[condition] == self.about["genes"][row]) & self.are(
-            self.about["kind"][row]
-        )
-        rows = np.setdiff1d(np.flatnonzero(is_led), [row])
-        return list(self.about["label"][rows[np.argsort(-np.abs(self.activity[condition, rows]))]])
+        return self.echoed_by[condition, row] or []
 
     def sizes(self, condition: int) -> Floats:
         """Say how much each node changed. What the user did to the cells comes before all else."""

@@ -100,5 +100,6 @@ def perturbation_nodes(
         fdr=untested,
         activity=untested,
         leader=np.full(value.shape, "", dtype=object),
+        echoed_by=np.full(value.shape, None),
         samples=samples,
     )

@@ -18,6 +18,7 @@ from engine.statistics import false_discovery_rates
 from engine.statistics.design import zero_filled
 from engine.statistics.gene_sets import simes
 from engine.statistics.regulators import (
+    ECHO,
     FACTOR_TARGETS,
     KINASE_TARGETS,
     activity,
@@ -42,6 +43,9 @@ their factor less reliably than activated ones do."""
 
 _MIN_CHANGED_PROTEINS = 2
 """A regulator stands out only if it has changed targets on this many proteins."""
+
+_FAINT, _FAINT_SHARE = 2.0, 1 / 3
+"""An activity below both this value and this share of the largest is too faint to lead."""
 
 _PHOSPHATASE = "phosphatase"
 _TRANSCRIPTOME = 10_000
@@ -184,7 +188,8 @@ def _weighted_arcs(matched: MatchedFeatures, kind: str) -> pd.DataFrame:
         support = np.sqrt(prior.databases * (1 + np.log1p(prior.papers))) + prior.states_effect
     sign = arcs.sign if arcs.sign[regulates].any() else 1  # with no signs at all, all activate
     table = pd.DataFrame({"source": arcs.source, "head": head, "sign": np.sign(sign).astype(int)})
-    table = table.assign(papers=prior.papers, databases=prior.databases).loc[regulates]
+    table = table.assign(papers=prior.papers, databases=prior.databases)
+    table = table.take(np.flatnonzero(regulates))
     weight = link_weights(support[regulates], head[regulates])
     if kind == FACTOR:
         weight[table["sign"] < 0] *= REPRESSED
@@ -202,11 +207,11 @@ class ScoredRegulators:
     p: Floats
     """The larger of the two tests' p-values, or NaN in a condition of bare ratios."""
     fdr: Floats
+    stands_out: Bools
+    """Whether it passes both tests or, in a condition of bare ratios, is high in the ranking."""
     leader: Ints
-    """For one that stands out, the regulator that accounts for it, or itself. Else -1.
-
-    To stand out is to pass both tests or, in a condition of bare ratios, to be high in the ranking.
-    """
+    """The regulator that accounts for it, itself if it leads, or -1. Only one that stands out
+    leads, but any can be an echo."""
 
     @cached_property
     def is_scored(self) -> Bools:
@@ -238,7 +243,22 @@ class ScoredRegulators:
     @property
     def nodes(self) -> Nodes:
         """Those that stand out in some condition, as nodes of the response map."""
-        return self.as_nodes(np.flatnonzero((self.leader >= 0).any(axis=0)))
+        return self.as_nodes(np.flatnonzero(self.moves.any(axis=0)))
+
+    @cached_property
+    def moves(self) -> Floats:
+        """1 for one that stands out as more active, -1 as less active, and else 0."""
+        return np.where(self.stands_out & (self.leader >= 0), np.sign(self.activity), 0.0)
+
+    def echoes(self, regulators: Ints) -> np.ndarray:
+        """List for each of these regulators the labels of its echoes, the most active first."""
+        labels = self.regulons.matched.labels[self.regulons.proteins]
+        echoes = np.full(self.leader.shape, None)
+        for k, leader in enumerate(self.leader):
+            order = np.argsort(-np.abs(self.activity[k]), kind="stable")
+            for head in np.unique(leader[leader >= 0]):
+                echoes[k, head] = list(labels[order[(leader[order] == head) & (order != head)]])
+        return echoes[:, regulators]
 
     def as_nodes(self, regulators: Ints) -> Nodes:
         """Make a node of the activity of each of these regulators."""
@@ -247,20 +267,20 @@ class ScoredRegulators:
         proteins, names = regulons.proteins[regulators], regulons.names[regulators]
         about = {"name": names + " activity", "genes": names, "kind": regulons.kind}
         role = Role.FACTOR if regulons.kind == FACTOR else Role.CAUSE
-        replicates, leader = assay.replicates, self.leader[:, regulators]
         samples = assay.change[:0]
-        if replicates:
+        if replicates := assay.replicates:
             samples = replicates.design.against_control(replicates.log2)
         return Nodes(
             about=pd.DataFrame(about | {"label": matched.labels[proteins]}),
             readouts=Readouts.of_activities(np.arange(len(regulators)), proteins, role),
             value=regulons.own_change[:, regulators],
             shrunken=regulons.target_mean[:, regulators],
-            moves=np.where(leader >= 0, np.sign(self.activity[:, regulators]), 0.0),
-            p=np.full(leader.shape, np.nan),
+            moves=self.moves[:, regulators],
+            p=np.full((len(self.p), len(regulators)), np.nan),
             fdr=self.fdr[:, regulators],
             activity=self.activity[:, regulators],
             leader=self.leader_names[:, regulators],
+            echoed_by=self.echoes(regulators),
             samples=target_means(weights, regulons.by_target(samples)),
         )
 
@@ -280,11 +300,11 @@ def score_regulators(regulons: Regulons) -> ScoredRegulators:
     stands_out &= regulons.changed_proteins(t) >= _MIN_CHANGED_PROTEINS
     stands_out &= not regulons.matched.data.matched.features.are_antibodies  # a biased background
     leader = _leaders(regulons, values, t, stands_out)
-    return ScoredRegulators(regulons, t, fit.targets, p, fdr, leader)
+    return ScoredRegulators(regulons, t, fit.targets, p, fdr, stands_out, leader)
 
 
 def _leaders(regulons: Regulons, values: Floats, t: Floats, stands_out: Bools) -> Ints:
-    """Group those that stand out in each condition, by their activities `t` on these `values`."""
+    """Group the regulators under those that stand out, given their activities `t` on `values`."""
     matched, kind, weights = regulons.matched, regulons.kind, regulons.weights
     # When MEK is switched on, ERK's sites rise, and so ERK's phosphatases only seem to be off.
     tier = np.where(regulons.undetected, np.inf, regulons.is_phosphatase)
@@ -292,8 +312,11 @@ def _leaders(regulons: Regulons, values: Floats, t: Floats, stands_out: Bools) -
     family = pd.factorize(np.array(roots))[0] if kind == FACTOR else np.arange(len(roots))
     leader = np.full(t.shape, -1)
     for k in np.flatnonzero(stands_out.any(axis=1)):
-        own = np.flatnonzero(stands_out[k])
-        among = group_echoes(weights[own].sign(), values[k], t[k, own], tier[own], family[own])
+        size = np.abs(t[k])
+        is_faint = size < min(_FAINT, _FAINT_SHARE * size[stands_out[k]].max())
+        own = np.flatnonzero(stands_out[k] | (size >= ECHO))
+        tiers = np.where(stands_out[k] & ~is_faint, tier, np.inf)[own]
+        among = group_echoes(weights[own].sign(), values[k], t[k, own], tiers, family[own])
         leader[k, own] = np.append(own, -1)[among]
     return leader
 

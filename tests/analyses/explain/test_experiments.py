@@ -106,9 +106,17 @@ def test_egf_is_led_by_egfr_and_mek_and_lck_is_an_echo(data, mirror):
     for time in ("2min", "4min", "8min"):
         first, second = (text.split()[0] for text in findings(result)[time].more_active[:2])
         assert (first, second[:5]) == ("EGFR", "MAP2K")
-        assert found.loc["LCK", f"leader_{time}"] != "LCK"
-    assert found.loc["LCK", "leader_2min"] == "EGFR"
+    assert set(found.loc[["LCK", "HCK", "INSR"], "leader_2min"]) == {"EGFR"}
+    assert "LCK" not in set(found.filter(like="leader_").stack())
     assert "At FDR" not in str(result)  # of edges, which outnumber the changes
+
+
+def test_insulin_acts_through_akt_and_aicar_through_ampk_even_together(data, mirror):
+    cyplugin.get("sequences")
+    found = cyplugin.explain("omnipath", data / "studies/rat_l6_sites.csv.gz").tables["regulators"]
+    found = found.set_index("name")
+    assert list(found[["activity_Ins", "activity_AICAR"]].idxmax()) == ["AKT1", "PRKAA1"]
+    assert list(found.loc[["AKT1", "PRKAA1"], "leader_AICARIns"]) == ["AKT1", "PRKAA1"]
 
 
 def test_tp53_acts_on_cdkn1a_unless_it_is_knocked_down(data, collectri):

@@ -82,6 +82,23 @@ def test_any_ranked_regulator_opens_with_all_its_measured_targets():
         ranked_view(result, "NONE")
 
 
+def test_one_that_shares_a_leaders_targets_is_its_echo_and_a_faint_one_does_not_lead():
+    genes = [f"G{k}" for k in range(2_000)]
+    regulons = {"MAIN": genes[:40], "SHARES": genes[:8] + genes[100:104], "FAINT": genes[200:205]}
+    network = pd.Series(regulons, name="target").explode().rename_axis("tf").reset_index()
+    change = np.random.default_rng(0).normal(0, 0.3, 2_000)
+    change[:40] += 3
+    change[200:205] += 1
+    table = pd.DataFrame({"log2FC": change, "padj": 1e-6}, genes)
+    table.loc[regulons["SHARES"], "padj"] = 0.9
+    result = explain(table, network.assign(sign=1), measures="rna")
+    found = result.tables["regulators"].set_index("name").loc[list(regulons)]
+    assert list(found["fdr_log2FC"] <= 0.05) == [True, False, True]
+    assert list(found["leader_log2FC"]) == ["MAIN", "MAIN", ""]
+    assert list(result.nodes.query("kind == 'factor'")["genes"]) == ["MAIN"]
+    assert "MAIN is echoed by SHARES" in result.views[0].caption
+
+
 def test_bare_ratios_are_ranked_and_the_figure_and_methods_say_so():
     result = response_of_six_targets(3, sign=1)
     assert result.tables["regulators"][["p_drug", "fdr_drug"]].isna().all(axis=None)
