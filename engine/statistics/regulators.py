@@ -34,7 +34,7 @@ ECHO = 3.0
 RELATED = 0.1
 """The least correlation of two regulators' weights for them to count as one family."""
 
-_LEAST_FALL = 1 / 3
+_LEAST_FALL = 0.4
 """The share of its t that a regulator must lose to others, in order to be an echo."""
 _ROUNDING = 1e-12
 """A spread below this share of the sum of squares belongs to values that are equal."""
