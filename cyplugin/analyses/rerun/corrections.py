@@ -166,6 +166,11 @@ CORRECTIONS = [
     ),
     Correction(
         until="0.4.0",
+        sentence="qPCR's cycles now fall as a gene rises. They were taken for log2 ratios",
+        now=lambda today: today.values is not None and "ct" in today.values.scales,
+    ),
+    Correction(
+        until="0.4.0",
         sentence="sites in joined labels and in modified peptides are now read as sites. They "
         "could count as total protein or RNA",
         now=lambda today: today.values is not None and today.values.placement.sites > 0,
@@ -202,8 +207,9 @@ CORRECTIONS = [
     Correction(
         until="0.4.0",
         sentence="sites now count only if a curated database has them and they are of their "
-        "enzyme's kind of residue, and signs only if no source disputes them. A link between two "
-        "sites of one kinase no longer inhibits, and routes go by their papers",
+        "enzyme's kind of residue, and signs only if no source disputes them. Well-known sites "
+        "have their usual effects, a link between two sites of one kinase no longer inhibits, and "
+        "routes go by their papers",
         commands=["explain"],
     ),
     Correction(
