@@ -101,7 +101,7 @@ def _cells(ours, theirs, difference):
 def _calibration(mcf7, mouse, collectri):
     omnipath = studies.omnipath(DATA)
     title = f"{SPLITS} random splits, 3 against 3: share with p < 0.05 (splits with FDR ≤ 0.05)"
-    heading(title, "like samples", "genes", "edges of OmniPath", "regulators of CollecTRI")
+    heading(title, "like samples", "genes", "edges of OmniPath")
     for name, study in [
         ("MCF7, irradiation and nutlin, 7 to 12 h", mcf7.where(studies.LIKE_MCF7)),
         ("MCF7, irradiation, 7 to 12 h", mcf7.where("arm == 'IR' and 7 <= hours <= 12")),
@@ -109,7 +109,7 @@ def _calibration(mcf7, mouse, collectri):
         ("mouse, day 4", mouse.where(studies.LIKE_MICE)),
     ]:
         found = studies.on_random_splits(study, omnipath, collectri, SPLITS)
-        row(name, *(f"{share:.3f} ({splits})" for share, splits in found.values()))
+        row(name, *("{:.3f} ({})".format(*found[kind]) for kind in ("genes", "edges")))
 
 
 if __name__ == "__main__":
