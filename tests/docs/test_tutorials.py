@@ -55,7 +55,7 @@ def test_rna_with_replicates(follow):
 
 def test_the_curated_pathway(follow):
     said = follow("pathway.md", "expression/GSE100099_raw_counts.tsv.gz")
-    assert said.count("use --width readable") == 1
+    assert "labels of" not in said  # the enlarged part is fit to print
     assert "WP707" in list(pd.read_table("ranked/pathways.tsv")["id"][:15])
     values = pd.read_table("damage/nodes.tsv", index_col="name")["value_nutlin"]
     assert values["CDKN1A"] > 2
