@@ -14,7 +14,7 @@ from engine.base import Floats, Ints
 from engine.statistics.design import Design, gene_means
 from engine.statistics.sample_quality import SHALLOW, SPARSE, Likeness, far_below, likeness
 
-Fault = Literal["few reads", "few values", "resembles another group", "outlier"]
+Fault = Literal["few reads", "few values", "resembles another group", "outlier", "discordant"]
 
 
 @dataclass(frozen=True)
@@ -36,13 +36,16 @@ class SampleFlag:
             return f"has {100 * self.share:.2g}% of the usual {self.fault.removeprefix('few ')}"
         if self.resembles:
             return f"is closer to {self.resembles} than to its own group"
+        if self.fault == "discordant":
+            return "is unlike the only other sample of its group, so one of the two may be wrong"
         return "is unlike the rest of its group"
 
     def statement(self) -> Statement:
         """Say what is wrong, and how to leave the sample out."""
         found = f"Sample {self.sample} ({self.group}) {self.problem}"
         found += ", so check its label" * bool(self.resembles)
-        advice = say("Leave it out with {}.", EXCLUDE.set_to(self.sample))
+        how = "If it is this one, leave" if self.fault == "discordant" else "Leave"
+        advice = say("{} it out with {}.", how, EXCLUDE.set_to(self.sample))
         return Statement("Check", f"{found}. It was used, and may hide changes.", advice)
 
 
@@ -91,8 +94,8 @@ class SampleQuality:
         amount = detected * 1.0 if reads is None else reads
         failed = far_below(amount, design.group, SPARSE if reads is None else SHALLOW)
         alike, flags = likeness(log2, design, ~failed), []
-        for k in np.flatnonzero(failed | alike.outlying | (alike.resembles >= 0)):
-            who = names[k], levels[design.group[k]]
+        for k, name in enumerate(names):
+            who, other = (name, levels[design.group[k]]), alike.resembles[k]
             if failed[k]:
                 share = float(amount[k] / max(np.median(amount), 1))
                 flags.append(
@@ -100,10 +103,10 @@ class SampleQuality:
                 )
             elif alike.outlying[k]:
                 flags.append(SampleFlag(*who, "outlier"))
-            elif not any(_explains(its, design.group, k, alike.resembles[k]) for its in traits):
-                flags.append(
-                    SampleFlag(*who, "resembles another group", levels[alike.resembles[k]])
-                )
+            elif alike.discordant[k]:
+                flags.append(SampleFlag(*who, "discordant"))
+            elif other >= 0 and not any(_explains(its, design.group, k, other) for its in traits):
+                flags.append(SampleFlag(*who, "resembles another group", levels[other]))
         return cls(names, levels, design.group, reads, detected, log2.shape[1], alike, flags)
 
     def table(self) -> pd.DataFrame:
@@ -124,7 +127,8 @@ class SampleQuality:
         return pd.DataFrame(columns)
 
 
-def _explains(trait: np.ndarray, group: Ints, sample: np.intp, other: int) -> bool:
+def _explains(trait: np.ndarray, group: Ints, sample: int, other: int) -> bool:
+    """Return True if a sample shares a trait with none of its group, and with most of `other`."""
     same = trait == trait[sample]
     return bool(same[group == group[sample]].sum() == 1 and same[group == other].mean() > 0.5)
 

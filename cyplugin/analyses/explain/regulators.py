@@ -18,6 +18,7 @@ from engine.statistics import false_discovery_rates
 from engine.statistics.design import zero_filled
 from engine.statistics.gene_sets import simes
 from engine.statistics.regulators import (
+    ECHO,
     FACTOR_TARGETS,
     KINASE_TARGETS,
     activity,
@@ -36,8 +37,15 @@ MIN_TARGETS = {FACTOR: FACTOR_TARGETS, KINASE: KINASE_TARGETS}
 HALF_TRUSTED = {FACTOR: 50.0, KINASE: 10.0}
 """The evidence at which a regulator of each kind keeps half of its squared t value."""
 
+REPRESSED = 0.5
+"""The share of its weight that a factor's target keeps if it is repressed. Such targets follow
+their factor less reliably than activated ones do."""
+
 _MIN_CHANGED_PROTEINS = 2
 """A regulator stands out only if it has changed targets on this many proteins."""
+
+_FAINT, _FAINT_SHARE = 2.0, 1 / 3
+"""An activity below both this value and this share of the largest is too faint to lead."""
 
 _PHOSPHATASE = "phosphatase"
 _TRANSCRIPTOME = 10_000
@@ -85,6 +93,14 @@ class Regulons:
         with np.errstate(invalid="ignore"):
             return np.asarray(zero_filled(values) @ target / (np.isfinite(values) @ target))
 
+    def values(self) -> Floats:
+        """Return the shrunken changes that regulators are scored on, conditions by targets."""
+        assay = self.matched.data.assay
+        # Shrinkage can flatten a condition in which nothing changed. That still gets its ranking.
+        rows = np.where(is_flat(assay.shrunken)[:, None], assay.change, assay.shrunken)
+        values = self.by_target(rows)
+        return damped(values, self.by_target(assay.change)) if self.kind == KINASE else values
+
     @cached_property
     def target_mean(self) -> Floats:
         """Conditions by regulators: the weighted mean of the targets' signed, shrunken changes."""
@@ -103,12 +119,9 @@ class Regulons:
     def undetected(self) -> Bools:
         """Mask of the factors that a transcriptome lists without a value, as too scarce."""
         matched, links = self.matched, self.matched.data.matched
-        if (
-            np.count_nonzero(matched.data.assay.has_value & (matched.kinds == "rna"))
-            < _TRANSCRIPTOME
-        ):
-            return np.zeros(len(self.proteins), dtype=bool)
-        return np.asarray(np.isin(self.proteins, links.node) & ~links.node_has_value[self.proteins])
+        detected = np.count_nonzero(matched.data.assay.has_value & (matched.kinds == "rna"))
+        is_empty = np.isin(self.proteins, links.node) & ~links.node_has_value[self.proteins]
+        return np.asarray(is_empty & (detected >= _TRANSCRIPTOME))
 
     def changed_proteins(self, way: Floats) -> Ints:
         """Count the proteins whose changes imply that a regulator went its `way` in a condition."""
@@ -175,10 +188,12 @@ def _weighted_arcs(matched: MatchedFeatures, kind: str) -> pd.DataFrame:
         support = np.sqrt(prior.databases * (1 + np.log1p(prior.papers))) + prior.states_effect
     sign = arcs.sign if arcs.sign[regulates].any() else 1  # with no signs at all, all activate
     table = pd.DataFrame({"source": arcs.source, "head": head, "sign": np.sign(sign).astype(int)})
-    table = table.assign(papers=prior.papers, databases=prior.databases).iloc[
-        np.flatnonzero(regulates)
-    ]
-    return table.assign(arc=table.index, weight=link_weights(support[regulates], head[regulates]))
+    table = table.assign(papers=prior.papers, databases=prior.databases)
+    table = table.take(np.flatnonzero(regulates))
+    weight = link_weights(support[regulates], head[regulates])
+    if kind == FACTOR:
+        weight[table["sign"] < 0] *= REPRESSED
+    return table.assign(arc=table.index, weight=weight)
 
 
 @dataclass(frozen=True)
@@ -192,11 +207,11 @@ class ScoredRegulators:
     p: Floats
     """The larger of the two tests' p-values, or NaN in a condition of bare ratios."""
     fdr: Floats
+    stands_out: Bools
+    """Whether it passes both tests or, in a condition of bare ratios, is high in the ranking."""
     leader: Ints
-    """For one that stands out, the regulator that accounts for it, or itself. Else -1.
-
-    To stand out is to pass both tests or, in a condition of bare ratios, to be high in the ranking.
-    """
+    """The regulator that accounts for it, itself if it leads, or -1. Only one that stands out
+    leads, but any can be an echo."""
 
     @cached_property
     def is_scored(self) -> Bools:
@@ -228,7 +243,22 @@ class ScoredRegulators:
     @property
     def nodes(self) -> Nodes:
         """Those that stand out in some condition, as nodes of the response map."""
-        return self.as_nodes(np.flatnonzero((self.leader >= 0).any(axis=0)))
+        return self.as_nodes(np.flatnonzero(self.moves.any(axis=0)))
+
+    @cached_property
+    def moves(self) -> Floats:
+        """1 for one that stands out as more active, -1 as less active, and else 0."""
+        return np.where(self.stands_out & (self.leader >= 0), np.sign(self.activity), 0.0)
+
+    def echoes(self, regulators: Ints) -> np.ndarray:
+        """List for each of these regulators the labels of its echoes, the most active first."""
+        labels = self.regulons.matched.labels[self.regulons.proteins]
+        echoes = np.full(self.leader.shape, None)
+        for k, leader in enumerate(self.leader):
+            order = np.argsort(-np.abs(self.activity[k]), kind="stable")
+            for head in np.unique(leader[leader >= 0]):
+                echoes[k, head] = list(labels[order[(leader[order] == head) & (order != head)]])
+        return echoes[:, regulators]
 
     def as_nodes(self, regulators: Ints) -> Nodes:
         """Make a node of the activity of each of these regulators."""
@@ -237,56 +267,58 @@ class ScoredRegulators:
         proteins, names = regulons.proteins[regulators], regulons.names[regulators]
         about = {"name": names + " activity", "genes": names, "kind": regulons.kind}
         role = Role.FACTOR if regulons.kind == FACTOR else Role.CAUSE
-        replicates, leader = assay.replicates, self.leader[:, regulators]
         samples = assay.change[:0]
-        if replicates:
+        if replicates := assay.replicates:
             samples = replicates.design.against_control(replicates.log2)
         return Nodes(
             about=pd.DataFrame(about | {"label": matched.labels[proteins]}),
             readouts=Readouts.of_activities(np.arange(len(regulators)), proteins, role),
             value=regulons.own_change[:, regulators],
             shrunken=regulons.target_mean[:, regulators],
-            moves=np.where(leader >= 0, np.sign(self.activity[:, regulators]), 0.0),
-            p=np.full(leader.shape, np.nan),
+            moves=self.moves[:, regulators],
+            p=np.full((len(self.p), len(regulators)), np.nan),
             fdr=self.fdr[:, regulators],
             activity=self.activity[:, regulators],
             leader=self.leader_names[:, regulators],
+            echoed_by=self.echoes(regulators),
             samples=target_means(weights, regulons.by_target(samples)),
         )
 
 
 def score_regulators(regulons: Regulons) -> ScoredRegulators:
     """Rank the regulators by their targets' changes, test them, and group their echoes."""
-    matched, kind, weights = regulons.matched, regulons.kind, regulons.weights
-    assay = matched.data.assay
-    # Shrinkage can flatten a condition in which nothing changed, and that still gets its ranking.
-    values = regulons.by_target(
-        np.where(is_flat(assay.shrunken)[:, None], assay.change, assay.shrunken)
-    )
-    if kind == KINASE:
-        values = damped(values, regulons.by_target(assay.change))
-    fit = activity(weights, values, least_targets=MIN_TARGETS[kind])
-    t = fit.shrunken(HALF_TRUSTED[kind])
-
-    more_than_others = against_other_genes(weights, values, t)
+    assay, values = regulons.matched.data.assay, regulons.values()
+    fit = activity(regulons.weights, values, least_targets=MIN_TARGETS[regulons.kind])
+    t = fit.shrunken(HALF_TRUSTED[regulons.kind])
+    more_than_others = against_other_genes(regulons.weights, values, t)
     p = np.maximum(more_than_others, _changed_at_all(regulons, t))
     fdr = false_discovery_rates(p)
-    is_bare = ~(assay.tested | assay.has_raw_p)[:, None]
-    stands_out = np.where(is_bare, false_discovery_rates(more_than_others), fdr)
-    stands_out = stands_out <= assay.facts.changed_fdr
-    stands_out &= regulons.changed_proteins(t) >= _MIN_CHANGED_PROTEINS
-    stands_out &= not matched.data.matched.features.are_antibodies  # too biased for a background
 
+    is_bare = ~(assay.tested | assay.has_raw_p)[:, None]
+    deciding = np.where(is_bare, false_discovery_rates(more_than_others), fdr)
+    stands_out = deciding <= assay.facts.changed_fdr
+    stands_out &= regulons.changed_proteins(t) >= _MIN_CHANGED_PROTEINS
+    stands_out &= not regulons.matched.data.matched.features.are_antibodies  # a biased background
+    leader = _leaders(regulons, values, t, stands_out)
+    return ScoredRegulators(regulons, t, fit.targets, p, fdr, stands_out, leader)
+
+
+def _leaders(regulons: Regulons, values: Floats, t: Floats, stands_out: Bools) -> Ints:
+    """Group the regulators under those that stand out, given their activities `t` on `values`."""
+    matched, kind, weights = regulons.matched, regulons.kind, regulons.weights
     # When MEK is switched on, ERK's sites rise, and so ERK's phosphatases only seem to be off.
     tier = np.where(regulons.undetected, np.inf, regulons.is_phosphatase)
     roots = [_MEMBER.sub("", name.upper()) for name in matched.labels[regulons.proteins]]
     family = pd.factorize(np.array(roots))[0] if kind == FACTOR else np.arange(len(roots))
     leader = np.full(t.shape, -1)
     for k in np.flatnonzero(stands_out.any(axis=1)):
-        own = np.flatnonzero(stands_out[k])
-        among = group_echoes(weights[own].sign(), values[k], t[k, own], tier[own], family[own])
+        size = np.abs(t[k])
+        is_faint = size < min(_FAINT, _FAINT_SHARE * size[stands_out[k]].max())
+        own = np.flatnonzero(stands_out[k] | (size >= ECHO))
+        tiers = np.where(stands_out[k] & ~is_faint, tier, np.inf)[own]
+        among = group_echoes(weights[own].sign(), values[k], t[k, own], tiers, family[own])
         leader[k, own] = np.append(own, -1)[among]
-    return ScoredRegulators(regulons, t, fit.targets, p, fdr, leader)
+    return leader
 
 
 def _changed_at_all(regulons: Regulons, way: Floats) -> Floats:

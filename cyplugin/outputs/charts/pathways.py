@@ -24,7 +24,7 @@ def draw_pathways(plot: Plot, width: float) -> Figure:
     is_tested, level = best["fdr"].notna().any(), plot.level
     remark = f"Dark bars are significant. The dashed line is an FDR of {level:g}."
     if not is_tested:
-        remark = "A ranking, not a test: there are no replicates or p-values, and so no FDR."
+        remark = "A ranking, not a test: there are no replicates or p-values."
     elif not (best["fdr"] <= level).any():
         remark = "No pathway is significant, so their order is only a ranking."
     heading = plot.heading(f"Best pathways: {plot.shown.title}", remark, width)

@@ -100,7 +100,7 @@ def _remark(panels: list[Panel], plot: Plot) -> str:
     fdr = np.concatenate([panel.fdr[:, panel.shown] for panel in panels])
     remark = f"Inferred from their targets. Grey bars are not significant (FDR > {plot.level:g})."
     if np.isnan(fdr).all():
-        remark = "A ranking, not a test: there are no replicates or p-values, and so no FDR."
+        remark = "A ranking, not a test: there are no replicates or p-values."
     elif not (fdr <= plot.level).any():
         remark = "No regulator is significant, so their order is only a ranking."
     if any(panel.leads[:, panel.shown].any() for panel in panels):
