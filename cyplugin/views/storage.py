@@ -133,6 +133,7 @@ def restore(
     colours = fields["colouring"] and Colouring(**fields["colouring"])
     conditions = colours.conditions if colours else []
     values, flux = ([c.column(name) for c in conditions] for name in ("value", "flux"))
+    values += ["value"] * bool(conditions)
     nodes = _restored(nodes, [PARKED, *values]).assign(name=nodes["name"].fillna(""))
     edges = _restored(
         edges, ["first_view", "rank", *flux, *([colours.edge_column] if colours else [])]
