@@ -6,6 +6,7 @@ import pytest
 import cyplugin
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.views.filters import apply
+from tests.bridge.test_push import passes
 
 NETWORK = pd.DataFrame(
     [
@@ -55,6 +56,17 @@ def test_a_filter_keeps_the_well_documented_edges(analysis, expected):
     result = analysis(NETWORK, VALUES, measures="protein")
     for view in (result.views[0], read_views(result.save("saved"))[0]):
         assert drawn(view, apply(view, {"min_papers": 3, "rank": 99}).edges) == expected
+
+
+def test_in_cytoscape_the_command_and_the_filter_panel_keep_the_same_edges(desktop, cyflux):
+    suid = cyplugin.reduce(NETWORK, VALUES, measures="protein").push(desktop.url).networks[0].suid
+    rows, slider = desktop.rows(suid, "edge"), desktop.filter("CyFlux by papers")
+    expected = {row["SUID"] for row in rows if row["cyflux::papers"] >= 3}
+    assert len(expected) == 1 < len(desktop.visible_edges(suid))
+    slider["transformers"][0]["parameters"]["criterion"][0] = 3
+    assert {row["SUID"] for row in rows if passes(slider, row)} == expected
+    cyflux("filter", "--url", desktop.url, "--min-papers", "3")
+    assert desktop.visible_edges(suid) == expected
 
 
 def test_a_network_without_papers_says_so():

@@ -106,15 +106,12 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
     on_activity = ~effects.on_amount | (phosphate != 0)
     sign = np.where(_is_disputed(network, pair, on_activity), 0.0, interactions.sign)
     is_via_site = np.isin(pair, pair[site_edges]) & on_activity & interactions.directed
-    plain_edges = np.flatnonzero(is_trusted & ~is_via_site)
-    reversed_edges = plain_edges[~interactions.directed[plain_edges]]
-    edge = np.concatenate([site_edges, plain_edges, reversed_edges])
-    ends = np.concatenate(
-        [network.pairs[np.append(site_edges, plain_edges)], network.pairs[reversed_edges, ::-1]]
-    )
+    plain_edges, plain_ends = network.arcs(np.flatnonzero(is_trusted & ~is_via_site))
+    edge = np.append(site_edges, plain_edges)
+    ends = np.vstack([network.pairs[site_edges], plain_ends])
     said = pd.DataFrame(ends, columns=["source", "target"]).assign(
-        sign=np.append(phosphate[site_edges], sign[edge[len(site) :]]),
-        site=np.pad(site, (0, len(edge) - len(site)), constant_values=-1),
+        sign=np.append(phosphate[site_edges], sign[plain_edges]),
+        site=np.pad(site, (0, len(plain_edges)), constant_values=-1),
         on_amount=effects.on_amount[edge] & (np.arange(len(edge)) >= len(site)),
         transcribes=effects.mechanism[edge] == TRANSCRIPTION,
     )

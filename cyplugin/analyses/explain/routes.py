@@ -85,12 +85,11 @@ class BestRoutes:
 
     def view(self) -> View:
         """Return a view of the routes' edges, ranked in the order of the routes."""
-        network, lines, size = self.scored.network, self.scored.lines, len(self.scored.nodes)
-        back = lines[~network.interactions.directed[lines]]
-        ends = np.vstack([network.pairs[lines], network.pairs[back, ::-1]]) @ [size, 1]
+        network, size = self.scored.network, len(self.scored.nodes)
+        edge, ends = network.arcs(self.scored.lines)
         _, tail, head = self.paths.steps()
-        step, line = join(tail * size + head, ends)
-        rows = pd.unique(np.append(lines, back)[line[np.unique(step, return_index=True)[1]]])
+        step, arc = join(tail * size + head, ends @ [size, 1])
+        rows = pd.unique(edge[arc[np.unique(step, return_index=True)[1]]])
         caption = [f"the {counted(len(self.paths), 'best route')}"]
         return self.scored.view("routes", f"Routes: {network.name}", rows, len(rows), caption)
 
@@ -150,12 +149,9 @@ def _step_costs(data: Values, shown: int) -> Matrix:
     and ties go to the step with more parallel edges, which has been reported more often.
     """
     network, size = data.network, len(data.network.nodes)
-    back = np.flatnonzero(~network.interactions.directed)
-    ends = np.vstack([network.pairs, network.pairs[back, ::-1]]) @ [size, 1]
-    pairs, arc = np.unique(ends, return_inverse=True)
-    edges = marking(
-        arc, np.append(np.arange(len(network.edges)), back), (len(pairs), len(ends) - len(back))
-    )
+    edge, ends = network.arcs()
+    pairs, arc = np.unique(ends @ [size, 1], return_inverse=True)
+    edges = marking(arc, edge, (len(pairs), len(network.source)))
     tail, head = np.divmod(pairs, size)
     by_data = 1 / (1 + np.abs(clipped_log_ratios(data.shrunken)[shown])[head])
     if not network.evidence.has_papers:

@@ -112,6 +112,15 @@ class Network:
         """Each edge's source and target, side by side."""
         return np.column_stack([self.source, self.target])
 
+    def arcs(self, rows: Ints | None = None) -> tuple[Ints, Ints]:
+        """Return the arcs of the edges in `rows`, or of all: each one's edge, and its two ends.
+
+        An undirected edge has a second arc, which leads back. Those come last.
+        """
+        rows = np.arange(len(self.source)) if rows is None else rows
+        back = rows[~self.interactions.directed[rows]]
+        return np.append(rows, back), np.vstack([self.pairs[rows], self.pairs[back, ::-1]])
+
     @cached_property
     def degrees(self) -> Ints:
         """How many edges end at each node."""

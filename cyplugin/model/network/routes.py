@@ -121,7 +121,7 @@ def routes_along(
 
     `labels` names the nodes. The default is `network.labels`.
     """
-    pairs = _pairs_along(paths)
+    pairs = [list(pairwise(np.asarray(path).tolist())) for path in paths]
     steps = steps_between(network, chain.from_iterable(pairs), labels)
     return [Route(tuple(map(steps.__getitem__, own))) for own in pairs]
 
@@ -149,9 +149,7 @@ def steps_between(
 def edges_between(network: Network, pairs: Iterable[Pair]) -> Mapping[Pair, list[int]]:
     """Return the rows of the edges, directed or not, that lead between each pair of nodes."""
     rows_of: dict[Pair, list[int]] = {pair: [] for pair in pairs}
-    size, back = len(network.nodes), np.flatnonzero(~network.interactions.directed)
-    rows = np.append(np.arange(len(network.source)), back)
-    ends = np.vstack([network.pairs, network.pairs[back, ::-1]])
+    size, (rows, ends) = len(network.nodes), network.arcs()
     wanted = np.isin(ends @ [size, 1], [a * size + b for a, b in rows_of])
     for row, (a, b) in zip(rows[wanted].tolist(), ends[wanted].tolist(), strict=True):
         rows_of[a, b].append(row)
@@ -176,9 +174,8 @@ def signed_route_column(network: Network, paths: Routes, labels: "pd.Index[str]"
     "--" if it has no direction.
     """
     read, size, (_, tail, head) = network.interactions, len(network.nodes), paths.steps()
-    back = ~read.directed
-    source, target = np.vstack([network.pairs, network.pairs[back, ::-1]]).T
-    sign, directed = np.append(read.sign, read.sign[back]), np.append(~back, ~back[back])
+    rows, ends = network.arcs()
+    (source, target), sign, directed = ends.T, read.sign[rows], read.directed[rows]
     up, down, one_way = (
         entries(marking(source[its], target[its], (size, size)), tail, head) > 0
         for its in (sign > 0, sign < 0, directed)
@@ -212,10 +209,6 @@ def evidence_columns(network: Network, routes: Routes | Sequence[Route]) -> dict
     if "references" in columns:
         columns["references"] = np.array([route.references for route in routes], dtype=object)
     return columns
-
-
-def _pairs_along(paths: Iterable[Sequence[int] | Ints]) -> list[list[Pair]]:
-    return [list(pairwise(np.asarray(path).tolist())) for path in paths]
 
 
 def interaction_types(network: Network, pairs: Ints, direct: Bools) -> np.ndarray:
