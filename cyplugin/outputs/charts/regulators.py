@@ -1,6 +1,6 @@
 """The chart of ranked regulators: bars in one condition, beside a heat map of all."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
@@ -9,7 +9,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cyplugin.figures.rendering import axes_at, blank, write
+from cyplugin.figures.rendering import POINTS_PER_INCH, SMALLEST_LABEL, axes_at, blank, write
 from cyplugin.model.cells import text
 from cyplugin.model.experiment import Quantity
 from cyplugin.outputs.charts.plot import BLUE, GREY, INK, MARGIN, RED, WIDE, Plot
@@ -34,6 +34,8 @@ class Panel:
     leader: Ints
     """The row of the regulator that accounts for one that stands out, or its own. Else -1."""
     shown: int
+    echoes: int = _ECHOES
+    """How many are listed under a leader."""
 
     @classmethod
     def of(cls, title: str, table: pd.DataFrame, plot: Plot) -> "Panel":
@@ -70,7 +72,7 @@ class Panel:
         rows = []
         for head in heads[np.argsort(-np.nan_to_num(bar[heads]), kind="stable")]:
             echoes = order[self.is_echo[order] & (leader[order] == head)]
-            rows += [head, *echoes[:_ECHOES]]
+            rows += [head, *echoes[: self.echoes]]
         return rows
 
 
@@ -81,9 +83,11 @@ def draw_regulators(plot: Plot, width: float) -> Figure:
     panels = [Panel.of(title, plot.table[own], plot) for title, own in kinds.items() if own.any()]
     has_heat = len(plot.conditions) > 1
     abreast = len(panels) if width > WIDE and not has_heat else 1
+    if abreast < len(panels):  # or the two would not fit a page
+        panels = [replace(panel, echoes=1) for panel in panels]
     heading = plot.heading(f"Regulators: {plot.shown.title}", _remark(panels, plot), width)
     longest = max(len(_short(its.title)) for its in plot.conditions)
-    below = max(_BELOW, 14 + 2.9 * longest * has_heat)
+    below = max(_BELOW, 14 + 3.4 * longest * has_heat)
     heights = [_ABOVE + _ROW * max(len(panel.rows()), 4) + below for panel in panels]
     figure = blank(width, heading.height + (max(heights) if abreast > 1 else sum(heights)))
     heading.draw(figure)
@@ -108,7 +112,7 @@ def _remark(panels: list[Panel], plot: Plot) -> str:
     elif np.isnan(fdr).all():
         remark += " None stands out from the rest."
     if any(panel.is_echo[panel.rows()].any() for panel in panels):
-        remark += " An indented one shares its leader's targets or family, and may only echo it."
+        remark += " Indented are the first of those that share a leader's targets or family, and may only echo it."
     if len(plot.conditions) > 1 and any((panel.fdr <= plot.level).any() for panel in panels):
         remark += f" A dot marks an FDR of {plot.level:g} or less."
     return remark
@@ -170,10 +174,14 @@ def _heat(axes: Axes, key: Axes, panel: Panel, rows: list[int], plot: Plot) -> N
     inks = np.where(np.abs(activity[row, column]) > 0.7 * limit, "white", "black")
     axes.scatter(column + 0.5, row + 0.5, s=3, c=inks, linewidths=0)
     axes.set(ylim=(len(rows), 0), yticks=[], frame_on=False)
-    step = int(np.ceil(len(plot.conditions) * 9 / (axes.bbox.width * 72 / axes.figure.dpi)))
+    cell = axes.bbox.width * POINTS_PER_INCH / axes.figure.dpi / len(plot.conditions)
+    step = int(np.ceil(SMALLEST_LABEL / cell))
     places = np.arange(panel.shown % step, len(plot.conditions), step)
     titles = [_short(plot.conditions[k].title) for k in places]
-    axes.set_xticks(places + 0.5, titles, rotation=45, ha="right", rotation_mode="anchor")
+    if cell < _ROW:
+        axes.set_xticks(places + 0.5, titles, rotation=90, size=SMALLEST_LABEL)
+    else:
+        axes.set_xticks(places + 0.5, titles, rotation=45, ha="right", rotation_mode="anchor")
     axes.get_xticklabels()[panel.shown // step].set(weight="bold")
     axes.tick_params(length=0)
     bar = axes.figure.colorbar(cells, cax=key, ticks=MaxNLocator(3, symmetric=True))

@@ -15,7 +15,7 @@ from cyplugin.model.experiment import KIND_NAMES, PANEL, Condition, Quantity
 from cyplugin.outputs.charts.plot import BLUE, GREY, INK, MARGIN, RED, WIDE, Plot
 from engine.base import Floats, Ints
 
-_MOST_PANELS = 9
+_MOST_PANELS, _MOST_IN_A_COLUMN = 9, 2
 _LEFT, _ABOVE, _BELOW, _RIGHT = 34.0, 24.0, 28.0, 8.0
 _SIZE, _LETTER, _LONGEST = 6.0, 3.9, 24
 """A label's size and the width of its letters, in points, and the most letters that it has."""
@@ -30,7 +30,8 @@ def draw_volcano(plot: Plot, width: float) -> Figure:
     table, kinds = plot.table, {"": plot.table}
     if "kind" in table and table["kind"].nunique() > 1 and len(table) > PANEL:
         kinds = {KIND_NAMES[str(kind)]: own for kind, own in table.groupby("kind")}
-    is_few = len(kinds) * len(plot.conditions) <= _MOST_PANELS and not plot.is_chosen
+    most = _MOST_PANELS if width > WIDE else _MOST_IN_A_COLUMN
+    is_few = len(kinds) * len(plot.conditions) <= most and not plot.is_chosen
     conditions = plot.conditions if is_few else [plot.shown]
     panels = [
         (", ".join(filter(None, [its.title * (len(conditions) > 1), kind])), kind, its)

@@ -25,7 +25,10 @@ def measurements(
     if "kind" in nodes:
         nodes = nodes[nodes["kind"].isin(list(KIND_NAMES))]
     nodes = nodes.dropna(subset=values, how="all").drop_duplicates("name")
-    return nodes.assign(label=_labels(nodes, tables.get("targets", _NO_TARGETS), views))
+    labels = _labels(nodes, tables.get("targets", _NO_TARGETS), views)
+    return nodes.drop(columns="label", errors="ignore").join(
+        pd.Series(labels, nodes.index, name="label")
+    )
 
 
 def measurements_data(
