@@ -10,7 +10,7 @@ import pandas as pd
 from cyplugin.base.options.tables import Measures
 from cyplugin.inputs.assays.peptides import phosphopeptides
 from cyplugin.inputs.genes.id_map import IdMap
-from cyplugin.inputs.genes.identifiers import genes_in, identifiers_in
+from cyplugin.inputs.genes.identifiers import STABLE_ID, genes_in, identifiers_in
 from cyplugin.inputs.tables.site_columns import (
     site_accessions,
     site_cells,
@@ -156,7 +156,7 @@ def _labels(
 def _antibody(label: str) -> str:
     """Take "Akt" from "AKT1 AKT2|Akt". "TP53|7157" and "sp|P04637|P53_HUMAN" name no antibody."""
     head, _, tail = label.partition("|")
-    is_id = tail.isdigit() or tail.startswith("ENS") or head in ("sp", "tr")
+    is_id = head in ("sp", "tr") or any(x.isdigit() or STABLE_ID.match(x) for x in (head, tail))
     return label if is_id or not tail else tail.strip()
 
 

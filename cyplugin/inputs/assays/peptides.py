@@ -23,6 +23,8 @@ _RESIDUE = re.compile(
 _PHOSPHATE = re.compile(r"(?i)[#*]|\bph(ospho)?\b|unimod:21\b|\b(79\.9\d*|80|167|181|243)\b")
 """A phosphate's name or mass, or the mass of a phosphorylated residue."""
 _LISTED = re.compile(r"xPhospho \[([^]]*)\]")
+_NUMBERED = re.compile(r"\[(\d{1,4})\] ?(?:Phospho|[STY]\(\+?79)")
+"""A phosphate as Progenesis lists it, after its peptide or beside it."""
 _TERMINAL = re.compile(r"^_?n?(?:\[[^]]*\]|\([^)]*\)+)")
 _SAMPLE, _NEARLY_ALL = 200, 0.9
 
@@ -48,6 +50,9 @@ def parse_peptide(cell: str) -> Peptide:
     AsMK
     ASMKs
     """
+    if places := _NUMBERED.findall(cell):
+        sequence = cell.partition("[")[0].strip("; ")
+        return Peptide(sequence, tuple(Site(sequence[int(k) - 1 :][:1], int(k)) for k in places))
     cell = cell.partition(";")[0]
     inner = found[1] if (found := _FLANKED.fullmatch(cell)) else cell
     residues = list(_RESIDUE.finditer(_TERMINAL.sub("", inner)))
@@ -74,9 +79,11 @@ def phosphopeptides(cells: pd.DataFrame, stated: np.ndarray | None) -> list[Pept
     if not (header := vocabulary.first("peptide_column", cells.columns)):
         return _centres_of_windows(cells) if stated is None else None
     written, some = text(cells[header]), slice(None, None, 1 + len(cells) // _SAMPLE)
+    if stated is None and (header := vocabulary.first("modifications_column", cells.columns)):
+        listed = text(cells[header])
+        stated = np.array([" ".join(_LISTED.findall(cell)) for cell in listed], dtype=object)
+        written = written + listed if any(map(_NUMBERED.search, listed[some])) else written
     peptides = list(map(parse_peptide, written[some]))
-    if stated is None and (listed := vocabulary.first("modifications_column", cells.columns)):
-        stated = np.array([" ".join(_LISTED.findall(x)) for x in text(cells[listed])], dtype=object)
     if stated is None or not stated.any():
         are_marked = 2 * sum(bool(one.sites) for one in peptides) > len(peptides)
         return list(map(parse_peptide, written)) if are_marked else _centres_of_windows(cells)
@@ -110,7 +117,8 @@ def with_located_peptides(
 ) -> Features:
     """Find each phosphopeptide in its protein's sequence, and number its sites as they are there.
 
-    Sites that have a number keep it, and get their windows: the number may be an isoform's.
+    Sites that have a number keep it, and get their windows: the number may be an isoform's. Bare
+    positions get their residues.
 
     Parameters
     ----------
@@ -127,9 +135,9 @@ def with_located_peptides(
     if any(features.windows):
         return features
     cells, are_numbered = cells.loc[features.row_numbers], any(map(any, features.sites))
-    if not (
-        peptides := phosphopeptides(cells, None if are_numbered else site_cells(cells, key)[0])
-    ):
+    stated = None if are_numbered else site_cells(cells, key)[0]
+    peptides = phosphopeptides(cells, stated)
+    if not peptides and stated is None:
         return features
     sequences = genes.sequences()
     named = sequences.called(features.accessions.tolist())
@@ -137,11 +145,11 @@ def with_located_peptides(
     sites, labels, windows = features.sites.copy(), features.labels.copy(), features.windows.copy()
     for row, protein in enumerate(np.where(named >= 0, named, of_gene).tolist()):
         whole = sequences.residues[slice(*sequences.spans[protein])].tobytes().decode("latin-1")
-        sequence, within = peptides[row]
-        if protein < 0 or not (within and sites[row]) or whole.count(sequence) != 1:
+        found = _in_protein(peptides[row], whole) if peptides else ()
+        if not peptides and stated is not None:
+            found = _at_position(stated[row], whole)
+        if protein < 0 or not (found and sites[row]):
             continue
-        start = whole.index(sequence)
-        found = tuple(Site(site.residue, start + site.position) for site in within)
         if not are_numbered:
             sites[row] = (found,) * len(sites[row])
             labels[row] = f"{features.identifiers[row]} {'/'.join(map(str, found))}"
@@ -149,3 +157,19 @@ def with_located_peptides(
             padded = whole.center(len(whole) + 2 * FLANK, "_")
             windows[row] = tuple(padded[site.position - 1 :][:WIDTH] for site in found)
     return replace(features, sites=sites, labels=labels, windows=windows)
+
+
+def _in_protein(peptide: Peptide, protein: str) -> tuple[Site, ...]:
+    """Return a peptide's sites as a protein numbers them, if that has the peptide just once."""
+    if not peptide.sites or protein.count(peptide.sequence) != 1:
+        return ()
+    start = protein.index(peptide.sequence)
+    return tuple(Site(site.residue, start + site.position) for site in peptide.sites)
+
+
+def _at_position(cell: str, protein: str) -> tuple[Site, ...]:
+    """Return the phosphosite that a protein has at a bare position, if it has one."""
+    if not (found := re.match(r"\d{1,9}", cell)):
+        return ()
+    site = Site(protein[int(found[0]) - 1 :][:1], int(found[0]))
+    return (site,) * site.is_phosphosite

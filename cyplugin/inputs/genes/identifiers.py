@@ -9,7 +9,13 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.cells import are_words, as_one_text, text
-from cyplugin.model.sites import JOINED_SITE, UNIPROT, parse_label, without_modification
+from cyplugin.model.sites import (
+    JOINED_SITE,
+    UNIPROT,
+    modification_in,
+    parse_label,
+    without_modification,
+)
 from engine.base import Bools, Ints
 from engine.graph import pairs_alike
 
@@ -103,6 +109,12 @@ _SYMBOLS = re.compile(r"[A-Z][A-Z\d-]*(?:orf\d+)?(?: +[A-Z][A-Z\d-]*(?:orf\d+)?)
 _FAMILY = re.compile(r"([A-Z][A-Z\d]*[A-Z])(\d(?:(?:/|, ?)\d)+)")
 _BETWEEN_GENES = re.compile(r";|,|///|(?<=[A-Z\d])/(?=[A-Z]{2})")
 _SEPARATOR = re.compile(r"[|;,/\s]")
+STABLE_ID = re.compile(rf"(?:ENS[A-Z]*\d{{11}}(?:\.\d+)?|{UNIPROT}(?:-\d+)?)")
+_SYMBOL = r"(?!(?:HUMAN|MOUSE|RAT)\b)([A-Za-z][A-Za-z\d.-]{1,30})"
+_SYMBOL_WITH_ID = re.compile(
+    rf"{STABLE_ID.pattern}(?:_+|:| \(){_SYMBOL}\)?|{_SYMBOL}(?:_+|[-.:]| \(){STABLE_ID.pattern}\)?"
+    rf"|gene-{_SYMBOL}"
+)
 
 
 def genes_in(label: str) -> list[str]:
@@ -112,9 +124,14 @@ def genes_in(label: str) -> list[str]:
     (['AKT1', 'AKT2'], ['MAPK1', 'MAPK3'], ['EGFR'])
     >>> genes_in("AKT1/2/3"), genes_in("GSK3A/GSK3B")
     (['AKT1', 'AKT2', 'AKT3'], ['GSK3A', 'GSK3B'])
+    >>> genes_in("ENSG00000141510.5_TP53"), genes_in("AKT1 (P31749)")
+    (['TP53'], ['AKT1'])
     """
     if fields := parse_label(label):
         label = fields.gene
+    elif (found := _SYMBOL_WITH_ID.fullmatch(label)) and not modification_in(label):
+        symbol = found[found.lastindex or 0]
+        return [label if STABLE_ID.fullmatch(symbol) else symbol]
     if not _SEPARATOR.search(label):
         return [without_modification(label)]
     head, *rest = label.split("|")

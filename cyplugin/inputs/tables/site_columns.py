@@ -7,8 +7,9 @@ from itertools import repeat
 import numpy as np
 import pandas as pd
 
+from cyplugin.inputs.tables.table import counts_rows
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import holds_numbers, sample, text, words_of
+from cyplugin.model.cells import holds_numbers, parse_numbers, sample, text, words_of
 from cyplugin.model.sites import (
     Site,
     accession_in,
@@ -22,7 +23,7 @@ from cyplugin.model.sites import (
 from engine.base import Ints
 
 _EFFECTS = {"a": 1, "activating": 1, "i": -1, "inhibiting": -1, "inhibitory": -1}
-_SAMPLE = 200
+_SAMPLE, _LONGEST_PROTEIN = 200, 40_000
 _POSITIONS = re.compile(r"\d[\d;,.'\s]*")
 _GROUPED = re.compile(r"\d\d?[,.'\s]\d{3}")
 _BRACKETED = re.compile(r"(?:\S+ )?((?:\d+x\w+ \[[^]]*\](?:; )?)+)")
@@ -32,19 +33,25 @@ _BRACKETED = re.compile(r"(?:\S+ )?((?:\d+x\w+ \[[^]]*\](?:; )?)+)")
 def site_cells(cells: pd.DataFrame, key: str) -> tuple[np.ndarray | None, list[str]]:
     """Return each row's sites as text, if they have columns of their own, and those columns."""
     headers = [header for header in cells.columns if header != key]
-    sites, columns = _stated_sites(cells, headers)
+    sites, columns = _stated_sites(cells, headers, cells[key])
+    if sites is not None and (listed := vocabulary.first("modifications_column", headers)):
+        # A phosphate that was not localised still makes its peptide no total protein.
+        has_phosphate = np.array(["Phospho" in cell for cell in text(cells[listed])], dtype=bool)
+        sites[has_phosphate & (sites == "")] = "phospho"
     if sites is not None and (counts := vocabulary.first("multiplicity_column", headers)):
         sites[:] = list(map(with_multiplicity, sites, text(cells[counts])))
         columns.append(counts)
     return sites, columns
 
 
-def _stated_sites(cells: pd.DataFrame, headers: list[str]) -> tuple[np.ndarray | None, list[str]]:
+def _stated_sites(
+    cells: pd.DataFrame, headers: list[str], names: pd.Series
+) -> tuple[np.ndarray | None, list[str]]:
     residue, position = (vocabulary.first(f"{k}_column", headers) for k in ("residue", "position"))
     if position and _are_positions(sample(cells[position])):
         letters = _residues(cells, residue)
         is_site = any(vocabulary.is_a(k, position) for k in ("site_column", "positions_column"))
-        if letters is not None or is_site:
+        if letters is not None or is_site or _are_in_proteins(cells, position, names):
             pairs = repeat("") if letters is None else letters, text(cells[position])
             return np.array(list(map(cache(_joined), *pairs)), dtype=object), [position]
     for header in sorted(headers, key=lambda header: not vocabulary.is_a("site_column", header)):
@@ -52,6 +59,14 @@ def _stated_sites(cells: pd.DataFrame, headers: list[str]) -> tuple[np.ndarray |
             codes, written = pd.factorize(text(cells[header]))
             return np.array(list(map(_bare_sites, written)), dtype=object)[codes], [header]
     return None, []
+
+
+def _are_in_proteins(cells: pd.DataFrame, position: str, names: pd.Series) -> bool:
+    """Return True if bare positions tell a protein's rows apart, and are not on a chromosome."""
+    if vocabulary.best("genome_column", cells.columns) or counts_rows(cells[position]):
+        return False
+    is_short = not (parse_numbers(cells[position])[0] > _LONGEST_PROTEIN).any()
+    return is_short and bool(names[text(names) != ""].duplicated().any())
 
 
 def _joined(residues: str, positions: str) -> str:
@@ -82,7 +97,7 @@ def _bare_sites(cell: str) -> str:
     ('S240/S244', 'S473')
     """
     if found := _BRACKETED.match(cell):
-        return "/".join(map(str, sites_in(found[1]))) or "phospho"
+        return "/".join(map(str, sites_in(found[1]))) or "phospho" * ("Phospho" in found[1])
     if not starts_with_site(cell) and (fields := parse_label(cell)):
         return fields.sites
     if not starts_with_site(cell) and sites_in(usual := respelled(cell)) != sites_in(cell):

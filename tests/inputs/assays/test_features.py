@@ -228,6 +228,20 @@ def test_a_window_alone_marks_a_site():
     assert found.features.is_site.all()
 
 
+@pytest.mark.parametrize(
+    "label", ["{}_P04637", "P04637_{}", "{} (P04637)", "ENSG00000141510.5_{}", "gene-{}"]
+)
+def test_a_symbol_is_found_beside_its_id(label):
+    table = {label.format("TP53"): 1.0, label.format("HLA-A"): -1.0}
+    nodes = cyplugin.flux(nx.path_graph(["TP53", "HLA-A"]), table).nodes
+    assert nodes["value_value"].tolist() == [1, -1]
+
+
+@pytest.mark.parametrize("label", ["ENSG00000141510|TP53", "7157|TP53", "TP53|P04637"])
+def test_an_id_beside_a_symbol_is_no_antibody(label):
+    assert not measure({label: 1.0, "BAX": -1.0}).features.distinct
+
+
 def test_contaminants_are_set_aside_under_any_header():
     assert changes("ID,lfc\nCON__P02533,3\nX,2\nY,-1\n") == {"lfc": {"X": 2, "Y": -1}}
 

@@ -217,6 +217,7 @@ def test_a_long_table_of_ratios_has_its_groups():
 @pytest.mark.parametrize(
     ("table", "options"),
     [
+        ("gene,fold,hits,p\nX,2,-3,.01\nY,-1,4,.2\n", {}),
         ("gene,M,A,P.Value\nX,2,9,.01\nY,-1,7,.2\n", {}),
         ("gene,log2FC,log2FC_shrunken,p\nX,2,1.5,.01\nY,-1,-.1,.2\n", {}),
         ("gene,log2FC,Protein FDR,p\nX,2,0,.01\nY,-1,.001,.2\n", {}),
@@ -250,6 +251,11 @@ def test_an_infinite_ratio_is_on_or_off_if_its_test_says_so():
     np.testing.assert_array_equal(found.change, [[np.inf, -np.inf, np.nan, np.nan, 1, -1]])
     assert (found.changed.sum(), found.facts.infinite) == (3, 2)
     assert np.sign(found.shrunken[0, :2]).tolist() == [1, -1]
+
+
+def test_areas_are_taken_over_what_describes_a_protein():
+    table = "Accession,# AAs,calc. pI,Area: F1,Area: F2\nX,90,5.6,1e6,4e6\nY,70,7.1,2e6,1e6\n"
+    assert changes(table, control="F1") == {"Area: F2": {"X": 2, "Y": -1}}
 
 
 def test_qiagens_fold_regulation_is_signed():

@@ -16,6 +16,9 @@ SPELLINGS = [
 NUMBERED = [
     {"Peptide": "RPHFPQFSYSASGTA", "modified.sites": "S8"},
     {"Annotated Sequence": "[R].RPHFPQFSYSASGTA.[-]", "Modifications": "1xPhospho [S8(100)]"},
+    {"Sequence": "RPHFPQFSYSASGTA", "Modifications": "[1] Acetyl|[8] Phospho (ST)"},
+    {"SequenceModifications": "RPHFPQFSYSASGTA[8] Phospho|[9] Oxidation"},
+    {"Sequence window": "RPHFPQFSYSASGTA"},
 ]
 TABLES = [
     pd.DataFrame({"gene": ["AKT1"], **columns, "log2FC": -2.0})
@@ -33,6 +36,34 @@ def test_a_peptide_is_found_in_its_protein(all_sequences):
     table = pd.DataFrame({"gene": "AKT1", "peptide": ["RPHFPQFsYSASGTA", "WWWsWWW"], "lfc": -2.0})
     network = pd.DataFrame({"source": ["AKT1"], "target": "GSK3B"})
     assert list(cyplugin.explain(network, table).nodes["name"]) == ["AKT1 S473", "AKT1 WWWsWWW"]
+
+
+def test_a_bare_position_gets_its_residue(all_sequences):
+    table = pd.DataFrame({"Protein": "P31749", "Position": [473, 308, 1], "lfc": [-2.0, 1, 2]})
+    network = pd.DataFrame({"source": ["AKT1"], "target": "GSK3B"})
+    nodes = cyplugin.explain(network, table).nodes
+    assert sorted(nodes["name"]) == ["P31749 1", "P31749 S473", "P31749 T308"]
+    assert set(nodes["kind"]) == {"site"}
+
+
+@pytest.mark.parametrize("columns", [{"chr": 1, "Position": [50, 90]}, {"Position": [5e6, 9e6]}])
+def test_a_position_on_a_chromosome_is_no_site(columns):
+    table = pd.DataFrame({"gene": "AKT1", **columns, "lfc": [1.0, -1]})
+    assert not measure(table).features.is_site.any()
+
+
+def test_only_a_peptide_with_no_phosphate_is_total_protein():
+    table = {
+        "gene": "AKT1",
+        "Modifications": ["1xPhospho [S8(100)]", "1xPhospho [S/T]", "1xAcetyl [N-Term]"],
+        "Modifications in Master Proteins": [
+            "P31749 1xPhospho [S473(100)]",
+            "",
+            "P31749 1xAcetyl [N-Term]",
+        ],
+        "lfc": [1.0, -1, 2],
+    }
+    assert measure(pd.DataFrame(table)).features.kinds.tolist() == ["site", "site", "protein"]
 
 
 def test_a_site_that_is_numbered_in_its_protein_keeps_its_number():
