@@ -144,6 +144,9 @@ class Extremes:
     def statements(self) -> list[Statement]:
         """Name them. Flux among nodes that did not change is no finding."""
         said = [largest_changes(self.title, self.up, self.down)]
+        if not self.highest:
+            text = f"No node stands out in {self.title}, so no link is highest or lowest."
+            said.append(Statement("Found", text))
         sides = ("raised", "highest", self.highest), ("lowered", "lowest", self.lowest)
         for (way, end, edges), moved in zip(sides, (self.up, self.down), strict=True):
             if moved and edges:
@@ -172,8 +175,8 @@ class FluxFacts:
 
     def statements(self) -> list[Statement]:
         """Name the extremes, and say so if the edges were not tested."""
-        said = self.extremes.statements() if self.extremes else []
-        if self.extremes and self.scored and not self.is_tested:
+        said = self.extremes.statements() if self.extremes and self.scored else []
+        if self.extremes and self.extremes.highest and not self.is_tested:
             advice = say("To test it, give replicates or use {}.", PERMUTATIONS)
             said.append(Statement("How sure", f"The order of the links is {NOT_A_TEST}.", advice))
         if len(self.median) > 1 and self.shown:

@@ -70,7 +70,7 @@ def test_when_nothing_changed_that_is_the_finding():
     assert "Nothing changed" in report_of(result.save("out")).as_data()["findings"]["sentences"][1]
     scored = cyplugin.flux(factors(), study(effect=0), samples="sheet.csv", scale="log2")
     assert said(scored, "Changed").startswith("Nothing changed")
-    assert said(scored, "Found") == ""
+    assert "flux) are" not in said(scored, "Found")
 
 
 def test_bare_ratios_get_a_ranking_and_no_p_value():

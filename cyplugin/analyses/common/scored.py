@@ -202,11 +202,13 @@ def summary_of(command: str, scored: ScoredNetwork, weight: str | None) -> Summa
     """Summarise the inputs and the scores."""
     network, scores = scored.network, scored.scores
     facts = scores.facts(reversed_edges=int(network.interactions.transcriptional.sum()))
-    extremes = extremes_of(scored.data, scores.shown, network.pairs[scored.ranked])
+    ranked = scored.ranked if scored.data.varying[scores.shown] else scored.ranked[:0]
+    extremes = extremes_of(scored.data, scores.shown, network.pairs[ranked])
     unscored = len(network.edges) - facts.scored
     notes = [f"No flux for {counted(unscored, 'edge')} of weight 0."] if unscored else []
-    if flat := list(compress(scores.conditions, ~scored.data.varying)):
-        notes.append(f"No node stands out in {listing(flat)}, so no edge is highest or lowest.")
+    flat = compress(scores.conditions, ~scored.data.varying)
+    if others := [condition for condition in flat if condition != scores.condition]:
+        notes.append(f"No node stands out in {listing(others)}, so no edge is highest or lowest.")
     return Summary(
         command,
         network.facts(weight),

@@ -326,8 +326,8 @@ class ResponseFacts:
         if not self.measured.get("site"):
             return []
         left_out = (
-            f"We left out {counted(self.doubtful, 'edge')} that no curated database had, or whose "
-            "enzyme did not fit the site."
+            f"We left out {counted(self.doubtful, 'edge')} as doubtful: sites that no curated "
+            "database had, indirect effects, and enzymes that did not fit their site."
         )
         return [
             left_out * bool(self.doubtful),

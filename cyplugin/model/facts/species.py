@@ -91,8 +91,9 @@ class SpeciesFacts:
             sentences.append(f"Site numbers {fate}, with no check against protein sequences.")
         if self.has_news:
             sentences.append(
-                f"Of {self.sites:,} sites, {self.placed:,} were placed on the network's proteins: "
-                "at the like residue where at least 10 of the surrounding 15 agreed, and 2 more "
-                "than at any other."
+                f"The matched rows named {self.sites:,} sites, counted once for each of their "
+                f"proteins. Of those, {self.placed:,} were placed on the network's sequences: at "
+                "the like residue where at least 10 of the surrounding 15 agreed, and 2 more than "
+                "at any other."
             )
         return " ".join(sentences)

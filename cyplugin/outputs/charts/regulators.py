@@ -112,7 +112,7 @@ def _remark(panels: list[Panel], plot: Plot) -> str:
     elif np.isnan(fdr).all():
         remark += " None stands out from the rest."
     if any(panel.is_echo[panel.rows()].any() for panel in panels):
-        remark += " Indented are the first of those that share a leader's targets or family, and may only echo it."
+        remark += " An indented one shares its leader's targets or family, and may only echo it."
     if len(plot.conditions) > 1 and any((panel.fdr <= plot.level).any() for panel in panels):
         remark += f" A dot marks an FDR of {plot.level:g} or less."
     return remark

@@ -217,7 +217,7 @@ def test_a_column_that_does_not_vary_is_left_out():
 def test_a_table_that_does_not_vary_has_no_views(cyflux, desktop):
     table = write("t.csv", "gene,lfc\nTP53,1\nBAX,1\n")
     run = cyflux("flux", PATHWAY, "--data", table, "--figure", "svg", "--out", "out")
-    assert "No node stands out in lfc" in run.stdout
+    assert "No node stands out in t," in run.stdout
     assert not list(Path("out").glob("*.cx2"))
     result = cyplugin.flux(PATHWAY, table)
     assert result.push(desktop.url).networks == []

@@ -69,7 +69,7 @@ def test_a_long_table_is_cut_and_says_so(page, monkeypatch):
 def test_a_result_with_no_view_opens_on_its_findings_and_has_its_tables(page):
     result = cyplugin.flux(PATHWAY, {"TP53": 0.0, "MDM2": 0.0}, scale="log2")
     visit(page, report_of(result))
-    assert "No node stands out" in page.inner_text("#assumptions")
+    assert "No node stands out" in page.inner_text("#sentences")
     page.get_by_role("tab", name="Tables").click()
     assert len(rows_of(page, "#table")) == len(result.edges)
     assert not page.get_by_role("tab", name="Picture").is_visible()
