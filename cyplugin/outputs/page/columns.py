@@ -44,6 +44,9 @@ _WORDS = _FACTS | {
     "kind": ("Kind", "A transcription factor, a kinase or a phosphatase."),
     "assay": ("Judged by", "The table that has its targets."),
     "targets": ("Targets", "How many of its known targets were measured."),
+    "leader": ("Leader", "The regulator that stands out, and that this one may only echo."),
+    "pc1": ("PC1", ""),
+    "pc2": ("PC2", ""),
     "signed_route": ("Route", ""),
     "id": ("ID", ""),
 }
@@ -95,7 +98,7 @@ def about_colours(view: View) -> str:
     nodes = "Red went up and blue went down"
     if colours.contrast:
         nodes = "Red is higher in {} than in {}, and blue lower".format(*colours.contrast)
-    if "role" in view.nodes and (view.nodes["role"] == "regulator").any():
+    if view.condition and view.nodes.filter([view.condition.column("activity")]).count().any():
         nodes += " (for a regulator, its activity as judged by its targets)"
     if stripes := striped_conditions(view):
         nodes += f", in stripes from {stripes[0].title} to {stripes[-1].title}"

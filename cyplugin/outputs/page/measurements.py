@@ -37,6 +37,7 @@ def measurements_data(
         "total": len(nodes),
         "name": names.tolist(),
         "label": np.where(labels == names, "", labels).tolist(),
+        **_assays(nodes, held),
         "series": columns.series(held, conditions, ("value", "fdr", "p")),
         "changed": {
             its.name: "".join(np.where(held[column].eq(True).fillna(False), "1", "0"))
@@ -46,13 +47,34 @@ def measurements_data(
     }
 
 
+def _assays(nodes: pd.DataFrame, held: pd.DataFrame) -> dict[str, Any]:
+    """Count the rows of each kind of measurement, and give each held row's `assay` as a digit.
+
+    Without kinds, the rows are the network's nodes, of which several may share a measurement.
+    """
+    whole, own = (its.get("kind", pd.Series("", its.index)) for its in (nodes, held))
+    kinds = list(whole.unique())
+    return {
+        "noun": "measurement" if "kind" in nodes else "node",
+        "assay": "".join(str(kinds.index(kind)) for kind in own),
+        "assays": [
+            {"name": KIND_NAMES.get(kind), "total": total, "held": int((own == kind).sum())}
+            for kind, total in whole.value_counts().loc[kinds].items()
+        ],
+    }
+
+
 def _labels(nodes: pd.DataFrame, targets: pd.DataFrame, views: Sequence[View]) -> np.ndarray:
-    """Call each node as a picture or the regulators' targets do, or else by its gene."""
+    """Call each node as a picture or the regulators' targets do, or else by its gene.
+
+    Those that would be called alike, as two peptides of one site, keep their distinct names.
+    """
     known = dict(zip(targets["target"], targets["label"], strict=True))
     for view in views:
         named = view.nodes[text(view.nodes["label"]) != ""]
         known.update(zip(named["name"], named["label"], strict=True))
     names = usual = text(nodes["name"])
-    if "genes" in nodes:
+    if "genes" in nodes and nodes["kind"].nunique() == 1:
         usual = np.where(nodes["kind"] == "site", names, text(nodes["genes"]))
-    return np.array(list(map(known.get, names, usual)), dtype=object)
+    labels = pd.Series(map(known.get, names, usual), dtype=object)
+    return np.where(labels.duplicated(keep=False), names, labels)

@@ -11,6 +11,9 @@ from cyplugin.model.experiment import Condition
 from cyplugin.outputs.page import columns
 from cyplugin.views.view import PAINTED, View
 
+_FACTORS, _ENZYMES = "Transcription factors", "Kinases and phosphatases"
+_OWN_CHANGE = {"label": "Own log2 ratio"}
+
 
 def ranking_data(
     tables: Mapping[str, pd.DataFrame],
@@ -21,8 +24,8 @@ def ranking_data(
     """Describe a result's ranking, if it has one.
 
     Each row has a name, a label, and the view that it `opens`, if any. Its bar shows that of the
-    `series` whose label is `number`. Regulators' targets are given as places in `measured`, the
-    names of the page's measurements.
+    `series` whose label is `number`. Regulators are ranked within their `groups`, and their targets
+    are given as places in `measured`, the names of the page's measurements.
     """
     if conditions and len(pathways := tables.get("pathways", pd.DataFrame())):
         return _pathways(pathways, views, conditions)
@@ -54,6 +57,7 @@ def _regulators(
     table: pd.DataFrame, views: Sequence[View], conditions: Sequence[Condition]
 ) -> dict[str, Any]:
     keys, pictures = _keys(table), dict[str, object]()
+    series = columns.series(table, conditions, ("activity", "fdr", "target_mean", "value"))
     for place, view in sorted(enumerate(views), key=lambda its: "regulator" in its[1].kind):
         if "role" in view.nodes:
             nodes = view.nodes[view.nodes["role"] == "regulator"]
@@ -70,7 +74,8 @@ def _regulators(
         "number": "Activity",
         "names": names,
         "labels": names,
-        "series": columns.series(table, conditions, ("activity", "fdr", "target_mean", "value")),
+        "groups": [_FACTORS if is_factor else _ENZYMES for _, is_factor in keys],
+        "series": [its | _OWN_CHANGE if its["name"] == "value" else its for its in series],
         "facts": columns.facts(table, ("kind", "assay", "targets")),
         "leaders": leaders,
         "opens": list(map(pictures.get, names)),
@@ -92,4 +97,5 @@ def _targets(tables: Mapping[str, pd.DataFrame], measured: Sequence[str]) -> dic
     return {
         "bounds": np.cumsum([0, *map(len, own)]),
         "row": pd.Index(measured).get_indexer(pd.Index(links["target"])),
+        "references": text(links["references"]).tolist(),
     } | {name: links[name].astype(int).tolist() for name in ("sign", "papers", "databases")}

@@ -101,7 +101,7 @@ def _cells(table: pd.DataFrame) -> dict[str, Any]:
 
 
 _NAMES = dict.fromkeys(
-    ("name", "source", "target", "node", "identifier", "regulator", "label"), str
+    ("name", "source", "target", "node", "identifier", "regulator", "label", "references"), str
 )
 
 

@@ -148,7 +148,8 @@ def _act(bench: Bench, run: Run, request: _Message) -> str:
             webbrowser.open(_PUBMED.format(int(request["id"])))
         case "draw":
             index = link.add(ranked_view(bench.recompute(run), request["name"]))
-            run.write("screen", state | {"view": index, "filter": _condition_in(state)})
+            drawn = {"view": index, "filter": _condition_in(state), "ranked": request["name"]}
+            run.write("screen", state | drawn)
             redraw()
         case _ if in_pane():
             bench.last_folder = folders.chosen(request["folder"])

@@ -67,8 +67,13 @@ class Link:
         return self._sender.problem or self._note
 
     def add(self, view: View) -> int:
-        """Keep one more view with the run, such as a ranked pathway's, and return its index."""
+        """Keep one more view with the run, such as a ranked pathway's, and return its index.
+
+        Its kind gets a number unless it has one, since that tells a run's views apart in Cytoscape.
+        """
         index = len(self.saved.views)
+        if not view.kind[-1].isdigit():
+            view = replace(view, kind=f"{view.kind}-{index}")
         folder = write_view(self._run.folder / "drawn" / str(index), Report([view]), {})
         self.saved.views.extend(read_views(folder))
         return index

@@ -8,6 +8,7 @@ import { byId, fill } from "./dom.js";
 import { applyFilter } from "./filtering.js";
 import { Findings } from "./findings.js";
 import { listenToGestures } from "./gestures.js";
+import { Host } from "./host.js";
 import { awayFromHome, pointsOf } from "./scene.js";
 import { Stage } from "./stage.js";
 import { fitted, reset, viewOf, withFilter } from "./state.js";
@@ -23,6 +24,7 @@ export class App {
   shown = null;
   /** The `kind` and `row` of what is selected: see `isInPicture`. */
   selection = null;
+  hasResumed = false;
 
   constructor(report) {
     this.report = report;
@@ -50,13 +52,18 @@ export class App {
     this.findings.show();
   }
 
-  /** Show the host's state. If the user had gone on to the picture, that comes back too. */
+  /** Show the host's state. The first one also brings back what the user had gone on to. */
   resume(state) {
     const isFirst = document.body.dataset.tab === "findings" && !this.hasResumed;
-    const isUsed = state.view > 0 || Object.keys(state.filter ?? {}).some((k) => k !== "condition");
-    if (isFirst && isUsed) openTab("picture");
     this.hasResumed = true;
     this.show(state);
+    if (!isFirst) return;
+    const ranked = this.report.ranking?.names.indexOf(state.ranked) ?? -1;
+    const isUsed = state.view > 0 || Object.keys(state.filter ?? {}).some((k) => k !== "condition");
+    if (ranked >= 0 && this.report.ranking.targets)
+      this.setSelection({ kind: "ranked", row: ranked }, true);
+    this.open(isUsed && (this.stage || ranked < 0) ? "picture" : "findings");
+    if (ranked >= 0) this.findings.ranking.reveal();
   }
 
   /** Take over the host's selection. It knows only of nodes and edges. */
@@ -128,6 +135,18 @@ export class App {
     else this.select({ kind: "node", row: node });
   }
 
+  /** Answer a click on the ranking. Beside Cytoscape, that draws a regulator's targets as well. */
+  chooseRanked(row) {
+    const isPathway = this.report.ranking.noun === "Pathway";
+    if (!isPathway || !this.canDraw(row)) this.inspect({ kind: "ranked", row });
+    if (this.canDraw(row) && (isPathway || !this.stage)) this.draw(row);
+    this.findings.ranking.reveal();
+  }
+
+  canDraw(row) {
+    return Boolean(this.report.ranking.opens[row]) || this.report.can_draw;
+  }
+
   /** Open the picture of a row of the ranking, or have the host make it. */
   draw(row) {
     const { names, opens } = this.report.ranking;
@@ -137,7 +156,7 @@ export class App {
 
   /** Open a view in the present condition, around a gene if one is named. */
   visit(view, gene) {
-    openTab("picture");
+    if (this.stage) openTab("picture");
     this.change({ ...this.state, view, waiting: {}, filter: { condition: this.condition, gene } });
   }
 
@@ -174,7 +193,7 @@ export class App {
     byId("caption").textContent = capitalised(shown.caption.join("; "));
     this.views.show(state.view);
     this.showControls(state.filter, shown);
-    byId("colours").textContent = byId("hint-colours").textContent = view.colours;
+    for (const its of document.querySelectorAll(".colours")) its.textContent = view.colours;
     showDetails(this, shown);
     stage?.present(shown, state, isInPicture(this.selection) ? this.selection : null);
   }
@@ -211,32 +230,12 @@ export class App {
   }
 }
 
-/** Tell a "node" or an "edge" from a row of the "ranked" or the "measured", which the page alone has. */
+/** Tell a "node" or an "edge" from a "ranked" or "measured" row, which only the page has. */
 const isInPicture = (selection) => selection?.kind === "node" || selection?.kind === "edge";
 
 /** Tell whether a selection passes the filter. A drawing's decoration has no details. */
 const isShown = ({ view, nodes, edges }, { kind, row }) =>
   kind === "node" ? Boolean(nodes[row] && view.nodes.label[row]) : edges.includes(row);
-
-/** The page that embeds this one, if that answers. The manual lists the messages. */
-class Host {
-  origin = null;
-
-  /** Offer to talk. `handlers` has a function for each kind of message. */
-  constructor(handlers) {
-    if (parent === window) return;
-    addEventListener("message", ({ source, origin, data }) => {
-      if (source !== parent || !Object.keys(handlers).includes(data?.cyflux)) return;
-      this.origin = origin === "null" ? "*" : origin;
-      handlers[data.cyflux](data);
-    });
-    parent.postMessage({ cyflux: "ready" }, "*");
-  }
-
-  tell(kind, content) {
-    if (this.origin) parent.postMessage({ cyflux: kind, ...content }, this.origin);
-  }
-}
 
 /** The running app, for tests and benchmarks. It starts once all the script has been read. */
 const started = Promise.resolve().then(() => {
@@ -245,6 +244,6 @@ const started = Promise.resolve().then(() => {
   byId("waiting").remove();
   const app = new App(report);
   if (app.stage?.scene) listenToGestures(app);
-  if (!app.stage) byId("picture-tab").textContent = byId("to-picture").textContent = "Controls";
+  if (!app.stage) byId("picture-tab").textContent = "Controls";
   return app;
 });

@@ -1,12 +1,13 @@
-// All that is known of the selected node or edge.
+// The details of what is selected, and all that is known of a node or an edge.
 
-import { button, byId, el, fill, table } from "./dom.js";
+import { button, byId, el, fill, links, scrolling, section, table } from "./dom.js";
 import { partsOf, touching } from "./filtering.js";
-import { colourAt } from "./ranking.js";
-import { hasChanged, labelOf, measuredIn } from "./volcano.js";
-import { ARROW_OF, counted, grouped, listing, written } from "./wording.js";
+import { labelOf, ofMeasured } from "./measurements.js";
+import { ofPapers, ofRoute, stepsOf } from "./references.js";
+import { ofRanked, ofTargets } from "./targets.js";
+import { ARROW_OF, counted, listing, written } from "./wording.js";
 
-const [MOST_EDGES, FEW_PAPERS, FIRST_TARGETS] = [200, 12, 40];
+const [MOST_EDGES, MOST_NAMED] = [200, 3];
 const SIGNS = {
   activates: (a, b, isLevel) => `${a} ${isLevel ? "raises" : "activates"} ${b}.`,
   inhibits: (a, b, isLevel) => `${a} ${isLevel ? "lowers" : "inhibits"} ${b}.`,
@@ -39,7 +40,7 @@ function ofNode(app, shown, row) {
   const { view, edges } = shown;
   const { name, label } = view.nodes;
   const own = edges.filter(touching(view, [row]));
-  const links = own.slice(0, MOST_EDGES).map((k) => linkTo(app, "edge", k, edgeName(view, k)));
+  const named = own.slice(0, MOST_EDGES).map((k) => linkTo(app, "edge", k, edgeName(view, k)));
   return [
     name[row] !== label[row] && el("p", { className: "quiet" }, name[row]),
     plainFacts(view.nodes, row),
@@ -47,10 +48,7 @@ function ofNode(app, shown, row) {
     app.rankedRow() !== null && ofTargets(app, app.rankedRow()),
     ofSites(shown, row),
     ofMatches(app.report.matches, name[row]),
-    section(
-      `${counted(own.length, view.parts ? "line" : "edge")} shown`,
-      el("div", { className: "links" }, links),
-    ),
+    section(`${counted(own.length, view.parts ? "line" : "edge")} shown`, links(named)),
     document.body.dataset.tab === "findings"
       ? button("Show in the picture", () => app.select({ kind: "node", row }))
       : shown.centre?.includes(row)
@@ -59,119 +57,12 @@ function ofNode(app, shown, row) {
   ];
 }
 
-function ofRanked(app, _, row) {
-  const { ranking, can_draw } = app.report;
-  const leaders = ranking.leaders?.[app.condition] ?? [];
-  const links = (rows) =>
-    el(
-      "div",
-      { className: "links" },
-      rows.map((k) =>
-        button(ranking.labels[k], () => app.inspect({ kind: "ranked", row: k }), {
-          className: "link",
-        }),
-      ),
-    );
-  const echoes = [...leaders.keys()].filter((k) => k !== row && leaders[k] === row);
-  return [
-    plainFacts(ranking, row),
-    inAllConditions(app, ranking, row),
-    (leaders[row] ?? row) !== row && section("It may only echo", links([leaders[row]])),
-    ranking.opens[row] || can_draw
-      ? button("Show in the picture", () => app.draw(row))
-      : ranking.noun === "Pathway" && el("p", {}, "This page has no drawing of it."),
-    ofTargets(app, row),
-    echoes.length && section("It may account for", links(echoes)),
-  ];
-}
-
-/** List a regulator's measured targets, the changed ones first, with the evidence for each link. */
-function ofTargets(app, regulator) {
-  const { ranking, measured, ramp } = app.report;
-  if (!ranking.targets) return null;
-  const { bounds, row, sign, papers, databases } = ranking.targets;
-  const [values, fdr] = ["value", "fdr"].map((its) => measuredIn(measured, its, app.condition));
-  const changed = (k) => hasChanged(measured, app.condition, row[k]);
-  const size = (k) => Math.abs(values[row[k]]) + 1e3 * changed(k);
-  const length = bounds[regulator + 1] - bounds[regulator];
-  const links = Array.from({ length }, (_, k) => bounds[regulator] + k)
-    .filter((k) => (values?.[row[k]] ?? null) !== null)
-    .sort((a, b) => size(b) - size(a));
-  const lineOf = (k) => {
-    const [value, isChanged] = [values[row[k]], changed(k)];
-    const name = `${ARROW_OF[sign[k] < 0 ? "inhibits" : "activates"]} ${labelOf(measured, row[k])}`;
-    const number = el("span", { className: "value" }, written(value) + (isChanged ? "*" : ""));
-    if (isChanged) number.style.background = colourAt(ramp, Math.sign(value) / 2);
-    return [
-      button(name, () => app.inspectMeasurement(row[k]), { className: "link" }),
-      number,
-      ...(fdr ? [fdr[row[k]]] : []),
-      papers[k],
-      databases[k],
-    ];
-  };
-  const headings = ["", "log2 ratio", ...(fdr ? ["FDR"] : []), "Papers", "Databases"];
-  const list = el("div", { id: "targets" });
-  const show = (most) => fill(list, table(headings, links.slice(0, most).map(lineOf), written));
-  const showAll = ({ target }) => {
-    target.remove();
-    show(Infinity);
-  };
-  show(FIRST_TARGETS);
-  const moved = links.filter(changed);
-  const raised = moved.filter((k) => sign[k] * values[row[k]] > 0).length;
-  return section(
-    "Its targets",
-    el(
-      "p",
-      {},
-      `Of ${counted(links.length, "measurement")}, ${grouped(moved.length)} changed (*): ` +
-        `${grouped(raised)} as if it were more active, and ${grouped(moved.length - raised)} less.`,
-    ),
-    list,
-    links.length > FIRST_TARGETS && button(`Show all ${grouped(links.length)}`, showAll),
-  );
-}
-
-function ofMeasured(app, _, row) {
-  const { measured, views } = app.report;
-  const name = measured.name[row];
-  const holds = ({ nodes }) => nodes.name.some((its, k) => its === name && nodes.label[k]);
-  const view = [app.shown.view, ...views].find(holds);
-  const visit = () => {
-    app.visit(view.place, name);
-    app.inspectMeasurement(row);
-  };
-  return [
-    name !== labelOf(measured, row) && el("p", { className: "quiet" }, name),
-    inAllConditions(app, measured, row),
-    view ? button("Show in the picture", visit) : el("p", {}, "No picture of this page has it."),
-  ];
-}
-
-/** Tabulate a row of the ranking or of the measurements. */
-function inAllConditions({ report, condition }, { series }, row) {
-  if (report.conditions.length === 1) {
-    return plainFacts(
-      { facts: series.map((its) => ({ ...its, cells: its.cells[condition] })) },
-      row,
-    );
-  }
-  const conditions = report.conditions.map(([name, title]) => ({ name, title }));
-  const headings = series.map(({ label, help }) => el("span", { title: help }, label));
-  const rows = conditions.map(({ name }) => [
-    name,
-    ...series.map(({ cells }) => cells[name]?.[row]),
-  ]);
-  return conditionTable(headings, rows, { conditions }, { name: condition });
-}
-
 /** Say that a line is pooled, and give each of its edges' own numbers. */
 function ofPooled(app, shown, row, rows) {
   const { view, condition } = shown.parts;
   const known = columnsIn(view, "edge", condition.name);
   const lines = rows.map((k) => [edgeName(view, k), ...known.map(({ cells }) => cells[k])]);
-  const headings = known.map(({ label, help }) => el("span", { title: help }, label));
+  const headings = known.map(explained);
   const mean = shown.condition.flux?.[row] ?? null;
   const papers = new Set(rows.flatMap((k) => stepsOf(view, k).flatMap((step) => step.papers)));
   return [
@@ -212,18 +103,14 @@ function ofEdge(app, shown, row) {
         heading,
         routes.map((its) => ofRoute(app, its)),
       ),
-    section(
-      "Its ends",
-      el(
-        "div",
-        { className: "links" },
-        ends.map((node, k) => linkTo(app, "node", node, labels[k])),
-      ),
-    ),
+    section("Its ends", links(ends.map((node, k) => linkTo(app, "node", node, labels[k])))),
   ];
 }
 
-function plainFacts({ facts }, row) {
+/** Head a column with its label, and its meaning as a tooltip. */
+const explained = ({ label, help }) => el("span", { title: help }, label);
+
+export function plainFacts({ facts }, row) {
   const known = facts.filter(({ cells }) => cells[row] !== null && cells[row] !== "");
   const entry = ({ label, help, cells }) => [
     el("dt", { title: help }, label),
@@ -242,7 +129,7 @@ function byCondition({ view, condition }, kind, row) {
       lines.push([name, new Map(known.map(({ label, cells }) => [label, cells[row]]))]);
   }
   if (!lines.length) return kind === "node" && view.measured.length && el("p", {}, "Not measured.");
-  const headings = [...about.values()].map(({ label, help }) => el("span", { title: help }, label));
+  const headings = [...about.values()].map(explained);
   const rows = lines.map(([name, cells]) => [
     name,
     ...[...about.keys()].map((key) => cells.get(key)),
@@ -276,40 +163,20 @@ function ofMatches({ columns, rows }, name) {
   );
 }
 
-const stepsOf = ({ edges }, row) => (edges.routes[row] ?? []).map((k) => edges.steps[k]);
-
-/** Write steps as "A → B ⊣ C". */
-function chain(steps) {
-  const arrow = ({ directed, sign }) =>
-    ARROW_OF[directed ? ["inhibits", "unsigned", "activates"][sign + 1] : "none"];
-  return [steps[0].source, ...steps.map((step) => `${arrow(step)} ${step.target}`)].join(" ");
-}
-
-function ofRoute(app, { steps, probability, sign }) {
-  const effect = { 1: "activates", "-1": "inhibits" }[sign];
-  const notes = [probability && `probability ${written(probability)}`, effect].filter(Boolean);
-  const facts = notes.length && el("span", { className: "quiet" }, ` (${notes.join(", ")})`);
-  const name = (step) => (steps.length > 1 ? `${chain([step])}:` : "PubMed:");
-  const cited = steps.map((its) => its.papers.length && ofPapers(app, name(its), its.papers));
-  return el("div", { className: "route" }, el("p", {}, chain(steps), facts), cited);
-}
-
-/** Link a step's papers. A long list is folded. */
-function ofPapers(app, name, papers) {
-  const links = papers.map((id) => toPubMed(app, id));
-  const [first, rest] = [links.slice(0, FEW_PAPERS), links.slice(FEW_PAPERS)];
-  const more = rest.length && el("details", {}, el("summary", {}, `${rest.length} more`), rest);
-  return el("div", { className: "cited" }, `${name} `, first, more);
-}
-
-/** Link a paper. In Cytoscape's pane a link would replace the page, so the host opens it. */
-function toPubMed(app, id) {
-  const title = "Open in PubMed";
-  const href = `https://pubmed.ncbi.nlm.nih.gov/${encodeURIComponent(id)}/`;
-  const link = app.stage
-    ? el("a", { href, target: "_blank", rel: "noreferrer", title }, id)
-    : button(id, () => app.host.tell("paper", { id }), { className: "link", title });
-  return [link, " "];
+/** Tabulate a row of the ranking or of the measurements. */
+export function inAllConditions({ report, condition }, { series }, row) {
+  if (report.conditions.length === 1) {
+    const facts = series.map((its) => ({ ...its, cells: its.cells[condition] }));
+    return plainFacts({ facts }, row);
+  }
+  const conditions = report.conditions.map(([name, title]) => ({ name, title }));
+  const lineOf = ({ name }) => [name, ...series.map(({ cells }) => cells[name]?.[row])];
+  return conditionTable(
+    series.map(explained),
+    conditions.map(lineOf),
+    { conditions },
+    { name: condition },
+  );
 }
 
 function conditionTable(headings, rows, view, condition) {
@@ -322,12 +189,6 @@ function conditionTable(headings, rows, view, condition) {
 
 export const linkTo = (app, kind, row, text) =>
   button(text, () => app.select({ kind, row }), { className: "link" });
-
-const scrolling = (content) => el("div", { className: "scrolling" }, content);
-
-const section = (heading, ...content) => [el("h3", {}, heading), content];
-
-const MOST_NAMED = 3;
 
 /** Name an edge by its ends, and a drawing's line by the edges that it stands for. */
 export function edgeName(view, row) {
@@ -349,7 +210,7 @@ export function edgeName(view, row) {
   return steps[0].source + arrow + steps[steps.length - 1].target;
 }
 
-export const titleOfCondition = ({ conditions }, name) =>
+const titleOfCondition = ({ conditions }, name) =>
   conditions.find((its) => its.name === name)?.title ?? name;
 
 /** List the columns of nodes or edges that hold in one condition. */

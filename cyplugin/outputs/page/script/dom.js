@@ -34,3 +34,9 @@ export function table(headings, rows, cellOf) {
   const body = rows.map((row) => el("tr", {}, line(row)));
   return el("table", {}, el("thead", {}, el("tr", {}, head)), el("tbody", {}, body));
 }
+
+export const links = (buttons) => el("div", { className: "links" }, buttons);
+
+export const scrolling = (content) => el("div", { className: "scrolling" }, content);
+
+export const section = (heading, ...content) => [el("h3", {}, heading), content];

@@ -22,7 +22,8 @@ export class Findings {
     fill(byId("summary-lines"), summary.map(entry));
     byId("log").open = !findings.sentences.length;
     byId("to-picture").hidden = !views.length;
-    byId("to-picture").onclick = () => app.open("picture");
+    byId("preview").hidden = !views.length || Boolean(ranking && app.stage);
+    byId("to-picture").onclick = byId("thumbnail").onclick = () => app.open("picture");
     this.app = app;
     this.volcano = measured && new Volcano(app);
     this.ranking = ranking && new Ranking(app);
@@ -31,10 +32,10 @@ export class Findings {
   }
 
   show() {
-    const plots = [byId("volcano"), byId("ranking")];
-    const place = byId(document.body.dataset.tab === "findings" ? "plots" : "side-plots");
-    if (plots[0].parentNode !== place)
-      place.append(...(place.id === "plots" ? plots.reverse() : plots));
+    const isOpen = document.body.dataset.tab === "findings";
+    const place = byId(isOpen ? "plots" : "side-plots");
+    if (byId("ranking").parentNode !== place) place.append(byId("ranking"), byId("volcano"));
+    if (isOpen && !byId("preview").hidden) this.app.stage?.preview(byId("thumbnail"));
     this.conditions.show(this.app.condition);
     this.ranking?.show();
     this.volcano?.show();

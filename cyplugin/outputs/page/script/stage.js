@@ -5,7 +5,7 @@ import { clamped, extentOf } from "./geometry.js";
 import { blank, paintDraft, paintParts, paintScene, reachOf } from "./painting.js";
 import { placesOf, sceneOf } from "./scene.js";
 
-const OVERVIEW = 120;
+const [OVERVIEW, PREVIEW] = [120, 640];
 const [MOST_AT_ONCE, PAUSE] = [600, 250];
 
 export class Stage {
@@ -74,7 +74,7 @@ export class Stage {
   /** Draw the scene. A crowded one is a draft until the user pauses, so that sliders keep up. */
   draw() {
     const { camera, scene, selection } = this;
-    if (!camera.width) return;
+    if (!this.canvas.clientWidth) return;
     const paint = (painter) => {
       const context = blank(this.canvas, camera.window, camera.scale * devicePixelRatio);
       painter(context, scene, camera.scale, selection);
@@ -84,6 +84,18 @@ export class Stage {
     clearTimeout(this.finishing);
     if (isCrowded) this.finishing = setTimeout(paint, PAUSE, paintScene);
     drawOverview(byId("overview"), scene, camera.window);
+  }
+
+  /** Draw the whole scene, small, on another canvas. */
+  preview(canvas) {
+    const { scene } = this;
+    canvas.hidden = !scene.rows.length;
+    if (canvas.hidden) return;
+    const { width, height } = scene.extent;
+    const scale = Math.min(PREVIEW / width, (0.8 * PREVIEW) / height, 1);
+    const context = blank(canvas, scene.extent, 2 * scale);
+    (scene.courses.size > MOST_AT_ONCE ? paintDraft : paintScene)(context, scene, 2 * scale, null);
+    canvas.style.width = `${width * scale}px`;
   }
 }
 
@@ -123,7 +135,7 @@ function drawOverview(canvas, { extent, rows, boxes }, { left, top, width, heigh
 const [LEAST_SCALE, MOST_SCALE, MOST_ON_OPENING] = [0.02, 6, 1.25];
 const [LEAST_LABEL, NARROWEST_FOR_LABELS] = [10, 600];
 
-export class Camera {
+class Camera {
   x = 0;
   y = 0;
   scale = 1;
@@ -136,13 +148,13 @@ export class Camera {
     this.scale = Math.min(this.width / width, this.height / height, MOST_ON_OPENING);
   }
 
-  /** Show as much of a scene as leaves its labels readable. A narrow pane shows all of it. */
-  open({ view, extent, rows, boxes, centre }) {
+  /** Show as much around a scene's hub as leaves labels readable. A narrow pane shows all of it. */
+  open({ view, extent, rows, edges, boxes, centre }) {
     if (!rows.length) return;
     this.fit(extent);
     if (this.width < NARROWEST_FOR_LABELS || this.scale * view.font >= LEAST_LABEL) return;
     this.scale = LEAST_LABEL / view.font;
-    const main = centre ?? rows;
+    const main = centre ?? (edges.length ? [hubOf(view, edges)] : rows);
     const middle = (places) =>
       main.map((row) => places[row]).sort((a, b) => a - b)[main.length >> 1];
     const within = (place, from, length, room) =>
@@ -203,9 +215,16 @@ export class Camera {
   }
 }
 
+/** Return the node at which most of some edges end. */
+function hubOf({ nodes, edges: { source, target } }, edges) {
+  const degrees = nodes.name.map(() => 0);
+  for (const row of edges) for (const end of [source[row], target[row]]) degrees[end]++;
+  return degrees.reduce((hub, degree, row) => (degree > degrees[hub] ? row : hub), 0);
+}
+
 const EDGE = 2;
 
-export function showLegend({ legend: { parts, height } }) {
+function showLegend({ legend: { parts, height } }) {
   const [canvas, width] = [byId("legend"), reachOf(parts) + 2 * EDGE];
   paintParts(blank(canvas, { left: -EDGE, top: 0, width, height }, 2 * devicePixelRatio), parts, 1);
   canvas.style.width = `${width}px`;

@@ -1,33 +1,37 @@
 // The measurements as a volcano plot or, without p-values, in the order of their change.
 
-import { byId } from "./dom.js";
-import { partsOf } from "./filtering.js";
-import { distance } from "./geometry.js";
+import { byId, fill } from "./dom.js";
+import { oneOf, partsOf } from "./filtering.js";
+import { clamped, distance } from "./geometry.js";
+import { hasChanged, labelOf, measuredIn } from "./measurements.js";
 import { blank } from "./painting.js";
 import { colourAt } from "./ranking.js";
-import { grouped, written } from "./wording.js";
+import { menu } from "./widgets.js";
+import { counted, grouped, written } from "./wording.js";
 
 const [LEFT, BELOW, INSET, POINT_REACH] = [38, 32, 8, 12];
 const [UNCHANGED, AXES, MARKED] = ["#C3C9D3", "#5A6475", "#1A2230"];
-
-/** Return the cells of one quantity of the measurements in a condition, if there are any. */
-export const measuredIn = ({ series }, quantity, condition) =>
-  series.find(({ name }) => name === quantity)?.cells[condition];
-
-export const labelOf = ({ name, label }, row) => label[row] || name[row];
-
-export const hasChanged = ({ changed }, condition, row) => changed[condition]?.[row] === "1";
+const ASSAY = { label: "Assay", help: "Which of the study's tables to plot." };
 
 export class Volcano {
   canvas = byId("points");
   plots = new Map();
   /** What the canvas was last drawn for. */
   drawn = null;
+  /** The place of the plotted assay, and the marks that it was last chosen for. */
+  assay = 0;
+  followed = "";
 
   constructor(app) {
     Object.assign(this, { app, data: app.report.measured });
     this.rowOf = new Map(this.data.name.map((name, row) => [name, row]));
     byId("volcano").hidden = false;
+    const choices = this.data.assays.map(({ name }, place) => [place, name]);
+    this.assays = menu(ASSAY, choices, (assay) => {
+      this.assay = assay;
+      this.show();
+    });
+    fill(byId("assay"), choices.length > 1 && this.assays.element);
     addEventListener("resize", () => this.show());
     this.canvas.onclick = (event) => {
       const row = this.rowAt(event);
@@ -40,28 +44,34 @@ export class Volcano {
     };
   }
 
-  /** Return each measurement's `x` and `y` in a condition, and the `rows` that have both. */
+  /** Return each measurement's `x` and `y` in a condition, and the assay's `rows` with both. */
   plotOf(condition) {
-    if (this.plots.has(condition)) return this.plots.get(condition);
+    const key = `${this.assay} ${condition}`;
+    if (this.plots.has(key)) return this.plots.get(key);
     const [values = [], fdr, raw] = ["value", "fdr", "p"].map((quantity) =>
       measuredIn(this.data, quantity, condition),
     );
-    const p = fdr ?? raw;
-    const rows = [...values.keys()].filter((row) => values[row] !== null && p?.[row] !== null);
+    const own = [...values.keys()].filter((row) => this.assayOf(row) === this.assay);
+    const p = [fdr, raw].find((its) => its && own.some((row) => its[row] !== null));
+    const rows = own.filter((row) => values[row] !== null && p?.[row] !== null);
     const changed = rows.filter((row) => hasChanged(this.data, condition, row));
     const plot = { rows, values, changed: new Set(changed) };
     if (p) {
       const least = rows.reduce((low, row) => Math.min(low, p[row] || 1), 1);
       const y = p.map((its) => -Math.log10(its || least));
       Object.assign(plot, { x: values, y, across: "log2 ratio" });
-      plot.up = fdr ? "−log10 FDR" : "−log10 p";
+      plot.up = p === fdr ? "−log10 FDR" : "−log10 p";
     } else {
       const x = [];
       rows.sort((a, b) => values[a] - values[b]).forEach((row, k) => (x[row] = k + 1));
       Object.assign(plot, { x, y: values, across: "in order of change", up: "log2 ratio" });
     }
-    this.plots.set(condition, plot);
+    this.plots.set(key, plot);
     return plot;
+  }
+
+  assayOf(row) {
+    return Number(this.data.assay[row]);
   }
 
   /** List the measurements that the selection is, joins or regulates. */
@@ -84,21 +94,49 @@ export class Volcano {
   }
 
   show() {
-    const { app, canvas, data } = this;
+    const { app, canvas } = this;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
     const marked = this.marked();
-    const drawn = [app.condition, width, height, marked].join();
+    this.follow(marked);
+    const drawn = [app.condition, this.assay, width, height, marked].join();
     if (!width || drawn === this.drawn) return;
     this.drawn = drawn;
     const plot = this.plotOf(app.condition);
     const context = blank(canvas, { left: 0, top: 0, width, height }, devicePixelRatio);
     this.placeOf = paintAxes(context, plot, width, height);
-    const isMarked = new Set(marked);
-    const own = plot.rows.filter((row) => isMarked.has(row));
-    const changed = plot.rows.filter((row) => plot.changed.has(row));
+    const own = plot.rows.filter(oneOf(marked));
+    this.paintPoints(context, plot, own, width);
+    this.paintLabels(context, plot, own.length ? own : [...plot.changed], width);
+    this.assays.show(this.assay);
+    byId("volcano-caption").textContent = this.captionOf(plot);
+  }
+
+  /** Turn to the assay of a new selection, unless this one has some of it. */
+  follow(marked) {
+    const isElsewhere = marked.length && marked.every((row) => this.assayOf(row) !== this.assay);
+    if (isElsewhere && marked.join() !== this.followed) this.assay = this.assayOf(marked[0]);
+    this.followed = marked.join();
+  }
+
+  captionOf({ rows, values, changed, x }) {
+    const { noun, assays } = this.data;
+    const { total, held } = assays[this.assay];
+    const up = [...changed].filter((row) => values[row] > 0).length;
+    const counts = `${grouped(up)} went up (red) and ${grouped(changed.size - up)} down (blue)`;
+    const where =
+      this.app.report.ranking?.noun === "Pathway" ? "the drawn pathways" : "the network";
+    const which =
+      held < total
+        ? `the ${grouped(rows.length)} that are drawn or change most, of ${counted(total, noun)}`
+        : counted(rows.length, x === values ? `tested ${noun}` : noun);
+    return `${counts}, among ${which} in ${where}. Click a point to read it.`;
+  }
+
+  /** Draw the points. Many that are `marked` stand out of the rest, and one or two get a ring. */
+  paintPoints(context, { rows, values, changed }, marked, width) {
     const inkOf = (row) =>
-      plot.changed.has(row) ? colourAt(app.report.ramp, Math.sign(plot.values[row])) : UNCHANGED;
-    const size = Math.max(2, Math.min(6, width / 4 / Math.sqrt(plot.rows.length)));
+      changed.has(row) ? colourAt(this.app.report.ramp, Math.sign(values[row])) : UNCHANGED;
+    const size = clamped(width / 4 / Math.sqrt(rows.length), 2, 6);
     const dot = (row, ink, across) => {
       const [x, y] = this.placeOf(row);
       context.fillStyle = ink;
@@ -107,26 +145,15 @@ export class Volcano {
       context.arc(x, y, across / 2, 0, 2 * Math.PI);
       context.fill();
     };
-    context.globalAlpha = own.length > 2 ? 0.25 : 0.85;
-    for (const row of plot.rows) if (!plot.changed.has(row)) dot(row, UNCHANGED, size);
+    const areMany = marked.length > 2;
+    context.globalAlpha = areMany ? 0.25 : 0.85;
+    for (const row of rows) if (!changed.has(row)) dot(row, UNCHANGED, size);
     for (const row of changed) dot(row, inkOf(row), size);
     context.globalAlpha = 1;
-    for (const row of own) {
-      if (own.length <= 2) dot(row, MARKED, size + 7);
-      dot(row, inkOf(row), size + (own.length > 2 ? 1.5 : 3));
+    for (const row of marked) {
+      if (!areMany) dot(row, MARKED, size + 7);
+      dot(row, inkOf(row), size + (areMany ? 2.5 : 3));
     }
-    const named = own.length ? own : changed;
-    this.paintLabels(context, plot, named, width);
-
-    const up = changed.filter((row) => plot.values[row] > 0).length;
-    const counts = `${grouped(up)} up and ${grouped(changed.length - up)} down`;
-    const where = app.report.ranking?.noun === "Pathway" ? "the drawn pathways" : "the network";
-    const all = `${grouped(data.total)} measurements in ${where}`;
-    const which =
-      data.total > data.name.length
-        ? `the ${grouped(plot.rows.length)} that are drawn or change most, of ${all}`
-        : `${grouped(plot.rows.length)} measurements in ${where}`;
-    byId("volcano-caption").textContent = `${counts}, among ${which}. Click a point to read it.`;
   }
 
   /** Name the points that lie furthest out on each side, as far as there is room. */
@@ -141,7 +168,8 @@ export class Volcano {
       const [text, [across, down]] = [labelOf(this.data, row), this.placeOf(row)];
       const length = context.measureText(text).width;
       const left = across + 7 + length < width ? across + 7 : Math.max(0, across - 7 - length);
-      const covers = ([a, b, at]) => left < b && a < left + length && Math.abs(at - down) < 11;
+      const covers = ([a, b, at]) =>
+        left < b + 8 && a < left + length + 8 && Math.abs(at - down) < 12;
       if (taken.some(covers)) continue;
       taken.push([left, left + length, down]);
       context.strokeText(text, left, down);
