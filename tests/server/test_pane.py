@@ -4,6 +4,7 @@ import webbrowser
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 import pytest
 from playwright.sync_api import expect
@@ -134,6 +135,30 @@ def test_a_ranked_pathway_is_drawn_on_a_click_even_after_a_restart(pane, server,
     expect(pane.frame_locator("#viewer").locator("#title")).to_contain_text("Growth")
     eventually(lambda: "Growth" in desktop.networks().get(desktop.current(), ""))
     assert "Damage" in desktop.networks()[first]
+
+
+def test_a_click_on_any_regulator_has_cytoscape_show_its_targets(pane, server, desktop):
+    genes, rng = [f"T{k}" for k in range(240)], np.random.default_rng(0)
+    edges = pd.DataFrame({"tf": [f"F{k // 12}" for k in range(240)], "target": genes, "sign": 1})
+    values = pd.DataFrame({"gene": genes, "log2FoldChange": rng.normal(0, 0.1, 240)})
+    values.loc[:11, "log2FoldChange"] += 2
+    files = write(f"{desktop.tag}.csv", edges.to_csv(index=False)), write("t.csv", values.to_csv(index=False))
+    pane.goto(address(server, finish(server.bench, set_up(server.bench, "explain", *files))))
+    opened(desktop)
+    controls = pane.frame_locator("#viewer")
+
+    def shown():
+        return {row["name"].split()[0] for row in desktop.visible(desktop.current(), "node")}
+
+    for name in ("F3", "F7", "F0", "F3"):  # only F0 stands out, and has a view from the start
+        expect(pane.locator("#result")).not_to_have_class("busy")
+        controls.get_by_label("Find in the ranking").fill(name)
+        controls.locator("#ranked").get_by_role("button", name=name, exact=True).click()
+        own = {name, *edges["target"][edges["tf"] == name]}
+        eventually(lambda own=own: shown() == own)
+        expect(controls.locator("#details-title")).to_have_text(name)
+        expect(controls.locator("#findings")).to_be_visible()
+    assert len(desktop.networks()) == 3
 
 
 def test_a_paper_opens_in_the_users_browser(pane, server, desktop, monkeypatch):

@@ -22,7 +22,7 @@ _FACTS = {
     "papers": ("Papers", "Its distinct papers or, for a route, those of its least studied step."),
     "databases": ("Databases", "The databases that have it, or that step."),
     "share": ("Share of signal", "How much of the source's signal meets this target first."),
-    "passage_time": ("Steps", "How many steps a random walk takes, on average, to get there."),
+    "passage_time": ("Passage time", "How many steps a random walk takes, on average, to get there."),
     "rank": ("Rank", "1 is the strongest."),
     "origin": ("Origin", "The network or annotation that the edge came from."),
     "gene_set": ("Gene set", "The set that both genes are in."),
@@ -54,6 +54,8 @@ _WORDS = _FACTS | {
 
 def facts(table: pd.DataFrame, names: Iterable[str] = tuple(_FACTS)) -> list[dict[str, Any]]:
     """Describe those of some columns that a table has. They are the same in every condition."""
+    if "databases" in table:
+        table = table.assign(databases=table["databases"].replace(";", ", ", regex=True))
     return [_column(name, plain(table[name])) for name in names if name in table]
 
 
@@ -86,6 +88,19 @@ def headings(table: pd.DataFrame, conditions: Sequence[Condition]) -> list[str]:
         for quantity in get_args(Quantity)
     }
     return [of_conditions.get(name) or label(name) for name in map(str, table.columns)]
+
+
+def in_order_of(conditions: Sequence[Condition], columns: Iterable[str]) -> list[str]:
+    """Put each quantity's columns in the order of the conditions, and move no other.
+
+    >>> in_order_of([Condition("2h"), Condition("12h")], ["fdr_12h", "fdr_2h", "genes"])
+    ['fdr_2h', 'fdr_12h', 'genes']
+    """
+    names, moved = list(columns), dict[str, str]()
+    for quantity in get_args(Quantity):
+        wanted = [name for its in conditions if (name := its.column(quantity)) in names]
+        moved.update(zip(sorted(wanted, key=names.index), wanted, strict=True))
+    return [moved.get(name, name) for name in names]
 
 
 def about_colours(view: View) -> str:

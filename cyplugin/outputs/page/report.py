@@ -18,7 +18,7 @@ from cyplugin.model.experiment import Condition, in_time_order
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.record import versions
-from cyplugin.outputs.page.columns import headings, plain
+from cyplugin.outputs.page.columns import headings, in_order_of, plain
 from cyplugin.outputs.page.findings import Findings, findings_in
 from cyplugin.outputs.page.measurements import measurements_data
 from cyplugin.outputs.page.ranking import ranking_data
@@ -90,6 +90,7 @@ class Report:
 
 def _table(name: str, table: pd.DataFrame, conditions: Sequence[Condition]) -> dict[str, Any]:
     table = table.drop(columns="route") if "signed_route" in table else table
+    table = table[in_order_of(conditions, table.columns)]
     first = table.head(MAX_PAGE_CELLS // table.shape[1])
     first = first.set_axis(headings(table, conditions), axis=1)
     return {"name": name.capitalize(), "total": len(table)} | _cells(first)

@@ -10,6 +10,7 @@ from cyplugin.model.cells import text
 from cyplugin.model.drawing import Line
 from cyplugin.model.experiment import Condition, in_time_order
 from cyplugin.model.network import Network
+from cyplugin.model.network.interactions import UNTYPED
 from cyplugin.model.network.routes import routes_along
 from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
@@ -134,7 +135,7 @@ def _edges(view: View, conditions: list[Condition]) -> dict[str, Any]:
         edges = edges.assign(head=edges["head"].fillna(drawn) if "head" in edges else drawn)
     idle = ["rank"] if view.openings or view.drawing or view.kind == "parts" else []
     idle += ["source_feature"] * (view.cards is None)
-    if set(types_of(view)) <= {"direct", "indirect"}:
+    if set(types_of(view)) <= {"direct", "indirect", UNTYPED}:
         idle.append("type")
     known = edges.columns.intersection(["direct", "head", "papers"])
     return {name: columns.plain(edges[name]) for name in known} | {

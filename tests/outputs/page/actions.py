@@ -45,6 +45,10 @@ def number(text):
     return float(text.replace("\u2212", "-").rstrip("*"))
 
 
+def counts_in(text):
+    return [int(digits.replace(",", "")) for digits in re.findall(r"\b\d[\d,]*\b", text)]
+
+
 def find(page, text):
     box = page.get_by_label("Find a node")
     box.fill(text)

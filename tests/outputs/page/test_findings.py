@@ -6,11 +6,12 @@ import numpy as np
 import pandas as pd
 import pytest
 from matplotlib.image import imread
+from playwright.sync_api import expect
 
 import cyplugin
 from tests.inputs.gpml import box, gene_list, line, pathway, point
-from tests.outputs.page.actions import find, number, place_of, report_of, rows_of, visit
-from tests.samples import VALUES, write
+from tests.outputs.page.actions import data_in, find, number, place_of, report_of, rows_of, visit
+from tests.samples import PATHWAY, VALUES, write
 
 POINT = """async (name) => {
     const { volcano } = (await started).findings;
@@ -59,6 +60,10 @@ def test_an_echo_stands_under_its_leader_and_times_are_in_order(page, regulated)
         assert page.locator(".echo .link").all_inner_texts() == ["ECHO"]
         activity = list(table[f"activity_{time}"][names])
         assert [number(row[2]) for row in rows] == pytest.approx(activity, abs=0.006)
+    activities = [
+        name for name in data_in(page.content())["tables"][0]["columns"] if "Activity" in name
+    ]
+    assert activities == ["Activity, 30min", "Activity, 2h", "Activity, 12h"]
     page.locator(".heat").nth(1).click()
     assert page.inner_text("h1").endswith("2h")
     assert page.inner_text("#details h2") == "F0"
@@ -81,13 +86,41 @@ def test_every_regulator_shows_its_targets_with_their_values_and_evidence(page, 
         assert shown == pytest.approx(list(values[list(rows)]), abs=0.006)
         assert {cells[1] for cells in rows.values()} == {"2"}
     assert page.evaluate("findings.scrollWidth <= innerWidth")
+    page.locator("#targets").get_by_title("List the papers").first.click()
+    assert page.inner_text("#targets .cited").split() == ["PubMed:", "11", "22"]
+
+
+def test_a_laptops_first_screen_has_the_bars_or_else_the_picture(page, regulated):
+    page.set_viewport_size({"width": 1280, "height": 640})
+    visit(page, report_of(regulated), "findings")
+    expect(page.locator("#ranked .link").nth(5)).to_be_in_viewport()
+    visit(page, report_of(cyplugin.reduce(PATHWAY, VALUES)), "findings")
+    expect(page.locator("#thumbnail")).to_be_in_viewport(ratio=0.9)
+    assert "purple lines" in page.inner_text("#preview")
+    page.click("#thumbnail")
+    assert page.is_visible("#canvas")
+
+
+def test_the_panes_tabs_and_controls_stay_where_they_are(page, regulated):
+    page.set_viewport_size({"width": 320, "height": 700})
+    visit(page, report_of(regulated), "findings")
+    page.goto(page.url + "#controls")
+    page.reload()
+    tabs = page.locator("nav").bounding_box()
+    page.click("#picture-tab")
+    menu, caption = page.get_by_label("Condition"), page.inner_text("#caption")
+    place = menu.bounding_box()
+    page.get_by_label("Around one gene").fill("T1")
+    page.keyboard.press("Enter")
+    assert page.inner_text("#caption") != caption
+    assert (page.locator("nav").bounding_box(), menu.bounding_box()) == (tabs, place)
 
 
 def test_the_volcano_and_the_picture_select_in_each_other(page):
     edges = pd.DataFrame({"source": [*"AAB"], "target": [*"BCC"]})
     table = "gene,log2FoldChange,padj\nA,2,1e-9\nB,-1,0.001\nC,0.3,0.5\n"
     visit(page, report_of(cyplugin.reduce(edges, write("t.csv", table))))
-    assert page.text_content("#volcano-caption").startswith("1 up and 1 down, among 3 ")
+    assert page.text_content("#volcano-caption").startswith("1 went up (red) and 1 down (blue)")
     a, b, c = (page.evaluate(POINT, name) for name in "ABC")
     assert b["x"] < c["x"] < a["x"]
     assert a["y"] < b["y"] < c["y"]

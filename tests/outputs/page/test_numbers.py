@@ -8,7 +8,7 @@ import pytest
 
 import cyplugin
 from cyplugin.views.filters import distinct
-from tests.outputs.page.actions import number, report_of, visit
+from tests.outputs.page.actions import counts_in, number, report_of, visit
 
 COURSE = "expression/mcf7_p53_timecourse_log2fc.tsv.gz"
 TIMES = {"columns": ["IR_nutlin_12h", "IR_nutlin_3h"]}
@@ -43,10 +43,6 @@ def column(table, heading):
     """Return the numbers under a heading, or None."""
     found = [k for k, text in enumerate(table["head"]) if text.startswith(heading)]
     return [number(row[found[0]] or "nan") for row in table["rows"]] if found else None
-
-
-def counts_in(text):
-    return [int(digits.replace(",", "")) for digits in re.findall(r"\b\d[\d,]*\b", text)]
 
 
 def true_edges(result, condition):

@@ -5,7 +5,7 @@
 import { buildControls } from "./controls.js";
 import { showDetails } from "./details.js";
 import { byId, fill } from "./dom.js";
-import { applyFilter } from "./filtering.js";
+import { applyFilter, rankOfFirst } from "./filtering.js";
 import { Findings } from "./findings.js";
 import { listenToGestures } from "./gestures.js";
 import { Host } from "./host.js";
@@ -13,6 +13,7 @@ import { awayFromHome, pointsOf } from "./scene.js";
 import { Stage } from "./stage.js";
 import { fitted, reset, viewOf, withFilter } from "./state.js";
 import { buildTabs, openTab, Tables } from "./tabs.js";
+import { FIRST_TARGETS } from "./targets.js";
 import { menu } from "./widgets.js";
 import { capitalised } from "./wording.js";
 
@@ -150,14 +151,22 @@ export class App {
   /** Open the picture of a row of the ranking, or have the host make it. */
   draw(row) {
     const { names, opens } = this.report.ranking;
-    if (opens[row]) this.visit(opens[row].view, opens[row].gene);
-    else this.host.tell("draw", { name: names[row] });
+    if (!opens[row]) return this.host.tell("draw", { name: names[row] });
+    const { view, gene } = opens[row];
+    const around = { condition: this.condition, gene };
+    const rank = gene && rankOfFirst(viewOf(this.report, { view }), around, FIRST_TARGETS);
+    this.visit(view, { gene, rank });
   }
 
-  /** Open a view in the present condition, around a gene if one is named. */
-  visit(view, gene) {
+  /** Open a view in the present condition, with a new filter. */
+  visit(view, filter) {
     if (this.stage) openTab("picture");
-    this.change({ ...this.state, view, waiting: {}, filter: { condition: this.condition, gene } });
+    this.change({
+      ...this.state,
+      view,
+      waiting: {},
+      filter: { condition: this.condition, ...filter },
+    });
   }
 
   /** Return the row of the ranking that is selected, itself or as its node, or null. */

@@ -109,8 +109,9 @@ function ofFilter(app, view) {
     { ...control("rank", slider, Math.ceil(last)), read },
     { name: "gene", ...gene },
     ...Object.entries(CHOICES).map(([name, choices]) => control(name, menu, choices)),
-    ...["min_papers", "top", "bottom"].map((name) => control(name, optionalNumber, { min: 0 })),
+    ...["top", "bottom"].map((name) => control(name, optionalNumber, { min: 0 })),
     ...["min_flux", "max_flux"].map((name) => control(name, optionalNumber, { step: "any" })),
+    control("min_papers", optionalNumber, { min: 0 }),
     ofTypes(app, view),
     {
       name: "hide_lonely",

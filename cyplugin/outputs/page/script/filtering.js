@@ -92,6 +92,14 @@ export function nodesCalled(view, gene) {
   return [...name.keys()].filter((row) => answers(row).some((x) => x.toLowerCase() === wanted));
 }
 
+/** Return the rank up to which a gene has `count` edges, or null if it has no more than that. */
+export function rankOfFirst(view, filter, count) {
+  const { edges, condition } = applyFilter(view, filter);
+  const { rank } = openingOf(view, condition);
+  const ranks = edges.map((row) => rank[row]).filter(isSet);
+  return ranks.length > count ? ranks.sort((a, b) => a - b)[count - 1] : null;
+}
+
 /** List each end of the ranking that is wanted, with how many edges to take from it. */
 export function countsOf(view, condition, filter) {
   const asked = [

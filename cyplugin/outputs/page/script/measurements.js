@@ -18,7 +18,7 @@ export function ofMeasured(app, _, row) {
   const hasIt = ({ nodes }) => nodes.name.some((its, k) => its === name && nodes.label[k]);
   const view = [app.shown.view, ...views].find(hasIt);
   const visit = () => {
-    app.visit(view.place, name);
+    app.visit(view.place, { gene: name });
     app.inspectMeasurement(row);
   };
   return [

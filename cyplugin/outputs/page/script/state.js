@@ -15,7 +15,7 @@ export function fitted(report, state) {
   const wanted = { ...state.waiting, ...state.filter };
   const [filter, waiting] = [{}, {}];
   for (const [name, value] of view ? Object.entries(wanted) : []) {
-    if (value === null || !(name in report.options)) continue;
+    if (value === null || value === undefined || !(name in report.options)) continue;
     (takes(view, conditionOf(view, wanted), name, value) ? filter : waiting)[name] = value;
   }
   const { moved = {}, frames = {}, plain_lines = false } = state;

@@ -7,7 +7,7 @@ import { colourAt } from "./ranking.js";
 import { ofPapers } from "./references.js";
 import { ARROW_OF, counted, grouped, written } from "./wording.js";
 
-const FIRST_TARGETS = 40;
+export const FIRST_TARGETS = 40;
 
 export function ofRanked(app, _, row) {
   const { ranking } = app.report;
