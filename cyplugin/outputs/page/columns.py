@@ -22,7 +22,10 @@ _FACTS = {
     "papers": ("Papers", "Its distinct papers or, for a route, those of its least studied step."),
     "databases": ("Databases", "The databases that have it, or that step."),
     "share": ("Share of signal", "How much of the source's signal meets this target first."),
-    "passage_time": ("Passage time", "How many steps a random walk takes, on average, to get there."),
+    "passage_time": (
+        "Passage time",
+        "How many steps a random walk takes, on average, to get there.",
+    ),
     "rank": ("Rank", "1 is the strongest."),
     "origin": ("Origin", "The network or annotation that the edge came from."),
     "gene_set": ("Gene set", "The set that both genes are in."),

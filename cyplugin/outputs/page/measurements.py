@@ -58,8 +58,8 @@ def _assays(nodes: pd.DataFrame, held: pd.DataFrame) -> dict[str, Any]:
         "noun": "measurement" if "kind" in nodes else "node",
         "assay": "".join(str(kinds.index(kind)) for kind in own),
         "assays": [
-            {"name": KIND_NAMES.get(kind), "total": total, "held": int((own == kind).sum())}
-            for kind, total in whole.value_counts().loc[kinds].items()
+            {"name": KIND_NAMES.get(kind), "total": int((whole == kind).sum()), "held": int((own == kind).sum())}
+            for kind in kinds
         ],
     }
 

@@ -47,22 +47,23 @@ def test_the_summary_names_a_routes_sign(sign, word):
     assert f"1 {word}" in str(explain({"A": 1, "C": 1}, network, sources="A", targets="C"))
 
 
-def test_a_target_counts_by_its_papers_and_a_factors_own_change_does_not():
+def test_a_target_counts_by_its_papers_and_sign_and_a_factors_own_change_does_not():
     papers = ["1;2;3", "1", "1", "1", "1", "1", "4;5;6"]
     network = pd.DataFrame({"tf": [*"AAAAAAB"], "target": [*GENES[:5], "A", "G1"], "PMID": papers})
     change = pd.Series(np.random.default_rng(0).normal(size=61), [*GENES, "A"])
-    result = explain(change, network.assign(sign=1), measures="rna")
+    result = explain(change, network.assign(sign=[1, 1, -1, 1, 1, 1, 1]), measures="rna")
     three = 1 + np.log(3)
-    weights = np.r_[three, 1 / three, 1, 1, 1, np.zeros(56)]  # G1 is better known as B's
+    # G1 is better known as B's, and G2 is repressed.
+    weights = np.r_[three, 1 / three**2, -0.5, 1, 1, np.zeros(56)]
     line, evidence = stats.linregress(weights, change), weights @ weights
     found = result.tables["regulators"].iloc[0]
     trust = np.sqrt(evidence / (evidence + 50))
     assert found["activity_drug"] == pytest.approx(trust * line.slope / line.stderr)
     assert found["value_drug"] == change["A"]
-    mean = np.average(change - change.mean(), weights=weights)
+    mean = np.average(np.sign(weights) * (change - change.mean()), weights=abs(weights))
     assert found["target_mean_drug"] == pytest.approx(mean)
     targets = result.tables["targets"].set_index("target").loc[GENES[:5]]
-    assert list(targets["weight"]) == pytest.approx(weights[:5])
+    assert list(targets["weight"]) == pytest.approx(abs(weights[:5]))
     assert list(targets["papers"]) == [3, 1, 1, 1, 1]
 
 
@@ -79,6 +80,23 @@ def test_any_ranked_regulator_opens_with_all_its_measured_targets():
     assert {route.steps[-1].evidence.papers for route in view.routes} == {("7",)}
     with pytest.raises(cyplugin.InputError, match="NONE has too few"):
         ranked_view(result, "NONE")
+
+
+def test_one_that_shares_a_leaders_targets_is_its_echo_and_a_faint_one_does_not_lead():
+    genes = [f"G{k}" for k in range(2_000)]
+    regulons = {"MAIN": genes[:40], "SHARES": genes[:8] + genes[100:104], "FAINT": genes[200:205]}
+    network = pd.Series(regulons, name="target").explode().rename_axis("tf").reset_index()
+    change = np.random.default_rng(0).normal(0, 0.3, 2_000)
+    change[:40] += 3
+    change[200:205] += 1
+    table = pd.DataFrame({"log2FC": change, "padj": 1e-6}, genes)
+    table.loc[regulons["SHARES"], "padj"] = 0.9
+    result = explain(table, network.assign(sign=1), measures="rna")
+    found = result.tables["regulators"].set_index("name").loc[list(regulons)]
+    assert list(found["fdr_log2FC"] <= 0.05) == [True, False, True]
+    assert list(found["leader_log2FC"]) == ["MAIN", "MAIN", ""]
+    assert list(result.nodes.query("kind == 'factor'")["genes"]) == ["MAIN"]
+    assert "MAIN is echoed by SHARES" in result.views[0].caption
 
 
 def test_bare_ratios_are_ranked_and_the_figure_and_methods_say_so():
