@@ -135,6 +135,7 @@ def test_a_ranked_pathway_is_drawn_on_a_click_even_after_a_restart(pane, server,
     expect(pane.frame_locator("#viewer").locator("#title")).to_contain_text("Growth")
     eventually(lambda: "Growth" in desktop.networks().get(desktop.current(), ""))
     assert "Damage" in desktop.networks()[first]
+    assert len(server.bench.link(run).saved.views) == 2
 
 
 def test_a_click_on_any_regulator_has_cytoscape_show_its_targets(pane, server, desktop):
@@ -142,8 +143,12 @@ def test_a_click_on_any_regulator_has_cytoscape_show_its_targets(pane, server, d
     edges = pd.DataFrame({"tf": [f"F{k // 12}" for k in range(240)], "target": genes, "sign": 1})
     values = pd.DataFrame({"gene": genes, "log2FoldChange": rng.normal(0, 0.1, 240)})
     values.loc[:11, "log2FoldChange"] += 2
-    files = write(f"{desktop.tag}.csv", edges.to_csv(index=False)), write("t.csv", values.to_csv(index=False))
-    pane.goto(address(server, finish(server.bench, set_up(server.bench, "explain", *files))))
+    files = (
+        write(f"{desktop.tag}.csv", edges.to_csv(index=False)),
+        write("t.csv", values.to_csv(index=False)),
+    )
+    run = finish(server.bench, set_up(server.bench, "explain", *files))
+    pane.goto(address(server, run))
     opened(desktop)
     controls = pane.frame_locator("#viewer")
 
@@ -158,7 +163,7 @@ def test_a_click_on_any_regulator_has_cytoscape_show_its_targets(pane, server, d
         eventually(lambda own=own: shown() == own)
         expect(controls.locator("#details-title")).to_have_text(name)
         expect(controls.locator("#findings")).to_be_visible()
-    assert len(desktop.networks()) == 3
+    assert len(server.bench.link(run).saved.views) == 3
 
 
 def test_a_paper_opens_in_the_users_browser(pane, server, desktop, monkeypatch):

@@ -58,7 +58,11 @@ def _assays(nodes: pd.DataFrame, held: pd.DataFrame) -> dict[str, Any]:
         "noun": "measurement" if "kind" in nodes else "node",
         "assay": "".join(str(kinds.index(kind)) for kind in own),
         "assays": [
-            {"name": KIND_NAMES.get(kind), "total": int((whole == kind).sum()), "held": int((own == kind).sum())}
+            {
+                "name": KIND_NAMES.get(kind),
+                "total": int((whole == kind).sum()),
+                "held": int((own == kind).sum()),
+            }
             for kind in kinds
         ],
     }

@@ -150,6 +150,7 @@ def _act(bench: Bench, run: Run, request: _Message) -> str:
             index = link.add(ranked_view(bench.recompute(run), request["name"]))
             drawn = {"view": index, "filter": _condition_in(state), "ranked": request["name"]}
             run.write("screen", state | drawn)
+            set_props("request", {"data": None})  # or the new screen would send it again
             redraw()
         case _ if in_pane():
             bench.last_folder = folders.chosen(request["folder"])
