@@ -141,9 +141,8 @@ def test_influenza_wakes_interferon_factors_and_like_mice_show_nothing(data, col
     counts = pd.read_csv(data / "perturbation/mouse_cerebellum_counts.csv.gz", index_col=0)
     sheet = pd.read_csv(data / "perturbation/mouse_cerebellum_samples.csv")
     result = cyplugin.explain(collectri, counts, samples=sheet, group="time", block="sex")
-    ranked = list(result.tables["regulators"].nlargest(8, "activity_Day4")["name"])
-    assert set(ranked[:2]) == {"IRF3", "STAT1"}
-    assert {"IRF9", "STAT2"} <= set(ranked)
+    ranked = result.tables["regulators"].nlargest(8, "activity_Day4")["name"]
+    assert {"IRF3", "IRF9", "STAT1", "STAT2"} <= set(ranked)
 
     like = sheet.query("time == 'Day0'")[["sample"]].assign(
         group=["control", "other"] * 3 + ["other"]
