@@ -399,7 +399,19 @@ def _subtitle(panels: list[View], title: str) -> str:
         parts += [f"edges coloured in {colours.title}"] * ("colour" not in view.edges)
     elif len(view.conditions) > len(panels):
         parts.append(f"{len(panels)} of {counted(len(view.conditions), 'condition')}")
-    return "; ".join(parts)
+    return "; ".join(parts + ["none of these counts as changed"] * all(map(_is_unchanged, panels)))
+
+
+def _is_unchanged(view: View) -> bool:
+    """Return True if a view colours nodes by their values, though none of them changed."""
+    if view.condition is None:
+        return False
+    return all(
+        condition.column("changed") in view.nodes
+        and view.nodes[condition.column("value")][view.shown_nodes].notna().any()
+        and not view.changed(condition)[view.shown_nodes].any()
+        for condition in striped_conditions(view) or [view.condition]
+    )
 
 
 def _stripe_note(panels: list[View]) -> str:

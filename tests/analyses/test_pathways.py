@@ -79,8 +79,11 @@ def test_a_pathway_is_significant_only_if_its_genes_are(table, column):
     ratios = pd.read_csv(table, index_col=0)["early_log2FC"].to_frame("log2FC")
     for least, expected in ((1e-9, ["Mixed"]), (0.99, [])):
         own = ratios.assign(**{column: np.where(ratios["log2FC"].abs() > 1, least, 0.99)})
-        found = cyplugin.pathways(own, "pathways", paint=0).tables["pathways"]
+        result = cyplugin.pathways(own, "pathways", paint=1)
+        found = result.tables["pathways"]
         assert list(found["id"][found["fdr_log2FC"] <= 0.05]) == expected
+        figure = (result.save(f"out {least}", figure="svg") / "drawing-1.svg").read_text()
+        assert ("none of these counts as changed" in figure) == (not expected)
 
 
 def test_each_drawing_opens_in_cytoscape(table, desktop):

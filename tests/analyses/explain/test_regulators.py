@@ -113,6 +113,8 @@ def test_where_nothing_changed_no_regulator_passes_and_the_figure_has_no_genes()
     assert result.tables["regulators"]["fdr_log2FC"].item() > 0.05
     assert list(result.views[0].nodes["name"]) == ["Nothing changed"]
     assert "Nothing changed" in (result.save("out", figure="svg") / "network.svg").read_text()
+    figure = cyplugin.flux(network, table).save("flux", figure="svg") / "network.svg"
+    assert "none of these counts as changed" in figure.read_text()
 
 
 RUNS, MODULES, SIZE = 40, 30, 12
