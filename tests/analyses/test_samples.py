@@ -96,7 +96,7 @@ def test_a_misfit_is_named_first_and_left_out_only_on_request():
     table = experiment(NAMES)
     table["drug_2"] += np.random.default_rng(1).normal(0, 1.5, len(table))
     result = cyplugin.flux(ring(), table, scale="log2")
-    assert str(result.summary).splitlines()[0].endswith("`exclude='drug_2'`")
+    assert str(result.summary).splitlines()[0].endswith("`exclude='drug_2'`.")
     folder = result.save("out", figure="pdf")
     samples = pd.read_table(folder / "samples.tsv", index_col="sample")
     assert (list(samples.index), list(samples["flag"].dropna().index)) == (NAMES, ["drug_2"])

@@ -18,6 +18,7 @@ from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.genes.identifiers import join
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.options import names_in
+from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
@@ -45,6 +46,13 @@ class RouteFacts:
     best: str
     by_papers: bool = False
     """Whether the network has papers, which then set the cost of a step."""
+
+    def statements(self) -> list[Statement]:
+        """Give the best route."""
+        ends = f"from {joined(self.sources)} to {joined(self.targets)}"
+        signs = joined(f"{count} {sign}" for sign, count in self.signs.items())
+        text = f"The best route {ends} is {self.best}. Those listed ({signs}) are hypotheses."
+        return [Statement("Found", text)]
 
     def lines(self) -> list[Line]:
         """Count the routes by their sign."""
@@ -85,12 +93,11 @@ class BestRoutes:
 
     def view(self) -> View:
         """Return a view of the routes' edges, ranked in the order of the routes."""
-        network, lines, size = self.scored.network, self.scored.lines, len(self.scored.nodes)
-        back = lines[~network.interactions.directed[lines]]
-        ends = np.vstack([network.pairs[lines], network.pairs[back, ::-1]]) @ [size, 1]
+        network, size = self.scored.network, len(self.scored.nodes)
+        edge, ends = network.arcs(self.scored.lines)
         _, tail, head = self.paths.steps()
-        step, line = join(tail * size + head, ends)
-        rows = pd.unique(np.append(lines, back)[line[np.unique(step, return_index=True)[1]]])
+        step, arc = join(tail * size + head, ends @ [size, 1])
+        rows = pd.unique(edge[arc[np.unique(step, return_index=True)[1]]])
         caption = [f"the {counted(len(self.paths), 'best route')}"]
         return self.scored.view("routes", f"Routes: {network.name}", rows, len(rows), caption)
 
@@ -150,12 +157,9 @@ def _step_costs(data: Values, shown: int) -> Matrix:
     and ties go to the step with more parallel edges, which has been reported more often.
     """
     network, size = data.network, len(data.network.nodes)
-    back = np.flatnonzero(~network.interactions.directed)
-    ends = np.vstack([network.pairs, network.pairs[back, ::-1]]) @ [size, 1]
-    pairs, arc = np.unique(ends, return_inverse=True)
-    edges = marking(
-        arc, np.append(np.arange(len(network.edges)), back), (len(pairs), len(ends) - len(back))
-    )
+    edge, ends = network.arcs()
+    pairs, arc = np.unique(ends @ [size, 1], return_inverse=True)
+    edges = marking(arc, edge, (len(pairs), len(network.source)))
     tail, head = np.divmod(pairs, size)
     by_data = 1 / (1 + np.abs(clipped_log_ratios(data.shrunken)[shown])[head])
     if not network.evidence.has_papers:

@@ -138,6 +138,14 @@ JSON = Option(
     group=OUTPUT_GROUP,
     spelling="--json",
 )
+VERBOSE = Option(
+    "verbose",
+    bool,
+    False,
+    "Verbose",
+    "Print how the inputs were read and what each step did, before the findings.",
+    group=OUTPUT_GROUP,
+)
 PORT = Option(
     "port",
     int,
