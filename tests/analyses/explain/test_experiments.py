@@ -111,8 +111,7 @@ def test_egf_is_led_by_egfr_and_mek_and_lck_is_an_echo(data, mirror):
     assert "At FDR" not in str(result)  # of edges, which outnumber the changes
 
 
-def test_insulin_acts_through_akt_and_aicar_through_ampk_even_together(data, mirror):
-    cyplugin.get("sequences")
+def test_insulin_acts_through_akt_and_aicar_through_ampk_even_together(data, all_sequences):
     found = cyplugin.explain("omnipath", data / "studies/rat_l6_sites.csv.gz").tables["regulators"]
     found = found.set_index("name")
     assert list(found[["activity_Ins", "activity_AICAR"]].idxmax()) == ["AKT1", "PRKAA1"]
