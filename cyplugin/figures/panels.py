@@ -1,14 +1,12 @@
 """A view on a journal's page: a title, a panel for each chosen condition, and one legend.
 
-Start at `draw_panels`. `Grid` arranges the panels, `Captions` writes around them, and `fitted`
-lays out again, or thins, a view whose labels would be too small.
+Start at `draw_panels`. `Grid` arranges the panels, and `Captions` writes around them.
 """
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
-from itertools import chain
 from string import ascii_lowercase
 
 import numpy as np
@@ -27,24 +25,23 @@ from cyplugin.figures.rendering import (
     canvas_at,
     draw_parts,
     draw_spread,
+    parts_of,
     side_by_side,
     write,
 )
+from cyplugin.figures.thinning import fitted
 from cyplugin.inputs.options import names_in
 from cyplugin.model.drawing import Box, Label, shrunk, wrapped
 from cyplugin.model.experiment import find_condition
 from cyplugin.model.sites import modification_in
 from cyplugin.views import style
 from cyplugin.views.captions import filter_in_words
-from cyplugin.views.filters import Filter, Shown, apply
+from cyplugin.views.filters import Filter, apply
 from cyplugin.views.legend import sections
-from cyplugin.views.picture import picture
-from cyplugin.views.primitives import Path, Primitive, extent_of, primitives
-from cyplugin.views.view import View, once_per_view
+from cyplugin.views.primitives import Path, Primitive, primitives
+from cyplugin.views.view import View
 from cyplugin.views.visual_properties import striped_conditions, stripes, with_plain_lines
-from engine.base import Bools, Floats
-from engine.layout import has_room
-from engine.layout.geometry import crossings
+from engine.base import Floats
 
 _PAGE = 649.0
 """The height of a page, in points: 229 mm. One that is wider than two columns grows in step."""
@@ -69,12 +66,6 @@ _GREY = "#4D4D4D"
 _LEGEND_SCALE = 0.5
 _LONGEST_NOTE = 900
 
-_BORDER = 36.0
-"""What curves and outlines add to the width and height of a layout."""
-_MOST_EDGES_PER_NODE, _FEW_EDGES, _MOST_CROSSINGS = 3, 80, 600
-_FEWER = 0.87
-_SMALLEST_MODULE, _MOST_MODULES = 4, 16
-
 
 @dataclass(frozen=True)
 class Grid:
@@ -92,8 +83,9 @@ class Grid:
     @cached_property
     def pictures(self) -> list[tuple[list[Primitive], Floats]]:
         """What to draw of each view, and its corners."""
-        frame = self.frame if self.is_enlarged else None
-        return [(parts, own if frame is None else frame) for parts, own in map(_parts, self.views)]
+        frame, margin = self.frame if self.is_enlarged else None, [[-_MARGIN], [_MARGIN]]
+        whole = map(parts_of, self.views)
+        return [(parts, np.add(own, margin) if frame is None else frame) for parts, own in whole]
 
     @property
     def label(self) -> float:
@@ -175,12 +167,6 @@ class Grid:
     def _scale_in(self, columns: int) -> float:
         size = self._sizes[:, 0].max(), self._tallest(columns).mean()
         return float(min(*self._cell(columns) / size, _LARGEST_LABEL / self.font))
-
-
-@once_per_view
-def _parts(view: View) -> tuple[list[Primitive], Floats]:
-    parts = [part for mark in picture(view).marks for part in primitives(mark)]
-    return parts, np.add(extent_of(parts), [[-_MARGIN], [_MARGIN]])
 
 
 def figures_of(
@@ -416,76 +402,3 @@ def _stripe_note(panels: list[View]) -> str:
     if len(note) > _LONGEST_NOTE:
         return "Stripes: any RNA, then protein, then sites in order. The table of nodes names them."
     return note and f"Stripes, from left to right. {note}."
-
-
-def fitted(view: View, room: Floats, *, tidy: bool) -> View:
-    """Return a view of only shown elements that is at most as wide and high as `room`.
-
-    To be `tidy`, it also has few enough crossings. One that fits stays as it is. If edges have to
-    go, the caption says so.
-    """
-    for candidate in _candidates(view, room - _BORDER, tidy=tidy):
-        is_tangled = tidy and crossings(candidate.positions, candidate.pairs) > _MOST_CROSSINGS
-        if not is_tangled and (np.ptp(_parts(candidate)[1], axis=0) - 2 * _MARGIN <= room).all():
-            return candidate
-    return view
-
-
-def _candidates(view: View, page: Floats, *, tidy: bool) -> Iterator[View]:
-    """Yield the view, and then ever less of it, while skipping what is hopeless."""
-
-    def may_fit(edges: Bools, nodes: Bools) -> bool:
-        is_dense = tidy and edges.sum() > max(_MOST_EDGES_PER_NODE * nodes.sum(), _FEW_EDGES)
-        return has_room(view.sizes[nodes], page) and not is_dense
-
-    everything = np.ones(len(view.nodes), dtype=bool)
-    if may_fit(view.shown, everything):
-        yield view
-        yield _laid_out(view, page)
-    joined = view.endpoints(view.shown)
-    # Ranks that mostly tie say little about which edges to keep.
-    by_module = not has_room(view.sizes[joined], page) and 2 * view.edges["rank"].nunique() < len(
-        view.edges
-    )
-    for edges, line in chain(_modules(view) if by_module else (), _strongest(view)):
-        nodes = view.endpoints(edges)
-        if not (edges.all() and nodes.all()) and may_fit(edges, nodes):
-            thinned = Shown(view, edges, nodes).as_view(view.positions)
-            line += f", on {nodes.sum():,} of {counted(len(nodes), 'node')}"
-            yield _laid_out(replace(thinned, caption=[*view.caption, line]), page)
-
-
-def _strongest(view: View) -> Iterator[tuple[Bools, str]]:
-    """Yield ever fewer edges: by rank if all have one, and then by the strength of their colour."""
-    rank = view.edges["rank"].to_numpy(dtype=float)
-    order = np.lexsort((-_strength(view), np.zeros(len(rank)) if np.isnan(rank).any() else rank))
-    count = len(order)
-    while count:
-        which = (
-            f"the strongest {count:,} of these edges" if count < len(order) else "all these edges"
-        )
-        yield np.argsort(order) < count, f"thinned to fit the page: {which}"
-        count = int(count * _FEWER)
-
-
-def _modules(view: View) -> Iterator[tuple[Bools, str]]:
-    """Yield the edges within ever fewer modules, those of the strongest colours last to go."""
-    import networkx as nx  # slow to import
-
-    found = nx.community.louvain_communities(nx.Graph(view.pairs.tolist()), resolution=2, seed=0)
-    inside = [np.isin(view.pairs, list(nodes)).all(axis=1) for nodes in found]
-    inside = [edges for edges in inside if edges.sum() >= _SMALLEST_MODULE]
-    strength = _strength(view)
-    inside.sort(key=lambda edges: (-strength[edges].mean(), -edges.sum()))
-    for count in range(min(len(inside), _MOST_MODULES), 1, -1):
-        which = f"the {count} {'strongest' if strength.any() else 'largest'} of {len(inside):,}"
-        yield np.any(inside[:count], axis=0), f"split into modules to fit the page: {which}"
-
-
-def _strength(view: View) -> Floats:
-    scores = view.edges[view.colouring.edge_column] if view.colouring else np.zeros(len(view.edges))
-    return np.asarray(np.abs(np.nan_to_num(scores)).round(9), dtype=float)
-
-
-def _laid_out(view: View, page: Floats) -> View:
-    return replace(view, placed=replace(view, curated=None).positions_around(None, page))

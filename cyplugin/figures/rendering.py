@@ -26,7 +26,9 @@ from cyplugin.base.options import Mention
 from cyplugin.base.options.delivery import COLUMN_MM, WIDTH, Format, Width
 from cyplugin.base.wording import Message
 from cyplugin.views.legend import Legend
-from cyplugin.views.primitives import Path, Primitive, Text, corners_of
+from cyplugin.views.picture import picture
+from cyplugin.views.primitives import Path, Primitive, Text, corners_of, extent_of, primitives
+from cyplugin.views.view import View, once_per_view
 from engine.base import Floats
 from engine.layout.geometry import as_rows
 
@@ -98,6 +100,13 @@ def write(figure: Figure, left: float, top: float, text: str, **look: Any) -> No
     """Add text, which hangs from that point unless `look` aligns it otherwise."""
     width, height = figure.get_size_inches() * POINTS_PER_INCH
     figure.text(left / width, 1 - top / height, text, **{"va": "top", **look})
+
+
+@once_per_view
+def parts_of(view: View) -> tuple[list[Primitive], Floats]:
+    """Return the paths and text that draw a view, and the two corners of the space they cover."""
+    parts = [part for mark in picture(view).marks for part in primitives(mark)]
+    return parts, extent_of(parts)
 
 
 def draw_parts(axes: Axes, parts: list[Primitive], scale: float, *, clipped: bool = False) -> None:

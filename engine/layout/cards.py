@@ -19,10 +19,14 @@ _LEAVING, _LANDING = 16.0, 34.0
 """How far an edge runs level at its ends. Cytoscape needs that much for an arrowhead."""
 _APART = np.array([6.0, 12.0])
 """How far apart edges leave one side, and land on one, if it has room."""
-_LANE, _BERTH, _OVERSHOOT, _ROUNDING = 8.0, 9.0, 8.0, 56.0
+_LANE, _CLEAR, _OVERSHOOT = 8.0, 9.0, 8.0
+"""Between two lanes, between a lane and a card, and how far a lane runs on beyond a column."""
+_ROUNDING = 56.0
+"""How far before a corner an edge may begin to turn."""
 _TURN, _SHARED = 30.0, 90.0
 """What it costs to change lanes, and to share one, in units of length."""
 _SCOPE = 80.0
+"""How far above or below its ends an edge looks for a lane at first."""
 _MOST_ROUTED = 300
 """Further edges do not go round the cards in their way."""
 
@@ -67,13 +71,17 @@ class Cards:
         return self.stacked(positions, on)
 
     def routes(self, positions: Floats, on: Bools, pairs: Ints, shown: int) -> list[Bends]:
-        """Lead edges from side to side, by free lanes. The first `shown` fan out at their ends."""
+        """Lead edges from side to side, by free lanes. The first `shown` fan out at their ends.
+
+        `pairs` has the two nodes of each edge. One within a column loops on its left.
+        """
         heads, sizes, drop = self._outlines(on)
         lanes = _Lanes(positions[heads] + drop, sizes)
         centres, card = (positions @ [1, 1j])[pairs], np.searchsorted(heads, self.head[pairs])
         x, own = positions[heads, 0], sizes[:, 0] / 2
         half = np.where(np.abs(x[:, None] - x) < 1, own, 0).max(axis=1)[card]  # that of its column
         apart = np.diff(centres.real)[:, 0]
+        # Arrays have a row for each edge, and a column for each end. A side of -1 is the left.
         is_beside = np.abs(apart) >= half.sum(axis=1) + _LEAVING + _LANDING
         sides = np.where(is_beside[:, None], np.outer(np.sign(apart), [1, -1]), -1)
         is_loop = card[:, 0] == card[:, 1]
@@ -129,8 +137,8 @@ class _Lanes:
             return self.between(last, first)[::-1]
         ends = [first.imag, last.imag]
         top, bottom = min(ends) - scope, max(ends) + scope
-        is_near = (self._high > [first.real, top - _BERTH]) & (
-            self._low < [last.real, bottom + _BERTH]
+        is_near = (self._high > [first.real, top - _CLEAR]) & (
+            self._low < [last.real, bottom + _CLEAR]
         )
         inside = np.flatnonzero(is_near.all(axis=1))
         if not len(inside):
@@ -146,7 +154,7 @@ class _Lanes:
         for start, stop in pairwise([*starts, len(inside)]):
             left, right = max(low[start, 0], first.real), min(reach[stop - 1], last.real)
             own = slice(start, stop)
-            blocked = (y > low[own, 1:] - _BERTH) & (y < high[own, 1:] + _BERTH)
+            blocked = (y > low[own, 1:] - _CLEAR) & (y < high[own, 1:] + _CLEAR)
             taken = self._taken[(self._taken[:, 0] < right) & (self._taken[:, 1] > left), 2:]
             total = cost[:, None] + change
             steps.append((left, right, total.argmin(axis=0)))

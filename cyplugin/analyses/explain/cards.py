@@ -26,8 +26,8 @@ _LARGEST_FAMILY = 3
 _LONGEST_ROW = 20
 _NARROWEST = 72.0
 """Room for the stripes of a time course, and for several arrowheads."""
-_SLACK = 1.07
-"""Bold letters and brackets are that much wider than gene symbols."""
+_BOLD, _BRACKETED = 1.12, 1.07
+"""A head's bold letters, and a row's brackets, are that much wider than gene symbols."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +70,8 @@ class ProteinCards:
         is_head = table["card_row"] == 0
         head = pd.Series(table.index[is_head], table["card"][is_head])[table["card"]].to_numpy()
         is_hexagon = (table["role"] == "perturbation") & is_head
-        widths = np.maximum(widths_for(table["card_text"]) * _SLACK, _NARROWEST)
+        widths = widths_for(table["card_text"]) * np.where(is_head, _BOLD, _BRACKETED)
+        widths = np.maximum(widths, _NARROWEST)
         table = table.assign(
             card=table["name"].to_numpy()[head],
             role=table["role"].where(is_hexagon, np.where(is_head, "head", "row")),
@@ -89,17 +90,19 @@ class ProteinCards:
         labels, kinds, genes = about[["label", "kind", "genes"]].to_numpy()[nodes].T
         stems = np.array(list(map(_protein_in, labels)), dtype=object)
         breadth = np.where(kinds == PERTURBATION, 0, [len(cell.split()) for cell in genes])
-        by_claim = np.lexsort((-breadth, ~is_head, card))
-        namer = by_claim[np.searchsorted(card[by_claim], card)]
-        implied = np.where((genes == genes[namer]) & (kinds != PERTURBATION), stems, stems[namer])
+        # A card is named after its head, or else after the row that has the most genes.
+        by_precedence = np.lexsort((-breadth, ~is_head, card))
+        title_row = by_precedence[np.searchsorted(card[by_precedence], card)]
+        is_same_protein = (genes == genes[title_row]) & (kinds != PERTURBATION)
+        titles = np.where(is_same_protein, stems, stems[title_row])
         site = np.array([next((one.position for one in sites_in(label)), 0) for label in labels])
         order = np.lexsort((site, self._place[nodes], ~is_head))
         table = table.assign(
             card=card,
-            card_row=occurrence(card[order])[np.argsort(order)] + ~is_head[namer],
-            card_text=list(map(_text, labels, kinds, implied, is_head, self._effects[nodes])),
+            card_row=occurrence(card[order])[np.argsort(order)] + ~is_head[title_row],
+            card_text=list(map(_text, labels, kinds, titles, is_head, self._effects[nodes])),
         )
-        own = np.unique(namer[~is_head[namer]])
+        own = np.unique(title_row[~is_head[title_row]])
         bare = pd.DataFrame({"name": genes[own] + " (protein)", "genes": genes[own]})
         bare = node_columns(bare, stems[own], None).assign(card=card[own], card_row=0, edge_count=0)
         bare[list(table.select_dtypes(bool).columns)] = False
@@ -108,6 +111,7 @@ class ProteinCards:
 
     @cached_property
     def _place(self) -> Ints:
+        """The place of each node's kind in `_ORDER`."""
         return np.array(list(map(_ORDER.index, self.response.nodes.about["kind"])))
 
     @cached_property
@@ -124,6 +128,7 @@ class ProteinCards:
 
     @cached_property
     def _is_listed(self) -> Bools:
+        """Mark what changed in any condition: amounts, activities, and each card's top sites."""
         nodes = self.response.nodes
         size = np.where(nodes.moves != 0, np.abs(np.nan_to_num(nodes.shrunken)), 0).max(axis=0)
         order = np.argsort(-size, kind="stable")

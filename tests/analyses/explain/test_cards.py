@@ -102,6 +102,16 @@ def test_rows_come_and_go_with_the_condition_and_follow_their_head(desktop):
     assert at["AKT1_pT308"] - at["AKT1"] == pytest.approx(26j)  # half of 28 and of 24
 
 
+def test_rows_join_a_head_that_was_moved_in_cytoscape(desktop):
+    suid = explain(VALUES, NETWORK, show="a").push(desktop.url).networks[0].suid
+    opened = OpenView(Cytoscape(desktop.url), suid)
+    head, row = map(opened.view.nodes["name"].tolist().index, ("AKT1", "AKT1_pT308"))
+    opened.move({head: (-300.0, -200.0)})
+    cyplugin.filter(desktop.url, rank=2)
+    places = OpenView(Cytoscape(desktop.url), suid).arrangement()[0]
+    assert (places[head], places[row]) == ([-300, -200], [-300, -174])
+
+
 def test_a_perturbation_is_a_row_where_it_applies():
     view = explain(VALUES, NETWORK, inhibited="a=AKT1", show="a").views[0]
     assert cards_in(view)[0] == ["AKT1", "inhibited", "pT308 (+)", "pS473 (+)"]
@@ -148,6 +158,22 @@ def test_in_every_condition_links_land_on_a_row_and_pass_under_no_card():
         for line, row in zip(lines, view.pairs[:, 1], strict=True):
             box = drawing.nodes[row]
             assert abs((line[-1] - box.centre).real) == pytest.approx(box.width / 2, rel=0.05)
+
+
+def test_cards_hold_together_in_cytoscape_whatever_the_filter(desktop):
+    result, rng = crowded(), np.random.default_rng(0)
+    view, suid = result.views[0], result.push(desktop.url).networks[0].suid
+    for wanted in (random_filter(view, rng) | {"condition": name} for name in "aabbcabc" * 2):
+        cyplugin.filter(desktop.url, **wanted)
+        if not (shown := apply(view, wanted)).nodes.any():
+            continue
+        opened = OpenView(Cytoscape(desktop.url), suid)
+        at = {opened.view.nodes["name"][k]: xy for k, xy in opened.arrangement()[0].items()}
+        assert at.keys() == set(view.nodes["name"][shown.nodes]), wanted
+        positions = np.array([at.get(name, (0, 0)) for name in view.nodes["name"]], dtype=float)
+        cards = cards_in(shown.as_view(positions))
+        assert len(cards) == view.nodes["card"][shown.nodes].nunique(), wanted
+        assert all(card[0].startswith("KIN") for card in cards)
 
 
 def test_the_page_shows_the_cards_that_python_does_where_python_has_them(page):
