@@ -144,7 +144,8 @@ class ConditionReader:
         if len(picked) > MAX_CONDITIONS:
             cohort = abundances.cohort(picked, numbers, scale, self.measures)
             stated = {vocabulary.stated_scale(column.header) for column in picked}
-            are_changes = not scale and stated == {"log2"} and picked[0].header in columns.changes
+            are_logs = stated == {"log2"} or (cohort.reason == "logarithms" and columns.comparisons)
+            are_changes = are_logs and not scale and picked[0].header in columns.changes
             return replace(cohort, scales=["log2"], reason="name") if are_changes else cohort
         doubtful = possible_abundances(columns, picked, numbers)
         if doubtful and not self._wanted and (groups := evident_groups(list(split), self._request)):

@@ -71,7 +71,7 @@ class Columns:
         own = (named(pattern, self.usable) for pattern in self.table.layout.changes)
         others = (n for n in self.plain if not vocabulary.is_a("about_change_column", n))
         sets = [*filter(None, own)][:1] or list(vocabulary.by_pattern("change_column", others))
-        if not sets and self._comparisons and len(self.plain) > 1 and not self.table.layout.samples:
+        if not sets and self.comparisons and len(self.plain) > 1 and not self.table.layout.samples:
             centred = [name for name in self.plain if like_log_ratios(self.numbers_in(name))]
             return centred if len(centred) == 1 else []
         tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
@@ -79,7 +79,7 @@ class Columns:
         return [n for n in changes if not vocabulary.is_a("shrunken_column", n)] or changes
 
     def _are_tested(self, changes: list[str]) -> bool:
-        return any(comparison_in(name) in self._comparisons for name in changes)
+        return any(comparison_in(name) in self.comparisons for name in changes)
 
     @cached_property
     def sample_sets(self) -> list[list[str]]:
@@ -134,7 +134,7 @@ class Columns:
         return not ((numbers < low) | (numbers > high)).any()
 
     @cached_property
-    def _comparisons(self) -> set[str | None]:
+    def comparisons(self) -> set[str | None]:
         """The comparisons that have p-values. A lone, unnamed comparison is ""."""
         names = filter(self._is_statistic, self.usable)
         kinds: tuple[Quantity, ...] = "fdr", "p"
@@ -151,7 +151,7 @@ class Columns:
         if vocabulary.is_a("annotation_column", name) and self.within(name, 0, np.inf):
             return True
         comparison = vocabulary.plain(name).rpartition("_")[0]
-        return vocabulary.is_a("test_column", name) and comparison in self._comparisons
+        return vocabulary.is_a("test_column", name) and comparison in self.comparisons
 
 
 def _without_replicates(changes: list[str]) -> list[str]:

@@ -245,7 +245,8 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
     controls = controls_among(names, control_names)
     if all(same_name(name, names) for name in control_names):
         own = {stems.get(name) for name in controls}
-        if len(controls) > 1 and len(own) == 1 and None not in own:
+        is_all = all(stems.get(name) in own for name in names)  # as sample1 to sample6 are
+        if len(controls) > 1 and len(own) == 1 and None not in own and not is_all:
             spare = {name for name, stem in stems.items() if stem in own} - set(controls)
             levels = {name: stems.get(name, name) for name in names if name not in spare}
             controls = dict.fromkeys(filter(None, own), frozenset())

@@ -26,6 +26,8 @@ _OF_AN_ANIMAL = re.compile(
 _OF_A_REPLICATE = re.compile(r"(?i)((?<![a-z])(?:rep(?:licate)?|br)[-_. ]?\d+)[-_. ]*tr?[1-9]$")
 _NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
 _LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
+_ENDING = re.compile(r"(?<=\d)[-_.](?!(?i:min|hour|day|week|month|fold))[A-Za-z]{4}[A-Za-z_.-]*$")
+"""Words after a number that are no unit, as the "uM" of "10_uM" is."""
 _MOST_SEARCHED = 2_000
 
 
@@ -69,8 +71,7 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
     {'wt1': 'wt', 'wt2': 'wt', 'rep1_ko': 'ko', 'rep3_ko': 'ko'}
     """
     members = defaultdict[str, dict[str, int]](dict)
-    for sample in samples:
-        name = short_name(sample)
+    for sample, name in zip(samples, _without_shared_ending(samples), strict=True):
         if _MARKED.search(name):
             stem = _MARKED.sub("", name).strip("-_. ")
             members[stem][sample] = len(members[stem]) + 1
@@ -84,6 +85,16 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
         if stem and _are_consecutive(sorted(numbers.values()))
         for sample in numbers
     }
+
+
+def _without_shared_ending(samples: list[str]) -> list[str]:
+    """Shorten names, and drop the words that follow the number in all, as in "KO1_sorted"."""
+    names = list(map(short_name, samples))
+    found = [_ENDING.search(name) for name in names]
+    endings = {ending and ending[0] for ending in found}
+    if len(endings) > 1 or any(map(_MARKED.search, names)):
+        return names
+    return [_ENDING.sub("", name) for name in names]
 
 
 def _are_consecutive(numbers: list[int]) -> bool:

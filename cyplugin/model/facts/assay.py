@@ -194,14 +194,20 @@ class AssayFacts:
                 "under a zero-centred mixture of normals (Stephens, 2017, "
                 "doi:10.1093/biostatistics/kxw041)."
             )
-        if self.switched:
+        if self.switched and not self.groups:
+            sentences.append(
+                "Ratios of zero or infinity that passed the table's own test were given a "
+                "direction but no ratio, and counted as changed."
+            )
+        elif self.switched:
             sentences.append(
                 "Rows found in at least three quarters of one group's samples and in none of the "
                 "other's were given a direction but no ratio, and counted as changed, down to the "
                 "intensity at which shuffled labels would give a fifth as many."
             )
         if self.infinite:
-            sentences.append("Ratios of zero or infinity were taken as missing.")
+            which = "Other ratios" if self.switched else "Ratios"
+            sentences.append(f"{which} of zero or infinity were taken as missing.")
         return " ".join(sentences)
 
     def _title(self, condition: str) -> str:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from tests.inputs.measured import changes
 from tests.samples import write
 
 GENES = [f"G{k}" for k in range(40)]
@@ -34,3 +35,15 @@ def test_following_it_gives_the_right_value(cyflux, columns, answers, expected):
     assert cyflux(*command).returncode == 0
     values = pd.read_table("out/nodes.tsv", index_col="name").filter(regex="^value_")
     assert values.loc["G0"].tolist() == pytest.approx([expected])
+
+
+def test_some_of_one_series_of_samples_can_be_the_controls():
+    table = "gene,S1,S2,S3,S4\nX,1e3,4e3,8e3,4e3\nY,1e3,1e3,5e2,1e3\n"
+    found = changes(table, control=["S1", "S2"])
+    assert found == {"S3": {"X": 2, "Y": -1}, "S4": {"X": 1, "Y": 0}}
+
+
+def test_a_word_that_ends_every_name_hides_no_replicates():
+    header = "gene,C1_sorted,C2_sorted,KO1_sorted,KO2_sorted\n"
+    found = changes(header + "X,1e3,4e3,4e3,16e3\nY,1e3,1e3,5e2,5e2\n", control="C")
+    assert found == {"KO": {"X": 2, "Y": -1}}
