@@ -144,7 +144,8 @@ class ConditionReader:
         if len(picked) > MAX_CONDITIONS:
             cohort = abundances.cohort(picked, numbers, scale, self.measures)
             stated = {vocabulary.stated_scale(column.header) for column in picked}
-            are_changes = not scale and stated == {"log2"} and picked[0].header in columns.changes
+            are_logs = stated == {"log2"} or (cohort.reason == "logarithms" and columns.comparisons)
+            are_changes = are_logs and not scale and picked[0].header in columns.changes
             return replace(cohort, scales=["log2"], reason="name") if are_changes else cohort
         doubtful = possible_abundances(columns, picked, numbers)
         if doubtful and not self._wanted and (groups := evident_groups(list(split), self._request)):
@@ -325,10 +326,21 @@ def _assemble(
     )
     if found.cohort:
         return assay
-    changed = dict(zip(found.names, assay.changed.sum(axis=1).tolist(), strict=True))
-    tested = _marked(found.names, assay.tested)
-    raw = _marked(found.names, assay.has_raw_p)
-    return replace(assay, facts=replace(facts, changed=changed, tested=tested, with_raw_p=raw))
+    changed, raised = (
+        dict(zip(found.names, marks.sum(axis=1).tolist(), strict=True))
+        for marks in (assay.changed, assay.changed & (assay.change > 0))
+    )
+    facts = replace(
+        facts,
+        titles=dict(zip(found.names, titles, strict=True)),
+        noun=assay.noun,
+        with_a_value=int(assay.has_value.sum()),
+        changed=changed,
+        raised=raised,
+        tested=_marked(found.names, assay.tested),
+        with_raw_p=_marked(found.names, assay.has_raw_p),
+    )
+    return replace(assay, facts=facts)
 
 
 def _assumed_kind(features: Features, network: Network) -> Measures:

@@ -1,4 +1,4 @@
-"""The measured genes or sites of a result, for the page's volcano plot and regulators' targets."""
+"""The measured genes or sites of a result, for volcano plots and regulators' targets."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -12,6 +12,21 @@ from cyplugin.model.experiment import KIND_NAMES, Condition
 from cyplugin.outputs.page import columns
 from cyplugin.views.view import View
 
+_NO_TARGETS = pd.DataFrame(columns=["target", "label"])
+
+
+def measurements(
+    tables: Mapping[str, pd.DataFrame], views: Sequence[View], conditions: Sequence[Condition]
+) -> pd.DataFrame:
+    """Return the rows of `nodes.tsv` that are measurements, each with a `label`."""
+    nodes, values = tables.get("nodes", pd.DataFrame()), [c.column("value") for c in conditions]
+    if not values or not set(values) <= set(nodes):
+        return pd.DataFrame()
+    if "kind" in nodes:
+        nodes = nodes[nodes["kind"].isin(list(KIND_NAMES))]
+    nodes = nodes.dropna(subset=values, how="all").drop_duplicates("name")
+    return nodes.assign(label=_labels(nodes, tables.get("targets", _NO_TARGETS), views))
+
 
 def measurements_data(
     tables: Mapping[str, pd.DataFrame], views: Sequence[View], conditions: Sequence[Condition]
@@ -20,24 +35,24 @@ def measurements_data(
 
     Of a large table these are the regulators' targets, the nodes that the views open on, and the
     largest changes. A `label` is empty if it is the name, and `changed` has a 1 or 0 for each row.
+    A study of several tables has an assay for each kind of measurement.
     """
-    nodes, values = tables.get("nodes", pd.DataFrame()), [c.column("value") for c in conditions]
-    if not values or not set(values) <= set(nodes):
+    nodes, values = measurements(tables, views, conditions), [c.column("value") for c in conditions]
+    if nodes.empty:
         return None
-    if "kind" in nodes:
-        nodes = nodes[nodes["kind"].isin(list(KIND_NAMES))]
-    nodes = nodes.dropna(subset=values, how="all").drop_duplicates("name")
-    targets = tables.get("targets", pd.DataFrame(columns=["target", "label"]))
+    targets = tables.get("targets", _NO_TARGETS)
     drawn = [name for view in views for name in view.nodes["name"][view.shown_nodes]]
     place = nodes[values].abs().max(axis=1).round(6).rank(method="first", ascending=False)
     is_needed = nodes["name"].isin([*targets["target"], *drawn])
     held = nodes[is_needed | (place <= MAX_PAGE_CELLS // len(values))]
-    names, labels = text(held["name"]), _labels(held, targets, views)
+    is_study = "kind" in nodes and "table" in tables.get("matches", ())
+    kinds = nodes["kind"].map(KIND_NAMES) if is_study else pd.Series("", nodes.index)
+    names, labels = text(held["name"]), held["label"].to_numpy()
     return {
-        "total": len(nodes),
+        "noun": "measurement" if "kind" in nodes else "node",
         "name": names.tolist(),
         "label": np.where(labels == names, "", labels).tolist(),
-        **_assays(nodes, held),
+        **_assays(kinds, kinds[held.index]),
         "series": columns.series(held, conditions, ("value", "fdr", "p")),
         "changed": {
             its.name: "".join(np.where(held[column].eq(True).fillna(False), "1", "0"))
@@ -47,23 +62,14 @@ def measurements_data(
     }
 
 
-def _assays(nodes: pd.DataFrame, held: pd.DataFrame) -> dict[str, Any]:
-    """Count the rows of each kind of measurement, and give each held row's `assay` as a digit.
-
-    Without kinds, the rows are the network's nodes, of which several may share a measurement.
-    """
-    whole, own = (its.get("kind", pd.Series("", its.index)) for its in (nodes, held))
-    kinds = list(whole.unique())
+def _assays(of_all: "pd.Series[str]", of_held: "pd.Series[str]") -> dict[str, Any]:
+    """Count each assay's rows, and give each held row's as a digit. Both name each row's assay."""
+    names = list(of_all.unique())
     return {
-        "noun": "measurement" if "kind" in nodes else "node",
-        "assay": "".join(str(kinds.index(kind)) for kind in own),
+        "assay": "".join(str(names.index(name)) for name in of_held),
         "assays": [
-            {
-                "name": KIND_NAMES.get(kind),
-                "total": int((whole == kind).sum()),
-                "held": int((own == kind).sum()),
-            }
-            for kind in kinds
+            {"name": name, "total": (of_all == name).sum(), "held": (of_held == name).sum()}
+            for name in names
         ],
     }
 

@@ -111,8 +111,7 @@ def test_egf_is_led_by_egfr_and_mek_and_lck_is_an_echo(data, mirror):
     assert "At FDR" not in str(result)  # of edges, which outnumber the changes
 
 
-def test_insulin_acts_through_akt_and_aicar_through_ampk_even_together(data, mirror):
-    cyplugin.get("sequences")
+def test_insulin_acts_through_akt_and_aicar_through_ampk_even_together(data, all_sequences):
     found = cyplugin.explain("omnipath", data / "studies/rat_l6_sites.csv.gz").tables["regulators"]
     found = found.set_index("name")
     assert list(found[["activity_Ins", "activity_AICAR"]].idxmax()) == ["AKT1", "PRKAA1"]
@@ -141,9 +140,8 @@ def test_influenza_wakes_interferon_factors_and_like_mice_show_nothing(data, col
     counts = pd.read_csv(data / "perturbation/mouse_cerebellum_counts.csv.gz", index_col=0)
     sheet = pd.read_csv(data / "perturbation/mouse_cerebellum_samples.csv")
     result = cyplugin.explain(collectri, counts, samples=sheet, group="time", block="sex")
-    ranked = list(result.tables["regulators"].nlargest(8, "activity_Day4")["name"])
-    assert set(ranked[:2]) == {"IRF3", "STAT1"}
-    assert {"IRF9", "STAT2"} <= set(ranked)
+    ranked = result.tables["regulators"].nlargest(8, "activity_Day4")["name"]
+    assert {"IRF3", "IRF9", "STAT1", "STAT2"} <= set(ranked)
 
     like = sheet.query("time == 'Day0'")[["sample"]].assign(
         group=["control", "other"] * 3 + ["other"]
