@@ -34,7 +34,7 @@ ECHO = 3.0
 RELATED = 0.1
 """The least correlation of two regulators' weights for them to count as one family."""
 
-_LEAST_FALL = 0.4
+LEAST_FALL = 0.4
 """The share of its t that a regulator must lose to others, in order to be an echo."""
 _ROUNDING = 1e-12
 """A spread below this share of the sum of squares belongs to values that are equal."""
@@ -172,8 +172,8 @@ def group_echoes(
     """Group regulators that rise together because they share targets, under the one that leads.
 
     The strongest leads. It is regressed out of the values' normal scores and of the others'
-    weights. Those whose t then falls below `ECHO` are its echoes, as are its relatives that move
-    its way. This repeats with the one that has most strength left.
+    weights. Those whose t then falls by `LEAST_FALL` to below `ECHO` are its echoes, as are its
+    relatives that move its way. This repeats with the one that has most strength left.
 
     Parameters
     ----------
@@ -225,6 +225,6 @@ def group_echoes(
         fell_to[before - t > largest_fall] = best
         largest_fall = np.maximum(largest_fall, before - t)
         lost = (first - t) / np.maximum(first, ECHO)
-        is_echo: Bools = (leader < 0) & (t < ECHO) & (lost > _LEAST_FALL)
+        is_echo: Bools = (leader < 0) & (t < ECHO) & (lost > LEAST_FALL)
         leader[is_echo] = fell_to[is_echo]
     return leader

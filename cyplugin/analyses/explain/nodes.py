@@ -41,7 +41,7 @@ class Nodes:
     fdr: Floats
     """Of the change, or NaN if it was not tested."""
     activity: Floats
-    """A regulator's t value, and NaN for any other node."""
+    """A regulator's activity, and NaN for any other node."""
     leader: np.ndarray
     """The regulator that accounts for this one, or itself if it leads. Else empty."""
     echoed_by: np.ndarray

@@ -12,7 +12,7 @@ import pandas as pd
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION, Nodes
 from cyplugin.analyses.explain.regulator_view import causes
-from cyplugin.analyses.explain.regulators import HALF_TRUSTED, MIN_TARGETS
+from cyplugin.analyses.explain.regulators import HALF_TRUSTED, MIN_TARGETS, REPRESSED
 from cyplugin.analyses.explain.response import Response
 from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
@@ -26,7 +26,7 @@ from engine.graph import marking
 from engine.response_map import Role
 from engine.statistics import false_discovery_rates
 from engine.statistics.agreement import SHUFFLES, agreement
-from engine.statistics.regulators import ECHO
+from engine.statistics.regulators import ECHO, LEAST_FALL, SPECIFICITY
 
 _MOST_NAMED, _MOST_ECHOES, _MOST_STATED = 5, 3, 3
 _WEAK = 2.0
@@ -341,8 +341,9 @@ class ResponseFacts:
         scored = " and ".join(counted(n, kind) for kind, n in self.regulators.items())
         sentences = [
             f"The activity of {scored} was the t value of a regression of all changes on their "
-            "signed targets (Badia-i-Mompel et al., 2022, doi:10.1093/bioadv/vbac016), each "
-            "weighted by its evidence and down-weighted if it is better known as another's. It was "
+            "signed targets (Badia-i-Mompel et al., 2022, doi:10.1093/bioadv/vbac016). A link "
+            f"weighed s (s / b)^{SPECIFICITY}, with s its support by papers and databases and b "
+            f"the best for its target, and a factor's repression {REPRESSED:g} times that. t was "
             "multiplied by sqrt(e / (e + h)), with e the sum of the squared weights, and h "
             f"{HALF_TRUSTED[FACTOR]:g} for a factor and {HALF_TRUSTED[KINASE]:g} for an enzyme."
         ]
@@ -366,8 +367,9 @@ class ResponseFacts:
                 "and not tested."
             )
         sentences.append(
-            f"A regulator was grouped under a stronger one if its |t| fell below {ECHO:g} once "
-            "that was regressed out, or if they were factors of one family that share targets."
+            f"A regulator was grouped under a stronger one if its |t| fell by {LEAST_FALL:.0%} "
+            f"or more, to below {ECHO:g}, once that was regressed out, or if they were factors of "
+            "one family that share targets."
         )
         return sentences
 
