@@ -19,7 +19,7 @@ from cyplugin.model.facts.statements import Statement
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.record import versions
-from cyplugin.outputs.page.columns import headings, plain
+from cyplugin.outputs.page.columns import headings, in_order_of, plain
 from cyplugin.outputs.page.findings import findings_data
 from cyplugin.outputs.page.measurements import measurements_data
 from cyplugin.outputs.page.ranking import ranking_data
@@ -95,6 +95,7 @@ class Report:
 
 def _table(name: str, table: pd.DataFrame, conditions: Sequence[Condition]) -> dict[str, Any]:
     table = table.drop(columns="route") if "signed_route" in table else table
+    table = table[in_order_of(conditions, table.columns)]
     first = table.head(MAX_PAGE_CELLS // table.shape[1])
     first = first.set_axis(headings(table, conditions), axis=1)
     return {"name": name.capitalize(), "total": len(table)} | _cells(first)
@@ -106,7 +107,7 @@ def _cells(table: pd.DataFrame) -> dict[str, Any]:
 
 
 _NAMES = dict.fromkeys(
-    ("name", "source", "target", "node", "identifier", "regulator", "label"), str
+    ("name", "source", "target", "node", "identifier", "regulator", "label", "references"), str
 )
 
 
