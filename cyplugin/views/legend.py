@@ -195,7 +195,7 @@ def sections(panels: Sequence[View], *, hidden: bool = False) -> list[Legend]:
     edges = pd.concat(
         [styled_edges(v).assign(colour=edge_colours(v))[v.shown | hidden] for v in panels]
     )
-    can_switch = hidden and "verdict" in edges and len(view.conditions) > 1
+    can_switch = hidden and "verdict" in edges and len(edges) > 0 and len(view.conditions) > 1
     parts = [
         *_node_colours(view.colouring, nodes),
         _node_marks(panels, nodes),
