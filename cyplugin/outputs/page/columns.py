@@ -22,7 +22,10 @@ _FACTS = {
     "papers": ("Papers", "Its distinct papers or, for a route, those of its least studied step."),
     "databases": ("Databases", "The databases that have it, or that step."),
     "share": ("Share of signal", "How much of the source's signal meets this target first."),
-    "passage_time": ("Steps", "How many steps a random walk takes, on average, to get there."),
+    "passage_time": (
+        "Passage time",
+        "How many steps a random walk takes, on average, to get there.",
+    ),
     "rank": ("Rank", "1 is the strongest."),
     "origin": ("Origin", "The network or annotation that the edge came from."),
     "gene_set": ("Gene set", "The set that both genes are in."),
@@ -44,6 +47,9 @@ _WORDS = _FACTS | {
     "kind": ("Kind", "A transcription factor, a kinase or a phosphatase."),
     "assay": ("Judged by", "The table that has its targets."),
     "targets": ("Targets", "How many of its known targets were measured."),
+    "leader": ("Leader", "The regulator that stands out, and that this one may only echo."),
+    "pc1": ("PC1", ""),
+    "pc2": ("PC2", ""),
     "signed_route": ("Route", ""),
     "id": ("ID", ""),
 }
@@ -51,6 +57,8 @@ _WORDS = _FACTS | {
 
 def facts(table: pd.DataFrame, names: Iterable[str] = tuple(_FACTS)) -> list[dict[str, Any]]:
     """Describe those of some columns that a table has. They are the same in every condition."""
+    if "databases" in table:
+        table = table.assign(databases=table["databases"].replace(";", ", ", regex=True))
     return [_column(name, plain(table[name])) for name in names if name in table]
 
 
@@ -85,6 +93,19 @@ def headings(table: pd.DataFrame, conditions: Sequence[Condition]) -> list[str]:
     return [of_conditions.get(name) or label(name) for name in map(str, table.columns)]
 
 
+def in_order_of(conditions: Sequence[Condition], columns: Iterable[str]) -> list[str]:
+    """Put each quantity's columns in the order of the conditions, and move no other.
+
+    >>> in_order_of([Condition("2h"), Condition("12h")], ["fdr_12h", "fdr_2h", "genes"])
+    ['fdr_2h', 'fdr_12h', 'genes']
+    """
+    names, moved = list(columns), dict[str, str]()
+    for quantity in get_args(Quantity):
+        wanted = [name for its in conditions if (name := its.column(quantity)) in names]
+        moved.update(zip(sorted(wanted, key=names.index), wanted, strict=True))
+    return [moved.get(name, name) for name in names]
+
+
 def about_colours(view: View) -> str:
     """Say in a sentence what a view's colours mean for the genes in it."""
     colours = view.colouring
@@ -95,7 +116,7 @@ def about_colours(view: View) -> str:
     nodes = "Red went up and blue went down"
     if colours.contrast:
         nodes = "Red is higher in {} than in {}, and blue lower".format(*colours.contrast)
-    if "role" in view.nodes and (view.nodes["role"] == "regulator").any():
+    if view.condition and view.nodes.filter([view.condition.column("activity")]).count().any():
         nodes += " (for a regulator, its activity as judged by its targets)"
     if stripes := striped_conditions(view):
         nodes += f", in stripes from {stripes[0].title} to {stripes[-1].title}"
