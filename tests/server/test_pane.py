@@ -43,6 +43,15 @@ def time_course(server, desktop):
     return finish(server.bench, set_up(server.bench, "reduce", *files)), values
 
 
+def regulons():
+    """Invented: 20 factors with 12 targets each, of which those of F0 rise."""
+    genes, rng = [f"T{k}" for k in range(240)], np.random.default_rng(0)
+    edges = pd.DataFrame({"tf": [f"F{k // 12}" for k in range(240)], "target": genes, "sign": 1})
+    values = pd.DataFrame({"gene": genes, "log2FoldChange": rng.normal(0, 0.1, 240)})
+    values.loc[:11, "log2FoldChange"] += 2
+    return edges, values
+
+
 def colours(desktop, suid):
     return {row["name"]: row["cyflux::value"] for row in desktop.visible(suid, "node")}
 
@@ -139,10 +148,7 @@ def test_a_ranked_pathway_is_drawn_on_a_click_even_after_a_restart(pane, server,
 
 
 def test_a_click_on_any_regulator_has_cytoscape_show_its_targets(pane, server, desktop):
-    genes, rng = [f"T{k}" for k in range(240)], np.random.default_rng(0)
-    edges = pd.DataFrame({"tf": [f"F{k // 12}" for k in range(240)], "target": genes, "sign": 1})
-    values = pd.DataFrame({"gene": genes, "log2FoldChange": rng.normal(0, 0.1, 240)})
-    values.loc[:11, "log2FoldChange"] += 2
+    edges, values = regulons()
     files = (
         write(f"{desktop.tag}.csv", edges.to_csv(index=False)),
         write("t.csv", values.to_csv(index=False)),
@@ -209,6 +215,24 @@ def test_in_javafx_it_starts_runs_and_follows_the_selection(side_pane, standin, 
         desktop.select(desktop.current(), {"C"})
         assert side_pane.wait_for("window.said.selection.names") == ["C"]
         assert side_pane.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize("side_pane", [320], indirect=True)
+def test_in_javafx_a_regulator_lists_its_targets_and_their_papers(side_pane):
+    edges, values = regulons()
+    folder = cyplugin.explain(edges.assign(references="11;22"), values).save("out")
+    side_pane.load((folder / "report.html").absolute().as_uri() + "#controls")
+    side_pane.click("#ranked button", "F0")
+    side_pane.click("#targets button.value")
+    assert side_pane.wait_for("document.querySelector('.cited').innerText").split()[1:] == [
+        "11",
+        "22",
+    ]
+    assert (
+        side_pane.evaluate("document.querySelectorAll('#targets td:first-child > .link').length")
+        == 12
+    )
+    assert side_pane.evaluate("findings.scrollWidth <= innerWidth")
 
 
 @pytest.mark.parametrize("side_pane", [1200], indirect=True)

@@ -12,9 +12,9 @@ def findings_data(statements: Sequence[Statement]) -> dict[str, list[str]]:
 
     >>> said = [Statement("Changed", "A rose."), Statement("Changed", "B fell.", "Use --top.")]
     >>> findings_data([*said, Statement("Assumed", "It is RNA.")])
-    {'sentences': ['A rose. B fell.'], 'assumptions': ['It is RNA.']}
+    {'sentences': ['A rose. B fell.'], 'topics': ['Changed'], 'assumptions': ['It is RNA.']}
     """
-    sentences, assumptions, last = list[str](), list[str](), ""
+    sentences, topics, assumptions, last = list[str](), list[str](), list[str](), ""
     for statement in (its for its in statements if its.text):
         if statement.topic == "Assumed":
             assumptions.append(statement.text)
@@ -22,5 +22,6 @@ def findings_data(statements: Sequence[Statement]) -> dict[str, list[str]]:
             sentences[-1] += f" {statement.text}"
         else:
             sentences.append("Check the samples. " * (statement.topic == "Check") + statement.text)
+            topics.append(statement.topic)
         last = statement.topic
-    return {"sentences": sentences, "assumptions": assumptions}
+    return {"sentences": sentences, "topics": topics, "assumptions": assumptions}

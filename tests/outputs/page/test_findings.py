@@ -101,11 +101,12 @@ def test_a_laptops_first_screen_has_the_bars_or_else_the_picture(page, regulated
     assert page.is_visible("#canvas")
 
 
-def test_the_panes_tabs_and_controls_stay_where_they_are(page, regulated):
+def test_the_pane_opens_on_the_answer_and_its_controls_stay_where_they_are(page, regulated):
     page.set_viewport_size({"width": 320, "height": 700})
     visit(page, report_of(regulated), "findings")
     page.goto(page.url + "#controls")
     page.reload()
+    assert page.inner_text("#findings").startswith("Found")
     tabs = page.locator("nav").bounding_box()
     page.click("#picture-tab")
     menu, caption = page.get_by_label("Condition"), page.inner_text("#caption")

@@ -18,6 +18,7 @@ RUNS = {
     "too large to hold": (cyplugin.flux, OMNIPATH, COURSE, TIMES),
     "reduced": (cyplugin.reduce, OMNIPATH, "perturbation/korkut_single_drugs.tsv", {}),
     "explained": (cyplugin.explain, OMNIPATH, "perturbation/korkut_single_drugs.tsv", {}),
+    "regulators": (cyplugin.explain, "networks/collectri.csv", COURSE, TIMES),
 }
 FILTERS = [
     *({}, {"top": 20}, {"bottom": 7}, {"rank": 3}, {"min_flux": 1}, {"max_flux": -1}),
@@ -34,7 +35,9 @@ READ = """async (state) => {
         return { head, rows, count: document.getElementById("table-count").textContent };
     };
     const caption = document.getElementById("caption").textContent;
-    return { taken: app.state.filter, caption, edges: read(0), nodes: read(1) };
+    const listed = ofShown(app.shown, "node").rows.slice(0, ROWS_AT_ONCE);
+    const names = listed.map(({ place }) => app.shown.view.nodes.name[place]);
+    return { taken: app.state.filter, caption, names, edges: read(0), nodes: read(1) };
 }"""
 ROUNDING = {"abs": 0.006}
 
@@ -67,14 +70,14 @@ def test_each_number_and_count_is_that_of_the_tables(page, shared, name):
     analysis, network, values, options = RUNS[name]
     result = analysis(shared / "data" / network, shared / "data" / values, **options)
     visit(page, report_of(result), "tables")
-    checked = 0
+    checked, nodes = 0, result.nodes.set_index("name")
     for view in distinct(result.views):
         named = view.nodes.dropna(subset="label").drop_duplicates("label").set_index("label")
         gene_of = named.get("genes", named["name"]).str.split().str.join(" ")
         for condition in map(str, view.conditions):
             truth = true_edges(result, condition)
             flux_of = truth.groupby(["source", "target"])["flux"].agg(list)
-            value_of = result.nodes.set_index("name")[f"value_{condition}"]
+            of_nodes = {"log2": f"value_{condition}", "Activity": f"activity_{condition}"}
             for wanted in FILTERS:
                 state = {
                     "view": result.views.index(view),
@@ -92,10 +95,11 @@ def test_each_number_and_count_is_that_of_the_tables(page, shared, name):
                     if not np.isnan(own):  # as a direct edge is that the reduction dropped
                         assert pytest.approx(own, **ROUNDING) in flux_of[ends], (title, *about)
                         checked += 1
-                labels = [row[0] for row in read["nodes"]["rows"]]
-                expected = value_of.reindex(named["name"][labels]).tolist()
-                shown = column(read["nodes"], "log2") or [np.nan] * len(labels)
-                assert shown == pytest.approx(expected, nan_ok=True, **ROUNDING), about
+                own_rows = nodes.reindex(read["names"], columns=list(of_nodes.values()))
+                for heading, own in of_nodes.items():
+                    shown = column(read["nodes"], heading) or [np.nan] * len(own_rows)
+                    expected = own_rows[own].tolist()
+                    assert shown == pytest.approx(expected, nan_ok=True, **ROUNDING), about
                 if analysis is cyplugin.flux:
                     assert_all_that_pass(view, passing(truth, wanted), wanted, read, about)
     assert checked > 500

@@ -141,7 +141,7 @@ export class App {
     const isPathway = this.report.ranking.noun === "Pathway";
     if (!isPathway || !this.canDraw(row)) this.inspect({ kind: "ranked", row });
     if (this.canDraw(row) && (isPathway || !this.stage)) this.draw(row);
-    this.findings.ranking.reveal();
+    if (this.selection) this.findings.ranking.reveal();
   }
 
   canDraw(row) {

@@ -8,16 +8,17 @@ import { menu } from "./widgets.js";
 
 const PLOTTED = { label: "Plots of", help: "The condition that the plots and the picture show." };
 
+const BACKGROUND = ["Compared", "Changed"];
+
 export class Findings {
   constructor(app) {
     const { findings, summary, conditions, measured, ranking, views } = app.report;
-    const paragraphs = (texts) => texts.map((text) => el("p", {}, text));
     const entry = ([heading, sentence]) => [el("dt", {}, heading), el("dd", {}, sentence)];
-    fill(byId("sentences"), paragraphs(findings.sentences));
+    showSentences(findings, !app.stage);
     fill(
       byId("assumptions"),
       findings.assumptions.length && el("h2", {}, "What this rests on"),
-      paragraphs(findings.assumptions),
+      findings.assumptions.map((text) => el("p", {}, text)),
     );
     fill(byId("summary-lines"), summary.map(entry));
     byId("log").open = !findings.sentences.length;
@@ -40,4 +41,21 @@ export class Findings {
     this.ranking?.show();
     this.volcano?.show();
   }
+}
+
+/** Put each paragraph under its topic. `isNarrow` folds those that only lead up to the answer. */
+function showSentences({ sentences, topics }, isNarrow) {
+  const paragraphs = (wanted) =>
+    [...new Set(wanted)].map((topic) => [
+      el("dt", {}, topic),
+      el(
+        "dd",
+        {},
+        sentences.filter((_, k) => topics[k] === topic).map((text) => el("p", {}, text)),
+      ),
+    ]);
+  const isFolded = (topic) => isNarrow && topics.includes("Found") && BACKGROUND.includes(topic);
+  fill(byId("sentences"), paragraphs(topics.filter((topic) => !isFolded(topic))));
+  fill(byId("background-sentences"), paragraphs(topics.filter(isFolded)));
+  byId("background").hidden = !topics.some(isFolded);
 }

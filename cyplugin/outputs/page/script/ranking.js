@@ -57,7 +57,12 @@ export class Ranking {
 
   /** Keep the chosen row in sight, when its details have taken some of the room. */
   reveal() {
-    byId("ranked").querySelector(".current .link")?.scrollIntoView({ block: "nearest" });
+    const line = byId("ranked").querySelector(".current");
+    if (!line) return;
+    const scroller = line.closest("#findings, #side");
+    const [own, room] = [line, scroller].map((its) => its.getBoundingClientRect());
+    if (own.top >= room.top && own.bottom <= room.bottom) return;
+    scroller.scrollTop += own.top - room.top - room.height / 3;
   }
 
   /** List the rows whose label has the `typed` text, with a square for each of `conditions`. */
