@@ -33,18 +33,20 @@ class SampleFlag:
         """What is wrong, in a few words."""
         if self.share is not None:
             return f"has {100 * self.share:.2g}% of the usual {self.fault.removeprefix('few ')}"
+        if self.fault == "discordant":
+            return f"is unlike its only replicate, and nearest to {self.resembles}"
         if self.resembles:
             return f"is closer to {self.resembles} than to its own group"
-        if self.fault == "discordant":
-            return "is unlike the only other sample of its group, so one of the two may be wrong"
         return "is unlike the rest of its group"
 
     def sentence(self) -> Message:
         """Say what is wrong, and how to leave the sample out."""
         found = f"{self.sample} ({self.group}) {self.problem}"
-        found += ", so check its label" * bool(self.resembles)
-        how = "If it is this one, leave" if self.fault == "discordant" else "Leave"
-        advice = f". It was used, and may hide changes. {how} it out with "
+        advice = ". It was used, and may hide changes. Leave it out with "
+        if self.fault == "discordant":
+            advice = ". One of the two may be wrong, and hide changes. If it is this one, use "
+        elif self.resembles:
+            found += ", so check its label"
         return Message(found, advice, EXCLUDE.set_to(self.sample))
 
 
@@ -102,8 +104,8 @@ class SampleQuality:
                 )
             elif alike.outlying[k]:
                 flags.append(SampleFlag(*who, "outlier"))
-            elif alike.discordant[k]:
-                flags.append(SampleFlag(*who, "discordant"))
+            elif alike.discordant[k] >= 0:
+                flags.append(SampleFlag(*who, "discordant", levels[alike.discordant[k]]))
             elif other >= 0 and not any(_explains(its, design.group, k, other) for its in traits):
                 flags.append(SampleFlag(*who, "resembles another group", levels[other]))
         return cls(names, levels, design.group, reads, detected, log2.shape[1], alike, flags)

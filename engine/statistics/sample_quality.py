@@ -46,8 +46,8 @@ class Likeness:
     """The other group that the sample looks like, or -1."""
     outlying: Bools
     """Whether it is unlike its own group, and like no other."""
-    discordant: Bools
-    """Whether it disagrees with the only other sample of its group."""
+    discordant: Ints
+    """If it disagrees with the only other sample of its group, the nearest group. Else -1."""
 
 
 def likeness(values: Floats, design: Design, judged: Bools) -> Likeness:
@@ -117,24 +117,31 @@ def misfits(distance: Floats, group: Ints) -> tuple[Ints, Bools]:
     return resembles, outlying
 
 
-def discordant_duplicates(distance: Floats, group: Ints) -> Bools:
-    """Mark both samples of a group of two that disagree, since neither shows which is wrong.
+def discordant_duplicates(distance: Floats, group: Ints) -> Ints:
+    """Find the groups of two whose samples disagree. Nothing shows which of them is wrong.
 
     They are `FARTHER` from each other than replicates usually are, and one of them is `APART` times
     as near to another group.
 
+    Returns
+    -------
+    For both samples of such a group, the other group that is nearest. For the rest, -1.
+
+    Examples
+    --------
     >>> places = np.array([0.0, 0.1, 0.2, 5.0])
     >>> discordant_duplicates((places - places[:, None]) ** 2 + 1, np.array([0, 0, 1, 1]))
-    array([False, False,  True,  True])
+    array([-1, -1,  0,  0])
     """
     distance = np.where(np.eye(len(group), dtype=bool), np.nan, distance)
-    members, found = groups(group), np.zeros(len(group), dtype=bool)
+    members, found = groups(group), np.full(len(group), -1)
     usual = _median(distance[group == group[:, None]], "lower")
     for pair in (rows for rows in members if len(rows) == 2):
         apart = distance[pair[0], pair[1]]
         if apart > FARTHER * usual > 0:
-            others = [_median(distance[k, rows], "higher") for k in pair for rows in members]
-            found[pair] = (APART * np.array(others) < apart).any()
+            others = [[_median(row[rows], "higher") for rows in members] for row in distance[pair]]
+            if (APART * np.array(others) < apart).any():
+                found[pair] = np.nan_to_num(others, nan=np.inf).argmin(axis=1)
     return found
 
 

@@ -10,6 +10,7 @@ from numpy.testing import assert_allclose
 
 import cyplugin
 from cyplugin import InputError
+from cyplugin.base import limits
 from cyplugin.outputs.folder.reading import read_views
 from tests.inputs.measured import experiment, measure, ring
 
@@ -68,6 +69,24 @@ def test_sound_studies_get_no_flag(shared, table, sheet, reading):
     groups = measure(path, samples=samples, **reading).facts.groups
     assert groups.quality
     assert groups.flags + groups.confounded == []
+
+
+def test_of_a_time_course_in_duplicate_only_the_two_swapped_groups_are_flagged(mcf7, shared):
+    sheet = shared / "data/expression/GSE100099_samples.tsv"
+    found = measure(
+        mcf7.rename(index="G{}".format), samples=sheet, group=["arm", "hours"], control=0
+    )
+    flags = {flag.sample: flag for flag in found.facts.groups.flags}
+    assert {flag.group for flag in flags.values()} == {"IR_nutlin_24", "p53sh_IR_10"}
+    assert flags["GSM2671282"].resembles.startswith("p53sh")
+    assert "One of the two may be wrong" in flags["GSM2671282"].sentence()
+
+
+def test_too_many_samples_are_tested_but_not_judged(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_JUDGED_SAMPLES", 5)
+    result = cyplugin.flux(ring(), experiment(NAMES), scale="log2")
+    assert "samples" not in result.tables
+    assert result.nodes.set_index("name").loc["G0", "fdr_drug"] < 0.01
 
 
 def test_a_likeness_that_the_sheet_explains_is_no_flag():
@@ -146,6 +165,9 @@ def test_a_contrast_is_tested_between_its_own_groups():
         edges = cyplugin.compare(ring(), table, scale="log2", contrast=contrast).edges
         return edges[edges["differential_fdr"] <= 0.05]
 
+    direct = cyplugin.flux(ring(), table, scale="log2", control="x").edges["p_drug"]
+    tested = cyplugin.compare(ring(), table, scale="log2", contrast=("drug", "x")).edges
+    assert np.corrcoef(np.log(direct), np.log(tested["differential_p"]))[0, 1] > 0.95
     assert significant("drug", "drugB").empty
     found = significant("drug", "x")
     among_raised = found[["source", "target"]].map(lambda name: int(name[1:]) < 20).all(axis=1)

@@ -1,5 +1,8 @@
 """The set-up form in real Chromium, also as Cytoscape's side pane shows it."""
 
+from itertools import product
+
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
@@ -90,6 +93,30 @@ def test_two_tables_are_two_assays_with_a_scale_each(page, server):
     page.click("#run")
     eventually(lambda: (job := server.bench.job(run)) and job.state != "processing")
     assert pd.read_table(run.result / "nodes.tsv")["value_log2FC"].tolist() == [2, 3, -1]
+
+
+def test_two_factors_and_technical_replicates_by_mouse(page, server):
+    cells = list(product(["control", "treated"], ["wt", "ko"], "12", "ab"))
+    table = experiment([f"s{k}x" for k in range(16)], rows=60)
+    table.iloc[:20, 12:] += 2
+    network = write("n.csv", ring(60).to_csv(index=False))
+    run = set_up(server.bench, "flux", network, write("t.csv", table.to_csv()))
+    page.goto(server.first_page)
+    page.click(f"a[href$='{run.id}']")
+    page.get_by_role("button", name="Cross with a second factor").click()
+    page.get_by_role("button", name="Pool technical replicates").click()
+    page.get_by_label("Name of level 2").fill("ko")
+    page.get_by_label("Name of level 2").blur()
+    for sample, its in zip(table, cells, strict=True):
+        for column, level in zip(["Group", "Factor 2", "Animal"], its, strict=False):
+            page.get_by_label(f"{column} of {sample}").select_option(label=level)
+    page.get_by_role("group", name="Scale").get_by_text("log2").click()
+    expect(page.locator("#found")).to_contain_text("16 samples pooled into 8")
+    page.click("#run")
+    eventually(lambda: (job := server.bench.job(run)) and job.state != "processing")
+    found = pd.read_table(run.result / "nodes.tsv", index_col="name")["value_interaction"]
+    expected = table.to_numpy() @ np.repeat([1, -1, -1, 1], 4) / 4
+    assert np.allclose(found[table.index], expected)
 
 
 def test_a_flagged_sample_is_left_out_at_one_click(page, server):

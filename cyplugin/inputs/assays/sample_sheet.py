@@ -191,9 +191,9 @@ class Sheet:
         ]
         raise InputError(
             f"Say which column of {self.name} has the groups, with ",
-            say("{}. To cross two, such as treatment and time, name both. ", GROUP),
-            say("A column of pairs or batches goes to {}.", BLOCK),
+            say("{}. To cross two, such as treatment and time, name both.", GROUP),
             f" It has {'; '.join(offers[:12])}." if offers else "",
+            say(" A column of pairs or batches goes to {}.", BLOCK),
         )
 
     def _recurs(self, column: str, level_of: "pd.Series[str]") -> bool:

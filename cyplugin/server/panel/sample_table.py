@@ -1,13 +1,13 @@
-"""A table in which each sample is given a group, pair and batch, in place of a sample sheet.
+"""A table in which each sample is given its group, pair and batch, in place of a sample sheet.
 
 `sample_table.js` draws it, since a Dash component for each cell would be too slow.
 """
 
 from typing import Any
 
-from dash import ClientsideFunction, Dash, Input, State, dcc, html, set_props
+from dash import ALL, ClientsideFunction, Dash, Input, State, dcc, html, set_props
 
-from cyplugin.base.options.tables import CONTROL, EXCLUDE, SAMPLES
+from cyplugin.base.options.tables import CONTROL, EXCLUDE, SAMPLES, UNIT
 from cyplugin.base.wording import listing
 from cyplugin.outputs.folder.reading import read_record
 from cyplugin.server.panel.addresses import ADDRESS, go_to, run_at
@@ -17,19 +17,17 @@ from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
 
 _FIRST_GROUPS: list[tuple[str, list[str]]] = [("control", []), ("treated", [])]
+_DESIGN = "groups", "second", "pairs", "batches", "animals"
+"""The fields of `Setup` that the table edits."""
+_MOST_SHOWN = 4
 
 
 def editor(setup: Setup) -> html.Div:
     """Make the editor, which stays hidden until the data are known to have samples."""
-    design = {
-        "groups": setup.groups or _FIRST_GROUPS,
-        "pairs": setup.pairs,
-        "batches": setup.batches,
-    }
     parts = [
         html.B("Assign samples to groups"),
         dcc.Store("samples", data=[]),
-        dcc.Store("design", data=design),
+        dcc.Store("design", data=_design(setup)),
         hint(
             f"Groups are compared with the first, unless you set “{CONTROL.label}”. "
             "Samples in no group are left out."
@@ -42,7 +40,7 @@ def editor(setup: Setup) -> html.Div:
 def offer(setup: Setup, samples: list[str], asked: list[str]) -> None:
     """Fill the editor with `samples`, and show it if the `asked` options are about groups."""
     is_useful = SAMPLES in setup.command.options and not setup.files_of(SAMPLES)
-    is_asked = CONTROL.name in asked or SAMPLES.name in asked
+    is_asked = any(option.name in asked for option in (CONTROL, SAMPLES, UNIT))
     is_hidden = not is_useful or not (setup.groups or len(samples) > 1)
     look = "chosen" if setup.groups or is_asked else ""
     set_props("groups", {"hidden": is_hidden, "className": f"field {look}"})
@@ -54,23 +52,24 @@ def warnings(run: Run) -> list[html.Div]:
     if not (flags := _flags(run)):
         return []
     found = [" ".join(filter(None, [flag.get("sample"), flag["problem"]])) for flag in flags]
-    samples = _flagged_samples(run)
-    again = button(
-        f"Run again without {listing(samples, 2)}",
-        "leave-out",
-        "link",
-        hidden=not (samples and run.read("setup")),
-    )
-    text = html.P(f"Check your samples. {'; '.join(found[:4])}.")
-    return [html.Div([text, again], id="flags", role="alert")]
+    again = [
+        button(f"Run again without {listing(samples, 2)}", {"leave-out": place}, "link")
+        for place, samples in enumerate(_to_leave_out(run) if run.read("setup") else [])
+    ]
+    text = html.P(f"Check your samples. {'; '.join(found[:_MOST_SHOWN])}.")
+    return [html.Div([text, *again], id="flags", role="alert")]
 
 
 def _flags(run: Run) -> list[dict[str, Any]]:
     return list(read_record(run.result)["summary"].get("flags", []))
 
 
-def _flagged_samples(run: Run) -> list[str]:
-    return list(dict.fromkeys(flag["sample"] for flag in _flags(run) if "sample" in flag))
+def _to_leave_out(run: Run) -> list[list[str]]:
+    """List the samples of each button: all misfits, and then each of two that disagree."""
+    faults = {flag["sample"]: flag["fault"] for flag in _flags(run) if "sample" in flag}
+    misfits = [sample for sample, fault in faults.items() if fault != "discordant"]
+    either = [[sample] for sample in faults if sample not in misfits]
+    return [misfits] * bool(misfits) + either[:_MOST_SHOWN]
 
 
 def register(app: Dash, bench: Bench) -> None:
@@ -84,24 +83,29 @@ def register(app: Dash, bench: Bench) -> None:
         if keep_design(run_at(bench.runs, address), design):
             check_again()
 
-    @app.callback(Input("leave-out", "n_clicks"), ADDRESS)
+    @app.callback(Input({"leave-out": ALL}, "n_clicks"), ADDRESS)
     def leave_out(_: object, address: str) -> None:
-        clicked()
+        place = clicked()["leave-out"]
         earlier = run_at(bench.runs, address)
         run = bench.runs.like(earlier)
         with run.editing() as setup:
             already = setup.choices.get(EXCLUDE.name, [])
-            setup.choices[EXCLUDE.name] = [*already, *_flagged_samples(earlier)]
+            setup.choices[EXCLUDE.name] = [*already, *_to_leave_out(earlier)[place]]
         bench.start(run)
         go_to(run)
 
 
 def keep_design(run: Run, design: dict[str, Any]) -> bool:
     """Store what the table holds. Return True if that changes the run."""
-    before, chosen = run.setup, (design["groups"], design["pairs"], design["batches"])
-    unassigned = [list(group) for group in _FIRST_GROUPS]
-    if chosen == (before.groups or unassigned, before.pairs, before.batches):
+    if design == _design(run.setup):
         return False
     with run.editing() as setup:
-        setup.groups, setup.pairs, setup.batches = chosen
+        for name in _DESIGN:
+            setattr(setup, name, design[name])
     return True
+
+
+def _design(setup: Setup) -> dict[str, Any]:
+    """Return what the table holds, as JSON gives it back."""
+    groups = [list(group) for group in setup.groups or _FIRST_GROUPS]
+    return {name: getattr(setup, name) for name in _DESIGN} | {"groups": groups}

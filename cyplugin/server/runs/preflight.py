@@ -18,7 +18,7 @@ from cyplugin.base import limits
 from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError
 from cyplugin.base.options import delivery, networks, tables
 from cyplugin.base.options.networks import NETWORK
-from cyplugin.base.options.tables import BLOCK, CONTROL, GROUP, SAMPLES, SELECTED
+from cyplugin.base.options.tables import BLOCK, CONTROL, GROUP, NONE, SAMPLES, SELECTED, UNIT
 from cyplugin.base.wording import Line, listing, say
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.desktop import with_current_selection
@@ -43,8 +43,8 @@ OFFERED = {
     tables.COLUMNS.name: "columns",
     tables.CONTROL.name: "controls",
     tables.GROUP.name: "groups",
-    tables.BLOCK.name: "groups",
-    tables.UNIT.name: "groups",
+    tables.BLOCK.name: "groups or none",
+    tables.UNIT.name: "groups or none",
     tables.EXCLUDE.name: "samples",
     networks.WEIGHT.name: "weights",
     networks.INTERACTIONS.name: "readings",
@@ -112,27 +112,40 @@ def sample_sheet(setup: Setup) -> dict[str, Any]:
 
     They are defaults: a control or a column that the user chose among the options comes first.
     """
-    groups = [(name.strip(), samples) for name, samples in setup.groups if samples]
-    if not groups or SAMPLES not in setup.command.options:
+    assigned = {"group": setup.groups, "second factor": setup.second}
+    factors = {
+        column: [(name.strip(), samples) for name, samples in levels if samples]
+        for column, levels in assigned.items()
+        if any(samples for _, samples in levels)
+    }
+    if "group" not in factors or SAMPLES not in setup.command.options:
         return {}
-    if len(groups) < 2 or not (setup.groups[0][1] or CONTROL.name in setup.choices):
-        raise InputError("Choose samples for the control, and for at least one other group.")
-    if len({name.casefold() for name, _ in groups} - {""}) < len(groups):
+    for column, levels in factors.items():
+        if len(levels) < 2 or not (assigned[column][0][1] or CONTROL.name in setup.choices):
+            other = "group" if column == "group" else f"level of the {column}"
+            raise InputError(f"Choose samples for the control, and for at least one other {other}.")
+    names = [name.casefold() for levels in factors.values() for name, _ in levels]
+    if len(set(names) - {""}) < len(names):
         raise InputError("Give each group a name of its own.")
-    rows = [(sample, name) for name, samples in groups for sample in samples]
-    sheet = pd.DataFrame(rows, columns=["sample", "group"])
-    for column, assigned in {"pair": setup.pairs, "batch": setup.batches}.items():
-        without = [sample for sample, _ in rows if sample not in assigned]
+    columns = {
+        column: {sample: name for name, samples in levels for sample in samples}
+        for column, levels in factors.items()
+    } | {"pair": setup.pairs, "batch": setup.batches, "animal": setup.animals}
+    sheet = pd.DataFrame({"sample": list(columns["group"])})
+    for column, cells in columns.items():
+        without = [sample for sample in sheet["sample"] if sample not in cells]
         if not without:
-            sheet[column] = sheet["sample"].map(assigned)
-        elif len(without) < len(rows):
-            raise InputError(f"Give every sample a {column}, or none. Missing: {listing(without)}.")
-    blocks = list(sheet.columns[2:]) or None
+            sheet[column] = sheet["sample"].map(cells)
+        elif len(without) < len(sheet):
+            raise InputError(
+                f"Give every sample its {column}, or none. Missing: {listing(without)}."
+            )
     return {
         SAMPLES.name: sheet,
-        GROUP.name: "group",
-        CONTROL.name: groups[0][0],
-        BLOCK.name: blocks,
+        GROUP.name: list(factors),
+        CONTROL.name: [levels[0][0] for levels in factors.values()],
+        BLOCK.name: [column for column in ("pair", "batch") if column in sheet] or None,
+        UNIT.name: "animal" if "animal" in sheet else None,
     }
 
 
@@ -202,6 +215,8 @@ def _offers(found: Preview) -> dict[str, list[str]]:
     network, values = found.summary.network, found.summary.values
     types = list(dict.fromkeys(filter(None, (decision.type for decision in network.interactions))))
     return {name: names for name, names in vars(found).items() if isinstance(names, list)} | {
+        "controls": [*found.controls, NONE],
+        "groups or none": [*found.groups, NONE],
         "readings": [f"{kind} = {how}" for kind in types[:_MOST_TYPES] for how in READINGS],
         "conditions": list(values.conditions) if values else [],
     }

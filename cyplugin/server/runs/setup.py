@@ -38,10 +38,14 @@ class Setup:
     """The options that are not at their defaults."""
     groups: list[tuple[str, list[str]]] = field(default_factory=list)
     """The groups that were assigned by mouse, with their samples. The first is the control."""
+    second: list[tuple[str, list[str]]] = field(default_factory=list)
+    """In the same way, the levels of a second factor that is crossed with the groups."""
     pairs: dict[str, str] = field(default_factory=dict)
     """The pair (patient, animal) of each sample, as assigned by mouse."""
     batches: dict[str, str] = field(default_factory=dict)
     """The batch of each sample, as assigned by mouse."""
+    animals: dict[str, str] = field(default_factory=dict)
+    """The animal of each sample, within which a group's technical replicates are pooled."""
     search: str = ""
     """The words that pathways were last looked up by."""
     started: bool = False
@@ -115,7 +119,7 @@ class Setup:
             self._forget(OF_ROWS)
         if replaces_values or role == SAMPLES.name:
             self._forget(_OF_THE_SAMPLES)
-            self.groups, self.pairs, self.batches = [], {}, {}
+            self.groups, self.second, self.pairs, self.batches, self.animals = [], [], {}, {}, {}
 
     def _forget(self, options: Iterable[Option[Any]]) -> None:
         for option in options:

@@ -6,14 +6,21 @@ import pytest
 from numpy.testing import assert_allclose
 
 from cyplugin import InputError
+from engine.statistics.design import as_missing
 from tests.inputs.measured import changes, experiment, measure
 from tests.samples import write
 
 # The model is written anew for each contrast, since contrasts.fit is inexact with missing values.
+# Where those leave a term aliased, limma drops another and gives a number that is not the contrast.
 CROSSED = """
 term <- function(a, b, name) {
-    fit <- eBayes(suppressWarnings(lmFit(values, model.matrix(~ a * b + factor(batch)))))
-    cbind(fit$coefficients[, name], p.adjust(fit$p.value[, name], "BH"))
+    model <- model.matrix(~ a * b + factor(batch))
+    fit <- eBayes(suppressWarnings(lmFit(values, model)))
+    others <- colnames(model) != name
+    rank <- function(rows, columns) qr(model[rows, columns, drop = FALSE])$rank
+    known <- apply(!is.na(values), 1, function(has) rank(has, TRUE) > rank(has, others))
+    p <- ifelse(known, fit$p.value[, name], NA)
+    cbind(ifelse(known, fit$coefficients[, name], NA), p.adjust(p, "BH"))
 }
 found <- rbind(term(ko, treated, "b"), term(1 - ko, treated, "b"), term(ko, treated, "a"),
                term(ko, 1 - treated, "a"), term(ko, treated, "a:b"))
@@ -30,16 +37,15 @@ give(change = fit$coefficients[, 2], fdr = p.adjust(fit$p.value[, 2], "BH"))
 
 
 def assert_as(expected, found):
-    assert_allclose(found.change.ravel(), expected["change"], atol=1e-9)
+    assert_allclose(as_missing(found.change).ravel(), expected["change"], atol=1e-9)
     assert_allclose(found.fdr.ravel(), expected["fdr"], rtol=1e-6)
 
 
 def test_the_cortex_gives_each_effect_and_the_interaction_as_limma(in_r, shared):
     folder = shared / "data/studies"
     sheet = pd.read_csv(folder / "mouse_cortex_samples.csv", index_col=0)
-    table = pd.read_table(folder / "mouse_cortex_sites.txt.gz", index_col="Gene names")
-    table = table["Intensity " + sheet.index]
-    found = measure(table[table.gt(0).all(axis=1) & table.index.notna()], samples=sheet)
+    path = folder / "mouse_cortex_sites.txt.gz"
+    found = measure(path, samples=folder / "mouse_cortex_samples.csv")
     effects = "treatment_in_wt treatment_in_ko ko_in_control ko_in_treatment interaction"
     assert found.facts.conditions == effects.split()
     sheet = sheet.loc[[name.removeprefix("Intensity ") for name in found.replicates.names]]
@@ -125,6 +131,13 @@ def test_repeats_of_an_animal_are_told_by_their_names():
     assert measure(table, scale="log2").replicates.log2[:, 0].tolist() == [1, 3, 5, 9]
 
 
+def test_names_show_the_repeats_that_a_sheet_does_not():
+    table, sheet = repeats()
+    names = [f"{kind}_rep{k}_T{n}" for kind in ("ctrl", "drug") for k in "12" for n in "12"]
+    found = measure(table.set_axis(names, axis=1), samples=sheet.set_axis(names), scale="log2")
+    assert found.replicates.log2[:, 0].tolist() == [1, 3, 5, 9]
+
+
 def test_counts_of_lanes_are_summed():
     names = [
         f"{kind}_{k}_L00{lane}" for kind in ("ctrl", "drug") for k in (1, 2) for lane in (1, 2)
@@ -156,3 +169,12 @@ def test_a_batch_is_allowed_for_unless_it_equals_the_group():
     assert measure(table, samples=sheet, scale="log2", block="none").facts.groups.blocks == []
     groups = measure(table, samples=sheet.assign(batch=list("11223333")), scale="log2").facts.groups
     assert (groups.blocks, groups.confounded[0].conditions) == ([], ("drug",))
+
+
+def test_a_day_of_preparation_is_reported_if_it_equals_the_group_and_is_else_left_alone():
+    def groups(days):
+        table, sheet = repeats(**{"library prep date": list(days)})
+        return measure(table, samples=sheet, scale="log2").facts.groups
+
+    assert groups("11112222").confounded[0].column == "library prep date"
+    assert groups("12121212").confounded + groups("12121212").blocks == []

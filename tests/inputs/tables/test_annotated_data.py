@@ -81,6 +81,19 @@ def test_pooled_counts_are_the_sums_and_can_be_repeated(cells):
     assert "every table is identical" in str(cyplugin.rerun(result.save("out")))
 
 
+def test_cells_are_pooled_however_their_donors_are_given(cells):
+    counts, obs = cells
+    expected = cyplugin.flux(NETWORK, AnnData(counts, obs), group="arm").nodes
+    for found in (
+        cyplugin.flux(NETWORK, AnnData(counts, obs[[]]), samples=obs, group="arm"),
+        cyplugin.flux(NETWORK, [AnnData(counts, obs)], control="CTRL"),
+    ):
+        pd.testing.assert_frame_equal(found.nodes, expected)
+    both = obs.assign(arm=["ctrl", "drug"] * 180)
+    paired = cyplugin.flux(NETWORK, AnnData(counts, both), group="arm", block="donor")
+    assert paired.summary.values.groups.sizes == {"ctrl": 6, "drug": 6}
+
+
 def test_what_cannot_be_compared_is_refused(cells, monkeypatch):
     counts, obs = cells
     with pytest.raises(InputError, match=r"single cells.*`unit`"):

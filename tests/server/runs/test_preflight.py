@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from cyplugin.server.runs.preflight import check
+from cyplugin.server.runs.preflight import OFFERED, check
 from tests.samples import PATHWAY, VALUES, write
 from tests.server.actions import finish, set_up
 from tests.server.runs.test_uploads import COUNTS
@@ -77,6 +77,11 @@ def test_a_design_by_mouse_gives_the_result_of_a_sample_sheet(bench, counts, des
 
 def test_a_design_that_cannot_be_fitted_is_named(bench, counts):
     assert "Missing: z" in check(designed(bench, counts, "121"), bench.cytoscape).problem
+
+
+def test_none_is_offered_where_a_question_suggests_it(bench, counts):
+    offers = check(designed(bench, counts), bench.cytoscape).offers
+    assert all("none" in offers[OFFERED[name]] for name in ("control", "block", "unit"))
 
 
 def test_the_check_reads_a_list(bench):

@@ -1,6 +1,8 @@
 // Draws the table of samples, and sends each change to the store "design". See sample_table.py.
 
 (function () {
+  const GENOTYPES = Object.entries({ wt: [], mutant: [] });
+
   function element(tag, properties, ...children) {
     const made = Object.assign(document.createElement(tag), properties);
     made.append(...children);
@@ -25,32 +27,39 @@
     if (!place || place.dataset.samples === JSON.stringify(samples)) return;
     place.dataset.samples = JSON.stringify(samples);
 
-    const groups = stored.groups.map(([name, members]) => ({ name, members: new Set(members) }));
-    const [pairs, batches] = [stored.pairs, stored.batches].map((of) => new Map(Object.entries(of)));
-    const numbers = samples.slice(0, Math.ceil(samples.length / 2)).map((_, k) => `${k + 1}`);
-    const [names, rows] = [element("div", { className: "group-names" }), element("tbody")];
+    const levelsOf = (list) => list.map(([name, members]) => ({ name, members: new Set(members) }));
+    const [groups, second] = [stored.groups, stored.second].map(levelsOf);
+    const [pairs, batches, animals] = [stored.pairs, stored.batches, stored.animals].map(
+      (assigned) => new Map(Object.entries(assigned)),
+    );
+    let hasAnimals = animals.size > 0;
 
     function send() {
+      const listed = (levels) =>
+        levels.map(({ name, members }) => [name, samples.filter((sample) => members.has(sample))]);
       const data = {
-        groups: groups.map(({ name, members }) => [name, samples.filter((s) => members.has(s))]),
+        groups: listed(groups),
+        second: listed(second),
         pairs: Object.fromEntries(pairs),
         batches: Object.fromEntries(batches),
+        animals: Object.fromEntries(animals),
       };
       window.dash_clientside.set_props("design", { data });
     }
 
-    function groupMenu(sample) {
-      const entries = groups.map(({ name }, k) => [k, name]);
-      const chosen = groups.findIndex(({ members }) => members.has(sample));
-      return menu(`Group of ${sample}`, entries, chosen < 0 ? "" : chosen, (value) => {
-        for (const { members } of groups) members.delete(sample);
-        groups[value]?.members.add(sample);
+    function levelMenu(what, levels, sample) {
+      const entries = levels.map(({ name }, k) => [k, name]);
+      const chosen = levels.findIndex(({ members }) => members.has(sample));
+      return menu(`${what} of ${sample}`, entries, chosen < 0 ? "" : chosen, (value) => {
+        for (const { members } of levels) members.delete(sample);
+        levels[value]?.members.add(sample);
         send();
       });
     }
 
     function numberMenu(what, assigned, sample) {
-      const entries = numbers.map((number) => [number, number]);
+      const count = assigned === animals ? samples.length : Math.ceil(samples.length / 2);
+      const entries = Array.from({ length: count }, (_, k) => [`${k + 1}`, `${k + 1}`]);
       return menu(`${what} of ${sample}`, entries, assigned.get(sample) ?? "", (value) => {
         if (value) assigned.set(sample, value);
         else assigned.delete(sample);
@@ -58,39 +67,62 @@
       });
     }
 
-    function row(sample) {
-      const menus = [
-        groupMenu(sample),
-        numberMenu("Pair", pairs, sample),
-        numberMenu("Batch", batches, sample),
-      ];
-      const cells = menus.map((one) => element("td", {}, one));
-      return element("tr", {}, element("th", { scope: "row" }, sample), ...cells);
+    // A button that changes the table's columns or levels.
+    function link(text, change) {
+      function onclick() {
+        change();
+        fill();
+      }
+      return element("button", { className: "link", onclick }, text);
     }
 
-    function nameBox(group, k) {
-      const box = element("input", { type: "text", value: group.name });
-      box.onchange = () => {
-        group.name = box.value;
-        for (const { cells } of rows.rows) cells[1].firstChild.options[k + 1].text = box.value;
-        send();
-      };
-      return labelled(box, `Name of group ${k + 1}`);
+    // The boxes that name a factor's levels, whose menus are in that `column` of the table.
+    function nameBoxes(what, levels, column) {
+      const boxes = levels.map((level, k) => {
+        const box = element("input", { type: "text", value: level.name });
+        box.onchange = () => {
+          level.name = box.value;
+          for (const { cells } of place.querySelector("tbody").rows) {
+            cells[column].firstChild.options[k + 1].text = box.value;
+          }
+          send();
+        };
+        return labelled(box, `Name of ${what} ${k + 1}`);
+      });
+      const add = link(`Add a ${what}`, () =>
+        levels.push({ name: `${what} ${levels.length + 1}`, members: new Set() }),
+      );
+      return element("div", { className: "group-names" }, ...boxes, add);
     }
 
     function fill() {
-      names.replaceChildren(...groups.map(nameBox), add);
-      rows.replaceChildren(...samples.map(row));
+      const factors = [["Group", groups]];
+      const numbered = Object.entries({ Pair: pairs, Batch: batches });
+      const [names, offers] = [[nameBoxes("group", groups, 1)], []];
+      if (second.length) {
+        factors.push(["Factor 2", second]);
+        names.push(nameBoxes("level", second, 2));
+      } else {
+        offers.push(link("Cross with a second factor", () => second.push(...levelsOf(GENOTYPES))));
+      }
+      if (hasAnimals) numbered.push(["Animal", animals]);
+      else offers.push(link("Pool technical replicates", () => (hasAnimals = true)));
+
+      const rows = samples.map((sample) => {
+        const cells = [
+          ...factors.map(([what, levels]) => levelMenu(what, levels, sample)),
+          ...numbered.map(([what, assigned]) => numberMenu(what, assigned, sample)),
+        ].map((one) => element("td", {}, one));
+        return element("tr", {}, element("th", { scope: "row" }, sample), ...cells);
+      });
+      const headings = [["Sample"], ...factors, ...numbered].map(([it]) => element("th", {}, it));
+      const head = element("thead", {}, element("tr", {}, ...headings));
+      const table = element("table", {}, head, element("tbody", {}, ...rows));
+      place.style.setProperty("--factors", factors.length);
+      place.style.setProperty("--numbered", numbered.length);
+      place.replaceChildren(...names, table, ...offers);
     }
 
-    const add = element("button", { className: "link" }, "Add a group");
-    add.onclick = () => {
-      groups.push({ name: `group ${groups.length + 1}`, members: new Set() });
-      fill();
-    };
-    const headings = ["Sample", "Group", "Pair", "Batch"].map((text) => element("th", {}, text));
-    const head = element("thead", {}, element("tr", {}, ...headings));
-    place.replaceChildren(names, element("table", {}, head, rows));
     fill();
   }
 
