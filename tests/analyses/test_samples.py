@@ -79,7 +79,7 @@ def test_of_a_time_course_in_duplicate_only_the_two_swapped_groups_are_flagged(m
     flags = {flag.sample: flag for flag in found.facts.groups.flags}
     assert {flag.group for flag in flags.values()} == {"IR_nutlin_24", "p53sh_IR_10"}
     assert flags["GSM2671282"].resembles.startswith("p53sh")
-    assert "One of the two may be wrong" in flags["GSM2671282"].sentence()
+    assert flags["GSM2671282"].fault == "discordant"
 
 
 def test_too_many_samples_are_tested_but_not_judged(monkeypatch):
@@ -115,7 +115,7 @@ def test_a_misfit_is_named_first_and_left_out_only_on_request():
     table = experiment(NAMES)
     table["drug_2"] += np.random.default_rng(1).normal(0, 1.5, len(table))
     result = cyplugin.flux(ring(), table, scale="log2")
-    assert str(result.summary).splitlines()[0].endswith("`exclude='drug_2'`")
+    assert str(result.summary).splitlines()[0].endswith("`exclude='drug_2'`.")
     folder = result.save("out", figure="pdf")
     samples = pd.read_table(folder / "samples.tsv", index_col="sample")
     assert (list(samples.index), list(samples["flag"].dropna().index)) == (NAMES, ["drug_2"])
