@@ -116,6 +116,22 @@ def crossed(factors: pd.DataFrame, references: list[str], wanted: list[str]) -> 
     )
 
 
+def references_of(factors: pd.DataFrame, control_names: list[str]) -> list[str]:
+    """Return the control level of each of two factors, if both have one and they are crossed."""
+    if factors.shape[1] != 2 or len(control_names) > 2:
+        return []
+    references = []
+    for _, cells in factors.items():
+        levels = list(filter(None, cells.unique()))
+        named = ([name] for name in control_names) if control_names else [evident_control(levels)]
+        found = [level for names in named for level in controls_among(levels, names)]
+        if len(found) != 1:
+            return []
+        references += found
+    corners = (factors == references).drop_duplicates()
+    return references if len(corners) == 4 else []
+
+
 def directions(names: list[str], control_names: list[str]) -> list[int]:
     """Give each comparison such as "a_vs_b" -1 if the control comes first in it, and else 1.
 
@@ -201,9 +217,11 @@ def controls_among(levels: list[str], control_names: list[str]) -> dict[str, fro
 def evident_control(levels: list[str]) -> list[str]:
     """Return the one word, such as "vehicle", by which some levels are controls. Else none."""
     found = Counter(word for level in levels for word in set(words(level)))
-    known = [word for word, count in found.items() if count < len(levels)]
-    known = [word for word in known if vocabulary.is_a("control_word", word)]
-    return known if len(known) == 1 else []
+    varying = [word for word, count in found.items() if count < len(levels)]
+    for kind in "control_word", "lesser_control_word":
+        if known := [word for word in varying if vocabulary.is_a(kind, word)]:
+            return known if len(known) == 1 else []
+    return []
 
 
 def chosen(names: list[str], wanted: list[str]) -> list[str]:

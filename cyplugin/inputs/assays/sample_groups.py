@@ -7,14 +7,16 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import BLOCK, EXCLUDE, NONE, UNIT
+from cyplugin.base.options.tables import BLOCK, COLUMNS, EXCLUDE, NONE, UNIT
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.contrasts import (
     Plan,
     against_controls,
     against_zero,
     controls_among,
+    crossed,
     evident_control,
+    references_of,
     same_name,
 )
 from cyplugin.inputs.assays.sample_names import (
@@ -145,6 +147,7 @@ def build_groups(
             f"No {' and '.join(stated)} has both a control and a sample of "
             f"{listing(np.array(conditions)[~known])}, so they cannot be compared in pairs. ",
             say("Leave out {}, or name another column.", BLOCK),
+            say(" Or keep only the other conditions, with {}.", COLUMNS) if known.any() else "",
         )
     for name, cells in () if batches is None or not plan.controls else batches.items():
         codes = by_unit(cells)
@@ -237,6 +240,8 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
 
     Names show replicates only if the controls' names do: drug1 and drug2 may be two drugs.
     """
+    if groups := _crossed_by_name(samples, request):
+        return groups
     unit = units_by_name(samples, request.unit)
     names, control_names = list(unit.unique()), request.control
     alone = {same_name(name, names) for name in request.conditions}
@@ -262,12 +267,28 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
 
 def evident_groups(samples: list[str], request: Request) -> Groups | None:
     """Group samples by name if all are replicates and one group is called a control. Else None."""
+    if groups := _crossed_by_name(samples, request):
+        return groups
     names = list(units_by_name(samples, request.unit).unique())
     stems = replicate_stems(names)
     control = evident_control(list(dict.fromkeys(stems.values())))
     if not control or len(stems) < len(names):
         return None
     return groups_by_name(samples, replace(request, control=control))
+
+
+def _crossed_by_name(samples: list[str], request: Request) -> Groups | None:
+    """Cross two factors if all samples are replicates with names such as wt_dmso_1. Else None."""
+    unit = units_by_name(samples, request.unit)
+    level_of = unit.map(replicate_stems(list(unit.unique())))
+    levels = [str(level).split("_") for level in level_of.unique()]
+    if any(len(parts) != 2 for parts in levels):
+        return None
+    factors = pd.DataFrame(levels, columns=["one factor", "another"])
+    if not (references := references_of(factors, request.control)):
+        return None
+    plan = crossed(factors, references, request.conditions)
+    return build_groups(level_of, plan, request, _SOURCE, unit=unit)
 
 
 def ratio_groups(samples: list[str], request: Request) -> Groups | None:

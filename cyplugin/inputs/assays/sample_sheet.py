@@ -5,6 +5,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from itertools import combinations
 
 import numpy as np
 import pandas as pd
@@ -20,6 +21,7 @@ from cyplugin.inputs.assays.contrasts import (
     controls_among,
     crossed,
     evident_control,
+    references_of,
 )
 from cyplugin.inputs.assays.sample_groups import Groups, Request, build_groups
 from cyplugin.inputs.assays.sample_names import columns_named, plain_name, units_by_name
@@ -32,6 +34,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, text
 
 _MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"]
+_MOST_OFFERED = 12
 _NO_GROUPS = "block_column", "batch_column", "processing_column", "unit_column", "technical_column"
 
 
@@ -156,7 +159,7 @@ class Sheet:
         self, factors: pd.DataFrame, request: Request, are_ratios: Callable[[], bool]
     ) -> Plan:
         levels = list(joined(factors).unique())
-        if references := _references(factors, request.control):
+        if references := references_of(factors, request.control):
             return crossed(factors, references, request.conditions)
         if controls := controls_among(levels, request.control or evident_control(levels)):
             return against_controls(levels, controls, request.conditions)
@@ -184,15 +187,17 @@ class Sheet:
             return likely
         if len(called := vocabulary.best("group_column", likely)) == 1:
             return called
-        if _references(self.cells[likely], control_names):
-            return likely
+        pairs = map(list, combinations(likely[:_MOST_OFFERED], 2))
+        crossing = [pair for pair in pairs if references_of(self.cells[pair], control_names)]
+        if len(crossing) == 1:
+            return crossing[0]
         offers = [
             f"{name} ({listing(filter(None, self.cells[name].unique()), 3)})" for name in likely
         ]
         raise InputError(
             f"Say which column of {self.name} has the groups, with ",
             say("{}. To cross two, such as treatment and time, name both.", GROUP),
-            f" It has {'; '.join(offers[:12])}." if offers else "",
+            f" It has {'; '.join(offers[:_MOST_OFFERED])}." if offers else "",
             say(" A column of pairs or batches goes to {}.", BLOCK),
         )
 
@@ -206,22 +211,6 @@ class Sheet:
 def joined(factors: pd.DataFrame) -> "pd.Series[str]":
     """Return each sample's level: its cells in the columns of groups, joined."""
     return pd.Series(list(map("_".join, factors.to_numpy())), factors.index, dtype=object)
-
-
-def _references(factors: pd.DataFrame, control_names: list[str]) -> list[str]:
-    """Return the control level of each of two factors, if both have one and they are crossed."""
-    if factors.shape[1] != 2 or len(control_names) not in (0, 2):
-        return []
-    references = []
-    for _, cells in factors.items():
-        levels = list(filter(None, cells.unique()))
-        named = ([name] for name in control_names) if control_names else [evident_control(levels)]
-        found = [level for names in named for level in controls_among(levels, names)]
-        if len(found) != 1:
-            return []
-        references += found
-    corners = (factors == references).drop_duplicates()
-    return references if len(corners) == 4 else []
 
 
 def _one_spelling(cells: np.ndarray) -> list[str]:

@@ -91,13 +91,12 @@ def anndata_arguments(arguments: Mapping[str, Any]) -> dict[str, Any]:
     values = arguments.get("values")
     if not isinstance(values, list | tuple):
         return _settled(values, arguments) if is_anndata(values) else {}
-    each = {name: arguments.get(name) for name in _PER_TABLE}
-    each = {
-        name: list(given) if isinstance(given, list | tuple) else [given] * len(values)
-        for name, given in each.items()
-    }
+    each: dict[str, list[Any]] = {}
+    for name in _PER_TABLE:
+        given = arguments.get(name)
+        each[name] = list(given) if isinstance(given, list | tuple) else [given] * len(values)
     changed = set()
-    if all(len(given) == len(values) for given in each.values()):  # else refused when they are read
+    if all(len(own) == len(values) for own in each.values()):  # else refused when they are read
         for k in (k for k, data in enumerate(values) if is_anndata(data)):
             own = {name: each[name][k] for name in _PER_TABLE if name in arguments}
             for name, value in _settled(values[k], {**arguments, **own}).items():
@@ -156,7 +155,7 @@ def _settled(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
 def _having(obs: pd.DataFrame, levels: list[Any]) -> list[str]:
     """List the columns that have one of these levels, in any letter case."""
     wanted = {str(level).casefold() for level in levels}
-    columns = obs.columns if wanted else []
+    columns = list(obs.columns) if wanted else []
     return [name for name in columns if wanted & {str(x).casefold() for x in obs[name].unique()}]
 
 

@@ -1,5 +1,7 @@
 """Crossed factors, replicate ratios, units and turned contrasts, against limma where it can say."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -87,6 +89,25 @@ def test_ratios_are_replicates_only_if_their_names_are_plain(columns, control, c
     ratios = pd.DataFrame(np.random.default_rng(0).normal(0, 1, (40, len(names))), columns=names)
     found = measure(ratios.rename(index="G{}".format), control=control)
     assert found.facts.conditions == conditions.split()
+
+
+@pytest.mark.parametrize(
+    ("lines", "given", "reading"),
+    [
+        (["wild type", "knockout"], ["saline", "LPS"], {}),
+        (["siCtrl", "siTP53"], ["0h", "6h"], {}),
+        (["control", "ko"], ["control", "drug"], {"control": "control"}),
+        (["B6", "A"], ["y", "x"], {"control": ["y", "B6"]}),
+        (["wt", "ko"], ["dmso", "drug"], {"samples": None}),
+    ],
+)
+def test_two_factors_with_controls_are_crossed(lines, given, reading):
+    rows = list(product(lines, given, "12"))
+    table = experiment(list(map("_".join, rows)), rows=60)
+    sheet = pd.DataFrame(rows, table.columns, ["line", "given", "cage"])
+    found = measure(table, **{"samples": sheet, "scale": "log2"} | reading)
+    assert found.facts.conditions[-1] == "interaction"
+    assert_allclose(found.change[-1], table @ np.repeat([1, -1, -1, 1], 2) / 2, atol=1e-9)
 
 
 def test_values_that_were_centred_are_no_ratios_to_a_control():
