@@ -57,50 +57,47 @@ def group_changes(
     measures
         Whether the table holds RNA or protein, if that is known.
     """
-    numbers, design = columns.numbers(samples), groups.design
+    numbers = columns.numbers(samples)
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
     scale, reason = _scale(columns, headers, numbers, given, measures)
-    damped, counts, prepared, are_logarithms_with_zeros = None, None, [], False
+    read = Estimates(groups.units, numbers, headers, [scale or "counts"], reason, measures=measures)
     if scale is None:
-        counts = groups.pooled(numbers, summed=True)
-        log2, prepared, measures = normalised_counts(counts, design), ["counts"], "rna"
-    else:
-        log2 = _log2(samples, numbers, scale)
-        are_logarithms_with_zeros = scale != "ratio" and bool((log2 == 0).any())
-        if scale == "ratio" and numbers.shape[1] >= _OMICS:
-            if measures is None and is_transcriptome(numbers.shape[1]):
-                measures = "protein" if _are_intensities(numbers) else "rna"
-            if measures == "rna":  # whose zeros are real
-                lifted, offset = _lifted(numbers)
-                log2 = np.where((numbers > offset).any(axis=0), lifted, np.nan)
-                prepared = ["offset"]
-            elif not groups.replicated:
-                damped, prepared = _lifted(numbers)[0], ["damped"]
-        if groups.replicated and numbers.shape[1] >= _PANEL:
-            log2 = log2 if len(groups.units) == len(samples) else median_aligned(log2)
-            log2 = normalised_intensities(groups.pooled(log2), design)
-            prepared = [*prepared, "aligned"]
-        else:
-            log2 = groups.pooled(log2)
-
-    if measures == "rna" or are_logarithms_with_zeros:
         check_for_cells(groups, numbers)
-    read = Estimates(
-        groups.units,
-        log2,
-        headers,
-        [scale or "counts"],
-        reason,
-        measures=measures,
-        prepared=prepared,
-    )
-    found = _compared(read, groups, counts)
+        counts = groups.pooled(numbers, summed=True)
+        log2 = normalised_counts(counts, groups.design)
+        return _compared(
+            replace(read, change=log2, measures="rna", prepared=["counts"]), groups, counts
+        )
+    return _intensity_changes(read, _log2(samples, numbers, scale), groups)
+
+
+def _intensity_changes(read: Estimates, log2: Floats, groups: Groups) -> Estimates:
+    """Compare abundances that are no counts, which `read` has as they are in the table."""
+    numbers, measures, design = read.change, read.measures, groups.design
+    is_linear, rows = read.scales == ["ratio"], numbers.shape[1]
+    damped, prepared = None, []
+    if is_linear and rows >= _OMICS:
+        if measures is None and is_transcriptome(rows):
+            measures = "protein" if _are_intensities(numbers) else "rna"
+        if measures == "rna":  # whose zeros are real
+            lifted, offset = _lifted(numbers)
+            log2, prepared = np.where((numbers > offset).any(axis=0), lifted, np.nan), ["offset"]
+        elif not groups.replicated:
+            damped, prepared = _lifted(numbers)[0], ["damped"]
+    if measures == "rna" or (not is_linear and (log2 == 0).any()):
+        check_for_cells(groups, numbers)
+    if groups.replicated and rows >= _PANEL:
+        log2 = log2 if len(groups.units) == len(groups.samples) else median_aligned(log2)
+        log2, prepared = normalised_intensities(groups.pooled(log2), design), [*prepared, "aligned"]
+    else:
+        log2 = groups.pooled(log2)
+
+    found = _compared(replace(read, change=log2, measures=measures, prepared=prepared), groups)
     if damped is not None:
         damped = fit_groups(np.where(np.isnan(log2), np.nan, groups.pooled(damped)), design).change
-    if found.replicates and counts is None:
-        found = replace(found, switched=in_one_group_only(log2, design))
-    return replace(found, damped=damped)
+    switched = in_one_group_only(log2, design) if found.replicates else None
+    return replace(found, damped=damped, switched=switched)
 
 
 def ratio_changes(ratios: Estimates, groups: Groups) -> Estimates:

@@ -217,7 +217,8 @@ def _one_spelling(cells: np.ndarray) -> list[str]:
     """Spell Drug and drug as most cells do. Genotypes such as AA and Aa stay apart."""
 
     def key(cell: str) -> str:
-        folded = " ".join(unicodedata.normalize("NFKC", cell).casefold().split()).rstrip(".,")
+        cell = unicodedata.normalize("NFKC", cell)
+        folded = " ".join(cell.casefold().split()).rstrip(".,")
         return cell if len(set(folded) - {"/"}) < 2 or cell in _MISSING else folded
 
     usual = {key(cell): cell for cell, _ in reversed(Counter(cells).most_common())}

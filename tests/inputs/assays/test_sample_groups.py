@@ -194,6 +194,7 @@ def test_a_preview_offers_a_sheets_columns_and_groups():
     [
         (["control", "Control", "drug", "Drug", "drug.", "drug"], ["drug"]),
         (["control", "control", "AA", "AA", "Aa", "Aa"], ["AA", "Aa (2)"]),
+        (["0", "0", "1", "1", "\uff11", "1"], ["1"]),
     ],
 )
 def test_a_group_is_one_however_it_is_typed(groups, conditions):
