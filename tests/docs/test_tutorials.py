@@ -39,7 +39,7 @@ def test_the_drug_experiment(follow, shared):
     as_in_cellbox = table.index.str.replace(r".*\||_", "", regex=True)
     table.set_axis(as_in_cellbox).rename(with_genes).to_csv("drugs.csv")
     said = follow("rppa.md", "perturbation/mdacc_antibodies.tsv", "antibodies.txt")
-    assert "AKT pS473 -> " in said
+    assert "In AKTi, known links that fit the changes include AKT" in said
     assert "19 links between changes in AKTi" in read_views(Path("drugs"))[0].caption[0]
     edges = pd.read_table("drugs/edges.tsv").query("verdict_AKTi == 'agrees'")
     reached = edges.loc[edges["source"].str.contains("AKT1"), "target"]

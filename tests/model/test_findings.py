@@ -59,7 +59,7 @@ def test_the_findings_say_what_was_compared_what_changed_why_and_how_surely():
     assert 32 <= min(up, down) <= max(up, down) <= 36  # 32 each, and a few false discoveries
     assert "F0 is more active, and F1 less" in said(result, "Found")
     fdr = result.tables["regulators"].set_index("name")["fdr_drug"]
-    assert f"the FDR is at most {fdr[['F0', 'F1']].max():.2g}." in said(result, "How sure")
+    assert f"regulators named is {fdr[['F0', 'F1']].max():.2g}." in said(result, "How sure")
     assert f"of {(fdr <= 0.05).sum()} regulators" in said(result, "How sure")
 
 
@@ -79,7 +79,7 @@ def test_bare_ratios_get_a_ranking_and_no_p_value():
     result = cyplugin.explain(factors(), ratios)
     assert "F0 is more active" in said(result, "Found")
     assert "a ranking, not a test" in said(result, "How sure")
-    assert not re.search(r"FDR is|p =|significant", str(result.summary.findings()))
+    assert not re.search(r"largest FDR|p =|significant", str(result.summary.findings()))
     assert "taken as log2 ratios" in said(result, "Assumed")
     assert "scale was assumed" in result.methods
 

@@ -60,9 +60,12 @@ class Agreement:
 
     def statement(self) -> Statement:
         """Say how many links agree, against chance."""
-        return Statement(
-            "How sure", f"Of known direct links between changes, {self}. {self.claim}."
+        text = (
+            f"Of the known direct links between changes, {self.agreeing:,} agree with them and "
+            f"{self.conflicting:,} conflict, where shuffled values give "
+            f"{self.agreeing_by_chance:,.1f} and {self.conflicting_by_chance:,.1f}."
         )
+        return Statement("How sure", f"{text} {self.claim}.")
 
     @property
     def is_chance(self) -> bool:
@@ -141,8 +144,21 @@ class Finding:
         """The leaders that are worth a sentence."""
         return [its for its in self.leaders if abs(its.activity) >= _WEAK] or self.leaders[:1]
 
-    def statements(self) -> list[Statement]:
-        """Say what changed most, what accounts for it, and how sure that is."""
+    def statements(self, *, is_alone: bool) -> list[Statement]:
+        """Say what changed most, what accounts for it, and how sure that is.
+
+        Unless the condition `is_alone`, the first finding and the first test say which it is.
+        """
+        said, unplaced = [], set() if is_alone else {"Found", "How sure"}
+        for statement in self._statements():
+            placed = f"In {self.title}, {statement.text[0].lower()}{statement.text[1:]}"
+            said.append(
+                replace(statement, text=placed) if statement.topic in unplaced else statement
+            )
+            unplaced.discard(statement.topic)
+        return said
+
+    def _statements(self) -> list[Statement]:
         said = [largest_changes(self.title, self.up, self.down)]
         factors = [its for its in self.strong if its.is_factor]
         enzymes = [its for its in self.strong if not its.is_factor]
@@ -169,7 +185,7 @@ class Finding:
             named = product((factors, enzymes), (1, -1), [_MOST_STATED])
             worst = max(its.fdr or 0.0 for side in named for its in _first(*side))
             text = (
-                f"For those named in {self.title}, the FDR is at most {worst:.2g}. In all, the "
+                f"The largest FDR among the regulators named is {worst:.2g}. In all, the "
                 f"targets of {passed} changed significantly, and more than the rest. Activity is "
                 "inferred, not measured."
             )
@@ -256,7 +272,7 @@ class ResponseFacts:
         others = [f"In {joined(titles)}, {what}." for what, titles in alike.items()]
         if (more := sum(map(len, [*alike.values()][_MOST_CONDITIONS - 1 :]))) > 0:
             others[_MOST_CONDITIONS - 1 :] = [f"The tables have {counted(more, 'more condition')}."]
-        said = [*self.findings[0].statements(), *self.assumptions]
+        said = [*self.findings[0].statements(is_alone=not others), *self.assumptions]
         if self.perturbations:
             said.append(Statement("Assumed", f"Taken as known: {joined(self.perturbations)}."))
         return said + [Statement("Found", " ".join(others))] * bool(others)

@@ -131,7 +131,7 @@ def _label(axes: Axes, points: Floats, labels: np.ndarray, rows: Ints) -> None:
             box = Bbox([[min(ends), y + dy - _SIZE / 2], [max(ends), y + dy + _SIZE / 2]])
             is_inside = frame.count_contains(box.corners()) == 4
             if is_inside and not (box.count_overlaps(taken) or box.padded(1).count_contains(dots)):
-                taken.append(box)
+                taken.append(box.padded(3, 0.5))
                 _annotate(axes, label, points[row], side * dx, dy)
                 break
 
