@@ -34,10 +34,10 @@ class SampleFlag:
         """What is wrong, in a few words."""
         if self.share is not None:
             return f"has {100 * self.share:.2g}% of the usual {self.fault.removeprefix('few ')}"
+        if self.fault == "discordant":
+            return f"is unlike its only replicate, and nearest to {self.resembles}"
         if self.resembles:
             return f"is closer to {self.resembles} than to its own group"
-        if self.fault == "discordant":
-            return "is unlike the only other sample of its group, so one of the two may be wrong"
         return "is unlike the rest of its group"
 
     def statement(self) -> Statement:
@@ -103,8 +103,8 @@ class SampleQuality:
                 )
             elif alike.outlying[k]:
                 flags.append(SampleFlag(*who, "outlier"))
-            elif alike.discordant[k]:
-                flags.append(SampleFlag(*who, "discordant"))
+            elif alike.discordant[k] >= 0:
+                flags.append(SampleFlag(*who, "discordant", levels[alike.discordant[k]]))
             elif other >= 0 and not any(_explains(its, design.group, k, other) for its in traits):
                 flags.append(SampleFlag(*who, "resembles another group", levels[other]))
         return cls(names, levels, design.group, reads, detected, log2.shape[1], alike, flags)
