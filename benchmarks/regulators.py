@@ -16,7 +16,7 @@ import pandas as pd
 import cyplugin
 from benchmarks.common import DATA, heading, own_cache, row
 from cyplugin.analyses.common.matching import matched_experiment, matcher_for
-from cyplugin.analyses.explain import regulators
+from cyplugin.analyses.explain import regulators, regulons
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.prior import prior_knowledge
 from cyplugin.base.limits import MAX_CONDITIONS
@@ -71,11 +71,13 @@ def activities(parts, halves):
     """Return a table of regulators by experiments for each value of `HALF_TRUSTED` in `halves`."""
     tables = []
     for matched in parts:
-        (own,) = regulators.measured_regulons(matched)
-        fit = activity(own.weights, own.values(), least_targets=regulators.MIN_TARGETS[own.kind])
+        (found,) = regulons.measured_regulons(matched)
+        fit = activity(
+            found.weights, found.values(), least_targets=regulons.MIN_TARGETS[found.kind]
+        )
         names = [condition.name for condition in matched.data.conditions]
-        tables.append([pd.DataFrame(fit.shrunken(half).T, own.names, names) for half in halves])
-    return [pd.concat(own, axis=1) for own in zip(*tables, strict=True)]
+        tables.append([pd.DataFrame(fit.shrunken(half).T, found.names, names) for half in halves])
+    return [pd.concat(same, axis=1) for same in zip(*tables, strict=True)]
 
 
 def cross_validated(kind, parts):
@@ -84,7 +86,7 @@ def cross_validated(kind, parts):
     for specificity, repressed in product(SPECIFICITIES, REPRESSED[kind]):
         with (
             patch("engine.statistics.regulators.SPECIFICITY", specificity),
-            patch.object(regulators, "REPRESSED", repressed),
+            patch.object(regulons, "REPRESSED", repressed),
         ):
             candidates += [places(kind, scores) for scores in activities(parts, HALVES)]
     shares = pd.concat(map(solved_by_study, candidates), axis=1, ignore_index=True)

@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from engine.base import Floats, Ints
+from engine.base import Floats, Ints, Matrix
 from engine.graph import groups
 
 _BACKFITS = 5
@@ -91,3 +91,22 @@ def gene_means(values: Floats) -> Floats:
     """Return the mean of each column's finite values, or NaN if it has none."""
     with np.errstate(invalid="ignore"):
         return np.asarray(zero_filled(values).sum(axis=0) / np.isfinite(values).sum(axis=0))
+
+
+def pooled_means(values: Floats, membership: Matrix) -> Floats:
+    """Average the finite values in each set of columns. A set that has none gets NaN.
+
+    Parameters
+    ----------
+    values
+        Samples or conditions by features.
+    membership
+        Features by sets, with 1 where a feature belongs to a set.
+
+    Examples
+    --------
+    >>> pooled_means(np.array([[1.0, 3, np.nan]]), Matrix(np.array([[1.0, 0], [1, 0], [1, 1]])))
+    array([[ 2., nan]])
+    """
+    with np.errstate(invalid="ignore"):
+        return np.asarray(zero_filled(values) @ membership / (np.isfinite(values) @ membership))

@@ -22,8 +22,11 @@ from engine.statistics.design import Design, gene_means, zero_filled
 from engine.statistics.gene_sets import normal_scores
 from engine.statistics.linear_model import Comparison, compare_groups
 
-FACTOR_TARGETS, KINASE_TARGETS = 5, 2
-"""The measured targets that a regulator needs."""
+FACTOR_TARGETS = 5
+"""The number of measured targets that a transcription factor needs in order to be scored."""
+
+KINASE_TARGETS = 2
+"""The same for a kinase or phosphatase, of whose sites far fewer are known."""
 
 SPECIFICITY = 2
 """The power of a link's share of the best support for its target, in `link_weights`."""
@@ -36,9 +39,11 @@ RELATED = 0.1
 
 LEAST_FALL = 0.4
 """The share of its t that a regulator must lose to others, in order to be an echo."""
+
 _ROUNDING = 1e-12
 """A spread below this share of the sum of squares belongs to values that are equal."""
 _MAD_TO_SD = 1.4826
+"""The standard deviation of a normal distribution, in median absolute deviations."""
 
 
 @dataclass(frozen=True)
@@ -79,9 +84,11 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
     >>> activity(targets, np.array([[2.0, 1, -2, 0, 0.5]]), least_targets=3).t.round(2)
     array([[5.1]])
     """
-    means, present = gene_means(values.T), np.isfinite(values)
+    present = np.isfinite(values)
+    n = present.sum(axis=1)
+    means = gene_means(values.T)
     centred = zero_filled(values - means[:, None])
-    n, value_spread = present.sum(axis=1), (centred**2).sum(axis=1)
+    value_spread = (centred**2).sum(axis=1)
     sums, squares, measured = (
         part @ present.T.astype(float) for part in (targets, targets * targets, targets != 0)
     )
@@ -94,6 +101,7 @@ def activity(targets: Matrix, values: Floats, *, least_targets: int = FACTOR_TAR
 
 
 def _t_value(r: Floats, n: Ints | int) -> Floats:
+    """Convert a correlation `r` of `n` pairs to the t value of the regression's slope."""
     return np.asarray(r * np.sqrt((n - 2) / np.maximum(1 - r * r, np.finfo(float).eps)))
 
 
@@ -111,15 +119,16 @@ def link_weights(support: Floats, target: Ints) -> Floats:
 
 
 def damped(values: Floats, raw: Floats) -> Floats:
-    """Keep a few extreme `values` from deciding, as asinh(z / 2) of their robust z.
+    """Return asinh(z / 2) of the robust z-scores of `values`, so that outliers weigh less.
 
     Both arrays are conditions by genes. The scale is that of the `raw` changes, since shrinkage
     pulls most values to 0.
     """
     result = values.copy()
-    for row, own in zip(result, raw, strict=True):
-        own = own[np.isfinite(own)]
-        if len(own) and (spread := _MAD_TO_SD * np.median(np.abs(own - np.median(own)))):
+    for row, changes in zip(result, raw, strict=True):
+        finite = changes[np.isfinite(changes)]
+        spread = _MAD_TO_SD * np.median(np.abs(finite - np.median(finite))) if len(finite) else 0.0
+        if spread > 0:
             row[:] = np.arcsinh((row - np.nanmedian(row)) / (2 * spread))
     return result
 
@@ -147,23 +156,23 @@ def compare_activity(targets: Matrix, values: Floats, design: Design) -> Compari
     return compare_groups(scale * target_means(targets, design.against_control(values)), design)
 
 
-def against_other_genes(targets: Matrix, values: Floats, way: Floats) -> Floats:
-    """Test whether each regulator's targets move more than other genes, as if labels were shuffled.
+def against_other_genes(targets: Matrix, values: Floats, direction: Floats) -> Floats:
+    """Return the p-values of a competitive test: whether targets move more than other genes.
 
     The weighted sum of normal scores of rank is nearly normal however the values are distributed.
-    `targets` and `values` are as for `activity`, and `way` as for `in_direction`.
+    `targets` and `values` are as for `activity`, and `direction` as for `in_direction`.
     """
     z = activity(targets, np.array(list(map(normal_scores, values))), least_targets=1).t
     n = np.isfinite(values).sum(axis=1, keepdims=True)
-    return in_direction(2 * scipy.special.stdtr(n - 2, -np.abs(z)), z, way)
+    return in_direction(2 * scipy.special.stdtr(n - 2, -np.abs(z)), z, direction)
 
 
-def in_direction(p: Floats, change: Floats, way: Floats) -> Floats:
-    """Keep a two-sided `p` where its `change` goes the `way` that is claimed, and else return 1.
+def in_direction(p: Floats, change: Floats, direction: Floats) -> Floats:
+    """Keep a two-sided `p` where its `change` has the sign of `direction`, and else return 1.
 
-    It is NaN where `way` or `p` is.
+    It is NaN where `direction` or `p` is.
     """
-    return np.where(np.isnan(way + p), np.nan, np.where(change * way > 0, p, 1.0))
+    return np.where(np.isnan(direction + p), np.nan, np.where(change * direction > 0, p, 1.0))
 
 
 def group_echoes(
@@ -180,7 +189,7 @@ def group_echoes(
     targets
         The regulators to group, by genes, as for `activity`.
     values
-        One condition's.
+        The change of each gene in one condition.
     strength
         Each regulator's signed activity.
     tier
@@ -199,11 +208,7 @@ def group_echoes(
     >>> group_echoes(targets, values, np.array([4.0, 12]), np.zeros(2), np.arange(2))
     array([1, 1])
     """
-    present, values = np.isfinite(values), normal_scores(values)
-    n, both = int(present.sum()), scipy.sparse.vstack([targets[:, present], values[None, present]])
-    sums = both.sum(axis=1)
-    products = (both @ both.T).toarray() - np.outer(sums, sums) / n
-    residual = products / np.sqrt(np.outer(products.diagonal(), products.diagonal()))
+    residual, n = _correlations(targets, values)
     is_related = (family[:, None] == family) & (residual[:-1, :-1] >= RELATED)
     is_related &= np.outer(strength, strength) > 0
 
@@ -212,19 +217,34 @@ def group_echoes(
         r = residual[:-1, -1] / np.sqrt(spread[:-1] * spread[-1])
         return _t_value(r * np.sign(strength), n)
 
-    leader, first = np.full(len(strength), -1), remaining_t()
-    t, lost = first, np.zeros(len(first))
-    largest_fall, fell_to = lost, leader.copy()
+    leader = np.full(len(strength), -1)
+    t = initial_t = remaining_t()
+    share_lost = np.zeros(len(strength))
+    largest_fall = np.zeros(len(strength))  # in t, on regressing out any one leader
+    fell_to = np.full(len(strength), -1)  # that leader
     while (free := np.flatnonzero((leader < 0) & np.isfinite(tier))).size:
-        left = np.abs(strength) * (1 - lost)
-        best = free[np.lexsort((-left[free], tier[free]))[0]]
-        group = np.flatnonzero((leader < 0) & is_related[best])
-        leader[group] = best
+        strength_left = np.abs(strength) * (1 - share_lost)
+        best = free[np.lexsort((-strength_left[free], tier[free]))[0]]
+        leader[(leader < 0) & is_related[best]] = best
+        # One step of Gaussian elimination leaves the covariances given `best`.
         residual -= np.outer(residual[best], residual[best]) / max(residual[best, best], _ROUNDING)
-        before, t = t, remaining_t()
-        fell_to[before - t > largest_fall] = best
-        largest_fall = np.maximum(largest_fall, before - t)
-        lost = (first - t) / np.maximum(first, ECHO)
-        is_echo: Bools = (leader < 0) & (t < ECHO) & (lost > LEAST_FALL)
+        previous_t, t = t, remaining_t()
+        fell_to[previous_t - t > largest_fall] = best
+        largest_fall = np.maximum(largest_fall, previous_t - t)
+        share_lost = (initial_t - t) / np.maximum(initial_t, ECHO)
+        is_echo: Bools = (leader < 0) & (t < ECHO) & (share_lost > LEAST_FALL)
         leader[is_echo] = fell_to[is_echo]
     return leader
+
+
+def _correlations(targets: Matrix, values: Floats) -> tuple[Floats, int]:
+    """Correlate the regulators' weights and, in the last row, the normal scores of `values`.
+
+    Returns the matrix, and the number of genes with a value, over which it was taken.
+    """
+    present = np.isfinite(values)
+    n = int(present.sum())
+    rows = scipy.sparse.vstack([targets[:, present], normal_scores(values)[None, present]])
+    sums = rows.sum(axis=1)
+    products = (rows @ rows.T).toarray() - np.outer(sums, sums) / n
+    return products / np.sqrt(np.outer(products.diagonal(), products.diagonal())), n

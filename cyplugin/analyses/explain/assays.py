@@ -1,100 +1,115 @@
-"""The rows and regulators of each assay, which is scored by itself."""
+"""Scoring each assay of an experiment separately, and joining their nodes and tables."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-import numpy as np
 import pandas as pd
 
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.prior import PriorKnowledge
 from cyplugin.analyses.explain.protein_levels import AdjustedSites, adjusted_sites
-from cyplugin.analyses.explain.regulators import (
-    ScoredRegulators,
-    measured_regulons,
-    score_regulators,
-    target_table,
-)
-from cyplugin.model.experiment import Assay, Experiment
+from cyplugin.analyses.explain.regulators import ScoredRegulators, score_regulators, target_table
+from cyplugin.analyses.explain.regulons import measured_regulons
+from cyplugin.model.experiment import Experiment
 from cyplugin.model.matches import MatchedExperiment
-from engine.base import Bools, Ints
+
+
+@dataclass(frozen=True)
+class ScoredAssay:
+    """One assay, matched to the network, with the regulators that were scored on it."""
+
+    matched: MatchedFeatures
+    adjusted: AdjustedSites | None
+    """Its sites beside their proteins, if those were measured."""
+    regulators: list[ScoredRegulators]
+    first_node: int
+    """Where its features begin among the nodes of the response map."""
+
+    def feature_nodes(self) -> Nodes:
+        """Make the nodes of its features, in its own conditions."""
+        nodes = self.matched.nodes()
+        if self.adjusted is None:
+            return nodes
+        return replace(nodes, follows_protein=self.adjusted.follows[:, self.matched.node_rows])
 
 
 @dataclass(frozen=True)
 class ScoredAssays:
-    """What the assays bring to the response map, in all of the experiment's conditions."""
+    """What the assays of an experiment bring to the response map and to the result's tables."""
 
-    matched: list[MatchedFeatures]
-    regulators: list[ScoredRegulators]
-    tables: list[pd.DataFrame]
-    """For each of `regulators`, its rows of `regulators.tsv`."""
-    first_nodes: list[int]
-    """For each of `regulators`, where its assay's rows begin among the nodes."""
-    nodes: list[Nodes]
-    """Those of the rows, and then those of the regulators."""
-    adjusted: dict[int, AdjustedSites]
-    """By the assay's position, its sites beside their proteins, if those were measured."""
+    experiment: Experiment
+    assays: list[ScoredAssay]
 
-    def follows(self, experiment: Experiment, count: int) -> Bools:
-        """Mark, among the `count` joined nodes, the sites that only follow their protein."""
-        follows = np.zeros((len(experiment.conditions), count), dtype=bool)
-        for sites, rows, nodes in self._site_nodes():
-            follows[:, nodes] = experiment.in_all_conditions(sites.own, sites.follows, 0)[:, rows]
-        return follows
+    @property
+    def matched(self) -> list[MatchedFeatures]:
+        """The features of each assay."""
+        return [assay.matched for assay in self.assays]
 
-    def with_site_columns(self, nodes: pd.DataFrame) -> pd.DataFrame:
-        """Add to `nodes.tsv` each site's change beyond its protein."""
-        parts = [sites.columns(rows).set_axis(own) for sites, rows, own in self._site_nodes()]
-        return nodes.join(pd.concat(parts)) if parts else nodes
+    @property
+    def regulators(self) -> list[ScoredRegulators]:
+        """The factors and the enzymes of each assay."""
+        return [scored for assay in self.assays for scored in assay.regulators]
 
-    def site_table(self) -> pd.DataFrame:
-        """Make `sites.tsv`."""
-        tables = [own.table().assign(table=own.own.facts.table) for own in self.adjusted.values()]
-        return pd.concat(tables, ignore_index=True)
+    @property
+    def adjusted(self) -> list[AdjustedSites]:
+        """The sites of each assay whose proteins were measured too."""
+        return [assay.adjusted for assay in self.assays if assay.adjusted]
 
-    def _site_nodes(self) -> Iterator[tuple[AdjustedSites, Ints, Ints]]:
-        """Yield each of `adjusted` with the rows that are nodes, and their places among all."""
-        for k, sites in self.adjusted.items():
-            rows = np.unique(self.matched[k].row)
-            yield sites, rows, sum(map(len, self.nodes[:k])) + np.arange(len(rows))
+    def nodes(self) -> list[Nodes]:
+        """Make the nodes of all features and then of all regulators, in all conditions."""
+        features, regulators = [], []
+        for scored, assay in zip(self.assays, self.experiment.assays, strict=True):
+            features.append(scored.feature_nodes().aligned(self.experiment, assay))
+            regulators += [kind.nodes.aligned(self.experiment, assay) for kind in scored.regulators]
+        return features + regulators
+
+    def regulator_tables(self) -> list[pd.DataFrame]:
+        """Make the parts of `regulators.tsv`. With several assays, a column names each one's."""
+        return [
+            scored.table.assign(assay=label) if len(self.assays) > 1 else scored.table
+            for assay, label in zip(self.assays, self.experiment.labels, strict=True)
+            for scored in assay.regulators
+        ]
 
     def target_table(self, nodes: Nodes) -> pd.DataFrame:
         """Make `targets.tsv`, with each target called as it is among the joined `nodes`."""
-        parts = zip(self.regulators, self.first_nodes, strict=True)
-        return pd.concat(
-            [target_table(own, nodes.about[k:]) for own, k in parts], ignore_index=True
-        )
+        tables = [
+            target_table(scored, nodes.about[assay.first_node :])
+            for assay in self.assays
+            for scored in assay.regulators
+        ]
+        return pd.concat(tables, ignore_index=True)
+
+    def site_table(self) -> pd.DataFrame:
+        """Make `sites.tsv`."""
+        tables = [sites.table().assign(table=sites.measured.facts.table) for sites in self.adjusted]
+        return pd.concat(tables, ignore_index=True)
+
+    def with_site_columns(self, nodes: pd.DataFrame) -> pd.DataFrame:
+        """Add to `nodes.tsv` each site's change beyond its protein."""
+        parts = []
+        for assay in self.assays:
+            if assay.adjusted:
+                columns = assay.adjusted.columns(assay.matched.node_rows)
+                parts.append(columns.set_axis(columns.index + assay.first_node))
+        return nodes.join(pd.concat(parts)) if parts else nodes
 
 
 def scored_assays(prior: PriorKnowledge, data: MatchedExperiment) -> ScoredAssays:
-    """Match each assay's rows to the network, and score the regulators that it speaks for.
+    """Match each assay's features to the network, and score regulators on them.
 
-    Proteins speak for transcription factors only where no RNA does. Enzymes are scored on each
-    site's change beyond its protein's.
+    Transcription factors are scored on RNA, and on proteins only if there is no RNA. Enzymes are
+    scored on each site's change beyond its protein's.
     """
-    experiment, each = data.experiment, [MatchedFeatures.of(prior, own) for own in data.each]
-    has_rna = any(assay.kind == "rna" for assay in experiment.assays)
-    rows, regulators, tables, first_nodes, activities = [], [], [], [], []
-    adjusted = {
-        k: sites for k, own in enumerate(data.assays) if (sites := adjusted_sites(own, data))
-    }
-    for k, (matched, assay) in enumerate(zip(each, experiment.assays, strict=True)):
-        rows.append(matched.nodes().within(experiment, assay))
-        if assay.kind == "protein" and has_rna:
-            continue
-        evidence = _with_assay(matched, adjusted[k].beyond) if k in adjusted else matched
-        for scored in map(score_regulators, measured_regulons(evidence)):
-            regulators.append(scored)
-            named = {"assay": experiment.labels[k]} if len(each) > 1 else {}
-            tables.append(scored.table.assign(**named))
-            first_nodes.append(sum(map(len, rows[:-1])))
-            activities.append(scored.nodes.within(experiment, assay))
-    return ScoredAssays(each, regulators, tables, first_nodes, rows + activities, adjusted)
-
-
-def _with_assay(matched: MatchedFeatures, assay: Assay) -> MatchedFeatures:
-    """Give the same features other values."""
-    links = replace(matched.data.matched, assay=assay)
-    data = replace(matched.data, experiment=Experiment((assay,)), assays=(links,))
-    return replace(matched, data=data)
+    has_rna = any(assay.kind == "rna" for assay in data.experiment.assays)
+    assays, first_node = [], 0
+    for single in data.each:
+        matched = MatchedFeatures.of(prior, single)
+        adjusted = adjusted_sites(single.matched, data)
+        regulators = []
+        if not (single.assay.kind == "protein" and has_rna):
+            evidence = matched.with_values(adjusted.beyond) if adjusted else matched
+            regulators = [score_regulators(regulons) for regulons in measured_regulons(evidence)]
+        assays.append(ScoredAssay(matched, adjusted, regulators, first_node))
+        first_node += len(matched.node_rows)
+    return ScoredAssays(data.experiment, assays)

@@ -1,42 +1,23 @@
 """An assay's features as nodes of the response map. None is merged with another."""
 
-import tomllib
-from collections import defaultdict
-from collections.abc import Collection
-from dataclasses import dataclass
-from importlib.resources import files
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cyplugin.analyses.explain.known_sites import SiteMatch, match_sites, usual_effects
 from cyplugin.analyses.explain.nodes import Nodes
-from cyplugin.analyses.explain.prior import USUAL_EFFECTS, PriorKnowledge, consensus_sign
-from cyplugin.base.errors import InputError
-from cyplugin.base.options import GET_SEQUENCES
-from cyplugin.base.options.tables import SPECIES
-from cyplugin.base.wording import say
-from cyplugin.model.experiment import Features, on_or_off
-from cyplugin.model.matches import MatchedAssay, MatchedExperiment
-from cyplugin.model.sites import Site, sites_in
-from cyplugin.resources.versions import is_rerun
+from cyplugin.analyses.explain.prior import PriorKnowledge, consensus_sign
+from cyplugin.model.experiment import Assay, Experiment, Features, on_or_off
+from cyplugin.model.matches import MatchedExperiment
 from engine.base import Floats, Ints
 from engine.response_map import Prior, Readouts, Role
 
 _MOST_NAMED = 3
-_MOSTLY = 0.9
 _EFFECT_WORDS = np.array(["", "activates", "inhibits"], dtype=object)
-
-
-@dataclass(frozen=True)
-class SiteMatch:
-    """Links from (feature, protein) pairs to the known sites that they measure."""
-
-    pair: Ints
-    site: Ints
-    renumbered: list[str]
-    """Such as "RPS6KB1 T389 as T412"."""
+"""Indexed by a site's effect: 0, 1 or -1."""
 
 
 @dataclass(frozen=True)
@@ -74,55 +55,94 @@ class MatchedFeatures:
         """The `Role` of each pair: whether it measures a site, an amount, RNA or activity."""
         return _roles(self.prior.arcs, self.kinds[self.row], self.protein)
 
+    @property
+    def node_rows(self) -> Ints:
+        """The rows of the table that become nodes, in the order of `nodes`."""
+        return np.unique(self.row)
+
+    def restricted_to(self, rows: Ints) -> "MatchedFeatures":
+        """Keep only the pairs of some `rows` of the table."""
+        is_kept = np.isin(self.row, rows)
+        return replace(
+            self,
+            row=self.row[is_kept],
+            protein=self.protein[is_kept],
+            link=self.link[is_kept],
+            sites=self.sites.restricted_to(is_kept),
+        )
+
+    def with_values(self, assay: Assay) -> "MatchedFeatures":
+        """Keep the pairs, but take the values from another `assay` of the same features."""
+        matched = replace(self.data.matched, assay=assay)
+        data = replace(self.data, experiment=Experiment((assay,)), assays=(matched,))
+        return replace(self, data=data)
+
     def nodes(self) -> Nodes:
         """Make a node of each feature that has a value and matches a protein."""
-        found, prior, sites = self.data.assay, self.prior.arcs, self.sites
-        rows, feature = np.unique(self.row, return_inverse=True)
-        features, is_site = self.data.matched.features.take(rows), self.kinds[rows] == "site"
-        proteins = self.prior.network.labels.to_numpy()[self.protein]
-        effect = consensus_sign(sites.pair, prior.site_effect[sites.site], len(feature))
-        if len(prior.site_protein) == 0:
-            effect = usual_effects(self.data.matched.sites[self.link], self.labels[self.protein])
-        effect = np.where(features.effects[feature] == 0, effect, features.effects[feature])
-        # An antibody's site does the same to each paralogue, whichever the network knows it of.
-        shared = consensus_sign(feature, effect, len(rows))
-        effect = np.where(is_site[feature], np.where(effect == 0, shared[feature], effect), 1.0)
-        genes = _listed(feature, proteins, len(rows))
-        symbols = _grouped(feature, self.labels[self.protein], len(rows))
-        about = pd.DataFrame(
-            {"name": features.labels, "genes": genes, "kind": self.kinds[rows]}
-        ).assign(label=_labels(features, symbols, self.data.matched.features.are_antibodies))
-        if self.data.matched.facts.placement.renumbered:
-            links = _grouped(feature, self.link, len(rows))
-            about["label"] += list(map(self.data.matched.renumbering, links))
-        if is_site.any():
-            named = np.array(list(map(str, self.prior.sites)), dtype=object)[sites.site]
-            about["known_sites"] = _listed(feature[sites.pair], named, len(rows))
-            about["effect"] = _EFFECT_WORDS[(shared * is_site).astype(np.intp)]
-        value, nothing = found.change[:, rows], np.full((len(found.change), len(rows)), np.nan)
-        about["label"] += on_or_off(value)
+        assay, sites = self.data.assay, self.sites
+        rows, node = np.unique(self.row, return_inverse=True)
+        effect, node_effect = self._effects(rows, node)
+
         # Most sites of a phosphoproteome are unknown. Those that stay as they are lead nowhere.
-        roles, is_still = self.roles, found.changed.sum(axis=0)[self.row] == 0
-        is_unknown = (effect == 0) & (np.bincount(sites.pair, minlength=len(feature)) == 0)
-        roles[(roles == Role.SITE) & is_unknown & is_still] = Role.IDLE
-        pairs = feature, self.protein, roles, effect
-        return Nodes(
-            about=about,
-            readouts=Readouts(len(rows), *pairs, feature[sites.pair], sites.site),
-            value=value,
-            shrunken=found.shrunken[:, rows],
-            moves=np.where(found.changed[:, rows], np.sign(value), 0.0),
-            p=nothing if found.raw_p is None else found.raw_p[:, rows],
-            fdr=nothing if found.fdr is None else found.fdr[:, rows],
-            activity=nothing,
-            leader=np.full(value.shape, "", dtype=object),
-            echoed_by=np.full(value.shape, None),
-            samples=found.replicates.log2[:, rows] if found.replicates else nothing[:0],
+        is_unchanged = ~assay.changed[:, self.row].any(axis=0)
+        is_unknown = (effect == 0) & (np.bincount(sites.pair, minlength=len(node)) == 0)
+        roles = self.roles
+        roles[(roles == Role.SITE) & is_unknown & is_unchanged] = Role.IDLE
+
+        value = assay.change[:, rows]
+        return Nodes.of(
+            self._describe(rows, node, node_effect),
+            Readouts(len(rows), node, self.protein, roles, effect, node[sites.pair], sites.site),
+            value,
+            shrunken=assay.shrunken[:, rows],
+            moves=np.where(assay.changed[:, rows], np.sign(value), 0.0),
+            p=None if assay.raw_p is None else assay.raw_p[:, rows],
+            fdr=None if assay.fdr is None else assay.fdr[:, rows],
+            samples=assay.replicates.log2[:, rows] if assay.replicates else None,
         )
+
+    def _effects(self, rows: Ints, node: Ints) -> tuple[Floats, Floats]:
+        """Return the effect on its protein's activity of each pair, and of each node's site.
+
+        It is 1 for activation, -1 for inhibition and 0 if unknown. The user's annotation overrules
+        the network. `rows` is `node_rows`, and `node` each pair's position in it.
+        """
+        matched, arcs = self.data.matched, self.prior.arcs
+        if len(arcs.site_protein):
+            effect = consensus_sign(self.sites.pair, arcs.site_effect[self.sites.site], len(node))
+        else:
+            effect = usual_effects(matched.sites[self.link], self.labels[self.protein])
+        annotated = matched.features.effects[self.row]
+        effect = np.where(annotated == 0, effect, annotated)
+        # An antibody's site does the same to each paralogue, whichever the network knows it of.
+        shared = consensus_sign(node, effect, len(rows))
+        effect = np.where(effect == 0, shared[node], effect)
+        is_site = self.kinds[rows] == "site"
+        return np.where(is_site[node], effect, 1.0), np.where(is_site, shared, 0.0)
+
+    def _describe(self, rows: Ints, node: Ints, node_effect: Floats) -> pd.DataFrame:
+        """Make `Nodes.about`. The arguments are those of `_effects`, and its second result."""
+        matched, count = self.data.matched, len(rows)
+        features = matched.features.take(rows)
+        genes = _listed(node, self.prior.network.labels.to_numpy()[self.protein], count)
+        symbols = _grouped(node, self.labels[self.protein], count)
+        about = pd.DataFrame({"name": features.labels, "genes": genes, "kind": self.kinds[rows]})
+        about["label"] = _labels(features, symbols, matched.features.are_antibodies)
+        if matched.facts.placement.renumbered:
+            about["label"] += list(map(matched.renumbering, _grouped(node, self.link, count)))
+        about["label"] += on_or_off(self.data.assay.change[:, rows])
+        if (self.kinds[rows] == "site").any():
+            names = np.array(list(map(str, self.prior.sites)), dtype=object)[self.sites.site]
+            about["known_sites"] = _listed(node[self.sites.pair], names, count)
+            about["effect"] = _EFFECT_WORDS[node_effect.astype(np.intp)]
+        return about
 
 
 def _roles(prior: Prior, kinds: np.ndarray, protein: Ints) -> Ints:
-    """Where a network cannot reach a site or an amount, let that stand for its whole protein."""
+    """Return the `Role` of measurements of these `kinds`, each on its `protein`.
+
+    If the network has no arcs onto sites or amounts, such a measurement stands for its protein.
+    """
     is_site, is_total = kinds == "site", kinds == "protein"
     role = np.select([is_site, is_total], [Role.SITE, Role.AMOUNT], Role.RNA)
     if len(prior.site_protein) == 0:
@@ -148,7 +168,9 @@ def _labels(features: Features, genes: list[list[str]], antibodies: bool) -> lis
     if antibodies:
         return [label.replace("_", " ") for label in features.labels]
     ends = ("/".join(map(str, one.sites[0])) if one.sites else one.modification for one in features)
-    labels = [f"{_group_label(own)} {end}".strip() for own, end in zip(genes, ends, strict=True)]
+    labels = [
+        f"{_group_label(group)} {end}".strip() for group, end in zip(genes, ends, strict=True)
+    ]
     # One site on peptides with one and with two phosphates is two features, such as "S235_M2".
     forms = pd.Series(features.modifications).groupby(labels).transform("nunique").to_numpy()
     for k in np.flatnonzero((forms > 1) & (features.modifications != "")):
@@ -163,88 +185,3 @@ def _group_label(genes: list[str]) -> str:
     ('AKT1/AKT2/AKT3', 'H2BC4/H2BC5/...')
     """
     return "/".join(genes if len(genes) <= _MOST_NAMED else [*genes[: _MOST_NAMED - 1], "..."])
-
-
-NEARBY = 5
-"""How many residues an antibody's numbering may be off."""
-
-_ALIASES = tomllib.loads(files(__package__).joinpath("aliases.toml").read_text(encoding="utf-8"))
-
-
-def match_sites(prior: PriorKnowledge, matched: MatchedAssay, links: Ints) -> SiteMatch:
-    """Find the network's sites that some `links` between a feature and a node measure.
-
-    Sites match exactly. Only an antibody's may go by a listed alias, or by a number nearby.
-    """
-    labels, placement = prior.network.labels.to_numpy(), matched.facts.placement
-    loosely = matched.features.are_antibodies and not placement.differ
-    sites_of = defaultdict[int, dict[Site, int]](dict)
-    for number, node in enumerate(prior.arcs.site_protein.tolist()):
-        sites_of[node][prior.sites[number]] = number
-    protein, sites = matched.node[links], matched.sites[links]
-    pairs = np.flatnonzero(np.isin(protein, list(sites_of)))
-    found, renumbered = [], []
-    for pair, node, placed in zip(
-        pairs.tolist(), protein[pairs].tolist(), sites[pairs], strict=True
-    ):
-        gene, own = labels[node], sites_of[node]
-        for site in placed:
-            for taken in _numberings(gene, site, own) if loosely else [site] * (site in own):
-                found.append((pair, own[taken]))
-                renumbered += [f"{gene} {site} as {taken}"] * (taken != site)
-    pair_of, site_of = np.array(found, dtype=np.intp).reshape(-1, 2).T
-    return SiteMatch(pair_of, site_of, list(dict.fromkeys(renumbered)))
-
-
-def usual_effects(sites: np.ndarray, genes: np.ndarray) -> Floats:
-    """Return 1 for each gene whose `sites` activate it, and -1 if they inhibit it.
-
-    Only the well-known sites of `effects.toml` count. The rest get 0.
-    """
-    effects = np.zeros(len(genes))
-    for k in np.flatnonzero(pd.Index(genes).isin([gene for gene, _ in USUAL_EFFECTS])):
-        own = {*sites[k], *(alias for site in sites[k] for alias in _aliases(genes[k], site))}
-        effects[k] = sum({USUAL_EFFECTS.get((genes[k], site), 0) for site in own})
-    return effects
-
-
-def require_sequences(prior: PriorKnowledge, data: MatchedExperiment) -> None:
-    """Raise if all rows are sites of another species, and the sequences to place them are missing.
-
-    A rerun is exempt, since it uses no resource that its first run lacked.
-    """
-    for matched in data.assays:
-        facts, is_site = matched.facts.placement, matched.features.is_site
-        if not (facts.differ and facts.lacks_sequences and is_site.mean() > _MOSTLY):
-            return
-    if prior.sites and not is_rerun():
-        raise InputError(
-            f"The sites in {data.facts.table} are of another species than those of "
-            f"{data.network.name}, which numbers them differently. ",
-            say("To place them by sequence, use {} once. ", GET_SEQUENCES),
-            say("If the species is the same, give {}.", SPECIES),
-        )
-
-
-def _aliases(gene: str, site: Site) -> tuple[Site, ...]:
-    """Return the number that databases give to a site which antibodies number otherwise."""
-    return sites_in(_ALIASES.get(gene.upper(), {}).get(str(site), ""))
-
-
-def _numberings(gene: str, site: Site, known: Collection[Site]) -> list[Site]:
-    """Find a site among the `known` as written and by its alias, or else the only one nearby.
-
-    >>> _numberings("RPS6KB1", Site("T", 389), sites_in("T390 T412"))
-    [Site(residue='T', position=412)]
-    >>> _numberings("X", Site("S", 7), sites_in("S9"))
-    [Site(residue='S', position=9)]
-    """
-    aliases = _aliases(gene, site)
-    if aliases or site in known:
-        return [one for one in (site, *aliases) if one in known]
-    near = [
-        one
-        for one in known
-        if one.residue == site.residue and abs(one.position - site.position) <= NEARBY
-    ]
-    return near if len(near) == 1 else []

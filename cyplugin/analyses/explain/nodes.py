@@ -16,10 +16,19 @@ from engine.response_map import Readouts
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
 """The kinds of node beside those of rows: "rna", "protein" and "site"."""
 
-_UNMEASURED: dict[str, Any] = dict.fromkeys(("value", "shrunken", "p", "fdr", "activity"), np.nan)
-_UNMEASURED |= {"moves": 0.0, "leader": "", "echoed_by": None}
-"""What each array of `Nodes` holds in a condition that a node's assay lacks."""
-_ARRAYS = (*_UNMEASURED, "samples")
+_BLANKS: dict[str, Any] = {
+    "value": np.nan,
+    "shrunken": np.nan,
+    "moves": 0.0,
+    "p": np.nan,
+    "fdr": np.nan,
+    "follows_protein": False,
+    "activity": np.nan,
+    "leader": np.array("", dtype=object),
+    "echoed_by": None,
+}
+"""What each array of `Nodes` holds where it does not apply, or a node's assay lacks a condition."""
+_ARRAYS = (*_BLANKS, "samples")
 
 
 @dataclass(frozen=True)
@@ -40,6 +49,8 @@ class Nodes:
     """The table's unadjusted p-value, where it has no adjusted one. Else NaN."""
     fdr: Floats
     """Of the change, or NaN if it was not tested."""
+    follows_protein: Bools
+    """Whether it is a site that changed only because the amount of its protein did."""
     activity: Floats
     """A regulator's activity, and NaN for any other node."""
     leader: np.ndarray
@@ -50,6 +61,16 @@ class Nodes:
     """A log2 value in each sample. It has no rows without replicates."""
 
     @classmethod
+    def of(
+        cls, about: pd.DataFrame, readouts: Readouts, value: Floats, **arrays: np.ndarray | None
+    ) -> "Nodes":
+        """Make nodes from the fields that apply to them. Other `arrays` are left blank."""
+        fields: dict[str, Any] = {k: np.full(value.shape, fill) for k, fill in _BLANKS.items()}
+        fields |= {"value": value, "samples": value[:0]}
+        fields |= {name: array for name, array in arrays.items() if array is not None}
+        return cls(about, readouts, **fields)
+
+    @classmethod
     def joined(cls, parts: Sequence["Nodes"]) -> "Nodes":
         """Concatenate several sets of nodes. A name that repeats gets a number, as in "AKT (2)"."""
         about = pd.concat([part.about for part in parts], ignore_index=True)
@@ -58,8 +79,8 @@ class Nodes:
         arrays = {name: np.hstack([getattr(part, name) for part in parts]) for name in _ARRAYS}
         return cls(about, Readouts.joined([part.readouts for part in parts]), **arrays)
 
-    def within(self, experiment: Experiment, assay: Assay) -> "Nodes":
-        """Give the nodes of one `assay` all conditions, and only samples that all assays share.
+    def aligned(self, experiment: Experiment, assay: Assay) -> "Nodes":
+        """Align the nodes of one `assay` to the conditions and samples of the whole `experiment`.
 
         Beside other assays, RNA is labelled as such, or it would pass for the protein.
         """
@@ -68,9 +89,9 @@ class Nodes:
         about = self.about.assign(label=self.about["label"] + np.where(self.are("rna"), " RNA", ""))
         arrays: dict[str, Any] = {
             name: experiment.in_all_conditions(assay, getattr(self, name), fill)
-            for name, fill in _UNMEASURED.items()
+            for name, fill in _BLANKS.items()
         }
-        samples = self.samples[: None if experiment.replicates else 0]
+        samples = self.samples if experiment.replicates else self.samples[:0]
         return replace(self, about=about, samples=samples, **arrays)
 
     def __len__(self) -> int:
@@ -108,7 +129,7 @@ class Nodes:
         return self.echoed_by[condition, row] or []
 
     def sizes(self, condition: int) -> Floats:
-        """Say how much each node changed. What the user did to the cells comes before all else."""
+        """Return each node's absolute change, for ranking. Perturbations outrank all others."""
         size: Floats = np.abs(np.nan_to_num(self.shrunken[condition]))
         size[self.are(PERTURBATION)] = 2 * size.max(initial=1.0)
         return size

@@ -19,7 +19,7 @@ from cyplugin.inputs.options import names_in
 from cyplugin.model.experiment import find_condition
 from cyplugin.model.matches import MatchedExperiment
 from cyplugin.model.sites import without_modification
-from engine.base import Ints
+from engine.base import Floats, Ints
 from engine.response_map import Readouts, Role
 
 GeneNames = str | Sequence[str] | None
@@ -41,21 +41,31 @@ def find_genes(matcher: Matcher, data: MatchedExperiment, name: str, option: Opt
     """
     labels = matcher.network.labels
     if name not in labels and len(parts := genes_in(name + "|")) > 1:
-        return np.unique(np.concatenate([find_genes(matcher, data, p, option) for p in parts]))
-    match = matcher.link(str(option), np.array([name], dtype=object))
-    nodes = match.nodes
-    for links in (own for own in data.assays if own.features.are_antibodies):
-        antibodies = links.features.labels
-        is_named = [without_modification(k).casefold() == name.casefold() for k in antibodies]
-        nodes = links.node[np.array(is_named)[links.feature]] if any(is_named) else nodes
+        found = [find_genes(matcher, data, part, option) for part in parts]
+        return np.unique(np.concatenate(found))
+    nodes = _antibody_proteins(data, name)
+    if nodes is None:
+        nodes = matcher.link(str(option), np.array([name], dtype=object)).nodes
     if name not in labels[nodes]:
         family = np.flatnonzero(labels.str.fullmatch(rf"{re.escape(name)}\d", case=False))
-        nodes = family if len(family) > len(set(nodes)) else nodes
+        if len(family) > len(set(nodes)):
+            nodes = family
     if len(nodes) == 0:
         close = get_close_matches(name.upper(), labels.tolist())
         hint = f" It has {listing(close)}." if close else ""
         raise InputError(option, f": {matcher.network.name} has no gene {listing([name])}.{hint}")
     return np.unique(nodes)
+
+
+def _antibody_proteins(data: MatchedExperiment, name: str) -> Ints | None:
+    """Return the nodes that the antibodies called `name` bind, or None if there are none such."""
+    for assay in reversed(data.assays):
+        if assay.features.are_antibodies:
+            stems = [without_modification(label).casefold() for label in assay.features.labels]
+            is_named = np.array(stems) == name.casefold()
+            if is_named.any():
+                return np.asarray(assay.node[is_named[assay.feature]])
+    return None
 
 
 def perturbation_nodes(
@@ -70,36 +80,30 @@ def perturbation_nodes(
     inhibited, activated
         Entries such as "AKT", for all conditions, or "MK2206=AKT", for one.
     """
-    moves: dict[tuple[str, str], tuple[Ints, np.ndarray]] = {}
+    proteins: dict[tuple[str, str], Ints] = {}
+    signs: dict[tuple[str, str], Floats] = {}
     for option, entries, sign in ((INHIBITED, inhibited, -1), (ACTIVATED, activated, 1)):
         for entry in names_in(entries):
             condition, _, gene = (part.strip() for part in entry.rpartition("="))
-            proteins = find_genes(matcher, data, gene, option)
-            _, row = moves.setdefault(
-                (gene, option.name), (proteins, np.zeros(len(data.conditions)))
-            )
-            row[find_condition(data.conditions, condition, option) if condition else ...] = sign
-    names = [" ".join(key) for key in moves]
-    labels = [f"{gene} ({verb})" for gene, verb in moves]
-    groups = [proteins for proteins, _ in moves.values()]
-    value = np.array([row for _, row in moves.values()]).reshape(len(moves), len(data.conditions)).T
-    genes = [" ".join(matcher.network.labels[proteins]) for proteins in groups]
-    feature = np.arange(len(groups)).repeat(list(map(len, groups)))
-    protein, untested = np.concatenate([feature[:0], *groups]), np.full(value.shape, np.nan)
+            key = gene, option.name
+            proteins[key] = find_genes(matcher, data, gene, option)
+            where = find_condition(data.conditions, condition, option) if condition else slice(None)
+            signs.setdefault(key, np.zeros(len(data.conditions)))[where] = sign
+    about = {
+        "name": [f"{gene} {verb}" for gene, verb in proteins],
+        "genes": [" ".join(matcher.network.labels[rows]) for rows in proteins.values()],
+        "label": [f"{gene} ({verb})" for gene, verb in proteins],
+    }
+    count = len(proteins)
+    value = np.array(list(signs.values())).reshape(count, len(data.conditions)).T
+    node = np.arange(count).repeat([len(rows) for rows in proteins.values()])
+    protein = np.concatenate([np.zeros(0, np.intp), *proteins.values()])
     replicates = data.experiment.replicates
-    samples = np.full((len(replicates.log2) if replicates else 0, len(moves)), np.nan)
-    return Nodes(
-        about=pd.DataFrame({"name": names, "genes": genes, "label": labels}, dtype=str).assign(
-            kind=PERTURBATION
-        ),
-        readouts=Readouts.of_activities(feature, protein, Role.CAUSE),
-        value=value,
+    return Nodes.of(
+        pd.DataFrame(about, dtype=str).assign(kind=PERTURBATION),
+        Readouts.of_activities(node, protein, Role.CAUSE),
+        value,
         shrunken=value,
         moves=value,
-        p=untested,
-        fdr=untested,
-        activity=untested,
-        leader=np.full(value.shape, "", dtype=object),
-        echoed_by=np.full(value.shape, None),
-        samples=samples,
+        samples=np.full((len(replicates.log2), count), np.nan) if replicates else None,
     )

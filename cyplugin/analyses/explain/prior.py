@@ -28,21 +28,22 @@ from engine.response_map import Prior
 from engine.statistics.agreement import predicted
 
 
-def _read(name: str) -> dict[str, Any]:
+def packaged_toml(name: str) -> dict[str, Any]:
+    """Read one of the TOML files that lie beside this module."""
     return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
 
 
 USUAL_EFFECTS = {
     (gene, site): sign
     for sign, word in ((1, "activates"), (-1, "inhibits"))
-    for gene, sites in _read("effects.toml")[word].items()
+    for gene, sites in packaged_toml("effects.toml")[word].items()
     for site in sites_in(sites)
 }
 """For well-known sites, 1 if they activate their protein and -1 if they inhibit it."""
 
 _TYROSINE, _SERINE, _BOTH = 1.0, -1.0, 0.0
 _FAMILIES = {
-    kind: re.compile(_read("enzymes.toml")[key], re.IGNORECASE | re.VERBOSE)
+    kind: re.compile(packaged_toml("enzymes.toml")[key], re.IGNORECASE | re.VERBOSE)
     for kind, key in ((_BOTH, "both"), (_TYROSINE, "tyrosine"), (_SERINE, "serine_threonine"))
 }
 """For each kind of residue, a pattern for the well-known enzymes that act on it."""
@@ -79,7 +80,7 @@ class PriorKnowledge:
         evidence, edges = self.network.evidence, self.edges[arcs]
         of_edges = evidence.map(lambda edge: ";".join(edge.papers), object)
         cited, has_several = of_edges[edges.indices[edges.indptr[:-1]]], np.diff(edges.indptr) > 1
-        cited[has_several] = [";".join(its.papers) for its in evidence.pooled(edges[has_several])]
+        cited[has_several] = [";".join(one.papers) for one in evidence.pooled(edges[has_several])]
         return np.asarray(cited)
 
 
@@ -92,9 +93,11 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
     site, and lends it its sign, unless that has been reported both ways.
     """
     network.require_direction()
-    interactions, effects, size = network.interactions, network.effects, len(network.nodes)
-    phosphate, is_trusted = _phosphate_change(effects), ~network.flags("doubtful")
-    site_edges, residue, residues = effects.each_site(is_trusted & (phosphate != 0))
+    phosphate = _phosphate_change(network.effects)
+    is_trusted = ~network.flags("doubtful")
+
+    # Links to sites: an edge has one for each residue that it names.
+    site_edges, residue, residues = network.effects.each_site(is_trusted & (phosphate != 0))
     fits = _fits_its_enzyme(network, site_edges, residue, residues)
     is_trusted[np.setdiff1d(site_edges, site_edges[fits])] = False
     site_edges, residue = site_edges[fits], residue[fits]
@@ -102,37 +105,40 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
     site_protein, site_residue = np.divmod(keys, max(len(residues), 1))
     sites = [residues[k] for k in site_residue.tolist()]
 
-    pair = network.source * size + network.target
+    # Links to whole proteins: the other edges, unless a parallel one names the site.
+    interactions, effects = network.interactions, network.effects
+    pair = network.source * len(network.nodes) + network.target
     on_activity = ~effects.on_amount | (phosphate != 0)
     sign = np.where(_is_disputed(network, pair, on_activity), 0.0, interactions.sign)
     is_via_site = np.isin(pair, pair[site_edges]) & on_activity & interactions.directed
     plain_edges, plain_ends = network.arcs(np.flatnonzero(is_trusted & ~is_via_site))
+
+    # Links that agree in every column become one arc.
     edge = np.append(site_edges, plain_edges)
     ends = np.vstack([network.pairs[site_edges], plain_ends])
-    said = pd.DataFrame(ends, columns=["source", "target"]).assign(
+    links = pd.DataFrame(ends, columns=["source", "target"]).assign(
         sign=np.append(phosphate[site_edges], sign[plain_edges]),
-        site=np.pad(site, (0, len(plain_edges)), constant_values=-1),
-        on_amount=effects.on_amount[edge] & (np.arange(len(edge)) >= len(site)),
+        site=np.append(site, np.full(len(plain_edges), -1)),
+        on_amount=np.append(np.zeros(len(site), dtype=bool), effects.on_amount[plain_edges]),
         transcribes=effects.mechanism[edge] == TRANSCRIPTION,
     )
-    arc = np.asarray(said.groupby(list(said), sort=False).ngroup(), dtype=np.intp)
-    first = np.unique(arc, return_index=True)[1]
-    edges = marking(arc, edge, (len(first), len(pair)))
+    arc = np.asarray(links.groupby(list(links), sort=False).ngroup(), dtype=np.intp)
+    first_link = np.unique(arc, return_index=True)[1]
+    edges = marking(arc, edge, (len(first_link), len(pair)))
     papers = network.evidence.count(edges, lambda edge: edge.papers)
 
-    genes, once = network.labels[site_protein].str.upper(), first[first < len(site)]
+    site_arcs = first_link[first_link < len(site)]
+    genes = network.labels[site_protein].str.upper()
+    parallel_effect = _sign_of_pair(pair, sign, is_via_site) * phosphate
     arcs = Prior(
-        proteins=size,
-        **{name: said[name].to_numpy()[first] for name in said.columns},
+        proteins=len(network.nodes),
+        **{name: links[name].to_numpy()[first_link] for name in links.columns},
         weight=np.maximum(papers, 1.0),
         site_protein=site_protein,
         site_effect=_site_effects(
-            own=(site, (interactions.sign * phosphate)[site_edges]),
+            stated=(site, (interactions.sign * phosphate)[site_edges]),
             usual=np.array([USUAL_EFFECTS.get(key, 0) for key in zip(genes, sites, strict=True)]),
-            borrowed=(
-                site[once],
-                (_sign_of_pair(pair, sign, is_via_site) * phosphate)[site_edges[once]],
-            ),
+            borrowed=(site[site_arcs], parallel_effect[site_edges[site_arcs]]),
         ),
     )
     return PriorKnowledge(network, arcs, edges, papers, sites, int((~is_trusted).sum()))
@@ -154,11 +160,11 @@ def _fits_its_enzyme(network: Network, edges: Ints, residue: Ints, residues: lis
     """
     enzyme = network.source[edges]
     kind = np.array([_TYROSINE if site.residue == "Y" else _SERINE for site in residues])[residue]
-    once = ~pd.MultiIndex.from_arrays([enzyme, network.target[edges], residue]).duplicated()
-    usual = np.sign(np.bincount(enzyme[once], kind[once], len(network.nodes)))
+    is_distinct = ~pd.MultiIndex.from_arrays([enzyme, network.target[edges], residue]).duplicated()
+    usual = np.sign(np.bincount(enzyme[is_distinct], kind[is_distinct], len(network.nodes)))
     for node in np.unique(enzyme).tolist():
         name = network.labels[node]
-        listed = (own for own, family in _FAMILIES.items() if family.fullmatch(name))
+        listed = (acts_on for acts_on, family in _FAMILIES.items() if family.fullmatch(name))
         usual[node] = next(listed, usual[node])
     return np.asarray(usual[enzyme] != -kind)
 
@@ -191,7 +197,9 @@ def _sign_of_pair(pair: Ints, sign: Floats, among: Bools) -> Floats:
     return pooled
 
 
-def _site_effects(own: tuple[Ints, Floats], usual: Floats, borrowed: tuple[Ints, Floats]) -> Floats:
+def _site_effects(
+    stated: tuple[Ints, Floats], usual: Floats, borrowed: tuple[Ints, Floats]
+) -> Floats:
     """Return 1 for each site that activates its protein, -1 if it inhibits, and 0 if unknown.
 
     A kinase that inhibits its substrate does so through an inhibiting site, and a phosphatase that
@@ -199,7 +207,7 @@ def _site_effects(own: tuple[Ints, Floats], usual: Floats, borrowed: tuple[Ints,
 
     Parameters
     ----------
-    own
+    stated
         The site of each edge that names one, and the effect that the edge's own sign implies.
     usual
         Each site's entry in `USUAL_EFFECTS`, or 0.
@@ -209,9 +217,9 @@ def _site_effects(own: tuple[Ints, Floats], usual: Floats, borrowed: tuple[Ints,
     """
     site, votes = borrowed
     up, down = (np.bincount(site, votes == way, len(usual)) > 0 for way in (1, -1))
-    is_stated = np.bincount(own[0], own[1] != 0, len(usual)) > 0
-    stated = consensus_sign(*own)
-    return np.select([stated != 0, usual != 0, ~is_stated], [stated, usual, up * 1.0 - down])
+    has_sign = np.bincount(stated[0], stated[1] != 0, len(usual)) > 0
+    consensus = consensus_sign(*stated)
+    return np.select([consensus != 0, usual != 0, ~has_sign], [consensus, usual, up * 1.0 - down])
 
 
 def consensus_sign(group: Ints, votes: Floats, count: int = 0) -> Floats:

@@ -4,6 +4,7 @@ A site's signal doubles when its protein does, with no kinase at work. The prote
 from the same table, or from another that measures proteins. RNA never stands in for it.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,16 +15,18 @@ from scipy import sparse
 from cyplugin.analyses.explain.nodes import condition_columns
 from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.genes.identifiers import fold, join
-from cyplugin.model.experiment import Assay, Experiment
+from cyplugin.model.experiment import Assay, Experiment, Quantity
 from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import marking
 from engine.statistics import false_discovery_rates
-from engine.statistics.design import as_missing, zero_filled
+from engine.statistics.design import as_missing, pooled_means, zero_filled
 from engine.statistics.shrinkage import shrunken
 from engine.statistics.site_changes import beyond_protein, normal_errors
+
+_MOST_CONDITIONS = 4
 
 
 @dataclass(frozen=True)
@@ -37,21 +40,17 @@ class ProteinLevelFacts:
 
     def statements(self) -> list[Statement]:
         """Count the sites that changed beyond their protein."""
-        counts = (
-            f"{n:,}" + f" in {name}" * (len(self.beyond) > 1) for name, n in self.beyond.items()
-        )
         text = (
-            f"Of {counted(self.sites, 'site')} whose protein was measured too, {joined(counts)} "
-            "changed beyond it. Only that counts as evidence for a kinase."
+            f"Of {counted(self.sites, 'site')} whose protein was measured too, "
+            f"{joined(_by_condition(self.beyond))} changed beyond it. Only that counts as evidence "
+            "for a kinase."
         )
         return [Statement("Changed", text)]
 
     def lines(self) -> list[Line]:
         """Count both kinds."""
-        beyond, following = (
-            listing((f"{n:,}" + f" in {name}" * (len(own) > 1) for name, n in own.items()), 4)
-            for own in (self.beyond, self.following)
-        )
+        beyond = listing(_by_condition(self.beyond), _MOST_CONDITIONS)
+        following = listing(_by_condition(self.following), _MOST_CONDITIONS)
         measured = f"Of {counted(self.sites, 'site')} whose protein was measured too, "
         return [
             ("Beyond", f"{measured}these changed beyond it (see sites.tsv): {beyond}"),
@@ -69,11 +68,17 @@ class ProteinLevelFacts:
         )
 
 
+def _by_condition(counts: dict[str, int]) -> list[str]:
+    """Format each count, with the name of its condition if there are several."""
+    return [f"{n:,} in {name}" if len(counts) > 1 else f"{n:,}" for name, n in counts.items()]
+
+
 @dataclass(frozen=True)
 class AdjustedSites:
     """An assay's sites beside their proteins. Arrays are of its conditions by its features."""
 
-    own: Assay
+    measured: Assay
+    """The sites as they were measured."""
     protein: Floats
     """The change of each site's protein, or NaN if either of the two has no value."""
     beyond: Assay
@@ -87,9 +92,10 @@ class AdjustedSites:
     @cached_property
     def follows(self) -> Bools:
         """Where a site changed, not beyond its protein, which made at least half of that change."""
-        change = self.own.change
+        change = self.measured.change
         is_beyond = self.beyond.changed & (self.beyond.change * change > 0)
-        return np.asarray(self.own.changed & ~is_beyond & (2 * self.protein * change >= change**2))
+        is_mostly_protein = 2 * self.protein * change >= change**2
+        return np.asarray(self.measured.changed & ~is_beyond & is_mostly_protein)
 
     def columns(self, rows: Ints) -> pd.DataFrame:
         """Return what `nodes.tsv` says of the features in `rows`. Unpaired ones have no entry."""
@@ -107,17 +113,19 @@ class AdjustedSites:
 
     def table(self) -> pd.DataFrame:
         """Make `sites.tsv`: every site whose protein was measured, in the network or not."""
-        own, rows = self.own, np.flatnonzero(self.is_paired.any(axis=0))
-        about = {"row": own.features.row_numbers[rows], "name": own.features.labels[rows]}
-        change, changed, protein = own.change[:, rows], own.changed[:, rows], self.protein[:, rows]
-        values = condition_columns(
-            own.conditions, {"value": change, "changed": changed, "protein": protein}
-        )
+        sites, rows = self.measured, np.flatnonzero(self.is_paired.any(axis=0))
+        about = {"row": sites.features.row_numbers[rows], "name": sites.features.labels[rows]}
+        arrays: dict[Quantity, np.ndarray] = {
+            "value": sites.change[:, rows],
+            "changed": sites.changed[:, rows],
+            "protein": self.protein[:, rows],
+        }
+        values = condition_columns(sites.conditions, arrays)
         return pd.DataFrame(about).join([values, self.columns(rows)])
 
     def facts(self) -> ProteinLevelFacts:
         """Count the sites."""
-        names = [condition.title or condition.name for condition in self.own.conditions]
+        names = [condition.title or condition.name for condition in self.measured.conditions]
         beyond, following = (
             dict(zip(names, marks.sum(axis=1).tolist(), strict=True))
             for marks in (self.is_paired & self.beyond.changed, self.follows)
@@ -125,59 +133,92 @@ class AdjustedSites:
         return ProteinLevelFacts(int(self.is_paired.any(axis=0).sum()), beyond, following)
 
 
-def adjusted_sites(sites: MatchedAssay, data: MatchedExperiment) -> AdjustedSites | None:
+@dataclass(frozen=True)
+class _ProteinRows:
+    """The rows, in any assay, that measure the proteins of one assay's sites."""
+
+    experiment: Experiment
+    sites: Assay
+    assays: list[Assay]
+    pairs: Matrix
+    """The features of all `assays`, one after another, by those of `sites`."""
+
+    def mean(self, quantity: Callable[[Assay], Floats]) -> Floats:
+        """Average a `quantity` over each site's proteins, in the conditions of the sites."""
+        whole = self.experiment
+        joined = np.hstack([whole.in_all_conditions(one, quantity(one)) for one in self.assays])
+        conditions = [whole.conditions.index(condition) for condition in self.sites.conditions]
+        return pooled_means(joined[conditions], self.pairs)
+
+    def samples(self) -> Floats:
+        """Average each site's proteins in every sample, which all assays must share."""
+        log2 = [assay.replicates.log2 for assay in self.assays if assay.replicates]
+        return pooled_means(np.hstack(log2), self.pairs)
+
+
+def adjusted_sites(matched: MatchedAssay, data: MatchedExperiment) -> AdjustedSites | None:
     """Compare one assay's sites with their proteins. Return None if `data` measures none of those.
 
     Several rows of one protein, such as isoforms, are averaged.
     """
-    own, experiment = sites.assay, data.experiment
-    proteins = [one for one in data.assays if (one.assay.features.kinds == "protein").any()]
-    if own.kind != "site" or not proteins:
+    sites = matched.assay
+    with_proteins = [one for one in data.assays if (one.features.kinds == "protein").any()]
+    if sites.kind != "site" or not with_proteins:
         return None
-    pairs = sparse.vstack([_pairs(one, sites) for one in proteins], format="csr")
-    assays = [one.assay for one in proteins]
-
-    def of_proteins(arrays: list[Floats]) -> Floats:
-        return _means(_side_by_side(experiment, assays, arrays, own), pairs)
-
-    protein = of_proteins([as_missing(one.change) for one in assays])
-    protein[~np.isfinite(own.change)] = np.nan
-    if (alone := np.isnan(protein)).all():
+    pairs = sparse.vstack([_pairs(one, matched) for one in with_proteins], format="csr")
+    proteins = _ProteinRows(data.experiment, sites, [one.assay for one in with_proteins], pairs)
+    protein_change = proteins.mean(lambda assay: as_missing(assay.change))
+    protein_change[~np.isfinite(sites.change)] = np.nan
+    if np.isnan(protein_change).all():
         return None
-    errors = [normal_errors(one.change, one.error, one.unadjusted_p) for one in (own, *assays)]
-    protein_error = np.sqrt(of_proteins([error**2 for error in errors[1:]]))
-    found = beyond_protein(own.change, errors[0], protein, protein_error)
-    change, p = (
-        np.where(alone, own.change, found.change),
-        np.where(alone, own.unadjusted_p, found.p),
-    )
-    error = None if own.error is None else np.where(alone, own.error, found.error)
-    walked = own.shrunken - zero_filled(of_proteins([one.shrunken for one in assays]))
-    if own.facts.shrunken and error is not None:
+    return AdjustedSites(sites, protein_change, _subtracted(sites, proteins, protein_change))
+
+
+def _subtracted(sites: Assay, proteins: _ProteinRows, protein_change: Floats) -> Assay:
+    """Subtract the proteins from `sites`, and test what is left.
+
+    Where `protein_change` is NaN, a site keeps its change, error and p-value.
+    """
+
+    def standard_errors(assay: Assay) -> Floats:
+        return normal_errors(assay.change, assay.error, assay.unadjusted_p)
+
+    protein_error = np.sqrt(proteins.mean(lambda assay: standard_errors(assay) ** 2))
+    difference = beyond_protein(sites.change, standard_errors(sites), protein_change, protein_error)
+    is_unpaired = np.isnan(protein_change)
+    change = np.where(is_unpaired, sites.change, difference.change)
+    p = np.where(is_unpaired, sites.unadjusted_p, difference.p)
+    error = None if sites.error is None else np.where(is_unpaired, sites.error, difference.error)
+
+    if sites.facts.shrunken and error is not None:
         with convergence_errors():
-            walked = np.where(np.isinf(change), own.shrunken, shrunken(as_missing(change), error))
+            shrunk = np.where(np.isinf(change), sites.shrunken, shrunken(as_missing(change), error))
+    else:
+        shrunk = sites.shrunken - zero_filled(proteins.mean(lambda assay: assay.shrunken))
+
     replicates = None
-    if experiment.replicates and own.replicates:
-        samples = _means(np.hstack([a.replicates.log2 for a in assays if a.replicates]), pairs)
-        samples[:, alone.all(axis=0)] = 0
-        replicates = replace(own.replicates, log2=own.replicates.log2 - samples)
-    fdr = np.where(own.tested[:, None], false_discovery_rates(p), np.nan)
-    beyond = replace(
-        own,
+    if proteins.experiment.replicates and sites.replicates:
+        samples = proteins.samples()
+        samples[:, is_unpaired.all(axis=0)] = 0
+        replicates = replace(sites.replicates, log2=sites.replicates.log2 - samples)
+
+    fdr = np.where(sites.tested[:, None], false_discovery_rates(p), np.nan)
+    return replace(
+        sites,
         change=change,
-        shrunken=walked,
+        shrunken=shrunk,
         error=error,
-        fdr=None if own.fdr is None else fdr,
-        raw_p=None if own.raw_p is None else np.where(own.has_raw_p[:, None], p, np.nan),
+        fdr=None if sites.fdr is None else fdr,
+        raw_p=None if sites.raw_p is None else np.where(sites.has_raw_p[:, None], p, np.nan),
         replicates=replicates,
     )
-    return AdjustedSites(own, protein, beyond)
 
 
 def _pairs(proteins: MatchedAssay, sites: MatchedAssay) -> Matrix:
     """Return features of `proteins` by those of `sites`, with 1 where they share a name or node."""
-    (rows, names), (columns, others) = _names(proteins, "protein"), _names(sites, "site")
-    left, right = join(names, others)
+    rows, protein_names = _names(proteins, "protein")
+    columns, site_names = _names(sites, "site")
+    left, right = join(protein_names, site_names)
     shape = len(proteins.assay.features), len(sites.assay.features)
     return marking(rows[left], columns[right], shape).sign()
 
@@ -189,21 +230,6 @@ def _names(matched: MatchedAssay, kind: str) -> tuple[Ints, np.ndarray]:
     rows = np.flatnonzero(wanted)
     genes = features.genes[rows]
     links = wanted[matched.feature] & (matched.member < 0)
-    names = [gene for own in genes for gene in own] + [
-        f"#{k}" for k in matched.node[links].tolist()
-    ]
+    names = [gene for group in genes for gene in group]
+    names += [f"#{node}" for node in matched.node[links].tolist()]
     return np.append(rows.repeat(list(map(len, genes))), matched.feature[links]), fold(names)
-
-
-def _side_by_side(
-    whole: Experiment, assays: list[Assay], arrays: list[Floats], own: Assay
-) -> Floats:
-    """Join an array of each of `assays`, in the conditions of the assay `own`."""
-    joined = np.hstack(list(map(whole.in_all_conditions, assays, arrays)))
-    return np.asarray(joined[list(map(whole.conditions.index, own.conditions))])
-
-
-def _means(values: Floats, pairs: Matrix) -> Floats:
-    """Average, for each site, the `values` of its proteins. NaN if it has none."""
-    with np.errstate(invalid="ignore"):
-        return np.asarray(zero_filled(values) @ pairs / (np.isfinite(values) @ pairs))

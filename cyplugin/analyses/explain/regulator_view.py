@@ -1,7 +1,6 @@
 """The links that the regulators' view draws: from the leading regulators to their targets."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
@@ -13,7 +12,8 @@ from cyplugin.base.wording import listing
 from engine.base import Ints, silent
 from engine.graph import is_first, occurrence
 
-_ECHOES = 3
+_MOST_ECHOES = 3
+_TIERS = 3
 _EACH_WAY = 4
 """How many regulators that went up are drawn, and how many that went down."""
 
@@ -32,13 +32,16 @@ def targets_in_order(response: Response, condition: int) -> Ints:
     is_changed_row = (response.responses[condition] != 0) & ~nodes.are(FACTOR, KINASE)
     rows = np.flatnonzero(edges.direct & leads[edges.source] & is_changed_row[edges.target])
     source, target, sign = edges.source[rows], edges.target[rows], edges.sign[rows]
-    weight, size = activity[source] ** 2, response.nodes.sizes(condition)[target]
+    weight = activity[source] ** 2
+    size = nodes.sizes(condition)[target]
     agrees = moves[source] * moves[target] * np.where(sign == 0, 1, sign) > 0
     gene = nodes.genes[target]
     order = np.lexsort((-size, ~agrees, -weight))
     order = order[occurrence((source * len(nodes) + gene)[order]) == 0]
+    # Tier 0: a protein's first agreeing edge. 1: the other agreeing ones. 2: conflicts.
     tier = np.select([is_first(agrees[order], gene[order]), agrees[order]], [0, 1], 2)
-    claim = weight[order] / (1 + occurrence(3 * source[order] + tier))
+    # Within a tier, regulators share the places in proportion to their weights (D'Hondt's rule).
+    claim = weight[order] / (1 + occurrence(_TIERS * source[order] + tier))
     first = causes(response, condition)
     return np.append(first[leads[edges.target[first]]], rows[order[np.lexsort((-claim, tier))]])
 
@@ -48,16 +51,19 @@ def remarks(nodes: Nodes, drawn: Ints, condition: int) -> list[str]:
     rows = np.flatnonzero(nodes.are(FACTOR, KINASE) & np.isin(np.arange(len(nodes)), drawn))
     rows = rows[np.argsort(-np.abs(nodes.activity[condition, rows]), kind="stable")]
     rows = rows[~np.isnan(nodes.activity[condition, rows])]
-    fdr, labels, said = nodes.fdr[condition, rows], nodes.about["label"], []
+    fdr, labels = nodes.fdr[condition, rows], nodes.about["label"]
+    captions = []
     if np.isnan(fdr).any():
-        said.append("a ranking, not a test: there are no replicates or p-values")
+        captions.append("a ranking, not a test: there are no replicates or p-values")
     elif len(rows) == 1:
-        said.append(f"activity {nodes.activity[condition, rows[0]]:+.1f}, FDR {fdr[0]:.2g}")
+        captions.append(f"activity {nodes.activity[condition, rows[0]]:+.1f}, FDR {fdr[0]:.2g}")
     if len(rows) == 1 and not nodes.leads(condition)[rows[0]]:
         leader = nodes.leader[condition, rows[0]]
-        said.append(f"an echo of {leader}" if leader else "it does not stand out")
-    echoed = ((labels[row], nodes.echoes(condition, row)) for row in rows)
-    return said + [f"{name} is echoed by {listing(own, _ECHOES)}" for name, own in echoed if own]
+        captions.append(f"an echo of {leader}" if leader else "it does not stand out")
+    for row in rows:
+        if echoes := nodes.echoes(condition, row):
+            captions.append(f"{labels[row]} is echoed by {listing(echoes, _MOST_ECHOES)}")
+    return captions
 
 
 def with_targets(scored: Sequence[ScoredRegulators], name: str) -> tuple[Response, list[Ints]]:
@@ -71,22 +77,15 @@ def with_targets(scored: Sequence[ScoredRegulators], name: str) -> tuple[Respons
     regulons = kinds[0].regulons
     regulator, matched = np.flatnonzero(regulons.names == name)[:1], regulons.matched
     links = regulons.links[regulons.links["regulator"] == regulator[0]].sort_values("row")
-    is_target = np.isin(matched.row, links["row"])
-    on_target, place = is_target[matched.sites.pair], np.cumsum(is_target) - 1
-    sites = replace(
-        matched.sites, pair=place[matched.sites.pair[on_target]], site=matched.sites.site[on_target]
-    )
-    rows = replace(
-        matched, row=matched.row[is_target], protein=matched.protein[is_target], sites=sites
-    )
-    nodes = Nodes.joined([rows.nodes(), kinds[0].as_nodes(regulator)])
+    targets = matched.restricted_to(links["row"].to_numpy())
+    nodes = Nodes.joined([targets.nodes(), kinds[0].as_nodes(regulator)])
     response = response_map(matched.prior, matched.data, nodes, silent)
     edges = response.edges
-    own = np.flatnonzero(edges.direct & (edges.source == len(links)))
-    target = edges.target[own]
+    rows = np.flatnonzero(edges.direct & (edges.source == len(nodes) - 1))  # from the regulator
+    target = edges.target[rows]
     size = np.abs(np.nan_to_num(nodes.shrunken[:, target])) * links["weight"].to_numpy()[target]
-    is_still = nodes.moves[:, target] == 0
-    return response, [own[np.lexsort(keys)] for keys in zip(-size, is_still, strict=True)]
+    is_unchanged = nodes.moves[:, target] == 0
+    return response, [rows[np.lexsort(keys)] for keys in zip(-size, is_unchanged, strict=True)]
 
 
 def causes(response: Response, condition: int) -> Ints:

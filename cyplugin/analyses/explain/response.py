@@ -38,6 +38,10 @@ MOST_PROTEINS = 3
 """An edge whose route has more proteins is not drawn, and cites no papers."""
 
 _VERDICTS = np.array(["", "agrees", "conflicts"], dtype=object)
+"""Indexed by a verdict: 0, 1 or -1."""
+
+_INFERRED_FIRST = 1_000
+"""More than any log2 change: it ranks regulators and perturbations above all features."""
 
 
 @dataclass(frozen=True)
@@ -54,8 +58,6 @@ class Response:
     """The flux on the edges, if there are any."""
     walked: int | None
     """The number of nodes that indirect edges were sought between, or None for all of them."""
-    follows: Bools | None = None
-    """Conditions by nodes: where a site changed only with its protein."""
 
     @property
     def network(self) -> Network:
@@ -76,7 +78,7 @@ class Response:
     @property
     def responses(self) -> Floats:
         """The moves that an edge can account for: not those of a site that follows its protein."""
-        return self.nodes.moves if self.follows is None else self.nodes.moves * ~self.follows
+        return self.nodes.moves * ~self.nodes.follows_protein
 
     @property
     def opening_condition(self) -> int:
@@ -138,12 +140,12 @@ class Response:
         )
         if self.scores:
             return table.join([self.scores.edge_columns(), judged])
-        quantities: list[Quantity] = (
-            ["flux", "p", "fdr"] if self.data.experiment.replicates else ["flux"]
-        )
-        return table.join(
-            [condition_columns(self.conditions, dict.fromkeys(quantities, self.verdicts)), judged]
-        )
+        # With no edges, the empty table still has the columns of flux.
+        quantities: list[Quantity] = ["flux"]
+        if self.data.experiment.replicates:
+            quantities += ["p", "fdr"]
+        empty = condition_columns(self.conditions, dict.fromkeys(quantities, self.verdicts))
+        return table.join([empty, judged])
 
     def paths(self, rows: Ints) -> Routes:
         """Return the network's nodes along each edge in `rows`, ending on its target's protein."""
@@ -161,19 +163,24 @@ class Response:
         edges = self.edges if rows is None else self.edges.take(rows)
         names = self.nodes.about["label"].to_numpy()
         proteins = self.network.labels.to_numpy()[edges.route.nodes].tolist()
-        steps = names[edges.source], pairwise(edges.route.bounds.tolist()), names[edges.target]
-        return [
-            [a, *proteins[start + (proteins[start] == a) : end], b]
-            for a, (start, end), b in zip(*steps, strict=True)
-        ]
+        bounds = pairwise(edges.route.bounds.tolist())
+        routes = []
+        for source, (start, end), target in zip(
+            names[edges.source], bounds, names[edges.target], strict=True
+        ):
+            first = start + 1 if proteins[start] == source else start  # not "AKT1 -> AKT1"
+            routes.append([source, *proteins[first:end], target])
+        return routes
 
     def routes(self, rows: Ints) -> list[Route]:
         """Return the route of each edge in `rows`, with the sign and evidence of every step."""
-        labels, routes = self.route_labels(rows), []
+        labels = self.route_labels(rows)
         signs = self._signs(self.edges.take(rows), labels)
-        for names, own, known in zip(labels, signs, self._between_proteins(rows), strict=True):
-            evidence = [Evidence(), *(step.evidence for step in known.steps)][-len(own) :]
-            routes.append(Route(tuple(map(Step, names, names[1:], repeat(True), own, evidence))))
+        routes = []
+        for names, sign, cited in zip(labels, signs, self._between_proteins(rows), strict=True):
+            # The step from a source to its own protein, where there is one, needs no evidence.
+            evidence = [Evidence(), *(step.evidence for step in cited.steps)][-len(sign) :]
+            routes.append(Route(tuple(map(Step, names, names[1:], repeat(True), sign, evidence))))
         return routes
 
     def _between_proteins(self, rows: Ints) -> list[Route]:
@@ -185,12 +192,14 @@ class Response:
         routes = routes_along(self.network, self.paths(rows), self.network.names)
         enzyme = edges.route.nodes[edges.route.bounds[1:] - 1]
         onto = _arcs_onto(prior, self.nodes)[edges.target].tocoo()
-        is_own = prior.arcs.source[onto.col] == enzyme[onto.row]
-        places, place = np.unique(onto.row[is_own], return_inverse=True)
-        arcs = marking(place, onto.col[is_own], (len(places), onto.shape[1]))
-        for k, own in zip(places, self.network.evidence.pooled(arcs @ prior.edges), strict=True):
+        is_by_enzyme = prior.arcs.source[onto.col] == enzyme[onto.row]
+        places, place = np.unique(onto.row[is_by_enzyme], return_inverse=True)
+        arcs = marking(place, onto.col[is_by_enzyme], (len(places), onto.shape[1]))
+        for k, of_site in zip(
+            places, self.network.evidence.pooled(arcs @ prior.edges), strict=True
+        ):
             *first, last = routes[k].steps
-            evidence = replace(own, papers=own.papers or last.evidence.papers)
+            evidence = replace(of_site, papers=of_site.papers or last.evidence.papers)
             routes[k] = Route((*first, replace(last, evidence=evidence)))
         return routes
 
@@ -205,10 +214,10 @@ class Response:
         head = np.insert(nodes, bounds[1:], features[edges.target])
         signs, starts = _step_signs(self.wiring, tail, head), bounds + np.arange(len(bounds))
         each = (signs[start:end] for start, end in pairwise(starts.tolist()))
-        # A source that is called as its protein stands for that too.
+        # Where `route_labels` has merged a source with its protein, their two steps become one.
         return [
-            [own[0] * own[1], *own[2:]] if len(names) == len(own) else own
-            for names, own in zip(labels, each, strict=True)
+            [steps[0] * steps[1], *steps[2:]] if len(names) == len(steps) else steps
+            for names, steps in zip(labels, each, strict=True)
         ]
 
 
@@ -226,7 +235,8 @@ def response_map(
     nodes
         The measured features, the regulators and the perturbations.
     """
-    wiring, is_kinase = wire(prior.arcs, nodes.readouts), nodes.are(KINASE)
+    wiring = wire(prior.arcs, nodes.readouts)
+    is_kinase = nodes.are(KINASE)
     candidates = np.flatnonzero(~is_kinase & _is_connected(wiring))
     walked = _most_changed(nodes, candidates) if len(candidates) > MAX_REDUCED_NODES else candidates
     with convergence_errors():
@@ -266,7 +276,7 @@ def _most_changed(nodes: Nodes, candidates: Ints) -> Ints:
     RNA is left out, since no route starts from it.
     """
     strength = np.where(nodes.moves != 0, np.abs(nodes.shrunken), 0.0).max(axis=0)
-    strength[~nodes.are("rna", "protein", "site")] += 1_000
+    strength[~nodes.are("rna", "protein", "site")] += _INFERRED_FIRST
     candidates = candidates[(strength[candidates] > 0) & ~nodes.are("rna")[candidates]]
     return np.sort(
         candidates[np.argsort(-strength[candidates], kind="stable")[: MAX_REDUCED_NODES // 2]]

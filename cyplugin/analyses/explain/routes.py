@@ -32,7 +32,11 @@ from engine.routes import Routes, cheapest_routes
 _ROUTE_COUNT = 10
 """Divided among the pairs of a source and a target. Each pair gets at least one."""
 
-_TIE_BREAK, _UNSIGNED_COST = 1e-5, 5
+_TIE_BREAK = 1e-5
+_UNSIGNED_COST = 5
+"""How many times more a step costs if nobody reports its sign."""
+_HUB_POWER, _PAPER_OFFSET = 0.25, 0.3
+"""The constants of `_evidence_costs`."""
 _SIGNS = {1: "activating", -1: "inhibiting", 0: "unsigned"}
 
 
@@ -65,7 +69,8 @@ class RouteFacts:
         cost = "1 / (1 + |log2 ratio|) of the node that it reaches"
         if self.by_papers:
             cost = (
-                "k^0.25 / (distinct papers + 0.3), with k the number of steps from its source, "
+                f"k^{_HUB_POWER} / (distinct papers + {_PAPER_OFFSET}), with k the number of steps "
+                "from its source, "
                 f"times {_UNSIGNED_COST} if it has no sign, and times the mean of 1 and {cost}"
             )
         return (
@@ -136,11 +141,12 @@ def best_routes(
         problem = f"That is {len(pairs):,} pairs of genes, past the limit of {MAX_ROUTE_PAIRS}. "
         raise InputError(problem, say("Name fewer with {} and {}.", SOURCES, TARGETS))
     values = collapse(data)
-    cost, found = _step_costs(values, shown), []
+    cost = _step_costs(values, shown)
+    found = []
     for done, pair in enumerate(pairs):
         progress("Tracing routes", done / len(pairs))
         found.append(cheapest_routes(cost, *pair, max(1, _ROUTE_COUNT // len(pairs))))
-    costs = np.concatenate([[], *(own for _, own in found)])
+    costs = np.concatenate([[], *(route_costs for _, route_costs in found)])
     if len(costs) == 0:
         between = (listing(network.labels[genes]) for genes in (sources, targets))
         raise InputError("No route of {} leads from {} to {}.".format(network.name, *between))
@@ -179,7 +185,7 @@ def _evidence_costs(network: Network, edges: Matrix, tail: Ints) -> Floats:
         network.evidence.count(of, lambda edge: edge.papers) for of in (edges, doubtful)
     )
     is_signed = edges @ (np.abs(network.interactions.sign) + network.flags("disputed")) > 0
-    cost = np.bincount(tail)[tail] ** 0.25 / (every - mined + 0.3)
+    cost = np.bincount(tail)[tail] ** _HUB_POWER / (every - mined + _PAPER_OFFSET)
     return np.asarray(np.where(is_signed, cost, _UNSIGNED_COST * cost))
 
 

@@ -3,8 +3,8 @@
 | step | module |
 |---|---|
 | convert the network to signed arcs and sites | `prior` |
-| match the table's rows to proteins and sites | `features` |
-| infer the activity of factors and kinases | `regulators` |
+| match the table's rows to proteins and sites | `features`, `known_sites` |
+| infer the activity of factors and kinases | `regulons`, `regulators` |
 | take out of each site's change that of its protein | `protein_levels` |
 | do all that within each assay | `assays` |
 | add what the treatment is known to act on | `perturbations` |
@@ -22,7 +22,7 @@ from cyplugin.analyses.common.matching import matched_experiment, matcher_for, r
 from cyplugin.analyses.common.recording import implements
 from cyplugin.analyses.explain import EXPLAIN
 from cyplugin.analyses.explain.assays import ScoredAssays, scored_assays
-from cyplugin.analyses.explain.features import require_sequences
+from cyplugin.analyses.explain.known_sites import require_sequences
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.perturbations import GeneNames, perturbation_nodes
 from cyplugin.analyses.explain.prior import prior_knowledge
@@ -68,8 +68,7 @@ def explain(
     -------
     A `Result` whose edges join rows, regulators and perturbations, each with a verdict for every
     condition. Its table `regulators` ranks the transcription factors and kinases, and `targets`
-    lists what each was scored on. With
-    `sources` and `targets`, it has the table `routes`.
+    lists what each was scored on. With `sources` and `targets`, it has the table `routes`.
 
     Examples
     --------
@@ -89,19 +88,21 @@ def explain(
     perturbed = perturbation_nodes(matcher, data, inhibited, activated)
     prior = prior_knowledge(data.network)
     require_sequences(prior, data)
+
     assays = scored_assays(prior, data)
-    response = response_map(prior, data, Nodes.joined([*assays.nodes, perturbed]), progress)
-    response = replace(response, follows=assays.follows(data.experiment, len(response.nodes)))
-    shown = response.opening_condition if show is None else shown
+    response = response_map(prior, data, Nodes.joined([*assays.nodes(), perturbed]), progress)
+    if show is None:
+        shown = response.opening_condition
     routed = best_routes(matcher, data, (sources, targets), shown, progress)
-    tables = {"regulators": regulator_table(assays.tables, data.conditions, shown)}
+
+    tables = {"regulators": regulator_table(assays.regulator_tables(), data.conditions, shown)}
     if assays.regulators:
         tables["targets"] = assays.target_table(response.nodes)
     summary = summary_of(assays.matched, response, tables["regulators"], shown, seed)
     summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
     if assays.adjusted:
         tables["sites"] = assays.site_table()
-        beyond = [sites.facts() for sites in assays.adjusted.values()]
+        beyond = [sites.facts() for sites in assays.adjusted]
         summary = replace(summary, analyses=[*beyond, *summary.analyses])
     if routed:
         tables["routes"] = routed.table
@@ -130,8 +131,10 @@ class Explained(Findings):
         wanted = self.pictures.response.conditions[self.pictures.shown]
         shown = response.conditions.index(wanted) if wanted in response.conditions else 0
         view, _ = Pictures(response, shown, self.pictures.top, None).view("regulator", ranked)
-        is_adjusted = bool(self.assays.adjusted and response.nodes.are("site").any())
-        return replace(view, title=f"Targets of {name}" + ", beyond their proteins" * is_adjusted)
+        title = f"Targets of {name}"
+        if self.assays.adjusted and response.nodes.are("site").any():
+            title += ", beyond their proteins"
+        return replace(view, title=title)
 
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""

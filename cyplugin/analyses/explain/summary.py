@@ -12,7 +12,8 @@ import pandas as pd
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE, PERTURBATION, Nodes
 from cyplugin.analyses.explain.regulator_view import causes
-from cyplugin.analyses.explain.regulators import HALF_TRUSTED, MIN_TARGETS, REPRESSED
+from cyplugin.analyses.explain.regulators import HALF_TRUSTED
+from cyplugin.analyses.explain.regulons import MIN_TARGETS, REPRESSED
 from cyplugin.analyses.explain.response import Response
 from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL

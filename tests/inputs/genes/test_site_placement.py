@@ -12,6 +12,7 @@ from benchmarks.species import aligned_sites, placed, proteome
 from cyplugin.analyses.common.matching import read_inputs
 from cyplugin.base import limits
 from cyplugin.resources.get import is_cached, missing_downloads
+from cyplugin.result import ranked_view
 from tests.inputs.genes.test_genes import star, table
 
 # The gene, its mouse site, the human gene, and its site
@@ -183,3 +184,9 @@ def test_rat_muscle_has_akt_under_insulin_and_ampk_under_aicar(all_sequences, sh
 def test_rat_sites_in_capitals_never_pass_for_human(mirror, shared):
     with pytest.raises(cyplugin.InputError, match="another species"):
         cyplugin.explain("omnipath", shared / "data/studies/rat_l6_sites.csv.gz", scale="log2")
+
+
+def test_a_kinase_drawn_with_its_targets_labels_each_with_its_own_human_number(all_sequences):
+    result = cyplugin.explain(KINASES, sites_of("mouse"))
+    labels = set(ranked_view(result, "AKT1").nodes["label"])
+    assert labels == {"AKT1", "TSC2 T1465 (T1462)", "BAD S112 (S75)"}
