@@ -30,6 +30,17 @@ _PLAIN_ARROWS = {1: " -> ", -1: " -| ", 0: " -? ", _UNDIRECTED: " -- "}
 """The same in a table."""
 
 
+def with_drawn_arrows(text: str) -> str:
+    """Turn the arrows of a table or a terminal into those for a reader.
+
+    >>> with_drawn_arrows("ATM -> TP53 -| MYC")
+    'ATM → TP53 ⊣ MYC'
+    """
+    for sign, plain in _PLAIN_ARROWS.items():
+        text = text.replace(plain, f" {ARROWS.get(sign, ARROWS[None])} ")
+    return text
+
+
 @dataclass(frozen=True)
 class Step:
     """One step of a route, pooled over the parallel edges between its two nodes."""

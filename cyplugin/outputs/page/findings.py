@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from cyplugin.model.facts.statements import Statement
+from cyplugin.model.network.routes import with_drawn_arrows
 
 
 def findings_data(statements: Sequence[Statement]) -> dict[str, list[str]]:
@@ -14,14 +15,14 @@ def findings_data(statements: Sequence[Statement]) -> dict[str, list[str]]:
     >>> findings_data([*said, Statement("Assumed", "It is RNA.")])
     {'sentences': ['A rose. B fell.'], 'topics': ['Changed'], 'assumptions': ['It is RNA.']}
     """
-    sentences, topics, assumptions, last = list[str](), list[str](), list[str](), ""
+    sentences, topics, assumptions = list[str](), list[str](), list[str]()
     for statement in (its for its in statements if its.text):
-        if statement.topic == "Assumed":
-            assumptions.append(statement.text)
-        elif statement.topic == last != "Found":
-            sentences[-1] += f" {statement.text}"
+        topic, text = statement.topic, with_drawn_arrows(statement.text)
+        if topic == "Assumed":
+            assumptions.append(text)
+        elif topics[-1:] == [topic] and topic != "Found":
+            sentences[-1] += f" {text}"
         else:
-            sentences.append("Check the samples. " * (statement.topic == "Check") + statement.text)
-            topics.append(statement.topic)
-        last = statement.topic
+            sentences.append("Check the samples. " * (topic == "Check") + text)
+            topics.append(topic)
     return {"sentences": sentences, "topics": topics, "assumptions": assumptions}

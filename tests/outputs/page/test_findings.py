@@ -131,6 +131,13 @@ def test_the_volcano_and_the_picture_select_in_each_other(page):
     assert page.evaluate(MARKED) == ["A"]
 
 
+@pytest.mark.parametrize(("fdr", "is_said"), [(0.9, True), (0.01, False)])
+def test_colours_without_a_change_are_said_to_be_so(page, fdr, is_said):
+    table = write("t.csv", f"gene,log2FoldChange,padj\nA,2,{fdr}\nB,-1,0.7\n")
+    visit(page, report_of(cyplugin.reduce(pd.DataFrame({"source": ["A"], "target": ["B"]}), table)))
+    assert ("of these counts as changed" in page.inner_text("#caption")) == is_said
+
+
 def test_a_ranked_pathway_opens_its_drawing(page):
     sizes = pd.read_csv(VALUES, index_col=0, comment="#").iloc[:, 0].abs().sort_values()
     files = [gene_list("Growth", sizes.index[:8]), gene_list("Damage", sizes.index[-8:])]

@@ -2,6 +2,7 @@
 //
 // With `#controls` in its address the page draws no picture: its host has Cytoscape draw that.
 
+import { aboutChanges } from "./captions.js";
 import { buildControls } from "./controls.js";
 import { showDetails } from "./details.js";
 import { byId, fill } from "./dom.js";
@@ -199,7 +200,9 @@ export class App {
     if (isNew) this.showControls = buildControls(this, view);
     byId("title").textContent = [shown.title, shown.condition.title].filter(Boolean).join(", ");
     byId("title").title = byId("title").textContent;
-    byId("caption").textContent = capitalised(shown.caption.join("; "));
+    byId("caption").textContent = capitalised(
+      [...shown.caption, ...aboutChanges(shown)].join("; "),
+    );
     this.views.show(state.view);
     this.showControls(state.filter, shown);
     for (const its of document.querySelectorAll(".colours")) its.textContent = view.colours;

@@ -19,6 +19,15 @@ export function captionOf(view, condition, { edges, passing, among, counts, cent
   return view.parts ? [...caption, ...linesCaption(view, edges, passing)] : caption;
 }
 
+/** Admit it if nodes are coloured by their values, though none changed. Figures say so too. */
+export function aboutChanges({ view, condition: { name, changed }, nodes }) {
+  const values = view.nodes.series.find((its) => its.name === "value")?.cells[name] ?? [];
+  const isColoured = values.some((value, row) => value !== null && nodes[row]);
+  const isUnchanged = changed && isColoured && !changed.some((is, row) => is && nodes[row]);
+  const where = view.conditions.length > 1 ? " in this condition" : "";
+  return isUnchanged ? [`none of these counts as changed${where}`] : [];
+}
+
 const endsOf = (counts) =>
   counts.map(([side, count]) => `the ${grouped(count)} ${side}`).join(" and ");
 
