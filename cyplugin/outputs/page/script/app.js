@@ -20,7 +20,7 @@ import { capitalised } from "./wording.js";
 
 const VIEW = { label: "View", help: "Which of the result's pictures to show." };
 
-export class App {
+class App {
   stage = location.hash === "#controls" ? null : new Stage();
   /** What passes the filter, as `applyFilter` returns it. */
   shown = null;
