@@ -15,7 +15,7 @@ def create_filters(cytoscape: Cytoscape) -> None:
 
     Filters that are there already stay as the user has set them.
     """
-    if cytoscape.post("commands/filter/get", {"name": NAME})["data"]:
+    if NAME in cytoscape.post("commands/filter/list", {})["data"]:  # `get` would log an error
         return
     _create(
         cytoscape, BY_PAPERS, _line(f"{NAMESPACE}papers_up_to_10", "BETWEEN", [0.0, MANY_PAPERS])

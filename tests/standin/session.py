@@ -200,6 +200,10 @@ class Session:
         require(kind == wanted, f"the current network has no {wanted} {parameters['columnName']}")
         return tree
 
+    @route("POST", "commands/filter/list")
+    def list_filters(self, body):
+        return wrapped(["Default filter", *self.filters])
+
     @route("POST", "commands/filter/get")
     def get_filter(self, body):
         name = body["name"]
