@@ -56,6 +56,7 @@ _REWRITES = [
     ]
 ]
 _ODD_ENDING = re.compile(rf"(?<=[A-Za-z\d])(?<!RNA)(?:[_:]|[- ](?!\d)){_ANY_SPELLING}$")
+_LONGEST_RARE = 40
 _WINDOW = re.compile(r"[A-Za-z_]{7,}")
 
 
@@ -98,7 +99,7 @@ def parse_label(label: str) -> SiteLabel | None:
     >>> {str(parse_label(x)) for x in ("pS473-AKT1", "pAKT1 (S473)", "AKT1[S473]", "AKT1_473_S")}
     {'AKT1 S473'}
     """
-    usual = label if label.isalnum() else _in_usual_order(label)
+    usual = label if label.isalnum() or len(label) > _LONGEST_RARE else _in_usual_order(label)
     if not (found := _FIELDS.fullmatch(usual)):
         return None
     head, mark, written, tail = found.groups()
@@ -121,7 +122,7 @@ def _in_usual_order(label: str) -> str:
     for pattern, usual in _REWRITES:
         if (rewritten := pattern.sub(usual, label, count=1)) != label:
             return re.sub(rf" ?\((?=p?{_AFTER_GENE})", " ", rewritten)
-    if not _MODIFICATION.search(label) and (ending := _ODD_ENDING.search(label)):
+    if (ending := _ODD_ENDING.search(label)) and not _MODIFICATION.search(label):
         return label[: ending.start()] + respelled(ending[0])
     return label
 
