@@ -159,10 +159,12 @@ def source_of(cytoscape: Cytoscape, network: int) -> int:
     )
 
 
-def store_view(cytoscape: Cytoscape, network: int, packed: str) -> None:
+def store_view(cytoscape: Cytoscape, network: int, collection_name: str, packed: str) -> None:
     """Store a `packed_view` in the collection of its `network`."""
     collection = cytoscape.collection_of(network)
-    row = {"SUID": collection, _STORED_VIEW: packed}
+    # Cytoscape names a collection's tables after the first cell that is set, whatever its column.
+    # A session's files have those names, and it cannot be saved if one is too long.
+    row = {"name": collection_name, _STORED_VIEW: packed, "SUID": collection}
     write_rows(cytoscape, f"collections/{collection}/tables/default", [row], 1)
 
 

@@ -153,6 +153,11 @@ class _NewResult:
     state: str = ""
     """Like `suid`, this is known once the network is built."""
 
+    @property
+    def collection_name(self) -> str:
+        """What the Network panel shows above it."""
+        return f"CyFlux: {self.view.title}"
+
     @cached_property
     def appearance(self) -> Appearance:
         """Its style and, in a drawing, its bypasses."""
@@ -178,7 +183,7 @@ class _NewResult:
             )
             target.bypass(kind, {suid: own[row] for suid, row in rows.items() if row in own})
         target.apply_style(style)
-        store_view(cytoscape, self.suid, packed)
+        store_view(cytoscape, self.suid, self.collection_name, packed)
 
         notes, places = target.annotations(), view.positions.tolist()
         corner, _ = legend_places(*picture_bounds(view), legend_scale(view))
@@ -209,7 +214,7 @@ class _NewResult:
         notes = annotations(contents.shown.view, seed=uuid4().hex)
         pairs, positions = view.pairs[edges.index], view.positions[nodes.index]
         document = document_of(network, nodes, edges, pairs, positions, notes)
-        names = {"title": _INCOMPLETE + self.title, "collection": f"CyFlux: {view.title}"}
+        names = {"title": _INCOMPLETE + self.title, "collection": self.collection_name}
         with uninterrupted():  # Cytoscape would make it after CyFlux had tidied up
             reply = cytoscape.post("networks", document, size=edges.size, format="cx2", **names)
         self.suid = int(reply["networkSUID"])

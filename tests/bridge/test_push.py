@@ -36,6 +36,13 @@ def open_dense_network(desktop):
     return desktop.open(nodes, [(a, b, {"interaction": "activates"}) for a, b in pairs])
 
 
+def test_a_results_tables_keep_names_under_which_a_session_can_be_saved(desktop):
+    cyplugin.reduce(cyplugin.pull(desktop.url, network=desktop.open_pathway()), VALUES).push()
+    (collection,) = desktop.get("collections", subsuid=desktop.current())
+    title = desktop.get(f"collections/{collection}/tables/default")["title"]
+    assert title.startswith("CyFlux: Reduced")
+
+
 def test_reduce_opens_one_network_with_the_results_columns(desktop, cyflux):
     source = desktop.open_pathway()
     run = cyflux("reduce", "--data", VALUES, "--url", desktop.url)

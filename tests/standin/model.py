@@ -100,6 +100,8 @@ class Network:
     ends: dict = field(default_factory=dict)
     collection: dict = field(default_factory=dict)
     """The row of its collection."""
+    collection_title: str = ""
+    """That of its collection's table."""
     view: int | None = None
     style: str = "default"
     positions: dict = field(default_factory=dict)

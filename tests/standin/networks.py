@@ -66,14 +66,18 @@ def subnetworks(session, suid):
 
 @route("GET", r"collections/(\d+)/tables/default")
 def collection_table(session, suid):
-    return {"rows": [_members(session, suid)[0].collection]}
+    network = _members(session, suid)[0]
+    return {"title": network.collection_title, "rows": [network.collection]}
 
 
 @route("PUT", r"collections/(\d+)/tables/default")
 def set_collection_table(session, suid, body):
     (row,) = body["data"]
     require(row["SUID"] == int(suid), "rows are addressed by SUID")
-    _members(session, suid)[0].collection.update(row)
+    network = _members(session, suid)[0]
+    network.collection.update(row)
+    first = next(cell for column, cell in row.items() if column != "SUID")
+    network.collection_title = f"{first} root default  network"  # as NetworkNameSetListener does
 
 
 @route("POST", "commands/network/delete")
