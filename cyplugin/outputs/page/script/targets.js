@@ -31,15 +31,16 @@ export function ofTargets(app, regulator) {
   const { ranking, measured, conditions } = app.report;
   if (!ranking.targets) return null;
   const targets = targetsOf(app, regulator);
-  const hasFdr = Boolean(measuredIn(measured, "fdr", app.condition));
-  const headings = ["", "log2 ratio", ...(hasFdr ? ["FDR"] : []), "Papers", "Data\u00ADbases"];
-  const lineOf = (target) => [
-    nameOfTarget(app, target),
-    valueOfTarget(app, target),
-    ...(hasFdr ? [target.fdr] : []),
-    papersOfTarget(app, target),
-    target.databases,
-  ];
+  const { papers, databases } = ranking.targets;
+  const columns = [
+    ["", (target) => nameOfTarget(app, target)],
+    ["log2 ratio", (target) => valueOfTarget(app, target)],
+    measuredIn(measured, "fdr", app.condition) && ["FDR", (target) => target.fdr],
+    papers.some((count) => count > 0) && ["Papers", (target) => papersOfTarget(app, target)],
+    databases.some((count) => count > 1) && ["Data\u00ADbases", (target) => target.databases],
+  ].filter(Boolean);
+  const headings = columns.map(([heading]) => heading);
+  const lineOf = (target) => columns.map(([, cellOf]) => cellOf(target));
   const list = el("div", { id: "targets" });
   const show = (most) => fill(list, table(headings, targets.slice(0, most).map(lineOf), written));
   const showAll = (event) => {
