@@ -59,7 +59,7 @@ def test_the_findings_say_what_was_compared_what_changed_why_and_how_surely():
     assert 32 <= min(up, down) <= max(up, down) <= 36  # 32 each, and a few false discoveries
     assert "F0 is more active, and F1 less" in said(result, "Found")
     fdr = result.tables["regulators"].set_index("name")["fdr_drug"]
-    assert f"regulators named is {fdr[['F0', 'F1']].max():.2g}." in said(result, "How sure")
+    assert f"less active is {fdr[['F0', 'F1']].max():.2g}." in said(result, "How sure")
     assert f"of {(fdr <= 0.05).sum()} regulators" in said(result, "How sure")
 
 
@@ -94,6 +94,13 @@ def test_a_mislabelled_sample_comes_first_with_the_option_that_leaves_it_out(cyf
     without = cyflux(*command, "--scale", "log2", "--exclude", "drug_4").stdout
     assert without.startswith("Compared")
     assert "3 to 4 samples a group, and without drug_4" in without
+
+
+def test_times_are_told_in_their_order():
+    table = write("t.csv", "gene,12h,15min,2h\nTP53,2,0,1\nBAX,1,0.1,0\nMYC,-1,-0.1,0\n")
+    result = cyplugin.flux(PATHWAY, table)
+    assert "measured in 15min, 2h and 12h" in said(result, "Compared")
+    assert said(result, "Changed").startswith("0 genes changed in 15min, 1 in 2h and 3 in 12h")
 
 
 RUNS = {

@@ -18,7 +18,7 @@ from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, counted, listing, say
-from cyplugin.model.experiment import Condition, Experiment
+from cyplugin.model.experiment import Condition, Experiment, in_time_order
 from cyplugin.model.facts.statements import NOT_A_TEST, Statement, joined, largest_changes
 from cyplugin.model.summary import REDUCTION_PAPER, Summary
 from engine.base import Bools, Floats, on_all_cores
@@ -185,7 +185,7 @@ class Finding:
             named = product((factors, enzymes), (1, -1), [_MOST_STATED])
             worst = max(its.fdr or 0.0 for side in named for its in _first(*side))
             text = (
-                f"The largest FDR among the regulators named is {worst:.2g}. In all, the "
+                f"The largest FDR among those called more or less active is {worst:.2g}. In all, the "
                 f"targets of {passed} changed significantly, and more than the rest. Activity is "
                 "inferred, not measured."
             )
@@ -406,7 +406,7 @@ def summary_of(
     tested = _between_proteins(response) & ~response.inferred
     classes = tested & edges.direct, tested & ~edges.direct
     counts = list(on_all_cores(lambda own: _agreement_counts(response, own, seed), classes))
-    order = [shown, *(k for k in range(len(data.conditions)) if k != shown)]
+    order = dict.fromkeys([shown, *map(data.conditions.index, in_time_order(data.conditions))])
     sites = nodes.about[nodes.are("site")]
     facts = ResponseFacts(
         measured=dict(Counter(nodes.about["kind"][nodes.are(*_MEASURED_KINDS)].tolist())),

@@ -39,7 +39,7 @@ from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
-from cyplugin.model.experiment import Assay, Condition, Features, is_flat
+from cyplugin.model.experiment import Assay, Condition, Features, in_time_order, is_flat
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.facts.samples import Switched
 from cyplugin.model.flux_scores import convergence_errors
@@ -335,7 +335,7 @@ def _assemble(
         titles=dict(zip(found.names, titles, strict=True)),
         noun=assay.noun,
         with_a_value=int(assay.has_value.sum()),
-        changed=changed,
+        changed={its.name: changed[its.name] for its in in_time_order(assay.conditions)},
         raised=raised,
         tested=_marked(found.names, assay.tested),
         with_raw_p=_marked(found.names, assay.has_raw_p),

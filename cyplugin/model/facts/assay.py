@@ -96,7 +96,7 @@ class AssayFacts:
     with_a_value: int = 0
     """How many rows have a value in some condition."""
     changed: dict[str, int] = field(default_factory=dict)
-    """The number of changed rows in each condition."""
+    """The number of changed rows in each condition. A time course is in its order."""
     raised: dict[str, int] = field(default_factory=dict)
     """How many of those went up."""
     tested: list[str] = field(default_factory=list)
@@ -226,7 +226,7 @@ class AssayFacts:
             return f"The table is a cohort of {len(self.conditions):,} samples."
         where, groups = joined(map(self._title, self.conditions), _MOST_CONDITIONS), self.groups
         if len(self.conditions) > 1:
-            where = joined(map(self._brief, self.conditions), _MOST_CONDITIONS)
+            where = joined(map(self._brief, self.changed or self.conditions), _MOST_CONDITIONS)
             is_brief = self._brief(self.conditions[0]) != self._title(self.conditions[0])
             where += f", each against {self.control}" * is_brief
         verb = "was" if self.with_a_value == 1 else "were"
