@@ -98,7 +98,7 @@ def test_a_mislabelled_sample_comes_first_with_the_option_that_leaves_it_out(cyf
 
 def test_times_are_told_in_their_order():
     table = write("t.csv", "gene,12h,15min,2h\nTP53,2,0,1\nBAX,1,0.1,0\nMYC,-1,-0.1,0\n")
-    result = cyplugin.flux(PATHWAY, table)
+    result = cyplugin.flux(PATHWAY, table, scale="log2")
     assert "measured in 15min, 2h and 12h" in said(result, "Compared")
     assert said(result, "Changed").startswith("0 genes changed in 15min, 1 in 2h and 3 in 12h")
 

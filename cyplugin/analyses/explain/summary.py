@@ -185,9 +185,9 @@ class Finding:
             named = product((factors, enzymes), (1, -1), [_MOST_STATED])
             worst = max(its.fdr or 0.0 for side in named for its in _first(*side))
             text = (
-                f"The largest FDR among those called more or less active is {worst:.2g}. In all, the "
-                f"targets of {passed} changed significantly, and more than the rest. Activity is "
-                "inferred, not measured."
+                f"The largest FDR among those called more or less active is {worst:.2g}. In all, "
+                f"the targets of {passed} changed significantly, and more than the rest. Activity "
+                "is inferred, not measured."
             )
             said.append(Statement("How sure", text))
         elif self.confirmed == 0:
