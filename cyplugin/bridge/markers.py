@@ -162,9 +162,10 @@ def source_of(cytoscape: Cytoscape, network: int) -> int:
 def store_view(cytoscape: Cytoscape, network: int, collection_name: str, packed: str) -> None:
     """Store a `packed_view` in the collection of its `network`."""
     collection = cytoscape.collection_of(network)
-    # Cytoscape names a collection's tables after the first cell that is set, whatever its column.
-    # A session's files have those names, and it cannot be saved if one is too long.
-    row = {"name": collection_name, _STORED_VIEW: packed, "SUID": collection}
+    # Cytoscape names a collection's tables after whichever of its cells changed last, and cannot
+    # save a session in which such a name is too long. So a short cell comes after the view. It
+    # needs a new column, whose making tells Cytoscape that the two changes are separate.
+    row = {"SUID": collection, _STORED_VIEW: packed, NAMESPACE + "collection": collection_name}
     write_rows(cytoscape, f"collections/{collection}/tables/default", [row], 1)
 
 

@@ -75,9 +75,10 @@ def set_collection_table(session, suid, body):
     (row,) = body["data"]
     require(row["SUID"] == int(suid), "rows are addressed by SUID")
     network = _members(session, suid)[0]
+    for column, cell in row.items():
+        if column not in network.collection:  # as Cytoscape's NetworkNameSetListener does
+            network.collection_title = f"{cell} root default  network"
     network.collection.update(row)
-    first = next(cell for column, cell in row.items() if column != "SUID")
-    network.collection_title = f"{first} root default  network"  # as NetworkNameSetListener does
 
 
 @route("POST", "commands/network/delete")
