@@ -45,7 +45,7 @@ _ANY_SPELLING = (
     r"(?![A-Za-z\d])"
 )
 _RESPELLED = re.compile(_ANY_SPELLING)
-# Rarer labels, and the usual ones that they stand for. RPS6/S6 and the rRNA 18S are no sites.
+# Rarer labels, and the usual ones that they stand for. RPS6/S6 is no site.
 _REWRITES = [
     (re.compile(pattern), usual)
     for pattern, usual in [
@@ -55,7 +55,8 @@ _REWRITES = [
         (rf"^([\w-]{{1,30}}) ?(?:[\[@#^]|[,/](?!S6$))(?=p?{_AFTER_GENE})", r"\1 "),  # AKT1[S473]
     ]
 ]
-_ODD_ENDING = re.compile(rf"(?<=[A-Za-z\d])(?<!RNA)(?:[_:]|[- ](?!\d)){_ANY_SPELLING}$")
+_ODD_ENDING = re.compile(rf"(?<=[A-Za-z\d])(?<!RNA)(?:[_:]|[- ](?!\d|ps)){_ANY_SPELLING}$")
+"""A last site in a rare spelling. The rRNA 18S and the pseudogene Mif-ps1 have none."""
 _LONGEST_RARE = 40
 _WINDOW = re.compile(r"[A-Za-z_]{7,}")
 

@@ -242,6 +242,12 @@ def test_an_id_beside_a_symbol_is_no_antibody(label):
     assert not measure({label: 1.0, "BAX": -1.0}).features.distinct
 
 
+def test_a_pseudogene_or_readthrough_is_not_the_gene_that_begins_its_name():
+    table = {"Mif-ps1": 3.0, "PPAN-P2RY11": -2.0, "TP53": 1.0}
+    nodes = cyplugin.flux(nx.path_graph(["Mif", "TP53", "PPAN"]), table).nodes.set_index("name")
+    assert nodes["value_value"].dropna().to_dict() == {"TP53": 1}
+
+
 def test_contaminants_are_set_aside_under_any_header():
     assert changes("ID,lfc\nCON__P02533,3\nX,2\nY,-1\n") == {"lfc": {"X": 2, "Y": -1}}
 
