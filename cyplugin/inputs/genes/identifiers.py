@@ -112,7 +112,8 @@ _SEPARATOR = re.compile(r"[|;,/\s]")
 STABLE_ID = re.compile(rf"(?:ENS[A-Z]*\d{{11}}(?:\.\d+)?|{UNIPROT}(?:-\d+)?)")
 _SYMBOL = r"(?!(?:HUMAN|MOUSE|RAT)\b)([A-Za-z][A-Za-z\d.-]{1,30})"
 _SYMBOL_WITH_ID = re.compile(
-    rf"{STABLE_ID.pattern}(?:_+|:| \(){_SYMBOL}\)?|{_SYMBOL}(?:_+|[.:]|-(?=ENS)| \(){STABLE_ID.pattern}\)?"
+    rf"{STABLE_ID.pattern}(?:_+|:| \(){_SYMBOL}\)?"
+    rf"|{_SYMBOL}(?:_+|[.:]|-(?=ENS)| \(){STABLE_ID.pattern}\)?"
     rf"|gene-{_SYMBOL}"
 )
 
