@@ -101,11 +101,12 @@ def test_a_laptops_first_screen_has_the_bars_or_else_the_picture(page, regulated
     assert page.is_visible("#canvas")
 
 
-def test_the_panes_tabs_and_controls_stay_where_they_are(page, regulated):
+def test_the_pane_opens_on_the_answer_and_its_controls_stay_where_they_are(page, regulated):
     page.set_viewport_size({"width": 320, "height": 700})
     visit(page, report_of(regulated), "findings")
     page.goto(page.url + "#controls")
     page.reload()
+    assert page.inner_text("#findings").startswith("Found")
     tabs = page.locator("nav").bounding_box()
     page.click("#picture-tab")
     menu, caption = page.get_by_label("Condition"), page.inner_text("#caption")
@@ -128,6 +129,13 @@ def test_the_volcano_and_the_picture_select_in_each_other(page):
     assert page.evaluate("started.then(app => app.stage.selection)") == {"kind": "node", "row": 1}
     page.mouse.click(*place_of(page, "A"))
     assert page.evaluate(MARKED) == ["A"]
+
+
+@pytest.mark.parametrize(("fdr", "is_said"), [(0.9, True), (0.01, False)])
+def test_colours_without_a_change_are_said_to_be_so(page, fdr, is_said):
+    table = write("t.csv", f"gene,log2FoldChange,padj\nA,2,{fdr}\nB,-1,0.7\n")
+    visit(page, report_of(cyplugin.reduce(pd.DataFrame({"source": ["A"], "target": ["B"]}), table)))
+    assert ("of these counts as changed" in page.inner_text("#caption")) == is_said
 
 
 def test_a_ranked_pathway_opens_its_drawing(page):
