@@ -14,7 +14,8 @@ from cyplugin.base.options.methods import PERMUTATIONS, RESTART
 from cyplugin.base.wording import Line, Message, counted, listing
 from cyplugin.model.experiment import Condition, Quantity
 from cyplugin.model.facts.statements import Statement, joined, note
-from cyplugin.model.summary import Extremes, Facts, FluxFacts
+from cyplugin.model.facts.walks import Extremes, FluxFacts
+from cyplugin.model.summary import Facts
 from cyplugin.model.values import NodeValues, Values
 from engine.base import Floats, Ints, on_all_cores
 from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow

@@ -20,7 +20,8 @@ from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.model.experiment import Condition, Experiment, in_time_order
 from cyplugin.model.facts.statements import NOT_A_TEST, Statement, joined, largest_changes
-from cyplugin.model.summary import REDUCTION_PAPER, Summary
+from cyplugin.model.facts.walks import REDUCTION_PAPER
+from cyplugin.model.summary import Summary
 from engine.base import Bools, Floats, on_all_cores
 from engine.graph import marking
 from engine.response_map import Role

@@ -14,9 +14,9 @@ from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.pathway_collection import Collection
 from cyplugin.model.experiment import Experiment, find_condition
 from cyplugin.model.facts.statements import NOT_A_TEST, Statement, joined, note
+from cyplugin.model.facts.walks import NETWALK_PAPER
 from cyplugin.model.matches import MatchedAssay
 from cyplugin.model.network import NetworkFacts
-from cyplugin.model.summary import NETWALK_PAPER
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking

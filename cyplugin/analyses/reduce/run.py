@@ -22,10 +22,11 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
+from cyplugin.model.facts.walks import FluxFacts, ReductionFacts
 from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, extremes_of, score
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
-from cyplugin.model.summary import FluxFacts, ReductionFacts, Summary
+from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.result import Findings, Result
 from cyplugin.views.view import View
