@@ -159,10 +159,13 @@ def source_of(cytoscape: Cytoscape, network: int) -> int:
     )
 
 
-def store_view(cytoscape: Cytoscape, network: int, packed: str) -> None:
+def store_view(cytoscape: Cytoscape, network: int, collection_name: str, packed: str) -> None:
     """Store a `packed_view` in the collection of its `network`."""
     collection = cytoscape.collection_of(network)
-    row = {"SUID": collection, _STORED_VIEW: packed}
+    # Cytoscape names a collection's tables after whichever of its cells changed last, and cannot
+    # save a session in which such a name is too long. So a short cell comes after the view. It
+    # needs a new column, whose making tells Cytoscape that the two changes are separate.
+    row = {"SUID": collection, _STORED_VIEW: packed, NAMESPACE + "collection": collection_name}
     write_rows(cytoscape, f"collections/{collection}/tables/default", [row], 1)
 
 
