@@ -158,8 +158,8 @@ def current_network(cytoscape: str | None) -> tuple[int, str]:
 
 def _pull(cytoscape: str | None, suid: int, name: str) -> Network:
     """Read the network as it is now. After Cytoscape's restart, its SUID may be another's."""
-    network = cyplugin.pull(cytoscape, network=suid)
-    if network.name != name:
+    is_open = suid in Cytoscape(cytoscape).names()
+    if not is_open or (network := cyplugin.pull(cytoscape, network=suid)).name != name:
         raise CytoscapeError(f"{name} is no longer open in Cytoscape. Choose the network again.")
     return network
 
