@@ -15,7 +15,7 @@ from cyplugin.analyses.explain.nodes import condition_columns
 from cyplugin.base.wording import Line, counted, listing
 from cyplugin.inputs.genes.identifiers import fold, join
 from cyplugin.model.experiment import Assay, Experiment
-from cyplugin.model.facts.statements import Statement, joined
+from cyplugin.model.facts.statements import Statement
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from engine.base import Bools, Floats, Ints, Matrix
@@ -37,12 +37,12 @@ class ProteinLevelFacts:
 
     def statements(self) -> list[Statement]:
         """Count the sites that changed beyond their protein."""
-        counts = (
-            f"{n:,}" + f" in {name}" * (len(self.beyond) > 1) for name, n in self.beyond.items()
-        )
+        least, most = min(self.beyond.values()), max(self.beyond.values())
+        count = f"{most:,}" if least == most else f"{least:,} to {most:,}"
         text = (
-            f"Of {counted(self.sites, 'site')} whose protein was measured too, {joined(counts)} "
-            "changed beyond it. Only that counts as evidence for a kinase."
+            f"Of {counted(self.sites, 'site')} whose protein was measured too, {count} changed "
+            f"beyond it{' in each condition' * (len(self.beyond) > 1)}. Only that counts as "
+            "evidence for a kinase."
         )
         return [Statement("Changed", text)]
 

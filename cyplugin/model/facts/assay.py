@@ -39,7 +39,7 @@ _SCALES_INFERRED = {
     "intensity": " That scale was inferred from their size.",
     "logarithms": " That scale was assumed, because some values are negative.",
 }
-_MOST_CONDITIONS = 8
+_MOST_CONDITIONS, _LONGEST_LIST = 8, 60
 _PREPARED = {
     "turned": "Comparisons that had the control first were turned round.",
     "counts": "Counts were converted to log2 counts per million, with a prior count of 2 and TMM "
@@ -227,6 +227,8 @@ class AssayFacts:
         where, groups = joined(map(self._title, self.conditions), _MOST_CONDITIONS), self.groups
         if len(self.conditions) > 1:
             where = joined(map(self._brief, self.changed or self.conditions), _MOST_CONDITIONS)
+            if len(where) > _LONGEST_LIST and any(self.changed.values()):  # those counts name them
+                where = counted(len(self.conditions), "condition")
             is_brief = self._brief(self.conditions[0]) != self._title(self.conditions[0])
             where += f", each against {self.control}" * is_brief
         verb = "was" if self.with_a_value == 1 else "were"

@@ -35,8 +35,8 @@ def draw_volcano(plot: Plot, width: float) -> Figure:
     conditions = plot.conditions if is_few else [plot.shown]
     panels = [
         (", ".join(filter(None, [its.title * (len(conditions) > 1), kind])), kind, its)
-        for its in conditions
         for kind, own in kinds.items()
+        for its in conditions
         if own[its.column("value")].notna().any()
     ]
     abreast = 1 if width <= WIDE else {1: 1, 2: 2, 4: 2}.get(len(panels), 3)
