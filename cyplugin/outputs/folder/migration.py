@@ -85,6 +85,7 @@ def upgrade_view(view: View, document: Any) -> View:
     if not view.routes:  # up to 0.4.0 there was only their text
         cells = view.edges.reindex(columns=["route", "tooltip", "references"])
         view = replace(view, routes=list(map(_route, *(text(its) for _, its in cells.items()))))
+        view = _without_target_means(view)
     return view
 
 
@@ -103,6 +104,15 @@ def upgrade_network(data: dict[str, Any]) -> dict[str, Any]:
 def without_added_columns(table: pd.DataFrame, saved: pd.DataFrame) -> pd.DataFrame:
     """Drop from today's `table` the columns that the release which wrote `saved` did not have."""
     return table[[c for c in table if c in saved or not str(c).startswith(_ADDED_COLUMNS)]]
+
+
+def _without_target_means(view: View) -> View:
+    """Take from each regulator its `value`, which up to 0.4.0 was the mean of its targets'."""
+    nodes = view.nodes.copy()
+    for condition in view.conditions:
+        if (activity := condition.column("activity")) in nodes:
+            nodes.loc[nodes[activity].notna(), condition.column("value")] = np.nan
+    return replace(view, nodes=nodes)
 
 
 def _route(route: str, tooltip: str, references: str) -> Route | None:

@@ -1,6 +1,7 @@
 """The first screen, and the plots that lead from it into the result."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -9,6 +10,7 @@ from matplotlib.image import imread
 from playwright.sync_api import expect
 
 import cyplugin
+from cyplugin.outputs.folder.migration import upgrade_view
 from tests.inputs.gpml import box, gene_list, line, pathway, point
 from tests.outputs.page.actions import data_in, find, number, place_of, report_of, rows_of, visit
 from tests.samples import PATHWAY, VALUES, write
@@ -115,6 +117,15 @@ def test_the_pane_opens_on_the_answer_and_its_controls_stay_where_they_are(page,
     page.keyboard.press("Enter")
     assert page.inner_text("#caption") != caption
     assert (page.locator("nav").bounding_box(), menu.bounding_box()) == (tabs, place)
+
+
+def test_an_earlier_folders_regulator_does_not_give_its_targets_mean_as_its_own(regulated):
+    view = regulated.views[0]
+    is_regulator = view.nodes["activity_2h"].notna()
+    nodes = view.nodes.assign(value_2h=view.nodes["value_2h"].mask(is_regulator, 0.59))
+    values = upgrade_view(replace(view, nodes=nodes, routes=[]), None).nodes["value_2h"]
+    assert is_regulator.any()
+    assert values.equals(nodes["value_2h"].mask(is_regulator))
 
 
 def test_the_volcano_and_the_picture_select_in_each_other(page):

@@ -129,6 +129,11 @@ function byCondition({ view, condition }, kind, row) {
       lines.push([name, new Map(known.map(({ label, cells }) => [label, cells[row]]))]);
   }
   if (!lines.length) return kind === "node" && view.measured.length && el("p", {}, "Not measured.");
+  const own = about.has("Activity") && about.get("log2 ratio");
+  if (own) {
+    about.delete(own.label); // it goes last, since a regulator's FDR is that of its activity
+    about.set(own.label, { ...own, label: `Own ${own.label}` });
+  }
   const headings = [...about.values()].map(explained);
   const rows = lines.map(([name, cells]) => [
     name,
