@@ -15,19 +15,14 @@ nav:
       - tutorials/pathway.md
   - Questions:
       - explain.md
-      - evidence.md
-      - ranking.md
       - compare.md
       - designs.md
-      - samples.md
-      - significance.md
       - validation.md
-      - augment.md
   - What to bring:
       - inputs.md
       - assays.md
       - genes.md
-      - resources.md
+      - species.md
       - networks.md
       - pathways.md
   - What you get:
@@ -40,6 +35,5 @@ nav:
   - Reference:
       - reference.md
       - methods.md
-      - layout.md
       - speed.md
       - development.md

@@ -1,4 +1,4 @@
-"""Print the figures on gene sets in docs/compare.md: `python -m benchmarks.enrichment`."""
+"""Print the figures on gene sets in docs/validation.md: `python -m benchmarks.enrichment`."""
 
 from dataclasses import replace
 from itertools import product

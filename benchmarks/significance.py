@@ -1,4 +1,4 @@
-"""Print the tables of docs/significance.md: `python -m benchmarks.significance`."""
+"""Print the figures on shuffles in docs/validation.md: `python -m benchmarks.significance`."""
 
 import numpy as np
 import pandas as pd

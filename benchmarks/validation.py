@@ -1,4 +1,4 @@
-"""Print the tables of docs/validation.md: `python -m benchmarks.validation`."""
+"""Print the figures on reduction in docs/validation.md: `python -m benchmarks.validation`."""
 
 import numpy as np
 import pandas as pd
