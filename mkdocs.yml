@@ -12,6 +12,7 @@ nav:
   - Tutorials:
       - tutorials/rppa.md
       - tutorials/rnaseq.md
+      - tutorials/rodent.md
       - tutorials/pathway.md
   - Questions:
       - explain.md

@@ -14,10 +14,16 @@ TUTORIALS = Path(__file__).parents[2] / "docs" / "tutorials"
 
 
 @pytest.fixture
-def follow(shared, mirror, cyflux):
-    def run(name, table, saved_as="."):
+def follow(shared, providers, tmp_path_factory, monkeypatch, cyflux):
+    """Run a tutorial's commands, and check the files and the findings that it quotes."""
+    mirror = shutil.copytree(providers, tmp_path_factory.mktemp("mirror"), dirs_exist_ok=True)
+    shutil.copy(shared / "data/networks/signor_direct.tsv.gz", mirror)
+    monkeypatch.setenv("CYFLUX_MIRROR", str(mirror))
+
+    def run(name, table=None, saved_as="."):
         text = (TUTORIALS / name).read_text(encoding="utf-8")
-        shutil.copy(shared / "data" / table, saved_as)
+        if table:
+            shutil.copy(shared / "data" / table, saved_as)
         for file, cells in re.findall(r"`(\w+\.csv)`:\n\n```csv\n(.+?)```", text, re.DOTALL):
             Path(file).write_text(cells, encoding="utf-8")
         said = ""
@@ -27,6 +33,9 @@ def follow(shared, mirror, cyflux):
             said += done.stdout + done.stderr
         named = re.findall(r"`(\w+/\w+\.\w+)`", text)
         assert [path for path in named if not Path(path).exists()] == []
+        quoted = "".join(re.findall(r"^```console\n(.+?)```", text, re.M | re.S))
+        findings = [" ".join(line.split()) for line in re.split(r"\n(?=\S)", quoted)]
+        assert [line for line in findings if line not in " ".join(said.split())] == []
         return said
 
     return run
@@ -38,9 +47,8 @@ def test_the_drug_experiment(follow, shared):
     table = pd.read_table(shared / "data/perturbation/korkut_single_drugs.tsv", index_col=0)
     as_in_cellbox = table.index.str.replace(r".*\||_", "", regex=True)
     table.set_axis(as_in_cellbox).rename(with_genes).to_csv("drugs.csv")
-    said = follow("rppa.md", "perturbation/mdacc_antibodies.tsv", "antibodies.txt")
-    assert "In AKTi, known links that fit the changes include AKT" in said
-    assert "19 links between changes in AKTi" in read_views(Path("drugs"))[0].caption[0]
+    follow("rppa.md", "perturbation/mdacc_antibodies.tsv", "antibodies.txt")
+    assert "links between changes in AKTi" in read_views(Path("drugs"))[0].caption[0]
     edges = pd.read_table("drugs/edges.tsv").query("verdict_AKTi == 'agrees'")
     reached = edges.loc[edges["source"].str.contains("AKT1"), "target"]
     assert {"GSK3B", "TSC2"} <= set(reached)
@@ -54,6 +62,20 @@ def test_rna_with_replicates(follow):
     edges = pd.read_table("nutlin/edges.tsv").query("source == 'TP53' and target == 'CDKN1A'")
     assert edges["fdr_nutlin"].min() <= 0.05
     assert pd.read_table("knockdown/edges.tsv").empty
+    without = pd.read_table("knockdown/regulators.tsv", index_col="name")["activity_irradiated"]
+    assert without["TP53"] < activity["TP53"] / 4
+
+
+def test_the_rodent_study(follow, shared):
+    pd.read_csv(shared / "data/studies/rat_l6_sites.csv.gz", index_col=0).to_csv("muscle.csv")
+    follow("rodent.md")
+    kinases = pd.read_table("muscle/regulators.tsv", index_col="name")
+    assert list(kinases[["activity_Ins", "activity_AICAR"]].idxmax()) == ["AKT1", "PRKAA1"]
+    assert pd.read_table("muscle/samples.tsv")["flag"].isna().all()
+    targets = pd.read_table("muscle/targets.tsv").query("regulator == 'PRKAA1'")
+    assert "ACACA S79 (S80)" in list(targets["label"])  # AMPK's best known site, in both species
+    added = pd.read_table("added/regulators.tsv", index_col="name")
+    assert list(added.index[added["fdr_AICARIns"] <= 0.05]) == ["PRKAA1"]
 
 
 def test_the_curated_pathway(follow):

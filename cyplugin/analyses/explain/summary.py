@@ -122,6 +122,8 @@ class Finding:
     """The leading regulators in each direction, the strongest first."""
     confirmed: int | None
     """How many regulators pass both tests, or None if none was tested."""
+    unsupported: list[str]
+    """If none leads, those that pass both tests, and so lack changed targets on two proteins."""
     untested: bool
     """Whether some regulators were ranked by bare ratios."""
     runners_up: dict[str, list[str]]
@@ -194,6 +196,12 @@ class Finding:
             said.append(Statement("How sure", text))
         elif self.confirmed == 0:
             text = "No regulator is significant, so their order is only a ranking."
+            said.append(Statement("Found", text))
+        elif self.unsupported:
+            text = (
+                f"No regulator stands out. The targets of {joined(self.unsupported, _MOST_STATED)} "
+                "changed significantly as a group, but too few of them did so by themselves."
+            )
             said.append(Statement("Found", text))
         elif not (self.links or self.direct.conflicting) and (self.up or self.down):
             text = "No regulator stands out, and no direct link accounts for the changes."
@@ -491,13 +499,17 @@ def _finding(
         labels[edges.source[rows]], edges.sign[rows], labels[edges.target[rows]], strict=True
     )
     fdr = regulators[condition.column("fdr")].dropna()
+    significant = regulators.loc[fdr[fdr <= level].sort_values(kind="stable").index]
+    is_panel = any(assay.features.are_antibodies for assay in response.data.assays)
+    unsupported = significant["name"][~significant["undetected"].astype(bool)]
     return Finding(
         condition=condition.name,
         title=condition.title,
         up=list(dict.fromkeys(labels[nodes.highest(changes, _MOST_NAMED)])),
         down=list(dict.fromkeys(labels[nodes.highest(-changes, _MOST_NAMED)])),
         leaders=[_leader(nodes, k, row) for row in leading],
-        confirmed=int((fdr <= level).sum()) if len(fdr) else None,
+        confirmed=len(significant) if len(fdr) else None,
+        unsupported=[] if len(leading) or is_panel else list(unsupported),
         untested=len(fdr) < len(regulators[condition.column("activity")].dropna()),
         runners_up=_runners_up(regulators, condition),
         links=[f"{a} {'->' if sign > 0 else '-|'} {b}" for a, sign, b in ends],
