@@ -78,14 +78,14 @@ def place_windows(
         possible = np.flatnonzero(counts)
         cuts = np.flatnonzero(np.diff(np.cumsum(counts[possible]) // _BLOCK)) + 1
         for block in filter(len, np.split(possible, cuts)):
-            own, sizes = sites[block], counts[block]
+            batch, sizes = sites[block], counts[block]
             starts = np.cumsum(sizes) - sizes
             candidates = like[np.repeat(first[block] - starts, sizes) + np.arange(sizes.sum())]
-            is_same = windows_at(residues, candidates) == np.repeat(windows[own], sizes, axis=0)
+            is_same = windows_at(residues, candidates) == np.repeat(windows[batch], sizes, axis=0)
             agreement = np.einsum("ij->i", is_same.view(np.int8))
             best = np.maximum.reduceat(agreement, starts)
             is_rival = agreement > np.repeat(best - LEAST_MARGIN, sizes)
             is_clear = (best >= LEAST_AGREEMENT) & (np.add.reduceat(is_rival, starts) == 1)
             winners = np.maximum.reduceat(candidates * is_rival, starts)
-            positions[own] = np.where(is_clear, winners - spans[own, 0] + 1, 0)
+            positions[batch] = np.where(is_clear, winners - spans[batch, 0] + 1, 0)
     return positions

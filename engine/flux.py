@@ -246,8 +246,8 @@ def rough_flux(
             y *= (1 - restart) / np.einsum("ij,ij->j", y, outflow)
             y = gain * (inward @ y + y[moves.stuck].sum(axis=0) * jumps + restarts)
         flux = np.empty((len(ratios), len(tail)), precision)
-        for row, per_weight, own in zip(flux, y.T.copy(), ratios.astype(precision), strict=True):
-            np.log2(_edge_flow(per_weight, own, tail, head, back) / baseline, out=row)
+        for row, per_weight, ratio in zip(flux, y.T.copy(), ratios.astype(precision), strict=True):
+            np.log2(_edge_flow(per_weight, ratio, tail, head, back) / baseline, out=row)
         return flux
 
     return flux_of

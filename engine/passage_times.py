@@ -137,10 +137,10 @@ def _by_halving(chain: Floats, wanted: Bools, delay: float) -> Iterator[tuple[In
     for pairs, stack in _halve(
         np.array([[0, 1]]), _padded_to_even(chain[None], 1), needed[:-1], delay
     ):
-        for own, other in ((0, 1), (1, 0)):
-            source, target = state[pairs[:, own]], state[pairs[:, other]]
+        for side, other in ((0, 1), (1, 0)):
+            source, target = state[pairs[:, side]], state[pairs[:, other]]
             keep = wanted[source, target] & (source >= 0) & (target >= 0)
-            yield source[keep], target[keep], stack[keep, own, -1] / stack[keep, own, other]
+            yield source[keep], target[keep], stack[keep, side, -1] / stack[keep, side, other]
 
 
 def _halving_order(count: int) -> Ints:

@@ -143,16 +143,21 @@ class Wiring:
 
 def wire(prior: Prior, readouts: Readouts) -> Wiring:
     """Build the graph of activities, amounts and sites, with the features in their places."""
-    n, sites = prior.proteins, 2 * prior.proteins + np.arange(len(prior.site_protein))
-    first = 2 * n + len(sites)
+    n = prior.proteins
+    sites = 2 * n + np.arange(len(prior.site_protein))
+    first = 2 * n + len(sites)  # the node of the first feature
     feature, protein, role = first + readouts.feature, readouts.protein, readouts.role
+
+    # The prior's arcs, then amount -> activity for each protein, then site -> activity.
     known, head, sign = _prior_arcs(prior, readouts, first)
     tail = np.concatenate([prior.source[known], n + np.arange(n), sites])
     head = np.concatenate([head, np.arange(n), prior.site_protein])
     sign = np.concatenate([sign, np.ones(n), prior.site_effect])
     weight = np.append(prior.weight[known], np.ones(n + len(sites)))
 
-    size, factors = first + readouts.count, role == Role.FACTOR
+    # A factor's feature gets a copy of each arc into its protein. Then feature -> activity.
+    size = first + readouts.count
+    factors = role == Role.FACTOR
     acts = (role != Role.RNA) & (role != Role.IDLE)
     copied, factor = pairs_alike(head, protein[factors], size)
     tail = np.concatenate([tail, tail[copied], feature[acts]])
@@ -177,9 +182,10 @@ def _prior_arcs(prior: Prior, readouts: Readouts, first: int) -> tuple[Ints, Int
     )
     head = np.where(prior.site >= 0, 2 * n + prior.site, start + prior.target)
 
+    # A feature replaces the transcript, amount, activity or sites that it measures.
     starts = {Role.RNA: transcripts, Role.AMOUNT: n, Role.MARKER: 0}
     replaces = np.isin(role, list(starts))
-    place = readouts.protein + np.select([role == own for own in starts], list(starts.values()))
+    place = readouts.protein + np.select([role == kind for kind in starts], list(starts.values()))
     replaced = np.append(place[replaces], 2 * n + readouts.site)
     replacement = first + np.append(readouts.feature[replaces], readouts.site_feature)
     flip = np.append(
@@ -246,10 +252,14 @@ def feature_edges(
     gamma
         The reduction's chance that a feature holds the walker for another step.
     """
-    direct, count = _direct_edges(wiring), len(wiring.features)
+    count = len(wiring.features)
+    direct = _direct_edges(wiring)
     links = Links.of(_walk_between(wiring, walked, beside), progress=progress)
-    chance, kept = links.landings.probability, without_shortcuts(links.times(gamma, progress))
+    kept = without_shortcuts(links.times(gamma, progress))
+    chance = links.landings.probability
     onward = chance.sum(axis=1, where=links.linked)
+
+    # A direct edge between walked features takes the walk's share, and is not found again.
     place = np.full(count, -1)
     place[walked] = np.arange(len(walked))
     both = np.flatnonzero((place[direct.source] >= 0) & (place[direct.target] >= 0))
@@ -258,7 +268,7 @@ def feature_edges(
     share[both] = chance[start, end] / onward[start]
     kept[start, end] = False
 
-    start, end = np.nonzero(kept[:-1, :-1])
+    start, end = np.nonzero(kept[:-1, :-1])  # the last is the sink of `_walk_between`
     routes = most_probable_routes(links.walk, start, end, progress)
     source, target = np.append(direct.source, walked[start]), np.append(direct.target, walked[end])
     return FeatureEdges(
@@ -282,8 +292,8 @@ def _indirect_signs(mean: Floats, routes: Routes, wiring: Wiring) -> Floats:
     """
     if (wiring.arcs.data == 1).all():
         return mean
-    own = routes.products(wiring.signs)
-    return np.where((own * mean >= _MIN_MEAN_SIGN) & (predicted(mean) == 0), own, mean)
+    likeliest = routes.products(wiring.signs)
+    return np.where((likeliest * mean >= _MIN_MEAN_SIGN) & (predicted(mean) == 0), likeliest, mean)
 
 
 def _direct_edges(wiring: Wiring) -> FeatureEdges:
@@ -305,6 +315,7 @@ def _direct_edges(wiring: Wiring) -> FeatureEdges:
     route_sign = entries(signed, features[source], protein)
     route_sign *= entries(_activity_to_features(signed, wiring), protein, target)
 
+    # Each pair of features takes its likeliest signed route, and sums up all its routes.
     order = np.lexsort((protein, -weight, route_sign == 0, source * count + target))
     _, best, pair = np.unique(
         (source * count + target)[order], return_index=True, return_inverse=True
@@ -341,10 +352,8 @@ def _walk_between(wiring: Wiring, walked: Ints, beside: Ints) -> Walk:
     size = wiring.arcs.shape[0]
     into = np.where(wiring.is_feature, size, np.arange(size))
     into[wiring.features[walked]] = wiring.features[walked]
-    stays, arrives = (
-        np.flatnonzero(into < size),
-        np.delete(np.arange(size), wiring.features[beside]),
-    )
+    stays = np.flatnonzero(into < size)
+    arrives = np.delete(np.arange(size), wiring.features[beside])
     rows = marking(stays, stays, (size + 1, size))
     columns = marking(arrives, into[arrives], (size, size + 1))
     arcs, signs = (rows @ wiring.arcs @ columns).tocoo(), rows @ wiring.signs @ columns

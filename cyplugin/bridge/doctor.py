@@ -9,7 +9,7 @@ from cyplugin.base.wording import Line, Message, counted, listing
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.pull import pull
 from cyplugin.model.cells import numeric_columns
-from cyplugin.model.network import NetworkFacts
+from cyplugin.model.network.facts import NetworkFacts
 
 
 @dataclass(frozen=True)

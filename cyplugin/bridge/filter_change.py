@@ -39,9 +39,8 @@ class FilterChange:
             state.own_texts |= reworded
             state.is_edited = True
         before = edits.contents.shown
-        is_same = (shown.nodes == before.nodes).all() and (
-            shown.view.shown == before.view.shown
-        ).all()
+        is_same = np.array_equal(shown.nodes, before.nodes)
+        is_same &= np.array_equal(shown.view.shown, before.view.shown)
         if shown.view.is_painted or (is_same and not state.is_unfinished):
             self._choose_elements()
             return
@@ -88,7 +87,9 @@ class FilterChange:
             return
         state.own_bends |= edits.bent_edges
         if edits.moved_nodes or edits.bent_edges or (edits.is_annotated and not state.arrangements):
-            others = [own for own in state.arrangements if own.keys() - on_screen.keys()]
+            others = [
+                earlier for earlier in state.arrangements if earlier.keys() - on_screen.keys()
+            ]
             state.arrangements = [on_screen, *others]
             state.is_edited = True
 
@@ -105,8 +106,8 @@ class FilterChange:
         kept_edges = list(suids["edge"].keys() - self._leaving["edge"])
         self._leaving["node"] -= set(pairs[kept_edges].ravel().tolist())
         for kind in KINDS:
-            if own := edits.own_cells(kind, sorted(self._leaving[kind])):
-                self._own_cells[kind] |= own
+            if edited := edits.own_cells(kind, sorted(self._leaving[kind])):
+                self._own_cells[kind] |= edited
                 state.is_edited = True
 
         unseen = {row for row in suids["node"] if not shown.nodes[row]}
@@ -125,18 +126,23 @@ class FilterChange:
         """Fill new elements, and update the `staying`. Return True if anything was written."""
         cytoscape, path, suids = self._target.cytoscape, self._target.table(kind), self._suids[kind]
         before, after = self._edits.contents.tables[kind], self._after.tables[kind]
-        own = {
+        restored = {
             k: self._own_cells[kind].pop(k)
             for k in self._coming[kind]
             if k in self._own_cells[kind]
         }
         if new := {name: column_type(after[name]) for name in after.columns if name not in before}:
             add_columns(cytoscape, path, new, column_types(cytoscape, path), len(suids))
-        if own:  # writing to a column that the user has since deleted would bring it back
+        if restored:  # writing to a column that the user has since deleted would bring it back
             known = column_types(cytoscape, path)
-            own = {row: {k: v for k, v in its.items() if k in known} for row, its in own.items()}
+            restored = {
+                row: {k: v for k, v in row_cells.items() if k in known}
+                for row, row_cells in restored.items()
+            }
         fresh = zip(self._coming[kind], self._after.cells(kind, self._coming[kind]), strict=True)
-        rows: list[Cells] = [its | own.get(row, {}) | {"SUID": suids[row]} for row, its in fresh]
+        rows: list[Cells] = [
+            row_cells | restored.get(row, {}) | {"SUID": suids[row]} for row, row_cells in fresh
+        ]
 
         names = [
             name
@@ -166,10 +172,8 @@ class FilterChange:
     def _set_edges(self) -> None:
         """Bend, hide and reveal edges. Bypasses hide them, which the Filter panel can lift."""
         state, suids, shown = self._state, self._suids["edge"], self._after.shown.edges
-        visible, coming = (
-            self._target.values("edge", "EDGE_VISIBLE", len(suids)),
-            set(self._coming["edge"]),
-        )
+        visible = self._target.values("edge", "EDGE_VISIBLE", len(suids))
+        coming = set(self._coming["edge"])
         changes: dict[int, dict[str, object]] = {row: {} for row in suids}
         for row, suid in suids.items():
             if visible.get(suid, True) != shown[row]:
@@ -181,4 +185,4 @@ class FilterChange:
                 if bend != now or state.is_unfinished:
                     changes[row]["EDGE_BEND"] = bend
             state.bends = {row: bend for row, bend in self._bends.items() if row in suids}
-        self._target.bypass("edge", {suids[row]: its for row, its in changes.items()})
+        self._target.bypass("edge", {suids[row]: properties for row, properties in changes.items()})

@@ -96,10 +96,10 @@ class History:
         """Return True if one view has most nodes of the other, with the same values."""
         if not result.markers.get("values"):
             return False
-        ours, theirs = self._values, unpack(result.markers["values"])
-        if ours["columns"] != theirs["columns"]:
+        ours, earlier = self._values, unpack(result.markers["values"])
+        if ours["columns"] != earlier["columns"]:
             return False
-        a, b = ours["nodes"], theirs["nodes"]
+        a, b = ours["nodes"], earlier["nodes"]
         shared = a.keys() & b.keys()
         return len(shared) >= MOSTLY * min(len(a), len(b)) and all(a[k] == b[k] for k in shared)
 

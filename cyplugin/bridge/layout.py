@@ -45,11 +45,13 @@ def node_positions(shown: Shown, now: Places, arrangements: Sequence[Places]) ->
     view, on = shown.view, shown.nodes
     rows, first = set(np.flatnonzero(on).tolist()), view.shown_nodes
     fitting = [
-        own for own in arrangements if len(rows & own.keys()) >= MOSTLY * min(len(rows), len(own))
+        arrangement
+        for arrangement in arrangements
+        if len(rows & arrangement.keys()) >= MOSTLY * min(len(rows), len(arrangement))
     ]
     kept: Places = {}
     if fitting:
-        kept = max(fitting, key=lambda own: len(rows & own.keys()))
+        kept = max(fitting, key=lambda arrangement: len(rows & arrangement.keys()))
         if all(now.get(row) == place for row, place in kept.items() if row in rows):
             kept = {**now, **kept}
     elif not rows or (first[on].all() and len(rows) >= MOSTLY * first.sum()):
@@ -97,7 +99,7 @@ def anchors_of(annotations: list[Annotation]) -> dict[str, list[float]]:
     """Return the top left corners of the legend and the caption, if they are there."""
     corners = {}
     for name in (LEGEND, CAPTION):
-        parts = (its for its in annotations if its.get("name") == name and its["type"] != GROUP)
+        parts = (note for note in annotations if note.get("name") == name and note["type"] != GROUP)
         if places := [_place(part) for part in parts]:
             corners[name] = np.min(places, axis=0).tolist()
     return corners
@@ -106,13 +108,13 @@ def anchors_of(annotations: list[Annotation]) -> dict[str, list[float]]:
 def annotations_hash(annotations: list[Annotation]) -> str:
     """Hash annotations, but not what filters change: the `texts_of` and `anchors_of` them."""
     anchors, found = anchors_of(annotations), []
-    for its in annotations:
-        name = its.get("name", "")
+    for note in annotations:
+        name = note.get("name", "")
         origin = anchors.get(LEGEND if name == HEADING else name, [0, 0])
-        place = np.rint(100 * np.subtract(_place(its), origin)).astype(int).tolist()
-        fields = its | {"x": place[0], "y": place[1], "z": 0}
+        place = np.rint(100 * np.subtract(_place(note), origin)).astype(int).tolist()
+        fields = note | {"x": place[0], "y": place[1], "z": 0}
         fields |= {"text": ""} if name in (CAPTION, HEADING) else {}
-        found.append(sorted(fields.items()) if its["type"] != GROUP else [("name", name)])
+        found.append(sorted(fields.items()) if note["type"] != GROUP else [("name", name)])
     return digest(sorted(map(repr, found)))
 
 
@@ -144,15 +146,15 @@ def update_legend(
             state.anchors["corner"] = [corner.real, corner.imag]
 
     texts = {name: state.own_texts.get(text, text) for name, text in texts_of(shown.view).items()}
-    for its in annotations:
-        name, changes = its.get("name", ""), dict[str, object]()
-        if name in texts and texts[name] != its.get("text"):
+    for note in annotations:
+        name, changes = note.get("name", ""), dict[str, object]()
+        if name in texts and texts[name] != note.get("text"):
             changes["text"] = texts[name]
-        if name in moves and (name == CAPTION or its["type"] == GROUP):
-            to = complex(*_place(its)) + moves[name]
+        if name in moves and (name == CAPTION or note["type"] == GROUP):
+            to = complex(*_place(note)) + moves[name]
             changes |= {"x": to.real, "y": to.imag}
         if changes:
-            target.update_annotation("group" if its["type"] == GROUP else "text", its, **changes)
+            target.update_annotation("group" if note["type"] == GROUP else "text", note, **changes)
 
 
 def _place(annotation: Annotation) -> list[float]:

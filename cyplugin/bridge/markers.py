@@ -107,7 +107,7 @@ class State:
 
 
 def _by_row(found: dict[str, Any]) -> dict[int, Any]:
-    return {int(row): its for row, its in found.items()}
+    return {int(row): value for row, value in found.items()}
 
 
 def markers(cytoscape: Cytoscape, network: int) -> Markers:

@@ -129,9 +129,9 @@ class NetworkView:
     def _set(self, kind: Kind, properties: Mapping[int, Properties], bypass: str) -> None:
         """Try for some seconds: Cytoscape can answer before new elements are in the view."""
         body = [
-            {"SUID": suid, "view": [{"visualProperty": k, "value": v} for k, v in own.items()]}
-            for suid, own in properties.items()
-            if own
+            {"SUID": suid, "view": [{"visualProperty": k, "value": v} for k, v in values.items()]}
+            for suid, values in properties.items()
+            if values
         ]
         for is_last in _attempts() if body else ():
             try:

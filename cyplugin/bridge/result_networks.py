@@ -175,13 +175,13 @@ class _NewResult:
         contents = Contents(filters.apply(unpacked_view(packed), {}))
         target, bypasses = self._import(cytoscape, contents), self._bypasses(contents)
         for kind in KINDS:
-            rows, own = rows_by_suid(target, kind), bypasses[kind]
+            rows, by_row = rows_by_suid(target, kind), bypasses[kind]
             table = contents.tables[kind].filter(_LOCAL).take(np.array([*rows.values()], np.intp))
             suids = np.array([*rows], np.intp)
             write_columns(
                 cytoscape, target.table(kind), suids, table.rename(columns=from_cytoscape)
             )
-            target.bypass(kind, {suid: own[row] for suid, row in rows.items() if row in own})
+            target.bypass(kind, {suid: by_row[row] for suid, row in rows.items() if row in by_row})
         target.apply_style(style)
         store_view(cytoscape, self.suid, self.collection_name, packed)
 
@@ -190,7 +190,9 @@ class _NewResult:
         state = State(self.title, places={row: places[row] for row in contents.rows["node"]})
         state.arrangements = [state.places] if self.is_arranged else []
         state.bends = {
-            k: its["EDGE_BEND"] for k, its in bypasses["edge"].items() if "EDGE_BEND" in its
+            k: properties["EDGE_BEND"]
+            for k, properties in bypasses["edge"].items()
+            if "EDGE_BEND" in properties
         }
         state.anchors = layout.anchors_of(notes) | {"corner": [corner.real, corner.imag]}
         state.hashes = {
@@ -228,8 +230,8 @@ class _NewResult:
         for row in contents.rows["edge"] & set(np.flatnonzero(~contents.shown.edges).tolist()):
             edges[row] = edges.get(row, {}) | {"EDGE_VISIBILITY": "none"}
         return {
-            kind: {row: styles.in_cyrest(its) for row, its in own.items()}
-            for kind, own in zip(KINDS, (looks.node_bypasses, edges), strict=True)
+            kind: {row: styles.in_cyrest(properties) for row, properties in by_row.items()}
+            for kind, by_row in zip(KINDS, (looks.node_bypasses, edges), strict=True)
         }
 
 
@@ -254,12 +256,12 @@ def _plan(
         if old := history.outdated:
             free.remove(old)
             titles.remove(names[old.suid])
-        numbered = (view.full_title + f" ({copy})" * (copy > 1) for copy in count(1))
+        numbered = (view.full_title + (f" ({copy})" if copy > 1 else "") for copy in count(1))
         titles.append(next(title for title in numbered if title not in titles))
         positions, is_arranged = history.positions(current)
-        own = source_marker(made_from) | history.markers
+        labels = source_marker(made_from) | history.markers
         placed = replace(view, placed=positions)
-        yield _NewResult(placed, titles[-1], history.run, own, is_arranged, old)
+        yield _NewResult(placed, titles[-1], history.run, labels, is_arranged, old)
 
 
 def _opened(step: _NewResult | OpenView) -> Opened:

@@ -14,7 +14,7 @@ from cyplugin.views import style
 from cyplugin.views.style import CX2_NAMES, CX2_VALUES
 from cyplugin.views.view import View
 
-_NAMES = {theirs: own for own, theirs in CX2_NAMES.items()} | {
+_NAMES = {cx2: cyrest for cyrest, cx2 in CX2_NAMES.items()} | {
     "NODE_BORDER_OPACITY": "NODE_BORDER_TRANSPARENCY",
     "NODE_LABEL_OPACITY": "NODE_LABEL_TRANSPARENCY",
     "NODE_VISIBILITY": "NODE_VISIBLE",
@@ -23,7 +23,7 @@ _NAMES = {theirs: own for own, theirs in CX2_NAMES.items()} | {
     "EDGE_CONTROL_POINTS": "EDGE_BEND",
     "EDGE_VISIBILITY": "EDGE_VISIBLE",
 }
-_WORDS = {theirs: own for own, theirs in CX2_VALUES.items()} | {
+_WORDS = {cx2: cyrest for cyrest, cx2 in CX2_VALUES.items()} | {
     "double": "PARALLEL_LINES",
     "triangle-cross": "CROSS_DELTA",
 }
@@ -36,7 +36,7 @@ def style_name(view: View) -> str:
     colours = view.colouring
     limits = {"nodes": colours.value_limit, "edges": colours.edge_limit} if colours else {}
     scales = " ".join(f"{kind} ±{limit:g}" for kind, limit in limits.items() if limit)
-    return addressable(f"CyFlux {subject}" + f" ({scales})" * bool(scales))
+    return addressable(f"CyFlux {subject}" + (f" ({scales})" if scales else ""))
 
 
 def add_style(cytoscape: Cytoscape, name: str, aspect: dict[str, Any]) -> str:

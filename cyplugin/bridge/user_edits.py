@@ -109,7 +109,7 @@ class Edits:
     @property
     def is_annotated(self) -> bool:
         """Whether the user has added annotations, which may point at nodes."""
-        return any(its.get("name") not in (LEGEND, HEADING, CAPTION) for its in self.annotations)
+        return any(note.get("name") not in (LEGEND, HEADING, CAPTION) for note in self.annotations)
 
     @cached_property
     def places(self) -> dict[int, list[float]]:
@@ -121,18 +121,13 @@ class Edits:
     def moved_nodes(self) -> list[int]:
         """The nodes that are not where CyFlux put them."""
         left = self.state.places
-        moved = (
-            k for k, at in self.places.items() if not layout.is_same_place(at, left.get(k, at))
-        )
-        return list(moved)
+        return [k for k, at in self.places.items() if not layout.is_same_place(at, left.get(k, at))]
 
     @cached_property
     def bent_edges(self) -> dict[int, str]:
         """The bends that are not those that CyFlux set, by row."""
-        found, left = (
-            self.target.values("edge", "EDGE_BEND", len(self.suids["edge"])),
-            self.state.bends,
-        )
+        found = self.target.values("edge", "EDGE_BEND", len(self.suids["edge"]))
+        left = self.state.bends
         now = {row: found.get(suid) or "" for row, suid in self.suids["edge"].items()}
         bent = (row for row, bend in now.items() if bend != left.get(row, ""))
         return {row: now[row] for row in bent if not layout.is_same_bend(now[row], left.get(row))}
@@ -143,12 +138,12 @@ class Edits:
 
     def reworded(self) -> dict[str, str]:
         """Return the user's new words for the caption or the heading, by CyFlux's own."""
-        ours, own = layout.texts_of(self.contents.shown.view), self.state.own_texts
+        ours, earlier = layout.texts_of(self.contents.shown.view), self.state.own_texts
         return {
-            text: its.get("text", "")
-            for its in self.annotations
-            if (text := ours.get(its.get("name", "")))
-            and its.get("text", "").strip() != own.get(text, text).strip()
+            text: note.get("text", "")
+            for note in self.annotations
+            if (text := ours.get(note.get("name", "")))
+            and note.get("text", "").strip() != earlier.get(text, text).strip()
         }
 
     def own_cells(self, kind: Kind, rows: list[int]) -> dict[int, Cells]:
@@ -160,8 +155,8 @@ class Edits:
             if self.state.is_unfinished:  # CyFlux's cells may be those of another filter
                 names = {name for name in names if not name.startswith(NAMESPACE)}
             # A reopened session has no cell where there was an empty one.
-            if own := {k: now.get(k) for k in names if now.get(k, "") != ours.get(k, "")}:
-                found[row] = own
+            if edited := {k: now.get(k) for k in names if now.get(k, "") != ours.get(k, "")}:
+                found[row] = edited
         return found
 
     def customised(self, kind: Kind) -> set[int]:
@@ -170,9 +165,13 @@ class Edits:
         They have a bypass of the user's or, if they are nodes, a group or an edge of the user's.
         """
         export = self._export
-        row_of = {its["id"]: its.get("v", {}).get(ID) for its in export.get(f"{kind}s", ())}
+        row_of = {
+            element["id"]: element.get("v", {}).get(ID) for element in export.get(f"{kind}s", ())
+        }
         bypasses = export.get(f"{kind}Bypasses", ())
-        found = {row_of.get(its["id"]) for its in bypasses if its["v"].keys() - _SET_BY_FILTERS}
+        found = {
+            row_of.get(bypass["id"]) for bypass in bypasses if bypass["v"].keys() - _SET_BY_FILTERS
+        }
         if kind == "node":
             added = (edge for edge in export.get("edges", ()) if ID not in edge.get("v", {}))
             found |= {row_of.get(edge[end]) for edge in added for end in "st"}
@@ -218,9 +217,11 @@ class Edits:
 
 def bypasses_hash(export: Mapping[str, Any]) -> str:
     """Hash the bypasses that no filter sets, given the aspects of a view's CX2."""
-    bypasses = (its["v"] for kind in KINDS for its in export.get(f"{kind}Bypasses", ()))
-    others = ({k: v for k, v in its.items() if k not in _SET_BY_FILTERS} for its in bypasses)
-    return digest(sorted(orjson.dumps(its, option=orjson.OPT_SORT_KEYS) for its in others if its))
+    bypasses = (bypass["v"] for kind in KINDS for bypass in export.get(f"{kind}Bypasses", ()))
+    others = ({k: v for k, v in bypass.items() if k not in _SET_BY_FILTERS} for bypass in bypasses)
+    return digest(
+        sorted(orjson.dumps(bypass, option=orjson.OPT_SORT_KEYS) for bypass in others if bypass)
+    )
 
 
 def _is_the_users(column: str) -> bool:

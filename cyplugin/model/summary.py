@@ -17,7 +17,7 @@ from cyplugin.model.facts.statements import (
     under_headings,
 )
 from cyplugin.model.facts.walks import FluxFacts, ReductionFacts
-from cyplugin.model.network import NetworkFacts
+from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.origins import Version
 from cyplugin.model.samples import SampleFlag, SampleQuality
 

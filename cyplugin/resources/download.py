@@ -84,11 +84,9 @@ def _fetch_and_verify(resource: Resource, progress: Progress, *, update: bool) -
         try:
             if by_hand:
                 _copy_file(by_hand, path)
-            source = (
-                "a file saved by hand"
-                if by_hand
-                else _download_or_extract(resource, path, progress, update)
-            )
+                source = "a file saved by hand"
+            else:
+                source = _download_or_extract(resource, path, progress, update)
             sha256 = verified_hash(path, resource)
             _check_against_held(path, resource)
             copy = cache.store(resource, path, sha256, source)

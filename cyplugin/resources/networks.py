@@ -106,8 +106,9 @@ def read_named(
     `with_companions` is as in `by_name`.
     """
     copies = {name: require(name) for part in parts for name in _needed(part)}
-    companions, unreachable = _fetch_companions(_companions(parts) * with_companions)
-    everything, copies = [*parts, *companions], copies | companions
+    companions, unreachable = _fetch_companions(_companions(parts) if with_companions else [])
+    everything = [*parts, *companions]
+    copies |= companions
     columns: Any = {option.name: reading.get(option.name) for option in OF_COLUMNS}
 
     def join() -> Network:
@@ -204,7 +205,8 @@ def split_name(given: PathLike) -> list[Part] | None:
     text = os.fspath(given)
     if _is_file(text):
         return None
-    pieces, parts = text.split("+", _MOST_PIECES), dict[str, Part]()
+    pieces = text.split("+", _MOST_PIECES)
+    parts: dict[str, Part] = {}
     while pieces:
         # A file may have a plus in its own name.
         ends = (k for k in range(len(pieces), 1, -1) if _is_file("+".join(pieces[:k]).strip()))

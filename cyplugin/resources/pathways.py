@@ -83,10 +83,10 @@ def pathway_sets(progress: Progress = silent) -> GeneSets:
     names = np.where(network.molecules.kind == PROTEIN, names, "")
     members = np.split(found.members.indices, found.members.indptr[1:-1])
     sets = {
-        f"{title} ({identity})": list(dict.fromkeys(filter(None, names[own])))
-        for identity, title, own in zip(found.files, found.titles, members, strict=True)
+        f"{title} ({identity})": list(dict.fromkeys(filter(None, names[rows])))
+        for identity, title, rows in zip(found.files, found.titles, members, strict=True)
     }
-    return GeneSets(found.name, {name: own for name, own in sets.items() if own})
+    return GeneSets(found.name, {name: symbols for name, symbols in sets.items() if symbols})
 
 
 def search(text: str) -> list[tuple[str, str]]:
@@ -96,17 +96,21 @@ def search(text: str) -> list[tuple[str, str]]:
     whole label of a box, and they rank in that order. The search runs on WikiPathways' own list,
     which is downloaded whole.
     """
-    words, hits = text.casefold().replace(",", " ").split(), []
+    words = text.casefold().replace(",", " ").split()
     if not words:
         return []
-    wholes = [re.compile(rf"(?<!\w){re.escape(word)}(?!\w)") for word in words]
+    hits = []
     for entry in json.loads(require(SEARCH_LIST).read().content)["pathwayInfo"]:
         identity, name, species, boxes = (html.unescape(entry.get(key) or "") for key in _SEARCHED)
-        title, labels, places = name.casefold(), boxes.casefold().split(", "), []
-        for word, whole in zip(words, wholes, strict=True):
-            is_id = word == identity.casefold()
-            found = [is_id, bool(whole.search(title)), word in title, word in labels]
-            places.append(found.index(True) if any(found) else -1)
-        if species == "Homo sapiens" and -1 not in places:
-            hits.append((sorted(places, reverse=True), len(name), identity, name))
+        labels = boxes.casefold().split(", ")
+        ranks = [_match_rank(word, identity.casefold(), name.casefold(), labels) for word in words]
+        if species == "Homo sapiens" and -1 not in ranks:
+            hits.append((sorted(ranks, reverse=True), len(name), identity, name))
     return [(identity, name) for *_, identity, name in sorted(hits)]
+
+
+def _match_rank(word: str, identity: str, name: str, labels: list[str]) -> int:
+    """Return how well a word matches a pathway, from 0 for its ID, or -1 if it does not."""
+    is_whole_word = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", name) is not None
+    matches = [word == identity, is_whole_word, word in name, word in labels]
+    return matches.index(True) if any(matches) else -1

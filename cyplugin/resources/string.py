@@ -16,10 +16,12 @@ from cyplugin.resources.versions import report_stage
 
 NAME, NAMES = "string", "string-names"
 
-_HIGH_CONFIDENCE, _SURE = 700, 1000
+_HIGH_CONFIDENCE, _BEST_SCORE = 700, 1000
 _ENDS, _SCORE = ["protein1", "protein2"], "combined_score"
 _NAMING = {"#string_protein_id": "id", "preferred_name": "name"}
-_ROWS_AT_ONCE, _BITS = 500_000, 21
+_ROWS_AT_ONCE = 500_000
+_BITS = 21
+"""A link is packed into one 64-bit integer, with this many bits for each end and its score."""
 
 
 def cutoff_in(name: str) -> int:
@@ -32,7 +34,7 @@ def cutoff_in(name: str) -> int:
     if not colon:
         return _HIGH_CONFIDENCE
     if re.fullmatch(r"0?\.\d{1,3}|1\.0+", typed):
-        return round(float(typed) * _SURE)
+        return round(float(typed) * _BEST_SCORE)
     if re.fullmatch(r"\d{3}", typed):
         return int(typed)
     raise InputError(
@@ -83,7 +85,7 @@ def _pairs(links: CachedFile) -> tuple[np.ndarray, pd.DataFrame]:
     blocks.clear()
     packed.sort()
     packed = packed[np.append((packed[1:] ^ packed[:-1]) >= 2**_BITS, True)]
-    small = np.min_scalar_type(max(len(place), _SURE))
+    small = np.min_scalar_type(max(len(place), _BEST_SCORE))
     columns = (((packed >> k * _BITS) % 2**_BITS).astype(small) for k in (2, 1, 0))
     return np.array([*place], dtype=object), pd.DataFrame(dict(zip(kinds, columns, strict=True)))
 

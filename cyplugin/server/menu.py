@@ -42,7 +42,7 @@ class Entry:
 
     def metadata(self) -> dict[str, Any]:
         """Describe the entry as a service app does."""
-        actions = ["updateTables"] * self.writes_columns + ["addNetworks"]
+        actions = ["updateTables", "addNetworks"] if self.writes_columns else ["addNetworks"]
         path = [{"name": name, "gravity": 10} for name in ("CyFlux", self.item)]
         return {
             "name": self.name,
@@ -59,8 +59,8 @@ class Entry:
                 "inputNetwork": {"model": "network", "format": "cx2"},
             },
             "parameters": [
-                {"displayName": its.name, "description": its.description, **its.widget}
-                for its in self.fields
+                {"displayName": item.name, "description": item.description, **item.widget}
+                for item in self.fields
             ]
             + list(map(_download_offer, DOWNLOADS)),
         }
@@ -68,9 +68,9 @@ class Entry:
     def options(self, answers: dict[str, Any]) -> dict[str, Any]:
         """Read a filled form. What was left empty or automatic keeps its default."""
         options = {
-            its.option.name: its.parse(str(answer))
-            for its in self.fields
-            if (answer := answers.get(its.name)) not in (_AUTOMATIC, "", None)
+            item.option.name: item.parse(str(answer))
+            for item in self.fields
+            if (answer := answers.get(item.name)) not in (_AUTOMATIC, "", None)
         }
         if COLUMNS.name not in options:
             raise InputError("Choose the node column that holds your values.")
@@ -78,8 +78,8 @@ class Entry:
 
     def name_of(self, mention: Mention) -> str:
         """Name an option as this form does."""
-        own = {its.option.name: its.name for its in self.fields}
-        return f"“{own.get(mention.name, mention.label)}”"
+        labels = {item.option.name: item.name for item in self.fields}
+        return f"“{labels.get(mention.name, mention.label)}”"
 
 
 def _download_offer(download: Download) -> dict[str, Any]:

@@ -105,7 +105,7 @@ def table_updates(columns: SourceColumns | None, document: Document) -> list[dic
         kind: [e for aspect in document for e in aspect.get(f"{kind}s", ())] for kind in tables
     }
     for copy in count(1):
-        suffix = f" ({copy})" * (copy > 1)
+        suffix = f" ({copy})" if copy > 1 else ""
         named = {k: table.add_prefix(NAMESPACE).add_suffix(suffix) for k, table in tables.items()}
         if not any(_leaves_stale_cells(named[kind], elements[kind]) for kind in tables):
             break

@@ -13,6 +13,7 @@ SURE_SIGN = 0.5
 
 SHUFFLES = 999
 _BLOCK = 111
+"""How many shuffles are made at once. It must divide `SHUFFLES`."""
 
 
 @dataclass(frozen=True)
@@ -79,20 +80,25 @@ def agreement(
         The assay of each node, if there are several. Moves are shuffled only within each.
     """
     responses = moves if responses is None else responses
-    found, direction = verdicts(moves, source, target, sign, responses), predicted(sign)
-    ends, pairs = np.unique([source[direction != 0], target[direction != 0]], return_inverse=True)
+    found = verdicts(moves, source, target, sign, responses)
+
+    # With A the signed adjacency and x a shuffle's moves, x'Ax is the lead of agreeing over
+    # conflicting edges, and |x|'|A||x| the number of edges with a verdict.
+    direction = predicted(sign)
+    is_signed = direction != 0
+    ends, pairs = np.unique([source[is_signed], target[is_signed]], return_inverse=True)
     tail, head = pairs.reshape(2, -1)
-    arcs = square(len(ends), tail, head, direction[direction != 0]).astype(np.float32)
-    sums, present = np.zeros((2, len(moves), SHUFFLES)), abs(arcs)
+    arcs = square(len(ends), tail, head, direction[is_signed]).astype(np.float32)
+    unsigned_arcs = abs(arcs)
     states = np.stack([moves, responses], axis=1).astype(np.float32)
-    for start, takes_from in zip(
-        range(0, SHUFFLES, _BLOCK), _shuffled_by_group(ends, group, assay, seed), strict=False
-    ):
-        for row, (lead, judged) in zip(states, sums.transpose(1, 0, 2), strict=True):
-            tails, heads = row.take(takes_from, axis=1)
-            lead[start : start + _BLOCK] = np.einsum("ij,ij->j", tails, arcs @ heads)
-            judged[start : start + _BLOCK] = np.einsum("ij,ij->j", abs(tails), present @ abs(heads))
-    lead, judged = sums
+    lead, judged = np.zeros((2, len(moves), SHUFFLES))
+    blocks = _shuffled_by_group(ends, group, assay, seed)
+    for start, takes_from in zip(range(0, SHUFFLES, _BLOCK), blocks, strict=False):
+        block = slice(start, start + _BLOCK)
+        for condition, state in enumerate(states):
+            tails, heads = state.take(takes_from, axis=1)
+            lead[condition, block] = np.einsum("ij,ij->j", tails, arcs @ heads)
+            judged[condition, block] = np.einsum("ij,ij->j", abs(tails), unsigned_arcs @ abs(heads))
     as_large = (lead >= found.sum(axis=1, keepdims=True)).sum(axis=1)
     return Agreement(
         agreeing=(found > 0).sum(axis=1),
@@ -111,17 +117,19 @@ def _shuffled_by_group(nodes: Ints, group: Ints, assay: Ints | None, seed: int) 
     group = np.where(group >= 0, assay * (group.max(initial=0) + 1) + group, -1)
     members = np.flatnonzero(group >= 0)
     members = members[np.argsort(group[members], kind="stable")]
-    _, first, own, size = np.unique(
+    _, first, group_of, size = np.unique(
         group[members], return_index=True, return_inverse=True, return_counts=True
     )
-    place, is_shuffled = np.zeros(len(group), dtype=np.intp), group[nodes] >= 0
-    place[members] = np.arange(len(members))
-    place, rng = place[nodes[is_shuffled]], np.random.default_rng(seed)
+    is_shuffled = group[nodes] >= 0
+    place_of_node = np.zeros(len(group), dtype=np.intp)
+    place_of_node[members] = np.arange(len(members))
+    place = place_of_node[nodes[is_shuffled]]
+    rng = np.random.default_rng(seed)
     takes_from = np.repeat(nodes[:, None], _BLOCK, axis=1)
     pools = np.split(np.arange(len(size)), np.flatnonzero(np.diff(assay[members[first]])) + 1)
     while True:
         permuted = [rng.permuted(np.tile(pool, (_BLOCK, 1)), axis=1) for pool in pools]
-        donors = np.hstack(permuted).T[own[place]]
+        donors = np.hstack(permuted).T[group_of[place]]
         turn = (place[:, None] + rng.integers(1 << 30, size=_BLOCK)).astype(np.uint32)
         takes_from[is_shuffled] = members[first[donors] + turn % size.astype(np.uint32)[donors]]
         yield takes_from

@@ -212,13 +212,13 @@ class _NullDistribution:
     def rank(self, observed: Floats, shuffled: Iterable[Floats]) -> Floats:
         """Return twice the share of each edge's stratum that lies as far out on the edge's side."""
         counts = np.zeros((self.stratum.max() + 1, 2 * _BINS_PER_SIDE + 1), dtype=np.int64)
-        own = self._cells(observed)
-        np.add.at(counts, own, 1)
+        cell = self._cells(observed)
+        np.add.at(counts, cell, 1)
         for flux in shuffled:
             np.add.at(counts, self._cells(flux), 1)
         up_to = counts.cumsum(axis=1)
         total = up_to[self.stratum, -1]
-        tail = np.minimum(up_to[own], total - up_to[own] + counts[own])
+        tail = np.minimum(up_to[cell], total - up_to[cell] + counts[cell])
         return np.asarray(np.minimum(1.0, 2 * tail / total))
 
     def _cells(self, flux: Floats) -> tuple[Ints, Ints]:

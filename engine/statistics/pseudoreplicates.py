@@ -61,8 +61,8 @@ def technical_replicates(values: Floats, design: Design) -> Ints | None:
     count = np.clip(values.shape[1] // 2, LEAST_GENES, _MOST_GENES)
     values = values[:, np.argsort(-gene_means(values), kind="stable")[:count]]
     residuals = without_blocks(values, design)
-    for its in np.unique(group):
-        residuals[group == its] -= residuals[group == its].mean(axis=0)
+    for label in np.unique(group):
+        residuals[group == label] -= residuals[group == label].mean(axis=0)
     first, second = np.nonzero(np.triu(group == group[:, None], 1))
     distance = np.array(
         [np.median((residuals[a] - residuals[b]) ** 2) for a, b in zip(first, second, strict=True)]

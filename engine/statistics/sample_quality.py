@@ -19,7 +19,7 @@ VARIABLE_GENES = 500
 LEAST_GENES = 50
 """With fewer, chance alone makes samples look alike or not, and none is judged."""
 APART, NEARER, FARTHER = 3.0, 1.5, 5.0
-"""Ratios of squared distances, for `misfits`."""
+"""Ratios of squared distances, which `misfits` explains."""
 CROSSED = 0.9
 """How far a sample must lie from its own group towards another, for `crossing_over`."""
 SHALLOW, SPARSE = 0.1, 1 / 3
@@ -28,6 +28,8 @@ MOST_PAIRED = 200
 """With more samples, those checks are skipped whose time grows faster than a matrix product's."""
 
 _REFITTED_GENES = 2_000
+_DIFFERING_FDR = 0.05
+"""`crossing_over` tests this many of the most variable genes, and goes by those at this FDR."""
 _LARGE_GROUP = 30
 """From this size on, one sample has no say in the median distance within its group."""
 
@@ -60,12 +62,12 @@ def likeness(values: Floats, design: Design, judged: Bools) -> Likeness:
     design
         The group and blocks of each sample.
     judged
-        The samples that are not known to have failed. The others have no say on these.
+        The samples that are not known to have failed. Only they enter the distances.
     """
     values = as_missing(values[:, np.isfinite(values).any(axis=0)])
     variable = _most_variable(values, design)[:, :VARIABLE_GENES]
     variances, axes = np.linalg.eigh(zero_filled(variable) @ zero_filled(variable).T)
-    first, axes = variances[:-3:-1].clip(min=0), axes[:, :-3:-1]
+    first, axes = variances[::-1][:2].clip(min=0), axes[:, ::-1][:, :2]  # the largest two
     sound = _most_variable(np.where(judged[:, None], values, np.nan), design)
     distance = _distances(sound[:, :VARIABLE_GENES])
     resembles, outlying = misfits(distance, design.group)
@@ -74,7 +76,7 @@ def likeness(values: Floats, design: Design, judged: Bools) -> Likeness:
         resembles = np.where(resembles < 0, crossed, resembles)
     return Likeness(
         _correlations(values),
-        axes * np.where(axes[0] > 0, -1, 1) * np.sqrt(first),
+        axes * np.where(axes[0] > 0, -1, 1) * np.sqrt(first),  # an axis has no sign of its own
         first / (variances.sum() or 1.0),
         resembles,
         outlying & (resembles < 0),
@@ -104,16 +106,16 @@ def misfits(distance: Floats, group: Ints) -> tuple[Ints, Bools]:
     usual = _median(distance[group == group[:, None]], "lower")
     within = [_median(distance[np.ix_(rows, rows)], "lower") for rows in members]
     resembles, outlying = np.full(len(group), -1), np.zeros(len(group), dtype=bool)
-    for sample, (row, its) in enumerate(zip(distance, group, strict=True)):
-        mates = np.setdiff1d(members[its], sample)
-        own, among_mates = _median(row[mates], "lower"), within[its]
+    for sample, (row, label) in enumerate(zip(distance, group, strict=True)):
+        mates = np.setdiff1d(members[label], sample)
+        to_mates, among_mates = _median(row[mates], "lower"), within[label]
         if len(mates) < _LARGE_GROUP:
             among_mates = _median(distance[np.ix_(mates, mates)], "lower")
         others = np.array([_median(row[rows], "higher") for rows in members])
-        if own > APART * among_mates and (NEARER * others < own).any():
+        if to_mates > APART * among_mates and (NEARER * others < to_mates).any():
             resembles[sample] = np.nanargmin(others)
         else:
-            outlying[sample] = own > FARTHER * np.maximum(usual, among_mates) > 0
+            outlying[sample] = to_mates > FARTHER * np.maximum(usual, among_mates) > 0
     return resembles, outlying
 
 
@@ -153,15 +155,16 @@ def crossing_over(values: Floats, group: Ints) -> Ints:
     label where the groups differ in too few genes to set the distances between samples.
     """
     sizes = np.bincount(group)
-    found, each = np.full(len(values), -1), np.eye(len(sizes))
+    each = np.eye(len(sizes))
+    found = np.full(len(values), -1)
     for sample in np.flatnonzero(sizes[group] > 2):
-        own, rest = group[sample], np.arange(len(values)) != sample
-        others = np.delete(np.arange(len(sizes)), own)
-        test = compare_groups(values[rest], Design(group[rest], weights=each[others] - each[own]))
-        offset = values[sample] - gene_means(values[rest & (group == own)])
+        label, rest = group[sample], np.arange(len(values)) != sample
+        others = np.delete(np.arange(len(sizes)), label)
+        test = compare_groups(values[rest], Design(group[rest], weights=each[others] - each[label]))
+        offset = values[sample] - gene_means(values[rest & (group == label)])
         places = np.zeros(len(sizes))
         for other, change, fdr in zip(others, test.change, test.fdr, strict=True):
-            genes = (fdr <= 0.05) & ~np.isnan(offset)
+            genes = (fdr <= _DIFFERING_FDR) & ~np.isnan(offset)
             if genes.sum() >= LEAST_GENES:
                 places[other] = np.median(offset[genes] / change[genes])
         found[sample] = places.argmax() if places.max() > CROSSED else -1
@@ -174,8 +177,10 @@ def far_below(amounts: Floats, group: Ints, share: float) -> Bools:
     >>> far_below(np.array([90.0, 100, 2, 110, 5, 4]), np.array([0, 0, 0, 0, 1, 1]), 0.1)
     array([False, False,  True, False, False, False])
     """
-    own = np.array([np.median(amounts[group == its]) for its in group])
-    return np.asarray((amounts < share * np.minimum(own, np.median(amounts))) | (amounts == 0))
+    group_median = np.array([np.median(amounts[group == label]) for label in group])
+    return np.asarray(
+        (amounts < share * np.minimum(group_median, np.median(amounts))) | (amounts == 0)
+    )
 
 
 def _median(distances: Floats, side: str) -> float:

@@ -43,13 +43,13 @@ def shrunken(change: Floats, error: Floats) -> Floats:
     array([[4. , 0.1, 0. , nan]])
     """
     result = change.astype(float)
-    for row, own in zip(result, np.abs(error), strict=True):
+    for row, errors in zip(result, np.abs(error), strict=True):
         finite = np.abs(row) < _BOUNDLESS
-        row[finite & (own >= _BOUNDLESS)] = 0.0
-        usable = finite & (own > _EXACT) & (own < _BOUNDLESS)
+        row[finite & (errors >= _BOUNDLESS)] = 0.0
+        usable = finite & (errors > _EXACT) & (errors < _BOUNDLESS)
         if usable.any():
-            genes = usable | (finite & np.isnan(own))
-            filled = np.where(usable, own, np.median(own[usable]))
+            genes = usable | (finite & np.isnan(errors))
+            filled = np.where(usable, errors, np.median(errors[usable]))
             row[genes] = _posterior_means(row[genes], filled[genes], usable[genes])
     return result
 

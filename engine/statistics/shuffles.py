@@ -66,4 +66,4 @@ def _exchangeable_blocks(node_rows: Matrix, max_block: int) -> list[Ints]:
     size[size > max_block] = 1
     kind = np.where(size == 1, -np.diff(node_rows.indptr).clip(max=_MANY_ROWS), size)
     order = np.argsort(block, kind="stable")
-    return [order[kind[order] == own].reshape(-1, max(own, 1)) for own in np.unique(kind)]
+    return [order[kind[order] == label].reshape(-1, max(label, 1)) for label in np.unique(kind)]

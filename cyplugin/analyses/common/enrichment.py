@@ -26,6 +26,9 @@ MIN_SET_SIZE = 3
 """A set with fewer measured genes is not tested."""
 FDR = 0.05
 _BEST = 3
+_SHUFFLES, _FEWER_SHUFFLES = 199, 99
+_LARGE_RUN = 500_000
+"""With more edges times conditions than this, the fewer shuffles are run."""
 
 
 @dataclass(frozen=True)
@@ -127,15 +130,15 @@ class Background:
 
     def table(self, found: Overlaps, row: int, edges: Ints) -> pd.DataFrame:
         """List the sets that share a gene with one group's `edges`, best first."""
-        own = self._genes_of([edges]).indices
-        names, shared = self.genes[own], self.membership[own].T.tolil().rows
+        genes = self._genes_of([edges]).indices
+        names, shared = self.genes[genes], self.membership[genes].T.tolil().rows
         table = pd.DataFrame(
             {
                 "gene_set": self.sets,
                 "overlap": found.overlap[row],
                 "expected": found.expected[row],
                 "set_size": self.membership.sum(axis=0).astype(int),
-                "group_size": len(own),
+                "group_size": len(genes),
                 "p": found.p[row],
                 "fdr": found.fdr[row],
                 "genes": ["|".join(sorted(names[rows])) for rows in shared],
@@ -193,7 +196,7 @@ def shuffled_groups(
     conditions = np.unique(np.concatenate([kind.conditions for kind in kinds]))
     ratios = scores.flow.ratios[1 + conditions]  # as the walk took them
     moving = np.flatnonzero(~np.isnan(scores.values[conditions]).all(axis=0))
-    count = 199 if len(conditions) * len(lines) <= 500_000 else 99
+    count = _SHUFFLES if len(conditions) * len(lines) <= _LARGE_RUN else _FEWER_SHUFFLES
     # A block with no peer would keep its values in place, and hide a finding.
     donors = list(islice(shuffles(scored.data.sources(moving), seed, max_block=1), count))
     arcs = scored.network.arrays(None, reverse_transcription=True)

@@ -37,15 +37,16 @@ def implements(
 
         @wraps(checked)
         def run(*args: _Arguments.args, **kwargs: _Arguments.kwargs) -> Result:
-            bound, call = signature.bind(*args, **kwargs), Call()
+            call = Call()
+            bound = signature.bind(*args, **kwargs)
             bound.apply_defaults()
             bound.arguments = with_pandas(bound.arguments)
             with using(bound.arguments[PROGRESS.name]) as use:
                 for option in command.options:
-                    value = _fixed(option, _resolved(option, command, bound.arguments))
+                    value = _snapshot(option, _resolved(option, command, bound.arguments))
                     bound.arguments[option.name] = value
                     kept = call.inputs if option.is_file else call.parameters
-                    kept[option.name] = _light(value)
+                    kept[option.name] = _for_the_record(value)
                 result = checked(*bound.args, **bound.kwargs)
             summary = replace(result.summary, resources=[*use.used.values()])
             samples = {"samples": samples_table(summary.samples)} if summary.samples else {}
@@ -63,22 +64,22 @@ def _resolved(option: Option[Any], command: Command, arguments: Mapping[str, Any
         return by_name(value, arguments, with_companions=command.with_companions)
     if option.by_name == "pathways":
         return files_of(value)
+    if option.by_name is None:
+        return value
 
     def read(one: Any) -> object:
         if option.by_name == "network":
             return by_name(one, {})
         return pathway_sets(arguments[PROGRESS.name]) if is_named(one) else one
 
-    if option.by_name is None:
-        return value
     return list(map(read, value)) if isinstance(value, list | tuple) else read(value)
 
 
-def _fixed(option: Option[Any], value: Any) -> object:
+def _snapshot(option: Option[Any], value: Any) -> object:
     """Read or copy what could change, or be used up, before the result is saved."""
     if option.is_file and is_file(value):
         return read_file(value)
-    if hasattr(type(value), "is_directed"):
+    if hasattr(type(value), "is_directed"):  # a networkx graph, told without importing networkx
         return read_network(value)
     if option is MEASURED and isinstance(value, Iterable):  # its items are names, and not paths
         return list(value)
@@ -87,14 +88,14 @@ def _fixed(option: Option[Any], value: Any) -> object:
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return [_fixed(option, as_pandas(item)) for item in value]
+        return [_snapshot(option, as_pandas(item)) for item in value]
     return value.item() if isinstance(value, np.generic) else value
 
 
-def _light(value: object) -> object:
+def _for_the_record(value: object) -> object:
     """Replace a file on disk, or a resource, by its origin, so that the result stays small."""
     if isinstance(value, list):
-        return list(map(_light, value))
+        return list(map(_for_the_record, value))
     if isinstance(value, GeneSets):
         return value.name
     return value.origin if isinstance(value, File) and value.origin.path else value

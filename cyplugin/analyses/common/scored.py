@@ -55,9 +55,16 @@ class ScoredNetwork:
         return min(top, (len(self.ranked) + 1) // 2), min(top, len(self.ranked) // 2)
 
     def view(self, kind: str, title: str, rows: Ints, shown_count: int, caption: list[str]) -> View:
-        """Show the first of `rows`, which are rows of `lines` in order of rank.
+        """Make a view of the best edges, which holds further ones among their nodes hidden.
 
-        Further ones among the same nodes wait, hidden, for the rank slider.
+        Parameters
+        ----------
+        kind, title, caption
+            As in `View`.
+        rows
+            Entries of `lines`, in order of rank.
+        shown_count
+            How many of them the view opens on. The rank slider reveals the others.
         """
         nodes = np.unique(self.network.pairs[rows[:shown_count]])
         held = rows[np.isin(self.network.pairs[rows], nodes).all(axis=1)][:MAX_VIEW_EDGES]
@@ -130,8 +137,8 @@ class ScoredNetwork:
         """For each edge, a number that it shares with the edges parallel to it."""
         read, pairs = self.network.interactions, self.network.pairs
         ends = np.where(read.directed[:, None], pairs, np.sort(pairs, axis=1))
-        key = (ends[:, 0] * len(self.nodes) + ends[:, 1]) * 4 + read.directed * 2
-        return np.asarray(key + read.transcriptional)
+        pair = ends[:, 0] * len(self.nodes) + ends[:, 1]
+        return np.asarray((pair * 2 + read.directed) * 2 + read.transcriptional)
 
     def _agreed_signs(self, rows: Ints) -> Floats:
         """Return the sign that the edges of each line agree on."""

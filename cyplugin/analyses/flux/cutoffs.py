@@ -19,6 +19,8 @@ if TYPE_CHECKING:
     from cyplugin.analyses.common.scored import ScoredNetwork
 
 _GREY = "#B0B0B0"
+_SIDE_BY_SIDE, _WIDE_HEIGHT, _TALL_HEIGHT = 400, 166, 317
+"""In points: the width that two panels need, and the figure's height in either arrangement."""
 _MULTIPLES = (0.5, 1, 2, 5, 10)
 """The cut-offs, as multiples of the one that the views use."""
 _ABOVE: dict[str, Any] = {
@@ -32,8 +34,8 @@ _ABOVE: dict[str, Any] = {
 
 def draw_cutoffs(scored: "ScoredNetwork", top: int, width: float) -> Figure:
     """Draw both for the shown condition: side by side if there is room."""
-    wide = width > 400
-    figure = blank(width, 166 if wide else 317)
+    wide = width > _SIDE_BY_SIDE
+    figure = blank(width, _WIDE_HEIGHT if wide else _TALL_HEIGHT)
     figure.set_layout_engine("constrained")
     left, right = figure.subplots(1, 2) if wide else figure.subplots(2, 1)
     colours = style.ramp("EDGE_LINE_COLOR", [0.8, -0.8])

@@ -162,7 +162,8 @@ def _without_flux(data: Values, shown: int, drawing: Drawing) -> Result:
 
 def flux_views(scored: ScoredNetwork, top: int, drawing: Drawing | None) -> list[View]:
     """Paint `drawing`, and make the views of the `top` highest and lowest edges."""
-    scores, lines, depths = scored.scores, scored.lines, _depths(scored, top)
+    scores, lines = scored.scores, scored.lines
+    depths = _depths(scored, top)
     ranked = [
         np.stack([lines[end] for end in both_ends(flux[lines], depth, depth)])
         for flux, depth in zip(scores.flux, depths, strict=True)
@@ -175,7 +176,8 @@ def flux_views(scored: ScoredNetwork, top: int, drawing: Drawing | None) -> list
 
     rows = np.unique(np.concatenate([both.ravel() for both in ranked]))
     rows = np.union1d(rows, _around(scored, np.concatenate(drawn), rows))
-    pool, pairs = scored.holding(rows, "", "", colours), scored.network.pairs
+    pool = scored.holding(rows, "", "", colours)  # each side names its own copy, below
+    pairs = scored.network.pairs
     edge_count = np.bincount(pairs[lines].ravel())[np.unique(pairs[rows])]
     nodes = pool.nodes.assign(edge_count=edge_count, on_demand=True)
     edges = pool.edges.assign(row=rows + 1)
@@ -189,7 +191,8 @@ def flux_views(scored: ScoredNetwork, top: int, drawing: Drawing | None) -> list
             for condition, depth in zip(scores.conditions, depths, strict=True)
         }
         view = replace(pool, kind=side, title=pool.titles[side], openings=openings)
-        view, counts = view.with_filter_columns(), view.opening.counts
+        counts = view.opening.counts
+        view = view.with_filter_columns()
         if counts[side]:
             shown = view.edges["rank"].to_numpy() <= counts[side]
             views.append(replace(view, shown=shown, caption=extremes_caption(view, counts)))
@@ -207,8 +210,13 @@ def _depths(scored: ScoredNetwork, top: int) -> list[int]:
 
 
 def _around(scored: ScoredNetwork, drawn: Ints, held: Ints) -> Ints:
-    """Take further edges, gene by gene: of the most drawn and the best connected, in turn."""
-    pairs, others = scored.network.pairs, np.setdiff1d(scored.lines, held, assume_unique=True)
+    """Choose further edges to hold, so that a filter can show all those of a likely gene.
+
+    The genes with most `drawn` edges and those of the highest degree take turns. Edges that are
+    `held` already are left out.
+    """
+    pairs = scored.network.pairs
+    others = np.setdiff1d(scored.lines, held, assume_unique=True)
     times_drawn = np.bincount(pairs[drawn].ravel(), minlength=len(scored.nodes))
     degree = np.bincount(pairs[scored.lines].ravel(), minlength=len(scored.nodes))
     by_drawn, by_degree = (np.argsort(np.argsort(-k, kind="stable")) for k in (times_drawn, degree))
@@ -222,7 +230,7 @@ def _scales(scored: ScoredNetwork, drawn: list[Ints]) -> Colouring:
     scores, pairs = scored.scores, scored.network.pairs
     rows = np.unique(np.concatenate(drawn))
     nodes = np.unique(pairs[rows])
-    flux = np.where([np.isin(rows, own) for own in drawn], scores.flux[:, rows], np.nan)
-    has_node = [np.isin(nodes, pairs[own]) for own in drawn]
+    flux = np.where([np.isin(rows, edges) for edges in drawn], scores.flux[:, rows], np.nan)
+    has_node = [np.isin(nodes, pairs[edges]) for edges in drawn]
     values = np.where(has_node, scores.values[:, nodes], np.nan)
     return colouring(scored.data, scores.shown, values, flux, scores.median)

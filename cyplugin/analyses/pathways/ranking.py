@@ -16,7 +16,7 @@ from cyplugin.model.experiment import Experiment, find_condition
 from cyplugin.model.facts.statements import NOT_A_TEST, Statement, joined, note
 from cyplugin.model.facts.walks import NETWALK_PAPER
 from cyplugin.model.matches import MatchedAssay
-from cyplugin.model.network import NetworkFacts
+from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
 from engine.graph import marking
@@ -32,7 +32,10 @@ from engine.statistics.gene_sets import (
 _ENOUGH_PATHWAYS = 100
 """From this many pathways on, the background is the genes that are in some pathway. Those are
 better studied than the table's other genes, and more highly expressed."""
-_LEADING, _LISTED, _NAMED = 10, 5, 3
+_LEADING = 10
+"""How many of a pathway's most changed genes `pathways.tsv` names."""
+_LISTED, _NAMED = 5, 3
+"""How many of the best pathways the summary lists, and how many the findings name."""
 
 
 @dataclass(frozen=True)
@@ -111,8 +114,10 @@ class Ranked:
         `show` names the condition to order by. By default each pathway goes by its best.
         """
         chosen = None if show is None else find_condition(data.conditions, show, SHOW)
-        assays = [AssayRanking.of(collection, own.matched, data.experiment) for own in data.assays]
-        found = best_ranking([own.found for own in assays])
+        assays = [
+            AssayRanking.of(collection, values.matched, data.experiment) for values in data.assays
+        ]
+        found = best_ranking([assay.found for assay in assays])
         if np.isnan(found.score).all():
             raise InputError(
                 f"No pathway in {collection.name} has {LEAST_GENES} or more genes with a value in "
@@ -160,25 +165,28 @@ class Ranked:
         """Make `pathways.tsv`."""
         found, collection, assays = self.found, self.collection, self.assays
         cells = self.condition, np.arange(len(self.condition))
-        best = best_of(
-            *np.stack([(a.found.p[cells], a.found.score[cells]) for a in assays], axis=1)
+        best = best_of(  # each pathway's assay
+            np.array([assay.found.p[cells] for assay in assays]),
+            np.array([assay.found.score[cells] for assay in assays]),
         )
         labels = np.asarray(matcher.network.labels, dtype=object)
         if matcher.genes:
             labels = np.where(matcher.genes.symbols == "", labels, matcher.genes.symbols)
-        genes = np.choose(best, [own.members.sum(axis=1).astype(int) for own in assays])
+        genes = np.choose(best, [assay.members.sum(axis=1).astype(int) for assay in assays])
         columns = {"id": [*collection.files], "name": collection.titles, "genes": genes}
         quantities = {"fdr": found.fdr, "p": found.p, "score": found.score}
         for way, sign in (("up", 1), ("down", -1)):
-            quantities[way] = np.choose(best, [own.changed(sign) for own in assays])
+            quantities[way] = np.choose(best, [assay.changed(sign) for assay in assays])
         if len(assays) > 1:
             names = self.data.experiment.labels
             columns["assay"] = [names[k] for k in best]
-            quantities |= {f"{k}_fdr": own.found.fdr for k, own in zip(names, assays, strict=True)}
+            quantities |= {
+                f"{k}_fdr": assay.found.fdr for k, assay in zip(names, assays, strict=True)
+            }
         for quantity, rows in quantities.items():
             for condition, row in zip(self.data.conditions, rows, strict=True):
                 columns[f"{quantity}_{condition}"] = row
-        leading = [own.leading(labels, self.condition) for own in assays]
+        leading = [assay.leading(labels, self.condition) for assay in assays]
         columns["leading"] = [leading[k][row] for row, k in enumerate(best)]
         return pd.DataFrame(columns).iloc[self.order].reset_index(drop=True)
 
@@ -239,14 +247,14 @@ class RankingFacts:
         return cls(
             tested=ranked.tested,
             background=max(
-                len(np.unique(own.gene_of[~np.isnan(own.size).all(axis=0)]))
-                for own in ranked.assays
+                len(np.unique(assay.gene_of[~np.isnan(assay.size).all(axis=0)]))
+                for assay in ranked.assays
             ),
             fdr=data.facts.changed_fdr,
             found=int((fdr <= data.facts.changed_fdr).any(axis=0).sum()),
             best=best,
             without_p=[
-                c.name for c, own in zip(data.conditions, fdr, strict=True) if np.isnan(own).all()
+                c.name for c, row in zip(data.conditions, fdr, strict=True) if np.isnan(row).all()
             ],
             assays=len(ranked.assays),
             conditions=len(data.conditions),
@@ -264,7 +272,7 @@ class RankingFacts:
         best = "; ".join(self.best[: min(self.found or _NAMED, _NAMED)])
         said = [Statement("Found", f"The pathways whose genes changed most are: {best}.")]
         if is_tested:
-            where = " in some condition" * (self.conditions > 1)
+            where = " in some condition" if self.conditions > 1 else ""
             text = f"Of {of}, {self.found:,} changed more than other genes did{where}, {level}."
             said.append(Statement("How sure", text + " Pathways that share genes rank together."))
         if self.without_p:
@@ -278,7 +286,8 @@ class RankingFacts:
         tested = f"{counted(self.tested, 'pathway')} with {LEAST_GENES} or more measured genes"
         if len(self.without_p) < self.conditions:
             tested += f"; {self.found or 'none'} at an FDR of {self.fdr:g} or less"
-            tested += " in any condition" * (self.conditions > 1)
+            if self.conditions > 1:
+                tested += " in any condition"
         if self.without_p:
             tested += f". {self._untested}"
         best = [("" if place else "Best", one) for place, one in enumerate(self.best)]

@@ -37,6 +37,7 @@ from cyplugin.views.view import PAINTED, View
 from engine.base import silent
 
 _SPECIES_SAMPLE = 300
+"""About this many rows of a table are enough to tell its species."""
 
 
 @implements(RANK_PATHWAYS)
@@ -74,7 +75,8 @@ def pathways(
     matcher = matcher_for(found.network, how)
     data = collapse(require_conditions(found.network, matched_experiment(matcher, values, how)))
     ranked = Ranked.of(found, data, show)
-    table, painted = ranked.table(matcher), []
+    table = ranked.table(matcher)
+    painted = []
     for rank in range(min(paint, ranked.tested)):
         progress("Painting the best", rank / paint)
         painted.append(Painted.of(ranked, rank, matcher.id_map))
@@ -93,7 +95,7 @@ def pathways(
         ),
         analyses=[RankingFacts.of(ranked, len(painted), sum(bool(one.scored) for one in painted))],
     )
-    best = Best(painted, ranked, table, matcher.id_map)
+    best = PaintedPathways(painted, ranked, table, matcher.id_map)
     return Result(*_stacked_tables(painted), summary, found.network, best, {"pathways": table})
 
 
@@ -112,16 +114,17 @@ class Painted:
         """Match the table to the pathway at `rank`, counted from 0, through the same `id_map`."""
         whole, row, shown = ranked.data, ranked.order[rank], ranked.shown
         identity, opener = list(ranked.collection.files.items())[row]
-        matcher, matches = matcher_of(as_network(opener(), {}), id_map), []
-        for own in ranked.assays:
+        matcher = matcher_of(as_network(opener(), {}), id_map)
+        matches = []
+        for assay in ranked.assays:
             # Its own rows are enough, with a sample of the others to tell their species.
-            names = own.links.assay.features.identifiers
-            wanted = np.isin(own.gene_of, own.members[[row]].indices)
+            names = assay.links.assay.features.identifiers
+            wanted = np.isin(assay.gene_of, assay.members[[row]].indices)
             wanted[:: 1 + len(names) // _SPECIES_SAMPLE] = True
-            matches.append(matcher.link(own.links.facts.table, np.where(wanted, names, "")))
+            matches.append(matcher.link(assay.links.facts.table, np.where(wanted, names, "")))
         data = collapse(match_experiment(whole.experiment, matcher, whole.facts.collapse, matches))
-        network, scored = data.network, None
-        if len(network.edges) and not network.interactions.undecided:
+        scored = None
+        if len(data.network.edges) and not data.network.interactions.undecided:
             scored = score_network(data, None, shown, RESTART.default, silent)
         return cls(identity, rank, data, shown, scored)
 
@@ -141,7 +144,7 @@ class Painted:
 
 
 @dataclass(frozen=True)
-class Best(Findings):
+class PaintedPathways(Findings):
     """The painted pathways, and the ranking that they lead."""
 
     painted: list[Painted]

@@ -126,8 +126,8 @@ class Reduced(Findings):
         """
         assert self.data is not None
         reduction, kept, nodes = self.reduction, self.reduction.kept, self.panel.nodes
-        ends, directed = (reduction.source[kept], reduction.target[kept]), np.ones(kept.sum(), bool)
-        arcs = Edges(len(nodes), *ends, directed, reduction.share[kept])
+        source, target = reduction.source[kept], reduction.target[kept]
+        arcs = Edges(len(nodes), source, target, np.ones(len(source), bool), reduction.share[kept])
         scores = score(arcs, self.data, shown, restart, progress, shuffles, nodes)
         return replace(self, scores=scores)
 
@@ -221,7 +221,8 @@ def reduce_panel(
     """
     with convergence_errors():
         reduction = reduce_links(links, method, gamma, progress)
-    pairs, kept, count = _pair_table(panel, reduction, data), reduction.kept, len(panel.nodes)
+    pairs = _pair_table(panel, reduction, data)
+    kept, count = reduction.kept, len(panel.nodes)
     ends = np.append(reduction.source[kept], reduction.target[kept])
     facts = ReductionFacts(
         method=method,

@@ -22,6 +22,7 @@ from engine.graph import entries, square
 from engine.reduction import Reduction, opening_edges
 
 _SMALL_PANEL, _WELL_STUDIED = 30, 10
+"""Up to this many measured nodes, a view also opens on edges that have this many papers."""
 _EXTREMES = 1_000
 """A view that cannot hold all edges has this many of either end, over all conditions."""
 
@@ -37,9 +38,22 @@ def reduced_view(
 ) -> View:
     """Draw the best edges, and carry the next ones hidden. A dropped direct edge needs papers.
 
-    `edges` has a row for each pair of `reduction`, dropped ones included.
+    Parameters
+    ----------
+    network, data
+        The source network, and its values if there are any.
+    measured
+        The measured nodes, as rows of `network.nodes`.
+    nodes
+        `nodes.tsv`, with a row for each of them.
+    edges
+        A row for each pair of `reduction`, dropped ones included.
+    reduction, scores
+        The pairs, and the flux on those that were kept, if there are conditions.
     """
     labels = data.labels if data else network.labels
+
+    # One line stands for a pair, or for a two-way pair (`lead`) and its reverse (`twin`).
     two_way = _two_way(network, reduction)
     lead, twin = _lines(reduction, two_way, len(measured))
     kept, direct = reduction.kept[lead], reduction.direct[lead] | reduction.direct[twin]
@@ -48,6 +62,8 @@ def reduced_view(
     ends = np.column_stack([reduction.source[lead], reduction.target[lead]])
     papers = edges["papers"].to_numpy()[lead] if "papers" in edges else np.zeros(len(lead), np.intp)
     shown = _opening(len(measured), ends, kept, direct, share, papers * direct)
+
+    # The view can hold only so many lines.
     flux = np.full((len(scores.conditions) if scores else 0, len(lead)), np.nan)
     sought = direct.copy()  # room is made first for what a biologist will look for
     if scores:
@@ -86,13 +102,6 @@ def reduced_view(
     routes = routes_along(network, (reduction.route[row] for row in rows), labels)
     lines["tooltip"] = route_tips(routes)
 
-    visible = int((shown & kept)[held].sum())
-    total = counted(int(kept.sum()), "edge")
-    caption = [total if visible == kept.sum() else f"opens on {visible:,} of {total}"]
-    if restored := int((shown & ~kept)[held].sum()):
-        caption.append(f"also {counted(restored, 'well-documented edge')} that the method dropped")
-    if hidden := int(direct.sum() - (direct & shown)[held].sum()):
-        caption.append(f"{counted(hidden, 'direct edge')} hidden")
     view = View(
         kind="reduced",
         title=f"Reduced: {network.name}",
@@ -102,13 +111,24 @@ def reduced_view(
         edges=lines,
         pairs=ends[held],
         shown=shown[held],
-        caption=caption,
+        caption=_caption(np.isin(np.arange(len(lead)), held[shown[held]]), kept, direct),
         colouring=colours,
         readings=readings_of(data, measured),
         routes=routes,
         curated=_curated(network, measured),
     )
     return view.with_filter_columns()
+
+
+def _caption(shown: Bools, kept: Bools, direct: Bools) -> list[str]:
+    """Say how many lines are `shown` of those that were `kept`, and of the `direct` ones."""
+    visible, total = int((shown & kept).sum()), counted(int(kept.sum()), "edge")
+    caption = [total if visible == kept.sum() else f"opens on {visible:,} of {total}"]
+    if restored := int((shown & ~kept).sum()):
+        caption.append(f"also {counted(restored, 'well-documented edge')} that the method dropped")
+    if hidden := int((direct & ~shown).sum()):
+        caption.append(f"{counted(hidden, 'direct edge')} hidden")
+    return caption
 
 
 def _opening(

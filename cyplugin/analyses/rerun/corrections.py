@@ -230,8 +230,8 @@ CORRECTIONS = [
         "replicates are pooled, a column of batches is allowed for, and each control is a group of "
         "its own when faint rows are left out",
         now=lambda today: any(
-            its.against_zero or its.unit or its.blocks or its.own_controls
-            for its in today.groups.values()
+            design.against_zero or design.unit or design.blocks or design.own_controls
+            for design in today.groups.values()
         ),
     ),
     Correction(

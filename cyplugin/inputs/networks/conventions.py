@@ -3,23 +3,18 @@
 import re
 from collections.abc import Mapping
 from dataclasses import replace
-from itertools import chain
 
 import numpy as np
 import pandas as pd
 
-from cyplugin.base import limits
-from cyplugin.base.errors import InputError
-from cyplugin.base.wording import counted
 from cyplugin.inputs.networks import layouts
 from cyplugin.inputs.networks.layouts import Layout, column_of
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import column_text, sample, text, words_of
-from cyplugin.model.network import Drawn, Network
+from cyplugin.model.network import Network
 from cyplugin.model.network.interactions import has_default_type, type_column
 from cyplugin.model.network.molecules import CHEMICAL
-from engine.base import Bools, Ints
-from engine.graph import marking
+from engine.base import Bools
 
 ARROW = re.compile(r"[<|]?-+[>|]?")
 _CHEMICALS = ("CHEBI:", "chebi:", "CID:", "CIDm", "CIDs", "-1.CID", "HMDB0")
@@ -110,96 +105,3 @@ def in_active_voice(network: Network, column: str) -> Network:
     source, target = np.where(is_passive[codes], network.pairs.T[::-1], network.pairs.T)
     edges = network.edges.assign(**{column: types[codes]})
     return replace(network, edges=edges, source=source, target=target)
-
-
-_MEMBER = re.compile(r"CHEBI[_:]\d+|[A-Za-z][^_]+")
-_UBIQUITIN = {"UBB", "UBC", "UBA52", "RPS27A"}
-
-
-def open_complexes(network: Network) -> Network:
-    """Replace each complex by its members, where the layout names complexes after them.
-
-    Edges that then say the same become one. A protein that carries ubiquitin is no complex, and its
-    edges are left out: OmniPath has one from every loaded E2 to every E3, which tell of neither.
-    """
-    if network.drawn or not any(layout.complexes for layout in layouts.of(network)):
-        return network
-    nodes, names = network.nodes, network.names.to_numpy()
-    ids = text(nodes["accession"]) if "accession" in nodes else np.full(len(names), "COMPLEX:")
-    groups = [
-        _members(name) if "_" in name and accession.startswith("COMPLEX:") else [name]
-        for name, accession in zip(names.tolist(), ids.tolist(), strict=True)
-    ]
-    if not (is_complex := np.array([len(group) > 1 for group in groups])).any():
-        return network
-    groups = [[] if len(own) == 2 and _UBIQUITIN & set(own) else own for own in groups]
-    sizes = np.array(list(map(len, groups)))
-    single = np.flatnonzero(~is_complex)
-    listed, all_names = pd.factorize(np.array([*names[single], *chain(*groups)], dtype=object))
-    if len(set(names[single])) < len(single):
-        return network  # nodes of one name, as Cytoscape allows, cannot be told apart
-    member, first = listed[len(single) :], np.cumsum(sizes) - sizes
-
-    pairs = sizes[network.source] * sizes[network.target]
-    if pairs.sum() > limits.MAX_EDGES:
-        raise InputError(
-            f"With its complexes opened, {network.name} has more than the limit of "
-            f"{limits.MAX_EDGES:,} edges."
-        )
-    row = np.repeat(np.arange(len(pairs)), pairs)
-    a, b = network.source[row], network.target[row]
-    of_a, of_b = np.divmod(np.arange(len(row)) - (np.cumsum(pairs) - pairs)[row], sizes[b])
-    source, target = member[first[a] + of_a], member[first[b] + of_b]
-    # A complex that acts on its own member does not make that member act on itself.
-    kept = (source != target) | (pairs[row] == 1)
-    row, source, target = row[kept], source[kept], target[kept]
-    edge, edges, once = _without_repeats(network, row, source * len(all_names) + target)
-    own = nodes.iloc[single].reset_index(drop=True).reindex(range(len(all_names)))
-    node_of = np.full(len(names), -1)
-    node_of[single] = member[first[single]]
-    opened, loaded = int((sizes > 1).sum()), int((pairs == 0).sum())
-    done = {
-        f"the edges of {opened:,} complex{'es' * (opened > 1)} reach each member": opened,
-        f"{counted(loaded, 'edge')} of enzymes loaded with ubiquitin left out": loaded,
-    }
-    return replace(
-        network,
-        nodes=own.assign(name=all_names),
-        edges=edges,
-        source=source[once],
-        target=target[once],
-        drawn=Drawn(network, node_of, np.column_stack([row, edge])),
-        read_as=(*network.read_as, *filter(done.get, done)),
-    )
-
-
-def _without_repeats(network: Network, row: Ints, pair: Ints) -> tuple[Ints, pd.DataFrame, Ints]:
-    """Merge the opened edges that say the same of a pair of members, and pool their evidence.
-
-    Each has its `row` in `network.edges`, and a number for its `pair` of ends. Returns the merged
-    edge of each, the table of merged edges, and the first opened edge of each of those.
-    """
-    said = network.edges.filter(["doubtful", "disputed"]).assign(
-        meaning=network.interactions.group, sites=network.effects.site_list
-    )
-    said = said.iloc[row].assign(pair=pair)
-    edge = np.asarray(said.groupby(list(said), sort=False, dropna=False).ngroup(), dtype=np.intp)
-    once = np.unique(edge, return_index=True)[1]
-    edges, merged = network.edges.iloc[row[once]].reset_index(drop=True), np.bincount(edge) > 1
-    pooled = network.evidence.pooled(marking(edge, row, (len(once), len(network.edges)))[merged])
-    for kind, field in (("reference_column", "papers"), ("database_column", "databases")):
-        if column := vocabulary.first(kind, edges.columns):
-            cells = edges[column].to_numpy(dtype=object, copy=True)
-            cells[merged] = [";".join(getattr(evidence, field)) for evidence in pooled]
-            edges[column] = cells
-    return edge, edges, once
-
-
-def _members(name: str) -> list[str]:
-    """Split the name of a complex.
-
-    >>> _members("ITGA5_ITGB1"), _members("C4B_2")
-    (['ITGA5', 'ITGB1'], ['C4B_2'])
-    """
-    members = list(dict.fromkeys(_MEMBER.findall(name.removeprefix("COMPLEX:"))))
-    return members if len(members) > 1 else [name]

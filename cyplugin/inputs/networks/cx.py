@@ -82,12 +82,14 @@ def read_cx(file: File, document: Document) -> Network:
             cells.setdefault(_SHORT_NAMES[short], cells.pop(short))
 
     looks = aspect("cyVisualProperties") + aspect("visualProperties")
-    own = {k["applies_to"]: k.get("properties", {}) for k in looks if k["properties_of"] == "nodes"}
+    bypasses = {
+        k["applies_to"]: k.get("properties", {}) for k in looks if k["properties_of"] == "nodes"
+    }
     # ndex2 hands out positions in the order of the file, not by node.
     elements.boxes = {}
     for place in aspect("cartesianLayout"):
         node = place["node"]
-        look, cells = own.get(node, {}), elements.nodes[node]
+        look, cells = bypasses.get(node, {}), elements.nodes[node]
         width = float(look.get("NODE_WIDTH", cells.get("Width", nan)))
         height = float(look.get("NODE_HEIGHT", cells.get("Height", nan)))
         elements.boxes[node] = Extent(place["x"], place["y"], width, height)

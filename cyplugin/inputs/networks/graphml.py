@@ -15,19 +15,19 @@ def read_graphml(file: File, root: Element) -> Network:
     node_keys, edge_keys = _Keys(root, "node"), _Keys(root, "edge")
     elements = Elements()
     for node in graph.iterfind(".//{*}node"):
-        own = node_keys.cells(node)
+        cells = node_keys.cells(node)
         name = (
-            own.get("label")
+            cells.get("label")
             or _drawn_label(node, "Node")
-            or ("" if "SUID" in own else node.attrib["id"])
+            or ("" if "SUID" in cells else node.attrib["id"])
         )
-        elements.nodes[node.attrib["id"]] = {"name": name} | own
+        elements.nodes[node.attrib["id"]] = {"name": name} | cells
     for edge in graph.iterfind(".//{*}edge"):
         # Cytoscape calls every edge directed, so only "undirected" outranks an edge's type.
         two_way = edge.get("directed", str(not undirected)).lower() in ("false", "0")
-        own = edge_keys.cells(edge) | ({"directed": "false"} if two_way else {})
+        cells = edge_keys.cells(edge) | ({"directed": "false"} if two_way else {})
         ends = edge.attrib["source"], edge.attrib["target"]
-        elements.edges += _as_drawn(edge, *ends, own)
+        elements.edges += _as_drawn(edge, *ends, cells)
     title = _Keys(root, "graph").cells(graph).get("name")
     is_from_cytoscape = "SUID" in edge_keys.names.values()
     return elements.network(file, title, Meaning(directed=None if is_from_cytoscape else True))

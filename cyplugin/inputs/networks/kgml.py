@@ -129,7 +129,9 @@ def kegg_drawing(network: Network, boxes: list[Box], strokes: list[list[Points]]
     pairs = network.pairs.tolist()
     free = [(boxes[a], boxes[b]) for a, b in pairs if not (strokes[a] or strokes[b])]
     courses = iter(around(free, [box for box in boxes if box.fills]))
-    lines = [Line(s, box.colour) for box, own in zip(boxes, strokes, strict=True) for s in own[1:]]
+    lines = [
+        Line(s, box.colour) for box, parts in zip(boxes, strokes, strict=True) for s in parts[1:]
+    ]
     types, subtypes = (column_text(network.edges, k) for k in ("type_column", "subtype_column"))
     for row, ((a, b), kind, cell) in enumerate(zip(pairs, types, subtypes, strict=True)):
         if strokes[a]:

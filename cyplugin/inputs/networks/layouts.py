@@ -141,8 +141,14 @@ def by_cells(grid: pd.DataFrame) -> tuple[pd.DataFrame, Layout] | None:
 def by_edge_columns(edges: pd.DataFrame) -> Layout | None:
     """Recognise a network that an app made, or that Cytoscape imported from a known table."""
     for layout in LAYOUTS:
-        own = [word for word in layout.header if word not in (*layout.source, *layout.target)]
-        if layout.imported and len(column_of(edges, *own)) == len(own) and _fits(layout, edges):
+        attributes = [
+            word for word in layout.header if word not in (*layout.source, *layout.target)
+        ]
+        if (
+            layout.imported
+            and len(column_of(edges, *attributes)) == len(attributes)
+            and _fits(layout, edges)
+        ):
             return layout
     return None
 

@@ -77,14 +77,14 @@ def _by_gene(
     """Rename the nodes whose gene, but not whose name, an earlier network has."""
     first: dict[tuple[str, str], str] = {}
     taken = set[str]()
-    for own, known in zip(names, genes, strict=True):
+    for node_names, known in zip(names, genes, strict=True):
         if known:
-            its = [(known.species, symbol) for symbol in known.symbols]
-            pairs = list(zip(own, its, strict=True))
-            own = pd.Index([n if n in taken else first.get(gene, n) for n, gene in pairs])
+            node_genes = [(known.species, symbol) for symbol in known.symbols]
+            pairs = list(zip(node_names, node_genes, strict=True))
+            node_names = pd.Index([n if n in taken else first.get(gene, n) for n, gene in pairs])
             first = {gene: name for name, gene in reversed(pairs) if gene[1]} | first
-        taken.update(own)
-        yield own
+        taken.update(node_names)
+        yield node_names
 
 
 def edge_rows(network: Network, names: "pd.Index[str]", title: str) -> pd.DataFrame:
@@ -128,8 +128,8 @@ def _effects(network: Network) -> dict[str, np.ndarray]:
 def node_rows(networks: Sequence[Network], names: Sequence["pd.Index[str]"]) -> pd.DataFrame:
     """Give each name one row, with the first cell that any network has in each column."""
     tables = [
-        _in_common_words(network.nodes).assign(name=own, original_name=network.names)
-        for network, own in zip(networks, names, strict=True)
+        _in_common_words(network.nodes).assign(name=common, original_name=network.names)
+        for network, common in zip(networks, names, strict=True)
     ]
     nodes = pd.concat(tables).groupby("name", sort=False, as_index=False).first()
     return nodes.loc[:, [not vocabulary.is_a("own_column", column) for column in nodes.columns]]
@@ -139,7 +139,7 @@ def _in_common_words(nodes: pd.DataFrame) -> pd.DataFrame:
     """Rename the columns of node types and members to `type` and `members`."""
     for kind, name in (("node_type_column", "type"), ("member_column", "members")):
         if (column := vocabulary.first(kind, nodes.columns)) not in (None, name):
-            taken = {own: f"{own} (2)" for own in nodes.columns if own.lower() == name}
+            taken = {other: f"{other} (2)" for other in nodes.columns if other.lower() == name}
             nodes = nodes.rename(columns=taken | {column: name})
     return nodes
 

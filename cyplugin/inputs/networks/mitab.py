@@ -64,8 +64,11 @@ def _names(ids: np.ndarray, aliases: np.ndarray, other_ids: np.ndarray) -> np.nd
     codes, different = pd.factorize(ids)
     rows = np.unique(codes, return_index=True)[1]
     names = [
-        next(filter(None, (_first(f"{aliases[row]}|{other_ids[row]}", p) for p in _NAMES)), own)
-        for own, row in zip(different, rows, strict=True)
+        next(
+            filter(None, (_first(f"{aliases[row]}|{other_ids[row]}", p) for p in _NAMES)),
+            identifier,
+        )
+        for identifier, row in zip(different, rows, strict=True)
     ]
     return np.array(names, dtype=object)[codes]
 

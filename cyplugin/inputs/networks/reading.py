@@ -12,7 +12,7 @@ from cyplugin.base.options.networks import OF_EDGES, SOURCE_COLUMN, TARGET_COLUM
 from cyplugin.base.wording import say
 from cyplugin.inputs.files import File, Source, is_file, read_file
 from cyplugin.inputs.networks import conventions
-from cyplugin.inputs.networks.conventions import open_complexes
+from cyplugin.inputs.networks.complexes import open_complexes
 from cyplugin.inputs.networks.cyjs import read_cyjs
 from cyplugin.inputs.networks.edge_table import from_edge_frame, read_edge_table
 from cyplugin.inputs.networks.elements import (

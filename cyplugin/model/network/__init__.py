@@ -1,11 +1,9 @@
 """A network, whether read from a file, taken from Python or pulled from Cytoscape."""
 
 import hashlib
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import compress
 from typing import Literal
 
 import numpy as np
@@ -15,20 +13,13 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_EDGES
 from cyplugin.base.options.networks import DIRECTION, INTERACTIONS, WEIGHT
 from cyplugin.base.options.tables import MEASURED
-from cyplugin.base.wording import Line, counted, listing, say
+from cyplugin.base.wording import counted, listing, say
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column, is_true, text, to_numbers, words_of
 from cyplugin.model.drawing import Drawing
-from cyplugin.model.facts.statements import Statement, joined, note
 from cyplugin.model.network.evidence import EdgeEvidence
-from cyplugin.model.network.interactions import (
-    UNKNOWN,
-    UNTYPED,
-    Choices,
-    Decision,
-    Interactions,
-    interpret,
-)
+from cyplugin.model.network.facts import NetworkFacts
+from cyplugin.model.network.interactions import UNTYPED, Choices, Interactions, interpret
 from cyplugin.model.network.mechanisms import Effects, read_effects
 from cyplugin.model.network.molecules import Molecules, read_molecules
 from cyplugin.model.origins import CytoscapeOrigin, FileOrigin, KeptOrigin, NamedOrigin
@@ -163,11 +154,17 @@ class Network:
             return self.origin.selected
         return np.isin(np.arange(len(self.nodes)), self.drawn.node_of[self.origin.selected])
 
-    def facts(self, weight: str | None = None) -> "NetworkFacts":
+    def facts(self, weight: str | None = None) -> NetworkFacts:
         """Summarise the network and how its edges are read."""
-        sizes = len(self.nodes), len(self.edges)
-        decisions = self.interactions.decisions
-        return NetworkFacts(self.name, *sizes, decisions, weight, [*self.notes], [*self.read_as])
+        return NetworkFacts(
+            name=self.name,
+            nodes=len(self.nodes),
+            edges=len(self.edges),
+            interactions=self.interactions.decisions,
+            weight=weight,
+            notes=list(self.notes),
+            read_as=list(self.read_as),
+        )
 
     def require_direction(self) -> None:
         """Stop and ask, if nothing says whether some edges are directed."""
@@ -198,7 +195,15 @@ class Network:
         return hashlib.sha256("\0".join(self.names).encode() + edges.tobytes()).hexdigest()
 
     def arrays(self, weight: str | None, *, reverse_transcription: bool = False) -> Edges:
-        """Hand the edges to the engine, weighted by the named column."""
+        """Return the edges as the engine takes them.
+
+        Parameters
+        ----------
+        weight
+            The column of edge weights, if any.
+        reverse_transcription
+            Whether transcriptional edges lead from the target to its factor, as flux has them.
+        """
         self.require_direction()
         source, target = self.source, self.target
         if len(source) == 0:
@@ -228,97 +233,3 @@ class Network:
         if not weights.any():
             raise InputError(f"Every edge weighs 0 in the column {column}.")
         return np.asarray(weights / weights.max())
-
-
-_EDGE_WORDS = ("directed", "undirected", "activating", "inhibiting", "transcriptional")
-_SIGNS = ("1", "-1")
-
-
-@dataclass(frozen=True)
-class NetworkFacts:
-    """A network's size, and the decision on each type of edge."""
-
-    name: str
-    nodes: int
-    edges: int
-    interactions: list[Decision]
-    weight: str | None
-    notes: list[str]
-    """What was made of drawing aids and of names that repeat."""
-    read_as: list[str]
-    """The layout that was recognised, and what was done to its rows."""
-
-    def statements(self) -> list[Statement]:
-        """Name the network, and the types of edge whose direction was a guess."""
-        size = f"{counted(self.nodes, 'node')} and {counted(self.edges, 'edge')}"
-        said = [note(f"The network is {self.name}, with {size}{self._weighted}.")]
-        if guessed := [its for its in self.interactions if its.because == "other types"]:
-            edges = counted(sum(its.edges for its in guessed), "edge")
-            way = "directed" if guessed[0].directed else "undirected"
-            types = joined(dict.fromkeys(its.type or UNTYPED for its in guessed), 3)
-            text = (
-                f"The direction of {edges} ({types}) is not stated. Like the rest, they are {way}."
-            )
-            said.append(Statement("Assumed", text, say("If not, use {}.", INTERACTIONS)))
-        return said
-
-    def lines(self) -> list[Line]:
-        """Describe the network and how each type of edge is read."""
-        size = f"{counted(self.nodes, 'node')}, {counted(self.edges, 'edge')}"
-        lines = [("Network", f"{self.name}: {size}{self._weighted}")]
-        lines += [("Read as", "; ".join(self.read_as))] * bool(self.read_as)
-        edges = self._totals() if all(map(_is_explicit, self.interactions)) else self._types()
-        lines += [("" if place else "Edges", line) for place, line in enumerate(edges)]
-        return lines + [("Nodes", note) for note in self.notes]
-
-    def methods(self) -> str:
-        """Describe the network for a paper."""
-        directed = sum(decision.edges for decision in self.interactions if decision.directed)
-        ways = {0: "all undirected", self.edges: "all directed"}
-        way = ways.get(directed, f"{directed:,} directed")
-        size = f"{counted(self.nodes, 'node')} and {counted(self.edges, 'edge')}"
-        done = "; ".join([*self.read_as, *self.notes])
-        notes = f"; as read: {done}" if done else ""
-        return f"The network ({self.name}{notes}) had {size} ({way}){self._weighted}."
-
-    def _totals(self) -> list[str]:
-        counts = Counter[str]()
-        for decision in self.interactions:
-            counts.update(dict.fromkeys(_words(decision), decision.edges))
-        said = [f"{counts[word]:,} {word}" for word in _EDGE_WORDS if counts[word]]
-        return [", ".join(said)] * bool(said)
-
-    def _types(self) -> list[str]:
-        alike: dict[str, list[Decision]] = {}
-        for decision in self.interactions:
-            alike.setdefault(_reading(decision), []).append(decision)
-        lines = []
-        for reading, decisions in alike.items():
-            types = listing(dict.fromkeys(d.type or UNTYPED for d in decisions), 3)
-            count = sum(decision.edges for decision in decisions)
-            edges = f"{count:,} of type {types}" if types != UNTYPED else f"{count:,}"
-            lines.append(f"{edges} {reading}")
-        return lines
-
-    @property
-    def _weighted(self) -> str:
-        return f", weighted by {self.weight}" if self.weight else ""
-
-
-def _is_explicit(decision: Decision) -> bool:
-    """Return True if the network states the direction, so that no type had to be interpreted."""
-    return decision.because == "column" or (
-        decision.type in _SIGNS and decision.because == "format"
-    )
-
-
-def _words(decision: Decision) -> list[str]:
-    holds = decision.directed, not decision.directed, decision.sign > 0, decision.sign < 0
-    return list(compress(_EDGE_WORDS, [*holds, decision.transcriptional]))
-
-
-def _reading(decision: Decision) -> str:
-    if decision.because == UNKNOWN:
-        return "of unknown direction"
-    like_others = ", like the other types" * (decision.because == "other types")
-    return f"read as {', '.join(_words(decision))}{like_others}"

@@ -151,7 +151,7 @@ def interpret(edges: pd.DataFrame, stated: Meaning, choices: Choices) -> Interac
     interaction type, then `stated`.
     """
     columns = read_columns(edges, choices)
-    group, rows = _alike(columns)
+    group, rows = _distinct_rows(columns)
     counts = np.bincount(group).tolist()
     usual = _usual_direction(rows, counts)
     decisions = [
@@ -181,10 +181,10 @@ def interpret(edges: pd.DataFrame, stated: Meaning, choices: Choices) -> Interac
     )
 
 
-def _alike(of: EdgeColumns) -> tuple[Ints, list[Row]]:
+def _distinct_rows(read: EdgeColumns) -> tuple[Ints, list[Row]]:
     """Group the edges whose cells are the same, so that each kind is decided once."""
-    columns = of.types, of.signs, of.directed, of.mechanisms, of.transcriptional
-    group = np.zeros(len(of.types.codes), dtype=np.intp)
+    columns = read.types, read.signs, read.directed, read.mechanisms, read.transcriptional
+    group = np.zeros(len(read.types.codes), dtype=np.intp)
     for codes, cells in columns:
         if len(cells) > 1:
             group = pd.factorize(group * len(cells) + codes)[0]
@@ -259,17 +259,17 @@ def _decide(
 
 
 def _inferred(
-    row: Row, own: Meaning, stated: Meaning, usual: bool | None
+    row: Row, meaning: Meaning, stated: Meaning, usual: bool | None
 ) -> dict[str, bool | None]:
     """Infer a direction from the rest of the file, and return it under its `Decision.because`.
 
-    `own` is the meaning of `row`. The other arguments are those of `_decide`.
+    `meaning` is that of `row`. The other arguments are those of `_decide`.
     """
     if row.directed == UNKNOWN:
         return {}
     if stated.directed:
         return {"format": True}
-    if own.sign:
+    if meaning.sign:
         # Between gene1 and gene2, a sign can be that of a correlation.
         is_symmetric = stated.directed is False or vocabulary.is_a("default_type", row.type)
         return {} if is_symmetric else {"type": True}
@@ -365,6 +365,7 @@ def _from_flags(edges: pd.DataFrame) -> Words:
         column = vocabulary.first(f"{kind}_column", edges.columns)
         return words_of(edges.loc[rows, [column] if column else []], column).where(is_true)
 
+    # Each edge gets a code of two bits: 1 for stimulation, 2 for inhibition, and so 3 for both.
     codes = flags("stimulation", slice(None)) + 2 * flags("inhibition", slice(None))
     both = codes == 3
     agreed = flags("agreed_stimulation", both) + 2 * flags("agreed_inhibition", both)

@@ -28,7 +28,7 @@ class Effects:
     `AMOUNT` is any other way to change how much there is: degradation, stability or translation.
     """
     on_amount: Bools
-    """Whether the sign speaks of the target's amount, and not of its activity."""
+    """Whether the sign refers to the target's amount, and not to its activity."""
     site_lists: list[tuple[Site, ...]]
     """The distinct lists of sites that edges modify on their targets. The first is empty."""
     site_list: Ints

@@ -134,7 +134,7 @@ def routes_along(
     """
     pairs = [list(pairwise(np.asarray(path).tolist())) for path in paths]
     steps = steps_between(network, chain.from_iterable(pairs), labels)
-    return [Route(tuple(map(steps.__getitem__, own))) for own in pairs]
+    return [Route(tuple(map(steps.__getitem__, path_pairs))) for path_pairs in pairs]
 
 
 def steps_between(
@@ -149,10 +149,10 @@ def steps_between(
     rows = np.fromiter(chain.from_iterable(rows_of.values()), np.intp)
     evidence = dict(zip(rows.tolist(), network.evidence.take(rows), strict=True))
     steps = {}
-    for (a, b), own in rows_of.items():
-        directed = any(read.directed[row] for row in own)
-        sign = int(sum({read.sign[row] for row in own}))
-        pooled = Evidence.pooled(evidence[row] for row in own)
+    for (a, b), parallel in rows_of.items():
+        directed = any(read.directed[row] for row in parallel)
+        sign = int(sum({read.sign[row] for row in parallel}))  # opposite signs cancel
+        pooled = Evidence.pooled(evidence[row] for row in parallel)
         steps[a, b] = Step(names[a], names[b], directed, sign, pooled)
     return steps
 
@@ -184,17 +184,20 @@ def signed_route_column(network: Network, paths: Routes, labels: "pd.Index[str]"
     A step is "->" if it activates, "-|" if it inhibits, "-?" if its sign is unknown or mixed, and
     "--" if it has no direction.
     """
-    read, size, (_, tail, head) = network.interactions, len(network.nodes), paths.steps()
+    size = len(network.nodes)
+    _, tail, head = paths.steps()
     rows, ends = network.arcs()
-    (source, target), sign, directed = ends.T, read.sign[rows], read.directed[rows]
+    source, target = ends.T
+    sign, directed = network.interactions.sign[rows], network.interactions.directed[rows]
     up, down, one_way = (
-        entries(marking(source[its], target[its], (size, size)), tail, head) > 0
-        for its in (sign > 0, sign < 0, directed)
+        entries(marking(source[mask], target[mask], (size, size)), tail, head) > 0
+        for mask in (sign > 0, sign < 0, directed)
     )
     signs = np.where(one_way, np.subtract(up, down, dtype=int), _UNDIRECTED)
-    names, own = labels.to_numpy()[paths.nodes].tolist(), signs.tolist()
+    names, step_signs = labels.to_numpy()[paths.nodes].tolist(), signs.tolist()
+    # Each path has one step less than it has nodes, so the steps of path k begin k places earlier.
     bounds = enumerate(pairwise(paths.bounds.tolist()))
-    return [format_signed(names[a:b], own[a - k : b - k - 1]) for k, (a, b) in bounds]
+    return [format_signed(names[a:b], step_signs[a - k : b - k - 1]) for k, (a, b) in bounds]
 
 
 def format_signed(labels: Sequence[str], signs: Sequence[int]) -> str:

@@ -22,7 +22,7 @@ _ANSWERS = {AUTOMATIC: None, "yes": True, "no": False}
 
 def options_of(setup: Setup) -> list[Option[Any]]:
     """List the options that have no step of their own in the form, group by group."""
-    elsewhere = [*_STEPS, *[COLUMNS.name] * setup.uses_node_columns]
+    elsewhere = [*_STEPS, COLUMNS.name] if setup.uses_node_columns else _STEPS
     options = [o for o in setup.command.options if o.name not in elsewhere]
     groups = list(dict.fromkeys(option.group for option in options))
     return sorted(options, key=lambda option: groups.index(option.group))
@@ -32,8 +32,10 @@ def field(option: Option[Any], setup: Setup) -> html.Div:
     """Make an option's control, or one for each table, with its name and help."""
     chosen, parts = setup.choices.get(option.name), list[Component]()
     for identity, table in identities(option, setup).items():
-        own = chosen[len(parts)] if table and chosen else chosen
-        control = _file_control(option, own) if option.is_file else _control(option, identity, own)
+        value = chosen[len(parts)] if table and chosen else chosen
+        control = (
+            _file_control(option, value) if option.is_file else _control(option, identity, value)
+        )
         label = f"{option.label}: {table}" if table else option.label
         parts.append(control if _is_switch(option) else named(label, control))
     return html.Div([*parts, hint(option.help)], id={"field": option.name}, className="field")
@@ -51,8 +53,8 @@ def choices_in(shown: dict[str, Any], setup: Setup) -> dict[str, object]:
     """Read the values of the `shown` controls, which go by their IDs, as the options take them."""
     found: dict[str, object] = {}
     for option in setup.command.options:
-        if (own := identities(option, setup)).keys() <= shown.keys():
-            each = [read(option, shown[identity]) for identity in own]
+        if (wanted := identities(option, setup)).keys() <= shown.keys():
+            each = [read(option, shown[identity]) for identity in wanted]
             found[option.name] = each if len(each) > 1 and any(each) else each[0]
     return found
 
@@ -102,7 +104,7 @@ def _control(option: Option[Any], name: str, chosen: Any) -> Component:
         answer = next(word for word, meaning in _ANSWERS.items() if meaning is value)
         return dcc.RadioItems(list(_ANSWERS), answer, id=identity, inline=True)
     if option.choices:
-        words = [AUTOMATIC] * (option.default is None) + list(option.choices)
+        words = [AUTOMATIC, *option.choices] if option.default is None else list(option.choices)
         return dcc.RadioItems(words, value or AUTOMATIC, id=identity, inline=True)
     if option.name in OFFERED:
         listed, several = as_listed(chosen), _takes_several(option)

@@ -34,10 +34,10 @@ def register(app: Dash) -> None:
     )
     def list_folders(path: str) -> list[html.Button]:
         folder = chosen(path)
-        inside = (its for its in folder.iterdir() if not its.name.startswith(".") and its.is_dir())
-        first = sorted(inside, key=lambda its: its.name.casefold())[:_MOST_LISTED]
-        up = [button("↑ Up", {"folder": str(folder.parent)})] * (folder != folder.parent)
-        return up + [button(its.name, {"folder": str(its)}) for its in first]
+        inside = (one for one in folder.iterdir() if not one.name.startswith(".") and one.is_dir())
+        first = sorted(inside, key=lambda one: one.name.casefold())[:_MOST_LISTED]
+        up = [button("↑ Up", {"folder": str(folder.parent)})] if folder != folder.parent else []
+        return up + [button(one.name, {"folder": str(one)}) for one in first]
 
     @app.callback(Input({"folder": ALL}, "n_clicks"))
     def enter(_: object) -> None:

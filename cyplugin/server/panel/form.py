@@ -143,8 +143,8 @@ def _check_step(setup: Setup, downloads: Downloads, failure: str | None) -> html
         html.P(question["text"], id="asking", className="question", role="status"),
         *public_resources.gene_resources(downloads),
     ]
-    for group, its in groupby(controls.options_of(setup), lambda option: option.group):
-        options += [html.H3(group), *(controls.field(option, setup) for option in its)]
+    for group, members in groupby(controls.options_of(setup), lambda option: option.group):
+        options += [html.H3(group), *(controls.field(option, setup) for option in members)]
     found = html.Div(hint("Reading your data…"), id="found")
     return _step(
         "Check, and run",
@@ -164,15 +164,23 @@ def _question(message: str) -> dict[str, Any]:
     return {"text": in_the_panels_words(message), "asked": asked}
 
 
+def _look(*, is_asked: bool, is_chosen: bool) -> str:
+    """Return the CSS class that brings a field out of the folded options, if any."""
+    if is_asked:
+        return "asked"
+    return "chosen" if is_chosen else ""
+
+
 def _ask_about(setup: Setup, found: Check, question: dict[str, Any]) -> None:
     """Show a `question`, bring out the controls that answer it, and fill their lists."""
     asked = list(question["asked"])
+    has_nodes_to_select = setup.pulled and setup.uses_node_columns
     if VALUES not in setup.command.options:  # then other files are all that it works from
         asked += [option.name for option in setup.command.options if option.is_file]
-    elif setup.pulled and setup.uses_node_columns and not setup.files_of(MEASURED):
-        asked += [SELECTED.name] * (COLUMNS.name not in setup.choices)
+    elif has_nodes_to_select and not setup.files_of(MEASURED) and COLUMNS.name not in setup.choices:
+        asked.append(SELECTED.name)
     for option in controls.options_of(setup):
-        look = "asked" if option.name in asked else "chosen" * (option.name in setup.choices)
+        look = _look(is_asked=option.name in asked, is_chosen=option.name in setup.choices)
         set_props({"field": option.name}, {"className": f"field {look}"})
         if option.name in OFFERED:
             empty = "choose" if look == "asked" else controls.AUTOMATIC
@@ -187,7 +195,7 @@ def _ask_about(setup: Setup, found: Check, question: dict[str, Any]) -> None:
 
     would_help = missing_downloads(Message(*(sentence for _, sentence in found.lines)))
     for download in DOWNLOADS:
-        look = "asked" if download.name in asked else "chosen" * (download in would_help)
+        look = _look(is_asked=download.name in asked, is_chosen=download in would_help)
         set_props(f"get-{download.name}", {"className": f"field {look}"})
     set_props("asking", {"children": question["text"]})
     label = _ANYWAY if found.advice and not found.problem else "Run"

@@ -43,10 +43,11 @@ def earlier_results(bench: Bench, current: Run) -> html.Details:
 
 def _results(bench: Bench, but: Run | None = None) -> list[html.Section]:
     elsewhere = [
-        *[file_button("A result folder", data_folder=True)] * (not in_pane()),  # it has no chooser
         file_button("A download (.zip)"),
         button("The result in Cytoscape", "from-cytoscape"),
     ]
+    if not in_pane():  # which has no chooser of folders
+        elsewhere.insert(0, file_button("A result folder", data_folder=True))
     rows = _rows(bench, but)
     runs = [html.H2("Your runs"), html.Ul(rows, id="runs"), hint(f"Kept in {bench.runs.home}")]
     return [

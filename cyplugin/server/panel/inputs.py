@@ -57,13 +57,13 @@ def network(setup: Setup, public: list[Component]) -> list[Component]:
     """Make the step that chooses a network. It folds up once there is one."""
     name, where = setup.network_name, " in Cytoscape" if setup.pulled else ""
     using = [html.B(name), html.Span(where), html.Span("Change", className="change")]
-    own = [
+    buttons = [
         button("The one open in Cytoscape", "pull"),
         file_button("A file of my own", NETWORK.name),
     ]
     parts = [
         html.Summary(using if name else None, id="using"),
-        html.Div(own, className="buttons"),
+        html.Div(buttons, className="buttons"),
         *public,
     ]
     clock = dcc.Interval(id="network-clock", interval=700, disabled=not setup.follows)
@@ -123,7 +123,7 @@ def _file(setup: Setup, name: str) -> html.Li:
     role, taken = setup.files[name], {option.name for option in setup.command.options}
     roles = {key: option.label for key, option in ROLES.items() if key in {*taken, role}}
     note = "Not used for this question." if role else "Not used. If it is an input, say which."
-    title = html.B([name, html.Small(f" {note}" * (role not in taken))])
+    title = html.B([name, html.Small(f" {note}" if role not in taken else "")])
     choice = dcc.Dropdown(
         roles | {_UNUSED: _UNUSED},
         role or _UNUSED,

@@ -41,8 +41,8 @@ def networks(setup: Setup, downloads: Downloads) -> list[Component]:
 
 def all_pathways(setup: Setup, downloads: Downloads) -> list[Component]:
     """Offer the collection that is ranked, unless the user has brought another."""
-    whole, own = RESOURCES[pathways.NAME], setup.files_of(COLLECTION)
-    chosen = is_cached(whole.name) and not own
+    whole, user_files = RESOURCES[pathways.NAME], setup.files_of(COLLECTION)
+    chosen = is_cached(whole.name) and not user_files
     return [
         card(downloads, whole.name, whole.title, "All curated human pathways", chosen=chosen),
         html.Div(
@@ -58,7 +58,7 @@ def gene_resources(downloads: Downloads) -> list[html.Div]:
         html.Div(
             card(downloads, one.name, one.label, about, chosen=False),
             id=f"get-{one.name}",
-            className="field " + "chosen" * bool(downloads.get(one.name)),  # its bar or failure
+            className="field chosen" if downloads.get(one.name) else "field",  # its bar or failure
             hidden=is_cached(one.name),
         )
         for one, about in DOWNLOADS.items()
@@ -175,8 +175,9 @@ def _hits(setup: Setup, downloads: Downloads) -> list[Component]:
     cards = [
         card(downloads, k, title, k, chosen=k in setup.named) for k, title in hits[:_MOST_HITS]
     ]
-    more = f"The best {_MOST_HITS} of {len(hits):,}. Add a word to narrow them." * (
-        len(hits) > _MOST_HITS
-    )
-    none = "No pathway has all these words." * bool(setup.search and not hits)
-    return [html.Div(cards, className="cards"), hint(none or more)]
+    note = ""
+    if setup.search and not hits:
+        note = "No pathway has all these words."
+    elif len(hits) > _MOST_HITS:
+        note = f"The best {_MOST_HITS} of {len(hits):,}. Add a word to narrow them."
+    return [html.Div(cards, className="cards"), hint(note)]

@@ -111,7 +111,9 @@ def register(app: Dash, bench: Bench) -> None:
     @app.callback(Input("select", "n_clicks"), State("routes", "data"), ADDRESS)
     def select(_: object, found: _Message, address: str) -> None:
         clicked()
-        steps = [(its["source"], its["target"]) for one in found["routes"] for its in one["steps"]]
+        steps = [
+            (step["source"], step["target"]) for one in found["routes"] for step in one["steps"]
+        ]
         bench.link(run_at(bench.runs, address)).select_steps(steps)
         set_props("done", {"children": "Selected in the source network."})
 
@@ -163,7 +165,7 @@ def _act(bench: Bench, run: Run, request: _Message) -> str:
 
 
 def _condition_in(state: _Message) -> _Message:
-    return {name: its for name, its in state.get("filter", {}).items() if name == "condition"}
+    return {name: value for name, value in state.get("filter", {}).items() if name == "condition"}
 
 
 def _write(run: Run, link: Link, request: _Message, parent: Path) -> Path:

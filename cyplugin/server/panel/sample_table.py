@@ -69,7 +69,7 @@ def _to_leave_out(run: Run) -> list[list[str]]:
     faults = {flag["sample"]: flag["fault"] for flag in _flags(run) if "sample" in flag}
     misfits = [sample for sample, fault in faults.items() if fault != "discordant"]
     either = [[sample] for sample in faults if sample not in misfits]
-    return [misfits] * bool(misfits) + either[:_MOST_SHOWN]
+    return ([misfits] if misfits else []) + either[:_MOST_SHOWN]
 
 
 def register(app: Dash, bench: Bench) -> None:

@@ -52,13 +52,15 @@ def write_shown(result: Path, shown: Shown, wanted: Mapping[str, Any], folder: P
     view = _in_one_condition(shown.as_view())
     used = {o: wanted[o.name] for o in FILTERS if wanted.get(o.name) not in (None, o.default, [])}
     said = "; ".join(f"{option.label}: {_as_text(value)}" for option, value in used.items())
-    about = ", ".join([view.full_title, *view.caption]) + f". Filter: {said}" * bool(said)
+    about = ", ".join([view.full_title, *view.caption]) + (f". Filter: {said}" if said else "")
     whole = report_of(result, [view])
     tables = {name: table for name, table in whole.tables.items() if name not in _OF_THE_WHOLE}
     summary, methods = [("Shown", about), *whole.summary], f"{whole.methods} Shown: {about}."
     report = replace(whole, tables=tables, summary=summary, methods=methods, charts={})
     report = replace(report, findings=[Statement("Found", f"Shown: {about}."), *whole.findings])
-    record = {key: its for key, its in read_record(result).items() if key not in _NOT_REPEATABLE}
+    record = {
+        key: value for key, value in read_record(result).items() if key not in _NOT_REPEATABLE
+    }
     record["shown"] = {"view": view.kind, "filter": {o.name: value for o, value in used.items()}}
     return write_view(folder, report, record, get_args(Format))
 

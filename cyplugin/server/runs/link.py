@@ -106,7 +106,7 @@ class Link:
 
         `mark` is the hash in the network's table.
         """
-        kinds = {its: kind for kind, its in self._run.read("cytoscape").items()}
+        kinds = {run: kind for kind, run in self._run.read("cytoscape").items()}
         if mark not in kinds:
             return None
         index = [view.kind for view in self.saved.views].index(kinds[mark])
@@ -168,7 +168,7 @@ class Link:
     def _show(self, state: State) -> None:
         cytoscape = Cytoscape(self._url)
         if (open_view := self._find(cytoscape, state)) is None:
-            if not any(_with_hash(cytoscape, its) for its in self._run.read("cytoscape").values()):
+            if not any(_with_hash(cytoscape, run) for run in self._run.read("cytoscape").values()):
                 self._run.write("cytoscape", {})  # the user has closed all its views
                 return
             open_view = self._open_view(cytoscape, state)
@@ -213,7 +213,7 @@ class Link:
 
     def _remember(self, cytoscape: Cytoscape, opened: list[Opened]) -> None:
         found = [markers(cytoscape, network.suid) for network in opened]
-        hashes = {its["view"]: its["run"] for its in found}
+        hashes = {row["view"]: row["run"] for row in found}
         self._run.write("cytoscape", self._run.read("cytoscape") | hashes)
 
     def _source(self, cytoscape: Cytoscape) -> int | str:

@@ -25,8 +25,8 @@ def open_folder(runs: Runs, folder: Path) -> Run:
     folder = folder_of(folder.expanduser())
     with damage_errors(folder):
         names = {RECORD, *read_record(folder)["files"]}
-    own = (path for path in folder.iterdir() if path.name in names)
-    return open_files(runs, {path.name: path.read_bytes() for path in own}, str(folder))
+    listed = (path for path in folder.iterdir() if path.name in names)
+    return open_files(runs, {path.name: path.read_bytes() for path in listed}, str(folder))
 
 
 def result_among(dropped: Mapping[str, bytes]) -> Mapping[str, bytes] | None:
@@ -89,8 +89,8 @@ def _unzipped_result(name: str, packed: bytes) -> dict[str, bytes] | None:
         with zipfile.ZipFile(io.BytesIO(packed)) as archive:
             members = {PurePosixPath(one.filename): one for one in archive.infolist()}
             home = next((path.parent for path in members if path.name == RECORD), None)
-            own = {path.name: one for path, one in members.items() if path.parent == home}
-            check_unzipped_size(name, own.values())
-            return {name: archive.read(one) for name, one in own.items()}
+            inside = {path.name: one for path, one in members.items() if path.parent == home}
+            check_unzipped_size(name, inside.values())
+            return {name: archive.read(one) for name, one in inside.items()}
     except (zipfile.BadZipFile, zlib.error, RuntimeError):
         raise InputError(f"{name} is not a whole zip file. Download it again.") from None

@@ -198,7 +198,7 @@ def describe(run: Run) -> Entry:
         names = {role: given["name"] for role, given in record["inputs"].items()}
         command, network = ANALYSES.get(record["command"]), names.pop(NETWORK.name, "")
         question = command.question if command else "Opened from Cytoscape"
-        shown = " (one view)" * ("shown" in record)
+        shown = " (one view)" if "shown" in record else ""
         return Entry(record["command"] or "", question, _inputs(names.values(), network) + shown)
 
 
