@@ -16,25 +16,22 @@ nav:
       - tutorials/pathway.md
   - Questions:
       - explain.md
+      - pathways.md
       - compare.md
-      - designs.md
-      - validation.md
   - What to bring:
       - inputs.md
-      - assays.md
+      - designs.md
       - genes.md
-      - species.md
       - networks.md
-      - pathways.md
   - What you get:
+      - cytoscape.md
       - panel.md
       - report.md
-      - cytoscape.md
       - figures.md
-      - record.md
       - results.md
   - Reference:
       - reference.md
       - methods.md
+      - validation.md
       - speed.md
       - development.md

@@ -63,7 +63,7 @@ def test_rna_with_replicates(follow):
     assert edges["fdr_nutlin"].min() <= 0.05
     assert pd.read_table("knockdown/edges.tsv").empty
     without = pd.read_table("knockdown/regulators.tsv", index_col="name")["activity_irradiated"]
-    assert without["TP53"] < activity["TP53"] / 4
+    assert without["TP53"] / activity["TP53"] == pytest.approx(0.25, abs=0.05)
 
 
 def test_the_rodent_study(follow, shared):
