@@ -123,17 +123,14 @@ class Reduction:
     """
 
     source: Ints
-    """Positions in the list of measured nodes, as is `target`."""
     target: Ints
     kept: Bools
     passage_time: Floats
     share: Floats
     rank: Ints
-    """From 1, or 0 for a dropped pair."""
     direct: Bools
     sign: Floats
     route: Routes
-    """Nodes of the whole network, ends included."""
 
 
 def reduce_links(

@@ -16,7 +16,8 @@ from cyplugin.model.cells import NAMESPACE
 from cyplugin.outputs.cx2.tables import cells, column_type
 from engine.base import Bools, Ints
 
-_BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")
+BOOKKEEPING = frozenset({"SUID", "selected", "shared name", "shared interaction"})
+"""The columns that Cytoscape keeps for itself."""
 _CELLS_PER_REQUEST = 1_000_000
 """Cytoscape holds a request's whole JSON tree in memory."""
 
@@ -78,7 +79,7 @@ def _table(
     """Give the cells of a network's JSON their true column names and types."""
     columns = column_types(cytoscape, path)
     keys = {name: _json_key(name) for name in columns}
-    names = [name for name in columns if name not in _BOOKKEEPING and wanted(name)]
+    names = [name for name in columns if name not in BOOKKEEPING and wanted(name)]
     uses = Counter([*keys.values(), "id", "source", "target"])
     if any(uses[keys[name]] > 1 for name in names):  # two names were mangled into one
         exact = {row["SUID"]: row for row in cytoscape.get(f"{path}/rows", size=4 * len(rows))}

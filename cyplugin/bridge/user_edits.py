@@ -16,6 +16,7 @@ from cyplugin.bridge import layout
 from cyplugin.bridge.markers import Cells, State, digest
 from cyplugin.bridge.network_view import Annotation, Kind, NetworkView
 from cyplugin.bridge.styles import style_hash
+from cyplugin.bridge.tables import BOOKKEEPING
 from cyplugin.inputs.drawings.cx2 import CAPTION, HEADING, LEGEND
 from cyplugin.model.cells import NAMESPACE
 from cyplugin.outputs.cx2.tables import cells, element_tables
@@ -26,7 +27,6 @@ ID = NAMESPACE + "id"
 """The column that gives a node's or an edge's row in the view. The user's own have none."""
 KINDS: tuple[Kind, Kind] = ("node", "edge")
 
-_BOOKKEEPING = {"SUID", "selected", "shared name", "shared interaction"}
 _SET_BY_FILTERS = {"NODE_VISIBILITY", "EDGE_VISIBILITY", "EDGE_CONTROL_POINTS"}
 
 Suids = dict[Kind, dict[int, int]]
@@ -151,7 +151,7 @@ class Edits:
         found = {}
         for row, ours in zip(rows, self.contents.cells(kind, rows), strict=True):
             now = self._rows(kind).get(self.suids[kind][row], {})
-            names = (now.keys() | ours.keys()) - _BOOKKEEPING
+            names = (now.keys() | ours.keys()) - BOOKKEEPING
             if self.state.is_unfinished:  # CyFlux's cells may be those of another filter
                 names = {name for name in names if not name.startswith(NAMESPACE)}
             # A reopened session has no cell where there was an empty one.
@@ -225,4 +225,4 @@ def bypasses_hash(export: Mapping[str, Any]) -> str:
 
 
 def _is_the_users(column: str) -> bool:
-    return column not in {"name", *_BOOKKEEPING} and not column.startswith((NAMESPACE, "__"))
+    return column not in {"name", *BOOKKEEPING} and not column.startswith((NAMESPACE, "__"))

@@ -30,6 +30,11 @@ _ADVISED = 200
 _MOST_NODES, _MOST_EDGES = 3, 3
 
 
+def _count_significant(fdr: Floats, conditions: list[Condition]) -> dict[str, int]:
+    """Count the edges that reach `LEVEL` in each condition. `fdr` is conditions by edges."""
+    return dict(zip(map(str, conditions), (fdr <= LEVEL).sum(axis=1).tolist(), strict=True))
+
+
 def _passing(significant: dict[str, int], tested: int) -> str:
     level = f"at an FDR of {LEVEL:g}"
     if not any(significant.values()):
@@ -108,13 +113,12 @@ class Significance:
 
     def facts(self, conditions: list[Condition]) -> SignificanceFacts:
         """Summarise the tests."""
-        passing = (self.fdr <= LEVEL).sum(axis=1).tolist()
         return SignificanceFacts(
             permutations=self.shuffles.permutations,
             seed=self.shuffles.seed,
             tested=int((~np.isnan(self.p[0])).sum()),
             level=LEVEL,
-            significant=dict(zip(map(str, conditions), passing, strict=True)),
+            significant=_count_significant(self.fdr, conditions),
         )
 
 
@@ -171,8 +175,7 @@ class Replication:
 
     def facts(self, conditions: list[Condition]) -> ReplicationFacts:
         """Summarise the tests."""
-        passing = (self.fdr <= LEVEL).sum(axis=1).tolist()
-        significant = dict(zip(map(str, conditions), passing, strict=True))
+        significant = _count_significant(self.fdr, conditions)
         tested = int((~np.isnan(self.p)).any(axis=0).sum())
         return ReplicationFacts(self.samples, tested, LEVEL, significant, self.chose_rows)
 

@@ -1,14 +1,13 @@
 """The catalogue of public resources in `catalogue.toml`, and look-up by name."""
 
 import re
-import tomllib
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from importlib.resources import files
 from typing import Literal
 
 from cyplugin.base.errors import InputError
+from cyplugin.base.package_data import packaged_toml
 
 
 @dataclass(frozen=True)
@@ -61,7 +60,7 @@ class Group:
     """The group that `get` fetches with it."""
 
 
-_CATALOGUE = tomllib.loads(files(__package__).joinpath("catalogue.toml").read_text("utf-8"))
+_CATALOGUE = packaged_toml(__package__, "catalogue.toml")
 RESOURCES = {name: Resource(name, **entry) for name, entry in _CATALOGUE["resources"].items()}
 GROUPS = {name: Group(**entry) for name, entry in _CATALOGUE["groups"].items()}
 _SERIES = [Resource(pattern, **entry) for pattern, entry in _CATALOGUE["series"].items()]

@@ -110,8 +110,9 @@ def test_a_saved_folder_redraws_its_charts_as_they_were_saved(course, cyflux):
     assert "Regulators: 30min" in other.read_text(encoding="utf-8")
     with pytest.raises(cyplugin.InputError, match="It has: regulators, volcano"):
         cyplugin.figure(folder, chart="ranking")
-    with pytest.raises(cyplugin.InputError, match="is for views"):
-        cyplugin.figure(folder, chart="volcano", gene="T1")
+    for of_views in ({"gene": "T1"}, {"stripes": "none"}):
+        with pytest.raises(cyplugin.InputError, match="is for views"):
+            cyplugin.figure(folder, chart="volcano", **of_views)
 
 
 def test_a_ranking_of_pathways_is_redrawn_though_none_was_painted():

@@ -257,12 +257,11 @@ def end_columns(network: Network) -> dict[str, np.ndarray]:
 
 def node_table(network: Network) -> pd.DataFrame:
     """List the nodes with their number of edges, and then with their own columns."""
-    degree = np.bincount(np.append(network.source, network.target))
     own = network.nodes.drop(columns=["name", "edges"], errors="ignore")
     if (own["original_name"].fillna(network.nodes["name"]) == network.names).all():
         del own["original_name"]
     columns = {str(name): text(cells) for name, cells in own.items()} | measures(own)
-    return pd.DataFrame({"name": network.names, "edges": degree} | columns)
+    return pd.DataFrame({"name": network.names, "edges": network.degrees} | columns)
 
 
 def find_centre(network: Network, gene: str | None) -> int | None:
@@ -274,7 +273,7 @@ def find_centre(network: Network, gene: str | None) -> int | None:
         raise InputError(f"The widened network has no node called {gene!r}.")
     if len(network.nodes) <= MAX_VIEW_NODES and len(network.edges) <= MAX_VIEW_EDGES:
         return None
-    return int(np.argmax(np.bincount(np.append(network.source, network.target))))
+    return int(np.argmax(network.degrees))
 
 
 def widened_view(network: Network, centre: int | None) -> View:

@@ -7,10 +7,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from cyplugin.analyses.explain.prior import USUAL_EFFECTS, PriorKnowledge, packaged_toml
+from cyplugin.analyses.explain.prior import USUAL_EFFECTS, PriorKnowledge
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import GET_SEQUENCES
 from cyplugin.base.options.tables import SPECIES
+from cyplugin.base.package_data import packaged_toml
 from cyplugin.base.wording import say
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.sites import Site, sites_in
@@ -23,7 +24,7 @@ NEARBY = 5
 _MOSTLY_SITES = 0.9
 """With more than this share of sites, a table has too few other rows to be worth analysing."""
 
-_ALIASES = packaged_toml("aliases.toml")
+_ALIASES = packaged_toml(__package__, "aliases.toml")
 
 
 @dataclass(frozen=True)

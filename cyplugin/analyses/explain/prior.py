@@ -4,15 +4,13 @@ Verdicts and regulators rest on these arcs, so predicted and disputed knowledge 
 """
 
 import re
-import tomllib
 from dataclasses import dataclass
 from functools import cached_property
-from importlib.resources import files
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.package_data import packaged_toml
 from cyplugin.model.network import Network
 from cyplugin.model.network.mechanisms import (
     DEPHOSPHORYLATION,
@@ -27,23 +25,17 @@ from engine.graph import marking
 from engine.response_map import Prior
 from engine.statistics.agreement import predicted
 
-
-def packaged_toml(name: str) -> dict[str, Any]:
-    """Read one of the TOML files that lie beside this module."""
-    return tomllib.loads(files(__package__).joinpath(name).read_text(encoding="utf-8"))
-
-
 USUAL_EFFECTS = {
     (gene, site): sign
     for sign, word in ((1, "activates"), (-1, "inhibits"))
-    for gene, sites in packaged_toml("effects.toml")[word].items()
+    for gene, sites in packaged_toml(__package__, "effects.toml")[word].items()
     for site in sites_in(sites)
 }
 """For well-known sites, 1 if they activate their protein and -1 if they inhibit it."""
 
 _TYROSINE, _SERINE, _BOTH = 1.0, -1.0, 0.0
 _FAMILIES = {
-    kind: re.compile(packaged_toml("enzymes.toml")[key], re.IGNORECASE | re.VERBOSE)
+    kind: re.compile(packaged_toml(__package__, "enzymes.toml")[key], re.IGNORECASE | re.VERBOSE)
     for kind, key in ((_BOTH, "both"), (_TYROSINE, "tyrosine"), (_SERINE, "serine_threonine"))
 }
 """For each kind of residue, a pattern for the well-known enzymes that act on it."""

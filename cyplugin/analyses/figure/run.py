@@ -63,12 +63,12 @@ def figure(
     if (kind := path.suffix[1:].lower()) not in get_args(Format):
         raise InputError(FILE, f": {path.name} must end in .svg, .pdf or .png.")
     if chart:
-        given = {"view": view, "panels": panels, "zoom": zoom, "plain_lines": plain_lines, **wanted}
-        of_views = (o for o in OPTIONS if o.name in given and o is not CONDITION)
-        if unused := next(
-            (o for o in of_views if given[o.name] not in (o.default, None, [])), None
-        ):
-            raise InputError(unused, " is for views, and does not go with ", CHART, ".")
+        given = dict(
+            wanted, view=view, panels=panels, stripes=stripes, zoom=zoom, plain_lines=plain_lines
+        )
+        for option in OPTIONS:
+            if option is not CONDITION and option.is_set_by(given.get(option.name)):
+                raise InputError(option, " is for views, and does not go with ", CHART, ".")
         drawn = _chart(result, chart, wanted.get("condition"), title)
         return _write(path, render(drawn, cast("Format", kind), width), overwrite=overwrite)
     if isinstance(result, Result):

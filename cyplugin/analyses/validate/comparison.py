@@ -49,6 +49,11 @@ class Contrast:
     """What the paper's test gives, which takes edges to be independent."""
 
     @property
+    def label(self) -> str:
+        """What a sentence calls the comparison."""
+        return _THINNING.get(self.comparison, f"{self.comparison} edges")
+
+    @property
     def verdict(self) -> str:
         """The p-value, as it is printed."""
         return "not tested" if self.p_value is None else f"p = {self.p_value:.2g}"
@@ -64,8 +69,7 @@ class Contrast:
 
     def sentence(self) -> str:
         """Give the counts, the means and the test."""
-        name = _THINNING.get(self.comparison, f"{self.comparison} edges")
-        counts = f"{name}, {self.kept:,} kept against {self.dropped:,} dropped"
+        counts = f"{self.label}, {self.kept:,} kept against {self.dropped:,} dropped"
         if self.p_value is None:
             return f"{counts}: too few to test"
         return (
@@ -107,7 +111,7 @@ class ValidationFacts:
         said = []
         for is_better, verdict in ((True, "better"), (False, "no better")):
             rows = [
-                f"{_THINNING.get(row.comparison, f'{row.comparison} edges')} ({row.verdict})"
+                f"{row.label} ({row.verdict})"
                 for row in tested
                 if (row.p_value is not None and row.p_value <= _LEVEL) == is_better
             ]

@@ -94,6 +94,10 @@ class Option(Generic[_Default]):
         option: Option[Any] = self
         return replace(option, default=default)
 
+    def is_set_by(self, value: object) -> bool:
+        """Return True unless a value is empty or the default."""
+        return value not in (None, self.default, [])
+
     def check(self, value: object) -> None:
         """Refuse a word that is not among the choices, or a number that is out of bounds."""
         if self.per_table and isinstance(value, list | tuple):

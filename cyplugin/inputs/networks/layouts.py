@@ -1,22 +1,21 @@
 """The catalogue of other tools' edge tables, and how one is recognised."""
 
 import re
-import tomllib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from importlib.resources import files
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.package_data import packaged_toml
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import unique_headers, words_of
 from cyplugin.model.network import Network
 from cyplugin.model.vocabulary import Meaning
 from engine.base import Bools
 
-_CATALOGUE = tomllib.loads(files(__package__).joinpath("layouts.toml").read_text(encoding="utf-8"))
+_CATALOGUE = packaged_toml(__package__, "layouts.toml")
 
 
 @dataclass(frozen=True)

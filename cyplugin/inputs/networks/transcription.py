@@ -1,12 +1,11 @@
 """Detect transcriptional edges in networks and pathways that do not mark them."""
 
-import tomllib
 from dataclasses import replace
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cyplugin.base.package_data import packaged_toml
 from cyplugin.base.wording import counted
 from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model import vocabulary
@@ -17,9 +16,7 @@ from engine.graph import marking, square
 if TYPE_CHECKING:
     from cyplugin.inputs.genes.matching import Matcher
 
-_GENES = tomllib.loads(
-    files(__package__).joinpath("transcription.toml").read_text(encoding="utf-8")
-)
+_GENES = packaged_toml(__package__, "transcription.toml")
 _WELL_STUDIED, _SIGNALLING = set(_GENES["well_studied"]), set(_GENES["signalling"])
 _LEAST_FACTORS, _LEAST_SHARE = 5, 0.1
 

@@ -6,19 +6,17 @@ matches wins.
 """
 
 import re
-import tomllib
 import unicodedata
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from importlib.resources import files
 from typing import Any, NamedTuple
 
 from cyplugin.base.options.tables import Scale
+from cyplugin.base.package_data import packaged_toml
 
 _NETWORKS, _PATHWAYS, _TABLES = (
-    tomllib.loads(files(__name__).joinpath(f"{topic}.toml").read_text(encoding="utf-8"))
-    for topic in ("networks", "pathways", "tables")
+    packaged_toml(__name__, f"{topic}.toml") for topic in ("networks", "pathways", "tables")
 )
 _NAMES = _NETWORKS["names"] | _PATHWAYS["names"] | _TABLES["names"]
 

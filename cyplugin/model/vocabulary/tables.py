@@ -1,14 +1,13 @@
 """Look up the headers of a table of measurements: its layout, and what its columns share."""
 
 import re
-import tomllib
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import lru_cache
-from importlib.resources import files
-from typing import Any, Literal
+from typing import Literal
 
 from cyplugin.base.options.tables import Measures, Scale
+from cyplugin.base.package_data import packaged_toml
 from cyplugin.model.vocabulary import plain
 
 Quantity = Literal["change", "fdr", "raw_p", "p", "error", "t"]
@@ -52,20 +51,15 @@ class Layout:
         return next((how for name, how in self.changes.items() if named(name, [header])), None)
 
 
-def _load(topic: str) -> dict[str, Any]:
-    return tomllib.loads(files(__package__).joinpath(f"{topic}.toml").read_text(encoding="utf-8"))
-
-
-LAYOUTS = [Layout(**entry) for entry in _load("layouts")["layouts"]]
+_TABLES = packaged_toml(__package__, "tables.toml")
+LAYOUTS = [Layout(**entry) for entry in packaged_toml(__package__, "layouts.toml")["layouts"]]
 _QUANTITIES = {
     name: re.compile(rf"(?<![^\W_])(?:{words})(?![^\W_])")
-    for name, words in _load("tables")["quantities"].items()
+    for name, words in _TABLES["quantities"].items()
 }
 
 
-_SUFFIXES = {
-    name: re.compile(rf"_?(?:{words})$") for name, words in _load("tables")["suffixes"].items()
-}
+_SUFFIXES = {name: re.compile(rf"_?(?:{words})$") for name, words in _TABLES["suffixes"].items()}
 _VERSUS = re.compile("_(?:vs?|versus|over)_")
 _NEGATED_LOG = re.compile(
     r"(?<![^\W_])(?:neg(?:ative)?_?|minus_?|signed_|[nm])?lo?g_?(?:10|2)?_?"

@@ -50,7 +50,7 @@ def write_shown(result: Path, shown: Shown, wanted: Mapping[str, Any], folder: P
     `wanted` is the filter, which the methods state. If `folder` exists, the new one gets a number.
     """
     view = _in_one_condition(shown.as_view())
-    used = {o: wanted[o.name] for o in FILTERS if wanted.get(o.name) not in (None, o.default, [])}
+    used = {o: wanted[o.name] for o in FILTERS if o.is_set_by(wanted.get(o.name))}
     said = "; ".join(f"{option.label}: {_as_text(value)}" for option, value in used.items())
     about = ", ".join([view.full_title, *view.caption]) + (f". Filter: {said}" if said else "")
     whole = report_of(result, [view])
