@@ -54,7 +54,7 @@ def clipped_log_ratios(log_ratios: Floats) -> Floats:
     return clipped
 
 
-def carrying(edges: Edges) -> Bools | slice:
+def with_flux(edges: Edges) -> Bools | slice:
     """Select the edges that have a flux: all but those of weight zero."""
     return slice(None) if edges.weight is None else edges.weight > 0
 

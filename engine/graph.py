@@ -117,12 +117,12 @@ def groups(labels: Ints) -> list[Ints]:
     return np.split(np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels))[:-1])
 
 
-def pairs_alike(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
-    """Return every (i, j) with `left[i] == right[j]`, as two arrays: an inner join.
+def inner_join(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
+    """Return every (i, j) with `left[i] == right[j]`, as two arrays.
 
     Both arrays hold integers from 0 to `size` - 1.
 
-    >>> pairs_alike(np.array([2, 0, 1]), np.array([1, 2, 1]), 3)
+    >>> inner_join(np.array([2, 0, 1]), np.array([1, 2, 1]), 3)
     (array([0, 2, 2]), array([1, 0, 2]))
     """
     if np.bincount(right, minlength=1).max() <= 1:
@@ -130,19 +130,19 @@ def pairs_alike(left: Ints, right: Ints, size: int) -> tuple[Ints, Ints]:
         place[right] = np.arange(len(right))
         paired = np.flatnonzero(place[left] >= 0)
         return paired, place[left[paired]]
-    found = marking(right, np.arange(len(right)), (size, len(right)))[left].tocoo()
+    found = incidence(right, np.arange(len(right)), (size, len(right)))[left].tocoo()
     return found.row.astype(np.intp), found.col.astype(np.intp)
 
 
-def marking(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Matrix:
-    """Build a sparse matrix of `shape` that counts each pair (`rows[k]`, `columns[k]`)."""
+def incidence(rows: Ints, columns: Ints, shape: tuple[int, int]) -> Matrix:
+    """Build an incidence matrix of `shape` that counts each pair (`rows[k]`, `columns[k]`)."""
     return sparse.csr_array((np.ones(len(rows)), (rows, columns)), shape=shape)
 
 
-def occurrence(keys: Ints) -> Ints:
-    """Count how many equal keys come before each.
+def cumcount(keys: Ints) -> Ints:
+    """Count how many equal keys come before each, as pandas' `GroupBy.cumcount` does.
 
-    >>> occurrence(np.array([7, 3, 7]))
+    >>> cumcount(np.array([7, 3, 7]))
     array([0, 0, 1])
     """
     order, counts = np.argsort(keys, kind="stable"), np.empty(len(keys), dtype=np.intp)
@@ -152,4 +152,4 @@ def occurrence(keys: Ints) -> Ints:
 
 def is_first(among: Bools, keys: Ints) -> Bools:
     """Mark, of the entries in the mask `among`, the first that has each key."""
-    return np.asarray(among & (occurrence(np.where(among, keys, -1)) == 0))
+    return np.asarray(among & (cumcount(np.where(among, keys, -1)) == 0))

@@ -18,7 +18,7 @@ import numpy as np
 from scipy import sparse
 
 from engine.base import Bools, Floats, Ints, Matrix, Progress, silent
-from engine.graph import Edges, entries, marking, pairs_alike, reached_from, scale_rows
+from engine.graph import Edges, entries, incidence, inner_join, reached_from, scale_rows
 from engine.reduction import Links, without_shortcuts
 from engine.routes import Routes, most_probable_routes
 from engine.statistics.agreement import predicted
@@ -159,7 +159,7 @@ def wire(prior: Prior, readouts: Readouts) -> Wiring:
     size = first + readouts.count
     factors = role == Role.FACTOR
     acts = (role != Role.RNA) & (role != Role.IDLE)
-    copied, factor = pairs_alike(head, protein[factors], size)
+    copied, factor = inner_join(head, protein[factors], size)
     tail = np.concatenate([tail, tail[copied], feature[acts]])
     head = np.concatenate([head, feature[factors][factor], protein[acts]])
     sign = np.concatenate([sign, sign[copied], readouts.effect[acts]])
@@ -192,7 +192,7 @@ def _prior_arcs(prior: Prior, readouts: Readouts, first: int) -> tuple[Ints, Int
         np.where(role == Role.MARKER, readouts.effect, 1.0)[replaces], np.ones(len(readouts.site))
     )
     outward = np.flatnonzero(head != prior.source)
-    arc, by = pairs_alike(head[outward], replaced, transcripts + n)
+    arc, by = inner_join(head[outward], replaced, transcripts + n)
     arc, free = outward[arc], np.delete(outward, arc)
     return (
         np.append(free, arc),
@@ -354,8 +354,8 @@ def _walk_between(wiring: Wiring, walked: Ints, beside: Ints) -> Walk:
     into[wiring.features[walked]] = wiring.features[walked]
     stays = np.flatnonzero(into < size)
     arrives = np.delete(np.arange(size), wiring.features[beside])
-    rows = marking(stays, stays, (size + 1, size))
-    columns = marking(arrives, into[arrives], (size, size + 1))
+    rows = incidence(stays, stays, (size + 1, size))
+    columns = incidence(arrives, into[arrives], (size, size + 1))
     arcs, signs = (rows @ wiring.arcs @ columns).tocoo(), rows @ wiring.signs @ columns
     tail, head = arcs.row.astype(np.intp), arcs.col.astype(np.intp)
     edges = Edges(size + 1, tail, head, np.ones(len(tail), dtype=bool), arcs.data)

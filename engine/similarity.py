@@ -62,7 +62,10 @@ def smallest_shared(members: Matrix, sizes: Floats, pairs: Ints) -> Ints:
 
 
 def _pairs(members: Matrix, weights: Floats, least: float, most: int, progress: Progress) -> Ints:
-    """Find the pairs whose shared sets weigh more than `least` together."""
+    """Find the pairs whose shared sets weigh more than `least` together.
+
+    `weights` has one for each set. More than `most` pairs is an error.
+    """
     weighted = members @ sparse.diags_array(weights)
     found, count = [np.empty((0, 2), dtype=np.intp)], 0
     for rows in _blocks(members @ members.sum(axis=0)):

@@ -124,7 +124,10 @@ def _without_loops(chain: Matrix, count: int) -> Matrix:
 
 
 def _cheap_independent_states(chain: Matrix, count: int, max_fill: float, jitter: Floats) -> Bools:
-    """Mark states that add few entries, no two of them neighbours. `jitter` breaks ties."""
+    """Mark states that add few entries, no two of them neighbours. `jitter` breaks ties.
+
+    The other arguments are those of `eliminate_sparse`.
+    """
     ways_out = np.diff(chain.indptr[: count + 1]).astype(float) - 1
     ways_in = np.bincount(chain.indices, minlength=count)[:count]
     fill = ways_in * ways_out - ways_in - ways_out

@@ -11,7 +11,10 @@ from cyplugin.model.origins import CytoscapeOrigin
 
 
 def install_service(cytoscape: Cytoscape, name: str, version: str, url: str) -> bool:
-    """Add an entry to the Apps menu, if the Desktop Service App is there to take it."""
+    """Add the service app at `url` to the Apps menu, under a `name` and a `version`.
+
+    Returns False if Cytoscape lacks the Desktop Service App, which takes such entries.
+    """
     if not cytoscape.has_commands("serviceapps"):
         return False
     cytoscape.post("commands/serviceapps/install", {"name": name, "version": version, "url": url})

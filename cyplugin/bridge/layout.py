@@ -125,10 +125,18 @@ def update_legend(
     shown: Shown,
     positions: Floats | None,
 ) -> None:
-    """Reword the caption and the legend's heading, and move both beside new `positions`.
+    """Reword the caption and the legend's heading, and move both unless the user has.
 
-    What the user has moved stays where it is. `state` has the user's words, and is told the new
-    places.
+    Parameters
+    ----------
+    target, annotations
+        The view in Cytoscape, and the annotations that it has now.
+    state
+        Has the user's own words, and is told the new places.
+    shown
+        What the new filter shows.
+    positions
+        The nodes' new positions, or None if they stay.
     """
     moves: dict[str, complex] = {}
     if positions is not None and shown.nodes.any():

@@ -100,7 +100,7 @@ def pull_drawing(cytoscape: Cytoscape, suid: int, nodes: list[int], edges: list[
     """Fetch the network's first view as CX2, and find the SUID behind each of its ids.
 
     The export has ids of its own. A node is known by its name and place, an edge by its ends
-    and type.
+    and type. `nodes` and `edges` are the SUIDs of the pulled network's rows.
     """
     from cyplugin.inputs.networks.cx import parse
 

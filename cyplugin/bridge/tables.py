@@ -76,7 +76,10 @@ def tables_of(cytoscape: Cytoscape, reply: dict[str, Any], wanted: Callable[[str
 def _table(
     cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]], wanted: Callable[[str], bool]
 ) -> pd.DataFrame:
-    """Give the cells of a network's JSON their true column names and types."""
+    """Give the cells of a network's JSON their true column names and types.
+
+    `rows` are those cells, `path` is their table in CyREST, and `wanted` picks columns by name.
+    """
     columns = column_types(cytoscape, path)
     keys = {name: _json_key(name) for name in columns}
     names = [name for name in columns if name not in BOOKKEEPING and wanted(name)]
@@ -130,7 +133,19 @@ def column_types(cytoscape: Cytoscape, path: str) -> dict[str, str]:
 def add_columns(
     cytoscape: Cytoscape, path: str, types: Mapping[str, str], present: Mapping[str, str], rows: int
 ) -> None:
-    """Make the columns, given with their CX2 types, that are not among those `present`."""
+    """Make the columns that a table lacks.
+
+    Parameters
+    ----------
+    path
+        The table in CyREST.
+    types
+        The CX2 type of each column that is needed, by its name.
+    present
+        The table's `column_types`.
+    rows
+        About how many rows it has, which sets the deadline.
+    """
     has = {name.casefold(): kind.lower() for name, kind in present.items()}
     for name, kind in types.items():
         if has.get(name.casefold(), kind) != kind:  # Cytoscape would coerce, silently

@@ -49,7 +49,8 @@ def subcommand(*options: Option[Any]) -> Callable[[Callable[..., None]], Subcomm
 
 def _parameter(option: Option[Any]) -> inspect.Parameter:
     kind = list[str] if option.kind == _PAIRS else option.kind
-    text, metavar = option.help + " Repeatable." * option.is_repeatable, option.metavar
+    text = f"{option.help} Repeatable." if option.is_repeatable else option.help
+    metavar = option.metavar
     if option.per_table:
         text += f" {PER_TABLE}"
         kind, metavar = list[str], metavar or f"<{'|'.join(option.choices)}>"

@@ -15,7 +15,7 @@ from cyplugin.inputs.genes.identifiers import kind_of
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.tables.table import Table
 from engine.base import Matrix
-from engine.graph import marking
+from engine.graph import incidence
 
 
 @dataclass(frozen=True)
@@ -36,7 +36,7 @@ class GeneSets:
         """Genes by sets: 1 where the gene is in the set."""
         rows = self.genes.get_indexer(pd.Index(chain(*self.sets.values()), dtype=str))
         columns = np.repeat(np.arange(len(self.sets)), list(map(len, self.sets.values())))
-        return marking(rows, columns, (len(self.genes), len(self.sets))).sign()
+        return incidence(rows, columns, (len(self.genes), len(self.sets))).sign()
 
     def nodes_of_genes(self, matcher: Matcher) -> Matrix:
         """Return nodes by genes: 1 where the node is the gene, or a family that holds it."""
@@ -52,7 +52,7 @@ class GeneSets:
                 "and kind of identifier.",
                 "" if matcher.genes else say(" For human and mouse, {} is enough.", GET_GENES),
             ) from None
-        return marking(match.nodes, match.rows, (len(network.nodes), len(self.genes))).sign()
+        return incidence(match.nodes, match.rows, (len(network.nodes), len(self.genes))).sign()
 
     def membership(self, matcher: Matcher) -> Matrix:
         """Return nodes by sets, in the order of `sets`: 1 where the node is in the set."""

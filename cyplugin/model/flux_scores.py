@@ -18,7 +18,7 @@ from cyplugin.model.facts.walks import Extremes, FluxFacts
 from cyplugin.model.summary import Facts
 from cyplugin.model.values import NodeValues, Values
 from engine.base import Floats, Ints, on_all_cores
-from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
+from engine.flux import Flow, clipped_log_ratios, steady_flow, with_flux
 from engine.graph import Edges
 from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design
@@ -315,7 +315,7 @@ def score(
             tests = replication(edges, samples, replicates.design, choices, restart, progress)
         elif shuffles and shuffles.permutations:
             tests = significance(edges, walked, shuffles, restart, progress)
-    used = carrying(edges)
+    used = with_flux(edges)
     flux = carried = flow.flux(edges.source[used], edges.target[used], ~edges.directed[used])
     if carried.shape[1] < len(edges.source):
         flux = np.full((len(walked), len(edges.source)), np.nan)
@@ -331,6 +331,7 @@ def significance(
     """Test every edge, and adjust each condition's p-values by Benjamini and Hochberg's method.
 
     `log2` is conditions by nodes, and its values are shuffled among the nodes that have one.
+    The other arguments are those of `score`.
     """
     p = p_values(
         edges, log2, shuffles.permutations, seed=shuffles.seed, restart=restart, progress=progress

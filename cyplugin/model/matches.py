@@ -140,14 +140,15 @@ class MatchedExperiment:
             for condition, name in zip(own.conditions, own.facts.conditions, strict=True):
                 names[condition.name].append(name)
         title_of = {condition: condition.title for condition in self.conditions}
+
+        def titles(assay_facts: ValueFacts, assay: Assay) -> dict[str, str]:
+            """Map the table's own names of its conditions to the experiment's titles."""
+            pairs = zip(assay_facts.conditions, assay.conditions, strict=True)
+            return {name: title_of[condition] for name, condition in pairs}
+
         facts = [
-            replace(
-                its,
-                titles=dict(
-                    zip(its.conditions, map(title_of.__getitem__, own.conditions), strict=True)
-                ),
-            )
-            for its, own in zip(facts, self.experiment.assays, strict=True)
+            replace(assay_facts, titles=titles(assay_facts, assay))
+            for assay_facts, assay in zip(facts, self.experiment.assays, strict=True)
         ]
         has_value = np.any([own.node_has_value for own in self.assays], axis=0)
         whole = replace(

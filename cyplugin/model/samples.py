@@ -105,7 +105,7 @@ class SampleQuality:
                 flags.append(SampleFlag(*who, "outlier"))
             elif alike.discordant[k] >= 0:
                 flags.append(SampleFlag(*who, "discordant", levels[alike.discordant[k]]))
-            elif other >= 0 and not any(_explains(its, design.group, k, other) for its in traits):
+            elif other >= 0 and not any(_explains(t, design.group, k, other) for t in traits):
                 flags.append(SampleFlag(*who, "resembles another group", levels[other]))
         return cls(names, levels, design.group, reads, detected, log2.shape[1], alike, flags)
 

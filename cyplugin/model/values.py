@@ -26,14 +26,14 @@ from cyplugin.model.experiment import (
     Replicates,
     find_condition,
     is_flat,
-    is_time_course,
     on_or_off,
 )
 from cyplugin.model.facts.assay import ValueFacts
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from cyplugin.model.network import Network
+from cyplugin.model.time_course import is_time_course
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import marking
+from engine.graph import incidence
 from engine.statistics.design import as_missing
 
 _PREFERRED_KINDS = {"total": ("protein", "rna"), "site": ("site", "protein")}
@@ -177,7 +177,7 @@ class Values(NodeValues):
         parts = []
         for own, used in zip(self.assays, self._used, strict=True):
             shape = len(self.network.nodes), len(own.assay.features)
-            parts.append(marking(own.matched.node[used], own.matched.feature[used], shape)[nodes])
+            parts.append(incidence(own.matched.node[used], own.matched.feature[used], shape)[nodes])
         return sparse.hstack(parts, format="csr").sign()
 
     def share_a_feature(self, first: Ints, second: Ints) -> Bools:
@@ -310,10 +310,8 @@ def _collapse_assay(matched: MatchedAssay) -> AssayValues:
     if matched.facts.collapse != "mean" and assay.features.distinct:
         is_best, candidates = _best_features(matched, gene)
         used &= is_best
-        choices, chosen = (
-            np.bincount(candidates, minlength=count)[:count].clip(1),
-            used & ~is_member,
-        )
+        choices = np.bincount(candidates, minlength=count)[:count].clip(1)
+        chosen = used & ~is_member
         measured_by, sites = np.full((2, count), "", dtype=object)
         features = matched.features.take(matched.feature[chosen])
         measured_by[node[chosen]] = features.labels

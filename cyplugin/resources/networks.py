@@ -189,7 +189,7 @@ def _read(part: Part, copies: Mapping[str, CachedFile], columns: Any) -> Network
 
 
 def _with_columns(network: Network, chosen: Choices) -> Network:
-    """Rename the joined type and sign columns to the names that the user gave for her files."""
+    """Rename the joined type and sign columns to the names that the user gave for the files."""
     names = {"interaction": chosen.type_column, "sign": chosen.sign_column}
     new = {old: name for old, name in names.items() if name not in (None, old)}
     edges = network.edges.drop(columns=[*new.values()], errors="ignore").rename(columns=new)

@@ -110,7 +110,10 @@ def search(text: str) -> list[tuple[str, str]]:
 
 
 def _match_rank(word: str, identity: str, name: str, labels: list[str]) -> int:
-    """Return how well a word matches a pathway, from 0 for its ID, or -1 if it does not."""
+    """Return how well a word matches a pathway, from 0 for its ID, or -1 if it does not.
+
+    The pathway has an `identity`, a `name` and the `labels` of its boxes, all in lower case.
+    """
     is_whole_word = re.search(rf"(?<!\w){re.escape(word)}(?!\w)", name) is not None
     matches = [word == identity, is_whole_word, word in name, word in labels]
     return matches.index(True) if any(matches) else -1

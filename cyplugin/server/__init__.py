@@ -26,7 +26,7 @@ from cyplugin.server.panel import add_panel
 from cyplugin.server.panel.addresses import address_of, run_at
 from cyplugin.server.panel.pane import Pane
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.opening import open_folder
+from cyplugin.server.runs.importing import open_folder
 from cyplugin.server.runs.store import Runs
 
 _HOST = "127.0.0.1"

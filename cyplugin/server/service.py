@@ -80,6 +80,10 @@ def _status(kind: str, job: Job) -> dict[str, Any]:
 
 
 def _run(kind: str, document: Any, answers: dict[str, Any], progress: Progress) -> list[Any]:
+    """Run the analysis `kind` on a CX2 `document`, with the form's `answers`.
+
+    Returns the actions for the client to carry out.
+    """
     entry = ENTRIES[kind]
     options, file = entry.options(answers), unpack("network.cx2", orjson.dumps(document))
     if agreed := [one.name for one in DOWNLOADS if answers.get(one.label) == "yes"]:

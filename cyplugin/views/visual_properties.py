@@ -13,8 +13,9 @@ import pandas as pd
 from cyplugin.base.options.delivery import Stripes
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
-from cyplugin.model.experiment import Condition, seconds
+from cyplugin.model.experiment import Condition
 from cyplugin.model.network.interactions import TRANSCRIPTIONAL
+from cyplugin.model.time_course import seconds
 from cyplugin.model.values import Reading
 from cyplugin.views import style
 from cyplugin.views.columns import value_columns

@@ -111,8 +111,8 @@ def _draw(
         positions = _packed(positions, sizes, parts, page)
         if layered or bounds(positions, sizes)[1][1] <= page[1] + 1:
             break
-    for nodes, its in zip(parts, own, strict=True):
-        positions[nodes] = _untangled(positions[nodes], sizes[nodes], its, flowing=layered)
+    for nodes, part_lines in zip(parts, own, strict=True):
+        positions[nodes] = _untangled(positions[nodes], sizes[nodes], part_lines, flowing=layered)
     return positions
 
 
@@ -125,13 +125,13 @@ def _draw_across(sizes: Floats, arcs: Matrix, components: list[Ints], page: Floa
         return max(*size / page, _AMPLE), size[1]
 
     for share in _SHARES:
-        for nodes in (its for its in components if len(its) > 1):
+        for nodes in (component for component in components if len(component) > 1):
             room = page * [1, np.sqrt(_area(sizes[nodes]) / _area(sizes)) * share / _SHARES[0]]
             positions[nodes] = in_columns(sizes[nodes], arcs[nodes][:, nodes], room)
         corners, boxes = _outlines(positions, sizes + _LOOP_ROOM, components)
         widths = np.maximum(page[0] * np.linspace(0.5, 1, 11) + _LOOP_ROOM[0], boxes[:, 0].max())
         shifts = (shelve(boxes, width, COMPONENT_GAP) - corners for width in np.unique(widths))
-        positions = min((_shifted(positions, components, its) for its in shifts), key=cost)
+        positions = min((_shifted(positions, components, shift) for shift in shifts), key=cost)
         if cost(positions)[1] <= page[1] + 1:
             break
     return positions

@@ -10,7 +10,7 @@ from itertools import pairwise
 import numpy as np
 
 from engine.base import Bools, Floats, Ints
-from engine.graph import occurrence
+from engine.graph import cumcount
 from engine.layout import lay_out
 from engine.layout.geometry import separate
 from engine.layout.routing import Bends
@@ -58,7 +58,10 @@ class Cards:
     def laid_out(
         self, on: Bools, pairs: Ints, page: Floats, fixed: Floats | None, flow: Floats
     ) -> Floats:
-        """Place whole cards from left to right, as `lay_out` does nodes. Others are left at 0."""
+        """Place whole cards from left to right, as `lay_out` does nodes. Others are left at 0.
+
+        `pairs`, `page`, `fixed` and `flow` are the arguments of `lay_out`, in terms of nodes.
+        """
         heads, sizes, drop = self._outlines(on)
         kept = None if fixed is None else fixed[heads] + drop
         ends = np.searchsorted(heads, self.head[pairs])
@@ -115,7 +118,7 @@ def _fanned(ports: Ints, opposite: Floats, room: Floats) -> Floats:
     Each argument, and the shifts that are returned, have two ends for each edge.
     """
     order = np.lexsort((opposite.ravel(), ports.ravel()))
-    place = occurrence(ports.ravel()[order])[np.argsort(order)].reshape(-1, 2)
+    place = cumcount(ports.ravel()[order])[np.argsort(order)].reshape(-1, 2)
     others = np.bincount(ports.ravel())[ports] - 1
     return np.asarray(np.minimum(_APART, room / np.maximum(others, 1)) * (place - others / 2))
 

@@ -50,7 +50,9 @@ def in_rows(
     degree, level = np.bincount(pairs.ravel()), np.unique(levels, return_inverse=True)[1]
     while True:
         layers = groups(level)
-        rows = [row for its in layers for row in _staggered(its, x, degree, sizes[:, 0], room[0])]
+        rows = [
+            row for layer in layers for row in _staggered(layer, x, degree, sizes[:, 0], room[0])
+        ]
         heights = np.array([sizes[nodes, 1].max() for nodes in rows])
         if not folding or len(layers) <= 2 or (heights + gap).sum() - gap <= room[1]:
             break
@@ -64,7 +66,11 @@ def in_rows(
 
 
 def _folded(level: Ints, downwards: Ints, widths: Floats, room: float) -> Ints:
-    """Merge the two adjacent layers with the fewest edges between them that fit in one row."""
+    """Merge the two adjacent layers with the fewest edges between them that fit in one row.
+
+    `level` and `widths` are each node's, `downwards` has the upper and the lower end of each edge,
+    and `room` is the width of a row. Returns the new levels.
+    """
     upper, lower = level[downwards].T
     between = np.bincount(upper[lower == upper + 1], minlength=level.max())
     length = np.bincount(level, widths)

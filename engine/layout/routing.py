@@ -82,7 +82,7 @@ class Router:
         return courses
 
     def _arc(self, a: int, b: int, taken: list[complex], *, is_wide: bool) -> Bends | None:
-        """Find the first free arc whose bend is not yet `taken`."""
+        """Find the first free arc from box `a` to `b` whose bend is not yet `taken`, or None."""
         centres = self._obstacles.centres
         span, middle = centres[b] - centres[a], centres[[a, b]].mean()
         outwards = 1j * span / abs(span)

@@ -7,7 +7,7 @@ from itertools import islice
 import numpy as np
 
 from engine.base import Floats, Ints, Progress, silent
-from engine.flux import carrying, clipped_log_ratios, steady_flow
+from engine.flux import clipped_log_ratios, steady_flow, with_flux
 from engine.graph import Edges, groups
 from engine.statistics.design import Design, gene_means
 from engine.statistics.linear_model import Comparison, fit_groups, moderated_test
@@ -90,7 +90,7 @@ def sample_flux(
     the node's mean over all samples. The mean of the sample's own group would make the edges nearby
     look surer than they are.
     """
-    means, used = gene_means(log_ratios), carrying(edges)
+    means, used = gene_means(log_ratios), with_flux(edges)
     present, measured = np.isfinite(log_ratios), ~np.isnan(means)
     tail, head = edges.source[used], edges.target[used]
     ratios = np.exp2(clipped_log_ratios(np.where(present, log_ratios, means)))
@@ -139,7 +139,7 @@ def p_values(
     -------
     Two-sided p-values, conditions by edges. An edge that weighs zero gets NaN.
     """
-    arcs, used = edges.adjacency(), carrying(edges)
+    arcs, used = edges.adjacency(), with_flux(edges)
     tail, head, both_ways = edges.source[used], edges.target[used], ~edges.directed[used]
     p = np.full((len(log_ratios), len(edges.source)), np.nan)
     if not len(tail):

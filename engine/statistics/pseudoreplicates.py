@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from engine.base import Floats, Ints
-from engine.graph import marking
+from engine.graph import incidence
 from engine.statistics.design import Design, gene_means, without_blocks, zero_filled
 from engine.statistics.sample_quality import LEAST_GENES, MOST_PAIRED
 
@@ -70,7 +70,7 @@ def technical_replicates(values: Floats, design: Design) -> Ints | None:
     steps = np.unique(distance)
     for bound in steps[:-1][steps[1:] > GAP * steps[:-1]][::-1]:
         near = distance <= bound
-        links = marking(first[near], second[near], (len(group), len(group)))
+        links = incidence(first[near], second[near], (len(group), len(group)))
         sets = scipy.sparse.csgraph.connected_components(links, directed=False)[1]
         if _split_the_groups(sets, group) and not _recur(residuals, group):
             return np.asarray(sets)

@@ -135,6 +135,10 @@ def _node_pairs(pairs: Ints, gene_of_name: Ints, node_of_name: Ints) -> tuple[In
 def _gene_pairs(
     sets: GeneSets, members: Matrix, threshold: float | None, progress: Progress
 ) -> Ints:
+    """Return the similar pairs of genes, or raise an error if there are too many.
+
+    `members` is genes by `sets`, and `threshold` is as for `similar_genes`.
+    """
     advice = (
         "Leave out the largest sets."
         if threshold is None

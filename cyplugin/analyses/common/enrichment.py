@@ -159,7 +159,19 @@ def with_enrichment(
     seed: int,
     progress: Progress,
 ) -> Result:
-    """Add the table `enrichment`, and its summary."""
+    """Add the table `enrichment`, and its summary.
+
+    Parameters
+    ----------
+    result, scored
+        The result of the run, and the flux behind it.
+    sets
+        The gene sets to test.
+    kinds
+        The groups of edges to test them in.
+    seed
+        Of the shuffles.
+    """
     background = Background.of(scored.data, sets)
     shuffled = shuffled_groups(scored, kinds, seed, progress)
     found = background.test(kinds, shuffled)
@@ -190,7 +202,8 @@ def shuffled_groups(
 ) -> list[list[Ints]]:
     """Shuffle, walk and apply each rule again. Return the edges of the groups of each shuffle.
 
-    A gene's values in all conditions move together, among the genes that have any.
+    A gene's values in all conditions move together, among the genes that have any. The arguments
+    are those of `with_enrichment`.
     """
     scores, lines = scored.scores, scored.lines
     conditions = np.unique(np.concatenate([kind.conditions for kind in kinds]))

@@ -31,7 +31,7 @@ from cyplugin.views.painting import on_boxes, painted_view
 from cyplugin.views.pooling import on_lines
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
-from engine.graph import marking
+from engine.graph import incidence
 
 
 @dataclass(frozen=True)
@@ -71,11 +71,14 @@ class ScoredNetwork:
         scores = self.scores
         values, flux = scores.values[:, nodes], scores.flux[:, rows[:shown_count]]
         colours = colouring(self.data, scores.shown, values, flux, scores.median)
-        view = self.holding(held, kind, title, colours)
+        view = self.view_of_edges(held, kind, title, colours)
         return replace(view, shown=np.arange(len(held)) < shown_count, caption=caption)
 
-    def holding(self, rows: Ints, kind: str, title: str, colours: Colouring) -> View:
-        """Make a view of some rows of `lines`, ranked in that order."""
+    def view_of_edges(self, rows: Ints, kind: str, title: str, colours: Colouring) -> View:
+        """Make a view that shows some `rows` of `lines`, ranked in that order.
+
+        `kind`, `title` and `colours` become those of the `View`.
+        """
         network, nodes = self.network, np.unique(self.network.pairs[rows])
         head = heads(self._agreed_signs(rows), network.interactions.directed[rows])
         view = View(
@@ -151,7 +154,7 @@ class ScoredNetwork:
         if not self.network.evidence.is_known:
             return self.network.evidence.take(rows)
         place, edge = join(self.line_of[rows], self.line_of)
-        return self.network.evidence.pooled(marking(place, edge, (len(rows), len(self.line_of))))
+        return self.network.evidence.pooled(incidence(place, edge, (len(rows), len(self.line_of))))
 
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
         return self.scores.edge_columns(rows).assign(

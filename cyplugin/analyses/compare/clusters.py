@@ -182,7 +182,7 @@ class Clustering:
         members = np.flatnonzero(self.tree.cluster == cluster.number)
         strength = np.copysign(1, cluster.mean) * self.relative[peak, members].round(9)
         ranked = self.rows[members[np.argsort(-strength, kind="stable")]]
-        some = f"the {top:,} strongest of " * (top < cluster.edges)
+        some = f"the {top:,} strongest of " if top < cluster.edges else ""
         caption = f"{cluster.name}: {some}{counted(cluster.edges, 'edge')}, {cluster.peak}"
         view = replace(self.scored, scores=replace(scores, shown=peak)).view(
             f"cluster-{cluster.number}",

@@ -56,10 +56,11 @@ class ContrastFacts:
 
     def methods(self) -> str:
         """Describe the contrast for a paper."""
+        tested = "" if self.significant is None else " That difference was tested in the same way."
         return (
             f"Differential flux was the median-centred flux in {self.first} minus that in "
-            f"{self.second}; {self.shown} were drawn."
-        ) + " That difference was tested in the same way." * (self.significant is not None)
+            f"{self.second}; {self.shown} were drawn.{tested}"
+        )
 
 
 @dataclass(frozen=True)
@@ -149,7 +150,10 @@ class Contrast:
 def contrast_test(
     scored: ScoredNetwork, pair: list[int], weight: str | None, progress: Progress
 ) -> Replication | None:
-    """Test each edge's flux in the first of a `pair` of conditions against that in the second."""
+    """Test each edge's flux in the first of a `pair` of conditions against that in the second.
+
+    `weight` is the column of edge weights, if any. Without replicates the result is None.
+    """
     data = scored.data
     if data.replicates is None or pair[0] == pair[1]:
         return None

@@ -15,7 +15,7 @@ from cyplugin.model.sites import sites_in, without_modification
 from cyplugin.views.columns import EFFECT_MARKS, heads, node_columns, shortened, widths_for
 from cyplugin.views.view import View
 from engine.base import Bools, Ints
-from engine.graph import is_first, occurrence, square
+from engine.graph import cumcount, is_first, square
 
 _ORDER = (KINASE, FACTOR, "protein", PERTURBATION, "rna", "site")
 """The kinds of node, from the top of a card down. The first three can head other rows."""
@@ -46,8 +46,10 @@ class ProteinCards:
         if not any(assay.features.are_antibodies for assay in self.response.data.assays):
             return nodes.genes
         genes = [frozenset(cell.split()) for cell in nodes.about["genes"]]
-        families = sorted((its for its in genes if len(its) <= _LARGEST_FAMILY), key=len)[::-1]
-        family = [next((its for its in families if own <= its), own) for own in genes]
+        families = sorted((group for group in genes if len(group) <= _LARGEST_FAMILY), key=len)[
+            ::-1
+        ]
+        family = [next((group for group in families if own <= group), own) for own in genes]
         stems = [_protein_in(label).casefold() for label in nodes.about["label"]]
         keys, count = pd.factorize(pd.Series([*family, *stems]))[0], 2 * len(nodes)
         alike = square(count, keys[: len(nodes)], keys[len(nodes) :], np.ones(len(nodes)))
@@ -99,7 +101,7 @@ class ProteinCards:
         order = np.lexsort((site, self._place[nodes], ~is_head))
         table = table.assign(
             card=card,
-            card_row=occurrence(card[order])[np.argsort(order)] + ~is_head[title_row],
+            card_row=cumcount(card[order])[np.argsort(order)] + ~is_head[title_row],
             card_text=list(map(_text, labels, kinds, titles, is_head, self._effects[nodes])),
         )
         own = np.unique(title_row[~is_head[title_row]])
@@ -134,7 +136,7 @@ class ProteinCards:
         order = np.argsort(-size, kind="stable")
         is_repeat = nodes.about["label"].iloc[order].duplicated().to_numpy()[np.argsort(order)]
         order = np.lexsort((-size, is_repeat | ~nodes.are("site")))
-        is_large = occurrence(self.card[order])[np.argsort(order)] < _MOST_LISTED
+        is_large = cumcount(self.card[order])[np.argsort(order)] < _MOST_LISTED
         return np.asarray((size > 0) & ((is_large & ~is_repeat) | ~nodes.are("site")))
 
 
@@ -148,13 +150,24 @@ def _protein_in(label: str) -> str:
 
 
 def _text(label: str, kind: str, title: str, is_head: bool, effect: str) -> str:
-    """Word a node on the card that has this `title`, which a row does not repeat.
+    """Return the text of one row of a card.
 
+    Parameters
+    ----------
+    label, kind, effect
+        The node's entries in `Nodes.about`.
+    title
+        The card's protein, which a row does not repeat.
+    is_head
+        Whether the node is the card's top row.
+
+    Examples
+    --------
     >>> _text("AKT pS473", "site", "AKT", False, "activates"), _text("AKT", "rna", "AKT", False, "")
     ('pS473 (+)', 'RNA')
     """
     if is_head:
-        return shortened(label) + " activity" * (kind in (KINASE, FACTOR))
+        return f"{shortened(label)} activity" if kind in (KINASE, FACTOR) else shortened(label)
     if kind == PERTURBATION and label.startswith(f"{title} ("):
         return label.removeprefix(f"{title} ").strip("()")
     own = _WORDS.get(kind, label) if label == title else label.removeprefix(f"{title} ")

@@ -10,7 +10,7 @@ import pandas as pd
 
 from cyplugin.model.experiment import Assay, Condition, Experiment, Quantity
 from engine.base import Bools, Floats, Ints
-from engine.graph import occurrence
+from engine.graph import cumcount
 from engine.response_map import Readouts
 
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
@@ -114,7 +114,7 @@ class Nodes:
         """
         rows = np.flatnonzero(values > 0)
         rows = rows[np.argsort(-values[rows], kind="stable")]
-        return rows[np.sort(np.argsort(occurrence(self.kinds[rows]), kind="stable")[:count])]
+        return rows[np.sort(np.argsort(cumcount(self.kinds[rows]), kind="stable")[:count])]
 
     def are(self, *kinds: str) -> Bools:
         """Return a mask of the nodes that are of any of these kinds."""

@@ -21,7 +21,7 @@ from cyplugin.model.network.mechanisms import (
 )
 from cyplugin.model.sites import Site, sites_in
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import marking
+from engine.graph import incidence
 from engine.response_map import Prior
 from engine.statistics.agreement import predicted
 
@@ -116,7 +116,7 @@ def prior_knowledge(network: Network) -> PriorKnowledge:
     )
     arc = np.asarray(links.groupby(list(links), sort=False).ngroup(), dtype=np.intp)
     first_link = np.unique(arc, return_index=True)[1]
-    edges = marking(arc, edge, (len(first_link), len(pair)))
+    edges = incidence(arc, edge, (len(first_link), len(pair)))
     papers = network.evidence.count(edges, lambda edge: edge.papers)
 
     site_arcs = first_link[first_link < len(site)]

@@ -20,7 +20,7 @@ from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import marking
+from engine.graph import incidence
 from engine.statistics import false_discovery_rates
 from engine.statistics.design import as_missing, pooled_means, zero_filled
 from engine.statistics.shrinkage import shrunken
@@ -220,7 +220,7 @@ def _pairs(proteins: MatchedAssay, sites: MatchedAssay) -> Matrix:
     columns, site_names = _names(sites, "site")
     left, right = join(protein_names, site_names)
     shape = len(proteins.assay.features), len(sites.assay.features)
-    return marking(rows[left], columns[right], shape).sign()
+    return incidence(rows[left], columns[right], shape).sign()
 
 
 def _names(matched: MatchedAssay, kind: str) -> tuple[Ints, np.ndarray]:

@@ -10,7 +10,7 @@ from cyplugin.analyses.explain.response import MOST_PROTEINS, Response, response
 from cyplugin.base.errors import InputError
 from cyplugin.base.wording import listing
 from engine.base import Ints, silent
-from engine.graph import is_first, occurrence
+from engine.graph import cumcount, is_first
 
 _MOST_ECHOES = 3
 _TIERS = 3
@@ -37,11 +37,11 @@ def targets_in_order(response: Response, condition: int) -> Ints:
     agrees = moves[source] * moves[target] * np.where(sign == 0, 1, sign) > 0
     gene = nodes.genes[target]
     order = np.lexsort((-size, ~agrees, -weight))
-    order = order[occurrence((source * len(nodes) + gene)[order]) == 0]
+    order = order[cumcount((source * len(nodes) + gene)[order]) == 0]
     # Tier 0: a protein's first agreeing edge. 1: the other agreeing ones. 2: conflicts.
     tier = np.select([is_first(agrees[order], gene[order]), agrees[order]], [0, 1], 2)
     # Within a tier, regulators share the places in proportion to their weights (D'Hondt's rule).
-    claim = weight[order] / (1 + occurrence(_TIERS * source[order] + tier))
+    claim = weight[order] / (1 + cumcount(_TIERS * source[order] + tier))
     first = causes(response, condition)
     return np.append(first[leads[edges.target[first]]], rows[order[np.lexsort((-claim, tier))]])
 

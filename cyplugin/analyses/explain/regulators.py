@@ -12,7 +12,7 @@ from cyplugin.analyses.explain.nodes import FACTOR, KINASE, Nodes, condition_col
 from cyplugin.analyses.explain.regulons import LINK_COLUMNS, MIN_TARGETS, Regulons
 from cyplugin.model.experiment import Condition, Quantity
 from engine.base import Bools, Floats, Ints
-from engine.graph import marking
+from engine.graph import incidence
 from engine.response_map import Readouts, Role
 from engine.statistics import false_discovery_rates
 from engine.statistics.gene_sets import simes
@@ -191,7 +191,7 @@ def _self_contained_test(regulons: Regulons, direction: Floats) -> Floats:
     """
     assay = regulons.matched.data.assay
     regulator, row = regulons.links[["regulator", "row"]].to_numpy().T
-    rows_of = marking(regulator, row, (len(regulons.proteins), len(assay.features)))
+    rows_of = incidence(regulator, row, (len(regulons.proteins), len(assay.features)))
     p = np.array([simes(rows_of, row_p) for row_p in assay.unadjusted_p])
     if (replicates := assay.replicates) is None:
         return p

@@ -10,7 +10,7 @@ from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import FACTOR, KINASE
 from cyplugin.model.experiment import is_flat
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import marking, occurrence
+from engine.graph import cumcount, incidence
 from engine.statistics.design import pooled_means
 from engine.statistics.regulators import (
     FACTOR_TARGETS,
@@ -146,7 +146,7 @@ def _regulons(matched: MatchedFeatures, kind: str) -> Regulons | None:
     net = signed.groupby([links["source"], links["target"]]).transform("sum")
     links = links[net * signed > 0].sort_values("weight", ascending=False, kind="stable")
     links = links.drop_duplicates(["source", "row"])
-    is_best = occurrence((links["source"] * len(targets) + links["target"]).to_numpy()) == 0
+    is_best = cumcount((links["source"] * len(targets) + links["target"]).to_numpy()) == 0
     proteins = np.flatnonzero(np.bincount(links["source"][is_best]) >= MIN_TARGETS[kind])
     if len(proteins) == 0:
         return None
@@ -159,7 +159,7 @@ def _regulons(matched: MatchedFeatures, kind: str) -> Regulons | None:
     links = links.loc[
         links["regulator"] >= 0, ["regulator", "row", "protein", "arc", *LINK_COLUMNS]
     ]
-    target_of_row = marking(rows, target, (len(is_site), len(targets)))
+    target_of_row = incidence(rows, target, (len(is_site), len(targets)))
     return Regulons(matched, kind, proteins, links, weights, target_of_row)
 
 

@@ -26,7 +26,7 @@ from cyplugin.model.network.routes import (
 )
 from cyplugin.model.values import NodeValues
 from engine.base import Bools, Floats, Ints, Matrix
-from engine.graph import Edges, entries, marking, pairs_alike
+from engine.graph import Edges, entries, incidence, inner_join
 from engine.response_map import FeatureEdges, Wiring, feature_edges, wire
 from engine.routes import Routes
 from engine.statistics.agreement import verdicts
@@ -150,7 +150,7 @@ class Response:
     def paths(self, rows: Ints) -> Routes:
         """Return the network's nodes along each edge in `rows`, ending on its target's protein."""
         edges, readouts = self.edges.take(rows), self.nodes.readouts
-        edge, pair = pairs_alike(edges.target, readouts.feature, len(self.nodes))
+        edge, pair = inner_join(edges.target, readouts.feature, len(self.nodes))
         last, protein = edges.route.nodes[edges.route.bounds[1:] - 1][edge], readouts.protein[pair]
         is_next = entries(self.network.arrays(None).adjacency(), last, protein) > 0
         end = np.zeros(len(rows), dtype=np.intp)
@@ -194,7 +194,7 @@ class Response:
         onto = _arcs_onto(prior, self.nodes)[edges.target].tocoo()
         is_by_enzyme = prior.arcs.source[onto.col] == enzyme[onto.row]
         places, place = np.unique(onto.row[is_by_enzyme], return_inverse=True)
-        arcs = marking(place, onto.col[is_by_enzyme], (len(places), onto.shape[1]))
+        arcs = incidence(place, onto.col[is_by_enzyme], (len(places), onto.shape[1]))
         for k, of_site in zip(
             places, self.network.evidence.pooled(arcs @ prior.edges), strict=True
         ):
@@ -286,15 +286,15 @@ def _most_changed(nodes: Nodes, candidates: Ints) -> Ints:
 def _measure_one_site(prior: PriorKnowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
     """Mark the edges between two measurements of one site, which agree whatever happened."""
     pairs = nodes.readouts.site_feature, nodes.readouts.site
-    sites = marking(*pairs, (len(nodes), len(prior.sites)))
+    sites = incidence(*pairs, (len(nodes), len(prior.sites)))
     return entries(sites @ sites.T, edges.source, edges.target) > 0
 
 
 def _arcs_onto(prior: PriorKnowledge, nodes: Nodes) -> Matrix:
     """Return a matrix of nodes by the prior's arcs, marking those that modify a node's sites."""
     arcs, readouts = np.flatnonzero(prior.arcs.site >= 0), nodes.readouts
-    pair, arc = pairs_alike(readouts.site, prior.arcs.site[arcs], len(prior.sites))
-    return marking(readouts.site_feature[pair], arcs[arc], (len(nodes), len(prior.arcs.site)))
+    pair, arc = inner_join(readouts.site, prior.arcs.site[arcs], len(prior.sites))
+    return incidence(readouts.site_feature[pair], arcs[arc], (len(nodes), len(prior.arcs.site)))
 
 
 def _share_a_kinase(prior: PriorKnowledge, nodes: Nodes, edges: FeatureEdges) -> Bools:
@@ -303,7 +303,7 @@ def _share_a_kinase(prior: PriorKnowledge, nodes: Nodes, edges: FeatureEdges) ->
     That kinase moves them together, so an edge that would move them apart predicts nothing.
     """
     adds = np.flatnonzero(prior.arcs.sign > 0)
-    source = marking(adds, prior.arcs.source[adds], (len(prior.arcs.site), prior.arcs.proteins))
+    source = incidence(adds, prior.arcs.source[adds], (len(prior.arcs.site), prior.arcs.proteins))
     kinases = _arcs_onto(prior, nodes) @ source
     return np.asarray(kinases[edges.source].multiply(kinases[edges.target]).sum(axis=1) > 0)
 

@@ -26,7 +26,7 @@ from cyplugin.model.values import Values, collapse
 from cyplugin.views.view import View
 from engine.base import Floats, Ints, Matrix
 from engine.flux import clipped_log_ratios
-from engine.graph import marking, square
+from engine.graph import incidence, square
 from engine.routes import Routes, cheapest_routes
 
 _ROUTE_COUNT = 10
@@ -165,7 +165,7 @@ def _step_costs(data: Values, shown: int) -> Matrix:
     network, size = data.network, len(data.network.nodes)
     edge, ends = network.arcs()
     pairs, arc = np.unique(ends @ [size, 1], return_inverse=True)
-    edges = marking(arc, edge, (len(pairs), len(network.source)))
+    edges = incidence(arc, edge, (len(pairs), len(network.source)))
     tail, head = np.divmod(pairs, size)
     by_data = 1 / (1 + np.abs(clipped_log_ratios(data.shrunken)[shown])[head])
     if not network.evidence.has_papers:

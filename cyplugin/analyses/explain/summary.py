@@ -19,12 +19,13 @@ from cyplugin.analyses.explain.views import links_in_order
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import Line, counted, listing, say
-from cyplugin.model.experiment import Condition, Experiment, in_time_order
+from cyplugin.model.experiment import Condition, Experiment
 from cyplugin.model.facts.statements import NOT_A_TEST, Statement, joined, largest_changes
 from cyplugin.model.facts.walks import REDUCTION_PAPER
 from cyplugin.model.summary import Summary
+from cyplugin.model.time_course import in_time_order
 from engine.base import Bools, Floats, on_all_cores
-from engine.graph import marking
+from engine.graph import incidence
 from engine.response_map import Role
 from engine.statistics import false_discovery_rates
 from engine.statistics.agreement import SHUFFLES, agreement
@@ -438,7 +439,7 @@ def summary_of(
 def _between_proteins(response: Response) -> Bools:
     """Mark the edges between different proteins, since one protein's sites move together."""
     nodes, edges = response.nodes, response.edges
-    named = marking(
+    named = incidence(
         nodes.readouts.feature, nodes.readouts.protein, (len(nodes), len(response.network.nodes))
     )
     return np.asarray(named[edges.source].multiply(named[edges.target]).sum(axis=1) == 0)

@@ -19,13 +19,13 @@ from cyplugin.views.columns import heads, node_columns, route_tips
 from cyplugin.views.overlay import overlaid
 from cyplugin.views.painting import values_view
 from cyplugin.views.view import Opening, View
-from engine.base import Ints
-from engine.graph import is_first, occurrence
+from engine.base import Bools, Floats, Ints
+from engine.graph import cumcount, is_first
 
 _ROLES = {FACTOR: "regulator", KINASE: "regulator", PERTURBATION: "perturbation"}
-_LONELY = 20
+_MOST_UNLINKED = 20
 """With no edge to draw, this many of the largest changes are drawn alone."""
-_FURTHER = 1_000
+_HIDDEN_EDGES = 1_000
 """How many more edges wait for a filter."""
 
 _MOST_NODES, _MOST_EDGES, _MOST_LONGER = 50, 60, 8
@@ -33,7 +33,7 @@ _MOST_NODES, _MOST_EDGES, _MOST_LONGER = 50, 60, 8
 _EDGES_PER_NODE = 1.8
 _PER_CARD = 0.55
 """A page holds this many cards, and links between them, for each plain node and edge."""
-_IN_A_TURN = 6
+_LINKS_PER_TURN = 6
 """After so many links from one protein, the others get their turn."""
 
 
@@ -71,21 +71,26 @@ class Pictures:
         return [overlaid(data.network, self.drawing, views[0], forward, routes, data), *views]
 
     def view(self, kind: str, ranked: list[Ints]) -> tuple[View, Ints]:
-        """Return a view, and the rows of the response's edges that it holds.
+        """Return a view that opens on a page of edges, and the response's rows that it holds.
 
-        `ranked` has each condition's edges, best first. It opens on as many as fit a page.
+        Parameters
+        ----------
+        kind
+            "response", "regulators", or "regulator" for a single one with all its targets.
+        ranked
+            For each condition, its edges from best to worst.
         """
         response, edges = self.response, self.response.edges
         has_cards = kind == "response" and bool(response.nodes.are("site").any())
         card = self._cards.card if has_cards else None
-        first = [own[: self.top or fitting(response, own, card)] for own in ranked]
+        first = [own[: self.top or page_capacity(response, own, card)] for own in ranked]
         # A condition with nothing to draw shows that on the edges of another.
         usual = first[self.shown] if len(first[self.shown]) else max(first, key=len)
         first = [own if len(own) else usual for own in first]
         drawn = pd.unique(np.concatenate([usual, *first]))
         last = (own[-1:] for own in ranked)  # whose rank tells a caption how many there are
         rows = pd.unique(np.concatenate([drawn, *last, ranked[self.shown], *ranked]))
-        rows = rows[: min(len(drawn) + _FURTHER, MAX_VIEW_EDGES)]
+        rows = rows[: min(len(drawn) + _HIDDEN_EDGES, MAX_VIEW_EDGES)]
         pairs = np.column_stack([edges.source[rows], edges.target[rows]])
         nodes = np.unique(pairs) if len(rows) else self._largest()
         opening = np.unique(pairs[: len(drawn)]) if len(rows) else nodes
@@ -98,13 +103,9 @@ class Pictures:
         openings = {}
         for k, (condition, rank) in enumerate(zip(response.conditions, ranks, strict=True)):
             opens = np.isin(rows, first[k])
-            which = "to its measured targets" if kind == "regulator" else "between changes"
-            caption = [links_caption(opens, rank, condition if len(ranked) > 1 else None, which)]
-            if kind != "regulator" and not response.nodes.moves[k].any():
-                caption = [f"nothing in the network changed in {condition.title}"]
-            elif not len(rows):
-                caption.append("the largest changes stand alone")
-            caption += remarks(response.nodes, pairs[opens].ravel(), k)
+            caption = self._caption(kind, k, opens, rank) + remarks(
+                response.nodes, pairs[opens].ravel(), k
+            )
             openings[condition.name] = Opening(opens, rank, caption)
         view = View(
             kind=kind,
@@ -122,15 +123,29 @@ class Pictures:
         )
         return (self._cards.drawn(view, nodes) if has_cards else view).with_filter_columns(), rows
 
+    def _caption(self, kind: str, condition: int, opens: Bools, rank: Floats) -> list[str]:
+        """Say what a view of some `kind` shows in one condition.
+
+        `opens` marks the view's edges that it opens on there, and `rank` has the rank of each.
+        """
+        conditions = self.response.conditions
+        if kind != "regulator" and not self.response.nodes.moves[condition].any():
+            return [f"nothing in the network changed in {conditions[condition].title}"]
+        which = "to its measured targets" if kind == "regulator" else "between changes"
+        named = conditions[condition] if len(conditions) > 1 else None
+        caption = [links_caption(opens, rank, named, which)]
+        return caption if len(opens) else [*caption, "the largest changes stand alone"]
+
     @cached_property
     def _cards(self) -> ProteinCards:
         return ProteinCards(self.response)
 
     def _largest(self) -> Ints:
+        """Return the nodes with the largest changes, for a view that has no edges."""
         nodes = self.response.nodes
         size = np.abs(np.nan_to_num(nodes.shrunken[self.shown]))
         order = np.lexsort((-size, nodes.moves[self.shown] == 0))
-        return np.sort(order[nodes.moves[:, order].any(axis=0)][:_LONELY])
+        return np.sort(order[nodes.moves[:, order].any(axis=0)][:_MOST_UNLINKED])
 
     def _nodes(self, rows: Ints) -> pd.DataFrame:
         table, labels = self.response.node_table.iloc[rows], self.response.nodes.about["label"]
@@ -179,11 +194,11 @@ def links_in_order(response: Response, condition: int) -> Ints:
     edges, moves = response.edges, response.nodes.moves[condition]
     card = ProteinCards(response).card
     length, size = np.diff(edges.route.bounds), response.nodes.sizes(condition)
-    is_told = (edges.direct | (response.verdicts[condition] != 0)) & ~response.inferred
+    is_drawable = (edges.direct | (response.verdicts[condition] != 0)) & ~response.inferred
     is_on_site = edges.direct & response.nodes.are("site")[edges.target]
-    is_told &= (card[edges.source] != card[edges.target]) | is_on_site
+    is_drawable &= (card[edges.source] != card[edges.target]) | is_on_site
     changed = moves[edges.source] * response.responses[condition, edges.target] != 0
-    rows = np.flatnonzero(is_told & changed & (length <= MOST_PROTEINS))
+    rows = np.flatnonzero(is_drawable & changed & (length <= MOST_PROTEINS))
     strength = size[edges.source[rows]] * size[edges.target[rows]]
     rows = rows[np.lexsort((-strength, -edges.share[rows] * ~edges.direct[rows]))]
     direct, verdict = edges.direct[rows], response.verdicts[condition, rows]
@@ -192,26 +207,30 @@ def links_in_order(response: Response, condition: int) -> Ints:
     first = is_first(signed & apart, source * len(card) + target)
     needed = is_first(~direct & apart & ~np.isin(target, target[first & (verdict > 0)]), target)
     tier = np.select([first, needed, signed, direct], [0, 1, 2, 3], 4)
-    order = np.lexsort((occurrence(5 * source + tier) // _IN_A_TURN, tier))
+    order = np.lexsort((cumcount(5 * source + tier) // _LINKS_PER_TURN, tier))
     rows, tier = rows[order], tier[order]
     onto_rna = response.nodes.are("rna")[edges.target[rows]]  # so many that they must take turns
-    rows = rows[np.lexsort((occurrence(2 * tier + onto_rna), tier))]
+    rows = rows[np.lexsort((cumcount(2 * tier + onto_rna), tier))]
     named = pd.factorize(response.nodes.about["label"])[0]  # two peptides can have one site
-    rows = rows[occurrence(card[edges.source[rows]] * len(card) + named[edges.target[rows]]) == 0]
+    rows = rows[cumcount(card[edges.source[rows]] * len(card) + named[edges.target[rows]]) == 0]
     is_longer = ~edges.direct[rows]
     is_crowding = is_longer & (np.cumsum(is_longer) > _MOST_LONGER)
     return np.append(rows[~is_crowding], rows[is_crowding])
 
 
-def fitting(response: Response, rows: Ints, card: Ints | None = None) -> int:
-    """Count how many of some edges, from the first, fit on a page, given any `card` of nodes."""
+def page_capacity(response: Response, rows: Ints, card: Ints | None = None) -> int:
+    """Count how many of the edges in `rows`, from the first, fit on a page.
+
+    `card` is the protein card of each node, if the view draws cards.
+    """
     edges = response.edges
     ends, share = np.column_stack([edges.source[rows], edges.target[rows]]), 1.0
     if card is not None:  # whose sides have no room for a second hypothesis
         ends, share = card[ends], _PER_CARD
         is_second = ~edges.direct[rows] & ~is_first(~edges.direct[rows], ends[:, 1])
-        rows, ends = (its[: np.append(is_second, True).argmax()] for its in (rows, ends))
-    nodes, longer = np.cumsum(occurrence(ends.ravel()) == 0)[1::2], np.cumsum(~edges.direct[rows])
+        stop = np.append(is_second, True).argmax()
+        rows, ends = rows[:stop], ends[:stop]
+    nodes, longer = np.cumsum(cumcount(ends.ravel()) == 0)[1::2], np.cumsum(~edges.direct[rows])
     count = np.arange(1, len(rows) + 1)
     room = np.clip(_EDGES_PER_NODE * nodes, _MOST_EDGES // 3, share * _MOST_EDGES)
     fits = (nodes <= share * _MOST_NODES) & (longer <= _MOST_LONGER) & (count <= room)

@@ -84,6 +84,7 @@ def figure(
 
 
 def _chart(result: Result | PathLike, name: str, condition: str | None, title: str | None) -> Chart:
+    """Return the chart called `name` of a result or its folder, in one `condition`."""
     if isinstance(result, Result):
         values = result.summary.to_dict()["values"]
         charts = charts_of(all_tables(result), result.views, values, condition, title)

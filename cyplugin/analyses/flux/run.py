@@ -87,7 +87,7 @@ def flux(
     if drawing and len(data.network.edges) == 0:
         return _without_flux(data, shown, drawing)
     scored = score_network(data, weight, shown, restart, progress, Shuffles(permutations, seed))
-    found = Extremes(scored, top, drawing)
+    found = ExtremeEdges(scored, top, drawing)
     summary = summary_of("flux", scored, weight)
     summary = replace(summary, notes=summary.notes + layout_notes(data.network, keep_layout))
     result = Result(edge_table(scored), scored.nodes, summary, data.network, found)
@@ -97,7 +97,7 @@ def flux(
 
 
 @dataclass(frozen=True)
-class Extremes(Findings):
+class ExtremeEdges(Findings):
     """The `top` highest and lowest edges of a scored network, and its own drawing."""
 
     scored: ScoredNetwork
@@ -176,7 +176,7 @@ def flux_views(scored: ScoredNetwork, top: int, drawing: Drawing | None) -> list
 
     rows = np.unique(np.concatenate([both.ravel() for both in ranked]))
     rows = np.union1d(rows, _around(scored, np.concatenate(drawn), rows))
-    pool = scored.holding(rows, "", "", colours)  # each side names its own copy, below
+    pool = scored.view_of_edges(rows, "", "", colours)  # each side names its own copy, below
     pairs = scored.network.pairs
     edge_count = np.bincount(pairs[lines].ravel())[np.unique(pairs[rows])]
     nodes = pool.nodes.assign(edge_count=edge_count, on_demand=True)

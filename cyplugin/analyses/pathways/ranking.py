@@ -19,7 +19,7 @@ from cyplugin.model.matches import MatchedAssay
 from cyplugin.model.network.facts import NetworkFacts
 from cyplugin.model.values import Values
 from engine.base import Floats, Ints, Matrix
-from engine.graph import marking
+from engine.graph import incidence
 from engine.statistics.gene_sets import (
     CORRELATION,
     LEAST_GENES,
@@ -63,13 +63,13 @@ class AssayRanking:
         gene_of = pd.factorize(assay.features.genes)[0]
         has_value = assay.has_value[links.feature]
         shape = len(collection.molecules), gene_of.max() + 1
-        genes = marking(links.node[has_value], gene_of[links.feature[has_value]], shape)
+        genes = incidence(links.node[has_value], gene_of[links.feature[has_value]], shape)
         members = (collection.members @ genes).sign()
         least = [assay.facts.least_change(bool(tested)) for tested in assay.tested]
         size = (np.abs(assay.shrunken) - np.array(least)[:, None]).clip(min=0)
         if len(collection.titles) >= _ENOUGH_PATHWAYS:
             size[:, (members.sum(axis=0) == 0)[gene_of]] = np.nan
-        rows_of = marking(gene_of, np.arange(len(gene_of)), (shape[1], len(gene_of)))
+        rows_of = incidence(gene_of, np.arange(len(gene_of)), (shape[1], len(gene_of)))
         found = rank_pathways(members, rows_of, size, assay.unadjusted_p)
         spread = partial(whole.in_all_conditions, assay)
         moves = spread(np.where(assay.changed, np.sign(assay.change), 0.0), 0.0)

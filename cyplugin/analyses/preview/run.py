@@ -122,8 +122,10 @@ def _signed_first(nodes: pd.DataFrame) -> list[str]:
 
 
 def _describe(measured: Measured) -> str:
-    missing = f". Not in the network: {listing(measured.not_found)}" * bool(measured.not_found)
-    return f"{counted(len(measured.nodes), 'node')} from {measured.chosen_by}{missing}"
+    found = f"{counted(len(measured.nodes), 'node')} from {measured.chosen_by}"
+    if not measured.not_found:
+        return found
+    return f"{found}. Not in the network: {listing(measured.not_found)}"
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,7 @@
 """The view of a reduced network."""
 
+from dataclasses import dataclass
+
 import numpy as np
 import pandas as pd
 
@@ -18,8 +20,9 @@ from cyplugin.views.painting import as_drawn, drawing_for
 from cyplugin.views.view import View
 from engine.base import Bools, Floats, Ints
 from engine.clustering import extremes
+from engine.edge_ranking import opening_edges
 from engine.graph import entries, square
-from engine.reduction import Reduction, opening_edges
+from engine.reduction import Reduction
 
 _SMALL_PANEL, _WELL_STUDIED = 30, 10
 """Up to this many measured nodes, a view also opens on edges that have this many papers."""
@@ -52,66 +55,45 @@ def reduced_view(
         The pairs, and the flux on those that were kept, if there are conditions.
     """
     labels = data.labels if data else network.labels
-
-    # One line stands for a pair, or for a two-way pair (`lead`) and its reverse (`twin`).
-    two_way = _two_way(network, reduction)
-    lead, twin = _lines(reduction, two_way, len(measured))
-    kept, direct = reduction.kept[lead], reduction.direct[lead] | reduction.direct[twin]
-    rank = np.where(kept, reduction.rank[lead], np.nan)
-    share = np.maximum(reduction.share[lead], reduction.share[twin])
-    ends = np.column_stack([reduction.source[lead], reduction.target[lead]])
-    papers = edges["papers"].to_numpy()[lead] if "papers" in edges else np.zeros(len(lead), np.intp)
-    shown = _opening(len(measured), ends, kept, direct, share, papers * direct)
-
-    # The view can hold only so many lines.
-    flux = np.full((len(scores.conditions) if scores else 0, len(lead)), np.nan)
-    sought = direct.copy()  # room is made first for what a biologist will look for
-    if scores:
-        flux[:, kept] = scores.flow.flux(ends[kept, 0], ends[kept, 1], (twin != lead)[kept])
-        sought[np.flatnonzero(kept)[extremes(flux[:, kept], _EXTREMES // len(flux))]] = True
-    held = np.sort(np.lexsort((-share, rank, ~direct, ~sought, ~shown))[:MAX_VIEW_EDGES])
-
-    rows, one_way = lead[held], ~two_way[lead[held]]
-    lines = edges.iloc[rows].drop(columns=["source", "target"]).reset_index(drop=True)
-    lines = lines.assign(
-        share=share[held],
-        rank=rank[held],
-        direct=direct[held],
-        line=np.select([~kept[held], direct[held]], ["dropped", "direct"], "indirect"),
-        head=heads(reduction.sign[rows], one_way),
-        type=interaction_types(network, measured[ends[held]], direct[held]),
+    lines = _Lines.of(network, reduction, edges, len(measured))
+    flux = _flux_of(lines, scores) if scores else None
+    held = _held(lines, flux)
+    rows = lines.pair[held]
+    table = edges.iloc[rows].drop(columns=["source", "target"]).reset_index(drop=True)
+    table = table.assign(
+        share=lines.share[held],
+        rank=lines.rank[held],
+        direct=lines.direct[held],
+        line=np.select([~lines.kept, lines.direct], ["dropped", "direct"], "indirect")[held],
+        head=heads(reduction.sign[rows], lines.directed[held]),
+        type=interaction_types(network, measured[lines.ends[held]], lines.direct[held]),
     )
     colours = None
     if data and data.facts.cohort:
-        lines["no_correlation"] = lines["correlation"].isna()
-        colours = Colouring(
-            f"{len(data.conditions):,} samples",
-            "correlation",
-            min(1.0, scale_limit(lines["correlation"].to_numpy()[None, shown[held]])),
-            experiment=data.experiment.name,
-        )
-    elif data and scores:
-        middle = medians(flux[:, kept])
+        table["no_correlation"] = table["correlation"].isna()
+        colours = _correlation_colours(data, table["correlation"].to_numpy()[lines.shown[held]])
+    elif data and scores and flux is not None:
+        middle = medians(flux[:, lines.kept])
         relative = flux[scores.shown, held] - middle[scores.shown]
-        lines = lines.join(scores.columns("flux", flux[:, held])).assign(relative_flux=relative)
+        table = table.join(scores.columns("flux", flux[:, held])).assign(relative_flux=relative)
         for name, column in scores.test_columns().items():
             of_pairs = np.full(len(edges), np.nan)
             of_pairs[reduction.kept] = column
-            lines[name] = np.fmin(of_pairs[rows], of_pairs[twin[held]])  # the better of both ways
-        colours = colouring(data, scores.shown, scores.values, flux[:, shown], middle)
+            table[name] = np.fmin(of_pairs[rows], of_pairs[lines.reverse[held]])
+        colours = colouring(data, scores.shown, scores.values, flux[:, lines.shown], middle)
     routes = routes_along(network, (reduction.route[row] for row in rows), labels)
-    lines["tooltip"] = route_tips(routes)
+    table["tooltip"] = route_tips(routes)
 
     view = View(
         kind="reduced",
         title=f"Reduced: {network.name}",
         nodes=node_columns(nodes, labels[measured], scores.condition if scores else None)
-        .assign(edge_count=np.bincount(ends.ravel(), minlength=len(measured)))
+        .assign(edge_count=np.bincount(lines.ends.ravel(), minlength=len(measured)))
         .join(own_columns(network.nodes, measured)),
-        edges=lines,
-        pairs=ends[held],
-        shown=shown[held],
-        caption=_caption(np.isin(np.arange(len(lead)), held[shown[held]]), kept, direct),
+        edges=table,
+        pairs=lines.ends[held],
+        shown=lines.shown[held],
+        caption=_caption(lines, held),
         colouring=colours,
         readings=readings_of(data, measured),
         routes=routes,
@@ -120,8 +102,69 @@ def reduced_view(
     return view.with_filter_columns()
 
 
-def _caption(shown: Bools, kept: Bools, direct: Bools) -> list[str]:
-    """Say how many lines are `shown` of those that were `kept`, and of the `direct` ones."""
+@dataclass(frozen=True)
+class _Lines:
+    """The lines of the picture, as parallel arrays. A two-way pair shares one with its reverse."""
+
+    pair: Ints
+    """The row in the reduction of the better of its pairs."""
+    reverse: Ints
+    """That of its other pair, or `pair` again if it has only one."""
+    ends: Ints
+    """Its source and target, as positions among the measured nodes."""
+    directed: Bools
+    kept: Bools
+    direct: Bools
+    share: Floats
+    rank: Floats
+    """NaN for a line that the method dropped."""
+    shown: Bools
+    """Whether the view opens on it."""
+
+    @classmethod
+    def of(cls, network: Network, reduction: Reduction, edges: pd.DataFrame, size: int) -> "_Lines":
+        """Make the lines between `size` measured nodes. The rest is as for `reduced_view`."""
+        two_way = _two_way(network, reduction)
+        pair, reverse = _merge_reverses(reduction, two_way, size)
+        ends = np.column_stack([reduction.source[pair], reduction.target[pair]])
+        kept, direct = reduction.kept[pair], reduction.direct[pair] | reduction.direct[reverse]
+        share = np.maximum(reduction.share[pair], reduction.share[reverse])
+        rank = np.where(kept, reduction.rank[pair], np.nan)
+        papers = edges["papers"].to_numpy()[pair] if "papers" in edges else np.zeros_like(pair)
+        shown = _opening(size, ends, kept, direct, share, papers * direct)
+        return cls(pair, reverse, ends, ~two_way[pair], kept, direct, share, rank, shown)
+
+
+def _flux_of(lines: _Lines, scores: Scores) -> Floats:
+    """Return the flux, conditions by lines, summed over both ways. A dropped line has NaN."""
+    flux = np.full((len(scores.conditions), len(lines.pair)), np.nan)
+    source, target = lines.ends[lines.kept].T
+    both_ways = (lines.reverse != lines.pair)[lines.kept]
+    flux[:, lines.kept] = scores.flow.flux(source, target, both_ways)
+    return flux
+
+
+def _held(lines: _Lines, flux: Floats | None) -> Ints:
+    """Choose as many lines as a view can hold: the shown, then the direct and the extreme ones."""
+    is_sought = lines.direct.copy()
+    if flux is not None:
+        kept = np.flatnonzero(lines.kept)
+        is_sought[kept[extremes(flux[:, kept], _EXTREMES // len(flux))]] = True
+    order = np.lexsort((-lines.share, lines.rank, ~lines.direct, ~is_sought, ~lines.shown))
+    return np.sort(order[:MAX_VIEW_EDGES])
+
+
+def _correlation_colours(data: Values, correlations: Floats) -> Colouring:
+    """Fit the colours to the `correlations` of the shown lines in a cohort."""
+    limit = min(1.0, scale_limit(correlations[None]))
+    samples = f"{len(data.conditions):,} samples"
+    return Colouring(samples, "correlation", limit, experiment=data.experiment.name)
+
+
+def _caption(lines: _Lines, held: Ints) -> list[str]:
+    """Say how many lines are shown of those that were kept, and of the direct ones."""
+    kept, direct = lines.kept, lines.direct
+    shown = lines.shown & np.isin(np.arange(len(kept)), held)
     visible, total = int((shown & kept).sum()), counted(int(kept.sum()), "edge")
     caption = [total if visible == kept.sum() else f"opens on {visible:,} of {total}"]
     if restored := int((shown & ~kept).sum()):
@@ -172,7 +215,17 @@ def on_drawing(
     reduction: Reduction,
     data: Values | None,
 ) -> View:
-    """Draw the edges of `reduced_view` over the network's own drawing."""
+    """Draw the edges of `reduced_view` over the network's own drawing.
+
+    Parameters
+    ----------
+    network, drawing
+        The source network, and its drawing.
+    view
+        The result of `reduced_view`.
+    measured, reduction, data
+        As for `reduced_view`.
+    """
     pairs = zip(reduction.source.tolist(), reduction.target.tolist(), strict=True)
     row_of = {pair: row for row, pair in enumerate(pairs)}
     routes = [
@@ -199,7 +252,7 @@ def _two_way(network: Network, reduction: Reduction) -> Bools:
     return ~np.isin(np.arange(len(reduction.route)), route[one_way])
 
 
-def _lines(reduction: Reduction, two_way: Bools, size: int) -> tuple[Ints, Ints]:
+def _merge_reverses(reduction: Reduction, two_way: Bools, size: int) -> tuple[Ints, Ints]:
     """Merge two-way pairs with their reverse. Return each line's better pair, and its other one.
 
     A line of only one pair has that as its other pair too.
@@ -209,6 +262,6 @@ def _lines(reduction: Reduction, two_way: Bools, size: int) -> tuple[Ints, Ints]
     line = np.where(two_way, -1 - (low * size + high), source * size + target)
     order = np.lexsort((-reduction.share, reduction.rank, ~reduction.kept, line))
     _, first, count = np.unique(line[order], return_index=True, return_counts=True)
-    lead, twin = order[first], order[first + count - 1]
-    twin = np.where(reduction.kept[twin] == reduction.kept[lead], twin, lead)
-    return np.sort(lead), twin[np.argsort(lead)]
+    better, other = order[first], order[first + count - 1]
+    other = np.where(reduction.kept[other] == reduction.kept[better], other, better)
+    return np.sort(better), other[np.argsort(better)]

@@ -175,7 +175,7 @@ def shuffles_for(pairs: int) -> int:
 class Cohort:
     """Matrices with a row for each measured node."""
 
-    fed: Matrix
+    node_rows: Matrix
     """The rows of the table that each takes its values from."""
     r: Floats
     log_p: Floats
@@ -183,8 +183,8 @@ class Cohort:
     @classmethod
     def of(cls, data: Values, nodes: Ints) -> "Cohort":
         """Correlate every two nodes, since a shuffle can make an edge of any two."""
-        fed = data.sources(nodes)
-        return cls(fed, *correlation_evidence(data.log2[:, nodes], fed))
+        node_rows = data.sources(nodes)
+        return cls(node_rows, *correlation_evidence(data.log2[:, nodes], node_rows))
 
     def contrasts(
         self,
@@ -193,8 +193,11 @@ class Cohort:
         seed: int,
         progress: Progress = silent,
     ) -> list[Contrast]:
-        """Compare the kept with the dropped pairs of each split, all in the same shuffles."""
-        donors = np.array(list(islice(shuffles(self.fed, seed), shuffles_for(len(ends)))))
+        """Compare the kept with the dropped pairs of each split, all in the same shuffles.
+
+        `ends` has the two nodes of each pair, and `splits` is the result of `Pairs.splits`.
+        """
+        donors = np.array(list(islice(shuffles(self.node_rows, seed), shuffles_for(len(ends)))))
         p = shuffled_p(self.log_p, ends, list(splits.values()), donors, progress)
         return [
             self._contrast(name, ends[kept], ends[dropped], p_value)
@@ -202,6 +205,7 @@ class Cohort:
         ]
 
     def _contrast(self, name: str, kept: Ints, dropped: Ints, p_value: float) -> Contrast:
+        """Summarise one comparison. `kept` and `dropped` have the two nodes of each pair."""
         high, low = (_of_tested(self.log_p, ends) for ends in (kept, dropped))
         return Contrast(
             comparison=name,
@@ -284,7 +288,19 @@ def linked_pairs(
     gamma: float,
     progress: Progress,
 ) -> Pairs:
-    """Set the `kept` edges and the `view` of a reduction at `gamma` among all linked pairs."""
+    """Describe every linked pair: which methods keep it, and how well its ends correlate.
+
+    Parameters
+    ----------
+    panel, links
+        The measured nodes, and the walk's first passages between them.
+    cohort
+        The correlations between those nodes.
+    kept, view
+        The edge table and the view of the reduction.
+    gamma
+        The value that the reduction was made with.
+    """
     network, nodes, gammas = panel.network, panel.nodes, sorted({*GAMMAS, gamma})
     kept_at: dict[float, Bools] = {}
     with convergence_errors():

@@ -39,11 +39,12 @@ from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
-from cyplugin.model.experiment import Assay, Condition, Features, in_time_order, is_flat
+from cyplugin.model.experiment import Assay, Condition, Features, is_flat
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.facts.samples import Switched
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
+from cyplugin.model.time_course import in_time_order
 from cyplugin.model.vocabulary.tables import layout_of
 from engine.base import Bools, Floats
 from engine.statistics.design import as_missing, zero_filled

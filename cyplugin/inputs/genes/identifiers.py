@@ -17,7 +17,7 @@ from cyplugin.model.sites import (
     without_modification,
 )
 from engine.base import Bools, Ints
-from engine.graph import pairs_alike
+from engine.graph import inner_join
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\u2019\s]\d{3})+")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|okt|dez"
@@ -227,7 +227,7 @@ def join(left: np.ndarray, right: np.ndarray, most: float = np.inf) -> tuple[Int
     own, wanted = codes[: len(right)], codes[len(right) :]
     counts = [np.bincount(side, minlength=len(values)) for side in (own, wanted)]
     asking = np.flatnonzero((np.minimum(*counts) <= most)[wanted])
-    rows, partners = pairs_alike(wanted[asking], own, len(values))
+    rows, partners = inner_join(wanted[asking], own, len(values))
     return asking[rows], partners
 
 

@@ -16,7 +16,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import text
 from cyplugin.model.network import Drawn, Network
 from engine.base import Ints
-from engine.graph import marking
+from engine.graph import incidence
 
 _MEMBER = re.compile(r"CHEBI[_:]\d+|[A-Za-z][^_]+")
 _UBIQUITIN = {"UBB", "UBC", "UBA52", "RPS27A"}
@@ -109,7 +109,7 @@ def _without_repeats(network: Network, row: Ints, pair: Ints) -> tuple[Ints, pd.
     first = np.unique(edge, return_index=True)[1]
     edges = network.edges.iloc[row[first]].reset_index(drop=True)
     merged = np.bincount(edge) > 1
-    pooled = network.evidence.pooled(marking(edge, row, (len(first), len(network.edges)))[merged])
+    pooled = network.evidence.pooled(incidence(edge, row, (len(first), len(network.edges)))[merged])
     for kind, field in (("reference_column", "papers"), ("database_column", "databases")):
         if column := vocabulary.first(kind, edges.columns):
             cells = edges[column].to_numpy(dtype=object, copy=True)

@@ -23,7 +23,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import unique_headers
 from cyplugin.model.network import Network
 from engine.base import Matrix
-from engine.graph import marking
+from engine.graph import incidence
 
 Opener = Callable[[], File]
 
@@ -54,7 +54,7 @@ class Collection:
     def members(self) -> Matrix:
         """Pathways by molecules: above 0 where the pathway has the molecule."""
         pathway, molecule = self.boxes[["pathway", "molecule"]].to_numpy().T
-        return marking(pathway, molecule, (len(self.titles), len(self.molecules)))
+        return incidence(pathway, molecule, (len(self.titles), len(self.molecules)))
 
 
 def gpml_in(folder: Path) -> list[Path]:

@@ -11,7 +11,7 @@ from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model import vocabulary
 from cyplugin.model.network import Network
 from engine.base import Bools
-from engine.graph import marking, square
+from engine.graph import incidence, square
 
 if TYPE_CHECKING:
     from cyplugin.inputs.genes.matching import Matcher
@@ -68,7 +68,7 @@ def with_targets(matcher: "Matcher", factors: Network) -> Network:
     network = matcher.network
     match = matcher.link(factors.name, np.asarray(factors.names, dtype=object))
     shape = len(network.nodes), len(factors.nodes)
-    is_gene = marking(match.nodes, match.rows, shape)
+    is_gene = incidence(match.nodes, match.rows, shape)
     signs = square(shape[1], factors.source, factors.target, factors.interactions.sign)
     known = (is_gene[network.source] @ signs).multiply(is_gene[network.target]).sum(axis=1)
     is_known = open_arrows(network) & (known * network.interactions.sign > 0)

@@ -15,7 +15,7 @@ from cyplugin.base.wording import listing, say
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
 from engine.base import Floats, Ints
-from engine.graph import marking
+from engine.graph import incidence
 from engine.statistics.pseudoreplicates import FEWEST_CELLS, are_single_cells
 
 _COUNT_LAYERS = "counts", "raw_counts", "count", "umi"
@@ -79,7 +79,7 @@ class Expression:
             if self.log_base:
                 part = np.expm1(part * np.log(self.log_base))
             cells = np.flatnonzero(own >= 0)
-            numbers += _dense(marking(own[cells], cells, (len(names), len(own))) @ part)
+            numbers += _dense(incidence(own[cells], cells, (len(names), len(own))) @ part)
         if not self.are_counts:
             numbers /= np.bincount(unit[unit >= 0])[:, None]
         other_names = self.var.select_dtypes(exclude=["number", "bool"]).astype(object)

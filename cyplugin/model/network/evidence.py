@@ -12,7 +12,7 @@ import pandas as pd
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, text
 from engine.base import Ints, Matrix
-from engine.graph import marking
+from engine.graph import incidence
 
 DATABASES = f"{NAMESPACE}databases"
 """The edge column in which CyFlux lists databases, when it converts or merges networks."""
@@ -118,7 +118,7 @@ class EdgeEvidence:
         `groups` has a row for each group and a column for each edge. `items` says what to count.
 
         >>> evidence = EdgeEvidence(pd.DataFrame({"references": ["7;3", "7;8"]}))
-        >>> both = marking(np.array([0, 0]), np.array([0, 1]), (1, 2))
+        >>> both = incidence(np.array([0, 0]), np.array([0, 1]), (1, 2))
         >>> evidence.count(both, lambda edge: edge.papers)
         array([3])
         """
@@ -126,7 +126,7 @@ class EdgeEvidence:
         lists = list(map(items, distinct))
         item, names = pd.factorize(np.fromiter(chain.from_iterable(lists), object))
         owner = np.repeat(np.arange(len(lists)), list(map(len, lists)))
-        has = marking(owner, item, (len(lists), len(names)))[codes]
+        has = incidence(owner, item, (len(lists), len(names)))[codes]
         return np.asarray(np.diff((groups @ has).indptr), dtype=np.intp)
 
     @cached_property

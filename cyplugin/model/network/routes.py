@@ -17,7 +17,7 @@ import pandas as pd
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from engine.base import Bools, Ints
-from engine.graph import entries, marking
+from engine.graph import entries, incidence
 from engine.routes import Routes
 
 Pair = tuple[int, int]
@@ -190,7 +190,7 @@ def signed_route_column(network: Network, paths: Routes, labels: "pd.Index[str]"
     source, target = ends.T
     sign, directed = network.interactions.sign[rows], network.interactions.directed[rows]
     up, down, one_way = (
-        entries(marking(source[mask], target[mask], (size, size)), tail, head) > 0
+        entries(incidence(source[mask], target[mask], (size, size)), tail, head) > 0
         for mask in (sign > 0, sign < 0, directed)
     )
     signs = np.where(one_way, np.subtract(up, down, dtype=int), _UNDIRECTED)

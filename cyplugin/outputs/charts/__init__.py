@@ -9,7 +9,8 @@ from matplotlib.figure import Figure
 
 from cyplugin.base.options.filters import CONDITION
 from cyplugin.base.options.tables import CHANGED_FDR
-from cyplugin.model.experiment import Condition, find_condition, in_time_order
+from cyplugin.model.experiment import Condition, find_condition
+from cyplugin.model.time_course import in_time_order
 from cyplugin.outputs.charts.pathways import draw_pathways
 from cyplugin.outputs.charts.plot import Plot
 from cyplugin.outputs.charts.regulators import draw_regulators

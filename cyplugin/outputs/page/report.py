@@ -14,9 +14,10 @@ from cyplugin.base.limits import MAX_PAGE_CELLS
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.wording import Line, by_label, worded
 from cyplugin.inputs.files import read_file
-from cyplugin.model.experiment import Condition, in_time_order
+from cyplugin.model.experiment import Condition
 from cyplugin.model.facts.statements import Statement
 from cyplugin.model.summary import Summary
+from cyplugin.model.time_course import in_time_order
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.record import versions
 from cyplugin.outputs.page.columns import headings, in_order_of, plain

@@ -8,10 +8,11 @@ import pandas as pd
 
 from cyplugin.model.cells import text
 from cyplugin.model.drawing import Line
-from cyplugin.model.experiment import Condition, in_time_order
+from cyplugin.model.experiment import Condition
 from cyplugin.model.network import Network
 from cyplugin.model.network.interactions import UNTYPED
 from cyplugin.model.network.routes import routes_along
+from cyplugin.model.time_course import in_time_order
 from cyplugin.outputs.page import columns
 from cyplugin.outputs.page.marks import marks_data
 from cyplugin.views.filters import changed_nodes, genes_of, types_of

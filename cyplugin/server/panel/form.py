@@ -27,7 +27,8 @@ from cyplugin.server.panel.widgets import (
     summary_table,
     top_bar,
 )
-from cyplugin.server.runs.bench import Bench, Downloads
+from cyplugin.server.runs.bench import Bench
+from cyplugin.server.runs.downloads import Downloads
 from cyplugin.server.runs.preflight import OFFERED, Check, check
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run

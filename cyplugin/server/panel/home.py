@@ -8,7 +8,7 @@ from cyplugin.bridge.client import Cytoscape
 from cyplugin.server.panel.addresses import address_of, go_to, in_pane, redraw
 from cyplugin.server.panel.widgets import button, clicked, file_button, hint, top_bar
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.opening import open_current
+from cyplugin.server.runs.importing import open_current
 from cyplugin.server.runs.store import Run, describe
 from cyplugin.server.runs.uploads import add_example
 
@@ -93,7 +93,10 @@ def _rows(bench: Bench, but: Run | None = None) -> list[html.Li]:
 
 
 def _row(run: Run, status: str) -> list[html.Li]:
+    """Make a run's entry in the list. One that has no inputs yet gets none."""
     entry = describe(run)
+    if not entry.inputs:
+        return []
     when = [f"{run.created:%d %b %Y, %H:%M:%S}", html.Mark(status) if status else None]
     link = dcc.Link(
         [
@@ -105,8 +108,4 @@ def _row(run: Run, status: str) -> list[html.Li]:
         href=address_of(run),
     )
     sure = button("Yes, delete it", {"delete": run.id}, "danger")
-    return (
-        [html.Li([link, html.Details([html.Summary("Delete"), sure])], key=run.id)]
-        if entry.inputs
-        else []
-    )
+    return [html.Li([link, html.Details([html.Summary("Delete"), sure])], key=run.id)]

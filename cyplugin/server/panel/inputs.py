@@ -7,8 +7,8 @@ from cyplugin.base.options.networks import NETWORK
 from cyplugin.base.options.tables import COLUMNS
 from cyplugin.server.panel.addresses import ADDRESS, in_pane, redraw, run_at
 from cyplugin.server.panel.widgets import button, clicked, file_button, hint, named
+from cyplugin.server.runs.arguments import current_network
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.preflight import current_network
 from cyplugin.server.runs.setup import ROLES, Setup
 from cyplugin.server.runs.uploads import add_pasted
 

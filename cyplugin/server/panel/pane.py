@@ -13,7 +13,7 @@ from cyplugin.bridge.markers import markers
 from cyplugin.bridge.open_view import ONE_CHANGE
 from cyplugin.server.panel.addresses import go_to, run_at
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.opening import open_current
+from cyplugin.server.runs.importing import open_current
 
 SECONDS_TO_START = 15.0
 

@@ -19,7 +19,8 @@ from cyplugin.server.panel.widgets import (
     marks,
     named,
 )
-from cyplugin.server.runs.bench import Bench, Downloads
+from cyplugin.server.runs.bench import Bench
+from cyplugin.server.runs.downloads import Downloads
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
 

@@ -8,7 +8,7 @@ from cyplugin.server.jobs import message_of
 from cyplugin.server.panel.addresses import address_of, run_at
 from cyplugin.server.panel.widgets import in_the_panels_words
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.opening import open_files, result_among
+from cyplugin.server.runs.importing import open_files, result_among
 from cyplugin.server.runs.setup import ROLES
 from cyplugin.server.runs.store import Run, plain_name
 from cyplugin.server.runs.uploads import add_files

@@ -4,27 +4,19 @@ import shutil
 import threading
 import uuid
 from collections import deque
-from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 from typing import cast
 
-import cyplugin
 from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.delivery import Format
-from cyplugin.resources import pathways
-from cyplugin.resources.get import is_cached
 from cyplugin.result import Result
 from cyplugin.server.jobs import Job
+from cyplugin.server.runs.arguments import arguments, current_network, sample_sheet
+from cyplugin.server.runs.downloads import Downloads
 from cyplugin.server.runs.link import Link
-from cyplugin.server.runs.preflight import (
-    arguments,
-    current_network,
-    missing_network,
-    missing_values,
-    sample_sheet,
-)
+from cyplugin.server.runs.preflight import missing_network, missing_values
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run, Runs
 from engine.base import silent
@@ -137,39 +129,3 @@ class Bench:
             shutil.rmtree(draft, ignore_errors=True)
             (run.folder / "cytoscape.json").unlink(missing_ok=True)
             raise
-
-
-class Downloads:
-    """The downloads of one server, by the name of the resource."""
-
-    def __init__(self) -> None:
-        self._jobs: dict[str, Job] = {}
-
-    def start(self, name: str, then: Callable[[], None]) -> None:
-        """Fetch a resource unless it is at hand, and `then` do what it was wanted for."""
-
-        def work(progress: Progress) -> None:
-            cyplugin.get(name, progress=progress)
-            if name == pathways.NAME:
-                pathways.wikipathways(progress)  # which are indexed once
-            progress("Done", 1)
-            then()
-
-        self.cancel(name)
-        if is_cached(name):
-            then()
-        else:
-            self._jobs[name] = Job(work)
-
-    def get(self, name: str) -> Job | None:
-        """Return a resource's last download."""
-        return self._jobs.get(name)
-
-    def running(self) -> dict[str, Job]:
-        """Return those that have not ended."""
-        return {name: job for name, job in list(self._jobs.items()) if job.state == "processing"}
-
-    def cancel(self, name: str) -> None:
-        """Stop a download. Nothing is left of it."""
-        if job := self._jobs.pop(name, None):
-            job.cancel()

@@ -64,9 +64,8 @@ class Setup:
     @property
     def uses_node_columns(self) -> bool:
         """True if the values can only be columns of the network, since no table was given."""
-        return all(o in self.command.options for o in (NETWORK, COLUMNS)) and not self.files_of(
-            VALUES
-        )
+        takes_columns = all(option in self.command.options for option in (NETWORK, COLUMNS))
+        return takes_columns and not self.files_of(VALUES)
 
     def files_of(self, option: Option[Any]) -> list[str]:
         """List the files that have a role."""

@@ -91,10 +91,9 @@ class Run:
                 raise InputError("This run was started in another tab. Reload the page to see it.")
             yield setup
             self.write("setup", asdict(setup))
-            for unlisted in (
-                path for path in self.inputs.glob("*") if path.name not in setup.files
-            ):
-                unlisted.unlink()
+            for path in self.inputs.glob("*"):
+                if path.name not in setup.files:
+                    path.unlink()
 
     def read(self, part: str) -> dict[str, Any]:
         """Read one of the JSON files. One that is missing is empty."""

@@ -12,7 +12,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.outputs.page.document import page_of
 from cyplugin.server.runs.excerpt import on_screen, write_shown, zipped
-from cyplugin.server.runs.opening import open_files, open_folder, result_among
+from cyplugin.server.runs.importing import open_files, open_folder, result_among
 from cyplugin.server.runs.store import describe
 from cyplugin.views.visual_properties import striped_conditions
 from tests.outputs.page.actions import data_in

@@ -10,7 +10,7 @@ from cyplugin.base.errors import CytoscapeError
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.opening import open_current
+from cyplugin.server.runs.importing import open_current
 from tests.samples import PATHWAY, VALUES, dense_case, write
 from tests.server.actions import eventually, finish, set_up
 

@@ -35,8 +35,9 @@
     if (entry.isFile) return [await new Promise((done) => entry.file(done))];
     const reader = entry.createReader();
     const files = [];
-    for (let some; (some = await new Promise((done) => reader.readEntries(done))).length;) {
-      for (const one of some) if (one.isFile) files.push(...(await filesOf(one)));
+    const nextBatch = () => new Promise((done) => reader.readEntries(done));
+    for (let batch = await nextBatch(); batch.length; batch = await nextBatch()) {
+      for (const child of batch) if (child.isFile) files.push(...(await filesOf(child)));
     }
     return files.filter((file) => !file.name.startsWith("."));
   }

@@ -1,6 +1,7 @@
 // Draws the table of samples, and sends each change to the store "design". See sample_table.py.
 
 (function () {
+  // The levels that a second factor starts with, each with no samples.
   const GENOTYPES = Object.entries({ wt: [], mutant: [] });
 
   function element(tag, properties, ...children) {
@@ -16,7 +17,7 @@
 
   // A menu of [value, text] entries, below an empty one.
   function menu(label, entries, value, choose) {
-    const options = [["", "–"], ...entries].map(([its, text]) => new Option(text, its));
+    const options = [["", "–"], ...entries].map(([key, text]) => new Option(text, key));
     const select = labelled(element("select", {}, ...options), label);
     return Object.assign(select, { value, onchange: () => choose(select.value) });
   }
