@@ -103,9 +103,8 @@ class Pictures:
         openings = {}
         for k, (condition, rank) in enumerate(zip(response.conditions, ranks, strict=True)):
             opens = np.isin(rows, first[k])
-            caption = self._caption(kind, k, opens, rank) + remarks(
-                response.nodes, pairs[opens].ravel(), k
-            )
+            caption = self._caption(kind, k, opens, rank)
+            caption += remarks(response.nodes, pairs[opens].ravel(), k)
             openings[condition.name] = Opening(opens, rank, caption)
         view = View(
             kind=kind,
