@@ -100,7 +100,7 @@ def _with_costs(walk: Walk, arcs: Matrix) -> Matrix:
 def _widest_to_eliminate(walk: Walk) -> float:
     """Allow a wider cut with signs, which are iterated for each measured and each hidden node."""
     work = _SIGNED_COST * walk.measured * walk.hidden if walk.signed_arcs.nnz else 0
-    return float(np.clip(np.cbrt(work), DIRECT_WIDTH, 2 * DIRECT_WIDTH))
+    return float(np.clip(np.cbrt(work), DIRECT_WIDTH, 3 * DIRECT_WIDTH))
 
 
 def _cut_width(arcs: Matrix) -> int:
