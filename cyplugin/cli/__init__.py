@@ -14,7 +14,7 @@ _INTERRUPTED = 130
 def main() -> None:
     """Run the command line. What CyFlux can explain, it explains without a traceback."""
     # Garbage collection, during the run and at exit, would take a quarter of a short run.
-    gc.set_threshold(300_000)
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -90,6 +90,7 @@ class SiteLabel(NamedTuple):
         return f"{self.gene} {self.sites}"
 
 
+@lru_cache(maxsize=100_000)  # reading and matching ask for each label several times
 def parse_label(label: str) -> SiteLabel | None:
     """Split a label that is more than a gene and its sites. Return None for any other.
 
@@ -121,7 +122,7 @@ def parse_label(label: str) -> SiteLabel | None:
 def _in_usual_order(label: str) -> str:
     """Rewrite a rare label as a gene followed by its sites. Leave any other as it is."""
     for pattern, usual in _REWRITES:
-        if (rewritten := pattern.sub(usual, label, count=1)) != label:
+        if pattern.search(label) and (rewritten := pattern.sub(usual, label, count=1)) != label:
             return re.sub(rf" ?\((?=p?{_AFTER_GENE})", " ", rewritten)
     if (ending := _ODD_ENDING.search(label)) and not _MODIFICATION.search(label):
         return label[: ending.start()] + respelled(ending[0])

@@ -27,7 +27,7 @@ _CURATED = {name.casefold(): name for name in CURATED} | {"phosphositeplus": "Ph
 _SEPARATOR = r"""|;,\s\[\]'"""
 _PREFIX = r"(?!doi)[a-z][\w.-]*:|pmid[_-]?|pubmed[_-]?|\S*?pubmed(?:\.ncbi\.nlm\.nih\.gov)?/"
 _PUBMED_ID = re.compile(
-    rf"(?<![^{_SEPARATOR}])(?:{_PREFIX})?(\d{{1,9}})/?(?![^{_SEPARATOR}])", re.IGNORECASE
+    rf"(?<![^{_SEPARATOR}])(?:{_PREFIX})??(\d{{1,9}})/?(?![^{_SEPARATOR}])", re.IGNORECASE
 )
 
 
@@ -92,7 +92,10 @@ class EdgeEvidence:
 
     def take(self, rows: Ints) -> list[Evidence]:
         """Return the evidence of the edges in `rows`."""
-        codes, distinct = self._parse(rows)
+        if "_all" in vars(self):
+            codes, distinct = self._all[0][rows], self._all[1]
+        else:
+            codes, distinct = self._parse(rows)
         return [distinct[code] for code in codes.tolist()]
 
     def map(self, function: Callable[[Evidence], object], dtype: type = float) -> np.ndarray:
@@ -190,6 +193,8 @@ def pubmed_ids(citations: str) -> tuple[str, ...]:
     """Return the distinct PubMed IDs in a cell, whatever their separators and prefixes.
 
     >>> pubmed_ids("pubmed:19107203|doi:10.1038/35042675;SIGNOR:9836640, PMID9836640")
+    ('19107203', '9836640')
+    >>> pubmed_ids("19107203;https://pubmed.ncbi.nlm.nih.gov/9836640/")
     ('19107203', '9836640')
     """
     return tuple(dict.fromkeys(_PUBMED_ID.findall(citations)))
