@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.common import DATA, own_cache
 
 PARTS = (
-    *("commands", "flux", "reduction", "statistics", "explain", "species", "resources"),
+    *("jobs", "commands", "studies", "flux", "reduction", "statistics", "species"),
     *("growth", "maps", "page", "panel", "cytoscape"),
 )
 

@@ -8,6 +8,7 @@ import tempfile
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -24,6 +25,7 @@ NUTLIN = DATA / "expression" / "mcf7_IR_nutlin_9h_deseq2.csv.gz"
 PATHWAY = DATA / "cytoscape" / "WP707_dna_damage_response.gpml"
 COHORT = DATA / "kinase_rppa" / "brca_tcga_cbioportal_data_rppa.txt.gz"
 GO = DATA / "annotation" / "go_bp_direct.gmt.gz"
+STUDIES = DATA / "studies"
 CONDITION = "IR_nutlin_9h"
 PANEL = DATA / "kinase_rppa" / "tcga_brca_rppa_410_antibody_genes.tsv"
 
@@ -39,35 +41,60 @@ def own_cache():
             yield
 
 
-def best_of(repeats, work):
+def best_of(repeats, work, clock=time.perf_counter):
     """Return the shortest of several times, in seconds, and the last result."""
     times = []
     for _ in range(repeats):
-        start = time.perf_counter()
+        start = clock()
         result = work()
-        times.append(time.perf_counter() - start)
+        times.append(clock() - start)
     return min(times), result
+
+
+class Cost(NamedTuple):
+    """What a process took. CPU time is that of all cores, and of the processes that it started."""
+
+    cpu: float
+    clock: float
+    gigabytes: float
+
+    def __str__(self):
+        return f"{self.cpu:.1f} ({self.clock:.1f})"
+
+    def over(self, other):
+        """Return the ratio of CPU times, and in brackets that of the times on the clock."""
+        return f"{self.cpu / other.cpu:.1f}x ({self.clock / other.clock:.1f}x)"
 
 
 # A process starts with the peak memory of its parent, so a small one goes in between.
 _MEASURE = """
 import resource, subprocess, sys, time
 start = time.perf_counter()
-code = subprocess.run([sys.executable, *sys.argv[1:]], capture_output=True).returncode
-print(code, time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)
+code = subprocess.run(sys.argv[1:], stdout=subprocess.DEVNULL).returncode
+used = resource.getrusage(resource.RUSAGE_CHILDREN)
+print(code, used.ru_utime + used.ru_stime, time.perf_counter() - start, used.ru_maxrss)
 """
 
 
+def measured(*command, folder=None):
+    """Run a command. Return its exit code, its `Cost` and what it wrote to stderr."""
+    command = sys.executable, "-c", _MEASURE, *map(str, command)
+    done = subprocess.run(command, cwd=folder, capture_output=True, text=True, check=True)
+    code, cpu, clock, peak = map(float, done.stdout.split())
+    gigabytes = peak * (1 if sys.platform == "darwin" else 1024) / 1e9
+    return int(code), Cost(cpu, clock, gigabytes), done.stderr
+
+
 def in_a_process(*arguments, repeats=1, expect=0):
-    """Run Python in an empty folder. Return its shortest time, and its peak memory in GB."""
-    command, runs = [sys.executable, "-c", _MEASURE, *map(str, arguments)], []
+    """Run Python in an empty folder. Return the `Cost` of the run with the least CPU time."""
+    costs = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder:
-            code, seconds, peak = map(float, subprocess.check_output(command, cwd=folder).split())
+            code, cost, message = measured(sys.executable, *arguments, folder=folder)
         if code != expect:
-            raise subprocess.CalledProcessError(int(code), arguments)
-        runs.append((seconds, peak * (1 if sys.platform == "darwin" else 1024) / 1e9))
-    return min(runs)
+            raise RuntimeError(f"{arguments} ended with code {code}: {message}")
+        costs.append(cost)
+    return min(costs)
 
 
 def heading(title, *columns):

@@ -12,7 +12,17 @@ import pandas as pd
 import requests
 
 import cyplugin
-from benchmarks.common import CONDITION, DATA, STRING, TIME_COURSE, best_of, heading, row
+from benchmarks.common import (
+    CONDITION,
+    DATA,
+    NUTLIN,
+    STRING,
+    TIME_COURSE,
+    best_of,
+    heading,
+    in_a_process,
+    row,
+)
 from benchmarks.scripted import flux_by_script
 from cyplugin.bridge.client import Cytoscape
 from cyplugin.bridge.open_view import OpenView
@@ -27,12 +37,13 @@ def run():
     """Time a large network against Cytoscape's own share, and a small one against a script."""
     if not (url := os.environ.get("CYFLUX_CYTOSCAPE")):
         return
-    heading("Flux in Cytoscape, from pull to view", "network", "what", "time", "/ CyFlux")
+    heading("In Cytoscape", "network", "what", "time", "/ CyFlux")
     with Desktop(url).borrowed() as desktop:
         _from_the_command_line(desktop)
         _from_a_running_server(desktop)
         _small(desktop)
         _large(desktop)
+        _pathways(desktop)
 
 
 def _open(desktop, path):
@@ -128,6 +139,20 @@ def _large(desktop):
     desktop.click(source)
     values = pd.read_csv(TIME_COURSE, sep="\t", index_col=0)[CONDITION]
     _report("STRING", *_pull_to_view(desktop, values))
+
+
+def _pathways(desktop):
+    """Time the whole command with and without Cytoscape. Its first run indexes the pathways."""
+    cyplugin.get(["genes", "wikipathways"])
+    command = "-m", "cyplugin", "pathways", "--data", NUTLIN, "--paint", 5
+    alone, pushed = in_a_process(*command, repeats=3).clock, []
+    for _ in range(3):
+        _clear(desktop)
+        time.sleep(3)
+        pushed.append(in_a_process(*command, "--push", "--url", desktop.url).clock)
+    name, seconds = "WikiPathways", min(pushed)
+    row(name, "`cyflux pathways --push`, five drawings", f"{seconds:.2f} s", "")
+    row(name, "the same, to files alone", f"{alone:.2f} s", f"{alone / seconds:.2f}x")
 
 
 def _clear(desktop):

@@ -1,18 +1,21 @@
-"""How time and memory grow with ten times the input, on generated graphs, tables and pathways."""
+"""How CPU time and memory grow with ten times the input, on generated inputs."""
 
 import tempfile
+import time
 import tracemalloc
+from importlib.util import find_spec
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 import cyplugin
-from benchmarks.common import best_of, generated, heading, row
-from benchmarks.explain import SIGNOR, write_experiment
+from benchmarks.common import DATA, SIGNOR, best_of, generated, heading, row
+from benchmarks.invented import single_cells, write_experiment, write_gpml, write_kgml
+from benchmarks.species import all_sites, proteome
 
 NODES, MEASURED, CONDITIONS = 2_500, 30, 5
-SITES, SAMPLES, BOXES = 10_000, 12, 100
+SITES, SAMPLES, BOXES, CELLS = 10_000, 12, 100, 10_000
 _COLUMNS = "run", "ten times the", "before", "after", "time", "memory"
 
 
@@ -59,6 +62,7 @@ def run():
     _graphs()
     with tempfile.TemporaryDirectory() as folder:
         _files(Path(folder))
+    _studies()
 
 
 def _graphs():
@@ -84,46 +88,27 @@ def _files(folder):
         _compare(name, _save, "boxes and lines", *sizes)
 
 
-def write_gpml(folder, boxes):
-    """Write a pathway whose boxes lie on a grid, each with arrows to the next and the one below."""
-    places, pairs = _drawn(boxes)
-    nodes = (
-        f'<DataNode TextLabel="G{k}" GraphId="n{k}" Type="GeneProduct">'
-        f'<Graphics CenterX="{x}" CenterY="{y}" Width="70" Height="20"/></DataNode>'
-        for k, (x, y) in enumerate(places)
-    )
-    point = '<Point X="{}" Y="{}" GraphRef="n{}" RelX="0" RelY="{}" ArrowHead="{}"/>'.format
-    lines = (
-        f"<Interaction><Graphics>{point(*places[a], a, 1, 'Line')}"
-        f"{point(*places[b], b, -1, 'Arrow')}</Graphics></Interaction>"
-        for a, b in pairs
-    )
-    root = '<Pathway xmlns="http://pathvisio.org/GPML/2013a" Name="grid">'
-    (path := folder / f"{boxes}.gpml").write_text("".join([root, *nodes, *lines, "</Pathway>"]))
-    return path
+def _studies():
+    heading(f"Growth from {SITES:,} sites or {CELLS:,} cells", "input", *_COLUMNS)
+    cyplugin.get(["sequences", "omnipath", "collectri"])
+    mouse = all_sites(proteome(DATA, "mouse"))
+    _compare("mouse sites", _placed, "sites", (mouse, SITES), (mouse, 10 * SITES))
+    if find_spec("anndata"):
+        _compare("AnnData", _pooled, "cells", (CELLS,), (10 * CELLS,))
+    else:
+        print("\nSkipped single cells: anndata is not installed.")
 
 
-def write_kgml(folder, boxes):
-    """Write the same pathway as KEGG would."""
-    places, pairs = _drawn(boxes)
-    entries = (
-        f'<entry id="{k}" name="hsa:{k}" type="gene">'
-        f'<graphics name="G{k}" type="rectangle" x="{x}" y="{y}" width="46" height="17"/></entry>'
-        for k, (x, y) in enumerate(places)
-    )
-    lines = (
-        f'<relation entry1="{a}" entry2="{b}" type="PPrel"><subtype name="activation"/></relation>'
-        for a, b in pairs
-    )
-    text = "".join(['<pathway title="grid">', *entries, *lines, "</pathway>"])
-    (path := folder / f"{boxes}.kgml").write_text(text)
-    return path
+def _placed(sites, count):
+    """Explain rodent sites, each of which is first placed on the human protein."""
+    changes = np.random.default_rng(8).standard_t(3, count) / 4
+    table = sites.sample(count, random_state=0).assign(log2FC=changes)
+    return lambda: cyplugin.explain("omnipath", table)
 
 
-def _drawn(boxes):
-    side = int(boxes**0.5)
-    places = [(100 + 120 * (k % side), 100 + 70 * (k // side)) for k in range(boxes)]
-    return places, [(k, k + step) for step in (1, side) for k in range(boxes - step)]
+def _pooled(cells):
+    data = single_cells(cells, list(proteome(DATA, "human")))
+    return lambda: cyplugin.explain("collectri", data, group="arm", unit="donor")
 
 
 def _explain(folder, sites, samples):
@@ -160,7 +145,7 @@ def _compare(name, work, grown, before, after):
     ratios = f"{long / short:.0f}x", f"{much / little:.0f}x"
     row(
         name,
-        f"`{work.__name__[1:]}`",
+        work.__name__[1:],
         grown,
         f"{short:.2f} s",
         f"{long:.2f} s",
@@ -173,4 +158,4 @@ def _cost(job):
     job()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return best_of(1, job)[0], peak
+    return best_of(1, job, time.process_time)[0], peak

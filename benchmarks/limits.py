@@ -1,13 +1,13 @@
 """Generated inputs just under and just over each limit, under caps on memory and CPU time.
 
-Run it as `python -m benchmarks.limits [TRIAL...]`, on Linux. It needs 2 GB of disk.
+Run it as `python -m benchmarks.limits [TRIAL...]`, on Linux. It needs 2 GB of disk, and anndata
+for the trial `cells`.
 """
 
 import gzip
 import os
 import re
 import shutil
-import subprocess
 import sys
 import tempfile
 import zipfile
@@ -21,30 +21,29 @@ import numpy as np
 import pandas as pd
 
 import cyplugin
-from benchmarks.common import DATA, generated, heading, own_cache, row
-from benchmarks.explain import SIGNOR, write_experiment
-from benchmarks.growth import write_gpml, write_kgml
+from benchmarks.common import DATA, SIGNOR, STRING, generated, heading, measured, own_cache, row
+from benchmarks.invented import single_cells, write_experiment, write_gpml, write_kgml
+from benchmarks.species import all_sites, proteome
 from cyplugin import example
 from cyplugin.base import limits
 
 CAPS = f"--as={12 * 10**9}", "--cpu=600"
-_MEASURE = """
-import resource, subprocess, sys
-done = subprocess.run(sys.argv[1:], capture_output=True, text=True)
-used = resource.getrusage(resource.RUSAGE_CHILDREN)
-print(done.returncode, used.ru_utime + used.ru_stime, used.ru_maxrss, done.stderr[-400:])
+_FROM_ANNDATA = """
+import sys, anndata, cyplugin
+try:
+    cyplugin.flux(sys.argv[1], anndata.read_h5ad(sys.argv[2], "r"), group="arm", unit="donor")
+except cyplugin.CyFluxError as error:
+    sys.exit(str(error))
 """
 
 
-def _run(*arguments):
+def _run(*arguments, python=("-m", "cyplugin")):
     """Return the cost of a command, and whether it ended with a result or with one line."""
-    cyflux = "prlimit", *CAPS, sys.executable, "-m", "cyplugin", *map(str, arguments)
-    said = subprocess.check_output([sys.executable, "-c", _MEASURE, *cyflux], text=True)
-    code, seconds, peak, message = said.split(" ", 3)
-    is_refused = code == "1" and "limit" in message and "Traceback" not in message
-    outcome = "done" if code == "0" else "refused" if is_refused else f"FAILED ({code})"
-    print(message.strip(), file=sys.stderr)
-    return f"{outcome}, {float(seconds):.0f} s, {int(peak) * 1024 / 1e9:.1f} GB"
+    code, cost, message = measured("prlimit", *CAPS, sys.executable, *python, *arguments)
+    is_refused = code == 1 and "limit" in message and "Traceback" not in message
+    outcome = "done" if code == 0 else "refused" if is_refused else f"FAILED ({code})"
+    print(message[-400:].strip(), file=sys.stderr)
+    return f"{outcome}, {cost.cpu:.0f} s, {cost.gigabytes:.1f} GB"
 
 
 def _values(names):
@@ -91,6 +90,47 @@ def site_rows():
     for sites in (table[:-1], table):
         sites.to_csv("sites.csv", index=False)
         yield _run("explain", SIGNOR, "--data", "sites.csv")
+
+
+def placed_sites():
+    """Place as many mouse sites as can be, on a network that has each of their proteins."""
+    human, rng = proteome(DATA, "human"), np.random.default_rng(0)
+    mouse = {g: own for g, own in proteome(DATA, "mouse").items() if g.upper() in human}
+    genes = [gene.upper() for gene in mouse]
+    edges = pd.DataFrame({"source": rng.choice(genes[:300], len(genes)), "target": genes})
+    edges.to_csv("edges.csv", index=False)
+    cyplugin.get("sequences")
+    table = all_sites(mouse).sample(int(1.02 * limits.MAX_PLACED_SITES), random_state=0)
+    table["log2FC"] = rng.normal(0, 0.3, len(table)).round(3)
+    cyplugin.flux("edges.csv", table[:1_000])  # the first run indexes the proteins
+    for sites in (table[: int(0.98 * limits.MAX_PLACED_SITES)], table):
+        sites.to_csv("sites.csv", index=False)
+        yield _run("explain", "edges.csv", "--data", "sites.csv")
+
+
+def assays():
+    """Explain as many tables of 30,000 sites in 12 samples as one run can have."""
+    table, sheet = write_experiment(Path(), 30_000, 12, groups=2, digits=8)
+    tables = [f"--data={shutil.copy(table, f'{k}.tsv')}" for k in range(limits.MAX_ASSAYS + 1)]
+    for given in (tables[:-1], tables):
+        yield _run("explain", SIGNOR, *given, "--samples", sheet)
+
+
+def conditions():
+    """Walk on STRING in as many conditions as a run can have, and then in 200."""
+    genes = pd.Index(cyplugin.read_network(STRING).names, name="gene")
+    for count in (limits.MAX_CONDITIONS, 200):
+        changes = np.random.default_rng(0).normal(size=(len(genes), count)).round(3)
+        pd.DataFrame(changes, genes).add_prefix("log2FC_drug").to_csv("changes.csv")
+        yield _run("flux", STRING, "--data", "changes.csv")
+
+
+def cells():
+    """Pool a million cells of 100 reads each, from an AnnData that is backed by its file."""
+    data = single_cells(limits.MAX_SINGLE_CELLS + 1, cyplugin.read_network(STRING).names, 100)
+    for given in (data[:-1], data):
+        given.write_h5ad("cells.h5ad")
+        yield _run(STRING, "cells.h5ad", python=("-c", _FROM_ANNDATA))
 
 
 def _pathway(write):
@@ -177,9 +217,9 @@ def download():
             yield _run("flux", "string", *_values(proteins["preferred_name"]))
 
 
-def _reduce(nodes, edges, measured):
+def _reduce(nodes, edges, most):
     generated(nodes, edges).assign(interaction="pp").to_csv("edges.tsv", sep="\t", index=False)
-    for count in (measured, measured + 1):
+    for count in (most, most + 1):
         yield _run("reduce", "edges.tsv", *_values([f"n{k}" for k in range(count)]))
 
 
@@ -187,6 +227,10 @@ TRIALS = {
     "sheet": sample_sheet,
     "sites": site_table,
     "rows": site_rows,
+    "placed": placed_sites,
+    "assays": assays,
+    "conditions": conditions,
+    "cells": cells,
     "gpml": partial(_pathway, write_gpml),
     "kgml": partial(_pathway, write_kgml),
     "groups": groups,

@@ -45,7 +45,7 @@ def run():
     genes = [gene for gene in proteins["mouse"] if gene.upper() in known]
     genes, times = rng.choice(genes, PROTEINS, replace=False), {}
     for species, spelling in (("human", str.upper), ("mouse", str)):
-        table = _sites({g: proteins[species][g] for g in map(spelling, genes)})
+        table = all_sites({g: proteins[species][g] for g in map(spelling, genes)})
         table = table.sample(SITES, random_state=0).assign(log2FC=rng.standard_t(3, SITES) / 4)
         times[species], _ = best_of(REPEATS, partial(cyplugin.explain, "omnipath", table))
     totals = pd.DataFrame({"gene": genes, "log2FC": rng.standard_t(3, PROTEINS) / 8})
@@ -93,7 +93,8 @@ def placed(pairs):
     return found
 
 
-def _sites(sequences):
+def all_sites(sequences):
+    """List the `gene` and `site` of every serine, threonine and tyrosine."""
     sites = [
         (gene, f"{found[0]}{found.end()}")
         for gene, sequence in sequences.items()
