@@ -16,7 +16,8 @@ from cyplugin.model.cells import NAMESPACE
 from cyplugin.outputs.cx2.tables import cells, column_type
 from engine.base import Bools, Ints
 
-_BOOKKEEPING = ("SUID", "selected", "shared name", "shared interaction")
+BOOKKEEPING = frozenset({"SUID", "selected", "shared name", "shared interaction"})
+"""The columns that Cytoscape keeps for itself."""
 _CELLS_PER_REQUEST = 1_000_000
 """Cytoscape holds a request's whole JSON tree in memory."""
 
@@ -75,10 +76,13 @@ def tables_of(cytoscape: Cytoscape, reply: dict[str, Any], wanted: Callable[[str
 def _table(
     cytoscape: Cytoscape, path: str, rows: list[dict[str, Any]], wanted: Callable[[str], bool]
 ) -> pd.DataFrame:
-    """Give the cells of a network's JSON their true column names and types."""
+    """Give the cells of a network's JSON their true column names and types.
+
+    `rows` are those cells, `path` is their table in CyREST, and `wanted` picks columns by name.
+    """
     columns = column_types(cytoscape, path)
     keys = {name: _json_key(name) for name in columns}
-    names = [name for name in columns if name not in _BOOKKEEPING and wanted(name)]
+    names = [name for name in columns if name not in BOOKKEEPING and wanted(name)]
     uses = Counter([*keys.values(), "id", "source", "target"])
     if any(uses[keys[name]] > 1 for name in names):  # two names were mangled into one
         exact = {row["SUID"]: row for row in cytoscape.get(f"{path}/rows", size=4 * len(rows))}
@@ -129,7 +133,19 @@ def column_types(cytoscape: Cytoscape, path: str) -> dict[str, str]:
 def add_columns(
     cytoscape: Cytoscape, path: str, types: Mapping[str, str], present: Mapping[str, str], rows: int
 ) -> None:
-    """Make the columns, given with their CX2 types, that are not among those `present`."""
+    """Make the columns that a table lacks.
+
+    Parameters
+    ----------
+    path
+        The table in CyREST.
+    types
+        The CX2 type of each column that is needed, by its name.
+    present
+        The table's `column_types`.
+    rows
+        About how many rows it has, which sets the deadline.
+    """
     has = {name.casefold(): kind.lower() for name, kind in present.items()}
     for name, kind in types.items():
         if has.get(name.casefold(), kind) != kind:  # Cytoscape would coerce, silently

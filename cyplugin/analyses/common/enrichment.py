@@ -26,6 +26,9 @@ MIN_SET_SIZE = 3
 """A set with fewer measured genes is not tested."""
 FDR = 0.05
 _BEST = 3
+_SHUFFLES, _FEWER_SHUFFLES = 199, 99
+_LARGE_RUN = 500_000
+"""With more edges times conditions than this, the fewer shuffles are run."""
 
 
 @dataclass(frozen=True)
@@ -127,15 +130,15 @@ class Background:
 
     def table(self, found: Overlaps, row: int, edges: Ints) -> pd.DataFrame:
         """List the sets that share a gene with one group's `edges`, best first."""
-        own = self._genes_of([edges]).indices
-        names, shared = self.genes[own], self.membership[own].T.tolil().rows
+        genes = self._genes_of([edges]).indices
+        names, shared = self.genes[genes], self.membership[genes].T.tolil().rows
         table = pd.DataFrame(
             {
                 "gene_set": self.sets,
                 "overlap": found.overlap[row],
                 "expected": found.expected[row],
                 "set_size": self.membership.sum(axis=0).astype(int),
-                "group_size": len(own),
+                "group_size": len(genes),
                 "p": found.p[row],
                 "fdr": found.fdr[row],
                 "genes": ["|".join(sorted(names[rows])) for rows in shared],
@@ -156,7 +159,19 @@ def with_enrichment(
     seed: int,
     progress: Progress,
 ) -> Result:
-    """Add the table `enrichment`, and its summary."""
+    """Add the table `enrichment`, and its summary.
+
+    Parameters
+    ----------
+    result, scored
+        The result of the run, and the flux behind it.
+    sets
+        The gene sets to test.
+    kinds
+        The groups of edges to test them in.
+    seed
+        Of the shuffles.
+    """
     background = Background.of(scored.data, sets)
     shuffled = shuffled_groups(scored, kinds, seed, progress)
     found = background.test(kinds, shuffled)
@@ -187,13 +202,14 @@ def shuffled_groups(
 ) -> list[list[Ints]]:
     """Shuffle, walk and apply each rule again. Return the edges of the groups of each shuffle.
 
-    A gene's values in all conditions move together, among the genes that have any.
+    A gene's values in all conditions move together, among the genes that have any. The arguments
+    are those of `with_enrichment`.
     """
     scores, lines = scored.scores, scored.lines
     conditions = np.unique(np.concatenate([kind.conditions for kind in kinds]))
     ratios = scores.flow.ratios[1 + conditions]  # as the walk took them
     moving = np.flatnonzero(~np.isnan(scores.values[conditions]).all(axis=0))
-    count = 199 if len(conditions) * len(lines) <= 500_000 else 99
+    count = _SHUFFLES if len(conditions) * len(lines) <= _LARGE_RUN else _FEWER_SHUFFLES
     # A block with no peer would keep its values in place, and hide a finding.
     donors = list(islice(shuffles(scored.data.sources(moving), seed, max_block=1), count))
     arcs = scored.network.arrays(None, reverse_transcription=True)

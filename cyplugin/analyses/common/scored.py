@@ -31,7 +31,7 @@ from cyplugin.views.painting import on_boxes, painted_view
 from cyplugin.views.pooling import on_lines
 from cyplugin.views.view import View
 from engine.base import Floats, Ints
-from engine.graph import marking
+from engine.graph import incidence
 
 
 @dataclass(frozen=True)
@@ -55,20 +55,30 @@ class ScoredNetwork:
         return min(top, (len(self.ranked) + 1) // 2), min(top, len(self.ranked) // 2)
 
     def view(self, kind: str, title: str, rows: Ints, shown_count: int, caption: list[str]) -> View:
-        """Show the first of `rows`, which are rows of `lines` in order of rank.
+        """Make a view of the best edges, which holds further ones among their nodes hidden.
 
-        Further ones among the same nodes wait, hidden, for the rank slider.
+        Parameters
+        ----------
+        kind, title, caption
+            As in `View`.
+        rows
+            Entries of `lines`, in order of rank.
+        shown_count
+            How many of them the view opens on. The rank slider reveals the others.
         """
         nodes = np.unique(self.network.pairs[rows[:shown_count]])
         held = rows[np.isin(self.network.pairs[rows], nodes).all(axis=1)][:MAX_VIEW_EDGES]
         scores = self.scores
         values, flux = scores.values[:, nodes], scores.flux[:, rows[:shown_count]]
         colours = colouring(self.data, scores.shown, values, flux, scores.median)
-        view = self.holding(held, kind, title, colours)
+        view = self.view_of_edges(held, kind, title, colours)
         return replace(view, shown=np.arange(len(held)) < shown_count, caption=caption)
 
-    def holding(self, rows: Ints, kind: str, title: str, colours: Colouring) -> View:
-        """Make a view of some rows of `lines`, ranked in that order."""
+    def view_of_edges(self, rows: Ints, kind: str, title: str, colours: Colouring) -> View:
+        """Make a view that shows some `rows` of `lines`, ranked in that order.
+
+        `kind`, `title` and `colours` become those of the `View`.
+        """
         network, nodes = self.network, np.unique(self.network.pairs[rows])
         head = heads(self._agreed_signs(rows), network.interactions.directed[rows])
         view = View(
@@ -130,8 +140,8 @@ class ScoredNetwork:
         """For each edge, a number that it shares with the edges parallel to it."""
         read, pairs = self.network.interactions, self.network.pairs
         ends = np.where(read.directed[:, None], pairs, np.sort(pairs, axis=1))
-        key = (ends[:, 0] * len(self.nodes) + ends[:, 1]) * 4 + read.directed * 2
-        return np.asarray(key + read.transcriptional)
+        pair = ends[:, 0] * len(self.nodes) + ends[:, 1]
+        return np.asarray((pair * 2 + read.directed) * 2 + read.transcriptional)
 
     def _agreed_signs(self, rows: Ints) -> Floats:
         """Return the sign that the edges of each line agree on."""
@@ -144,7 +154,7 @@ class ScoredNetwork:
         if not self.network.evidence.is_known:
             return self.network.evidence.take(rows)
         place, edge = join(self.line_of[rows], self.line_of)
-        return self.network.evidence.pooled(marking(place, edge, (len(rows), len(self.line_of))))
+        return self.network.evidence.pooled(incidence(place, edge, (len(rows), len(self.line_of))))
 
     def _edge_columns(self, rows: Ints) -> pd.DataFrame:
         return self.scores.edge_columns(rows).assign(
