@@ -41,29 +41,40 @@ def own_cache():
             yield
 
 
-def best_of(repeats, work, clock=time.perf_counter):
-    """Return the shortest of several times, in seconds, and the last result."""
-    times = []
-    for _ in range(repeats):
-        start = clock()
-        result = work()
-        times.append(clock() - start)
-    return min(times), result
-
-
 class Cost(NamedTuple):
-    """What a process took. CPU time is that of all cores, and of the processes that it started."""
+    """Seconds of CPU time on all cores, seconds on the clock, and the peak memory of a process."""
 
     cpu: float
     clock: float
-    gigabytes: float
+    gigabytes: float = 0.0
 
     def __str__(self):
-        return f"{self.cpu:.1f} ({self.clock:.1f})"
+        return f"{self.cpu:.2f} ({self.clock:.2f})"
 
     def over(self, other):
         """Return the ratio of CPU times, and in brackets that of the times on the clock."""
         return f"{self.cpu / other.cpu:.1f}x ({self.clock / other.clock:.1f}x)"
+
+
+def cost_of(repeats, work):
+    """Return the least `Cost` of several calls, and the last result."""
+    costs = []
+    for _ in range(repeats):
+        cpu, clock = time.process_time(), time.perf_counter()
+        result = work()
+        costs.append(Cost(time.process_time() - cpu, time.perf_counter() - clock))
+    return least(costs), result
+
+
+def best_of(repeats, work):
+    """Return the shortest of several times on the clock, in seconds, and the last result."""
+    cost, result = cost_of(repeats, work)
+    return cost.clock, result
+
+
+def least(costs):
+    """Return the least CPU time, time on the clock and memory among several `Cost`s."""
+    return Cost(*map(min, zip(*costs, strict=True)))
 
 
 # A process starts with the peak memory of its parent, so a small one goes in between.
@@ -86,7 +97,7 @@ def measured(*command, folder=None):
 
 
 def in_a_process(*arguments, repeats=1, expect=0):
-    """Run Python in an empty folder. Return the `Cost` of the run with the least CPU time."""
+    """Run Python in an empty folder. Return the least `Cost` of several runs."""
     costs = []
     for _ in range(repeats):
         with tempfile.TemporaryDirectory() as folder:
@@ -94,7 +105,7 @@ def in_a_process(*arguments, repeats=1, expect=0):
         if code != expect:
             raise RuntimeError(f"{arguments} ended with code {code}: {message}")
         costs.append(cost)
-    return min(costs)
+    return least(costs)
 
 
 def heading(title, *columns):

@@ -23,7 +23,8 @@ from benchmarks.common import (
     OMNIPATH,
     STRING,
     TIME_COURSE,
-    best_of,
+    Cost,
+    cost_of,
     generated,
     heading,
     row,
@@ -55,26 +56,25 @@ def run():
         "fastest accurate peer",
         "its time",
     )
-    heading("Flux", *columns, "peer / CyFlux", "peer / walk")
+    heading("Flux: seconds of CPU (on the clock)", *columns, "peer / CyFlux", "peer / walk")
     for name, source, values in cases:
         row(name, values.shape[1], *_compare(cyplugin.read_network(source), values))
 
 
 def _compare(network, values):
-    repeats = 15 if len(network.edges) * values.shape[1] < 1_000_000 else 3
+    repeats = 7 if len(network.edges) * values.shape[1] < 1_000_000 else 3
     run = partial(cyplugin.flux, values=values, scale="log2")
-    whole, result = best_of(repeats, lambda: run(replace(network)))
+    whole, result = cost_of(repeats, lambda: run(replace(network)))
     ratios = np.exp2(clipped_log_ratios(result.nodes.filter(like="value_").to_numpy().T))
     edges = network.arrays(None)
     arcs, undirected = edges.adjacency(), not edges.directed.any()
-    walk, _ = best_of(repeats, lambda: steady_flow(arcs, ratios, undirected=undirected))
+    walk, _ = cost_of(repeats, lambda: steady_flow(arcs, ratios, undirected=undirected))
 
     arcs += sparse.diags_array((arcs.sum(axis=1) == 0) * 1.0)
     ratios = np.vstack([np.ones(arcs.shape[0]), ratios])
     name, prepare = _fastest_accurate(arcs, ratios[0], ratios[-1])
-    peer = sum(best_of(repeats, prepare(arcs, w))[0] for w in ratios)
-    times = [f"{seconds * 1e3:.0f} ms" for seconds in (whole, walk, peer)]
-    return *times[:2], name, times[2], f"{peer / whole:.1f}x", f"{peer / walk:.1f}x"
+    peer = Cost(*np.sum([cost_of(repeats, prepare(arcs, w))[0] for w in ratios], axis=0))
+    return whole, walk, name, peer, peer.over(whole), peer.over(walk)
 
 
 def _fastest_accurate(arcs, baseline, w):
@@ -85,12 +85,13 @@ def _fastest_accurate(arcs, baseline, w):
     accurate = []
     for name, settings in solvers.items():
         for prepare in settings:
-            (one, before), (other, after) = (best_of(2, prepare(arcs, r)) for r in (baseline, w))
-            if accurate and one + other > 2 * min(accurate)[0]:
+            (one, before), (other, after) = (cost_of(2, prepare(arcs, r)) for r in (baseline, w))
+            seconds = one.cpu + other.cpu
+            if accurate and seconds > 2 * min(accurate)[0]:
                 break
             with np.errstate(all="ignore"):
                 if np.abs(np.log2(after / before) - exact).max() <= ACCURATE:
-                    accurate.append((one + other, name, prepare))
+                    accurate.append((seconds, name, prepare))
                     break
     return min(accurate)[1:]
 

@@ -1,7 +1,6 @@
 """How CPU time and memory grow with ten times the input, on generated inputs."""
 
 import tempfile
-import time
 import tracemalloc
 from importlib.util import find_spec
 from pathlib import Path
@@ -10,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 import cyplugin
-from benchmarks.common import DATA, SIGNOR, best_of, generated, heading, row
+from benchmarks.common import DATA, SIGNOR, cost_of, generated, heading, row
 from benchmarks.invented import single_cells, write_experiment, write_gpml, write_kgml
 from benchmarks.species import all_sites, proteome
 
@@ -158,4 +157,4 @@ def _cost(job):
     job()
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
-    return best_of(1, job, time.process_time)[0], peak
+    return cost_of(1, job)[0].cpu, peak

@@ -15,6 +15,7 @@ from benchmarks.common import (
     TIME_COURSE,
     heading,
     in_a_process,
+    least,
     row,
 )
 
@@ -46,5 +47,5 @@ def _compare(name, command, script, repeats):
     turns = [
         (in_a_process("-m", "cyplugin", *command), in_a_process(*script)) for _ in range(repeats)
     ]
-    ours, theirs = map(min, zip(*turns, strict=True))
+    ours, theirs = map(least, zip(*turns, strict=True))
     row(name, ours, theirs, theirs.over(ours))

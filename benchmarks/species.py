@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import cyplugin
-from benchmarks.common import DATA, best_of, heading, row
+from benchmarks.common import DATA, cost_of, heading, row
 from cyplugin.analyses.common.matching import read_inputs
 
 SITES, PROTEINS, CHECKED_PROTEINS, REPEATS = 30_000, 5_000, 200, 3
@@ -47,13 +47,15 @@ def run():
     for species, spelling in (("human", str.upper), ("mouse", str)):
         table = all_sites({g: proteins[species][g] for g in map(spelling, genes)})
         table = table.sample(SITES, random_state=0).assign(log2FC=rng.standard_t(3, SITES) / 4)
-        times[species], _ = best_of(REPEATS, partial(cyplugin.explain, "omnipath", table))
+        times[species], _ = cost_of(REPEATS, partial(cyplugin.explain, "omnipath", table))
     totals = pd.DataFrame({"gene": genes, "log2FC": rng.standard_t(3, PROTEINS) / 8})
     with_proteins = partial(cyplugin.explain, "omnipath", [table, totals], measures="protein")
-    times["mouse, with proteins"], _ = best_of(REPEATS, with_proteins)
-    heading(f"`explain omnipath`, {SITES:,} sites", "table", "seconds", "of human")
+    times["mouse, with proteins"], _ = cost_of(REPEATS, with_proteins)
+    heading(
+        f"`explain omnipath`, {SITES:,} sites", "table", "seconds of CPU (on the clock)", "of human"
+    )
     for name, time in times.items():
-        row(name, f"{time:.2f}", f"{time / times['human']:.1f}x")
+        row(name, time, time.over(times["human"]))
 
 
 def proteome(data, species):
