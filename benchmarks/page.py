@@ -15,7 +15,7 @@ from benchmarks.common import (
     PATHWAY,
     STRING,
     TIME_COURSE,
-    best_of,
+    cost_of,
     heading,
     own_cache,
     row,
@@ -50,7 +50,7 @@ def run():
         "Regulators, 31 conditions": lambda: cyplugin.explain("collectri", TIME_COURSE),
     }
     with tempfile.TemporaryDirectory() as scratch, own_cache():
-        heading("Writing report.html", "result", "size", "time", "of the whole run")
+        heading("Writing report.html", "result", "size", "seconds: CPU (clock)", "of the run")
         pages = {name: _write(name, work, Path(scratch) / name) for name, work in results.items()}
         _redraw(pages)
 
@@ -60,10 +60,10 @@ def _write(name, work, folder):
         (result := work()).save(folder)
         return result
 
-    whole, result = best_of(2, saved)
+    whole, result = cost_of(2, saved)
     tables = all_tables(result)
-    own, text = best_of(2, lambda: page(Report.of(result.views, tables, result.summary)))
-    row(name, f"{len(text) / 1e6:.2f} MB", f"{own:.2f} s", f"{own / whole:.0%}")
+    own, text = cost_of(2, lambda: page(Report.of(result.views, tables, result.summary)))
+    row(name, f"{len(text) / 1e6:.2f} MB", own, f"{own.cpu / whole.cpu:.0%}")
     return folder / "report.html", list(map(str, result.views[0].conditions))
 
 

@@ -6,7 +6,7 @@ from scipy.sparse import csgraph
 from scipy.sparse.linalg import splu
 
 import cyplugin
-from benchmarks.common import INTACT, OMNIPATH, PANEL, STRING, best_of, heading, row
+from benchmarks.common import INTACT, OMNIPATH, PANEL, STRING, Cost, cost_of, heading, row
 from tests.engine import reference
 
 SOURCES = 3
@@ -16,22 +16,22 @@ def run():
     """Make both comparisons."""
     _against_the_paper()
     columns = "network", "`cyplugin.reduce`", "sparse LU", "ratio", "largest difference in share"
-    heading("Reduction of interactomes", *columns)
+    heading("Reduction of interactomes: seconds of CPU (on the clock)", *columns)
     for name, path in (("STRING", STRING), ("IntAct", INTACT)):
         row(name, *_against_lu(cyplugin.read_network(path)))
 
 
 def _against_lu(network):
-    seconds, result = best_of(3, lambda: cyplugin.reduce(network, measured=PANEL))
+    seconds, result = cost_of(3, lambda: cyplugin.reduce(network, measured=PANEL))
     measured = network.names.get_indexer(result.nodes["name"])
     arcs = network.arrays(None).adjacency()
-    direct, landings = best_of(1, lambda: _landings_by_lu(arcs, measured))
+    direct, landings = cost_of(1, lambda: _landings_by_lu(arcs, measured))
     np.fill_diagonal(landings, 0)
     place = {name: k for k, name in enumerate(result.nodes["name"])}
     source, target = (result.edges[end].map(place) for end in ("source", "target"))
     shares = landings[source, target] / landings.sum(axis=1)[source]
     error = np.abs(shares / result.edges["share"] - 1).max()
-    return f"{seconds:.2f} s", f"{direct:.2f} s", f"{direct / seconds:.1f}x", f"{error:.0e}"
+    return seconds, direct, direct.over(seconds), f"{error:.0e}"
 
 
 def _landings_by_lu(arcs, measured):
@@ -52,7 +52,7 @@ def _landings_by_lu(arcs, measured):
 def _against_the_paper():
     """Time the literal method for a few sources, and scale to all that have an edge."""
     network = cyplugin.read_network(OMNIPATH)
-    seconds, result = best_of(5, lambda: cyplugin.reduce(network, measured=PANEL))
+    seconds, result = cost_of(5, lambda: cyplugin.reduce(network, measured=PANEL))
 
     node = {name: k for k, name in enumerate(network.names)}
     measured = [node[name] for name in result.nodes["name"]]
@@ -62,12 +62,12 @@ def _against_the_paper():
     for name in np.random.default_rng(0).choice(sources, SOURCES, replace=False):
         nodes, rows = reference.chain_for_source(graph, measured, node[name], 0.99)
         arguments = nodes, np.array(rows), measured, node[name]
-        taken, times = best_of(1, lambda arguments=arguments: reference.equation_2(*arguments))
+        taken, times = cost_of(1, lambda arguments=arguments: reference.equation_2(*arguments))
         literal.append(taken)
         for edge in result.edges[result.edges["source"] == name].itertuples():
             error = max(error, abs(edge.passage_time / times[node[name], node[edge.target]] - 1))
-    scaled = np.mean(literal) * len(sources)
+    scaled = Cost(*np.mean(literal, axis=0) * len(sources))
 
     columns = "`cyplugin.reduce`", "literal method", "ratio", "largest relative difference"
     heading(f"Reduction of OmniPath to {len(measured)} nodes", *columns)
-    row(f"{seconds:.3f} s", f"{scaled:.0f} s", f"{scaled / seconds:,.0f}x", f"{error:.0e}")
+    row(seconds, scaled, scaled.over(seconds), f"{error:.0e}")

@@ -51,9 +51,7 @@ def run():
     totals = pd.DataFrame({"gene": genes, "log2FC": rng.standard_t(3, PROTEINS) / 8})
     with_proteins = partial(cyplugin.explain, "omnipath", [table, totals], measures="protein")
     times["mouse, with proteins"], _ = cost_of(REPEATS, with_proteins)
-    heading(
-        f"`explain omnipath`, {SITES:,} sites", "table", "seconds of CPU (on the clock)", "of human"
-    )
+    heading(f"`explain omnipath`, {SITES:,} sites", "table", "seconds: CPU (clock)", "of human")
     for name, time in times.items():
         row(name, time, time.over(times["human"]))
 
