@@ -75,7 +75,7 @@ class Nodes:
         """Concatenate several sets of nodes. A name that repeats gets a number, as in "AKT (2)"."""
         about = pd.concat([part.about for part in parts], ignore_index=True)
         repeat = about.groupby("name", sort=False).cumcount().to_numpy()
-        about.loc[repeat > 0, "name"] += [f" ({k + 1})" for k in repeat[repeat > 0]]
+        about["name"] += np.array([f" ({k + 1})" if k else "" for k in repeat], dtype=str)
         arrays = {name: np.hstack([getattr(part, name) for part in parts]) for name in _ARRAYS}
         return cls(about, Readouts.joined([part.readouts for part in parts]), **arrays)
 
