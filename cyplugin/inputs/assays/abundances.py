@@ -192,6 +192,12 @@ def _scale(
         return columns.table.layout.scale, "layout"
     if len(stated) == 1 and None not in stated:
         return stated.pop(), "name"
+    if all(vocabulary.is_a("cycle_column", header) for header in headers):
+        raise InputError(
+            f"The column {headers[0]} holds qPCR's raw cycles, which no reference gene has "
+            "corrected. Export the results with Delta Ct or RQ. ",
+            say("To compare the cycles as they are, use {}.", SCALE.set_to("ct")),
+        )
     many = numbers.shape[1] >= _OMICS or measures == "rna"
     if many and _are_counts(numbers, measures):
         return None, "counts"
@@ -201,6 +207,8 @@ def _scale(
         return "log2", "assumed"
     if all(vocabulary.is_a("protein_abundance_column", header) for header in headers):
         return "log2", "intensity"
+    if _are_relative(numbers):
+        return "ratio", "relative"
     raise InputError(
         f"The values in {listing(dict.fromkeys(headers))} are small and positive, so they could be "
         "abundances or their logarithms. ",
@@ -217,6 +225,13 @@ def _lifted(numbers: Floats) -> tuple[Floats, float]:
 
 def _are_linear(numbers: Floats) -> bool:
     return bool((as_missing(numbers) > MAX_LOG2).any())
+
+
+def _are_relative(numbers: Floats) -> bool:
+    """Return True if nearly all genes lie around 1, as when each was divided by its median."""
+    means = gene_means(as_missing(numbers))
+    around_one = (means > 0.5) & (means < 2)
+    return len(means) >= _PANEL and around_one.mean() > 0.8 and not (numbers == 0).any()
 
 
 def _are_counts(numbers: Floats, measures: Measures | None) -> bool:

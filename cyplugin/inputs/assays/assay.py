@@ -20,7 +20,11 @@ from cyplugin.inputs.assays.features import (
     read_features,
     with_kind,
 )
-from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
+from cyplugin.inputs.assays.fold_changes import (
+    possible_abundances,
+    stated_changes,
+    with_stated_test,
+)
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.peptides import with_located_peptides
 from cyplugin.inputs.assays.sample_groups import (
@@ -205,7 +209,8 @@ class ConditionReader:
         named = {column.name: column for column in pool}
         samples = [named[name] for name in groups.samples]
         scale = self.reading.get("scale")
-        return abundances.group_changes(columns, samples, groups, scale, self.measures)
+        found = abundances.group_changes(columns, samples, groups, scale, self.measures)
+        return with_stated_test(found, columns, pool)
 
 
 def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:

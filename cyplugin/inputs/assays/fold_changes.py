@@ -1,12 +1,13 @@
 """Fold changes that a table states, with the errors and p-values beside them."""
 
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import COLUMNS, CONTROL, SAMPLES, SCALE, Scale
+from cyplugin.base.options.tables import CHANGED_FDR, COLUMNS, CONTROL, SAMPLES, SCALE, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
@@ -38,6 +39,7 @@ from engine.base import Floats
 from engine.statistics.design import as_missing
 
 _THOUSANDFOLD = 10
+_NEARLY_ALL = 0.9
 _MAYBE_STATISTIC = re.compile(
     r"^t[._ ][A-Za-z]{2}|\w[._ ]t$"
     r"|(?<![A-Za-z])(?:stat|(?i:t.?test|t.?score|tval|wald))(?![A-Za-z])"
@@ -119,12 +121,10 @@ def stated_changes(
             error[k] = _error_from_t(change[k], column.of(columns.numbers_in(header)))
         statistics += [header] if header and not np.isnan(error[k]).all() else []
         adjusted, raw = (_statistic_column(columns, column.header, p) for p in ("fdr", "raw_p"))
-        if adjusted and _is_of_the_change(columns, adjusted, raw):
-            fdr[k] = column.of(_p_values(columns, adjusted))
-            statistics.append(adjusted)
-        elif raw:
-            raw_p[k] = column.of(_p_values(columns, raw))
-            statistics.append(raw)
+        if header := _best_p_column(columns, adjusted, raw):
+            (fdr if header == adjusted else raw_p)[k] = column.of(_p_values(columns, header))
+            statistics.append(header)
+    _check_for_lost_changes(chosen, change, _stacked(fdr | raw_p, change))
     reasons = {reason for _, reason in scales}
     return Estimates(
         names=[column.name for column in chosen],
@@ -137,6 +137,58 @@ def stated_changes(
         statistics=list(dict.fromkeys(statistics)),
         raw_p=_stacked(raw_p, change),
     )
+
+
+def with_stated_test(found: Estimates, columns: Columns, samples: list[Column]) -> Estimates:
+    """Give the change between a table's only two group means the table's one test, if it has one.
+
+    Parameters
+    ----------
+    found
+        The change between the two.
+    columns
+        The table's columns.
+    samples
+        All of the table's abundances. Beside more than two, a p-value may be of any comparison.
+    """
+    if len(samples) != 2 or columns.table.layout.samples:
+        return found
+    adjusted, raw = (_only_p_column(columns, samples, quantity) for quantity in ("fdr", "raw_p"))
+    if not (header := _best_p_column(columns, adjusted, raw)):
+        return found
+    p = samples[0].of(_p_values(columns, header))[None]
+    found = replace(found, fdr=p) if header == adjusted else replace(found, raw_p=p)
+    return replace(found, statistics=[header])
+
+
+def _only_p_column(columns: Columns, samples: list[Column], quantity: Quantity) -> str | None:
+    """Return the one column of p-values, unless it has others for each sample of a long table."""
+    named_so = (name for name in columns.usable if comparison_of(name, quantity) is not None)
+    found = [n for n in named_so if n not in columns.plain and _could_hold(columns, n, quantity)]
+    if len(found) != 1:
+        return None
+    first, second = (column.of(_p_values(columns, found[0])) for column in samples)
+    return None if (np.abs(first - second) > 0).any() else found[0]
+
+
+def _best_p_column(columns: Columns, adjusted: str | None, raw: str | None) -> str | None:
+    """Prefer the adjusted p-values to the raw ones, if they are of the change."""
+    return adjusted if adjusted and _is_of_the_change(columns, adjusted, raw) else raw
+
+
+def _check_for_lost_changes(chosen: list[Column], change: Floats, p: Floats | None) -> None:
+    """Refuse a table whose significant rows lack their changes, and so would seem unchanged."""
+    if p is None:
+        return
+    passing = p <= CHANGED_FDR.default
+    lost = int(np.isnan(change[passing]).sum())
+    if lost >= ENOUGH and lost > _NEARLY_ALL * passing.sum():
+        headers = listing(dict.fromkeys(column.header for column in chosen))
+        raise InputError(
+            f"Of the {passing.sum():,} significant rows, {lost:,} have no number in {headers}, so "
+            "it is not known how they changed. Compute the fold changes again. Tools such as "
+            "scanpy leave them empty if the data were scaled first."
+        )
 
 
 def _is_of_the_change(columns: Columns, adjusted: str, raw: str | None) -> bool:

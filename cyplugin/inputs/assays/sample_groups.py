@@ -21,6 +21,7 @@ from cyplugin.inputs.assays.contrasts import (
 )
 from cyplugin.inputs.assays.sample_names import (
     columns_named,
+    differ_in_a_count,
     is_called_a_replicate,
     replicate_stems,
     short_name,
@@ -255,6 +256,8 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
             spare = {name for name, stem in stems.items() if stem in own} - set(controls)
             levels = {name: stems.get(name, name) for name in names if name not in spare}
             controls = dict.fromkeys(filter(None, own), frozenset())
+        elif own == {None} and differ_in_a_count(list(controls)):
+            levels |= stems
     else:
         grouped = list(dict.fromkeys((levels | stems).values()))
         by_stem = controls_among(grouped, list(map(short_name, control_names)))

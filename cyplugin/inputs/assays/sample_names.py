@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from functools import lru_cache
+from itertools import zip_longest
 
 import numpy as np
 import pandas as pd
@@ -16,7 +17,9 @@ _QUANTITY = re.compile(
     r"|^\[\d+\]|^X\.\d+\.\."  # Spectronaut numbers its runs, and R rewrites that
     r"|(?<![a-z])(?:(?:max)?lfq|reporter|intensity|corrected|ibaq|counts?|[ct]pm|[fr]pkm)(?![a-z])"
 )
-_MARKED = re.compile(r"(?i)[-_. ]*(?<![a-z])(?:(?:bio)?rep(?:licate)?|exp(?:eriment|t)?)[-_. ]?\d+")
+_MARKED = re.compile(
+    r"(?i)[-_. ]*(?<![a-z])(?:(?:bio|b)?rep(?:licate)?|exp(?:eriment|t)?|(?<=[-_. ])br)[-_. ]?\d+"
+)
 _TECHNICAL = re.compile(
     r"(?i)[-_. ]+(?:(?:tech(?:nical)?(?:[-_. ]?rep[a-z]*)?|inj(?:ection)?|lane)[-_. ]?|L00)\d+$"
 )
@@ -24,6 +27,7 @@ _OF_AN_ANIMAL = re.compile(
     r"(?i)((?:mouse|animal|donor|patient|bio(?:rep)?)[-_. ]?\d+)[-_. ]+(?:rep|t?r)?[1-9]$"
 )
 _OF_A_REPLICATE = re.compile(r"(?i)((?<![a-z])(?:rep(?:licate)?|br)[-_. ]?\d+)[-_. ]*tr?[1-9]$")
+_RERUN = re.compile(r"_[2-9]$")
 _NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
 _LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
 _ENDING = re.compile(r"(?<=\d)[-_.](?!(?i:min|hour|day|week|month|fold))[A-Za-z]{4}[A-Za-z_.-]*$")
@@ -57,6 +61,21 @@ def units_by_name(
     return bare.where(bare.duplicated(keep=False) & (unit != NONE), bare.index.to_series())
 
 
+def without_reruns(unit: "pd.Series[str]", level_of: "pd.Series[str]") -> "pd.Series[str]":
+    """Take "N1_2" for a second run of the N1 in its group, if every group keeps several units.
+
+    >>> names = pd.Series(["N1", "N1_2", "N2", "N2_2"])
+    >>> without_reruns(names, pd.Series(list("aaaa"))).tolist()
+    ['N1', 'N1', 'N2', 'N2']
+    >>> without_reruns(names, pd.Series(list("aabb"))).tolist()
+    ['N1', 'N1_2', 'N2', 'N2_2']
+    """
+    first = unit.str.replace(_RERUN, "", regex=True)
+    present = set(zip(level_of, unit, strict=True))
+    pooled = first.where([pair in present for pair in zip(level_of, first, strict=True)], unit)
+    return pooled if pooled.groupby(level_of).nunique().min() > 1 else unit
+
+
 def is_called_a_replicate(name: str) -> bool:
     """Return True for a name such as "drug_rep1" or "Ins_exp2"."""
     return bool(_MARKED.search(name))
@@ -85,6 +104,18 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
         if stem and _are_consecutive(sorted(numbers.values()))
         for sample in numbers
     }
+
+
+def differ_in_a_count(samples: list[str]) -> bool:
+    """Return True for names that are the same but for a number that counts them, wherever it is.
+
+    >>> differ_in_a_count(["1_ctrl", "2_ctrl"]), differ_in_a_count(["dmso_4h", "dmso_8h"])
+    (True, False)
+    """
+    parts = [re.split(r"(\d+)", name) for name in samples]
+    varying = [part for part in zip_longest(*parts, fillvalue="") if len(set(part)) > 1]
+    is_number = len(varying) == 1 and all(map(str.isdecimal, varying[0]))
+    return is_number and _are_consecutive(sorted(map(int, varying[0])))
 
 
 def _without_shared_ending(samples: list[str]) -> list[str]:

@@ -24,7 +24,12 @@ from cyplugin.inputs.assays.contrasts import (
     references_of,
 )
 from cyplugin.inputs.assays.sample_groups import Groups, Request, build_groups
-from cyplugin.inputs.assays.sample_names import columns_named, plain_name, units_by_name
+from cyplugin.inputs.assays.sample_names import (
+    columns_named,
+    plain_name,
+    units_by_name,
+    without_reruns,
+)
 from cyplugin.inputs.files import File, Source, is_file, read_file, too_large_error
 from cyplugin.inputs.tables import workbook
 from cyplugin.inputs.tables.delimited import read_grid
@@ -79,6 +84,8 @@ class Sheet:
         unit = rest.unit(level_of, request)
         if unit is None:
             unit = units_by_name(list(level_of.index), request.unit, grouped=True)
+            if request.unit != NONE and not rest._called("unit_column", "replicate_column"):
+                unit = without_reruns(unit, level_of)
         batches = rest._called("batch_column", "processing_column") * (request.block != [NONE])
         found = build_groups(
             level_of,

@@ -33,6 +33,7 @@ _KINDS = {
     "Ensembl IDs": r"ENS[A-Z]*\d+(\.\d+)?",
     "STRING IDs": r"\d+\.ENSP\d+",
     "UniProt accessions": rf"{UNIPROT}([-;].*)?",
+    "RefSeq IDs": r"[NX][MPR]_\d+(\.\d+)?",
     "probe IDs": r"\d+(_[a-z])?_at|ILMN_\d+",
 }
 
@@ -114,6 +115,7 @@ _SYMBOL = r"(?!(?:HUMAN|MOUSE|RAT)\b)([A-Za-z][A-Za-z\d.-]{1,30})"
 _SYMBOL_WITH_ID = re.compile(
     rf"{STABLE_ID.pattern}(?:_+|:| \(){_SYMBOL}\)?"
     rf"|{_SYMBOL}(?:_+|[.:]|-(?=ENS)| \(){STABLE_ID.pattern}\)?"
+    r"|([A-Z][A-Z\d.-]+?(?:orf\d+)?)(?: \(\d+\)|\.\.\d+\.)"  # DepMap's, and as R rewrites them
     rf"|gene-{_SYMBOL}"
 )
 
@@ -125,8 +127,8 @@ def genes_in(label: str) -> list[str]:
     (['AKT1', 'AKT2'], ['MAPK1', 'MAPK3'], ['EGFR'])
     >>> genes_in("AKT1/2/3"), genes_in("GSK3A/GSK3B")
     (['AKT1', 'AKT2', 'AKT3'], ['GSK3A', 'GSK3B'])
-    >>> genes_in("ENSG00000141510.5_TP53"), genes_in("AKT1 (P31749)")
-    (['TP53'], ['AKT1'])
+    >>> genes_in("ENSG00000141510.5_TP53"), genes_in("AKT1 (P31749)"), genes_in("MYC (4609)")
+    (['TP53'], ['AKT1'], ['MYC'])
     """
     if fields := parse_label(label):
         label = fields.gene

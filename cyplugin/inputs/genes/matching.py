@@ -127,7 +127,7 @@ class Matcher:
             headers = Table(table.name, pd.DataFrame({"header": table.cells.columns}))
             if self._best(headers, ["header"]).score > best.score:
                 turned = table.transposed()
-                best = self._best(turned, list(turned.cells.columns[:1]))
+                best = _highest([best, self._best(turned, list(turned.cells.columns[:1]))])
         return self._checked(best)
 
     def link(self, name: str, identifiers: np.ndarray, species: Species | None = None) -> Match:

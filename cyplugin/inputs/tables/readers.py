@@ -1,6 +1,7 @@
 """Read the user's tables: measurements, and maps of identifiers."""
 
 from collections.abc import Iterable, Mapping
+from dataclasses import replace
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -12,7 +13,13 @@ from cyplugin.inputs.files import File, Source, is_file, read_file
 from cyplugin.inputs.tables import workbook
 from cyplugin.inputs.tables.annotated_data import Expression, anndata_arguments, is_anndata
 from cyplugin.inputs.tables.delimited import SEPARATORS, read_grid, read_matrix
-from cyplugin.inputs.tables.table import HEAD_ROWS, Table, measurement_columns, recognised
+from cyplugin.inputs.tables.table import (
+    HEAD_ROWS,
+    Table,
+    measurement_columns,
+    merged_titles,
+    recognised,
+)
 from cyplugin.model.cells import text, unique_headers
 from cyplugin.model.vocabulary.tables import LAYOUTS, Layout, named
 
@@ -90,7 +97,11 @@ def _table(file: File, grid: pd.DataFrame, sheet: str | None = None) -> Table:
     cells = measurement_columns(grid, title)
     if file.suffix == ".rnk":  # GSEA's rankings have no header, and can hold any statistic
         cells = cells.rename(columns={"column 2": "rank metric"})
-    return recognised(Table(title, cells, sheet))
+    table = recognised(Table(title, cells, sheet))
+    if table.layout.titled and len(above := grid[grid.index < cells.index[0]]) > 1:
+        groups = merged_titles(above.iloc[-2]).set_axis(cells.columns)
+        return replace(table, samples=groups.to_frame("group"))
+    return table
 
 
 _LABEL_COLUMNS = 15

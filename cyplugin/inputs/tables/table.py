@@ -159,8 +159,10 @@ def _made_unique(row_names: pd.Series, names: pd.Series) -> bool:
     )
 
 
-HEAD_ROWS = 40
-"""A header is looked for this far down."""
+HEAD_ROWS = 60
+"""A header is looked for this far down. A qPCR machine lists some 50 settings above it."""
+_TITLE_ROWS = 2
+"""Such as a quantity above groups, above the samples' names."""
 
 
 def unnamed(grid: pd.DataFrame) -> pd.DataFrame:
@@ -200,17 +202,23 @@ def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
 
 
 def _with_group_titles(grid: pd.DataFrame, position: int) -> pd.DataFrame:
-    """Tell the repeated names of a header apart by the titles, often merged, in the row above."""
+    """Tell the repeated names of a header apart by the titles, often merged, in the rows above."""
     header = grid.iloc[position]
     repeated = header.duplicated(keep=False) & (header != "")
-    if position == 0 or not repeated.any():
+    if not repeated.any():
         return grid
-    titles = grid.iloc[position - 1].replace("", None).ffill().fillna("")
-    joined = header.where(~repeated, titles + " " + header)
-    if joined[repeated].is_unique:
-        grid = grid.copy()
-        grid.iloc[position] = joined
+    for above in range(position)[::-1][:_TITLE_ROWS]:
+        header = header.where(~repeated, merged_titles(grid.iloc[above]) + " " + header)
+        if header[repeated].is_unique:
+            grid = grid.copy()
+            grid.iloc[position] = header
+            break
     return grid
+
+
+def merged_titles(row: "pd.Series[str]") -> "pd.Series[str]":
+    """Give each column the title that stands above it, or last to its left."""
+    return row.replace("", None).ffill().fillna("")
 
 
 def _is_corner(cell: object) -> bool:

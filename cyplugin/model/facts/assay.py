@@ -29,6 +29,7 @@ _SCALE_REASONS = {
     "assumed": Message("assumed because some are negative; if not, use ", SCALE),
     "size": "abundances, too large to be logarithms",
     "intensity": "intensities, too small not to be logarithms",
+    "relative": Message("assumed because nearly all lie around 1; if not, use ", SCALE),
     "counts": "turned into log2 counts per million",
     "logarithms": "some are negative, so they are logarithms already",
     "unscaled": Message("add ", SCALE.set_to("ratio"), " to take logarithms first"),
@@ -37,6 +38,7 @@ _SCALES_INFERRED = {
     "assumed": " That scale was assumed, because some values are negative.",
     "size": " That scale was inferred from their size.",
     "intensity": " That scale was inferred from their size.",
+    "relative": " That scale was assumed, because nearly all values lie around 1.",
     "logarithms": " That scale was assumed, because some values are negative.",
 }
 _MOST_CONDITIONS, _LONGEST_LIST = 8, 60
@@ -125,6 +127,9 @@ class AssayFacts:
             said.append(Statement("Changed", text))
         if self.scale_reason == "assumed":
             text = "The values were taken as log2 ratios, because some are negative."
+            said.append(Statement("Assumed", text, say("If they are not, use {}.", SCALE)))
+        if self.scale_reason == "relative":
+            text = "The values were taken as linear, because nearly all lie around 1."
             said.append(Statement("Assumed", text, say("If they are not, use {}.", SCALE)))
         if self.scale_reason == "unscaled":
             advice = say("To take logarithms first, use {}.", SCALE.set_to("ratio"))

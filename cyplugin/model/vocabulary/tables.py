@@ -30,6 +30,7 @@ class Layout:
     scale: Scale | None = None
     by: list[str] = field(default_factory=list)
     item: str | None = None
+    titled: bool = False
     rejects: list[list[str]] = field(default_factory=list)
     skip: str | None = None
     measures: Measures | None = None

@@ -327,3 +327,43 @@ def test_a_networks_own_columns_have_their_p_values_too():
     nodes = cyplugin.flux(graph, columns="gal4RGexp").nodes
     assert nodes["p_gal4RGexp"].tolist() == [0.5, 0.001, 0.01]
     assert nodes["changed_gal4RGexp"].tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "gene,ctrl,drug,pvalue,padj\nX,200,800,.001,.01\nY,400,200,.2,.4\n",
+        "gene,padj,treatment,mean,sd\nX,.01,ctrl,200,9\nX,.01,drug,800,8\n"
+        "Y,.4,ctrl,400,7\nY,.4,drug,200,6\n",
+    ],
+)
+def test_two_group_means_take_the_test_beside_them(table):
+    found = measure(table, control="ctrl")
+    np.testing.assert_allclose([*found.change, *found.fdr], [[2, -1], [0.01, 0.4]])
+    assert found.changed.tolist() == [[True, False]]
+
+
+def test_two_group_means_take_raw_p_values_if_there_are_no_others():
+    found = measure("gene,ctrl,drug,p\nX,200,800,.001\nY,400,200,.2\n", control="ctrl")
+    assert (found.fdr, found.raw_p.tolist()) == (None, [[0.001, 0.2]])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "gene,ctrl,drug,other,padj\nX,200,800,300,.01\nY,400,200,300,.4\n",
+        "gene,ctrl,drug,ctrl pval,drug pval\nX,200,800,.01,.02\nY,400,200,.3,.4\n",
+        "gene,ctrl,drug,Protein FDR\nX,200,800,.01\nY,400,200,.001\n",
+        "gene,p,treatment,mean\nX,.01,ctrl,200\nX,.3,drug,800\nY,.4,ctrl,400\nY,.4,drug,200\n",
+    ],
+)
+def test_group_means_take_no_test_of_something_else(table):
+    found = measure(table, control="ctrl")
+    assert (found.fdr, found.raw_p) == (None, None)
+
+
+def test_significant_rows_without_their_changes_are_not_called_unchanged():
+    table = pd.DataFrame({"gene": [f"G{k}" for k in range(80)], "padj": [0.001, 0.9] * 40})
+    with pytest.raises(InputError, match="Of the 40 significant rows, 40 have no number in log2FC"):
+        measure(table.assign(log2FC=[np.nan, -0.1] * 40))
+    assert measure(table.assign(log2FC=[2, np.nan] * 40)).changed.sum() == 40

@@ -16,6 +16,7 @@ from tests.samples import PATHWAY, write
 
 LN4 = np.log(4)
 PTM = "PTM.CollapseKey,PG.Genes,PTM.ModificationTitle,PTM.SiteAA,PTM.SiteLocation"
+SETTINGS = "Signal Smoothing On,true\n" * 45
 # Layout, header, a row in which TP53 is up fourfold, and its error and FDR if the table has them.
 RESULTS = [
     ("DESeq2", "gene,baseMean,log2FoldChange,lfcSE,stat,pvalue,padj", "TP53,90,2,.5,4,.001,.01", .5, .01),
@@ -27,6 +28,7 @@ RESULTS = [
     ("single-cell markers", "cluster,gene,log2_fold_change,pval_adj", "0,TP53,2,.01", None, .01),
     ("DEP", "name,a_vs_b_p.val,a_vs_b_p.adj,a_vs_b_significant,a_vs_b_ratio", "TP53,.001,.01,TRUE,2", None, .01),
     ("sleuth", "target_id,ext_gene,pval,qval,b,se_b", f"T1,TP53,.001,.01,{LN4},{LN4 / 4}", .5, .01),
+    ("sleuth", "ext_gene,qval,b", f"TP53,.01,{LN4}", None, .01),
     ("Cuffdiff", "test_id,gene,sample_1,sample_2,status,value_1,value_2,log2(fold_change),q_value",
      "X1,TP53,a,b,OK,1,4,2,.01", None, .01),
     ("MAGeCK", "id,num,neg|score,neg|fdr,neg|lfc,pos|score,pos|fdr,pos|lfc", "TP53,4,1,1,2,0,0,2", None, None),
@@ -65,6 +67,10 @@ ABUNDANCES = [
     ("Olink", "NPX data,,\nAssay,TP53,Plate ID\nUniprot ID,P1,\nOlinkID,OID1,\na,3,1\nb,5,1\nLOD,1,"),
     ("MD Anderson RPPA", ",Antibody Name,p53\n,Gene Name,TP53\n,Antigen ID,77\n"
      "Sample Name,Sample Type,p53-R-C\na,lysate,-1\nb,lysate,1"),
+    ("Progenesis", ",,,Normalized abundance,,Raw abundance,\n,,,a,b,a,b\n"
+     "Accession,Anova (p),Max fold change,s1,s2,s1,s2\nTP53,.1,4,1e6,4e6,1e6,1e6\nBAX,.1,1,1e6,1e6,1e6,1e6"),
+    ("QuantStudio", f"{SETTINGS}Well,Sample Name,Target Name,Task,CT,Ct Mean,Delta Ct Mean\n"
+     "1,a,TP53,UNKNOWN,24,25,5\n2,a,TP53,UNKNOWN,26,25,5\n3,b,TP53,UNKNOWN,24,24,3\n4,,TP53,NTC,39,39,"),
     ("CausalPath", "ID,Symbols,Sites,SignedP,a,b\nTP53_S15,TP53,S15,-.1,1e6,4e6"),
     ("cBioPortal", "Hugo_Symbol,Entrez_Gene_Id,a,b\nTP53,7157,-1,1"),
     ("cBioPortal RPPA", "Composite.Element.REF,a,b\nTP53|p53,-1,1"),
@@ -89,6 +95,22 @@ def test_abundances_are_compared_with_the_control(layout, table):
     assert (found.facts.layout, found.features.genes[0]) == (layout, ("TP53",))
     assert found.change[:, 0].tolist() == pytest.approx([2], abs=0.01)
     assert f"{layout} table" in found.facts.lines()[0][1]
+
+
+def test_raw_cycles_are_compared_only_if_the_user_says_so():
+    table = "Sample,Gene,Cq\na,TP53,25\nb,TP53,23\na,BAX,20\nb,BAX,21\n"
+    with pytest.raises(InputError, match="no reference gene has corrected"):
+        measure(table, control="a")
+    assert changes(table, control="a", scale="ct") == {"b": {"TP53": 2, "BAX": -1}}
+
+
+def test_the_titles_above_progenesiss_samples_are_their_groups():
+    table = (
+        ",,,Normalized abundance,,,,Raw abundance,,,\n,,,sham,,cut,,sham,,cut,\n"
+        "Accession,Anova (p),Max fold change,w,x,y,z,w,x,y,z\n"
+        "TP53,.1,8,100,400,800,3200,1,1,1,1\nBAX,.1,2,500,500,250,250,1,1,1,1\n"
+    )
+    assert changes(table, control="sham") == {"cut": {"TP53": 3, "BAX": -1}}
 
 
 def test_spectronauts_run_numbers_do_not_hide_replicates():

@@ -214,3 +214,30 @@ def test_the_sample_sheet_can_be_a_later_sheet_of_the_tables_workbook():
 def test_a_mark_for_a_missing_group_is_no_group(gap):
     sheet = write("s.csv", SHEET.replace("s4,drug", f"s4,{gap}"))
     assert changes(TABLE, samples=sheet, group="group") == {"drug": {"A": 2, "B": -1}}
+
+
+def test_biological_replicates_can_be_marked_br():
+    names = [f"{group}_bR{k}" for group in ("ctrl", "drug") for k in (1, 3)]
+    assert measure(experiment(names), scale="log2").facts.conditions == ["drug"]
+
+
+def test_controls_that_are_counted_in_front_show_that_the_others_are_replicates():
+    table = experiment(["1C", "2C", "3C", "drug_1", "drug_2", "drug_3"])
+    assert measure(table, control=["1C", "2C", "3C"], scale="log2").facts.conditions == ["drug"]
+
+
+@pytest.mark.parametrize(("unit", "count"), [(None, 4), ("none", 7)])
+def test_a_second_run_of_a_sample_is_no_replicate(unit, count):
+    names = ["N1", "N1_2", "N2", "N2_2", "drug3", "drug3_2", "drug4_2"]
+    sheet = pd.DataFrame({"sample": names, "group": ["ctrl"] * 4 + ["drug"] * 3})
+    found = measure(experiment(names), samples=sheet, scale="log2", unit=unit)
+    assert len(found.replicates.names) == count
+
+
+def test_abundances_that_all_lie_around_one_are_linear():
+    table = pd.DataFrame({"gene": [f"G{k}" for k in range(100)], "a": np.linspace(0.6, 0.9, 100)})
+    found = measure(table.assign(b=2 * table["a"]), control="a")
+    assert found.change[0].tolist() == pytest.approx([1] * 100)
+    assert "assumed" in str(found.facts.lines())
+    with pytest.raises(InputError, match="abundances or their logarithms"):
+        measure(table.assign(b=10 * table["a"]), control="a")

@@ -13,6 +13,7 @@ import pytest
 import cyplugin
 from cyplugin import InputError
 from cyplugin.base import limits
+from tests.inputs.measured import measure
 from tests.samples import write
 
 NETWORK = pd.DataFrame(
@@ -265,3 +266,22 @@ def test_a_cohort_gives_correlations(turned):
 
 def test_a_named_column_of_a_cohort_is_a_condition():
     assert "flux_7" in cyplugin.reduce(NETWORK, cohort(), columns="7", scale="log2").edges
+
+
+@pytest.mark.parametrize("labels", [["TP53 (7157)", "MTOR (2475)"], ["TP53..7157.", "MTOR..2475."]])
+def test_depmaps_labels_name_their_genes_in_rows_and_in_columns(labels):
+    table = pd.DataFrame({"gene": labels, "drug": [2.0, -1.0]})
+    for values in table, table.set_index("gene").T.rename_axis("sample").reset_index():
+        assert changes_of(values) == {"TP53": 2, "MTOR": -1}
+
+
+def changes_of(table):
+    found = measure(table, genes=["TP53", "MTOR", "AKT1"])
+    return {gene: x for (gene,), x in zip(found.features.genes, found.change[0], strict=True)}
+
+
+def test_unknown_identifiers_are_named_though_a_header_is_like_a_node():
+    network = pd.DataFrame({"source": ["Label", "A"], "target": ["A", "B"]})
+    table = pd.DataFrame({"id": ["NP_000001", "NP_000002"], "Label": "x", "log2FC": [1.0, -1.0]})
+    problem = cyplugin.preview(network, table, direction="directed").problem
+    assert "It has RefSeq IDs such as NP_000001" in str(problem)
