@@ -70,8 +70,10 @@ class SignificanceFacts:
         against = f"Against {counted(self.permutations, 'shuffle')} of the values"
         text = f"{against}, {_passing(self.significant, self.tested)}."
         text += " That tests whether changed nodes are linked, and not whether they changed."
-        few = [note(f"So few shuffles miss edges. Use at least {_ADVISED}.")]
-        return [Statement("How sure", text), *few * (self.permutations < _ADVISED)]
+        said = [Statement("How sure", text)]
+        if self.permutations < _ADVISED:
+            said.append(note(f"So few shuffles miss edges. Use at least {_ADVISED}."))
+        return said
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""
@@ -157,7 +159,7 @@ class ReplicationFacts:
             f"Flux was also computed for each of {self.samples:,} samples against the mean of the "
             "controls, centred on its median, and compared between groups by a moderated t-test "
             f"against a least change of {LEAST_CHANGE:g} (McCarthy and Smyth, 2009, "
-            f"doi:10.1093/bioinformatics/btp053). P-values were {choices * self.chose_rows}"
+            f"doi:10.1093/bioinformatics/btp053). P-values were {choices if self.chose_rows else ''}"
             "adjusted within each condition by the Benjamini-Hochberg method. Of "
             f"{counted(self.tested, 'edge')}, the number at a false discovery rate of "
             f"{self.level:g} was {counts}."

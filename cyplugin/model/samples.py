@@ -43,7 +43,8 @@ class SampleFlag:
     def statement(self) -> Statement:
         """Say what is wrong, and how to leave the sample out."""
         found = f"Sample {self.sample} ({self.group}) {self.problem}"
-        found += ", so check its label" * bool(self.resembles)
+        if self.resembles:
+            found += ", so check its label"
         how = "If it is this one, leave" if self.fault == "discordant" else "Leave"
         advice = say("{} it out with {}.", how, EXCLUDE.set_to(self.sample))
         return Statement("Check", f"{found}. It was used, and may hide changes.", advice)

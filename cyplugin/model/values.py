@@ -412,7 +412,7 @@ def as_cell(readings: Iterable[Reading]) -> str:
     'Akt=; S473, T308=-2.84*'
     """
     return "; ".join(
-        f"{name.replace(';', ',')}={value:.4g}".removesuffix("nan") + "*" * changed
+        f"{name.replace(';', ',')}={value:.4g}".removesuffix("nan") + ("*" if changed else "")
         for name, value, changed in readings
     )
 

@@ -54,7 +54,6 @@ class Group:
     """Several resources under one name."""
 
     title: str
-    about: str
     members: Sequence[str]
     needs: str | None = None
     """The group that `get` fetches with it."""

@@ -157,7 +157,7 @@ class Ranked:
         numbers = zip(self.found.fdr[cells], self.found.score[cells], cells[0], strict=True)
         return [
             (f"score {score:.1f}, not tested" if np.isnan(fdr) else f"FDR {fdr:.2g}")
-            + f" in {conditions[k]}" * (len(conditions) > 1)
+            + (f" in {conditions[k]}" if len(conditions) > 1 else "")
             for fdr, score, k in numbers
         ]
 

@@ -115,16 +115,18 @@ class ValidationFacts:
                 for row in tested
                 if (row.p_value is not None and row.p_value <= _LEVEL) == is_better
             ]
-            text = f"Kept edges correlate {verdict} than dropped ones for {joined(rows)}."
-            said += [Statement("Found", text)] * bool(rows)
+            if rows:
+                text = f"Kept edges correlate {verdict} than dropped ones for {joined(rows)}."
+                said.append(Statement("Found", text))
         shuffles = f"Each p is from {self.shuffles:,} shuffles of the gene labels, unadjusted."
         return [*said, Statement("How sure", shuffles)]
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""
+        once = "; a pair counts once" if self.undirected else ""
         question = (
             f"Do kept edges correlate better than dropped ones? (against {self.shuffles:,} "
-            f"shuffles of the gene labels{'; a pair counts once' * self.undirected})"
+            f"shuffles of the gene labels{once})"
         )
         lines = [("Test", question), *(("", row.sentence()) for row in self.contrasts)]
         if self.untested:
@@ -137,15 +139,18 @@ class ValidationFacts:
 
     def methods(self) -> str:
         """Return the sentences for the methods paragraph."""
-        once = ", each undirected pair counting once" * self.undirected
-        left_out = (
-            f" We left out {counted(self.untested, 'linked pair')} whose ends shared a "
-            "measurement or had too few varying values."
-        ) * bool(self.untested)
-        welch = (
-            " The one-sided Welch test of the original paper, which treats edges as independent "
-            f"and is therefore not calibrated, is given for comparison only ({self._welch()})."
-        ) * bool(self._welch())
+        once = ", each undirected pair counting once" if self.undirected else ""
+        left_out = welch = ""
+        if self.untested:
+            left_out = (
+                f" We left out {counted(self.untested, 'linked pair')} whose ends shared a "
+                "measurement or had too few varying values."
+            )
+        if self._welch():
+            welch = (
+                " The one-sided Welch test of the original paper, which treats edges as independent "
+                f"and is therefore not calibrated, is given for comparison only ({self._welch()})."
+            )
         return (
             "To validate the reduction, the two ends of each edge were correlated across "
             f"{self.samples:,} samples (Pearson){once}.{left_out} Among the edges of each "

@@ -64,8 +64,8 @@ class Route:
     """A chain of one or more steps.
 
     >>> route = Route((Step("AKT1", "TSC2", True, -1), Step("TSC2", "RHEB", True, -1)))
-    >>> route.text, route.signed_text, route.sign
-    ('AKT1 -> TSC2 -> RHEB', 'AKT1 ⊣ TSC2 ⊣ RHEB', 1)
+    >>> route.signed_text, route.sign
+    ('AKT1 ⊣ TSC2 ⊣ RHEB', 1)
     """
 
     steps: tuple[Step, ...]
@@ -79,16 +79,6 @@ class Route:
     def sign(self) -> int:
         """The product of its steps' signs."""
         return prod(step.sign for step in self.steps)
-
-    @property
-    def directed(self) -> bool:
-        """Whether any step is directed."""
-        return any(step.directed for step in self.steps)
-
-    @property
-    def text(self) -> str:
-        """The route as the column `route` of a table has it."""
-        return format_route(self.nodes)
 
     @property
     def signed_text(self) -> str:

@@ -150,7 +150,8 @@ _CYCLES = re.compile(
 
 
 def _spell_cycles(found: re.Match[str]) -> str:
-    return " minus" * bool(found["minus"]) + (" ddct" if found["twice"] else " delta ct")
+    difference = " ddct" if found["twice"] else " delta ct"
+    return f" minus{difference}" if found["minus"] else difference
 
 
 @lru_cache(maxsize=50_000)

@@ -32,7 +32,7 @@ from cyplugin.base.wording import listing
 from cyplugin.outputs.folder.reading import damage_errors, read_record
 from cyplugin.server.runs.setup import Setup
 
-_TIME, _SHOWN = "%Y%m%d-%H%M%S", "%d %b %Y %H:%M:%S"
+_TIME = "%Y%m%d-%H%M%S"
 _IDENTITY = re.compile(r"\d{8}-\d{6}-[0-9a-f]{12}")
 _EDITING = threading.RLock()
 
@@ -67,12 +67,6 @@ class Run:
     def setup(self) -> Setup:
         """What the user has chosen."""
         return Setup(**self.read("setup"))
-
-    @property
-    def title(self) -> str:
-        """A short name that tells this run from others: analysis, data, network and time."""
-        entry = describe(self)
-        return ", ".join(filter(None, [entry.analysis, entry.inputs, f"{self.created:{_SHOWN}}"]))
 
     @property
     def file_stem(self) -> str:

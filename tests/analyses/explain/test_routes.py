@@ -9,7 +9,7 @@ def test_each_step_has_its_own_sign_and_papers():
     network = CASCADE.assign(references=[str(row + 1) for row in range(len(CASCADE))])
     response = explain(PANEL, network)._findings.pictures.response
     steps = {
-        route.text: [(step.sign, *step.evidence.papers) for step in route.steps]
+        " -> ".join(route.nodes): [(step.sign, *step.evidence.papers) for step in route.steps]
         for route in response.routes(np.arange(len(response.edges.source)))
     }
     # T308 activates AKT1, which adds the phosphate at S9. That inhibits GSK3B, which degrades MYC.

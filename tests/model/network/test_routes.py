@@ -29,7 +29,7 @@ def test_a_step_pools_its_parallel_edges():
         Step("A", "B", True, -1, Evidence(("HPRD", "KEA"), ("9", "10"))),
         Step("B", "C", True, -1),
     )
-    assert (route.text, route.sign, route.references) == ("A -> B -> C", 1, "A -> B: 9;10")
+    assert (route.nodes, route.sign, route.references) == (["A", "B", "C"], 1, "A -> B: 9;10")
 
 
 def test_disputed_and_undirected_steps_have_no_sign():
