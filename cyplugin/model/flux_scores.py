@@ -151,15 +151,17 @@ class ReplicationFacts:
     def methods(self) -> str:
         """Describe the test for a paper."""
         counts = ", ".join(f"{count:,} in {name}" for name, count in self.significant.items())
-        choices = (
-            "multiplied by the number of pairs of antibodies or sites that an edge's ends were "
-            "chosen from, and "
-        )
+        choices = ""
+        if self.chose_rows:
+            choices = (
+                "multiplied by the number of pairs of antibodies or sites that an edge's ends were "
+                "chosen from, and "
+            )
         return (
             f"Flux was also computed for each of {self.samples:,} samples against the mean of the "
             "controls, centred on its median, and compared between groups by a moderated t-test "
             f"against a least change of {LEAST_CHANGE:g} (McCarthy and Smyth, 2009, "
-            f"doi:10.1093/bioinformatics/btp053). P-values were {choices if self.chose_rows else ''}"
+            f"doi:10.1093/bioinformatics/btp053). P-values were {choices}"
             "adjusted within each condition by the Benjamini-Hochberg method. Of "
             f"{counted(self.tested, 'edge')}, the number at a false discovery rate of "
             f"{self.level:g} was {counts}."

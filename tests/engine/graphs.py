@@ -41,3 +41,11 @@ def well_mixed(size, degree, seed, *, directed_share=0.0, weighted=False):
     source, target = rng.integers(size, size=(2, size * degree))
     weight = rng.uniform(0.1, 1, len(source)) if weighted else None
     return Edges(size, source, target, rng.random(len(source)) < directed_share, weight)
+
+
+def by_pair(reduced, measured, column, only=None):
+    pairs = zip(measured[reduced.source].tolist(), measured[reduced.target].tolist(), strict=True)
+    only = reduced.kept if only is None else only
+    return {
+        pair: x for pair, x, ok in zip(pairs, getattr(reduced, column), only, strict=True) if ok
+    }

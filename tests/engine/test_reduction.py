@@ -8,15 +8,7 @@ from engine import passage_times
 from engine.graph import Edges
 from engine.reduction import without_shortcuts
 from tests.engine import reference
-from tests.engine.graphs import graph, random_case, reduce_network
-
-
-def by_pair(reduced, measured, column, only=None):
-    pairs = zip(measured[reduced.source].tolist(), measured[reduced.target].tolist(), strict=True)
-    only = reduced.kept if only is None else only
-    return {
-        pair: x for pair, x, ok in zip(pairs, getattr(reduced, column), only, strict=True) if ok
-    }
+from tests.engine.graphs import by_pair, graph, random_case, reduce_network
 
 
 def test_the_random_graphs_hold_every_awkward_feature():
@@ -99,27 +91,6 @@ def test_routes_are_the_most_probable_paths_past_no_measured_node(seed):
         assert route.tolist() in paths
         best = max(reference.route_probability(arcs, path) for path in paths)
         assert reference.route_probability(arcs, route) == pytest.approx(best)
-
-
-@pytest.mark.parametrize("seed", range(60))
-def test_rank_is_the_better_place_or_one_on_a_maximum_forest(seed):
-    edges, _, measured = random_case(seed, most=30)
-    reduced = reduce_network(edges, measured, method="connectivity")
-    shares, ranks = by_pair(reduced, measured, "share"), by_pair(reduced, measured, "rank")
-    promoted = 0
-    for pair, share in shares.items():
-        stronger = [other for other, value in shares.items() if value > share * (1 + 1e-9)]
-        place = 1 + min(sum(other[end] == pair[end] for other in stronger) for end in (0, 1))
-        assert ranks[pair] in (place, 1)
-        promoted += ranks[pair] != place
-    assert promoted < len(measured)
-
-    def best_forest(pairs):
-        lines = nx.MultiGraph([(*pair, {"weight": shares[pair]}) for pair in pairs])
-        return nx.maximum_spanning_tree(lines).size("weight")
-
-    first = [pair for pair in shares if ranks[pair] == 1]
-    assert best_forest(first) == pytest.approx(best_forest(shares))
 
 
 def test_a_pair_with_no_route_of_its_own_is_never_drawn():

@@ -10,7 +10,7 @@ import pytest
 
 from cyplugin.server import Server
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import finish, set_up
+from tests.server.panel.actions import finish, set_up
 
 
 def port_of(server):

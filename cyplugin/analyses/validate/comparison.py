@@ -148,8 +148,9 @@ class ValidationFacts:
             )
         if self._welch():
             welch = (
-                " The one-sided Welch test of the original paper, which treats edges as independent "
-                f"and is therefore not calibrated, is given for comparison only ({self._welch()})."
+                " The one-sided Welch test of the original paper, which treats edges as "
+                "independent and is therefore not calibrated, is given for comparison only "
+                f"({self._welch()})."
             )
         return (
             "To validate the reduction, the two ends of each edge were correlated across "

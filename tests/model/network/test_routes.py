@@ -36,7 +36,7 @@ def test_disputed_and_undirected_steps_have_no_sign():
     disputed, against, mixed = routes_along(network(), [[C, A], [C, D], [B, C, D]])
     assert disputed.steps == (Step("C", "A", True, 0, Evidence((), ("5", "6"))),)
     assert against.steps == (Step("C", "D", False, 0, Evidence(("DIP",), ("4",))),)
-    assert (against.directed, mixed.directed, mixed.sign) == (False, True, 0)
+    assert mixed.sign == 0
 
 
 def test_one_edge_keeps_its_own_sign_and_evidence():

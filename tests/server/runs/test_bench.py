@@ -11,7 +11,7 @@ from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.link import LatestOnly
 from cyplugin.server.runs.uploads import add_files
 from tests.samples import PATHWAY, VALUES
-from tests.server.actions import eventually, finish, set_up
+from tests.server.panel.actions import eventually, finish, set_up
 
 
 @pytest.fixture

@@ -17,7 +17,7 @@ from cyplugin.server.runs.store import describe
 from cyplugin.views.visual_properties import striped_conditions
 from tests.outputs.page.actions import data_in
 from tests.samples import PATHWAY, VALUES, dense_case
-from tests.server.actions import table_in
+from tests.server.panel.actions import table_in
 
 RELEASED = sorted(Path(__file__).parents[2].glob("released/**/run.json"))
 

@@ -12,7 +12,7 @@ from cyplugin.outputs.folder.reading import read_views
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.importing import open_current
 from tests.samples import PATHWAY, VALUES, dense_case, write
-from tests.server.actions import eventually, finish, set_up
+from tests.server.panel.actions import eventually, finish, set_up
 
 
 @pytest.fixture

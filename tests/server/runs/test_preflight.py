@@ -7,7 +7,7 @@ import pytest
 import cyplugin
 from cyplugin.server.runs.preflight import OFFERED, check
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import finish, set_up
+from tests.server.panel.actions import finish, set_up
 from tests.server.runs.test_uploads import COUNTS
 
 

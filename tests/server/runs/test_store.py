@@ -2,7 +2,7 @@
 
 from cyplugin.server.runs.store import describe
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import set_up
+from tests.server.panel.actions import set_up
 
 
 def test_runs_and_their_downloads_are_told_apart(bench):

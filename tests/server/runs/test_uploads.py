@@ -6,7 +6,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.inputs.files import read_file, unpack
 from cyplugin.server.runs.uploads import add_files, add_pasted, role_of
 from tests.samples import PATHWAY
-from tests.server.actions import finish, set_up
+from tests.server.panel.actions import finish, set_up
 
 COUNTS = "gene,s1,s2,s3,s4\n" + "".join(f"G{k},{k + 9},{k + 7},{k + 50},80\n" for k in range(30))
 LETTER = """Dear Dr Example,

@@ -11,7 +11,7 @@ from cyplugin.base import limits
 from tests.inputs.measured import experiment, ring
 from tests.resources.test_genes import ENTREZ, MIXED, drawn
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import eventually, finish, set_up
+from tests.server.panel.actions import eventually, finish, set_up
 
 
 def open_chain(desktop, name, column):

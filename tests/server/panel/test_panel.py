@@ -11,7 +11,7 @@ import cyplugin
 from cyplugin.base import limits
 from cyplugin.server import Server
 from tests.samples import PATHWAY, VALUES, write
-from tests.server.actions import eventually, finish, in_menu, pick, set_up, table_in, viewer
+from tests.server.panel.actions import eventually, finish, in_menu, pick, set_up, table_in, viewer
 
 CLICK_EDGE = """async (route) => {
     const app = await started;

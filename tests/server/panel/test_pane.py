@@ -19,7 +19,7 @@ from cyplugin.server.runs.uploads import add_files
 from tests.desktop import Desktop
 from tests.inputs.gpml import gene_list
 from tests.samples import PATHWAY, VALUES, dense_case, write
-from tests.server.actions import eventually, finish, in_menu, set_up, viewer
+from tests.server.panel.actions import eventually, finish, in_menu, set_up, viewer
 
 
 @pytest.fixture
