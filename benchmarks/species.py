@@ -13,7 +13,7 @@ import numpy as np
 import pandas as pd
 
 import cyplugin
-from benchmarks.common import DATA, best_of, heading, row
+from benchmarks.common import DATA, cost_of, heading, row
 from cyplugin.analyses.common.matching import read_inputs
 
 SITES, PROTEINS, CHECKED_PROTEINS, REPEATS = 30_000, 5_000, 200, 3
@@ -45,15 +45,17 @@ def run():
     genes = [gene for gene in proteins["mouse"] if gene.upper() in known]
     genes, times = rng.choice(genes, PROTEINS, replace=False), {}
     for species, spelling in (("human", str.upper), ("mouse", str)):
-        table = _sites({g: proteins[species][g] for g in map(spelling, genes)})
+        table = all_sites({g: proteins[species][g] for g in map(spelling, genes)})
         table = table.sample(SITES, random_state=0).assign(log2FC=rng.standard_t(3, SITES) / 4)
-        times[species], _ = best_of(REPEATS, partial(cyplugin.explain, "omnipath", table))
+        times[species], _ = cost_of(REPEATS, partial(cyplugin.explain, "omnipath", table))
     totals = pd.DataFrame({"gene": genes, "log2FC": rng.standard_t(3, PROTEINS) / 8})
     with_proteins = partial(cyplugin.explain, "omnipath", [table, totals], measures="protein")
-    times["mouse, with proteins"], _ = best_of(REPEATS, with_proteins)
-    heading(f"`explain omnipath`, {SITES:,} sites", "table", "seconds", "of human")
+    times["mouse, with proteins"], _ = cost_of(REPEATS, with_proteins)
+    heading(
+        f"`explain omnipath`, {SITES:,} sites", "table", "seconds of CPU (on the clock)", "of human"
+    )
     for name, time in times.items():
-        row(name, f"{time:.2f}", f"{time / times['human']:.1f}x")
+        row(name, time, time.over(times["human"]))
 
 
 def proteome(data, species):
@@ -93,7 +95,8 @@ def placed(pairs):
     return found
 
 
-def _sites(sequences):
+def all_sites(sequences):
+    """List the `gene` and `site` of every serine, threonine and tyrosine."""
     sites = [
         (gene, f"{found[0]}{found.end()}")
         for gene, sequence in sequences.items()
