@@ -22,7 +22,7 @@ from cyplugin.analyses.common.matching import conditions_of
 from cyplugin.analyses.common.scored import score_network
 from cyplugin.analyses.compare.clusters import cluster_edges
 from cyplugin.analyses.compare.contrast import Contrast
-from cyplugin.analyses.flux.run import Extremes
+from cyplugin.analyses.flux.run import ExtremeEdges
 from cyplugin.inputs.gene_sets import read_gmt
 from engine.base import silent
 
@@ -38,7 +38,7 @@ _SHARING = 20
 
 def views(scored, top=100):
     """Choose groups as `flux` does."""
-    return [Extremes(scored, top, None).groups()]
+    return [ExtremeEdges(scored, top, None).groups()]
 
 
 def clusters(scored, top=100, count=6):
