@@ -1,5 +1,6 @@
 """Putting facts into words, for users of the command line, of Python and of the panel alike."""
 
+import re
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, LiteralString, Self, TypeAlias
 
@@ -78,6 +79,15 @@ def counted(count: int, noun: str) -> str:
     ('1 edge', '1,200 edges')
     """
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def without_endings(files: str) -> str:
+    """Name files for a reader who does not have them.
+
+    >>> without_endings("h.all.v2023.gmt.gz and mine.GPML")
+    'h.all.v2023 and mine'
+    """
+    return re.sub(r"(?i)\.(gmt|gpml|zip|txt|[ct]sv|xlsx?)(\.gz)?\b", "", files)
 
 
 def as_columns(lines: Iterable[Line]) -> str:

@@ -80,11 +80,11 @@ class Delivery:
             delivery = {"saved": saved and str(saved), "pushed": pushed and asdict(pushed)}
             terminal.print_json(result.summary.to_dict(terminal.name_of) | delivery)
             return
-        from cyplugin.outputs.folder.writing import PAGE
+        from cyplugin.outputs.folder.writing import PAGE, SUMMARY
 
         lines = (_account(result) if self.verbose else []) + result.summary.findings()
         if saved:
-            more = f"Open {PAGE} there to explore it, and to see how the inputs were read"
+            more = f"Open {PAGE} there to explore it. {SUMMARY} says how the inputs were read"
             lines += [("Saved", str(saved)), ("", more)]
         terminal.print_lines(lines + ([*pushed.lines(), _AFTER_A_PUSH] if pushed else []))
 

@@ -9,6 +9,7 @@ import warnings
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 
+from cyplugin.base.arrows import with_drawn_arrows
 from cyplugin.base.errors import FigureWarning
 from cyplugin.base.options import Command, Download, Mention, Progress
 from cyplugin.base.wording import Line, worded
@@ -28,7 +29,9 @@ def name_of(mention: Mention) -> str:
 
 
 def print_lines(lines: list[Line]) -> None:
-    """Print headings and sentences in two columns."""
+    """Print headings and sentences in two columns. A person gets the arrows of the report."""
+    if sys.stdout.isatty() and sys.stdout.encoding.lower().startswith("utf"):
+        lines = [(heading, with_drawn_arrows(worded(its, name_of))) for heading, its in lines]
     width = min(shutil.get_terminal_size().columns, 110) if sys.stdout.isatty() else sys.maxsize
     for heading, sentence in lines:
         wrapper = textwrap.TextWrapper(

@@ -13,6 +13,7 @@ from cyplugin.inputs.assays.assay import read_assay, read_node_assay
 from cyplugin.inputs.assays.column_roles import Columns
 from cyplugin.inputs.assays.joining import joined
 from cyplugin.inputs.assays.table_options import tables_with_options
+from cyplugin.inputs.genes.gene_table import gene_of
 from cyplugin.inputs.genes.identifiers import DATE, kind_of
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.genes.site_placement import corrected_match, place_sites
@@ -144,7 +145,23 @@ def _link(assay: Assay, matcher: Matcher, rule: Collapse, match: Match) -> Match
     )
     member = (match.slots - len(network.nodes)).clip(min=-1)
     labels = _node_labels(matcher, features, match)
-    return MatchedAssay(assay, match.rows, match.nodes, member, sites, labels, dates, facts)
+    names = labels, _feature_symbols(matcher, features, match, labels)
+    return MatchedAssay(assay, match.rows, match.nodes, member, sites, *names, dates, facts)
+
+
+def _feature_symbols(
+    matcher: Matcher, features: Features, match: Match, labels: "pd.Index[str]"
+) -> np.ndarray:
+    """Name the genes of bare IDs: as the table does, else the gene table, else their node."""
+    symbols = np.full(len(features), "", dtype=object)
+    if kind_of([genes[0] for genes in features.genes[:200] if genes]) == "names":
+        return symbols
+    is_own = match.slots < len(labels)  # and not a family's
+    symbols[match.rows[is_own]] = labels.to_numpy()[match.slots[is_own]]
+    if matcher.genes and match.species:
+        genes = gene_of(matcher.genes.table, match.identifiers, match.species)
+        symbols[genes >= 0] = matcher.genes.table.symbols_of(genes[genes >= 0])
+    return np.where(features.symbols == "", symbols, features.symbols)
 
 
 def _node_labels(matcher: Matcher, features: Features, match: Match) -> "pd.Index[str]":

@@ -287,12 +287,13 @@ class Experiment:
 
     @cached_property
     def labels(self) -> list[str]:
-        """What to call each assay: by what it measures or, if another does too, by its table."""
+        """What to call each assay: by what it measures or, if another does too, by its name."""
         kinds = [assay.kind for assay in self.assays]
-        return [
-            KIND_NAMES[assay.kind] if kinds.count(assay.kind) == 1 else assay.facts.table
+        labels = [
+            KIND_NAMES[assay.kind] if kinds.count(assay.kind) == 1 else assay.name
             for assay in self.assays
         ]
+        return [f"{its} {k}" if labels.count(its) > 1 else its for k, its in enumerate(labels, 1)]
 
     @cached_property
     def conditions(self) -> list[Condition]:

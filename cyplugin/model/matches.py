@@ -32,6 +32,8 @@ class MatchedAssay:
     """The feature's sites that the node's protein has, as a tuple and in that one's numbering."""
     labels: "pd.Index[str]"
     """What to call each node of the network: its gene symbol, if it has only an ID."""
+    symbols: np.ndarray
+    """The gene symbol of each feature that has only an ID, if that is known. Else empty."""
     dates: list[str]
     """The identifiers that match nothing because a spreadsheet turned them into dates."""
     facts: ValueFacts
@@ -170,5 +172,5 @@ class MatchedExperiment:
         tables = [own.outcomes(self.network, why) for own, why in pairs]
         if len(tables) == 1:
             return tables[0]
-        named = zip(tables, self.assays, strict=True)
-        return pd.concat([t.assign(table=own.facts.table) for t, own in named], ignore_index=True)
+        named = zip(tables, self.experiment.labels, strict=True)
+        return pd.concat([its.assign(table=label) for its, label in named], ignore_index=True)

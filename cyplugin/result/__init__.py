@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, Unpack
 
 import pandas as pd
 
+from cyplugin.base.arrows import with_drawn_arrows
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Option
 from cyplugin.base.options.delivery import FOLDER, OUTPUTS, STRIPES, URL, Outputs, Stripes
@@ -64,6 +65,10 @@ class Findings(ABC):
         """Return the table of what became of each row of the values, if there is one."""
         return None
 
+    def measurements(self) -> pd.DataFrame | None:
+        """Return the table of the change in each row of the values, if there is one."""
+        return None
+
     def charts(self) -> dict[str, Chart]:
         """Return further figures, by the name of their file."""
         return {}
@@ -87,6 +92,8 @@ class Result:
         DataFrames, as in `edges.tsv` and `nodes.tsv`.
     matches
         As in `matches.tsv`: what became of each row of the values, if there were any.
+    measurements
+        As in `measurements.tsv`: the change in each row, whether or not the network has it.
     tables
         Any further DataFrames, by the name of their file.
     summary
@@ -127,6 +134,11 @@ class Result:
     def matches(self) -> pd.DataFrame | None:
         """What became of each row of the values."""
         return self._findings.matches()
+
+    @cached_property
+    def measurements(self) -> pd.DataFrame | None:
+        """The change in each row of the values."""
+        return self._findings.measurements()
 
     @property
     def methods(self) -> str:
@@ -251,13 +263,14 @@ class Result:
 
     def _repr_html_(self) -> str:
         viewer = in_a_frame(Report.of(self.views, all_tables(self), self.summary))
-        return f"{viewer}<pre>{html.escape(str(self.summary))}</pre>"
+        return f"{viewer}<pre>{html.escape(with_drawn_arrows(str(self.summary)))}</pre>"
 
 
 def all_tables(result: Result) -> dict[str, pd.DataFrame]:
     """Give a result's tables the names of their files."""
-    matches = {} if result.matches is None else {"matches": result.matches}
-    return {"edges": result.edges, "nodes": result.nodes} | matches | result.tables
+    of_values = {"matches": result.matches, "measurements": result.measurements}
+    present = {name: table for name, table in of_values.items() if table is not None}
+    return {"edges": result.edges, "nodes": result.nodes} | present | result.tables
 
 
 def ranked_view(result: Result, name: str) -> View:

@@ -159,3 +159,39 @@ def test_no_more_nodes_are_matched_by_name_than_have_a_value(shared, mirror):
     result = cyplugin.flux("WP707", counts, samples=sheet)
     measured, by_name = numbers(r"measured (\d+) nodes.*Of those nodes, (\d+)", result.methods)
     assert by_name <= measured == result.nodes["value_nutlin"].count()
+
+
+def assay(name, changes, fdr=0.01):
+    """Write a table with a log2 ratio and an FDR for the first genes, in each condition."""
+    columns = {}
+    for condition, own in changes.items():
+        columns[f"log2FC_{condition}"] = [*own, 0.1, -0.1]
+        columns[f"padj_{condition}"] = [fdr if its else 0.9 for its in own] + [0.9, 0.9]
+    table = pd.DataFrame(columns)
+    return write(name, table.set_axis(GENES[: len(table)]).rename_axis("gene").to_csv())
+
+
+@pytest.mark.parametrize(
+    ("rna", "protein", "fdr", "expected"),
+    [
+        (
+            {"drug": [1, 2, -1]},
+            {"drug": [-2, 0]},
+            0.01,
+            "3 genes (2 up and 1 down) and 1 protein (0 up and 1 down) changed, with an FDR",
+        ),
+        (
+            {"a": [1, 2, -1], "b": [1, 0, 0]},
+            {"a": [-2, 0], "b": [1, 1]},
+            0.01,
+            "3 genes and 1 protein changed in a; 1 and 2 in b, with an FDR",
+        ),
+        ({"drug": [1, 2, -1]}, {"drug": [-2, 0]}, 0.5, "Nothing changed: no gene or protein has"),
+    ],
+)
+def test_assays_of_the_same_conditions_share_their_sentences(rna, protein, fdr, expected):
+    tables = [assay("rna.csv", rna, fdr), assay("proteins.csv", protein, fdr)]
+    result = cyplugin.explain(factors(), tables)
+    assert said(result, "Compared").startswith("5 genes and 4 proteins were measured in ")
+    assert said(result, "Compared").endswith(". The network has all of them.")
+    assert said(result, "Changed").startswith(expected)

@@ -91,6 +91,28 @@ def test_the_volcano_has_every_measurement_and_colours_those_that_changed(course
     assert "ranked, not tested" in words(ranked)
 
 
+def ranked_pathways(edges, table):
+    return cyplugin.pathways(table, [gene_list("Some", GENES[:12])])
+
+
+@pytest.mark.parametrize(
+    "analysis", [cyplugin.explain, cyplugin.flux, cyplugin.reduce, ranked_pathways]
+)
+def test_the_volcano_has_the_whole_table_also_from_a_folder(analysis):
+    change = np.linspace(-3, 3, 40)
+    table = pd.DataFrame({"gene": GENES[:40], "log2FoldChange": change, "padj": 10 ** -abs(change)})
+    edges = pd.DataFrame({"source": GENES[:11], "target": GENES[1:12], "sign": 1})
+    result = analysis(edges, table)
+    (axes,) = drawn(result, "volcano").axes
+    dots = [its.get_offsets() for its in axes.collections]
+    pale, solid = np.vstack(dots[:3]), np.vstack(dots[3:])
+    assert sorted(solid[:, 0]) == pytest.approx(change[:12])
+    assert sorted(pale[:, 0]) == pytest.approx(change[12:])
+    assert list(pale[:, 1]) == pytest.approx(list(abs(pale[:, 0])))
+    again = cyplugin.figure(result.save("out"), "again.svg", chart="volcano")
+    assert "12 up and 12 down, of 40" in again.read_text(encoding="utf-8")
+
+
 @pytest.mark.parametrize("millimetres", [85, 180])
 @pytest.mark.parametrize("name", ["regulators", "volcano"])
 def test_all_text_is_readable_and_on_the_sheet(course, name, millimetres):

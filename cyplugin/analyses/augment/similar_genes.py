@@ -11,7 +11,7 @@ from cyplugin.analyses.common.matching import matcher_of
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_COMPARISONS, MAX_SIMILAR_PAIRS
 from cyplugin.base.options import Progress
-from cyplugin.base.wording import Line, Message, counted
+from cyplugin.base.wording import Line, Message, counted, without_endings
 from cyplugin.inputs.gene_sets import GeneSets
 from cyplugin.inputs.genes.identifiers import join
 from cyplugin.model.facts.statements import Statement
@@ -50,10 +50,11 @@ class SimilarityFacts:
 
     def methods(self) -> str:
         """State the rule, with its numbers."""
+        source = without_endings(self.files)
         rule = (
-            f"that shared a pathway ({self.files}; {counted(self.sets, 'pathway')})"
+            f"that shared a pathway ({source}; {counted(self.sets, 'pathway')})"
             if self.threshold is None
-            else f"for which the product, over their shared Gene Ontology terms ({self.files}; "
+            else f"for which the product, over their shared Gene Ontology terms ({source}; "
             f"{counted(self.sets, 'term')}), of each term's fraction of the {self.genes:,} "
             f"annotated genes was below {self.threshold:g}"
         )

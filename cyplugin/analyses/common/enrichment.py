@@ -12,7 +12,7 @@ from cyplugin.analyses.common.matching import matcher_of
 from cyplugin.analyses.common.scored import ScoredNetwork
 from cyplugin.base.errors import InputError
 from cyplugin.base.options import Progress
-from cyplugin.base.wording import Line, counted
+from cyplugin.base.wording import Line, counted, without_endings
 from cyplugin.inputs.gene_sets import GeneSets
 from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.values import Values
@@ -81,7 +81,8 @@ class EnrichmentFacts:
         return (
             f"The measured genes of each of {counted(len(self.best), 'group')} of edges were "
             f"tested for over-representation of the {counted(self.tested, 'gene set')} in "
-            f"{self.file} that had at least {MIN_SET_SIZE} of the network's {self.background:,} "
+            f"{without_endings(self.file)} "
+            f"that had at least {MIN_SET_SIZE} of the network's {self.background:,} "
             f"measured genes. The groups were chosen anew in each of {self.shuffles} permutations "
             f"of the gene labels (seed {self.seed}), from an approximation of their flux. A set's "
             "p-value was the upper tail of a negative binomial distribution fitted to its own "

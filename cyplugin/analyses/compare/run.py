@@ -25,6 +25,7 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.experiment import find_condition
+from cyplugin.model.measurements import measurement_table
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.contents import Chart
 from cyplugin.result import Findings, Result
@@ -129,6 +130,10 @@ class Comparison(Findings):
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
         return self.clustering.scored.data.outcomes()
+
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        return measurement_table(self.clustering.scored.data.data)
 
     def charts(self) -> dict[str, Chart]:
         """Return the heatmap."""

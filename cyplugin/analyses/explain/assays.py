@@ -80,9 +80,19 @@ class ScoredAssays:
         ]
         return pd.concat(tables, ignore_index=True)
 
+    def node_names(self, nodes: Nodes) -> list[pd.DataFrame]:
+        """Give each assay's features the names and labels that they have among the `nodes`."""
+        tables = []
+        for assay in self.assays:
+            rows = assay.matched.node_rows
+            own = nodes.about[["name", "label"]][assay.first_node :][: len(rows)]
+            tables.append(own.assign(nodes=own["name"]).set_axis(pd.Index(rows)))
+        return tables
+
     def site_table(self) -> pd.DataFrame:
         """Make `sites.tsv`."""
-        tables = [sites.table().assign(table=sites.measured.facts.table) for sites in self.adjusted]
+        named = zip(self.assays, self.experiment.labels, strict=True)
+        tables = [own.adjusted.table().assign(table=label) for own, label in named if own.adjusted]
         return pd.concat(tables, ignore_index=True)
 
     def with_site_columns(self, nodes: pd.DataFrame) -> pd.DataFrame:

@@ -10,12 +10,12 @@ import pandas as pd
 from cyplugin.analyses.explain.known_sites import SiteMatch, match_sites, usual_effects
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.prior import PriorKnowledge, consensus_sign
-from cyplugin.model.experiment import Assay, Experiment, Features, on_or_off
+from cyplugin.model.experiment import Assay, Experiment, on_or_off
 from cyplugin.model.matches import MatchedExperiment
+from cyplugin.model.measurements import feature_labels
 from engine.base import Floats, Ints
 from engine.response_map import Prior, Readouts, Role
 
-_MOST_NAMED = 3
 _EFFECT_WORDS = np.array(["", "activates", "inhibits"], dtype=object)
 """Indexed by a site's effect: 0, 1 or -1."""
 
@@ -127,7 +127,7 @@ class MatchedFeatures:
         genes = _listed(node, self.prior.network.labels.to_numpy()[self.protein], count)
         symbols = _grouped(node, self.labels[self.protein], count)
         about = pd.DataFrame({"name": features.labels, "genes": genes, "kind": self.kinds[rows]})
-        about["label"] = _labels(features, symbols, matched.features.are_antibodies)
+        about["label"] = feature_labels(features, symbols, matched.features.are_antibodies)
         if matched.facts.placement.renumbered:
             about["label"] += list(map(matched.renumbering, _grouped(node, self.link, count)))
         about["label"] += on_or_off(self.data.assay.change[:, rows])
@@ -161,27 +161,3 @@ def _grouped(owner: Ints, words: np.ndarray, count: int) -> list[list[Any]]:
 def _listed(owner: Ints, words: np.ndarray, count: int) -> np.ndarray:
     """Return `_grouped` as cells of a table, with spaces between the words."""
     return np.array(list(map(" ".join, _grouped(owner, words, count))), dtype=object)
-
-
-def _labels(features: Features, genes: list[list[str]], antibodies: bool) -> list[str]:
-    """Label an antibody by its name, and any other feature by its `genes` and sites."""
-    if antibodies:
-        return [label.replace("_", " ") for label in features.labels]
-    ends = ("/".join(map(str, one.sites[0])) if one.sites else one.modification for one in features)
-    labels = [
-        f"{_group_label(group)} {end}".strip() for group, end in zip(genes, ends, strict=True)
-    ]
-    # One site on peptides with one and with two phosphates is two features, such as "S235_M2".
-    forms = pd.Series(features.modifications).groupby(labels).transform("nunique").to_numpy()
-    for k in np.flatnonzero((forms > 1) & (features.modifications != "")):
-        labels[k] = f"{_group_label(genes[k])} {features.modifications[k].replace('_', ' ')}"
-    return labels
-
-
-def _group_label(genes: list[str]) -> str:
-    """Name a protein group so that it fits in a box.
-
-    >>> _group_label(["AKT1", "AKT2", "AKT3"]), _group_label(["H2BC4", "H2BC5", "H2BC9", "H2BC12"])
-    ('AKT1/AKT2/AKT3', 'H2BC4/H2BC5/...')
-    """
-    return "/".join(genes if len(genes) <= _MOST_NAMED else [*genes[: _MOST_NAMED - 1], "..."])

@@ -13,8 +13,10 @@ from engine.base import Bools, Floats, Ints
 from engine.graph import occurrence
 from engine.response_map import Readouts
 
+MEASURED_KINDS = ("rna", "protein", "site")
+"""The kinds of node that are rows of a table."""
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
-"""The kinds of node beside those of rows: "rna", "protein" and "site"."""
+"""The other kinds."""
 
 _BLANKS: dict[str, Any] = {
     "value": np.nan,

@@ -38,6 +38,7 @@ from cyplugin.inputs.networks.reading import NetworkLike
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.experiment import find_condition
+from cyplugin.model.measurements import measurement_table
 from cyplugin.result import Findings, Result
 from cyplugin.views.painting import drawing_for, layout_notes
 from cyplugin.views.view import View
@@ -139,3 +140,8 @@ class Explained(Findings):
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
         return self.pictures.response.data.outcomes()
+
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        response = self.pictures.response
+        return measurement_table(response.data, self.assays.node_names(response.nodes))

@@ -26,6 +26,7 @@ from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.readers import ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.flux_scores import Shuffles
+from cyplugin.model.measurements import measurement_table
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values
 from cyplugin.outputs.folder.contents import Chart
@@ -118,6 +119,10 @@ class Extremes(Findings):
         """Say what became of each row of the values."""
         return self.scored.data.outcomes()
 
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        return measurement_table(self.scored.data.data)
+
     def charts(self) -> dict[str, Chart]:
         """Return the distribution of flux."""
         return {"cutoffs": self._cutoffs}
@@ -150,6 +155,10 @@ class OnlyValues(Findings):
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
         return self.data.outcomes()
+
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        return measurement_table(self.data.data)
 
 
 def _without_flux(data: Values, shown: int, drawing: Drawing) -> Result:

@@ -9,7 +9,7 @@ import pandas as pd
 from cyplugin.analyses.pathways import SHOW
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.methods import RESTART
-from cyplugin.base.wording import Line, counted, listing
+from cyplugin.base.wording import Line, counted, listing, without_endings
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.pathway_collection import Collection
 from cyplugin.model.experiment import Experiment, find_condition
@@ -205,7 +205,7 @@ class CollectionFacts(NetworkFacts):
 
     def methods(self) -> str:
         """Return the methods paragraph's sentence about the collection."""
-        return f"The network was the collection {self.name}: {self._size}."
+        return f"The network was the collection {without_endings(self.name)}: {self._size}."
 
     @property
     def _size(self) -> str:

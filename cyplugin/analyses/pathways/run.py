@@ -27,6 +27,7 @@ from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.networks.reading import as_network
 from cyplugin.inputs.options import Reading, TableReading
 from cyplugin.inputs.tables.readers import ValuesLike
+from cyplugin.model.measurements import measurement_table
 from cyplugin.model.summary import Summary
 from cyplugin.model.values import Values, collapse
 from cyplugin.resources.pathways import own_pathways, wikipathways
@@ -170,6 +171,12 @@ class Best(Findings):
     def matches(self) -> pd.DataFrame:
         """Say what became of each row of the values."""
         return self.ranked.data.outcomes().drop_duplicates(ignore_index=True)
+
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        return measurement_table(
+            self.ranked.data.data, drawn_in=[p.data.data for p in self.painted]
+        )
 
 
 def _stacked_tables(painted: list[Painted]) -> tuple[pd.DataFrame, pd.DataFrame]:

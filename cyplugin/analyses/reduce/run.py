@@ -24,6 +24,7 @@ from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.facts.walks import FluxFacts, ReductionFacts
 from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, extremes_of, score
+from cyplugin.model.measurements import measurement_table
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
 from cyplugin.model.summary import Summary
@@ -192,6 +193,10 @@ class Reduced(Findings):
     def matches(self) -> pd.DataFrame | None:
         """Say what became of each row of the values."""
         return self.data.outcomes(self.panel.nodes) if self.data else None
+
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        return measurement_table(self.data.data) if self.data else None
 
     def routes(self, source: str, target: str, count: int) -> pd.DataFrame:
         """List the likeliest routes behind an edge."""

@@ -73,8 +73,9 @@ def rerun(record: PathLike, *, allow_changed: bool = False, progress: Progress =
     with using(progress, pinned):
         result: Result = command(**arguments, progress=progress)
     tables = all_tables(result)
-    if "samples.tsv" not in hashes:  # which earlier releases did not write
-        tables.pop("samples", None)
+    for name in ("samples", "measurements"):  # which earlier releases did not write
+        if f"{name}.tsv" not in hashes:
+            tables.pop(name, None)
     texts = ((f"{name}.tsv", _text(table)) for name, table in tables.items())
     unequal = {k: new for k, new in texts if hashes.get(k) != sha256(new).hexdigest()}
     changed = [name for name, new in unequal.items() if not _agrees(folder / name, new)]

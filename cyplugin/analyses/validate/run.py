@@ -124,6 +124,10 @@ class Validation(Findings):
         """Say what became of each row of the values."""
         return self.reduced.matches()
 
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        return self.reduced.measurements()
+
     def routes(self, source: str, target: str, count: int) -> pd.DataFrame:
         """List the likeliest routes behind an edge."""
         return self.reduced.routes(source, target, count)

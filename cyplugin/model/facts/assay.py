@@ -15,6 +15,7 @@ from cyplugin.base.options.tables import (
     Collapse,
 )
 from cyplugin.base.wording import Line, Message, counted, listing, say
+from cyplugin.model.facts.counts import MOST_CONDITIONS, changes, compared
 from cyplugin.model.facts.samples import GroupFacts, Switched
 from cyplugin.model.facts.species import SpeciesFacts
 from cyplugin.model.facts.statements import Statement, joined, note
@@ -39,7 +40,7 @@ _SCALES_INFERRED = {
     "intensity": " That scale was inferred from their size.",
     "logarithms": " That scale was assumed, because some values are negative.",
 }
-_MOST_CONDITIONS, _LONGEST_LIST = 8, 60
+_LONGEST_LIST = 60
 _PREPARED = {
     "turned": "Comparisons that had the control first were turned round.",
     "counts": "Counts were converted to log2 counts per million, with a prior count of 2 and TMM "
@@ -114,15 +115,9 @@ class AssayFacts:
         default = 0.0 if tested else LEAST_CHANGE
         return default if self.changed_log2 is None else self.changed_log2
 
-    def statements(self) -> list[Statement]:
-        """Say what was compared, how much changed, and what was assumed in reading the table."""
-        said = [Statement("Compared", self._compared())]
-        if not self.cohort:
-            said.append(Statement("Changed", self._counts()))
-        if rows := [name for own in self.switched for name in (*own.on, *own.off)]:
-            some = self._count(len(set(rows)))
-            text = f"That includes {some} found in one group only, and so with no ratio or p-value."
-            said.append(Statement("Changed", text))
+    def assumptions(self) -> list[Statement]:
+        """Say what was assumed in reading the table."""
+        said = list[Statement]()
         if self.scale_reason == "assumed":
             text = "The values were taken as log2 ratios, because some are negative."
             said.append(Statement("Assumed", text, say("If they are not, use {}.", SCALE)))
@@ -184,8 +179,8 @@ class AssayFacts:
         if self.changed:
             counts = (f"{n:,} in {self._title(name)}" for name, n in self.changed.items())
             sentences.append(
-                f"A {self.noun} counted as changed if it had {self._rule()}. Of "
-                f"{self._count(self.with_a_value)} with a value, that held for "
+                f"A {self.noun} counted as changed if it had {self.rule()}. Of "
+                f"{self.count(self.with_a_value)} with a value, that held for "
                 f"{joined(counts, 24)}."
             )
         if self.shrunken:
@@ -213,26 +208,26 @@ class AssayFacts:
     def _title(self, condition: str) -> str:
         return self.titles.get(condition) or condition
 
-    def _count(self, rows: int) -> str:
+    def count(self, rows: int) -> str:
+        """Write a number of rows with what they measure."""
         return f"{rows:,} {self.noun if rows == 1 else self.plural}"
 
-    def _brief(self, condition: str) -> str:
+    def brief(self, condition: str) -> str:
         """Name one of several conditions, without a control that they all share."""
         is_shared = self.control and not (self.groups and self.groups.own_controls)
         return condition if is_shared and self.groups else self._title(condition)
 
-    def _compared(self) -> str:
-        if self.cohort:
-            return f"The table is a cohort of {len(self.conditions):,} samples."
-        where, groups = joined(map(self._title, self.conditions), _MOST_CONDITIONS), self.groups
+    @property
+    def setting(self) -> str:
+        """Where the rows were measured, as "A and B, with 3 samples a group"."""
+        where, groups = joined(map(self._title, self.conditions), MOST_CONDITIONS), self.groups
         if len(self.conditions) > 1:
-            where = joined(map(self._brief, self.changed or self.conditions), _MOST_CONDITIONS)
+            where = joined(map(self.brief, self.changed or self.conditions), MOST_CONDITIONS)
             if len(where) > _LONGEST_LIST and any(self.changed.values()):  # those counts name them
                 where = counted(len(self.conditions), "condition")
-            is_brief = self._brief(self.conditions[0]) != self._title(self.conditions[0])
+            is_brief = self.brief(self.conditions[0]) != self._title(self.conditions[0])
             where += f", each against {self.control}" * is_brief
-        verb = "was" if self.with_a_value == 1 else "were"
-        sentence = f"{self._count(self.with_a_value)} {verb} measured in {where}"
+        sentence = where
         if groups:
             least, most = min(groups.sizes.values()), max(groups.sizes.values())
             size = counted(most, "sample") if least == most else f"{least} to {most} samples"
@@ -240,22 +235,7 @@ class AssayFacts:
             sentence += f" after pooling by {groups.unit}" * bool(groups.unit)
             sentence += f", paired by {joined(groups.blocks)}" * bool(groups.blocks)
             sentence += f", and without {joined(groups.excluded)}" * bool(groups.excluded)
-        return f"{sentence}."
-
-    def _counts(self) -> str:
-        total, rule = sum(self.changed.values()), self._rule()
-        if not total:
-            return f"Nothing changed: no {self.noun} has {rule}."
-        if not (self.tested or self.with_raw_p):
-            rule += ". There are no replicates or p-values to test that"
-        if len(self.changed) == 1:
-            up = sum(self.raised.values())
-            return f"{self._count(total)} changed, {up:,} up and {total - up:,} down, with {rule}."
-        (first, n), *others = self.changed.items()
-        counts = [f"{self._count(n)} changed in {self._brief(first)}"]
-        counts += [f"{n:,} in {self._brief(name)}" for name, n in others[: _MOST_CONDITIONS - 1]]
-        more = f" ({counted(len(others) + 1 - len(counts), 'further condition')} not listed)"
-        return f"{joined(counts)}{more * (len(others) >= len(counts))}, with {rule}."
+        return sentence
 
     def _flattened(self) -> str:
         noise = f"No change in {listing(self.flattened)} stands out from its error, so all "
@@ -288,7 +268,7 @@ class AssayFacts:
             omitted.append(f"{counted(self.infinite, 'ratio')} of zero or infinity")
         return omitted + [f"{counted(n, 'row')} ({why})" for why, n in self.rejected.items()]
 
-    def _rule(self) -> str:
+    def rule(self) -> str:
         """Say what a row must have to count as changed."""
         rules, ratio = [], f"a log2 ratio beyond {self.least_change(tested=False):g}"
         if self.tested:
@@ -308,7 +288,7 @@ class AssayFacts:
         if len(self.changed) == 1:
             counts = f"{sum(self.changed.values()):,}"
         option = CHANGED_FDR if self.tested or self.with_raw_p else CHANGED_LOG2
-        return Message(f"rows with {self._rule()} (see ", option, f"): {counts}")
+        return Message(f"rows with {self.rule()} (see ", option, f"): {counts}")
 
 
 @dataclass(frozen=True)
@@ -405,18 +385,12 @@ class ValueFacts(AssayFacts):
         return {"": self}
 
     def statements(self) -> list[Statement]:
-        """Also say how much of the table found a node, and what looks wrong."""
-        compared, *said = super().statements()
-        used = self.matched_rows - self.empty_rows
-        if self.cohort:
-            text = f"{compared.text} It measures {counted(self.nodes_with_a_value, 'node')}."
-        else:
-            share = "all" if used >= self.with_a_value else f"{used:,}"
-            text = compared.text + f" The {self.matched_to} has {share} of them." * bool(self.key)
-        lacking = self.rows - self.matched_rows
-        others = " and others" * (lacking > len(self.unmatched_examples))
-        advice = f"It lacks {', '.join(self.unmatched_examples)}{others}."
-        said.insert(0, Statement("Compared", text, advice * bool(self.unmatched_examples)))
+        """Say what was compared, how much changed, and what was assumed."""
+        return [compared([self]), *changes([self]), *self.assumptions()]
+
+    def assumptions(self) -> list[Statement]:
+        """Also say what was assumed in matching the table, and what looks wrong."""
+        said = super().assumptions()
         if self.passed_over:
             text = f"Of several antibodies or sites, a node takes {_TAKEN[self.collapse]}."
             said.append(Statement("Assumed", text, say("See {}.", COLLAPSE)))

@@ -1,10 +1,12 @@
 """The summary's facts on an experiment of several assays."""
 
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, replace
 
 from cyplugin.base.options.tables import COLLAPSE
 from cyplugin.base.wording import Line, Message, listing, say
 from cyplugin.model.facts.assay import ValueFacts
+from cyplugin.model.facts.counts import changes, compared
 from cyplugin.model.facts.statements import Statement, joined, note
 
 _TAKEN = {
@@ -34,9 +36,12 @@ class ExperimentFacts(ValueFacts):
         return self.assays
 
     def statements(self) -> list[Statement]:
-        """Give each table's, and say what joining them assumed."""
-        tables = (replace(facts, matched_to=self.matched_to) for facts in self.assays.values())
-        said = [statement for facts in tables for statement in facts.statements()]
+        """Tell alike tables in one sentence, and say what joining them assumed."""
+        tables = [replace(facts, matched_to=self.matched_to) for facts in self.assays.values()]
+        said = [compared(alike) for alike in _grouped(tables, lambda its: its.setting)]
+        for alike in _grouped(tables, lambda its: (its.rule(), *map(its.brief, its.changed))):
+            said += changes(alike)
+        said += [statement for facts in tables for statement in facts.assumptions()]
         unlike = [names for names in self.matched_as.values() if len(set(names)) > 1]
         if unlike and not self.cohort:
             said.append(note(f"Taken as one condition: {joined(map(' = '.join, unlike), 4)}."))
@@ -49,7 +54,7 @@ class ExperimentFacts(ValueFacts):
         """Describe each table, and then how they were joined."""
         lines: list[Line] = []
         for number, (label, facts) in enumerate(self.assays.items(), start=1):
-            lines.append((f"Table {number}", _named(label, facts)))
+            lines.append((f"Table {number}", f"{facts.table} ({label})"))
             lines += [line for line in facts.lines() if line[0] != "No value"]
         if not self.cohort:
             lines.append(("Joined", self._conditions()))
@@ -81,5 +86,11 @@ class ExperimentFacts(ValueFacts):
         return f"by condition: {same}" + f". In one table only: {listing(alone)}" * bool(alone)
 
 
-def _named(label: str, facts: ValueFacts) -> str:
-    return label if label == facts.table else f"{facts.table} ({label})"
+def _grouped(
+    tables: list[ValueFacts], key: Callable[[ValueFacts], Hashable]
+) -> list[list[ValueFacts]]:
+    """Group the tables that have the same `key`. A cohort stays alone."""
+    groups: dict[Hashable, list[ValueFacts]] = {}
+    for place, table in enumerate(tables):
+        groups.setdefault(place if table.cohort else key(table), []).append(table)
+    return list(groups.values())

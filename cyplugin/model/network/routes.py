@@ -14,6 +14,7 @@ from operator import add
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.arrows import ARROWS, PLAIN_ARROWS, UNDIRECTED
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from engine.base import Bools, Ints
@@ -22,23 +23,6 @@ from engine.routes import Routes
 
 Pair = tuple[int, int]
 """The rows of a source node and a target node."""
-
-ARROWS = {1: "→", -1: "⊣", 0: "\u2013◆", None: "\u2013"}
-"""How a step is written for a reader, by its sign, as the legend draws it. None is undirected."""
-_UNDIRECTED = 2
-_PLAIN_ARROWS = {1: " -> ", -1: " -| ", 0: " -? ", _UNDIRECTED: " -- "}
-"""The same in a table."""
-
-
-def with_drawn_arrows(text: str) -> str:
-    """Turn the arrows of a table or a terminal into those for a reader.
-
-    >>> with_drawn_arrows("ATM -> TP53 -| MYC")
-    'ATM → TP53 ⊣ MYC'
-    """
-    for sign, plain in _PLAIN_ARROWS.items():
-        text = text.replace(plain, f" {ARROWS.get(sign, ARROWS[None])} ")
-    return text
 
 
 @dataclass(frozen=True)
@@ -191,7 +175,7 @@ def signed_route_column(network: Network, paths: Routes, labels: "pd.Index[str]"
         entries(marking(source[its], target[its], (size, size)), tail, head) > 0
         for its in (sign > 0, sign < 0, directed)
     )
-    signs = np.where(one_way, np.subtract(up, down, dtype=int), _UNDIRECTED)
+    signs = np.where(one_way, np.subtract(up, down, dtype=int), UNDIRECTED)
     names, own = labels.to_numpy()[paths.nodes].tolist(), signs.tolist()
     bounds = enumerate(pairwise(paths.bounds.tolist()))
     return [format_signed(names[a:b], own[a - k : b - k - 1]) for k, (a, b) in bounds]
@@ -203,7 +187,7 @@ def format_signed(labels: Sequence[str], signs: Sequence[int]) -> str:
     >>> format_signed(["CDK4", "RB1", "MYC", "TERT"], [-1, -1, 1])
     'CDK4 -| RB1 -| MYC -> TERT'
     """
-    return labels[0] + "".join(map(add, map(_PLAIN_ARROWS.__getitem__, signs), labels[1:]))
+    return labels[0] + "".join(map(add, map(PLAIN_ARROWS.__getitem__, signs), labels[1:]))
 
 
 def evidence_columns(network: Network, routes: Routes | Sequence[Route]) -> dict[str, np.ndarray]:

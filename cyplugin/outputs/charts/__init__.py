@@ -14,7 +14,7 @@ from cyplugin.outputs.charts.pathways import draw_pathways
 from cyplugin.outputs.charts.plot import Plot
 from cyplugin.outputs.charts.regulators import draw_regulators
 from cyplugin.outputs.charts.volcano import draw_volcano
-from cyplugin.outputs.page.measurements import measurements
+from cyplugin.outputs.page.measurements import measurements, where_nodes_are
 from cyplugin.views.view import View
 
 
@@ -48,10 +48,11 @@ def charts_of(
     shown = conditions[find_condition(conditions, name, CONDITION)]
     level = values.get("changed_fdr", CHANGED_FDR.default)
     about = in_time_order(conditions), shown, bool(condition), level, title
-    if "pathways" in tables:  # whose nodes are only those of the painted few
-        return {"ranking": partial(draw_pathways, Plot(tables["pathways"], *about))}
-    drawn = {
+    where = where_nodes_are(tables)
+    volcano = partial(draw_volcano, is_whole="measurements" in tables, where=where)
+    drawn: dict[str, tuple[Callable[[Plot, float], Figure], pd.DataFrame]] = {
+        "ranking": (draw_pathways, tables.get("pathways", pd.DataFrame())),
         "regulators": (draw_regulators, tables.get("regulators", pd.DataFrame())),
-        "volcano": (draw_volcano, measurements(tables, views, conditions)),
+        "volcano": (volcano, measurements(tables, views, conditions)),
     }
     return {k: partial(draw, Plot(its, *about)) for k, (draw, its) in drawn.items() if len(its)}

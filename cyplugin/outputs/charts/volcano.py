@@ -6,6 +6,7 @@ from math import hypot
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 from matplotlib.transforms import Bbox
@@ -13,10 +14,12 @@ from matplotlib.transforms import Bbox
 from cyplugin.figures.rendering import POINTS_PER_INCH, axes_at, blank
 from cyplugin.model.experiment import KIND_NAMES, PANEL, Condition, Quantity
 from cyplugin.outputs.charts.plot import BLUE, GREY, INK, MARGIN, RED, WIDE, Plot
-from engine.base import Floats, Ints
+from cyplugin.outputs.page.measurements import has_changed
+from engine.base import Bools, Floats, Ints
 
 _MOST_PANELS, _MOST_IN_A_COLUMN = 9, 2
 _LEFT, _ABOVE, _BELOW, _RIGHT = 34.0, 24.0, 28.0, 8.0
+_PALE = 0.45
 _SIZE, _LETTER, _LONGEST = 6.0, 3.9, 24
 """A label's size and the width of its letters, in points, and the most letters that it has."""
 _OFFSETS = sorted(
@@ -25,8 +28,11 @@ _OFFSETS = sorted(
 """Where a label may begin, in points from its dot, the nearest first."""
 
 
-def draw_volcano(plot: Plot, width: float) -> Figure:
-    """Draw a panel for each of a few conditions, and for each kind of a large table's rows."""
+def draw_volcano(plot: Plot, width: float, *, is_whole: bool, where: str) -> Figure:
+    """Draw a panel for each of a few conditions, and for each kind of a large table's rows.
+
+    Unless the table `is_whole`, it has only rows with nodes. `where` says what has those.
+    """
     table, kinds = plot.table, {"": plot.table}
     if "kind" in table and table["kind"].nunique() > 1 and len(table) > PANEL:
         kinds = {KIND_NAMES[str(kind)]: own for kind, own in table.groupby("kind")}
@@ -42,7 +48,9 @@ def draw_volcano(plot: Plot, width: float) -> Figure:
     abreast = 1 if width <= WIDE else {1: 1, 2: 2, 4: 2}.get(len(panels), 3)
     across = (width - MARGIN) / abreast
     down = _ABOVE + _BELOW + min(0.72 * across, 230)
-    remark = "The measurements that the network has. Those that changed are red and blue."
+    remark = "Every measurement." if is_whole else f"The measurements in {where}."
+    remark += " Those that changed are red and blue."
+    remark += f" Pale ones are not in {where}." * bool(_is_pale(table).any())
     if any(_p_values(kinds[kind], its) is None for _, kind, its in panels):
         remark += " With no replicates or p-values they are ranked, not tested."
     usual = f"Changes: {conditions[0].title}" if len(conditions) == 1 else "Changes"
@@ -59,7 +67,7 @@ def draw_volcano(plot: Plot, width: float) -> Figure:
             axes.sharex(like)
             axes.sharey(like)
         points, rows = _draw_panel(axes, title, kinds[kind], condition, plot.level)
-        named.append((axes, points, _names(kinds[kind], kind), rows))
+        named.append((axes, points, _names(kinds[kind], kind), _is_pale(kinds[kind]), rows))
     for panel in named:  # only now are the shared limits known
         _label(*panel)
     return figure
@@ -84,8 +92,7 @@ def _draw_panel(
 ) -> tuple[Floats, Ints]:
     """Draw the rows. Return their places, and the changed ones that lie furthest out."""
     values = table[condition.column("value")].to_numpy(dtype=float)
-    changed = table.reindex(columns=[condition.column("changed")]).eq(True).fillna(False)
-    moves = np.where(changed.to_numpy(dtype=bool)[:, 0], np.sign(values), 0)
+    moves, is_pale = np.where(has_changed(table, condition), np.sign(values), 0), _is_pale(table)
     far = np.abs(values)
     if tests := _p_values(table, condition):
         name, p = tests
@@ -98,11 +105,13 @@ def _draw_panel(
         axes.axhline(0, color=INK, linewidth=0.5)
         axes.set(xlabel="Rank", ylabel="log2 ratio")
     drawn = np.isfinite(x) & np.isfinite(y)
-    area = np.clip(400 / np.sqrt(max(drawn.sum(), 1)), 2.5, 14)
-    for way, colour in ((0, GREY), (1, RED), (-1, BLUE)):
-        own = drawn & (moves == way)
-        # Tens of thousands of separate dots would stall a PDF reader.
-        axes.scatter(x[own], y[own], area, colour, linewidths=0, rasterized=own.sum() > PANEL)
+    for pale, (way, colour) in product((True, False), ((0, GREY), (1, RED), (-1, BLUE))):
+        if (layer := drawn & (is_pale == pale)).any():
+            own, area = layer & (moves == way), _area((drawn if pale else layer).sum())
+            ink = 1 - (1 - np.array(to_rgb(colour))) * (_PALE if pale else 1)
+            # Tens of thousands of separate dots would stall a PDF reader.
+            style = {"color": tuple(ink), "linewidths": 0, "rasterized": own.sum() > PANEL}
+            axes.scatter(x[own], y[own], area, **style)
     counts = f"{(moves > 0).sum():,} up and {(moves < 0).sum():,} down"
     counts = f"{counts if moves.any() else 'none changed'}, of {(~np.isnan(values)).sum():,}"
     counts += f" ({lost:,} with no ratio)" if (lost := int(np.isinf(values).sum())) else ""
@@ -113,16 +122,30 @@ def _draw_panel(
         axis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
     order = np.flatnonzero(drawn)[np.argsort(-far[drawn], kind="stable")]
     count = int(axes.bbox.width * POINTS_PER_INCH / axes.figure.dpi / 40)
-    named = np.concatenate([order[moves[order] == way][:count] for way in (1, -1)])
-    return np.column_stack([x, y]), named
+    sides = [order[moves[order] == way] for way in (1, -1)]
+    # Half of the names are kept for the network's own, however far out the others lie.
+    named = [own[~is_pale[own]][: count // 2] for own in sides]
+    named += [own[: count - count // 2 * bool(is_pale[own[:count]].any())] for own in sides]
+    return np.column_stack([x, y]), pd.unique(np.concatenate(named))
 
 
-def _label(axes: Axes, points: Floats, labels: np.ndarray, rows: Ints) -> None:
-    """Name the points in `rows`, each at the nearest place that covers no name and no dot."""
+def _is_pale(table: pd.DataFrame) -> Bools:
+    """Mark the rows without a node, unless none has one."""
+    has_node = (table["nodes"] != "").to_numpy()
+    return np.asarray(~has_node & has_node.any())
+
+
+def _area(count: int) -> float:
+    """Return the size of each of `count` dots, in square points."""
+    return float(np.clip(400 / np.sqrt(count), 2.5, 14))
+
+
+def _label(axes: Axes, points: Floats, labels: np.ndarray, is_pale: Bools, rows: Ints) -> None:
+    """Name the points in `rows`, each at the nearest place that covers no name or full dot."""
     axes.autoscale_view()
     scale = POINTS_PER_INCH / axes.figure.dpi
     frame, places = Bbox(axes.bbox.get_points() * scale), axes.transData.transform(points) * scale
-    dots, taken = places[np.isfinite(places).all(axis=1)], list[Bbox]()
+    dots, taken = places[np.isfinite(places).all(axis=1) & ~is_pale], list[Bbox]()
     for row in rows:
         label = labels[row] if len(labels[row]) <= _LONGEST else labels[row][: _LONGEST - 1] + "…"
         (x, y), outward = places[row], 1 if places[row, 0] > frame.x0 + frame.width / 2 else -1

@@ -10,12 +10,14 @@ from typing import TYPE_CHECKING, TypeAlias
 import orjson
 import pandas as pd
 
+from cyplugin.base.arrows import with_drawn_arrows
 from cyplugin.base.options.delivery import OUTPUTS, SHOW, WIDTH, Format, Outputs
+from cyplugin.base.wording import as_columns
 from cyplugin.inputs.options import names_in
 from cyplugin.model.network import Network
 from cyplugin.model.summary import Summary
 from cyplugin.outputs.folder.record import STORE, Call, Encoder, describe_call, versions
-from cyplugin.outputs.folder.writing import PAGE, write_folder
+from cyplugin.outputs.folder.writing import PAGE, SUMMARY, write_folder
 from cyplugin.outputs.page.document import page
 from cyplugin.outputs.page.report import ON_THE_PAGE, TARGETS, Report
 from cyplugin.outputs.tsv import write_tsv
@@ -104,11 +106,13 @@ def write_contents(contents: Contents, folder: Path, outputs: Outputs, *, replac
 
 
 def writers_of(report: Report) -> _Writers:
-    """Return the writers of a report's tables, views and methods, and of its page."""
+    """Return the writers of a report's tables, views, methods and summary, and of its page."""
     tables, views = report.tables, named_views(list(report.views))
     writers: _Writers = {f"{name}.tsv": partial(write_tsv, table) for name, table in tables.items()}
     writers |= {f"{name}.cx2": partial(_write_view, view) for name, view in views.items()}
     writers["methods.md"] = lambda path: path.write_bytes(f"{report.methods}\n".encode())
+    summary = with_drawn_arrows(as_columns(report.summary))
+    writers[SUMMARY] = lambda path: path.write_bytes(f"{summary}\n".encode())
     writers[PAGE] = lambda path: path.write_bytes(page(report).encode())
     return writers
 

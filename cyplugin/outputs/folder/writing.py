@@ -20,6 +20,7 @@ from cyplugin.base.wording import listing, say
 FORMAT = 1
 RECORD = "run.json"
 PAGE = "report.html"
+SUMMARY = "summary.txt"
 FILES = ("edges.tsv", "nodes.tsv", "methods.md", PAGE, RECORD)
 """What every result folder holds."""
 

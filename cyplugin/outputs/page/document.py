@@ -38,12 +38,12 @@ def page(report: Report) -> str:
 
 
 def page_of(folder: Path, views: list[View] | None = None, *, can_draw: bool = False) -> str:
-    """Write the page of a result folder of any release.
+    """Write the page of a result folder of any release, as the panel shows it to its maker.
 
     `views` takes the place of the folder's own, and `can_draw` is as in `Report`.
     """
     with damage_errors(folder):
-        return page(replace(report_of(folder, views), can_draw=can_draw))
+        return page(replace(report_of(folder, views), can_draw=can_draw, is_for_maker=True))
 
 
 def in_a_frame(report: Report) -> str:

@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
+from cyplugin.base.arrows import with_drawn_arrows
 from cyplugin.model.facts.statements import Statement
-from cyplugin.model.network.routes import with_drawn_arrows
 
 
 def findings_data(statements: Sequence[Statement]) -> dict[str, list[str]]:

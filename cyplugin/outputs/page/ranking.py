@@ -19,13 +19,13 @@ def ranking_data(
     tables: Mapping[str, pd.DataFrame],
     views: Sequence[View],
     conditions: Sequence[Condition],
-    measured: Sequence[str],
+    measured: Mapping[str, list[int]],
 ) -> dict[str, Any] | None:
     """Describe a result's ranking, if it has one.
 
     Each row has a name, a label, and the view that it `opens`, if any. Its bar shows that of the
     `series` whose label is `number`. Regulators are ranked within their `groups`, and their targets
-    are given as places in `measured`, the names of the page's measurements.
+    are given as rows of the page's measurements, which `measured` has for each target.
     """
     if conditions and len(pathways := tables.get("pathways", pd.DataFrame())):
         return _pathways(pathways, views, conditions)
@@ -87,7 +87,9 @@ def _keys(table: pd.DataFrame) -> list[tuple[str, bool]]:
     return list(zip(text(table["name"]), table["kind"] == "factor", strict=True))
 
 
-def _targets(tables: Mapping[str, pd.DataFrame], measured: Sequence[str]) -> dict[str, Any]:
+def _targets(
+    tables: Mapping[str, pd.DataFrame], measured: Mapping[str, list[int]]
+) -> dict[str, Any]:
     """List each regulator's targets, with the sign and evidence of each link."""
     links, kinds = tables["targets"], tables["nodes"].set_index("name")["kind"]
     by_factor = links["target"].map(kinds) != "site"
@@ -96,6 +98,6 @@ def _targets(tables: Mapping[str, pd.DataFrame], measured: Sequence[str]) -> dic
     links = links.iloc[np.concatenate(own)]
     return {
         "bounds": np.cumsum([0, *map(len, own)]),
-        "row": pd.Index(measured).get_indexer(pd.Index(links["target"])),
+        "row": [measured.get(name, [-1])[0] for name in links["target"].tolist()],
         "references": text(links["references"]).tolist(),
     } | {name: links[name].astype(int).tolist() for name in ("sign", "papers", "databases")}

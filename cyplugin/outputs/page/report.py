@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.arrows import with_drawn_arrows
 from cyplugin.base.limits import MAX_PAGE_CELLS
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.wording import Line, by_label, worded
 from cyplugin.inputs.files import read_file
+from cyplugin.model.cells import text
 from cyplugin.model.experiment import Condition, in_time_order
 from cyplugin.model.facts.statements import Statement
 from cyplugin.model.summary import Summary
@@ -47,13 +49,15 @@ class Report:
     can_draw: bool = False
     """Whether the page's host can draw a ranked pathway or regulator that has no view yet."""
     findings: Sequence[Statement] = ()
-    """What the first screen says. The `summary` is folded away below it."""
+    """What the first screen says."""
+    is_for_maker: bool = False
+    """Whether the reader has the inputs. Only then is the `summary` shown, which names them."""
 
     @classmethod
     def of(
         cls, views: Sequence[View], tables: Mapping[str, pd.DataFrame], summary: Summary
     ) -> "Report":
-        """Word a run's summary for the page, which has no command line."""
+        """Word a run's summary for the panel, which has no command line."""
         lines = [(heading, worded(sentence, by_label)) for heading, sentence in summary.lines()]
         return cls(
             views, tables, lines, summary.paragraph(versions()), findings=summary.statements()
@@ -67,22 +71,22 @@ class Report:
     def as_data(self) -> dict[str, Any]:
         """Return what the script reads. Views stand in for the tables of edges and nodes."""
         views, tables = self.views, self.tables
-        left_out = {"matches", "targets", "edges", "nodes"} if views else {"matches"}
+        left_out = {"matches", "measurements", *(("targets", "edges", "nodes") if views else ())}
         conditions = in_time_order(next((its.conditions for its in views if its.conditions), []))
-        measured = measurements_data(tables, views, conditions)
+        measured, rows_of_targets = measurements_data(tables, views, conditions)
         return {
             "views": [view_data(view) | {"place": views.index(view)} for view in distinct(views)],
             "findings": findings_data(self.findings),
             "conditions": [(its.name, its.title) for its in conditions],
             "measured": measured,
-            "ranking": ranking_data(tables, views, conditions, (measured or {}).get("name", [])),
+            "ranking": ranking_data(tables, views, conditions, rows_of_targets),
             "ramp": style.ramp("NODE_BACKGROUND_COLOR", np.linspace(-1, 1, 21)),
             "tables": [_table(k, tables[k], conditions) for k in tables if k not in left_out],
             "can_draw": self.can_draw,
             "matches": _cells(self._matches()),
             "charts": {k: base64.b64encode(svg).decode() for k, svg in self.charts.items()},
             "options": {its.name: {"label": its.label, "help": its.help} for its in FILTERS},
-            "summary": self.summary,
+            "log": [(h, with_drawn_arrows(line)) for h, line in self.summary if self.is_for_maker],
             "methods": self.methods,
         }
 
@@ -94,7 +98,9 @@ class Report:
 
 
 def _table(name: str, table: pd.DataFrame, conditions: Sequence[Condition]) -> dict[str, Any]:
-    table = table.drop(columns="route") if "signed_route" in table else table
+    if "signed_route" in table:
+        routes = list(map(with_drawn_arrows, text(table["signed_route"])))
+        table = table.drop(columns="route").assign(signed_route=routes)
     table = table[in_order_of(conditions, table.columns)]
     first = table.head(MAX_PAGE_CELLS // table.shape[1])
     first = first.set_axis(headings(table, conditions), axis=1)
@@ -107,7 +113,8 @@ def _cells(table: pd.DataFrame) -> dict[str, Any]:
 
 
 _NAMES = dict.fromkeys(
-    ("name", "source", "target", "node", "identifier", "regulator", "label", "references"), str
+    ("name", "source", "target", "node", "nodes", "identifier", "regulator", "label", "references"),
+    str,
 )
 
 
@@ -130,8 +137,10 @@ def report_of(folder: Path, views: list[View] | None = None) -> Report:
 
 
 def _read_table(path: Path) -> pd.DataFrame:
-    text = StringIO(read_file(path).text())  # a spreadsheet may have saved it again
-    return pd.read_table(text, dtype=_NAMES, keep_default_na=False, na_values="", low_memory=False)
+    stream = StringIO(read_file(path).text())  # a spreadsheet may have saved it again
+    return pd.read_table(
+        stream, dtype=_NAMES, keep_default_na=False, na_values="", low_memory=False
+    )
 
 
 def _methods(path: Path) -> str:

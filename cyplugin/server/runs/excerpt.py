@@ -31,7 +31,7 @@ _FOR_THE_STYLE = [
     *("head", "show_all_direct", "detail", "flux_percentile", "parked", "on_demand", "row"),
     *("papers_up_to_10", "parts", "card_row", "card_text", "listed", "colour"),
 ]
-_OF_THE_WHOLE = ("matches", "nodes", "targets")
+_OF_THE_WHOLE = ("matches", "measurements", "nodes", "targets")
 """Tables that are not on screen."""
 _NOT_REPEATABLE = ("arguments", "outputs", "files", "cyflux_format")
 

@@ -31,11 +31,13 @@ def test_the_files_hold_the_tables_and_a_record(reduced):
     assert sorted(p.name for p in folder.iterdir()) == [
         "edges.tsv",
         "matches.tsv",
+        "measurements.tsv",
         "methods.md",
         "network.cx2",
         "nodes.tsv",
         "report.html",
         "run.json",
+        "summary.txt",
     ]
     for name, table in (("edges", reduced.edges), ("nodes", reduced.nodes)):
         saved = pd.read_csv(folder / f"{name}.tsv", sep="\t")

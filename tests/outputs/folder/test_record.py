@@ -18,7 +18,11 @@ from tests.samples import PATHWAY, VALUES, dense_case, write
 
 def files(folder):
     """Read a folder, but for the files whose summary says that the run was repeated."""
-    paths = (p for p in Path(folder).iterdir() if p.name not in ("run.json", "report.html"))
+    paths = (
+        p
+        for p in Path(folder).iterdir()
+        if p.name not in ("run.json", "report.html", "summary.txt")
+    )
     return {path.name: path.read_bytes() for path in paths}
 
 
@@ -65,7 +69,7 @@ def test_the_workbook_holds_the_tables_with_text_as_text():
     edges = pd.DataFrame({"source": names[:-1], "target": names[1:]})
     result = cyplugin.flux(edges, dict(zip(names[:4], [1, -np.inf, -1, 2], strict=True)))
     book = sheets(result.save("out", excel=True) / "tables.xlsx")
-    assert list(book) == ["edges", "nodes", "matches"]
+    assert list(book) == ["edges", "nodes", "matches", "measurements"]
     header, *rows = book["nodes"]
     assert header == list(result.nodes)
     assert {row[0]: row[1] for row in rows} == dict(zip(names, [1, "", -1, 2, ""], strict=True))

@@ -41,7 +41,7 @@ def test_it_holds_nothing_that_it_does_not_show(tmp_path):
 
 def test_a_folder_gives_the_page_that_its_run_wrote():
     saved = data_in(report_of(cyplugin.reduce(*dense_case())))
-    again = data_in(page_of(Path("out")))
+    again = data_in(page_of(Path("out"))) | {"log": []}
     for old, new in zip(saved.pop("views"), again.pop("views"), strict=True):
         for before, now in zip(old["conditions"], new["conditions"], strict=True):
             assert now.pop("flux") == pytest.approx(before.pop("flux"), abs=1e-8)
@@ -50,7 +50,9 @@ def test_a_folder_gives_the_page_that_its_run_wrote():
 
 
 def test_no_message_names_a_flag_or_a_keyword():
-    summary = data_in(report_of(cyplugin.flux(PATHWAY, {"TP53": 1.0, "MDM2": -1.0})))["summary"]
+    summary = data_in(page_of(cyplugin.flux(PATHWAY, {"TP53": 1.0, "MDM2": -1.0}).save("out")))[
+        "log"
+    ]
     assert "“" in str(summary)
     assert not re.search("`|--", str(summary))
 

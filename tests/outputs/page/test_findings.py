@@ -11,13 +11,14 @@ from playwright.sync_api import expect
 
 import cyplugin
 from cyplugin.outputs.folder.migration import upgrade_view
+from cyplugin.outputs.page.document import page_of
 from tests.inputs.gpml import box, gene_list, line, pathway, point
 from tests.outputs.page.actions import data_in, find, number, place_of, report_of, rows_of, visit
 from tests.samples import PATHWAY, VALUES, write
 
 POINT = """async (name) => {
     const { volcano } = (await started).findings;
-    const [x, y] = volcano.placeOf(volcano.rowOf.get(name));
+    const [x, y] = volcano.placeOf(volcano.rowsOf.get(name)[0]);
     return { x, y };
 }"""
 MARKED = "started.then(({ findings: { volcano: v } }) => v.marked().map((k) => v.data.name[k]))"
@@ -44,10 +45,17 @@ def test_it_opens_on_the_findings_which_name_no_file_or_option(page):
     assert "A and C rose most in drug" in (said := page.inner_text("main"))
     assert "were taken as" in page.inner_text("#assumptions")
     assert not re.search(r"mine\.csv|n\.sif|“", said)
-    page.get_by_text("How the data were read").click()
-    assert "mine.csv" in page.inner_text("main")
+    assert not page.is_visible("#log")
     page.get_by_role("button", name="Explore the picture").click()
     assert page.inner_text("#colours").startswith("Red went up and blue went down")
+
+
+def test_the_maker_can_still_read_how_her_files_were_read(page):
+    folder = cyplugin.reduce(PATHWAY, VALUES).save("out")
+    assert VALUES.name in (folder / "summary.txt").read_text(encoding="utf-8")
+    visit(page, page_of(folder), "findings")
+    page.get_by_text("How the data were read").click()
+    assert VALUES.name in page.inner_text("main")
 
 
 def test_an_echo_stands_under_its_leader_and_times_are_in_order(page, regulated):
@@ -142,11 +150,23 @@ def test_the_volcano_and_the_picture_select_in_each_other(page):
     assert page.evaluate(MARKED) == ["A"]
 
 
+def test_the_volcano_has_the_rows_that_the_network_lacks_without_their_names(page):
+    table = write("t.csv", "gene,log2FoldChange,padj\nA,2,1e-9\nB,-1,0.001\nLONE,-3,1e-20\n")
+    visit(page, report_of(cyplugin.reduce(pd.DataFrame({"source": ["A"], "target": ["B"]}), table)))
+    assert page.text_content("#volcano-caption").startswith(
+        "1 went up (red) and 2 down (blue), among 3 measurements. Pale ones are not in the network"
+    )
+    assert page.evaluate("started.then(app => app.findings.volcano.placeOf(2))") == [46, 8]
+    assert "LONE" not in page.content()
+
+
 @pytest.mark.parametrize(("fdr", "is_said"), [(0.9, True), (0.01, False)])
 def test_colours_without_a_change_are_said_to_be_so(page, fdr, is_said):
     table = write("t.csv", f"gene,log2FoldChange,padj\nA,2,{fdr}\nB,-1,0.7\n")
     visit(page, report_of(cyplugin.reduce(pd.DataFrame({"source": ["A"], "target": ["B"]}), table)))
     assert ("of these counts as changed" in page.inner_text("#caption")) == is_said
+    page.click("#findings-tab")
+    assert ("of these counts as changed" in page.inner_text("#preview")) == is_said
 
 
 def test_a_ranked_pathway_opens_its_drawing(page):

@@ -53,7 +53,7 @@ def test_bars_targets_and_volcano_plots_are_those_of_the_tables(page, shared, mi
         nodes = of_condition(result.nodes, condition).set_index("name")
         scored = of_condition(regulators, condition).dropna(subset="activity")
         assert_bars(page, scored)
-        assert_volcanoes(page, nodes)
+        assert_volcanoes(page, result.summary.values.tables, condition)
         for row, own in scored[:: len(scored) * len(conditions) // MOST_REGULATORS].iterrows():
             links = result.tables["targets"].join(nodes, "target").dropna(subset="value")
             is_own = (links["kind"] == "site") != (own["kind"] == "factor")
@@ -74,14 +74,15 @@ def assert_bars(page, scored):
     assert counts_in(page.text_content("#ranking-more")) == [len(scored)]
 
 
-def assert_volcanoes(page, nodes):
-    tested = nodes[nodes["kind"].isin(["rna", "site"])].dropna(subset=["value", "fdr"])
-    for kind, own in tested.groupby("kind"):
-        if len(own) < len(tested):
-            page.get_by_label("Assay").select_option({"rna": "RNA", "site": "sites"}[kind])
-        changes = own["value"][own["changed"].astype(bool)]
-        expected = [(changes > 0).sum(), (changes < 0).sum(), len(own)]
-        assert counts_in(page.text_content("#volcano-caption")) == expected
+def assert_volcanoes(page, facts_of_tables, condition):
+    """Hold the plots' counts to those of the findings, which are of the whole tables."""
+    for assay, facts in facts_of_tables.items():
+        if assay:
+            page.get_by_label("Assay").select_option(assay)
+        (name,) = facts.conditions if assay else [condition.name]
+        up, down, total = counts_in(page.text_content("#volcano-caption"))[:3]
+        assert (up, up + down) == (facts.raised[name], facts.changed[name])
+        assert total == facts.with_a_value or (len(facts.conditions) > 1 and total < facts.rows)
 
 
 def assert_details(read, own, links):

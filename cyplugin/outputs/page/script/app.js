@@ -10,6 +10,7 @@ import { applyFilter, rankOfFirst } from "./filtering.js";
 import { Findings } from "./findings.js";
 import { listenToGestures } from "./gestures.js";
 import { Host } from "./host.js";
+import { nodeOf } from "./measurements.js";
 import { awayFromHome, pointsOf } from "./scene.js";
 import { Stage } from "./stage.js";
 import { fitted, reset, viewOf, withFilter } from "./state.js";
@@ -128,10 +129,7 @@ class App {
   /** Select a measurement: as its node, if the picture shows that. */
   inspectMeasurement(row) {
     const { view, nodes } = this.shown;
-    const name = this.report.measured.name[row];
-    const node = view.nodes.name.findIndex(
-      (its, k) => its === name && nodes[k] && view.nodes.label[k],
-    );
+    const node = nodeOf(this.report.measured, row, view, nodes);
     if (node < 0) this.inspect({ kind: "measured", row });
     else if (document.body.dataset.tab === "findings") this.inspect({ kind: "node", row: node });
     else this.select({ kind: "node", row: node });
@@ -205,7 +203,8 @@ class App {
     );
     this.views.show(state.view);
     this.showControls(state.filter, shown);
-    for (const its of document.querySelectorAll(".colours")) its.textContent = view.colours;
+    const colours = [view.colours, ...aboutChanges(shown).map((its) => `${capitalised(its)}.`)];
+    for (const its of document.querySelectorAll(".colours")) its.textContent = colours.join(" ");
     showDetails(this, shown);
     stage?.present(shown, state, isInPicture(this.selection) ? this.selection : null);
   }

@@ -12,7 +12,7 @@ const BACKGROUND = ["Compared", "Changed"];
 
 export class Findings {
   constructor(app) {
-    const { findings, summary, conditions, measured, ranking, views } = app.report;
+    const { findings, log, conditions, measured, ranking, views } = app.report;
     const entry = ([heading, sentence]) => [el("dt", {}, heading), el("dd", {}, sentence)];
     showSentences(findings, !app.stage);
     fill(
@@ -20,7 +20,8 @@ export class Findings {
       findings.assumptions.length && el("h2", {}, "What this rests on"),
       findings.assumptions.map((text) => el("p", {}, text)),
     );
-    fill(byId("summary-lines"), summary.map(entry));
+    fill(byId("log-lines"), log.map(entry));
+    byId("log").hidden = !log.length;
     byId("log").open = !findings.sentences.length;
     byId("to-picture").hidden = !views.length;
     byId("preview").hidden = !views.length || Boolean(ranking && app.stage);

@@ -11,14 +11,22 @@ export const labelOf = ({ name, label }, row) => label[row] || name[row];
 
 export const hasChanged = ({ changed }, condition, row) => changed[condition]?.[row] === "1";
 
+export const hasNode = ({ name }, row) => row < name.length;
+
+/** Find the node of a view that a measurement belongs to, among those that are `shown`, or -1. */
+export function nodeOf({ rows_of_nodes }, row, { nodes }, shown = null) {
+  const names = rows_of_nodes.filter(([, rows]) => rows.includes(row)).map(([name]) => name);
+  const isShown = (k) => nodes.label[k] && (!shown || shown[k]);
+  return nodes.name.findIndex((name, k) => names.includes(name) && isShown(k));
+}
+
 /** Give a measurement's details, and a way to a picture that has it. */
 export function ofMeasured(app, _, row) {
   const { measured, views } = app.report;
   const name = measured.name[row];
-  const hasIt = ({ nodes }) => nodes.name.some((its, k) => its === name && nodes.label[k]);
-  const view = [app.shown.view, ...views].find(hasIt);
+  const view = [app.shown.view, ...views].find((its) => nodeOf(measured, row, its) >= 0);
   const visit = () => {
-    app.visit(view.place, { gene: name });
+    app.visit(view.place, { gene: view.nodes.name[nodeOf(measured, row, view)] });
     app.inspectMeasurement(row);
   };
   return [

@@ -20,7 +20,7 @@ export function buildTabs(report, onOpen) {
   byId("charts-tab").hidden = !byId("charts").children.length;
   byId("picture-tab").hidden = !report.views.length;
   document.body.classList.toggle("no-picture", !report.views.length);
-  byId("findings-tab").hidden = !report.summary.length;
+  byId("findings-tab").hidden = !report.findings.sentences.length && !report.log.length;
   byId("methods-tab").hidden = !report.methods;
   for (const tab of tabs()) {
     tab.onclick = () => onOpen(tab.getAttribute("aria-controls"));

@@ -3,7 +3,7 @@
 import { byId, fill } from "./dom.js";
 import { oneOf, partsOf } from "./filtering.js";
 import { clamped, distance } from "./geometry.js";
-import { hasChanged, labelOf, measuredIn } from "./measurements.js";
+import { hasChanged, hasNode, labelOf, measuredIn } from "./measurements.js";
 import { blank } from "./painting.js";
 import { colourAt } from "./ranking.js";
 import { menu } from "./widgets.js";
@@ -24,7 +24,7 @@ export class Volcano {
 
   constructor(app) {
     Object.assign(this, { app, data: app.report.measured });
-    this.rowOf = new Map(this.data.name.map((name, row) => [name, row]));
+    this.rowsOf = new Map(this.data.rows_of_nodes);
     byId("volcano").hidden = false;
     const choices = this.data.assays.map(({ name }, place) => [place, name]);
     this.assays = menu(ASSAY, choices, (assay) => {
@@ -44,7 +44,10 @@ export class Volcano {
     };
   }
 
-  /** Return each measurement's `x` and `y` in a condition, and the assay's `rows` with both. */
+  /**
+   * Return each measurement's `x` and `y` in a condition, and the assay's `rows` with both.
+   * Those with a node are `solid`, and the others `pale`.
+   */
   plotOf(condition) {
     const key = `${this.assay} ${condition}`;
     if (this.plots.has(key)) return this.plots.get(key);
@@ -55,7 +58,10 @@ export class Volcano {
     const p = [fdr, raw].find((its) => its && own.some((row) => its[row] !== null));
     const rows = own.filter((row) => values[row] !== null && p?.[row] !== null);
     const changed = rows.filter((row) => hasChanged(this.data, condition, row));
-    const plot = { rows, values, changed: new Set(changed) };
+    const solid = rows.filter((row) => hasNode(this.data, row));
+    const pale = rows.filter((row) => !hasNode(this.data, row));
+    const held = own.filter((row) => values[row] !== null).length;
+    const plot = { rows, values, held, pale, solid, changed: new Set(changed) };
     if (p) {
       const least = rows.reduce((low, row) => Math.min(low, p[row] || 1), 1);
       const y = p.map((its) => -Math.log10(its || least));
@@ -90,7 +96,7 @@ export class Volcano {
     const names = parts.length
       ? parts.flatMap((k) => [nodes.name[edges.source[k]], nodes.name[edges.target[k]]])
       : this.app.selectedNodes().map((node) => view.nodes.name[node]);
-    return names.map((name) => this.rowOf.get(name)).filter((row) => row !== undefined);
+    return names.flatMap((name) => this.rowsOf.get(name) ?? []);
   }
 
   show() {
@@ -106,7 +112,8 @@ export class Volcano {
     this.placeOf = paintAxes(context, plot, width, height);
     const own = plot.rows.filter(oneOf(marked));
     this.paintPoints(context, plot, own, width);
-    this.paintLabels(context, plot, own.length ? own : [...plot.changed], width);
+    const named = own.length ? own : plot.solid.filter((row) => plot.changed.has(row));
+    this.paintLabels(context, plot, named, width);
     this.assays.show(this.assay);
     byId("volcano-caption").textContent = this.captionOf(plot);
   }
@@ -118,42 +125,45 @@ export class Volcano {
     this.followed = marked.join();
   }
 
-  captionOf({ rows, values, changed, x }) {
-    const { noun, assays } = this.data;
-    const { total, held } = assays[this.assay];
-    const up = [...changed].filter((row) => values[row] > 0).length;
-    const counts = `${grouped(up)} went up (red) and ${grouped(changed.size - up)} down (blue)`;
-    const where =
-      this.app.report.ranking?.noun === "Pathway" ? "the drawn pathways" : "the network";
-    const which =
-      held < total
-        ? `the ${grouped(rows.length)} that are drawn or change most, of ${counted(total, noun)}`
-        : counted(rows.length, x === values ? `tested ${noun}` : noun);
-    return `${counts}, among ${which} in ${where}. Click a point to read it.`;
+  captionOf({ held, pale, solid }) {
+    const { assays, is_whole, where } = this.data;
+    const [up, down, total] = assays[this.assay].counts[this.app.condition];
+    const among = counted(total, "measurement") + (is_whole ? "" : ` in ${where}`);
+    const sentences = [
+      `${grouped(up)} went up (red) and ${grouped(down)} down (blue), among ${among}.`,
+      held < total && `Plotted are the ${grouped(held)} that are in a picture or change most.`,
+      pale.length && `Pale ones are not in ${where}, and are not named.`,
+      solid.length && "Click a point to read it.",
+    ];
+    return sentences.filter(Boolean).join(" ");
   }
 
   /** Draw the points. Many that are `marked` stand out of the rest, and one or two get a ring. */
-  paintPoints(context, { rows, values, changed }, marked, width) {
-    const inkOf = (row) =>
-      changed.has(row) ? colourAt(this.app.report.ramp, Math.sign(values[row])) : UNCHANGED;
-    const size = clamped(width / 4 / Math.sqrt(rows.length), 2, 6);
-    const dot = (row, ink, across) => {
+  paintPoints(context, { rows, values, changed, solid, pale }, marked, width) {
+    const [red, blue] = [1, -1].map((way) => colourAt(this.app.report.ramp, way));
+    const inkOf = (row) => (!changed.has(row) ? UNCHANGED : values[row] > 0 ? red : blue);
+    const sizeAmong = ({ length }) => clamped(width / 4 / Math.sqrt(length), 2, 6);
+    const dot = (row, across) => {
       const [x, y] = this.placeOf(row);
-      context.fillStyle = ink;
       if (across < 3) return context.fillRect(x - across / 2, y - across / 2, across, across);
       context.beginPath();
       context.arc(x, y, across / 2, 0, 2 * Math.PI);
       context.fill();
     };
-    const areMany = marked.length > 2;
-    context.globalAlpha = areMany ? 0.25 : 0.85;
-    for (const row of rows) if (!changed.has(row)) dot(row, UNCHANGED, size);
-    for (const row of changed) dot(row, inkOf(row), size);
-    context.globalAlpha = 1;
-    for (const row of marked) {
-      if (!areMany) dot(row, MARKED, size + 7);
-      dot(row, inkOf(row), size + (areMany ? 2.5 : 3));
-    }
+    const layer = (own, across, tint) => {
+      const inks = new Map([UNCHANGED, red, blue].map((ink) => [ink, []]));
+      for (const row of own) inks.get(inkOf(row)).push(row);
+      for (const [ink, alike] of inks) {
+        context.fillStyle = paler(ink, tint);
+        for (const row of alike) dot(row, across);
+      }
+    };
+    const [areMany, size] = [marked.length > 2, sizeAmong(solid)];
+    layer(pale, sizeAmong(rows), areMany ? 0.15 : 0.4);
+    layer(solid, size, areMany ? 0.3 : 0.9);
+    context.fillStyle = MARKED;
+    if (!areMany) for (const row of marked) dot(row, size + 7);
+    layer(marked, size + (areMany ? 2.5 : 3), 1);
   }
 
   /** Name the points that lie furthest out on each side, as far as there is room. */
@@ -177,15 +187,21 @@ export class Volcano {
     }
   }
 
-  /** Find the measurement that is nearest to the pointer. */
+  /** Find the named measurement that is nearest to the pointer. */
   rowAt({ offsetX, offsetY }) {
     let [found, reach] = [null, POINT_REACH];
-    for (const row of this.plotOf(this.app.condition).rows) {
+    for (const row of this.plotOf(this.app.condition).solid) {
       const away = distance(this.placeOf(row), [offsetX, offsetY]);
       if (away < reach) [found, reach] = [row, away];
     }
     return found;
   }
+}
+
+/** Mix a colour such as "#C3C9D3" with white, keeping a `share` of it. */
+function paler(colour, share) {
+  const channel = (at) => Math.round(255 - share * (255 - parseInt(colour.slice(at, at + 2), 16)));
+  return `rgb(${[1, 3, 5].map(channel).join()})`;
 }
 
 /** Draw a plot's axes, and return the function that places a row between them. */
