@@ -18,7 +18,7 @@ from cyplugin.model.facts.walks import Extremes, FluxFacts
 from cyplugin.model.summary import Facts
 from cyplugin.model.values import NodeValues, Values
 from engine.base import Floats, Ints, on_all_cores
-from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
+from engine.flux import Flow, clipped_log_ratios, steady_flow, with_flux
 from engine.graph import Edges
 from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design
@@ -28,6 +28,11 @@ LEVEL = 0.05
 """The false discovery rate at which the summary counts edges."""
 _ADVISED = 200
 _MOST_NODES, _MOST_EDGES = 3, 3
+
+
+def _count_significant(fdr: Floats, conditions: list[Condition]) -> dict[str, int]:
+    """Count the edges that reach `LEVEL` in each condition. `fdr` is conditions by edges."""
+    return dict(zip(map(str, conditions), (fdr <= LEVEL).sum(axis=1).tolist(), strict=True))
 
 
 def _passing(significant: dict[str, int], tested: int) -> str:
@@ -108,13 +113,12 @@ class Significance:
 
     def facts(self, conditions: list[Condition]) -> SignificanceFacts:
         """Summarise the tests."""
-        passing = (self.fdr <= LEVEL).sum(axis=1).tolist()
         return SignificanceFacts(
             permutations=self.shuffles.permutations,
             seed=self.shuffles.seed,
             tested=int((~np.isnan(self.p[0])).sum()),
             level=LEVEL,
-            significant=dict(zip(map(str, conditions), passing, strict=True)),
+            significant=_count_significant(self.fdr, conditions),
         )
 
 
@@ -171,8 +175,7 @@ class Replication:
 
     def facts(self, conditions: list[Condition]) -> ReplicationFacts:
         """Summarise the tests."""
-        passing = (self.fdr <= LEVEL).sum(axis=1).tolist()
-        significant = dict(zip(map(str, conditions), passing, strict=True))
+        significant = _count_significant(self.fdr, conditions)
         tested = int((~np.isnan(self.p)).any(axis=0).sum())
         return ReplicationFacts(self.samples, tested, LEVEL, significant, self.chose_rows)
 
@@ -312,7 +315,7 @@ def score(
             tests = replication(edges, samples, replicates.design, choices, restart, progress)
         elif shuffles and shuffles.permutations:
             tests = significance(edges, walked, shuffles, restart, progress)
-    used = carrying(edges)
+    used = with_flux(edges)
     flux = carried = flow.flux(edges.source[used], edges.target[used], ~edges.directed[used])
     if carried.shape[1] < len(edges.source):
         flux = np.full((len(walked), len(edges.source)), np.nan)
@@ -328,6 +331,7 @@ def significance(
     """Test every edge, and adjust each condition's p-values by Benjamini and Hochberg's method.
 
     `log2` is conditions by nodes, and its values are shuffled among the nodes that have one.
+    The other arguments are those of `score`.
     """
     p = p_values(
         edges, log2, shuffles.permutations, seed=shuffles.seed, restart=restart, progress=progress

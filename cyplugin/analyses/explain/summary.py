@@ -17,9 +17,9 @@ from cyplugin.analyses.explain.response import Response
 from cyplugin.base.options.networks import TRANSCRIPTIONAL
 from cyplugin.base.options.tables import ID_MAP, MEASURES
 from cyplugin.base.wording import say
-from cyplugin.model.experiment import in_time_order
 from cyplugin.model.facts.statements import Statement
 from cyplugin.model.summary import Summary
+from cyplugin.model.time_course import in_time_order
 from engine.base import on_all_cores
 from engine.response_map import Role
 

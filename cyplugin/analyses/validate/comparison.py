@@ -49,6 +49,11 @@ class Contrast:
     """What the paper's test gives, which takes edges to be independent."""
 
     @property
+    def label(self) -> str:
+        """What a sentence calls the comparison."""
+        return _THINNING.get(self.comparison, f"{self.comparison} edges")
+
+    @property
     def verdict(self) -> str:
         """The p-value, as it is printed."""
         return "not tested" if self.p_value is None else f"p = {self.p_value:.2g}"
@@ -64,8 +69,7 @@ class Contrast:
 
     def sentence(self) -> str:
         """Give the counts, the means and the test."""
-        name = _THINNING.get(self.comparison, f"{self.comparison} edges")
-        counts = f"{name}, {self.kept:,} kept against {self.dropped:,} dropped"
+        counts = f"{self.label}, {self.kept:,} kept against {self.dropped:,} dropped"
         if self.p_value is None:
             return f"{counts}: too few to test"
         return (
@@ -107,7 +111,7 @@ class ValidationFacts:
         said = []
         for is_better, verdict in ((True, "better"), (False, "no better")):
             rows = [
-                f"{_THINNING.get(row.comparison, f'{row.comparison} edges')} ({row.verdict})"
+                f"{row.label} ({row.verdict})"
                 for row in tested
                 if (row.p_value is not None and row.p_value <= _LEVEL) == is_better
             ]
@@ -171,7 +175,7 @@ def shuffles_for(pairs: int) -> int:
 class Cohort:
     """Matrices with a row for each measured node."""
 
-    fed: Matrix
+    node_rows: Matrix
     """The rows of the table that each takes its values from."""
     r: Floats
     log_p: Floats
@@ -179,8 +183,8 @@ class Cohort:
     @classmethod
     def of(cls, data: Values, nodes: Ints) -> "Cohort":
         """Correlate every two nodes, since a shuffle can make an edge of any two."""
-        fed = data.sources(nodes)
-        return cls(fed, *correlation_evidence(data.log2[:, nodes], fed))
+        node_rows = data.sources(nodes)
+        return cls(node_rows, *correlation_evidence(data.log2[:, nodes], node_rows))
 
     def contrasts(
         self,
@@ -189,8 +193,11 @@ class Cohort:
         seed: int,
         progress: Progress = silent,
     ) -> list[Contrast]:
-        """Compare the kept with the dropped pairs of each split, all in the same shuffles."""
-        donors = np.array(list(islice(shuffles(self.fed, seed), shuffles_for(len(ends)))))
+        """Compare the kept with the dropped pairs of each split, all in the same shuffles.
+
+        `ends` has the two nodes of each pair, and `splits` is the result of `Pairs.splits`.
+        """
+        donors = np.array(list(islice(shuffles(self.node_rows, seed), shuffles_for(len(ends)))))
         p = shuffled_p(self.log_p, ends, list(splits.values()), donors, progress)
         return [
             self._contrast(name, ends[kept], ends[dropped], p_value)
@@ -198,6 +205,7 @@ class Cohort:
         ]
 
     def _contrast(self, name: str, kept: Ints, dropped: Ints, p_value: float) -> Contrast:
+        """Summarise one comparison. `kept` and `dropped` have the two nodes of each pair."""
         high, low = (_of_tested(self.log_p, ends) for ends in (kept, dropped))
         return Contrast(
             comparison=name,
@@ -280,7 +288,19 @@ def linked_pairs(
     gamma: float,
     progress: Progress,
 ) -> Pairs:
-    """Set the `kept` edges and the `view` of a reduction at `gamma` among all linked pairs."""
+    """Describe every linked pair: which methods keep it, and how well its ends correlate.
+
+    Parameters
+    ----------
+    panel, links
+        The measured nodes, and the walk's first passages between them.
+    cohort
+        The correlations between those nodes.
+    kept, view
+        The edge table and the view of the reduction.
+    gamma
+        The value that the reduction was made with.
+    """
     network, nodes, gammas = panel.network, panel.nodes, sorted({*GAMMAS, gamma})
     kept_at: dict[float, Bools] = {}
     with convergence_errors():

@@ -1,25 +1,22 @@
 """Detect transcriptional edges in networks and pathways that do not mark them."""
 
-import tomllib
 from dataclasses import replace
-from importlib.resources import files
 from typing import TYPE_CHECKING
 
 import numpy as np
 
+from cyplugin.base.package_data import packaged_toml
 from cyplugin.base.wording import counted
 from cyplugin.inputs.pathways.diagram import is_diagram
 from cyplugin.model import vocabulary
 from cyplugin.model.network import Network
 from engine.base import Bools
-from engine.graph import marking, square
+from engine.graph import incidence, square
 
 if TYPE_CHECKING:
     from cyplugin.inputs.genes.matching import Matcher
 
-_GENES = tomllib.loads(
-    files(__package__).joinpath("transcription.toml").read_text(encoding="utf-8")
-)
+_GENES = packaged_toml(__package__, "transcription.toml")
 _WELL_STUDIED, _SIGNALLING = set(_GENES["well_studied"]), set(_GENES["signalling"])
 _LEAST_FACTORS, _LEAST_SHARE = 5, 0.1
 
@@ -71,7 +68,7 @@ def with_targets(matcher: "Matcher", factors: Network) -> Network:
     network = matcher.network
     match = matcher.link(factors.name, np.asarray(factors.names, dtype=object))
     shape = len(network.nodes), len(factors.nodes)
-    is_gene = marking(match.nodes, match.rows, shape)
+    is_gene = incidence(match.nodes, match.rows, shape)
     signs = square(shape[1], factors.source, factors.target, factors.interactions.sign)
     known = (is_gene[network.source] @ signs).multiply(is_gene[network.target]).sum(axis=1)
     is_known = open_arrows(network) & (known * network.interactions.sign > 0)

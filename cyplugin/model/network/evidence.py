@@ -12,7 +12,7 @@ import pandas as pd
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, text
 from engine.base import Ints, Matrix
-from engine.graph import marking
+from engine.graph import incidence
 
 DATABASES = f"{NAMESPACE}databases"
 """The edge column in which CyFlux lists databases, when it converts or merges networks."""
@@ -27,7 +27,7 @@ _CURATED = {name.casefold(): name for name in CURATED} | {"phosphositeplus": "Ph
 _SEPARATOR = r"""|;,\s\[\]'"""
 _PREFIX = r"(?!doi)[a-z][\w.-]*:|pmid[_-]?|pubmed[_-]?|\S*?pubmed(?:\.ncbi\.nlm\.nih\.gov)?/"
 _PUBMED_ID = re.compile(
-    rf"(?<![^{_SEPARATOR}])(?:{_PREFIX})?(\d{{1,9}})/?(?![^{_SEPARATOR}])", re.IGNORECASE
+    rf"(?<![^{_SEPARATOR}])(?:{_PREFIX})??(\d{{1,9}})/?(?![^{_SEPARATOR}])", re.IGNORECASE
 )
 
 
@@ -92,7 +92,10 @@ class EdgeEvidence:
 
     def take(self, rows: Ints) -> list[Evidence]:
         """Return the evidence of the edges in `rows`."""
-        codes, distinct = self._parse(rows)
+        if "_all" in vars(self):
+            codes, distinct = self._all[0][rows], self._all[1]
+        else:
+            codes, distinct = self._parse(rows)
         return [distinct[code] for code in codes.tolist()]
 
     def map(self, function: Callable[[Evidence], object], dtype: type = float) -> np.ndarray:
@@ -118,7 +121,7 @@ class EdgeEvidence:
         `groups` has a row for each group and a column for each edge. `items` says what to count.
 
         >>> evidence = EdgeEvidence(pd.DataFrame({"references": ["7;3", "7;8"]}))
-        >>> both = marking(np.array([0, 0]), np.array([0, 1]), (1, 2))
+        >>> both = incidence(np.array([0, 0]), np.array([0, 1]), (1, 2))
         >>> evidence.count(both, lambda edge: edge.papers)
         array([3])
         """
@@ -126,7 +129,7 @@ class EdgeEvidence:
         lists = list(map(items, distinct))
         item, names = pd.factorize(np.fromiter(chain.from_iterable(lists), object))
         owner = np.repeat(np.arange(len(lists)), list(map(len, lists)))
-        has = marking(owner, item, (len(lists), len(names)))[codes]
+        has = incidence(owner, item, (len(lists), len(names)))[codes]
         return np.asarray(np.diff((groups @ has).indptr), dtype=np.intp)
 
     @cached_property
@@ -190,6 +193,8 @@ def pubmed_ids(citations: str) -> tuple[str, ...]:
     """Return the distinct PubMed IDs in a cell, whatever their separators and prefixes.
 
     >>> pubmed_ids("pubmed:19107203|doi:10.1038/35042675;SIGNOR:9836640, PMID9836640")
+    ('19107203', '9836640')
+    >>> pubmed_ids("19107203;https://pubmed.ncbi.nlm.nih.gov/9836640/")
     ('19107203', '9836640')
     """
     return tuple(dict.fromkeys(_PUBMED_ID.findall(citations)))

@@ -91,10 +91,9 @@ class Run:
                 raise InputError("This run was started in another tab. Reload the page to see it.")
             yield setup
             self.write("setup", asdict(setup))
-            for unlisted in (
-                path for path in self.inputs.glob("*") if path.name not in setup.files
-            ):
-                unlisted.unlink()
+            for path in self.inputs.glob("*"):
+                if path.name not in setup.files:
+                    path.unlink()
 
     def read(self, part: str) -> dict[str, Any]:
         """Read one of the JSON files. One that is missing is empty."""
@@ -198,7 +197,7 @@ def describe(run: Run) -> Entry:
         names = {role: given["name"] for role, given in record["inputs"].items()}
         command, network = ANALYSES.get(record["command"]), names.pop(NETWORK.name, "")
         question = command.question if command else "Opened from Cytoscape"
-        shown = " (one view)" * ("shown" in record)
+        shown = " (one view)" if "shown" in record else ""
         return Entry(record["command"] or "", question, _inputs(names.values(), network) + shown)
 
 
