@@ -75,7 +75,7 @@ def feature_labels(
         return labels
     # One site on peptides with one and with two phosphates is two features, such as "S235_M2".
     forms = pd.Series(features.modifications).groupby(labels).transform("nunique").to_numpy()
-    for k in np.flatnonzero((forms > 1) & (features.modifications != "")):
+    for k in np.flatnonzero((forms > 1) & (features.modifications != "")).tolist():
         labels[k] = f"{_group_label(genes[k])} {features.modifications[k].replace('_', ' ')}"
     return labels
 
