@@ -255,9 +255,12 @@ def extremes_of(
     `ranked` has the two ends of each edge, from the highest flux to the lowest.
     """
     labels = data.labels.to_numpy()
-    change = np.where(data.changed[shown], data.shrunken[shown], 0.0)[nodes]
-    order = np.argsort(-np.abs(change), kind="stable")
-    up, down = (pd.unique(labels[nodes][order[way * change[order] > 0]]) for way in (1, -1))
+    change = np.where(data.changed[shown], data.shrunken[shown], 0.0)
+    order = np.arange(len(labels))[nodes][np.argsort(-np.abs(change[nodes]), kind="stable")]
+    order = order[change[order] != 0]
+    sources = data.sources(order)  # one antibody to AKT1, AKT2 and AKT3 is one change
+    order = order[~pd.Index(sources.indices[sources.indptr[:-1]]).duplicated()]
+    up, down = (pd.unique(labels[order[way * change[order] > 0]]) for way in (1, -1))
     half = (len(ranked) + 1) // 2
     highest, lowest = (_first_links(labels, own) for own in (ranked[:half], ranked[half:][::-1]))
     return Extremes(

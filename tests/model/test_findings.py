@@ -195,3 +195,9 @@ def test_assays_of_the_same_conditions_share_their_sentences(rna, protein, fdr, 
     assert said(result, "Compared").startswith("5 genes and 4 proteins were measured in ")
     assert said(result, "Compared").endswith(". The network has all of them.")
     assert said(result, "Changed").startswith(expected)
+
+
+def test_an_antibody_to_several_genes_is_one_of_the_largest_changes():
+    edges = pd.DataFrame({"source": ["AKT1", "AKT2", "AKT3", "BAD"], "target": "BAX"})
+    table = write("t.csv", "antibody,drug\nAKT1 AKT2 AKT3|Akt,3\nBAD|Bad,2\nBAX|Bax,-1\n")
+    assert "AKT1 and BAD rose most" in said(cyplugin.flux(edges, table), "Changed")

@@ -113,6 +113,8 @@ def about_colours(view: View) -> str:
         return "A line's colour says which source it came from." * ("colour" in view.edges)
     if colours.value_limit is None:
         return "Purple lines join genes that rise and fall together, and green ones opposites."
+    if view.edges.empty and not view.nodes["has_value"].any():
+        return ""
     nodes = "Red went up and blue went down"
     if colours.contrast:
         nodes = "Red is higher in {} than in {}, and blue lower".format(*colours.contrast)

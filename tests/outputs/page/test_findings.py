@@ -169,6 +169,18 @@ def test_colours_without_a_change_are_said_to_be_so(page, fdr, is_said):
     assert ("of these counts as changed" in page.inner_text("#preview")) == is_said
 
 
+def test_when_nothing_changed_every_plot_and_the_picture_say_so(page):
+    genes = [f"T{k}" for k in range(120)]
+    edges = pd.DataFrame({"source": [f"F{k // 12}" for k in range(120)], "target": genes})
+    noise = np.random.default_rng(0).normal(0, 0.2, 120)
+    table = pd.DataFrame({"gene": genes, "log2FoldChange": noise, "padj": 0.9})
+    visit(page, report_of(cyplugin.explain(edges.assign(sign=1, type="transcriptional"), table)))
+    assert page.inner_text("#caption").startswith("Nothing in the network changed")
+    assert page.inner_text("#volcano-caption").startswith("Nothing changed, among 120")
+    assert "None stands out" in page.inner_text("#ranking-caption")
+    assert not page.is_visible("#colours")
+
+
 def test_a_ranked_pathway_opens_its_drawing(page):
     sizes = pd.read_csv(VALUES, index_col=0, comment="#").iloc[:, 0].abs().sort_values()
     files = [gene_list("Growth", sizes.index[:8]), gene_list("Damage", sizes.index[-8:])]

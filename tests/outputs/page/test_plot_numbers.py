@@ -80,7 +80,8 @@ def assert_volcanoes(page, facts_of_tables, condition):
         if assay:
             page.get_by_label("Assay").select_option(assay)
         (name,) = facts.conditions if assay else [condition.name]
-        up, down, total = counts_in(page.text_content("#volcano-caption"))[:3]
+        counts = counts_in(page.text_content("#volcano-caption").partition(". ")[0])
+        up, down, total = counts if counts[1:] else (0, 0, *counts)
         assert (up, up + down) == (facts.raised[name], facts.changed[name])
         assert total == facts.with_a_value or (len(facts.conditions) > 1 and total < facts.rows)
 

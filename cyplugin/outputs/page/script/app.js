@@ -13,7 +13,7 @@ import { Host } from "./host.js";
 import { nodeOf } from "./measurements.js";
 import { awayFromHome, pointsOf } from "./scene.js";
 import { Stage } from "./stage.js";
-import { fitted, reset, viewOf, withFilter } from "./state.js";
+import { reset, validState, viewOf, withFilter } from "./state.js";
 import { buildTabs, openTab, Tables } from "./tabs.js";
 import { FIRST_TARGETS } from "./targets.js";
 import { menu } from "./widgets.js";
@@ -48,7 +48,7 @@ class App {
 
   /** Show a state. */
   show(state) {
-    this.state = fitted(this.report, state);
+    this.state = validState(this.report, state);
     const view = viewOf(this.report, this.state);
     if (view) this.showView(view);
     if (document.body.dataset.tab === "tables") this.tables.show();

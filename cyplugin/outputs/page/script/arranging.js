@@ -4,7 +4,7 @@
 // unless it is one crowded hub. Its boxes are set apart, and the parts are packed.
 // A few proteins' cards go in columns instead.
 
-import { stack } from "./cards.js";
+import { stackRows } from "./cards.js";
 import { extentOf } from "./geometry.js";
 
 const [SHORTEST, LONGEST, PER_NEIGHBOUR] = [92, 460, 13];
@@ -21,7 +21,7 @@ export function arrange(view, nodes, edges) {
   const boxes = { ...view.nodes, x: [...view.nodes.x], y: [...view.nodes.y] };
   const boxOf = (row) => view.cards?.head[row] ?? row;
   const rows = [...nodes.keys()].filter((row) => nodes[row] && boxOf(row) === row);
-  if (view.cards) boxes.height = stack(view, nodes, boxes);
+  if (view.cards) boxes.height = stackRows(view, nodes, boxes);
   const [neighbours, targets] = [0, 1].map(() => Array.from(nodes, () => []));
   for (const [a, b] of edges.map((row) => [source[row], boxOf(target[row])])) {
     if (a === b) continue;

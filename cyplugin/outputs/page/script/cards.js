@@ -14,7 +14,7 @@ export function wholeCards({ cards }, { changed }, rows) {
 }
 
 /** Keep the best ranked of some edges that join the same card to the same row. */
-export function once({ cards, edges: { source, target, tie } }, { rank }, rows) {
+export function withoutRepeats({ cards, edges: { source, target, tie } }, { rank }, rows) {
   if (!cards) return rows;
   const best = new Map();
   const before = (a, b) => ((rank[a] ?? Infinity) - (rank[b] ?? Infinity) || tie[a] - tie[b]) < 0;
@@ -26,7 +26,7 @@ export function once({ cards, edges: { source, target, tie } }, { rank }, rows) 
 }
 
 /** Put the shown rows under their heads, and return the height of each card, by its head. */
-export function stack({ cards, nodes: { height } }, nodes, { x, y }) {
+export function stackRows({ cards, nodes: { height } }, nodes, { x, y }) {
   const heights = height.map(() => 0);
   for (const row of cards.order.filter((k) => nodes[k])) {
     const head = cards.head[row];

@@ -2,7 +2,7 @@
 
 import { byId, el, fill } from "./dom.js";
 import { countsOf, nodesCalled, openingOf } from "./filtering.js";
-import { takes } from "./state.js";
+import { canFilterBy } from "./state.js";
 import { menu, nameBox, optionalNumber, segments, slider, tick } from "./widgets.js";
 
 const LEVELS = [0.25, 0.1, 0.05, 0.01, 0.001];
@@ -37,7 +37,7 @@ export function buildControls(app, view) {
   return (filter, shown) => {
     for (const { name, element, show, read } of [...first, rank, gene, ...more]) {
       const isElsewhere = view.opening.counts.length > 0 && (name === "top" || name === "bottom");
-      element.hidden = Boolean(name) && (isElsewhere || !takes(view, shown.condition, name));
+      element.hidden = Boolean(name) && (isElsewhere || !canFilterBy(view, shown.condition, name));
       show(read ? read(filter, shown) : (filter[name] ?? null));
     }
     const active = more.filter(({ name, element }) => !element.hidden && name in filter);

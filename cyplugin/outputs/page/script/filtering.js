@@ -1,7 +1,7 @@
 // Which of a view's edges and nodes to show. A test holds it to `views/filters.py`.
 
 import { captionOf, edgesLacking, titleOf } from "./captions.js";
-import { once, wholeCards } from "./cards.js";
+import { wholeCards, withoutRepeats } from "./cards.js";
 
 const isSet = (value) => value !== undefined && value !== null;
 
@@ -29,7 +29,7 @@ export function applyFilter(view, filter) {
   const isRanked = byRank(view, opening, fromAll ? Infinity : rank, direct);
   let edges = [...source.keys()].filter(isRanked);
   if (centre) edges = edges.filter(touching(view, centre));
-  edges = once(view, opening, edges);
+  edges = withoutRepeats(view, opening, edges);
 
   const whole = view.parts ?? view;
   const within = conditionOf(whole, filter);
@@ -49,7 +49,7 @@ export function applyFilter(view, filter) {
   if (!view.parts) edges = passing;
   else if (tests.length || counts.length) edges = edges.filter(oneOf(linesOf(view, passing)));
 
-  const nodes = staying(view, condition, filter, centre);
+  const nodes = shownWithoutEdges(view, condition, filter, centre);
   const ends = edges.flatMap((row) => [source[row], target[row]]);
   for (const row of wholeCards(view, condition, ends)) nodes[row] = 1;
   const narrowed = tests.length > 0 || isSet(rank) || direct !== "by-rank";
@@ -155,7 +155,7 @@ export function touching({ nodes, edges: { source, target, members } }, centre) 
 }
 
 /** Mark the nodes that are shown even with no edge. A drawing keeps its boxes. */
-function staying(view, condition, filter, centre) {
+function shownWithoutEdges(view, condition, filter, centre) {
   const stays = (row) => {
     const isKept = view.nodes.stays[row] && !filter.hide_lonely;
     if (view.is_painted) return isKept || Boolean(centre?.includes(row));

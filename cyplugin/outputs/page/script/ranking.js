@@ -12,6 +12,8 @@ const CAPTIONS = {
 };
 const SHARES = "Red is the share of its changed genes that went up, and blue down.";
 const LEADERS = "Those in bold stand out from the rest.";
+const NO_LEADER = "None stands out from the rest.";
+const UNTESTED = "This is a ranking, not a test.";
 const ECHOES = "An indented one shares its leader's targets or family, and may only echo it.";
 
 export class Ranking {
@@ -108,6 +110,8 @@ export class Ranking {
       CAPTIONS[data.number],
       !this.isSigned && SHARES,
       made.querySelector(".leader") && LEADERS,
+      data.leaders?.[app.condition]?.every((leader) => leader === null) && NO_LEADER,
+      this.isSigned && !this.cellsOf("FDR")[app.condition] && UNTESTED,
       made.querySelector(".echo") && ECHOES,
       conditions.length && this.aboutSquares(conditions.length),
     ];

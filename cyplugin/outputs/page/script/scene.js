@@ -3,7 +3,7 @@
 // A node is where CyFlux laid it out, or where it was arranged here, unless the user has moved it.
 
 import { arrange } from "./arranging.js";
-import { sideToSide, stack } from "./cards.js";
+import { sideToSide, stackRows } from "./cards.js";
 import { applyFilter, countsOf, openingOf, touching } from "./filtering.js";
 import { distance, distanceToCourse, dragged, extentOf, holds, leaving } from "./geometry.js";
 
@@ -129,7 +129,7 @@ export function placesOf(shown, state) {
   for (const [row, place] of Object.entries(state.moved[key] ?? {})) {
     [places.x[row], places.y[row]] = place;
   }
-  if (shown.view.cards) stack(shown.view, shown.nodes, places);
+  if (shown.view.cards) stackRows(shown.view, shown.nodes, places);
   return places;
 }
 

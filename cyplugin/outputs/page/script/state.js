@@ -10,13 +10,13 @@
 import { conditionOf, nodesCalled } from "./filtering.js";
 
 /** Make a state that is valid for a report out of anything, such as an older state. */
-export function fitted(report, state) {
+export function validState(report, state) {
   const view = report.views.find(({ place }) => place === state.view) ?? report.views[0];
   const wanted = { ...state.waiting, ...state.filter };
   const [filter, waiting] = [{}, {}];
   for (const [name, value] of view ? Object.entries(wanted) : []) {
     if (value === null || value === undefined || !(name in report.options)) continue;
-    (takes(view, conditionOf(view, wanted), name, value) ? filter : waiting)[name] = value;
+    (canFilterBy(view, conditionOf(view, wanted), name, value) ? filter : waiting)[name] = value;
   }
   const { moved = {}, frames = {}, plain_lines = false } = state;
   return { view: view?.place, filter, waiting, moved, frames, plain_lines };
@@ -25,7 +25,7 @@ export function fitted(report, state) {
 export const viewOf = (report, state) => report.views.find(({ place }) => place === state.view);
 
 /** Tell whether a view has what one part of a filter needs, and for that value if one is given. */
-export function takes(view, condition, name, value) {
+export function canFilterBy(view, condition, name, value) {
   switch (name) {
     case "condition":
       return view.conditions.some((its) => its.name !== null && its.name === (value ?? its.name));

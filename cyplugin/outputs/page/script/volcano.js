@@ -10,7 +10,7 @@ import { menu } from "./widgets.js";
 import { counted, grouped, written } from "./wording.js";
 
 const [LEFT, BELOW, INSET, POINT_REACH] = [38, 32, 8, 12];
-const [UNCHANGED, AXES, MARKED] = ["#C3C9D3", "#5A6475", "#1A2230"];
+const [UNCHANGED, AXES, MARKED] = ["#AEB5C1", "#5A6475", "#1A2230"];
 const ASSAY = { label: "Assay", help: "Which of the study's tables to plot." };
 
 export class Volcano {
@@ -130,7 +130,9 @@ export class Volcano {
     const [up, down, total] = assays[this.assay].counts[this.app.condition];
     const among = counted(total, "measurement") + (is_whole ? "" : ` in ${where}`);
     const sentences = [
-      `${grouped(up)} went up (red) and ${grouped(down)} down (blue), among ${among}.`,
+      up + down
+        ? `${grouped(up)} went up (red) and ${grouped(down)} down (blue), among ${among}.`
+        : `Nothing changed, among ${among}.`,
       held < total && `Plotted are the ${grouped(held)} that are in a picture or change most.`,
       pale.length && `Pale ones are not in ${where}, and are not named.`,
       solid.length && "Click a point to read it.",
@@ -159,7 +161,7 @@ export class Volcano {
       }
     };
     const [areMany, size] = [marked.length > 2, sizeAmong(solid)];
-    layer(pale, sizeAmong(rows), areMany ? 0.15 : 0.4);
+    layer(pale, sizeAmong(rows), areMany ? 0.2 : 0.45);
     layer(solid, size, areMany ? 0.3 : 0.9);
     context.fillStyle = MARKED;
     if (!areMany) for (const row of marked) dot(row, size + 7);
