@@ -96,6 +96,11 @@ class Columns:
 
     def evident(self) -> list[str]:
         """Return the columns to use by default: fold changes, or else the likeliest samples."""
+        if vocabulary.best("enrichment_column", self.table.cells.columns):
+            raise InputError(
+                f"{self.table.name} holds the result of an enrichment analysis, with a row for "
+                "each set of genes. Give the table of genes that it was computed from."
+            )
         if self.changes:
             return self.changes
         if self.sample_sets:

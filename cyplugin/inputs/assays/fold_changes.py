@@ -18,6 +18,7 @@ from cyplugin.inputs.assays.scales import (
     are_signs,
     cannot_be_ratios,
     could_be_signed,
+    cycles_or_ratio_error,
     factor,
     like_log_ratios,
     only_signs_error,
@@ -227,6 +228,8 @@ def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, st
     own, stated = columns.table.layout.scale_of(header), vocabulary.stated_scale(header)
     if (own or stated) == "ratio" and cannot_be_ratios(numbers):
         return "log2", "assumed"
+    if stated == "ct" and not (columns.numbers_in(header) <= 0).any():
+        raise cycles_or_ratio_error(header)
     if scale := own or stated:
         return scale, "name" if scale == stated else "layout"
     kinds = ("statistic_column", "test_column")

@@ -82,6 +82,15 @@ def ratio_or_log_error(name: str) -> InputError:
     )
 
 
+def cycles_or_ratio_error(name: str) -> InputError:
+    """Ask about a ΔΔCt that is always positive, as the ratios that often go by that name are."""
+    return InputError(
+        f"The column {name} has only positive values, so it may hold cycles or the ratios made "
+        "from them. ",
+        say("Say which with {} or {}.", SCALE.set_to("ct"), SCALE.set_to("ratio")),
+    )
+
+
 def only_signs_error(name: str, table: str) -> InputError:
     """Ask about a column of 1 and -1, which is what a network has beside its genes."""
     return InputError(

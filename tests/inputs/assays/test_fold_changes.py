@@ -367,3 +367,31 @@ def test_significant_rows_without_their_changes_are_not_called_unchanged():
     with pytest.raises(InputError, match="Of the 40 significant rows, 40 have no number in log2FC"):
         measure(table.assign(log2FC=[np.nan, -0.1] * 40))
     assert measure(table.assign(log2FC=[2, np.nan] * 40)).changed.sum() == 40
+
+
+def test_a_ddct_that_is_always_positive_is_asked_about():
+    table = "gene,ddCt\nX,4\nY,.5\n"
+    with pytest.raises(InputError, match="cycles or the ratios"):
+        measure(table)
+    assert changes(table, scale="ratio") == {"ddCt": {"X": 2, "Y": -1}}
+    assert changes(table, scale="ct") == {"ddCt": {"X": -4, "Y": -0.5}}
+
+
+@pytest.mark.parametrize("spread", ["stdev", "StdDev", "std"])
+def test_expression_by_ddct_is_a_ratio_and_its_spread_no_condition(spread):
+    table = f"gene,ddCq Expression,ddCq Expression {spread}\nX,4,.2\nY,.5,.1\n"
+    assert changes(table) == {"ddCq Expression": {"X": 2, "Y": -1}}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ID,core_enrichment,setSize,enrichmentScore",
+        "pathway,leadingEdge,log2err,ES",
+        "Term,Genes,Pop Hits,Fold Enrichment",
+        "Term,Genes,Old P-value,Odds Ratio",
+    ],
+)
+def test_enriched_sets_are_no_measurements_of_their_genes(header):
+    with pytest.raises(InputError, match="result of an enrichment analysis"):
+        measure(f"{header}\ngrowth,AKT1;MTOR,40,-2\ndeath,TP53;BAX,30,3\n", genes=["TP53", "MTOR"])
