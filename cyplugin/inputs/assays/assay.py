@@ -70,7 +70,8 @@ class ConditionReader:
         if (long := self.columns.long) and not set(request.control) <= set(long.rows):
             own = long.samples(self.columns.table.cells)
         if own is not None and request.control:  # which may be a group beside the samples' rows
-            by_sheet |= bool((own.isin(request.control).sum() > 1).any())
+            is_control = own.map(lambda cell: bool(same_name(str(cell), request.control)))
+            by_sheet |= bool((is_control.sum() > 1).any())
         if by_sheet or self.reading.get("samples") is not None:
             return self._by_sheet()
         return self._by_control() if request.control else self._without_groups()

@@ -71,8 +71,8 @@ def without_reruns(unit: "pd.Series[str]", level_of: "pd.Series[str]") -> "pd.Se
     ['N1', 'N1_2', 'N2', 'N2_2']
     """
     first = unit.str.replace(_RERUN, "", regex=True)
-    present = set(zip(level_of, unit, strict=True))
-    pooled = first.where([pair in present for pair in zip(level_of, first, strict=True)], unit)
+    wanted, present = (pd.MultiIndex.from_arrays([level_of, names]) for names in (first, unit))
+    pooled = first.where(wanted.isin(present), unit)
     return pooled if pooled.groupby(level_of).nunique().min() > 1 else unit
 
 

@@ -110,7 +110,7 @@ def test_the_titles_above_progenesiss_samples_are_their_groups():
         "Accession,Anova (p),Max fold change,w,x,y,z,w,x,y,z\n"
         "TP53,.1,8,100,400,800,3200,1,1,1,1\nBAX,.1,2,500,500,250,250,1,1,1,1\n"
     )
-    assert changes(table, control="sham") == {"cut": {"TP53": 3, "BAX": -1}}
+    assert changes(table, control="Sham") == {"cut": {"TP53": 3, "BAX": -1}}
 
 
 def test_spectronauts_run_numbers_do_not_hide_replicates():
