@@ -91,21 +91,21 @@ def _studies():
     heading(f"Growth from {SITES:,} sites or {CELLS:,} cells", "input", *_COLUMNS)
     cyplugin.get(["sequences", "omnipath", "collectri"])
     mouse = all_sites(proteome(DATA, "mouse"))
-    _compare("mouse sites", _placed, "sites", (mouse, SITES), (mouse, 10 * SITES))
+    _compare("mouse sites", _explain_mouse, "sites", (mouse, SITES), (mouse, 10 * SITES))
     if find_spec("anndata"):
-        _compare("AnnData", _pooled, "cells", (CELLS,), (10 * CELLS,))
+        _compare("AnnData", _explain_cells, "cells", (CELLS,), (10 * CELLS,))
     else:
         print("\nSkipped single cells: anndata is not installed.")
 
 
-def _placed(sites, count):
+def _explain_mouse(sites, count):
     """Explain rodent sites, each of which is first placed on the human protein."""
     changes = np.random.default_rng(8).standard_t(3, count) / 4
     table = sites.sample(count, random_state=0).assign(log2FC=changes)
     return lambda: cyplugin.explain("omnipath", table)
 
 
-def _pooled(cells):
+def _explain_cells(cells):
     data = single_cells(cells, list(proteome(DATA, "human")))
     return lambda: cyplugin.explain("collectri", data, group="arm", unit="donor")
 
@@ -144,7 +144,7 @@ def _compare(name, work, grown, before, after):
     ratios = f"{long / short:.0f}x", f"{much / little:.0f}x"
     row(
         name,
-        work.__name__[1:],
+        f"`{work.__name__.split('_')[1]}`",
         grown,
         f"{short:.2f} s",
         f"{long:.2f} s",

@@ -10,13 +10,13 @@ from benchmarks.common import SIGNOR
 DONORS, READS = 8, 1_000
 
 
-def write_experiment(folder, sites, samples, groups, digits):
+def write_experiment(folder, sites, samples, groups, digits, seed=0):
     """Write a table of intensities and its sample sheet.
 
     A tenth of the sites are known to SIGNOR, as in real tables, and the others lie on its proteins.
     A fifth of the values are missing, and a tenth of the sites change in each group.
     """
-    rng, network = np.random.default_rng(0), cyplugin.read_network(SIGNOR)
+    rng, network = np.random.default_rng(seed), cyplugin.read_network(SIGNOR)
     known = pd.DataFrame({"Gene": network.names[network.target], "Site": network.effects.sites})
     known = known.query("Site != ''").drop_duplicates()
     known = known.sample(min(sites // 10, len(known)), random_state=0)

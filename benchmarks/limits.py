@@ -110,8 +110,10 @@ def placed_sites():
 
 def assays():
     """Explain as many tables of 30,000 sites in 12 samples as one run can have."""
-    table, sheet = write_experiment(Path(), 30_000, 12, groups=2, digits=8)
-    tables = [f"--data={shutil.copy(table, f'{k}.tsv')}" for k in range(limits.MAX_ASSAYS + 1)]
+    tables = []
+    for k in range(limits.MAX_ASSAYS + 1):
+        table, sheet = write_experiment(Path(), 30_000, 12, groups=2, digits=8, seed=k)
+        tables.append(f"--data={table.rename(f'{k}.tsv')}")
     for given in (tables[:-1], tables):
         yield _run("explain", SIGNOR, *given, "--samples", sheet)
 
