@@ -19,8 +19,8 @@ from benchmarks.common import (
     row,
 )
 
-PEER_FLUX = Path(__file__).with_name("peer_flux.py")
-PEER_REGULATORS = Path(__file__).with_name("peer_regulators.py")
+PEER_FLUX = Path(__file__).parent / "peers" / "flux.py"
+PEER_REGULATORS = Path(__file__).parent / "peers" / "regulators.py"
 
 
 def run():

@@ -1,4 +1,4 @@
-"""Regulators by PyDESeq2 and decoupler: `peer_regulators.py COUNTS SAMPLES TARGETS HGNC`."""
+"""Regulators by PyDESeq2 and decoupler: `regulators.py COUNTS SAMPLES TARGETS HGNC`."""
 
 import sys
 

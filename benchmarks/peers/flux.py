@@ -1,4 +1,4 @@
-"""Flux as a script on pandas and scikit-network: `peer_flux.py EDGES VALUES [COLUMN...]`."""
+"""Flux as a script on pandas and scikit-network: `flux.py EDGES VALUES [COLUMN...]`."""
 
 import sys
 
