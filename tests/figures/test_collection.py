@@ -1,4 +1,4 @@
-"""Real pathways, painted and drawn. `python -m benchmarks pathways` takes the whole collection."""
+"""Real pathways, painted and drawn. `python -m benchmarks.pathways` takes the whole collection."""
 
 import random
 import zipfile
