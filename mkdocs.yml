@@ -12,34 +12,26 @@ nav:
   - Tutorials:
       - tutorials/rppa.md
       - tutorials/rnaseq.md
+      - tutorials/rodent.md
       - tutorials/pathway.md
   - Questions:
       - explain.md
-      - evidence.md
-      - ranking.md
+      - pathways.md
       - compare.md
-      - designs.md
-      - samples.md
-      - significance.md
-      - validation.md
-      - augment.md
   - What to bring:
       - inputs.md
-      - assays.md
+      - designs.md
       - genes.md
-      - resources.md
       - networks.md
-      - pathways.md
   - What you get:
+      - cytoscape.md
       - panel.md
       - report.md
-      - cytoscape.md
       - figures.md
-      - record.md
       - results.md
   - Reference:
       - reference.md
       - methods.md
-      - layout.md
+      - validation.md
       - speed.md
       - development.md

@@ -18,7 +18,7 @@ from cyplugin.model.facts.walks import Extremes, FluxFacts
 from cyplugin.model.summary import Facts
 from cyplugin.model.values import NodeValues, Values
 from engine.base import Floats, Ints, on_all_cores
-from engine.flux import Flow, carrying, clipped_log_ratios, steady_flow
+from engine.flux import Flow, clipped_log_ratios, steady_flow, with_flux
 from engine.graph import Edges
 from engine.statistics import false_discovery_rates
 from engine.statistics.design import Design
@@ -28,6 +28,11 @@ LEVEL = 0.05
 """The false discovery rate at which the summary counts edges."""
 _ADVISED = 200
 _MOST_NODES, _MOST_EDGES = 3, 3
+
+
+def _count_significant(fdr: Floats, conditions: list[Condition]) -> dict[str, int]:
+    """Count the edges that reach `LEVEL` in each condition. `fdr` is conditions by edges."""
+    return dict(zip(map(str, conditions), (fdr <= LEVEL).sum(axis=1).tolist(), strict=True))
 
 
 def _passing(significant: dict[str, int], tested: int) -> str:
@@ -65,8 +70,10 @@ class SignificanceFacts:
         against = f"Against {counted(self.permutations, 'shuffle')} of the values"
         text = f"{against}, {_passing(self.significant, self.tested)}."
         text += " That tests whether changed nodes are linked, and not whether they changed."
-        few = [note(f"So few shuffles miss edges. Use at least {_ADVISED}.")]
-        return [Statement("How sure", text), *few * (self.permutations < _ADVISED)]
+        said = [Statement("How sure", text)]
+        if self.permutations < _ADVISED:
+            said.append(note(f"So few shuffles miss edges. Use at least {_ADVISED}."))
+        return said
 
     def lines(self) -> list[Line]:
         """Return a heading and a sentence for each fact."""
@@ -108,13 +115,12 @@ class Significance:
 
     def facts(self, conditions: list[Condition]) -> SignificanceFacts:
         """Summarise the tests."""
-        passing = (self.fdr <= LEVEL).sum(axis=1).tolist()
         return SignificanceFacts(
             permutations=self.shuffles.permutations,
             seed=self.shuffles.seed,
             tested=int((~np.isnan(self.p[0])).sum()),
             level=LEVEL,
-            significant=dict(zip(map(str, conditions), passing, strict=True)),
+            significant=_count_significant(self.fdr, conditions),
         )
 
 
@@ -145,15 +151,17 @@ class ReplicationFacts:
     def methods(self) -> str:
         """Describe the test for a paper."""
         counts = ", ".join(f"{count:,} in {name}" for name, count in self.significant.items())
-        choices = (
-            "multiplied by the number of pairs of antibodies or sites that an edge's ends were "
-            "chosen from, and "
-        )
+        choices = ""
+        if self.chose_rows:
+            choices = (
+                "multiplied by the number of pairs of antibodies or sites that an edge's ends were "
+                "chosen from, and "
+            )
         return (
             f"Flux was also computed for each of {self.samples:,} samples against the mean of the "
             "controls, centred on its median, and compared between groups by a moderated t-test "
             f"against a least change of {LEAST_CHANGE:g} (McCarthy and Smyth, 2009, "
-            f"doi:10.1093/bioinformatics/btp053). P-values were {choices * self.chose_rows}"
+            f"doi:10.1093/bioinformatics/btp053). P-values were {choices}"
             "adjusted within each condition by the Benjamini-Hochberg method. Of "
             f"{counted(self.tested, 'edge')}, the number at a false discovery rate of "
             f"{self.level:g} was {counts}."
@@ -171,8 +179,7 @@ class Replication:
 
     def facts(self, conditions: list[Condition]) -> ReplicationFacts:
         """Summarise the tests."""
-        passing = (self.fdr <= LEVEL).sum(axis=1).tolist()
-        significant = dict(zip(map(str, conditions), passing, strict=True))
+        significant = _count_significant(self.fdr, conditions)
         tested = int((~np.isnan(self.p)).any(axis=0).sum())
         return ReplicationFacts(self.samples, tested, LEVEL, significant, self.chose_rows)
 
@@ -312,7 +319,7 @@ def score(
             tests = replication(edges, samples, replicates.design, choices, restart, progress)
         elif shuffles and shuffles.permutations:
             tests = significance(edges, walked, shuffles, restart, progress)
-    used = carrying(edges)
+    used = with_flux(edges)
     flux = carried = flow.flux(edges.source[used], edges.target[used], ~edges.directed[used])
     if carried.shape[1] < len(edges.source):
         flux = np.full((len(walked), len(edges.source)), np.nan)
@@ -328,6 +335,7 @@ def significance(
     """Test every edge, and adjust each condition's p-values by Benjamini and Hochberg's method.
 
     `log2` is conditions by nodes, and its values are shuffled among the nodes that have one.
+    The other arguments are those of `score`.
     """
     p = p_values(
         edges, log2, shuffles.permutations, seed=shuffles.seed, restart=restart, progress=progress

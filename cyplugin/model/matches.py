@@ -32,6 +32,8 @@ class MatchedAssay:
     """The feature's sites that the node's protein has, as a tuple and in that one's numbering."""
     labels: "pd.Index[str]"
     """What to call each node of the network: its gene symbol, if it has only an ID."""
+    symbols: np.ndarray
+    """The gene symbol of each feature that has only an ID, if that is known. Else empty."""
     dates: list[str]
     """The identifiers that match nothing because a spreadsheet turned them into dates."""
     facts: ValueFacts
@@ -140,14 +142,15 @@ class MatchedExperiment:
             for condition, name in zip(own.conditions, own.facts.conditions, strict=True):
                 names[condition.name].append(name)
         title_of = {condition: condition.title for condition in self.conditions}
+
+        def titles(assay_facts: ValueFacts, assay: Assay) -> dict[str, str]:
+            """Map the table's own names of its conditions to the experiment's titles."""
+            pairs = zip(assay_facts.conditions, assay.conditions, strict=True)
+            return {name: title_of[condition] for name, condition in pairs}
+
         facts = [
-            replace(
-                its,
-                titles=dict(
-                    zip(its.conditions, map(title_of.__getitem__, own.conditions), strict=True)
-                ),
-            )
-            for its, own in zip(facts, self.experiment.assays, strict=True)
+            replace(assay_facts, titles=titles(assay_facts, assay))
+            for assay_facts, assay in zip(facts, self.experiment.assays, strict=True)
         ]
         has_value = np.any([own.node_has_value for own in self.assays], axis=0)
         whole = replace(
@@ -170,5 +173,5 @@ class MatchedExperiment:
         tables = [own.outcomes(self.network, why) for own, why in pairs]
         if len(tables) == 1:
             return tables[0]
-        named = zip(tables, self.assays, strict=True)
-        return pd.concat([t.assign(table=own.facts.table) for t, own in named], ignore_index=True)
+        named = zip(tables, self.experiment.labels, strict=True)
+        return pd.concat([its.assign(table=label) for its, label in named], ignore_index=True)

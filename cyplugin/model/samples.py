@@ -43,7 +43,8 @@ class SampleFlag:
     def statement(self) -> Statement:
         """Say what is wrong, and how to leave the sample out."""
         found = f"Sample {self.sample} ({self.group}) {self.problem}"
-        found += ", so check its label" * bool(self.resembles)
+        if self.resembles:
+            found += ", so check its label"
         how = "If it is this one, leave" if self.fault == "discordant" else "Leave"
         advice = say("{} it out with {}.", how, EXCLUDE.set_to(self.sample))
         return Statement("Check", f"{found}. It was used, and may hide changes.", advice)
@@ -105,7 +106,7 @@ class SampleQuality:
                 flags.append(SampleFlag(*who, "outlier"))
             elif alike.discordant[k] >= 0:
                 flags.append(SampleFlag(*who, "discordant", levels[alike.discordant[k]]))
-            elif other >= 0 and not any(_explains(its, design.group, k, other) for its in traits):
+            elif other >= 0 and not any(_explains(t, design.group, k, other) for t in traits):
                 flags.append(SampleFlag(*who, "resembles another group", levels[other]))
         return cls(names, levels, design.group, reads, detected, log2.shape[1], alike, flags)
 

@@ -80,6 +80,10 @@ def _status(kind: str, job: Job) -> dict[str, Any]:
 
 
 def _run(kind: str, document: Any, answers: dict[str, Any], progress: Progress) -> list[Any]:
+    """Run the analysis `kind` on a CX2 `document`, with the form's `answers`.
+
+    Returns the actions for the client to carry out.
+    """
     entry = ENTRIES[kind]
     options, file = entry.options(answers), unpack("network.cx2", orjson.dumps(document))
     if agreed := [one.name for one in DOWNLOADS if answers.get(one.label) == "yes"]:
@@ -105,7 +109,7 @@ def table_updates(columns: SourceColumns | None, document: Document) -> list[dic
         kind: [e for aspect in document for e in aspect.get(f"{kind}s", ())] for kind in tables
     }
     for copy in count(1):
-        suffix = f" ({copy})" * (copy > 1)
+        suffix = f" ({copy})" if copy > 1 else ""
         named = {k: table.add_prefix(NAMESPACE).add_suffix(suffix) for k, table in tables.items()}
         if not any(_leaves_stale_cells(named[kind], elements[kind]) for kind in tables):
             break

@@ -10,11 +10,13 @@ import pandas as pd
 
 from cyplugin.model.experiment import Assay, Condition, Experiment, Quantity
 from engine.base import Bools, Floats, Ints
-from engine.graph import occurrence
+from engine.graph import cumcount
 from engine.response_map import Readouts
 
+MEASURED_KINDS = ("rna", "protein", "site")
+"""The kinds of node that are rows of a table."""
 FACTOR, KINASE, PERTURBATION = "factor", "kinase", "perturbation"
-"""The kinds of node beside those of rows: "rna", "protein" and "site"."""
+"""The other kinds."""
 
 _BLANKS: dict[str, Any] = {
     "value": np.nan,
@@ -75,7 +77,7 @@ class Nodes:
         """Concatenate several sets of nodes. A name that repeats gets a number, as in "AKT (2)"."""
         about = pd.concat([part.about for part in parts], ignore_index=True)
         repeat = about.groupby("name", sort=False).cumcount().to_numpy()
-        about.loc[repeat > 0, "name"] += [f" ({k + 1})" for k in repeat[repeat > 0]]
+        about["name"] += np.array([f" ({k + 1})" if k else "" for k in repeat], dtype=str)
         arrays = {name: np.hstack([getattr(part, name) for part in parts]) for name in _ARRAYS}
         return cls(about, Readouts.joined([part.readouts for part in parts]), **arrays)
 
@@ -114,7 +116,7 @@ class Nodes:
         """
         rows = np.flatnonzero(values > 0)
         rows = rows[np.argsort(-values[rows], kind="stable")]
-        return rows[np.sort(np.argsort(occurrence(self.kinds[rows]), kind="stable")[:count])]
+        return rows[np.sort(np.argsort(cumcount(self.kinds[rows]), kind="stable")[:count])]
 
     def are(self, *kinds: str) -> Bools:
         """Return a mask of the nodes that are of any of these kinds."""

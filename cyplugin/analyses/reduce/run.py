@@ -24,6 +24,7 @@ from cyplugin.inputs.tables.readers import MeasuredLike, ValuesLike
 from cyplugin.model.drawing import Drawing
 from cyplugin.model.facts.walks import FluxFacts, ReductionFacts
 from cyplugin.model.flux_scores import Scores, Shuffles, convergence_errors, extremes_of, score
+from cyplugin.model.measurements import measurement_table
 from cyplugin.model.network import Network
 from cyplugin.model.network.routes import evidence_columns, route_column, signed_route_column
 from cyplugin.model.summary import Summary
@@ -126,8 +127,8 @@ class Reduced(Findings):
         """
         assert self.data is not None
         reduction, kept, nodes = self.reduction, self.reduction.kept, self.panel.nodes
-        ends, directed = (reduction.source[kept], reduction.target[kept]), np.ones(kept.sum(), bool)
-        arcs = Edges(len(nodes), *ends, directed, reduction.share[kept])
+        source, target = reduction.source[kept], reduction.target[kept]
+        arcs = Edges(len(nodes), source, target, np.ones(len(source), bool), reduction.share[kept])
         scores = score(arcs, self.data, shown, restart, progress, shuffles, nodes)
         return replace(self, scores=scores)
 
@@ -193,6 +194,10 @@ class Reduced(Findings):
         """Say what became of each row of the values."""
         return self.data.outcomes(self.panel.nodes) if self.data else None
 
+    def measurements(self) -> pd.DataFrame | None:
+        """List the change in each row of the values."""
+        return measurement_table(self.data.data) if self.data else None
+
     def routes(self, source: str, target: str, count: int) -> pd.DataFrame:
         """List the likeliest routes behind an edge."""
         return find_routes(self.network, self.walk, source, target, count)
@@ -221,7 +226,8 @@ def reduce_panel(
     """
     with convergence_errors():
         reduction = reduce_links(links, method, gamma, progress)
-    pairs, kept, count = _pair_table(panel, reduction, data), reduction.kept, len(panel.nodes)
+    pairs = _pair_table(panel, reduction, data)
+    kept, count = reduction.kept, len(panel.nodes)
     ends = np.append(reduction.source[kept], reduction.target[kept])
     facts = ReductionFacts(
         method=method,

@@ -20,7 +20,11 @@ from cyplugin.inputs.assays.features import (
     read_features,
     with_kind,
 )
-from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
+from cyplugin.inputs.assays.fold_changes import (
+    possible_abundances,
+    stated_changes,
+    with_stated_test,
+)
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.peptides import with_located_peptides
 from cyplugin.inputs.assays.sample_groups import (
@@ -39,11 +43,12 @@ from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import find_column
-from cyplugin.model.experiment import Assay, Condition, Features, in_time_order, is_flat
+from cyplugin.model.experiment import Assay, Condition, Features, is_flat
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.facts.samples import Switched
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.network import Network
+from cyplugin.model.time_course import in_time_order
 from cyplugin.model.vocabulary.tables import layout_of
 from engine.base import Bools, Floats
 from engine.statistics.design import as_missing, zero_filled
@@ -204,7 +209,8 @@ class ConditionReader:
         named = {column.name: column for column in pool}
         samples = [named[name] for name in groups.samples]
         scale = self.reading.get("scale")
-        return abundances.group_changes(columns, samples, groups, scale, self.measures)
+        found = abundances.group_changes(columns, samples, groups, scale, self.measures)
+        return with_stated_test(found, columns, pool)
 
 
 def read_assay(match: Match, matcher: Matcher, reading: Reading) -> Assay:

@@ -17,7 +17,7 @@ from cyplugin.model.sites import (
     without_modification,
 )
 from engine.base import Bools, Ints
-from engine.graph import pairs_alike
+from engine.graph import inner_join
 
 _GROUPED = re.compile(r"\d{1,3}(?:[,.'\u2019\s]\d{3})+")
 _MONTHS = "jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec|mrz|mär|okt|dez"
@@ -33,6 +33,7 @@ _KINDS = {
     "Ensembl IDs": r"ENS[A-Z]*\d+(\.\d+)?",
     "STRING IDs": r"\d+\.ENSP\d+",
     "UniProt accessions": rf"{UNIPROT}([-;].*)?",
+    "RefSeq IDs": r"[NX][MPR]_\d+(\.\d+)?",
     "probe IDs": r"\d+(_[a-z])?_at|ILMN_\d+",
 }
 
@@ -114,6 +115,7 @@ _SYMBOL = r"(?!(?:HUMAN|MOUSE|RAT)\b)([A-Za-z][A-Za-z\d.-]{1,30})"
 _SYMBOL_WITH_ID = re.compile(
     rf"{STABLE_ID.pattern}(?:_+|:| \(){_SYMBOL}\)?"
     rf"|{_SYMBOL}(?:_+|[.:]|-(?=ENS)| \(){STABLE_ID.pattern}\)?"
+    r"|([A-Z][A-Z\d.-]+?(?:orf\d+)?)(?: \(\d+\)|\.\.\d+\.)"  # DepMap's, and as R rewrites them
     rf"|gene-{_SYMBOL}"
 )
 
@@ -125,8 +127,8 @@ def genes_in(label: str) -> list[str]:
     (['AKT1', 'AKT2'], ['MAPK1', 'MAPK3'], ['EGFR'])
     >>> genes_in("AKT1/2/3"), genes_in("GSK3A/GSK3B")
     (['AKT1', 'AKT2', 'AKT3'], ['GSK3A', 'GSK3B'])
-    >>> genes_in("ENSG00000141510.5_TP53"), genes_in("AKT1 (P31749)")
-    (['TP53'], ['AKT1'])
+    >>> genes_in("ENSG00000141510.5_TP53"), genes_in("AKT1 (P31749)"), genes_in("MYC (4609)")
+    (['TP53'], ['AKT1'], ['MYC'])
     """
     if fields := parse_label(label):
         label = fields.gene
@@ -227,7 +229,7 @@ def join(left: np.ndarray, right: np.ndarray, most: float = np.inf) -> tuple[Int
     own, wanted = codes[: len(right)], codes[len(right) :]
     counts = [np.bincount(side, minlength=len(values)) for side in (own, wanted)]
     asking = np.flatnonzero((np.minimum(*counts) <= most)[wanted])
-    rows, partners = pairs_alike(wanted[asking], own, len(values))
+    rows, partners = inner_join(wanted[asking], own, len(values))
     return asking[rows], partners
 
 

@@ -14,31 +14,15 @@ from operator import add
 import numpy as np
 import pandas as pd
 
+from cyplugin.base.arrows import ARROWS, PLAIN_ARROWS, UNDIRECTED
 from cyplugin.model.network import Network
 from cyplugin.model.network.evidence import Evidence
 from engine.base import Bools, Ints
-from engine.graph import entries, marking
+from engine.graph import entries, incidence
 from engine.routes import Routes
 
 Pair = tuple[int, int]
 """The rows of a source node and a target node."""
-
-ARROWS = {1: "→", -1: "⊣", 0: "\u2013◆", None: "\u2013"}
-"""How a step is written for a reader, by its sign, as the legend draws it. None is undirected."""
-_UNDIRECTED = 2
-_PLAIN_ARROWS = {1: " -> ", -1: " -| ", 0: " -? ", _UNDIRECTED: " -- "}
-"""The same in a table."""
-
-
-def with_drawn_arrows(text: str) -> str:
-    """Turn the arrows of a table or a terminal into those for a reader.
-
-    >>> with_drawn_arrows("ATM -> TP53 -| MYC")
-    'ATM → TP53 ⊣ MYC'
-    """
-    for sign, plain in _PLAIN_ARROWS.items():
-        text = text.replace(plain, f" {ARROWS.get(sign, ARROWS[None])} ")
-    return text
 
 
 @dataclass(frozen=True)
@@ -64,8 +48,8 @@ class Route:
     """A chain of one or more steps.
 
     >>> route = Route((Step("AKT1", "TSC2", True, -1), Step("TSC2", "RHEB", True, -1)))
-    >>> route.text, route.signed_text, route.sign
-    ('AKT1 -> TSC2 -> RHEB', 'AKT1 ⊣ TSC2 ⊣ RHEB', 1)
+    >>> route.signed_text, route.sign
+    ('AKT1 ⊣ TSC2 ⊣ RHEB', 1)
     """
 
     steps: tuple[Step, ...]
@@ -79,16 +63,6 @@ class Route:
     def sign(self) -> int:
         """The product of its steps' signs."""
         return prod(step.sign for step in self.steps)
-
-    @property
-    def directed(self) -> bool:
-        """Whether any step is directed."""
-        return any(step.directed for step in self.steps)
-
-    @property
-    def text(self) -> str:
-        """The route as the column `route` of a table has it."""
-        return format_route(self.nodes)
 
     @property
     def signed_text(self) -> str:
@@ -134,7 +108,7 @@ def routes_along(
     """
     pairs = [list(pairwise(np.asarray(path).tolist())) for path in paths]
     steps = steps_between(network, chain.from_iterable(pairs), labels)
-    return [Route(tuple(map(steps.__getitem__, own))) for own in pairs]
+    return [Route(tuple(map(steps.__getitem__, path_pairs))) for path_pairs in pairs]
 
 
 def steps_between(
@@ -149,10 +123,10 @@ def steps_between(
     rows = np.fromiter(chain.from_iterable(rows_of.values()), np.intp)
     evidence = dict(zip(rows.tolist(), network.evidence.take(rows), strict=True))
     steps = {}
-    for (a, b), own in rows_of.items():
-        directed = any(read.directed[row] for row in own)
-        sign = int(sum({read.sign[row] for row in own}))
-        pooled = Evidence.pooled(evidence[row] for row in own)
+    for (a, b), parallel in rows_of.items():
+        directed = any(read.directed[row] for row in parallel)
+        sign = int(sum({read.sign[row] for row in parallel}))  # opposite signs cancel
+        pooled = Evidence.pooled(evidence[row] for row in parallel)
         steps[a, b] = Step(names[a], names[b], directed, sign, pooled)
     return steps
 
@@ -184,17 +158,20 @@ def signed_route_column(network: Network, paths: Routes, labels: "pd.Index[str]"
     A step is "->" if it activates, "-|" if it inhibits, "-?" if its sign is unknown or mixed, and
     "--" if it has no direction.
     """
-    read, size, (_, tail, head) = network.interactions, len(network.nodes), paths.steps()
+    size = len(network.nodes)
+    _, tail, head = paths.steps()
     rows, ends = network.arcs()
-    (source, target), sign, directed = ends.T, read.sign[rows], read.directed[rows]
+    source, target = ends.T
+    sign, directed = network.interactions.sign[rows], network.interactions.directed[rows]
     up, down, one_way = (
-        entries(marking(source[its], target[its], (size, size)), tail, head) > 0
-        for its in (sign > 0, sign < 0, directed)
+        entries(incidence(source[mask], target[mask], (size, size)), tail, head) > 0
+        for mask in (sign > 0, sign < 0, directed)
     )
-    signs = np.where(one_way, np.subtract(up, down, dtype=int), _UNDIRECTED)
-    names, own = labels.to_numpy()[paths.nodes].tolist(), signs.tolist()
+    signs = np.where(one_way, np.subtract(up, down, dtype=int), UNDIRECTED)
+    names, step_signs = labels.to_numpy()[paths.nodes].tolist(), signs.tolist()
+    # Each path has one step less than it has nodes, so the steps of path k begin k places earlier.
     bounds = enumerate(pairwise(paths.bounds.tolist()))
-    return [format_signed(names[a:b], own[a - k : b - k - 1]) for k, (a, b) in bounds]
+    return [format_signed(names[a:b], step_signs[a - k : b - k - 1]) for k, (a, b) in bounds]
 
 
 def format_signed(labels: Sequence[str], signs: Sequence[int]) -> str:
@@ -203,7 +180,7 @@ def format_signed(labels: Sequence[str], signs: Sequence[int]) -> str:
     >>> format_signed(["CDK4", "RB1", "MYC", "TERT"], [-1, -1, 1])
     'CDK4 -| RB1 -| MYC -> TERT'
     """
-    return labels[0] + "".join(map(add, map(_PLAIN_ARROWS.__getitem__, signs), labels[1:]))
+    return labels[0] + "".join(map(add, map(PLAIN_ARROWS.__getitem__, signs), labels[1:]))
 
 
 def evidence_columns(network: Network, routes: Routes | Sequence[Route]) -> dict[str, np.ndarray]:

@@ -8,7 +8,7 @@ from cyplugin.bridge.client import Cytoscape
 from cyplugin.server.panel.addresses import address_of, go_to, in_pane, redraw
 from cyplugin.server.panel.widgets import button, clicked, file_button, hint, top_bar
 from cyplugin.server.runs.bench import Bench
-from cyplugin.server.runs.opening import open_current
+from cyplugin.server.runs.importing import open_current
 from cyplugin.server.runs.store import Run, describe
 from cyplugin.server.runs.uploads import add_example
 
@@ -43,10 +43,11 @@ def earlier_results(bench: Bench, current: Run) -> html.Details:
 
 def _results(bench: Bench, but: Run | None = None) -> list[html.Section]:
     elsewhere = [
-        *[file_button("A result folder", data_folder=True)] * (not in_pane()),  # it has no chooser
         file_button("A download (.zip)"),
         button("The result in Cytoscape", "from-cytoscape"),
     ]
+    if not in_pane():  # which has no chooser of folders
+        elsewhere.insert(0, file_button("A result folder", data_folder=True))
     rows = _rows(bench, but)
     runs = [html.H2("Your runs"), html.Ul(rows, id="runs"), hint(f"Kept in {bench.runs.home}")]
     return [
@@ -92,7 +93,10 @@ def _rows(bench: Bench, but: Run | None = None) -> list[html.Li]:
 
 
 def _row(run: Run, status: str) -> list[html.Li]:
+    """Make a run's entry in the list. One that has no inputs yet gets none."""
     entry = describe(run)
+    if not entry.inputs:
+        return []
     when = [f"{run.created:%d %b %Y, %H:%M:%S}", html.Mark(status) if status else None]
     link = dcc.Link(
         [
@@ -104,8 +108,4 @@ def _row(run: Run, status: str) -> list[html.Li]:
         href=address_of(run),
     )
     sure = button("Yes, delete it", {"delete": run.id}, "danger")
-    return (
-        [html.Li([link, html.Details([html.Summary("Delete"), sure])], key=run.id)]
-        if entry.inputs
-        else []
-    )
+    return [html.Li([link, html.Details([html.Summary("Delete"), sure])], key=run.id)]

@@ -32,7 +32,7 @@ from cyplugin.base.wording import listing
 from cyplugin.outputs.folder.reading import damage_errors, read_record
 from cyplugin.server.runs.setup import Setup
 
-_TIME, _SHOWN = "%Y%m%d-%H%M%S", "%d %b %Y %H:%M:%S"
+_TIME = "%Y%m%d-%H%M%S"
 _IDENTITY = re.compile(r"\d{8}-\d{6}-[0-9a-f]{12}")
 _EDITING = threading.RLock()
 
@@ -69,12 +69,6 @@ class Run:
         return Setup(**self.read("setup"))
 
     @property
-    def title(self) -> str:
-        """A short name that tells this run from others: analysis, data, network and time."""
-        entry = describe(self)
-        return ", ".join(filter(None, [entry.analysis, entry.inputs, f"{self.created:{_SHOWN}}"]))
-
-    @property
     def file_stem(self) -> str:
         """The start of a download's file name, such as `flux_table_20260131-140502`."""
         entry = describe(self)
@@ -91,10 +85,9 @@ class Run:
                 raise InputError("This run was started in another tab. Reload the page to see it.")
             yield setup
             self.write("setup", asdict(setup))
-            for unlisted in (
-                path for path in self.inputs.glob("*") if path.name not in setup.files
-            ):
-                unlisted.unlink()
+            for path in self.inputs.glob("*"):
+                if path.name not in setup.files:
+                    path.unlink()
 
     def read(self, part: str) -> dict[str, Any]:
         """Read one of the JSON files. One that is missing is empty."""
@@ -198,7 +191,7 @@ def describe(run: Run) -> Entry:
         names = {role: given["name"] for role, given in record["inputs"].items()}
         command, network = ANALYSES.get(record["command"]), names.pop(NETWORK.name, "")
         question = command.question if command else "Opened from Cytoscape"
-        shown = " (one view)" * ("shown" in record)
+        shown = " (one view)" if "shown" in record else ""
         return Entry(record["command"] or "", question, _inputs(names.values(), network) + shown)
 
 

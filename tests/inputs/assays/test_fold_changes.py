@@ -327,3 +327,71 @@ def test_a_networks_own_columns_have_their_p_values_too():
     nodes = cyplugin.flux(graph, columns="gal4RGexp").nodes
     assert nodes["p_gal4RGexp"].tolist() == [0.5, 0.001, 0.01]
     assert nodes["changed_gal4RGexp"].tolist() == [False, False, True]
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "gene,ctrl,drug,pvalue,padj\nX,200,800,.001,.01\nY,400,200,.2,.4\n",
+        "gene,padj,treatment,mean,sd\nX,.01,ctrl,200,9\nX,.01,drug,800,8\n"
+        "Y,.4,ctrl,400,7\nY,.4,drug,200,6\n",
+    ],
+)
+def test_two_group_means_take_the_test_beside_them(table):
+    found = measure(table, control="ctrl")
+    np.testing.assert_allclose([*found.change, *found.fdr], [[2, -1], [0.01, 0.4]])
+    assert found.changed.tolist() == [[True, False]]
+
+
+def test_two_group_means_take_raw_p_values_if_there_are_no_others():
+    found = measure("gene,ctrl,drug,p\nX,200,800,.001\nY,400,200,.2\n", control="ctrl")
+    assert (found.fdr, found.raw_p.tolist()) == (None, [[0.001, 0.2]])
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "gene,ctrl,drug,other,padj\nX,200,800,300,.01\nY,400,200,300,.4\n",
+        "gene,ctrl,drug,ctrl pval,drug pval\nX,200,800,.01,.02\nY,400,200,.3,.4\n",
+        "gene,ctrl,drug,Protein FDR\nX,200,800,.01\nY,400,200,.001\n",
+        "gene,p,treatment,mean\nX,.01,ctrl,200\nX,.3,drug,800\nY,.4,ctrl,400\nY,.4,drug,200\n",
+    ],
+)
+def test_group_means_take_no_test_of_something_else(table):
+    found = measure(table, control="ctrl")
+    assert (found.fdr, found.raw_p) == (None, None)
+
+
+def test_significant_rows_without_their_changes_are_not_called_unchanged():
+    table = pd.DataFrame({"gene": [f"G{k}" for k in range(80)], "padj": [0.001, 0.9] * 40})
+    with pytest.raises(InputError, match="Of the 40 significant rows, 40 have no number in log2FC"):
+        measure(table.assign(log2FC=[np.nan, -0.1] * 40))
+    assert measure(table.assign(log2FC=[2, np.nan] * 40)).changed.sum() == 40
+
+
+def test_a_ddct_that_is_always_positive_is_asked_about():
+    table = "gene,ddCt\nX,4\nY,.5\n"
+    with pytest.raises(InputError, match="cycles or the ratios"):
+        measure(table)
+    assert changes(table, scale="ratio") == {"ddCt": {"X": 2, "Y": -1}}
+    assert changes(table, scale="ct") == {"ddCt": {"X": -4, "Y": -0.5}}
+
+
+@pytest.mark.parametrize("spread", ["stdev", "StdDev", "std"])
+def test_expression_by_ddct_is_a_ratio_and_its_spread_no_condition(spread):
+    table = f"gene,ddCq Expression,ddCq Expression {spread}\nX,4,.2\nY,.5,.1\n"
+    assert changes(table) == {"ddCq Expression": {"X": 2, "Y": -1}}
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "ID,core_enrichment,setSize,enrichmentScore",
+        "pathway,leadingEdge,log2err,ES",
+        "Term,Genes,Pop Hits,Fold Enrichment",
+        "Term,Genes,Old P-value,Odds Ratio",
+    ],
+)
+def test_enriched_sets_are_no_measurements_of_their_genes(header):
+    with pytest.raises(InputError, match="result of an enrichment analysis"):
+        measure(f"{header}\ngrowth,AKT1;MTOR,40,-2\ndeath,TP53;BAX,30,3\n", genes=["TP53", "MTOR"])
