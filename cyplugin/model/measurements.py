@@ -8,6 +8,7 @@ import pandas as pd
 
 from cyplugin.model.experiment import Assay, Features, on_or_off
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
+from cyplugin.model.network import Network
 
 BETWEEN_NODES = " | "
 _MOST_NAMED = 3
@@ -34,7 +35,7 @@ def measurement_table(
         return None
     tables, is_study = [], len(data.assays) > 1
     for k, (matched, label) in enumerate(zip(data.assays, data.experiment.labels, strict=True)):
-        table = _description(matched)
+        table = _description(matched, data.network)
         table["nodes"] = _nodes([data] if drawn_in is None else drawn_in, k, len(table))
         if is_study:
             table.loc[table["kind"] == "rna", "label"] += " RNA"
@@ -89,9 +90,13 @@ def _group_label(genes: Sequence[str]) -> str:
     return "/".join(genes if len(genes) <= _MOST_NAMED else [*genes[: _MOST_NAMED - 1], "..."])
 
 
-def _description(matched: MatchedAssay) -> pd.DataFrame:
-    features = matched.features
-    pairs = zip(matched.symbols.tolist(), features.genes.tolist(), strict=True)
+def _description(matched: MatchedAssay, network: Network) -> pd.DataFrame:
+    """Name the features. One that has a node's ID is called as that node is drawn."""
+    features, symbols = matched.features, matched.symbols.astype(object)
+    by_id = features.identifiers[matched.feature] == network.names.to_numpy()[matched.node]
+    by_id &= (network.labels != network.names)[matched.node]
+    symbols[matched.feature[by_id]] = network.labels[matched.node[by_id]]
+    pairs = zip(symbols.tolist(), features.genes.tolist(), strict=True)
     genes = [(symbol,) if symbol else own for symbol, own in pairs]
     labels = np.array(feature_labels(features, genes, features.are_antibodies), dtype=object)
     labels = np.where(labels == "", features.labels, labels) + on_or_off(matched.assay.change)
