@@ -32,6 +32,7 @@ from cyplugin.server.runs.downloads import Downloads
 from cyplugin.server.runs.preflight import OFFERED, Check, check
 from cyplugin.server.runs.setup import Setup
 from cyplugin.server.runs.store import Run
+from cyplugin.server.runs.uploads import add_pasted
 
 _OPTIONS = {"option": ALL}
 _ANYWAY = "Run anyway"
@@ -42,7 +43,7 @@ def screen(run: Run, bench: Bench, failure: str | None) -> html.Main:
     bench.follow_current_network(run)
     setup, downloads = run.setup, bench.downloads
     data, question = (
-        _step("Your data", *inputs.data(setup)),
+        _step("Your data", *inputs.data(run)),
         _step("Your question", _questions(setup)),
     )
     network = html.Div(_network_step(setup, downloads), id="network")
@@ -98,10 +99,17 @@ def register(app: Dash, bench: Bench) -> None:
         State("question", "value"),
         State("run", "children"),
         State("design", "data"),
+        State("pasted", "value"),
         ADDRESS,
     )
     def start(
-        _: object, __: object, question: str, label: str, design: dict[str, Any], address: str
+        _: object,
+        __: object,
+        question: str,
+        label: str,
+        design: dict[str, Any],
+        pasted: str,
+        address: str,
     ) -> None:
         """Store the whole form first, since the click can overtake the last change."""
         clicked()
@@ -110,7 +118,9 @@ def register(app: Dash, bench: Bench) -> None:
             setup.question = ANALYSES[question].name
         _keep_choices(run, ctx.states_list[0])
         sample_table.keep_design(run, design)
-        is_unwarned = setup.command is REDUCE and label != _ANYWAY
+        if pasted.strip() and pasted != setup.pasted:
+            add_pasted(run, pasted)
+        is_unwarned = run.setup.command is REDUCE and label != _ANYWAY
         if is_unwarned and check(run, bench.cytoscape).advice:  # the click came before the check
             check_again()
             return

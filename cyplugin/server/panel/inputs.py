@@ -10,20 +10,22 @@ from cyplugin.server.panel.widgets import button, clicked, file_button, hint, na
 from cyplugin.server.runs.arguments import current_network
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.setup import ROLES, Setup
+from cyplugin.server.runs.store import Run
 from cyplugin.server.runs.uploads import add_pasted
 
 _UNUSED = "not used"
 
 
-def data(setup: Setup) -> list[Component]:
+def data(run: Run) -> list[Component]:
     """Make the step that takes files, pasted genes, or columns of the network."""
+    setup = run.setup
     box = dcc.Textarea(
         id="pasted",
-        value="",
+        value=setup.pasted,
         placeholder="TP53 2.1\nMDM2 1.4\nMYC -0.8",
         rows=5,
         spellCheck=False,
-        persistence=True,  # or each redraw of the form would erase what is typed
+        persistence=run.id,  # or each redraw of the form would erase what is typed
         persistence_type="memory",
     )
     paste = [

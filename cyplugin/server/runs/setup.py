@@ -46,6 +46,8 @@ class Setup:
     """The batch of each sample, as assigned by mouse."""
     animals: dict[str, str] = field(default_factory=dict)
     """The animal of each sample, within which a group's technical replicates are pooled."""
+    pasted: str = ""
+    """The text that was last taken from the box for pasting genes."""
     search: str = ""
     """The words that pathways were last looked up by."""
     started: bool = False

@@ -64,14 +64,16 @@ def add_pasted(run: Run, text: str) -> None:
     has_values = any(_NUMBER.fullmatch(word) for line in lines for word in line[1:])
     is_grid = len(lines) > 1 and len(set(map(len, lines))) == 1
     are_entrez_ids = all(map(str.isdecimal, chain(*lines))) and not is_grid
-    if not has_values or are_entrez_ids:
-        add_files(run, {_PASTED: "\n".join(chain(*lines)).encode()}, MEASURED.name)
-        return
     spaced = [line.split() for line in text.splitlines() if line.strip()]
-    if max(map(len, spaced)) == 2 and not re.search(r"[,;]\s", text):
+    content, role = text, VALUES.name
+    if not has_values or are_entrez_ids:
+        content, role = "\n".join(chain(*lines)), MEASURED.name
+    elif max(map(len, spaced)) == 2 and not re.search(r"[,;]\s", text):
         # Mark each missing value, or its line could pass for a title.
-        text = "".join(f"{gene}\t{value[0] if value else 'NA'}\n" for gene, *value in spaced)
-    add_files(run, {_PASTED: text.encode()}, VALUES.name)
+        content = "".join(f"{gene}\t{value[0] if value else 'NA'}\n" for gene, *value in spaced)
+    add_files(run, {_PASTED: content.encode()}, role)
+    with run.editing() as setup:
+        setup.pasted = text
 
 
 def add_example(run: Run) -> None:

@@ -114,6 +114,22 @@ def test_a_named_network_is_one_click_and_a_reload_keeps_cancel(page, closed_url
         expect(page.locator("#using")).to_contain_text("CollecTRI")
 
 
+def test_run_takes_genes_that_were_pasted_and_not_confirmed(page, closed_url):
+    with Server(0, closed_url) as server:
+        page.goto(server.first_page)
+        pick(page, "drop your files", VALUES, PATHWAY)
+        page.get_by_text("How are the proteins that I measured").click()
+        expect(page.locator("#found")).to_contain_text("20 nodes with a value")
+        page.get_by_text("Or paste genes").click()
+        page.get_by_label("One gene a line").fill("TP53 AKT1 MTOR")
+        button(page, "Run").click()
+        viewer(page)
+        (run,) = server.bench.runs
+        assert set(pd.read_table(run.result / "nodes.tsv")["name"]) == {"TP53", "AKT1", "MTOR"}
+        button(page, "Change").click()
+        expect(page.get_by_label("One gene a line")).to_have_value("TP53 AKT1 MTOR")
+
+
 def test_an_edge_of_cytoscapes_network_selects_its_routes_there(page, server, desktop):
     source = desktop.open_pathway()
     page.goto(server.first_page)
