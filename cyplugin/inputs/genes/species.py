@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+import scipy.special
 
 from cyplugin.base.options.tables import Organism
 from cyplugin.inputs.genes.gene_table import SPECIES, Genes, gene_of, species_of
@@ -26,6 +27,9 @@ _MARKS: dict[Organism, re.Pattern[str]] = {
 """Names that only one rodent has. Most symbols are the same in mouse, rat and hamster."""
 _LEAST_FIT, _ENOUGH_SITES = 0.65, 30
 """Over 80% of a table's sites fit its own species' sequences, and about half a relative's."""
+_NEAR, _MOST_NEAR_MISSES, _CHANCE, _MOST_SITES = 3, 0.25, 0.01, 20_000
+"""Of the sites on or this near a known human one, up to 21% miss it in human tables, and 34% or
+more in rodents'."""
 
 
 def table_species(features: Features, matcher: Matcher) -> Organism | None:
@@ -42,7 +46,10 @@ def table_species(features: Features, matcher: Matcher) -> Organism | None:
         written = [gene for name in sample.identifiers for gene in genes_in(name)]
         species = _by_spelling(written, features.identifiers.tolist())
         species = None if is_bare else species or _by_spelling(genes.tolist(), [])
-        is_foreign = species == "human" and _are_foreign(genes, sample.accessions, matcher.network)
+        is_foreign = species == "human" and (
+            _are_foreign(genes, sample.accessions, matcher.network)
+            or _miss_known_sites(features, matcher.network)
+        )
         return "other" if is_foreign else species
     accessions = sample.accessions[sample.accessions != ""]
     if species := _by_gene_table(nodes.table, accessions):
@@ -56,8 +63,11 @@ def table_species(features: Features, matcher: Matcher) -> Organism | None:
         sites = [(g, own[0][0]) for g, own in zip(genes, sample.sites, strict=True) if any(own[:1])]
         return _by_residues(nodes, sites, species)
     accessions = accessions if len(accessions) else sample.identifiers
-    is_foreign = kind_of(accessions) == "UniProt accessions" and species == "human"
-    return "other" if is_foreign and not _by_gene_table(nodes.table, accessions) else species
+    if species != "human":
+        return species
+    if kind_of(accessions) == "UniProt accessions":
+        return species if _by_gene_table(nodes.table, accessions) else "other"
+    return "other" if _miss_known_sites(features, matcher.network) else species
 
 
 def network_species(network: Network, nodes: NodeGenes | None, matched: Ints) -> Organism | None:
@@ -104,6 +114,30 @@ def _are_foreign(genes: np.ndarray, accessions: np.ndarray, network: Network) ->
     known = {name for own in columns if kind_of(own) == "UniProt accessions" for name in own}
     same = sum(accession.partition("-")[0] in known for accession in shared)
     return bool(known) and same < _FEW * len(shared)
+
+
+def _miss_known_sites(features: Features, network: Network) -> bool:
+    """Return True if too many sites lie just beside the network's, as another species' do.
+
+    An orthologue is often a few residues longer or shorter, which shifts the numbers of its sites.
+    """
+    rows = np.flatnonzero(features.is_site)
+    if len(rows) < _ENOUGH_SITES or features.are_antibodies:
+        return False
+    edges, site, sites = network.effects.each_site(network.effects.has_site)
+    targets = network.labels[network.target[edges]]
+    known = {(gene, sites[k]) for gene, k in zip(targets, site, strict=True)}
+    sample = features.take(rows[:: 1 + len(rows) // _MOST_SITES])
+    stated = {(row.genes[0], row.sites[0][0]) for row in sample if any(row.sites[:1])}
+    misses = sum(
+        any(
+            (gene, Site(own.residue, own.position + shift)) in known
+            for shift in range(-_NEAR, _NEAR + 1)
+        )
+        for gene, own in stated - known
+    )
+    count = misses + len(stated & known)
+    return bool(scipy.special.bdtrc(misses - 1, count, _MOST_NEAR_MISSES) < _CHANCE)
 
 
 def _by_marks(names: Sequence[str]) -> Organism | None:

@@ -190,3 +190,20 @@ def test_a_kinase_drawn_with_its_targets_labels_each_with_its_own_human_number(a
     result = cyplugin.explain(KINASES, sites_of("mouse"))
     labels = set(ranked_view(result, "AKT1").nodes["label"])
     assert labels == {"AKT1", "TSC2 T1465 (T1462)", "BAD S112 (S75)"}
+
+
+@pytest.mark.parametrize("has_genes", [False, True])
+def test_sites_that_just_miss_the_known_ones_tell_another_species(request, shared, has_genes):
+    request.getfixturevalue("all_genes" if has_genes else "mirror")
+    signor = pd.read_table(shared / "data/networks/signor_direct.tsv.gz").dropna(subset="residue")
+    rat = pd.read_csv(shared / "data/studies/rat_l6_sites.csv.gz", index_col=0)["Ins_exp1"]
+    rat.index = rat.index.map(lambda name: "_".join(name.split(";")[1:3]))
+    with pytest.raises(cyplugin.InputError, match="another species") as raised:
+        cyplugin.explain(signor, rat, scale="log2")
+    assert raised.value.options == ["species"]
+    for values, told in [
+        (rat, {"species": "human", "scale": "log2"}),
+        (shared / "data/studies/kidney_sites.csv.gz", {}),
+        (shared / "data/perturbation/ksea_sample.csv", {}),
+    ]:
+        assert not cyplugin.preview(signor, values, **told).summary.values.placement.differ
