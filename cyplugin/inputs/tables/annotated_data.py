@@ -147,7 +147,9 @@ def _settled(data: Any, options: Mapping[str, Any]) -> dict[str, Any]:
         return settled | {"values": found.table(obs.index), "samples": obs.astype(object)}
     groups = groups or vocabulary.best("group_column", obs.columns)
     unit = find_column(obs, unit, "obs") if unit else _evident_unit(obs, groups)
-    sheet, codes = _pseudobulk_sheet(obs, list(dict.fromkeys([*groups, *blocks, unit])))
+    keys = list(dict.fromkeys([*groups, *blocks, unit]))
+    _require_one_cell_type(obs, keys, groups)
+    sheet, codes = _pseudobulk_sheet(obs, keys)
     settled |= as_rna if found.are_counts else {}
     return settled | {"values": found.table(sheet.index, codes), "samples": sheet}
 
@@ -157,6 +159,29 @@ def _having(obs: pd.DataFrame, levels: list[Any]) -> list[str]:
     wanted = {str(level).casefold() for level in levels}
     columns = list(obs.columns) if wanted else []
     return [name for name in columns if wanted & {str(x).casefold() for x in obs[name].unique()}]
+
+
+def _require_one_cell_type(obs: pd.DataFrame, keys: list[str], groups: list[str]) -> None:
+    """Ask before cells of several types are pooled into each combination of `keys`.
+
+    One column of types that is constant there settles it: the others then hold subtypes.
+    """
+    labels = obs.select_dtypes(exclude=["floating", "bool"]).columns
+    types = [name for name in labels if vocabulary.is_a("cell_type_column", name)]
+    pools = obs.groupby(keys, observed=True)
+    if not types or any(pools[name].nunique().max() == 1 for name in types):
+        return
+    name = vocabulary.first("cell_type_column", types)
+    raise InputError(
+        f"The AnnData has several cell types in {name}: {listing(obs[name].dropna().unique())}. "
+        "If they are pooled, a change in their shares passes for a change in expression. ",
+        say(
+            "Give the cells of one type, or compare within each with {}. ",
+            GROUP.set_to([name, *groups]),
+        ),
+        say("To pool them all the same, give {} only these columns of obs: ", SAMPLES),
+        f"{', '.join(keys)}.",
+    )
 
 
 def _pseudobulk_sheet(obs: pd.DataFrame, keys: list[str]) -> tuple[pd.DataFrame, Ints]:

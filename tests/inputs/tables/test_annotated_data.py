@@ -110,3 +110,22 @@ def test_whole_samples_bring_their_own_sheet():
     obs = pd.DataFrame({"kind": pd.Categorical(["ctrl", "ctrl", "drug", "drug"])}, table.columns)
     result = cyplugin.flux(ring(), AnnData(sparse.csr_array(table.T), obs), group="kind")
     pd.testing.assert_frame_equal(result.nodes, cyplugin.flux(ring(), table, samples=obs).nodes)
+
+
+def test_a_change_in_the_shares_of_cell_types_is_no_change_in_expression(cells):
+    """B cells have eight times as much of 20 genes, and the drug only triples their share."""
+    obs = cells[1]
+    is_b = np.arange(len(obs)) % 60 < np.where(obs["arm"] == "drug", 45, 15)
+    means = np.where(is_b[:, None] & (np.arange(GENES) < 20), 24, 3)
+    counts = np.random.default_rng(0).poisson(means) * 1.0
+    obs = obs.assign(cell_type=np.where(is_b, "B", "T"), leiden=["0", "1"] * 180)
+
+    def changed(rows=slice(None), **design):
+        nodes = cyplugin.flux(NETWORK, AnnData(counts[rows], obs[rows]), **design).nodes
+        return nodes.filter(like="changed_").sum().tolist()
+
+    with pytest.raises(InputError, match="several cell types in cell_type: B, T"):
+        changed(group="arm")
+    assert changed(is_b, group="arm") == [0]
+    assert changed(group=["cell_type", "arm"]) == [0, 0]
+    assert changed(group="arm", samples=obs[["arm", "donor"]])[0] >= 20
