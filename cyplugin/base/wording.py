@@ -54,6 +54,8 @@ def worded(text: str, name: Namer) -> str:
 def by_label(mention: "Mention") -> str:
     """Name an option or a command as its control is called, for those who use the mouse."""
     value = getattr(mention, "value", None)
+    if isinstance(value, bool):
+        value = "yes" if value else "no"
     return f"“{mention.label}”" if value is None else f"“{mention.label}: {value}”"
 
 

@@ -24,6 +24,8 @@ def name_of(mention: Mention) -> str:
     if isinstance(mention, Download):
         return f"`cyflux get {mention.name}`"
     flag = mention.flag or str(mention.metavar)
+    if isinstance(mention.value, bool):
+        return flag if mention.value else str(mention.negation)
     value = f'"{mention.value}"' if " " in str(mention.value) else mention.value
     return flag if mention.value is None else f"{flag} {value}"
 

@@ -9,9 +9,12 @@ import numpy as np
 import scipy.special
 
 from engine.base import Floats
+from engine.graph import groups
 
 _LEAST_Z = 1.0
 """Below this, a change over its z value is a ratio of two roundings, and no standard error."""
+_FEWEST_PROTEINS, _CALM_SHARE, _OPPOSING_SLOPE, _CHANCE = 30, 0.8, -0.25, 0.001
+_TWOFOLD, _FEWEST_MOVED, _FLAT, _MOSTLY = 1.0, 5, 1 / 3, 0.8
 
 
 @dataclass(frozen=True)
@@ -39,6 +42,39 @@ def beyond_protein(
     error = np.hypot(site_error, np.where(np.isnan(protein_error), site_error, protein_error))
     z = np.abs(change) / error.clip(min=np.finfo(float).eps)
     return Difference(change, error, 2 * scipy.special.ndtr(-z))
+
+
+def look_protein_normalised(site: Floats, protein: Floats) -> bool:
+    """Return True if sites look as they do once their proteins' changes were subtracted.
+
+    As measured, a site follows its protein's true change and ignores its error, so the slope is
+    between 0 and 1. Subtraction lowers that by 1. It shows best among the proteins that changed
+    least, whose changes are mostly error, so those are also tested by themselves. Where proteins
+    have hardly any error, it shows in sites that stay flat while their proteins double or halve.
+
+    Parameters
+    ----------
+    site, protein
+        The log2 changes of sites and of their proteins, conditions by sites. NaN if unknown.
+    """
+    from scipy.stats import spearmanr  # which is slow to import
+
+    for own, of_protein in zip(site, protein, strict=True):
+        paired = np.flatnonzero(np.isfinite(own) & np.isfinite(of_protein))
+        amount, which = np.unique(of_protein[paired], return_inverse=True)
+        signal = np.array([np.median(own[rows]) for rows in map(paired.take, groups(which))])
+        is_flat = (np.abs(signal) < _FLAT * np.abs(amount))[np.abs(amount) >= _TWOFOLD]
+        if len(is_flat) >= _FEWEST_MOVED and is_flat.mean() > _MOSTLY:
+            return True
+        if len(amount) < _FEWEST_PROTEINS:
+            continue
+        calmest_first = np.argsort(np.abs(amount - np.median(amount)))
+        for rows in calmest_first, calmest_first[: int(_CALM_SHARE * len(amount))]:
+            x, y = amount[rows], signal[rows]
+            is_steep = np.cov(x, y)[0, 1] < _OPPOSING_SLOPE * x.var(ddof=1)
+            if is_steep and spearmanr(x, y, alternative="less").pvalue < _CHANCE / (2 * len(site)):
+                return True
+    return False
 
 
 def normal_errors(change: Floats, error: Floats | None, p: Floats) -> Floats:

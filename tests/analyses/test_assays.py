@@ -189,3 +189,39 @@ def test_the_pancreas_sites_beyond_their_proteins_are_those_that_its_authors_com
     ratios = pd.to_numeric(theirs, errors="coerce").to_numpy()[found["row"] - 4]
     error = np.abs(2**ours / ratios - 1)
     assert (error < 0.02).sum() > max(3000, 0.95 * np.isfinite(error).sum())
+
+
+def test_sites_that_are_normalised_to_their_proteins_do_not_lose_them_twice():
+    edges, sites, proteins = two_kinases()
+    sites = sites[["logFC"]] - proteins[["logFC"]].to_numpy()
+    with pytest.raises(cyplugin.InputError, match="normalised to their proteins") as raised:
+        cyplugin.explain(edges, [sites, proteins], measures="protein")
+    assert raised.value.options == ["protein_normalised"]
+    for answer, of_k2 in (True, 0), (False, -2):
+        result = cyplugin.explain(
+            edges, [sites, proteins], measures="protein", protein_normalised=answer
+        )
+        targets = result.tables["targets"].groupby("regulator")["value_logFC"].mean()
+        assert targets.to_dict() == pytest.approx({"K1": 2, "K2": of_k2}, abs=0.15)
+        assert cyplugin.rerun(result.save(f"{answer}")).summary.repetition.changed_tables == []
+
+
+def test_a_few_sites_that_are_called_normalised_to_their_proteins_get_the_question():
+    sites = table("sites_normalized_to_protein.csv", log2FC={"A_S10": -2.0, "B_S20": 1.0})
+    with pytest.raises(cyplugin.InputError, match="normalised to their proteins"):
+        cyplugin.explain(RING, [sites, table("proteins.csv", log2FC={"A": 1.0, "B": -1.0})])
+
+
+def test_the_pancreas_ratios_that_its_authors_normalised_get_the_question(shared):
+    sites, proteins = (
+        pd.read_csv(shared / f"data/studies/mouse_pancreas_{k}.csv.gz", skiprows=2)
+        for k in ("sites", "proteins")
+    )
+    genes = proteins["Gene Symbol"].dropna().unique()[:200]
+    chain = pd.DataFrame({"source": genes[:-1], "target": genes[1:], "sign": 1})
+    sites = sites[["Gene", "Modifications in Master Proteins"]].assign(
+        ratio=pd.to_numeric(sites["normalized ratio G12D_KO / G12D_WT"], errors="coerce")
+    )
+    proteins = proteins[["Gene Symbol"]].assign(ratio=proteins["(G12D_KO) / (G12D_WT)"])
+    with pytest.raises(cyplugin.InputError, match="do not rise and fall with their proteins"):
+        cyplugin.explain(chain, [sites, proteins], measures="protein")

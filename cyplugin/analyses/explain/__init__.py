@@ -23,6 +23,15 @@ def _end(name: str, word: str, help: str) -> Option[None]:
 INHIBITED, ACTIVATED = _treated("inhibited"), _treated("activated")
 SOURCES = _end("sources", "from", "Also draw the best routes that begin at these genes.")
 TARGETS = _end("targets", "to", "The genes at which those routes end.")
+PROTEIN_NORMALISED: Option[bool | None] = Option(
+    "protein_normalised",
+    bool,
+    None,
+    "Sites are normalised to their proteins",
+    "Whether the proteins' changes have been taken out of the sites' already. Default: no, but "
+    "CyFlux asks if it looks so.",
+    group=_KNOWN,
+)
 TOP = Option(
     "top",
     int,
@@ -60,6 +69,7 @@ EXPLAIN = Command(
         ACTIVATED,
         SOURCES,
         TARGETS,
+        PROTEIN_NORMALISED,
         *networks.OF_EDGES,
         methods.SEED,
         TOP,

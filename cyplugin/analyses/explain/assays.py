@@ -7,7 +7,11 @@ import pandas as pd
 from cyplugin.analyses.explain.features import MatchedFeatures
 from cyplugin.analyses.explain.nodes import Nodes
 from cyplugin.analyses.explain.prior import PriorKnowledge
-from cyplugin.analyses.explain.protein_levels import AdjustedSites, adjusted_sites
+from cyplugin.analyses.explain.protein_levels import (
+    AdjustedSites,
+    adjusted_sites,
+    require_unadjusted,
+)
 from cyplugin.analyses.explain.regulators import ScoredRegulators, score_regulators, target_table
 from cyplugin.analyses.explain.regulons import measured_regulons
 from cyplugin.model.experiment import Experiment
@@ -105,17 +109,21 @@ class ScoredAssays:
         return nodes.join(pd.concat(parts)) if parts else nodes
 
 
-def scored_assays(prior: PriorKnowledge, data: MatchedExperiment) -> ScoredAssays:
+def scored_assays(
+    prior: PriorKnowledge, data: MatchedExperiment, protein_normalised: bool | None = None
+) -> ScoredAssays:
     """Match each assay's features to the network, and score regulators on them.
 
     Transcription factors are scored on RNA, and on proteins only if there is no RNA. Enzymes are
-    scored on each site's change beyond its protein's.
+    scored on each site's change beyond its protein's, which it is already if `protein_normalised`.
     """
     has_rna = any(assay.kind == "rna" for assay in data.experiment.assays)
     assays, first_node = [], 0
     for single in data.each:
         matched = MatchedFeatures.of(prior, single)
-        adjusted = adjusted_sites(single.matched, data)
+        adjusted = None if protein_normalised else adjusted_sites(single.matched, data)
+        if adjusted and protein_normalised is None:
+            require_unadjusted(adjusted)
         regulators = []
         if not (single.assay.kind == "protein" and has_rna):
             evidence = matched.with_values(adjusted.beyond) if adjusted else matched

@@ -12,19 +12,23 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from cyplugin.analyses.explain import PROTEIN_NORMALISED
 from cyplugin.analyses.explain.nodes import condition_columns
-from cyplugin.base.wording import Line, counted, listing
+from cyplugin.base.errors import InputError
+from cyplugin.base.wording import Line, counted, listing, say
 from cyplugin.inputs.genes.identifiers import fold, join
+from cyplugin.model import vocabulary
 from cyplugin.model.experiment import Assay, Experiment, Quantity
 from cyplugin.model.facts.statements import Statement, joined
 from cyplugin.model.flux_scores import convergence_errors
 from cyplugin.model.matches import MatchedAssay, MatchedExperiment
+from cyplugin.resources.versions import is_rerun
 from engine.base import Bools, Floats, Ints, Matrix
 from engine.graph import incidence
 from engine.statistics import false_discovery_rates
 from engine.statistics.design import as_missing, pooled_means, zero_filled
 from engine.statistics.shrinkage import shrunken
-from engine.statistics.site_changes import beyond_protein, normal_errors
+from engine.statistics.site_changes import beyond_protein, look_protein_normalised, normal_errors
 
 _MOST_CONDITIONS = 4
 
@@ -172,6 +176,28 @@ def adjusted_sites(matched: MatchedAssay, data: MatchedExperiment) -> AdjustedSi
     if np.isnan(protein_change).all():
         return None
     return AdjustedSites(sites, protein_change, _subtracted(sites, proteins, protein_change))
+
+
+def require_unadjusted(adjusted: AdjustedSites) -> None:
+    """Ask before subtracting proteins from sites whose names or values say that this was done.
+
+    A rerun is exempt, since it takes the choices of its first run.
+    """
+    sites = adjusted.measured
+    if is_rerun():
+        return
+    names = [sites.name, *(condition.name for condition in sites.conditions)]
+    if name := vocabulary.first("protein_normalised_name", names):
+        sign = f"go by the name {name}"
+    elif look_protein_normalised(sites.change, adjusted.protein):
+        sign = "do not rise and fall with their proteins"
+    else:
+        return
+    raise InputError(
+        f"The sites in {sites.facts.table} {sign}. Are they normalised to their proteins already? ",
+        say("If so, say {}, and those are not subtracted again. ", PROTEIN_NORMALISED.set_to(True)),
+        say("If not, say {}.", PROTEIN_NORMALISED.set_to(False)),
+    )
 
 
 def _subtracted(sites: Assay, proteins: _ProteinRows, protein_change: Floats) -> Assay:

@@ -54,6 +54,7 @@ def explain(
     activated: GeneNames = None,
     sources: GeneNames = None,
     targets: GeneNames = None,
+    protein_normalised: bool | None = None,
     top: int | None = None,
     show: str | None = None,
     keep_layout: bool | None = None,
@@ -90,7 +91,7 @@ def explain(
     prior = prior_knowledge(data.network)
     require_sequences(prior, data)
 
-    assays = scored_assays(prior, data)
+    assays = scored_assays(prior, data, protein_normalised)
     response = response_map(prior, data, Nodes.joined([*assays.nodes(), perturbed]), progress)
     if show is None:
         shown = response.opening_condition
