@@ -9,7 +9,6 @@ from cyplugin.analyses.explain.response import Response
 from cyplugin.model.experiment import Experiment
 from cyplugin.model.facts.statements import Statement
 from engine.base import Bools, Floats
-from engine.graph import incidence
 from engine.statistics import false_discovery_rates
 from engine.statistics.agreement import agreement
 
@@ -59,11 +58,7 @@ class Agreement:
 
 def between_proteins(response: Response) -> Bools:
     """Mark the edges between different proteins, since one protein's sites move together."""
-    nodes, edges = response.nodes, response.edges
-    named = incidence(
-        nodes.readouts.feature, nodes.readouts.protein, (len(nodes), len(response.network.nodes))
-    )
-    return np.asarray(named[edges.source].multiply(named[edges.target]).sum(axis=1) == 0)
+    return ~response.nodes.share_a_protein(response.edges.source, response.edges.target)
 
 
 def agreement_counts(response: Response, tested: Bools, seed: int) -> list[Agreement]:

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.model.experiment import Assay, Condition, Experiment, Quantity
-from engine.base import Bools, Floats, Ints
-from engine.graph import cumcount
+from engine.base import Bools, Floats, Ints, Matrix
+from engine.graph import cumcount, incidence
 from engine.response_map import Readouts
 
 MEASURED_KINDS = ("rna", "protein", "site")
@@ -108,6 +108,30 @@ class Nodes:
     def kinds(self) -> Ints:
         """For each node, an integer that is the same for nodes of the same kind."""
         return pd.factorize(self.about["kind"])[0]
+
+    @cached_property
+    def follows_treatment(self) -> Bools:
+        """Conditions by nodes: whether it changed and is of a protein that the treatment acts on.
+
+        A change against the treatment is not marked. It is feedback, which other links may explain.
+        """
+        of = self.readouts
+        treated = np.where(self.are(PERTURBATION), self.moves, 0.0) @ self._proteins
+        push, move = treated[:, of.protein], self.moves[:, of.feature]
+        condition, pair = np.nonzero((push * move != 0) & (push * move * of.effect >= 0))
+        follows = np.zeros(self.moves.shape, dtype=bool)
+        follows[condition, of.feature[pair]] = True
+        return follows
+
+    def share_a_protein(self, first: Ints, second: Ints) -> Bools:
+        """Mark the pairs of nodes, `first[k]` and `second[k]`, that are of one protein."""
+        return np.asarray(self._proteins[first].multiply(self._proteins[second]).sum(axis=1) > 0)
+
+    @cached_property
+    def _proteins(self) -> Matrix:
+        """Nodes by the network's proteins, with 1 for each that a node measures."""
+        of = self.readouts
+        return incidence(of.feature, of.protein, (len(self), of.protein.max(initial=0) + 1))
 
     def highest(self, values: Floats, count: int) -> Ints:
         """Return the `count` nodes with the largest positive `values`, each kind in turn.

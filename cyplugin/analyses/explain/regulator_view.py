@@ -29,8 +29,8 @@ def targets_in_order(response: Response, condition: int) -> Ints:
     leads = np.zeros(len(nodes), dtype=bool)
     for way in (1, -1):
         leads[nodes.highest(way * activity, _EACH_WAY)] = True
-    is_changed_row = (response.responses[condition] != 0) & ~nodes.are(FACTOR, KINASE)
-    rows = np.flatnonzero(edges.direct & leads[edges.source] & is_changed_row[edges.target])
+    onto_change = response.ends_on_response[condition] & ~nodes.are(FACTOR, KINASE)[edges.target]
+    rows = np.flatnonzero(edges.direct & leads[edges.source] & onto_change)
     source, target, sign = edges.source[rows], edges.target[rows], edges.sign[rows]
     weight = activity[source] ** 2
     size = nodes.sizes(condition)[target]

@@ -73,12 +73,27 @@ class Response:
     def verdicts(self) -> Floats:
         """Conditions by edges: 1 where the data agree with an edge, -1 where they conflict."""
         edges = self.edges
-        return verdicts(self.nodes.moves, edges.source, edges.target, edges.sign, self.responses)
+        judged = verdicts(self.nodes.moves, edges.source, edges.target, edges.sign)
+        return np.where(self.ends_on_response, judged, 0.0)
 
     @property
     def responses(self) -> Floats:
-        """The moves that an edge can account for: not those of a site that follows its protein."""
-        return self.nodes.moves * ~self.nodes.follows_protein
+        """The moves that another protein can account for.
+
+        Left out are a site's that follows its protein, and those of the treatment's own targets.
+        """
+        return self.nodes.moves * ~(self.nodes.follows_protein | self.nodes.follows_treatment)
+
+    @cached_property
+    def ends_on_response(self) -> Bools:
+        """Conditions by edges: whether the target has a change that the edge can account for.
+
+        A treated protein still accounts for its own sites, as in autophosphorylation.
+        """
+        nodes, source, target = self.nodes, self.edges.source, self.edges.target
+        is_treated = (nodes.follows_treatment & ~nodes.follows_protein)[:, target]
+        is_own = is_treated & nodes.share_a_protein(source, target)
+        return np.asarray((self.responses != 0)[:, target] | is_own)
 
     @property
     def opening_condition(self) -> int:

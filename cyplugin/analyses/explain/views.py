@@ -196,7 +196,7 @@ def links_in_order(response: Response, condition: int) -> Ints:
     is_drawable = (edges.direct | (response.verdicts[condition] != 0)) & ~response.inferred
     is_on_site = edges.direct & response.nodes.are("site")[edges.target]
     is_drawable &= (card[edges.source] != card[edges.target]) | is_on_site
-    changed = moves[edges.source] * response.responses[condition, edges.target] != 0
+    changed = (moves[edges.source] != 0) & response.ends_on_response[condition]
     rows = np.flatnonzero(is_drawable & changed & (length <= MOST_PROTEINS))
     strength = size[edges.source[rows]] * size[edges.target[rows]]
     rows = rows[np.lexsort((-strength, -edges.share[rows] * ~edges.direct[rows]))]

@@ -259,6 +259,14 @@ CORRECTIONS = [
         "count in the test",
         commands=["pathways"],
     ),
+    Correction(
+        until="0.4.0",
+        sentence="a change in a protein that you call inhibited or activated is now the "
+        "treatment's, unless it goes the other way. Links from other proteins were credited",
+        commands=["explain"],
+        tables=["edges.tsv"],
+        when=lambda record: any(map(record["parameters"].get, ("inhibited", "activated"))),
+    ),
 ]
 
 

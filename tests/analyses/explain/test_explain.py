@@ -151,6 +151,33 @@ def test_a_perturbation_holds_in_its_own_condition():
     }
 
 
+@pytest.mark.parametrize(("option", "way"), [("inhibited", -1), ("activated", 1)])
+def test_no_other_protein_is_credited_with_what_the_treatment_did_to_its_target(option, way):
+    network = pd.DataFrame(
+        [
+            ("PLK1", "MAP2K1", 1, "phosphorylation", "S218"),
+            ("PLK1", "MAP2K1", -1, "phosphorylation", "T292"),
+            ("MAP2K1", "MAP2K1", 1, "phosphorylation", "S298"),
+            ("MAP2K1", "MAPK1", 1, "phosphorylation", "T185"),
+        ],
+        columns=COLUMNS,
+    )
+    rows = ["PLK1", "MAP2K1_pS218", "MAP2K1_pT292", "MAP2K1_pS298", "MAPK1_pT185"]
+    table = pd.DataFrame(way * 1.0, rows, ["drug", "other"])
+    result = explain(table, network, show="drug", **{option: "drug=MAP2K1"})
+    upstream, treatment = ("PLK1", "MAP2K1_pS218"), f"MAP2K1 {option}"
+    found = verdicts(result)
+    assert upstream not in found
+    assert verdicts(result, "other")[upstream] == "agrees"
+    assert found["PLK1", "MAP2K1_pT292"] == "agrees"  # an inhibiting site, against the treatment
+    assert found[treatment, "MAP2K1_pS298"] == found[treatment, "MAPK1_pT185"] == "agrees"
+    drawn = result.views[0].edges[result.views[0].shown]
+    assert "MAP2K1_pS218" not in set(drawn["target_feature"])
+    counts = {own.condition: own.direct.agreeing for own in result.summary.analyses[-1].findings}
+    # PLK1 onto T292, and three sites onto MAPK1, of which T292 conflicts. Then one more in each.
+    assert counts == {"drug": 4, "other": 4}
+
+
 def test_a_kinases_activity_is_the_t_value_of_its_sites_and_its_edges_are_not_counted():
     rng, genes = np.random.default_rng(0), [f"G{k}" for k in range(40)]
     rows = [("KIN", gene, 1, "phosphorylation", "S5") for gene in genes[:5]]
