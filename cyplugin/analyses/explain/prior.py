@@ -165,11 +165,14 @@ def _is_disputed(network: Network, pair: Ints, on_activity: Bools) -> Bools:
     """Mark the edges `on_activity` whose `pair` of nodes has been reported with both signs.
 
     Edges with a site are no such reports, since one kinase can activate by one site and inhibit by
-    another.
+    another. A dispute among OmniPath's sources is settled if a joined network, such as SIGNOR, has
+    the sign of their consensus, and no other.
     """
     sign = network.interactions.sign * (on_activity & ~network.effects.has_site)
     both_ways = np.intersect1d(pair[sign > 0], pair[sign < 0])
-    return np.isin(pair, np.append(both_ways, pair[network.flags("disputed")])) & on_activity
+    is_split, is_signed = network.flags("disputed"), (sign != 0) & ~network.flags("doubtful")
+    settled = np.intersect1d(pair[is_signed & is_split], pair[is_signed & ~is_split])
+    return np.isin(pair, np.append(both_ways, np.setdiff1d(pair[is_split], settled))) & on_activity
 
 
 def _phosphate_change(effects: Effects) -> Floats:

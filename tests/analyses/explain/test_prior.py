@@ -132,6 +132,23 @@ def test_of_omnipaths_sites_only_those_of_curated_enzymes_count():
     assert len(unnamed.sites) == 4
 
 
+@pytest.mark.parametrize(
+    ("consensus", "curated", "expected"),
+    [(True, -1, -1), (True, 1, 0), (True, 0, 0), (False, -1, 0)],
+    ids=["both inhibit", "they differ", "no second sign", "no consensus"],
+)
+def test_a_second_network_settles_a_dispute_by_siding_with_the_consensus(
+    consensus, curated, expected
+):
+    pair = pd.DataFrame({"source": ["TSC2"], "target": "RHEB"})
+    split = pair.assign(is_directed=True, is_stimulation=True, is_inhibition=True)
+    split = split.assign(consensus_stimulation=False, consensus_inhibition=consensus)
+    split.to_csv("split.csv", index=False)
+    pair.assign(sign=curated, directed=True).to_csv("curated.csv", index=False)
+    arcs = prior_knowledge(cyplugin.read_network("split.csv+curated.csv")).arcs
+    assert set(arcs.sign) == {expected}
+
+
 def test_a_sign_that_omnipaths_sources_dispute_is_none():
     edges = pd.DataFrame({"source": ["A", "B"], "target": "T", "is_inhibition": [True, False]})
     edges = edges.assign(is_directed=True, is_stimulation=True, consensus_stimulation=True)
