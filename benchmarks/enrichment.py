@@ -81,6 +81,9 @@ def main(draws=40):
         data = conditions_of(network, TIME_COURSE, options)
         shares = (f"{share:.1%}" for share in false_findings(data, [HALLMARKS, GO], choose, draws))
         row(name, f"`{analysis.__name__}`", *shares, *p53(analysis, network, **options))
+    data = conditions_of(OMNIPATH, TIME_COURSE, {})
+    (share,) = false_findings(data, [HALLMARKS], clusters, 10 * draws)
+    print(f"\nOmniPath, `compare`, hallmarks, {10 * draws} runs on noise: {share:.2%}")
 
 
 if __name__ == "__main__":

@@ -4,6 +4,7 @@ limma is timed inside R, on a matrix that it already holds. Regulators are timed
 values and a table of targets on both sides, warm. decoupler needs Python 3.12 or later.
 """
 
+from contextlib import suppress
 from functools import partial
 
 import numpy as np
@@ -101,7 +102,7 @@ def _cells(ours, theirs, difference):
 def _calibration(mcf7, mouse, collectri):
     omnipath = studies.omnipath(DATA)
     title = f"{SPLITS} random splits, 3 against 3: share with p < 0.05 (splits with FDR ≤ 0.05)"
-    heading(title, "like samples", "genes", "edges of OmniPath")
+    heading(title, "like samples", "genes", "genes, by limma", "edges of OmniPath")
     for name, study in [
         ("MCF7, irradiation and nutlin, 7 to 12 h", mcf7.where(studies.LIKE_MCF7)),
         ("MCF7, irradiation, 7 to 12 h", mcf7.where("arm == 'IR' and 7 <= hours <= 12")),
@@ -109,7 +110,10 @@ def _calibration(mcf7, mouse, collectri):
         ("mouse, day 4", mouse.where(studies.LIKE_MICE)),
     ]:
         found = studies.on_random_splits(study, omnipath, collectri, SPLITS)
-        row(name, *("{:.3f} ({})".format(*found[kind]) for kind in ("genes", "edges")))
+        with suppress(r.NoReferenceError):
+            found["limma"] = studies.limma_on_random_splits(r.run, study, SPLITS)
+        cells = {kind: f"{share:.3f} ({splits})" for kind, (share, splits) in found.items()}
+        row(name, cells["genes"], cells.get("limma", "not installed"), cells["edges"])
 
 
 if __name__ == "__main__":

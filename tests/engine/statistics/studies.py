@@ -15,6 +15,16 @@ from engine.statistics.regulators import compare_activity
 
 LIKE_MCF7 = "arm == 'IR_nutlin' and 7 <= hours <= 12"
 LIKE_MICE = "time == 'Day4'"
+_LIMMA_ON_SPLITS = """
+design <- model.matrix(~ gl(2, 3))
+found <- apply(splits + 1, 2, function(six) {
+    y <- DGEList(counts[, six])
+    y <- calcNormFactors(y[filterByExpr(y, design), , keep.lib.sizes = FALSE])
+    p <- eBayes(lmFit(cpm(y, log = TRUE), design), trend = TRUE)$p.value[, 2]
+    c(mean(p < 0.05), any(p.adjust(p, "BH") <= 0.05))
+})
+give(share = found[1, ], any = found[2, ])
+"""
 
 
 @dataclass(frozen=True)
@@ -78,15 +88,27 @@ def regulons(network, genes):
     return names, sparse.csr_array(entries, shape=(len(names), len(genes)))
 
 
+def random_splits(study, draws):
+    """Draw the rows of six samples, `draws` times. The first three are the controls."""
+    rng = np.random.default_rng(0)
+    return np.array([rng.permutation(len(study.samples))[:6] for _ in range(draws)])
+
+
+def limma_on_random_splits(run_r, study, draws):
+    """Return what `on_random_splits` does for genes, by edgeR's normalisation and limma-trend."""
+    counts, splits = study.counts.to_numpy(), random_splits(study, draws)
+    found = run_r("edgeR", _LIMMA_ON_SPLITS, counts=counts, splits=splits)
+    return found["share"].mean(), int(found["any"].sum())
+
+
 def on_random_splits(study, network, regulators, draws):
     """Test 3 random samples against 3 others.
 
     Returns, for each kind of test, the share with p < 0.05 and the splits with a discovery.
     """
-    rng, design = np.random.default_rng(0), Design(np.repeat([0, 1], 3))
+    design = Design(np.repeat([0, 1], 3))
     outcomes = {"genes": [], "edges": [], "regulators": []}
-    for _ in range(draws):
-        rows = rng.permutation(len(study.samples))[:6]
+    for rows in random_splits(study, draws):
         table = Study(study.counts.iloc[rows], study.samples.iloc[rows]).log2(design)
         tests = (
             compare_groups(table.to_numpy(), design, trend=True),

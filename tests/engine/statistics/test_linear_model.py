@@ -8,6 +8,7 @@ from scipy import stats
 from engine.statistics import false_discovery_rates, linear_model
 from engine.statistics.design import Design
 from engine.statistics.linear_model import compare_groups, fit_groups
+from tests.engine.statistics import studies
 
 TWO_BY_TWO = Design(np.array([0, 0, 1, 1]))
 LIMMA = """
@@ -88,6 +89,18 @@ def test_invented_values_are_tested_as_by_limma(in_r, group, block, genes, optio
 def test_real_counts_are_tested_as_by_limma(in_r, mouse):
     design = mouse.design("time", "sex")
     assert_as_limma(in_r, mouse.log2(design).to_numpy(), design)
+
+
+def test_like_mice_differ_in_as_many_splits_as_by_limma(in_r, mouse):
+    """Among these twelve splits is one that parts the sexes, and one that differs in myelin."""
+    like, design = mouse.where("time == 'Day0'"), Design(np.repeat([0, 1], 3))
+    tests = []
+    for six in studies.random_splits(like, 12):
+        values = studies.Study(like.counts.iloc[six], like.samples.iloc[six]).log2(design)
+        tests.append(compare_groups(values.to_numpy(), design, trend=True))
+    share, splits = studies.limma_on_random_splits(in_r, like, 12)
+    assert np.mean([np.mean(test.p < 0.05) for test in tests]) == pytest.approx(share, abs=1e-3)
+    assert sum((test.fdr <= 0.05).any() for test in tests) == splits > 0
 
 
 def test_a_small_table_gives_what_limma_printed():
