@@ -249,6 +249,8 @@ def _are_intensities(numbers: Floats) -> bool:
 
 def _log2(samples: list[Column], numbers: Floats, scale: Scale) -> Floats:
     """Take logarithms. An intensity of 0 is missing, and so is a 0 far below all logarithms."""
+    if scale == "ratio":  # Cufflinks writes such as 1e-250 for nothing
+        numbers = np.where(np.abs(numbers) < 2.0**-MAX_LOG2, 0, numbers)
     pairs = list(zip(samples, numbers, strict=True))
     for sample, row in pairs:
         if scale == "ratio" and (row < 0).any():

@@ -71,12 +71,19 @@ class Columns:
         own = (named(pattern, self.usable) for pattern in self.table.layout.changes)
         others = (n for n in self.plain if not vocabulary.is_a("about_change_column", n))
         sets = [*filter(None, own)][:1] or list(vocabulary.by_pattern("change_column", others))
-        if not sets and self.comparisons and len(self.plain) > 1 and not self.table.layout.samples:
-            centred = [name for name in self.plain if like_log_ratios(self.numbers_in(name))]
-            return centred if len(centred) == 1 else []
+        if not sets and self.comparisons and not self.table.layout.samples:
+            likely = list(filter(self._is_like_a_change, self.plain))
+            return likely if len(likely) == 1 else []
         tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
         changes = _without_replicates(next(tested, sets[0] if sets else []))
         return [n for n in changes if not vocabulary.is_a("shrunken_column", n)] or changes
+
+    def _is_like_a_change(self, header: str) -> bool:
+        """Return True for a bare "Log2" with both signs, or for log ratios among other numbers."""
+        numbers = self.numbers_in(header)
+        if comparison_of(header, "change") == "" and (numbers < 0).any():
+            return True
+        return len(self.plain) > 1 and like_log_ratios(numbers)
 
     def _are_tested(self, changes: list[str]) -> bool:
         return any(comparison_in(name) in self.comparisons for name in changes)
@@ -110,6 +117,8 @@ class Columns:
         problem = f"{self.table.name} has no column that looks like a fold change or an abundance."
         others = f" Its numbers are in {listing(self.numeric, 12)}; "
         advice = others + say("choose with {}, and say what they are with {}.", COLUMNS, SCALE)
+        if self.comparisons:
+            advice += " P-values alone do not say how genes changed: export the fold changes too."
         raise InputError(problem, advice if self.numeric else "")
 
     def split(self, headers: Iterable[str]) -> list[Column]:

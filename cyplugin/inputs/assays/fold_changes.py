@@ -20,6 +20,7 @@ from cyplugin.inputs.assays.scales import (
     could_be_signed,
     cycles_or_ratio_error,
     factor,
+    infinite_from,
     like_log_ratios,
     only_signs_error,
     ratio_or_log_error,
@@ -30,6 +31,7 @@ from cyplugin.inputs.tables.table import name_columns
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import parse_numbers, sample, text
 from cyplugin.model.vocabulary.tables import (
+    Layout,
     Quantity,
     comparison_in,
     comparison_of,
@@ -100,7 +102,7 @@ def stated_changes(
     scales = [(given, "option") if given else _scale(columns, *pair) for pair in pairs]
     change = np.array(
         [
-            to_log2(column.header, row, scale, layout.infinite)
+            to_log2(column.header, row, scale, _infinite(layout, row, scale))
             for (column, row), (scale, _) in zip(pairs, scales, strict=True)
         ]
     )
@@ -138,6 +140,11 @@ def stated_changes(
         statistics=list(dict.fromkeys(statistics)),
         raw_p=_stacked(raw_p, change),
     )
+
+
+def _infinite(layout: Layout, numbers: Floats, scale: Scale) -> float:
+    """Return the size of log2 change that stands for infinity, by the layout or else the values."""
+    return layout.infinite if layout.changes or scale != "log2" else infinite_from(numbers)
 
 
 def with_stated_test(found: Estimates, columns: Columns, samples: list[Column]) -> Estimates:

@@ -22,6 +22,7 @@ from cyplugin.inputs.assays.contrasts import (
 from cyplugin.inputs.assays.sample_names import (
     columns_named,
     differ_in_a_count,
+    individuals,
     is_called_a_replicate,
     replicate_stems,
     short_name,
@@ -265,8 +266,22 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
             levels, controls = levels | stems, by_stem
     if not controls:
         return None
+    if len(set(controls.values())) > 1 and (groups := _of_individuals(samples, request)):
+        return groups
     plan = against_controls(list(dict.fromkeys(levels.values())), controls, request.conditions)
     return build_groups(unit.map(levels).dropna(), plan, request, _SOURCE, unit=unit)
+
+
+def _of_individuals(samples: list[str], request: Request) -> Groups | None:
+    """Group samples with names such as wt_M12, whose animals are not numbered in a row."""
+    if (parts := individuals(samples)) is None:
+        return None
+    levels = list(parts["group"].unique())
+    if not (controls := controls_among(levels, request.control)):
+        return None
+    plan = against_controls(levels, controls, request.conditions)
+    unit = None if request.unit == NONE else parts["unit"].rename("sample")
+    return build_groups(parts["group"], plan, request, _SOURCE, unit=unit)
 
 
 def evident_groups(samples: list[str], request: Request) -> Groups | None:

@@ -30,6 +30,13 @@ _OF_A_REPLICATE = re.compile(r"(?i)((?<![a-z])(?:rep(?:licate)?|br)[-_. ]?\d+)[-
 _RERUN = re.compile(r"_[2-9]$")
 _NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
 _LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
+_BRACKETED = re.compile(r"\s*\((\d\d?)\)$")
+_GROUP = r"(?P<group>[^\W\d_]+(?:[-_. ][^\W\d_]+)*)"
+_INDIVIDUAL = r"(?P<unit>(?P<prefix>[A-Za-z]+)\d+|\d{3,})(?:[-_. ][1-9])?"
+_GROUP_AND_INDIVIDUAL = (
+    re.compile(rf"{_GROUP}[-_. ]{_INDIVIDUAL}(?:_S\d+)?"),
+    re.compile(rf"{_INDIVIDUAL}[-_. ]{_GROUP}"),
+)
 _ENDING = re.compile(r"(?<=\d)[-_.](?!(?i:min|hour|day|week|month|fold))[A-Za-z]{4}[A-Za-z_.-]*$")
 """Words after a number that are no unit, as the "uM" of "10_uM" is."""
 _MOST_SEARCHED = 2_000
@@ -106,6 +113,29 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
     }
 
 
+def individuals(samples: list[str]) -> pd.DataFrame | None:
+    """Split names into a `group` and a `unit`, if each group has several individuals of its own.
+
+    A digit after the individual counts its repeats. Return None for any other names, such as
+    those with times or doses, or with an individual in two groups.
+
+    >>> individuals(["M1_1_wt", "M1_2_wt", "M7_wt", "M4_ko", "T9_ko"])["unit"].tolist()
+    ['M1', 'M1', 'M7', 'M4', 'T9']
+    """
+    names = pd.Series(list(map(short_name, samples)), samples, object)
+    for pattern in _GROUP_AND_INDIVIDUAL:
+        if not all(map(pattern.fullmatch, names)):
+            continue
+        parts = names.str.extract(f"^{pattern.pattern}$")
+        words = {*parts["prefix"].dropna(), *parts["group"]}
+        is_series = any(vocabulary.is_a("series_word", word) for word in words)
+        is_series |= set(parts["prefix"].dropna().str.lower()) in ({"t"}, {"h"})
+        sizes = parts.groupby("group")["unit"].nunique()
+        if not is_series and sizes.min() > 1 and sizes.sum() == parts["unit"].nunique():
+            return parts[["group", "unit"]]
+    return None
+
+
 def differ_in_a_count(samples: list[str]) -> bool:
     """Return True for names that are the same but for a number that counts them, wherever it is.
 
@@ -120,7 +150,7 @@ def differ_in_a_count(samples: list[str]) -> bool:
 
 def _without_shared_ending(samples: list[str]) -> list[str]:
     """Shorten names, and drop the words that follow the number in all, as in "KO1_sorted"."""
-    names = list(map(short_name, samples))
+    names = [_BRACKETED.sub(r"_\1", short_name(sample)) for sample in samples]
     found = [_ENDING.search(name) for name in names]
     endings = {ending and ending[0] for ending in found}
     if len(endings) > 1 or any(map(_MARKED.search, names)):

@@ -40,6 +40,7 @@ from cyplugin.model.cells import find_column, text
 
 _MISSING = ["", "NA", "N/A", "n/a", "#N/A", "NaN", "nan"]
 _MOST_OFFERED = 12
+_COUNT = r"(?i)(?:r|rep|replicate)?[-_. ]?\d\d?"
 _NO_GROUPS = "block_column", "batch_column", "processing_column", "unit_column", "technical_column"
 
 
@@ -135,6 +136,9 @@ class Sheet:
             if units.ngroups == len(level_of):  # each sample is of another animal
                 return None
             differing = [trait for trait in traits if units[trait].nunique().max() > 1]
+            if not (differing or technical or name in animals):
+                differing = self._batches_that_share(name, level_of)
+                animals += [name] * bool(differing)
             is_replicated = units.ngroups > level_of.nunique()
             if name in self._named(request.block) or (
                 not differing and (is_replicated or technical)
@@ -162,6 +166,13 @@ class Sheet:
             )
         return None
 
+    def _batches_that_share(self, column: str, level_of: "pd.Series[str]") -> list[str]:
+        """List the kinds of batch in each of which a count of replicates may have begun anew."""
+        if not self.cells[column].str.fullmatch(_COUNT).all():
+            return []
+        units = self.cells.groupby([level_of, self.cells[column]])
+        return [name for name in self._called("batch_column") if units[name].nunique().max() > 1]
+
     def _plan(
         self, factors: pd.DataFrame, request: Request, are_ratios: Callable[[], bool]
     ) -> Plan:
@@ -172,7 +183,7 @@ class Sheet:
             return against_controls(levels, controls, request.conditions)
         if request.control in ([], [NONE]) and are_ratios():
             return against_zero(levels, request.conditions)
-        problem = "does not name a control"
+        problem = "does not say which group is the control"
         if request.control:
             problem = f"has no group called {listing(request.control)}"
         groups = f"{self.name} {problem}. Its groups are: {listing(levels, 40)}. "

@@ -10,6 +10,10 @@ from engine.statistics.design import as_missing
 
 MAX_LOG2 = 100
 _TO_LOG2 = {"log2": 1.0, "log10": np.log2(10), "ln": np.log2(np.e), "ct": -1.0}
+_UNLOGGED = (
+    " If a tool such as limma was given intensities and not their logarithms, these are "
+    "differences, and it must be run again."
+)
 
 
 def factor(scale: Scale) -> float:
@@ -52,8 +56,24 @@ def to_log2(name: str, numbers: Floats, scale: Scale, infinite: float = np.inf) 
             f"The column {name} is read as {scale}, but {numbers[extreme][0]:g} would be a change "
             "of more than 1e30-fold. ",
             say("Check {}; for abundances, add {}.", SCALE, CONTROL),
+            _UNLOGGED * bool(scale == "log2" and (numbers < -MAX_LOG2).any()),
         )
     return np.asarray(log2)
+
+
+_PSEUDOCOUNTED, _THOUSANDFOLD = 20, 10
+
+
+def infinite_from(log2: Floats) -> float:
+    """Return the size of log2 change that means "absent on one side", if the values show one.
+
+    A tool that adds 1e-9 to a mean of 0, as scanpy does, gives many changes of over a millionfold,
+    far from all the others.
+    """
+    size = np.abs(log2[np.isfinite(log2)])
+    beyond, large = (size >= _PSEUDOCOUNTED).sum(), (size >= _THOUSANDFOLD).sum()
+    stand_apart = beyond >= ENOUGH and 2 * beyond > large and 2 * large < len(size)
+    return _PSEUDOCOUNTED if stand_apart and size.max() <= MAX_LOG2 else np.inf
 
 
 def could_be_signed(numbers: Floats) -> bool:

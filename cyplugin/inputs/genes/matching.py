@@ -227,9 +227,11 @@ class Matcher:
         network, table = self.network, match.table
         if match.score > _ALMOST_NOTHING * min(len(table.cells), len(network.nodes)):
             return match
+        if match.score > _ALMOST_NOTHING * len(set(match.identifiers)):  # as in a long table
+            return match
         if len(table.cells) == 0:
             raise InputError(f"There are no rows in {table.name}.")
-        theirs, ours = list(match.unmatched[:200]), list(network.labels[:200])
+        theirs, ours = list(pd.unique(match.unmatched)[:200]), list(network.labels[:200])
         if self.id_map:
             advice = f"Check that {self.id_map.table.name} has a column of each."
         elif kind_of(theirs) != kind_of(ours):

@@ -51,17 +51,27 @@ class Table:
         """Turn a table that has a column for each gene. Its first words name the samples."""
         numeric = numeric_columns(self.cells)
         first = self.cells.columns[0]
+        counted = [name for name in numeric if _is_about_samples(name)]
         if first in numeric and (first == "column 1" or vocabulary.is_a("sample_column", first)):
+            counted = [name for name in counted if name != first]
             numeric.remove(first)
+        numeric = [name for name in numeric if name not in counted]
         words = self.cells.drop(columns=numeric)
+        naming = words.drop(columns=counted)
         numbered = [f"sample {k + 1}" for k in range(len(self.cells))]
         # Where groups stand before the samples' own names, the latter are the headers.
-        names = sorted((text(words[name]) for name in words), key=lambda cells: -len(set(cells)))
+        names = sorted((text(words[name]) for name in naming), key=lambda cells: -len(set(cells)))
         headers = unique_headers(["gene", *(names[0] if names else numbered)])
         numbers = self.cells.columns.get_indexer(pd.Index(numeric)) + 1  # in place of line numbers
         turned = pd.DataFrame(self.cells[numeric].to_numpy().T, numbers, headers[1:])
         turned.insert(0, "gene", np.array(numeric, dtype=object))
         return replace(self, cells=turned, samples=words.set_axis(headers[1:]))
+
+
+def _is_about_samples(header: str) -> bool:
+    """Return True for a column of sample numbers, times or batches, which is no gene."""
+    kinds = "sample_column", "group_column", "block_column", "batch_column", "unit_column"
+    return any(vocabulary.is_a(kind, header) for kind in kinds)
 
 
 def recognised(table: Table) -> Table:

@@ -113,7 +113,7 @@ def test_two_factors_with_controls_are_crossed(lines, given, reading):
 def test_values_that_were_centred_are_no_ratios_to_a_control():
     table = experiment([f"{kind}_rep{k}" for kind in ("low", "drug") for k in (1, 2, 3)])
     sheet = pd.DataFrame({"group": ["low"] * 3 + ["drug"] * 3}, table.columns)
-    with pytest.raises(InputError, match="does not name a control"):
+    with pytest.raises(InputError, match="does not say which group is the control"):
         measure(table.sub(table.mean(axis=1), axis=0), samples=sheet)
 
 
@@ -152,6 +152,13 @@ def test_repeats_of_an_animal_are_told_by_their_names():
     assert measure(table, scale="log2").replicates.log2[:, 0].tolist() == [1, 3, 5, 9]
 
 
+def test_repeats_of_animals_with_tags_of_their_own_count_once():
+    table = repeats()[0]
+    table.columns = [f"{tag}_{n}" for tag in ("wt_M12", "wt_M31", "ko_M7", "ko_M24") for n in "12"]
+    found = measure(table, scale="log2", control="wt")
+    assert found.replicates.log2[:, 0].tolist() == [1, 3, 5, 9]
+
+
 def test_names_show_the_repeats_that_a_sheet_does_not():
     table, sheet = repeats()
     names = [f"{kind}_rep{k}_T{n}" for kind in ("ctrl", "drug") for k in "12" for n in "12"]
@@ -170,7 +177,11 @@ def test_counts_of_lanes_are_summed():
 
 @pytest.mark.parametrize(
     "columns",
-    [{"tech_rep": list("12121212")}, {"mouse": list("11221122"), "sex": list("fmfmfmfm")}],
+    [
+        {"tech_rep": list("12121212")},
+        {"mouse": list("11221122"), "sex": list("fmfmfmfm")},
+        {"replicate": list("12121212"), "batch": list("aabbaabb")},
+    ],
 )
 def test_a_sheet_that_leaves_the_unit_in_doubt_is_asked_about(columns):
     table, sheet = repeats(**columns)

@@ -395,3 +395,25 @@ def test_expression_by_ddct_is_a_ratio_and_its_spread_no_condition(spread):
 def test_enriched_sets_are_no_measurements_of_their_genes(header):
     with pytest.raises(InputError, match="result of an enrichment analysis"):
         measure(f"{header}\ngrowth,AKT1;MTOR,40,-2\ndeath,TP53;BAX,30,3\n", genes=["TP53", "MTOR"])
+
+
+def test_a_column_that_is_only_called_log2_goes_with_its_p_value():
+    assert changes("gene,Log2,padj\nTP53,2,0.01\nMYC,-1,0.2\n") == {"Log2": {"TP53": 2, "MYC": -1}}
+
+
+def test_p_values_alone_are_refused_with_what_is_missing():
+    with pytest.raises(InputError, match="export the fold changes too"):
+        measure("gene,pvalue,padj\nTP53,0.001,0.01\nMYC,0.1,0.2\n")
+
+
+def test_changes_that_a_tiny_pseudocount_made_are_on_or_off():
+    log2 = np.concatenate([np.linspace(-2, 2, 200), np.linspace(25, 30, 40)])
+    table = pd.DataFrame({"gene": [f"G{k}" for k in range(240)], "log2FC": log2, "padj": 0.01})
+    found = measure(table).change[0]
+    assert found[:200].tolist() == pytest.approx(log2[:200])
+    assert np.isposinf(found[200:]).all()
+
+
+def test_differences_of_intensities_are_not_taken_for_logarithms():
+    with pytest.raises(InputError, match="given intensities and not their logarithms"):
+        measure("gene,logFC,adj.P.Val\nTP53,52000,0.01\nMYC,-8100,0.2\n")

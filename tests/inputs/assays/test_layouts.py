@@ -256,3 +256,10 @@ def test_a_table_that_does_not_vary_has_no_views(cyflux, desktop):
 )
 def test_the_separator_is_the_headers(name, content):
     assert changes(write(name, content)) == {"lfc": {"A": 1, "B": -1}}
+
+
+def test_reporters_go_before_the_lfq_intensity_of_their_plex():
+    header = "Protein IDs,Majority protein IDs,Gene names,Reporter intensity corrected 1,Reporter intensity corrected 2,LFQ intensity a,LFQ intensity b"
+    table = f"{header}\nP1,P1,TP53,200,800,9000,9000\nP2,P2,MYC,400,200,7000,7000\n"
+    (found,) = changes(table, control="Reporter intensity corrected 1").values()
+    assert found == {"TP53": 2, "MYC": -1}

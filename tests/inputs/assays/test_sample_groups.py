@@ -39,6 +39,10 @@ def test_repeated_controls_are_all_used(cyflux):
         ("N1_LFQ N2_LFQ T1_LFQ T2_LFQ", "N", "T", True),
         ("a.rep1 a.rep3 b.rep2 b.rep3", "a", "b", True),
         ("a_A a_B b_A b_B", ["a_A", "a_B"], "b", True),
+        ("wt(1) wt(2) ko(1) ko(2)", None, "ko", True),
+        ("wt_M12 wt_M31 ko_M7 ko_M24", "wt", "ko", True),
+        ("4410-wt 4417-wt 4402-ko 4431-ko", "wt", "ko", True),
+        ("wt_D1 wt_D7 ko_D1 ko_D7", "wt", "ko_D1 ko_D7", False),
         ("a1 a2 a3 b1 b2", ["a1", "a2"], "b", True),
         ("ctrl drug1 drug2", "ctrl", "drug1 drug2", False),
         ("ctrl_1 ctrl_2 day_1 day_2", "ctrl", "day_1 day_2", True),
@@ -241,3 +245,15 @@ def test_abundances_that_all_lie_around_one_are_linear():
     assert "assumed" in str(found.facts.lines())
     with pytest.raises(InputError, match="abundances or their logarithms"):
         measure(table.assign(b=10 * table["a"]), control="a")
+
+
+def test_a_column_that_numbers_the_samples_is_no_gene():
+    table = experiment(["ctrl_1", "ctrl_2", "drug_1", "drug_2"]).T
+    table = table.rename_axis("sample").reset_index().assign(batch=[1, 2, 1, 2])
+    rows = cyplugin.flux(ring(), table, scale="log2").measurements
+    assert list(rows["name"]) == [f"G{k}" for k in range(400)]
+
+
+def test_an_abundance_next_to_nothing_is_nothing():
+    table = "gene,ctrl,drug\nA,200,800\nB,400,1e-250\n"
+    assert changes(table, control="ctrl") == changes(table.replace("1e-250", "0"), control="ctrl")
