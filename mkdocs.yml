@@ -10,6 +10,7 @@ theme:
 nav:
   - Start: index.md
   - Tutorials:
+      - tutorials/cytoscape.md
       - tutorials/rppa.md
       - tutorials/rnaseq.md
       - tutorials/rodent.md

@@ -43,7 +43,9 @@ class SampleFlag:
     def statement(self) -> Statement:
         """Say what is wrong, and how to leave the sample out."""
         found = f"Sample {self.sample} ({self.group}) {self.problem}"
-        if self.resembles:
+        if self.fault == "discordant":
+            found += ", so check the quality and the labels of both"
+        elif self.resembles:
             found += ", so check its label"
         how = "If it is this one, leave" if self.fault == "discordant" else "Leave"
         advice = say("{} it out with {}.", how, EXCLUDE.set_to(self.sample))
