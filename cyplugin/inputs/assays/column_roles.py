@@ -75,7 +75,7 @@ class Columns:
             likely = list(filter(self._is_like_a_change, self.plain))
             return likely if len(likely) == 1 else []
         tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
-        changes = _without_replicates(next(tested, sets[0] if sets else []))
+        changes = _without_replicates(_without_pooled(next(tested, sets[0] if sets else [])))
         return [n for n in changes if not vocabulary.is_a("shrunken_column", n)] or changes
 
     def _is_like_a_change(self, header: str) -> bool:
@@ -166,6 +166,13 @@ class Columns:
             return True
         comparison = vocabulary.plain(name).rpartition("_")[0]
         return vocabulary.is_a("test_column", name) and comparison in self.comparisons
+
+
+def _without_pooled(changes: list[str]) -> list[str]:
+    """Drop MaxQuant's ratio over all experiments where the table also has those of several."""
+    pooled = vocabulary.best("pooled_change_column", changes)
+    split = {name for name in pooled if sum(own.startswith(name) for own in changes) > 2}
+    return [name for name in changes if name not in split]
 
 
 def _without_replicates(changes: list[str]) -> list[str]:

@@ -263,3 +263,12 @@ def test_reporters_go_before_the_lfq_intensity_of_their_plex():
     table = f"{header}\nP1,P1,TP53,200,800,9000,9000\nP2,P2,MYC,400,200,7000,7000\n"
     (found,) = changes(table, control="Reporter intensity corrected 1").values()
     assert found == {"TP53": 2, "MYC": -1}
+
+
+def test_silac_experiments_are_replicates_and_their_pooled_ratio_is_left_out():
+    own = [f"Ratio H/L normalized {time}_R{k}" for time in ("1h", "4h") for k in (1, 2, 3)]
+    header = ",".join(["Protein IDs,Majority protein IDs,Gene names,Ratio H/L normalized", *own])
+    found = measure(f"{header}\nP1,P1,TP53,3,1,2,4,4,8,16\nP2,P2,BAX,1,2,1,.5,.25,.5,1\n")
+    assert [name[-2:] for name in found.facts.conditions] == ["1h", "4h"]
+    assert found.change.round(9).tolist() == [[1, 0], [3, -1]]
+    assert found.replicates is not None
