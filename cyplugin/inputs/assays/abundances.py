@@ -31,6 +31,8 @@ _PANEL = 100
 """Fewer rows than this can all move one way, so their medians are not aligned."""
 _OMICS = 1_000
 """With this many rows, whole numbers are read counts, and small abundances are damped."""
+_WHOLE = 0.25
+"""More of a sample's estimated counts are whole. Of numbers with one decimal, a tenth are."""
 _MOST_READS = 100_000
 """The median gene has fewer, and the median intensity is larger."""
 
@@ -235,11 +237,22 @@ def _are_relative(numbers: Floats) -> bool:
 
 
 def _are_counts(numbers: Floats, measures: Measures | None) -> bool:
-    if measures == "protein" or any((row > np.floor(row)).any() for row in numbers):
+    if measures == "protein" or not all(map(_is_counted, numbers)):
         return False
     present = numbers[~np.isnan(numbers)]
-    whole = np.isfinite(present).all() and (present >= 0).all() and present.any()
-    return bool(whole and (measures == "rna" or not _are_intensities(numbers)))
+    possible = np.isfinite(present).all() and (present >= 0).all() and present.any()
+    return bool(possible and (measures == "rna" or not _are_intensities(numbers)))
+
+
+def _is_counted(sample: Floats) -> bool:
+    """Return True for whole numbers, or for counts as Salmon, kallisto and RSEM estimate them.
+
+    Those are whole for each gene that shares no reads. Only the hundreds are judged: smaller
+    numbers may be logarithms, and larger ones may be whole because they were rounded.
+    """
+    is_whole = ~(sample > np.floor(sample))
+    judged = is_whole[(sample > MAX_LOG2) & (sample < 1_000)]
+    return bool(is_whole.all() or (len(judged) >= _PANEL and judged.mean() > _WHOLE))
 
 
 def _are_intensities(numbers: Floats) -> bool:

@@ -272,3 +272,12 @@ def test_silac_experiments_are_replicates_and_their_pooled_ratio_is_left_out():
     assert [name[-2:] for name in found.facts.conditions] == ["1h", "4h"]
     assert found.change.round(9).tolist() == [[1, 0], [3, -1]]
     assert found.replicates is not None
+
+
+@pytest.mark.parametrize(("shared", "scale"), [(0.5, "counts"), (1, "ratio")])
+def test_estimated_counts_are_counts_but_abundances_with_one_decimal_are_not(shared, scale):
+    rng = np.random.default_rng(0)
+    reads = rng.poisson(rng.uniform(50, 900, (2000, 1)), (2000, 4)).astype(float)
+    reads += rng.random(reads.shape).round(1) * (rng.random((2000, 1)) < shared)
+    table = pd.DataFrame(reads, [f"G{k}" for k in range(2000)], ["wt1", "wt2", "ko1", "ko2"])
+    assert measure(table).facts.scales == [scale]
