@@ -30,6 +30,12 @@ _OF_A_REPLICATE = re.compile(r"(?i)((?<![a-z])(?:rep(?:licate)?|br)[-_. ]?\d+)[-
 _RERUN = re.compile(r"_[2-9]$")
 _NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
 _LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
+_NUMBER_FIRST = re.compile(
+    r"(?:[^:]+: F|X)?(\d+)[-_.: ]*"  # Proteome Discoverer numbers its files, and R adds an X
+    r"(?!(?i:[dhmswxy]|hrs?|[dh]p[a-z]|wks?|mo|yrs?|[munpµμ][gml]|gy|st|nd|rd|th)(?![a-z])"
+    r"|(?i:sec|min|hour|day|week|month|year|fold|pct|percent|dose))([^\W\d_].*)"
+)
+"""A number that is no time or dose, and then a group."""
 _BRACKETED = re.compile(r"\s*\((\d\d?)\)$")
 _GROUP = r"(?P<group>[^\W\d_]+(?:[-_. ][^\W\d_]+)*)"
 _INDIVIDUAL = r"(?P<unit>(?P<prefix>[A-Za-z]+)\d+|\d{3,})(?:[-_. ][1-9])?"
@@ -105,10 +111,31 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
             members[found[1]][sample] = int(found[2] or ord(found[3].lower()))
         elif (found := _NUMBERED.fullmatch(name)) and not vocabulary.is_a("series_word", found[1]):
             members[found[1]][sample] = int(found[2])
-    return {
+    stems = {
         sample: stem
         for stem, numbers in members.items()
         if stem and _are_consecutive(sorted(numbers.values()))
+        for sample in numbers
+    }
+    return stems | _stems_after_numbers([sample for sample in samples if sample not in stems])
+
+
+def _stems_after_numbers(samples: list[str]) -> dict[str, str]:
+    """Group names that start with a number, which counts the samples of one group or of all.
+
+    >>> _stems_after_numbers(["1_wt", "2_ko", "3_wt", "4_ko", "1h", "2h"])
+    {'1_wt': 'wt', '3_wt': 'wt', '2_ko': 'ko', '4_ko': 'ko'}
+    """
+    members = defaultdict[str, dict[str, int]](dict)
+    for sample in samples:
+        if found := _NUMBER_FIRST.fullmatch(short_name(sample)):
+            members[found[2]][sample] = int(found[1])
+    every = sorted(number for numbers in members.values() for number in numbers.values())
+    count_all = bool(every) and _are_consecutive(every)
+    return {
+        sample: stem
+        for stem, numbers in members.items()
+        if len(numbers) > 1 and (count_all or _are_consecutive(sorted(numbers.values())))
         for sample in numbers
     }
 

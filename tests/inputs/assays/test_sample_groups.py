@@ -42,6 +42,11 @@ def test_repeated_controls_are_all_used(cyflux):
         ("wt(1) wt(2) ko(1) ko(2)", None, "ko", True),
         ("wt_M12 wt_M31 ko_M7 ko_M24", "wt", "ko", True),
         ("4410-wt 4417-wt 4402-ko 4431-ko", "wt", "ko", True),
+        ("1_wt 2_ko 3_wt 4_ko", None, "ko", True),
+        ("X1N X2N X1T X2T", "N", "T", True),
+        ("ctrl_1 ctrl_2 1h 2h", "ctrl", "1h 2h", True),
+        ("ctrl_1 ctrl_2 1_uM_drug 2_uM_drug", "ctrl", "1_uM_drug 2_uM_drug", True),
+        ("ctrl_1 ctrl_2 1_drug 10_drug", "ctrl", "1_drug 10_drug", True),
         ("wt_D1 wt_D7 ko_D1 ko_D7", "wt", "ko_D1 ko_D7", False),
         ("a1 a2 a3 b1 b2", ["a1", "a2"], "b", True),
         ("ctrl drug1 drug2", "ctrl", "drug1 drug2", False),
@@ -257,3 +262,8 @@ def test_a_column_that_numbers_the_samples_is_no_gene():
 def test_an_abundance_next_to_nothing_is_nothing():
     table = "gene,ctrl,drug\nA,200,800\nB,400,1e-250\n"
     assert changes(table, control="ctrl") == changes(table.replace("1e-250", "0"), control="ctrl")
+
+
+def test_proteome_discoverers_files_are_replicates_of_the_group_after_their_number():
+    groups = enumerate(["Control", "Control", "Sample", "Sample"], start=1)
+    assert groups_of([f"Abundance: F{k}: {group}" for k, group in groups]) == (["Sample"], True)
