@@ -206,8 +206,15 @@ def columns_named(names: np.ndarray, columns: list[str], *, whole: bool) -> np.n
         found = [""] * len(names)
     else:
         having = ([c for c in columns if word in plain[c]] for word in map(plain_name, names))
-        found = [some[0] if len(some) == 1 else "" for some in having]
+        found = list(map(_only_column, names, having))
     return np.where(names == "", "", np.array(found, dtype=object))
+
+
+def _only_column(name: str, having: list[str]) -> str:
+    """Return the one column that has a name or, of several, the one that has no more."""
+    if len(having) > 1:
+        having = [c for c in having if plain_name(short_name(c)) == plain_name(short_name(name))]
+    return having[0] if len(having) == 1 else ""
 
 
 @lru_cache(maxsize=limits.MAX_COLUMNS + limits.MAX_SHEET_ROWS)

@@ -267,3 +267,9 @@ def test_an_abundance_next_to_nothing_is_nothing():
 def test_proteome_discoverers_files_are_replicates_of_the_group_after_their_number():
     groups = enumerate(["Control", "Control", "Sample", "Sample"], start=1)
     assert groups_of([f"Abundance: F{k}: {group}" for k, group in groups]) == (["Sample"], True)
+
+
+def test_a_sheet_finds_a_sample_whose_name_is_part_of_anothers():
+    files = [f"/runs/{name}.mzML" for name in ("s1", "s2", "s1_again", "s4")]
+    table = TABLE.replace("s1,s2,s3,s4", ",".join(files))
+    assert changes(table, samples=write("s.csv", SHEET.replace("s3", "s1_again"))) == EXPECTED
