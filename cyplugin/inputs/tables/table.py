@@ -76,8 +76,8 @@ def _is_about_samples(header: str) -> bool:
 
 def recognised(table: Table) -> Table:
     """Look a table's layout up. Set aside decoys, tallies, untested rows and doubtful sites."""
-    cells = table.cells
-    table = replace(table, layout=layout_of(cells.columns))
+    cells = _with_described_genes(table.cells)
+    table = replace(table, cells=cells, layout=layout_of(cells.columns))
     outcome = np.full(len(cells), "", dtype=object)
     for reason, marked in _faults(table):
         outcome[marked] = reason
@@ -93,6 +93,18 @@ def recognised(table: Table) -> Table:
         "outcome": outcome[marked],
     }
     return replace(table, cells=cells[~marked], rejected=pd.DataFrame(rejected))
+
+
+def _with_described_genes(cells: pd.DataFrame) -> pd.DataFrame:
+    """Give a table that has no gene symbols a column `GN`, if most rows have UniProt's "GN=".
+
+    The accessions of unreviewed entries are in no gene table.
+    """
+    header = vocabulary.first("fasta_column", cells.columns)
+    if not header or vocabulary.first("symbol_column", cells.columns):
+        return cells
+    genes = pd.Series(text(cells[header]), cells.index, object).str.extract(r"\bGN=([^\s;]+)")[0]
+    return cells.assign(GN=genes.fillna("")) if genes.notna().mean() > 0.5 else cells
 
 
 def _faults(table: Table) -> Iterator[tuple[str, Bools]]:

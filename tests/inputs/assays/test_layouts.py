@@ -281,3 +281,11 @@ def test_estimated_counts_are_counts_but_abundances_with_one_decimal_are_not(sha
     reads += rng.random(reads.shape).round(1) * (rng.random((2000, 1)) < shared)
     table = pd.DataFrame(reads, [f"G{k}" for k in range(2000)], ["wt1", "wt2", "ko1", "ko2"])
     assert measure(table).facts.scales == [scale]
+
+
+def test_genes_are_taken_from_fasta_descriptions_if_no_column_has_them():
+    table = (
+        "Accession,Description,log2FC\nA0A000AAA1,p53 OS=Homo sapiens GN=TP53 PE=3,2\n"
+        "A0A000AAA2,Bax OS=Homo sapiens GN=BAX PE=3,-1\n"
+    )
+    assert changes(table, genes=["TP53", "BAX"]) == {"log2FC": {"TP53": 2, "BAX": -1}}
