@@ -1,5 +1,6 @@
 """Read the user's tables: measurements, and maps of identifiers."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any, TypeAlias
@@ -101,7 +102,18 @@ def _table(file: File, grid: pd.DataFrame, sheet: str | None = None) -> Table:
     if table.layout.titled and len(above := grid[grid.index < cells.index[0]]) > 1:
         groups = merged_titles(above.iloc[-2]).set_axis(cells.columns)
         return replace(table, samples=groups.to_frame("group"))
-    return table
+    groupings = _perseus_groupings(grid, cells.columns)
+    return table if groupings.empty else replace(table, samples=groupings)
+
+
+def _perseus_groupings(grid: pd.DataFrame, headers: "pd.Index[str]") -> pd.DataFrame:
+    """Return a column for each row such as "#!{C:Group}wt", and a row for each sample."""
+    found = {}
+    for first, *others in grid.head(HEAD_ROWS).to_numpy():
+        if marked := re.fullmatch(r"#!\{C:(.+?)\}(.*)", first):
+            found[marked[1]] = [marked[2], *others]
+    groupings = pd.DataFrame(found, headers, dtype=object)
+    return groupings[(groupings != "").any(axis=1)]
 
 
 _LABEL_COLUMNS = 15

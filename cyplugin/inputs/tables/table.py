@@ -31,6 +31,7 @@ _TALLIES = [
     *("N_unmapped", "N_multimapping", "N_noFeature", "N_ambiguous"),
 ]
 """HTSeq and STAR list these among the genes."""
+_FOUND_IN = re.compile(r"Found in Sample: \[S\d+\] (F\d+): (.+)")
 _TOTAL = re.compile(r"(?i)\s*(grand )?(total|sum)s?:?\s*")
 
 
@@ -78,6 +79,8 @@ def recognised(table: Table) -> Table:
     """Look a table's layout up. Set aside decoys, tallies, untested rows and doubtful sites."""
     cells = _with_described_genes(table.cells)
     table = replace(table, cells=cells, layout=layout_of(cells.columns))
+    if groups := _groups_of_areas(cells.columns):
+        table = replace(table, samples=pd.Series(groups).to_frame("group"))
     outcome = np.full(len(cells), "", dtype=object)
     for reason, marked in _faults(table):
         outcome[marked] = reason
@@ -105,6 +108,12 @@ def _with_described_genes(cells: pd.DataFrame) -> pd.DataFrame:
         return cells
     genes = pd.Series(text(cells[header]), cells.index, object).str.extract(r"\bGN=([^\s;]+)")[0]
     return cells.assign(GN=genes.fillna("")) if genes.notna().mean() > 0.5 else cells
+
+
+def _groups_of_areas(headers: "pd.Index[str]") -> dict[str, str]:
+    """Give Proteome Discoverer's "Area: F1" the group that another header gives its file."""
+    found = filter(None, map(_FOUND_IN.fullmatch, headers))
+    return {f"Area: {one[1]}": one[2] for one in found if f"Area: {one[1]}" in headers}
 
 
 def _faults(table: Table) -> Iterator[tuple[str, Bools]]:

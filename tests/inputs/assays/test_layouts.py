@@ -289,3 +289,18 @@ def test_genes_are_taken_from_fasta_descriptions_if_no_column_has_them():
         "A0A000AAA2,Bax OS=Homo sapiens GN=BAX PE=3,-1\n"
     )
     assert changes(table, genes=["TP53", "BAX"]) == {"log2FC": {"TP53": 2, "BAX": -1}}
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        "Accession,Gene Symbol,Found in Sample: [S1] F1: Control,Found in Sample: [S2] F2: Sample,"
+        "Found in Sample: [S3] F3: Control,Found in Sample: [S4] F4: Sample,Area: F1,Area: F2,Area: F3,Area: F4\n"
+        "P1,TP53,High,High,High,High,100,800,400,3200\nP2,BAX,High,High,High,High,500,250,500,250\n",
+        "s1,s2,s3,s4,Gene names\n#!{Type}E,E,E,E,T\n#!{C:Grouping}Control,Sample,Control,Sample,\n"
+        "100,800,400,3200,TP53\n500,250,500,250,BAX\n",
+    ],
+    ids=["Proteome Discoverer", "Perseus"],
+)
+def test_groups_that_a_tool_writes_beside_its_samples_need_no_sheet(table):
+    assert changes(table, control="Control") == {"Sample": {"TP53": 3, "BAX": -1}}
