@@ -214,7 +214,7 @@ def _scale(
     raise InputError(
         f"The values in {listing(dict.fromkeys(headers))} are small and positive, so they could be "
         "abundances or their logarithms. ",
-        say("Say which with {} or {}.", SCALE.set_to("ratio"), SCALE.set_to("log2")),
+        say("Say which with {}, {} or {}.", *map(SCALE.set_to, ("ratio", "log2", "log10"))),
         say(" For qPCR's cycles, less those of a reference gene, use {}.", SCALE.set_to("ct")),
     )
 

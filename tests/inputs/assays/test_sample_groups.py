@@ -273,3 +273,10 @@ def test_a_sheet_finds_a_sample_whose_name_is_part_of_anothers():
     files = [f"/runs/{name}.mzML" for name in ("s1", "s2", "s1_again", "s4")]
     table = TABLE.replace("s1,s2,s3,s4", ",".join(files))
     assert changes(table, samples=write("s.csv", SHEET.replace("s3", "s1_again"))) == EXPECTED
+
+
+def test_small_abundances_may_be_to_base_ten():
+    table = "gene,wt,ko\nA,8,9\nB,7,7\n"
+    with pytest.raises(InputError, match="log10"):
+        changes(table, control="wt")
+    assert changes(table, control="wt", scale="log10") == {"ko": {"A": 3.322, "B": 0}}
