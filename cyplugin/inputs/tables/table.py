@@ -101,13 +101,16 @@ def recognised(table: Table) -> Table:
 def _with_described_genes(cells: pd.DataFrame) -> pd.DataFrame:
     """Give a table that has no gene symbols a column `GN`, if most rows have UniProt's "GN=".
 
-    The accessions of unreviewed entries are in no gene table.
+    The accessions of unreviewed entries are in no gene table. A row with no gene keeps its own.
     """
     header = vocabulary.first("fasta_column", cells.columns)
     if not header or vocabulary.first("symbol_column", cells.columns):
         return cells
     genes = pd.Series(text(cells[header]), cells.index, object).str.extract(r"\bGN=([^\s;]+)")[0]
-    return cells.assign(GN=genes.fillna("")) if genes.notna().mean() > 0.5 else cells
+    if not genes.notna().mean() > 0.5:
+        return cells
+    accession = vocabulary.first("numbered_protein_column", cells.columns)
+    return cells.assign(GN=genes.fillna(cells[accession] if accession else ""))
 
 
 def _groups_of_areas(headers: "pd.Index[str]") -> dict[str, str]:

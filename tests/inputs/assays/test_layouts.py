@@ -286,9 +286,11 @@ def test_estimated_counts_are_counts_but_abundances_with_one_decimal_are_not(sha
 def test_genes_are_taken_from_fasta_descriptions_if_no_column_has_them():
     table = (
         "Accession,Description,log2FC\nA0A000AAA1,p53 OS=Homo sapiens GN=TP53 PE=3,2\n"
-        "A0A000AAA2,Bax OS=Homo sapiens GN=BAX PE=3,-1\n"
+        "A0A000AAA2,Bax OS=Homo sapiens GN=BAX PE=3,-1\nA0A000AAA3,cDNA OS=Homo sapiens,1\n"
     )
-    assert changes(table, genes=["TP53", "BAX"]) == {"log2FC": {"TP53": 2, "BAX": -1}}
+    assert changes(table, genes=["TP53", "BAX"]) == {
+        "log2FC": {"TP53": 2, "BAX": -1, "A0A000AAA3": 1}
+    }
 
 
 @pytest.mark.parametrize(
