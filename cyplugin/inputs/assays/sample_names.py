@@ -13,7 +13,8 @@ from cyplugin.base.options.tables import NONE
 from cyplugin.model import vocabulary
 
 _QUANTITY = re.compile(
-    r"(?i)^.*[\\/]|\.(?:raw|d|bam|mzml|wiff|htrms|pg|ptm)\b.*"
+    r"(?i)^(?![^/\\]+/(?:[^/\\.]|\.(?![a-z]))+$).*[\\/]"  # a folder, but not the KO of KO/WT
+    r"|\.(?:raw|d|bam|mzml|wiff|htrms|pg|ptm)\b.*"
     r"|^\[\d+\]|^X\.\d+\.\."  # Spectronaut numbers its runs, and R rewrites that
     r"|(?<![a-z])(?:(?:max)?lfq|reporter|intensity|corrected|ibaq|counts?|[ct]pm|[fr]pkm)(?![a-z])"
 )

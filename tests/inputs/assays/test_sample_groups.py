@@ -280,3 +280,10 @@ def test_small_abundances_may_be_to_base_ten():
     with pytest.raises(InputError, match="log10"):
         changes(table, control="wt")
     assert changes(table, control="wt", scale="log10") == {"ko": {"A": 3.322, "B": 0}}
+
+
+def test_ratios_with_one_denominator_are_not_each_others_replicates():
+    header = ",".join(f"log2FC {top}/WT rep{k}" for top in ("KO", "Het") for k in (1, 2))
+    table = f"gene,{header}\nA,1,3,0,1\nB,-1,-2,.5,-.5\n"
+    expected = {"log2FC KO/WT": {"A": 2, "B": -1.5}, "log2FC Het/WT": {"A": 0.5, "B": 0}}
+    assert changes(table) == expected
