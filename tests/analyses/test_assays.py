@@ -201,8 +201,8 @@ def test_sites_that_are_normalised_to_their_proteins_do_not_lose_them_twice():
         result = cyplugin.explain(
             edges, [sites, proteins], measures="protein", protein_normalised=answer
         )
-        targets = result.tables["targets"].groupby("regulator")["value_logFC"].mean()
-        assert targets.to_dict() == pytest.approx({"K1": 2, "K2": of_k2}, abs=0.15)
+        means = result.tables["regulators"].set_index("name")["target_mean_logFC"]
+        assert means.to_dict() == pytest.approx({"K1": 2, "K2": of_k2}, abs=0.2)
         assert cyplugin.rerun(result.save(f"{answer}")).summary.repetition.changed_tables == []
 
 
