@@ -166,7 +166,7 @@ def _require_one_cell_type(obs: pd.DataFrame, keys: list[str], groups: list[str]
 
     One column of types that is constant there settles it: the others then hold subtypes.
     """
-    labels = obs.select_dtypes(exclude=["floating", "bool"]).columns
+    labels = obs.select_dtypes(exclude=[np.floating, "bool"]).columns
     types = [name for name in labels if vocabulary.is_a("cell_type_column", name)]
     pools = obs.groupby(keys, observed=True)
     if not types or any(pools[name].nunique().max() == 1 for name in types):
