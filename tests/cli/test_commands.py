@@ -94,6 +94,16 @@ def test_help_loads_nothing_heavy():
     assert "numpy" not in run.stderr
 
 
+def test_an_analysis_that_is_not_saved_loads_no_writer():
+    script = f"import cyplugin; cyplugin.flux({str(PATHWAY)!r}, {str(VALUES)!r}).edges"
+    command = [sys.executable, "-X", "importtime", "-c", script]
+    run = subprocess.run(
+        command, capture_output=True, encoding="utf-8", errors="replace", check=True
+    )
+    assert "pandas" in run.stderr
+    assert [name for name in ("ndex2", "matplotlib") if name in run.stderr] == []
+
+
 def test_a_second_run_without_out_leaves_the_first_whole(cyflux):
     cyflux("flux", PATHWAY, "--data", VALUES, "--figure", "pdf", "--excel")
     first = {path: path.read_bytes() for path in Path("cyflux-results").iterdir()}

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import cyplugin
-from cyplugin.outputs.page.report import report_of
+from cyplugin.outputs.page.saved import report_of
 from tests.samples import PATHWAY, VALUES, write
 
 GENES = [f"T{k}" for k in range(400)]

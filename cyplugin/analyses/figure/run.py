@@ -22,7 +22,7 @@ from cyplugin.outputs.charts import charts_of
 from cyplugin.outputs.folder.contents import Chart, named_views
 from cyplugin.outputs.folder.reading import damage_errors, read_record, read_results
 from cyplugin.outputs.folder.writing import folder_of
-from cyplugin.outputs.page.report import report_of
+from cyplugin.outputs.page.saved import report_of
 from cyplugin.result import Result, all_tables
 from cyplugin.views.filters import Filter
 from cyplugin.views.view import View

@@ -3,18 +3,14 @@
 import base64
 import html
 import re
-from dataclasses import replace
 from functools import cache
 from hashlib import sha256
 from importlib.resources import files
-from pathlib import Path
 from string import Template
 
 import orjson
 
-from cyplugin.outputs.folder.reading import damage_errors
-from cyplugin.outputs.page.report import Report, report_of
-from cyplugin.views.view import View
+from cyplugin.outputs.page.report import Report
 
 _MODULE_SYNTAX = re.compile(r"^import [^;]*;\n|^export ", re.MULTILINE)
 _POLICY = "default-src 'none'; img-src data:; script-src {}; style-src {}"
@@ -35,15 +31,6 @@ def page(report: Report) -> str:
         script=script,
         data=data.decode().replace("<", r"\u003c"),  # so that no text can end its element
     )
-
-
-def page_of(folder: Path, views: list[View] | None = None, *, can_draw: bool = False) -> str:
-    """Write the page of a result folder of any release, as the panel shows it to its maker.
-
-    `views` takes the place of the folder's own, and `can_draw` is as in `Report`.
-    """
-    with damage_errors(folder):
-        return page(replace(report_of(folder, views), can_draw=can_draw, is_for_maker=True))
 
 
 def in_a_frame(report: Report) -> str:

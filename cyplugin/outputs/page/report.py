@@ -1,10 +1,8 @@
-"""What the page holds of a result, whether that is in memory or in a folder."""
+"""What the page holds of a result."""
 
 import base64
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from io import StringIO
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -14,13 +12,11 @@ from cyplugin.base.arrows import with_drawn_arrows
 from cyplugin.base.limits import MAX_PAGE_CELLS
 from cyplugin.base.options.filters import FILTERS
 from cyplugin.base.wording import Line, by_label, worded
-from cyplugin.inputs.files import read_file
 from cyplugin.model.cells import text
 from cyplugin.model.experiment import Condition
 from cyplugin.model.facts.statements import Statement
 from cyplugin.model.summary import Summary
 from cyplugin.model.time_course import in_time_order
-from cyplugin.outputs.folder.reading import damage_errors, read_record, read_views
 from cyplugin.outputs.folder.record import versions
 from cyplugin.outputs.page.columns import headings, in_order_of, plain
 from cyplugin.outputs.page.findings import findings_data
@@ -111,38 +107,3 @@ def _table(name: str, table: pd.DataFrame, conditions: Sequence[Condition]) -> d
 def _cells(table: pd.DataFrame) -> dict[str, Any]:
     rows = zip(*(plain(column) for _, column in table.items()), strict=True)
     return {"columns": list(map(str, table.columns)), "rows": list(rows)}
-
-
-_NAMES = dict.fromkeys(
-    ("name", "source", "target", "node", "nodes", "identifier", "regulator", "label", "references"),
-    str,
-)
-
-
-def report_of(folder: Path, views: list[View] | None = None) -> Report:
-    """Read what the page shows of a folder. A table or chart that was deleted is left out."""
-    with damage_errors(folder):
-        record = read_record(folder)
-        views = read_views(folder) if views is None else views
-        paths = [path for name in record["files"] if (path := folder / Path(name).name).is_file()]
-        unread = {"edges"} if views else set()
-        tables = {
-            p.stem: _read_table(p) for p in paths if p.suffix == ".tsv" and p.stem not in unread
-        }
-        figures = (p for p in paths if p.suffix == ".svg" and p.stem not in ON_THE_PAGE)
-        charts = {p.stem: p.read_bytes() for p in figures if p.with_suffix(".cx2") not in paths}
-        said = record.get("summary", {}).get("findings", [])
-        findings = [Statement(its["topic"], its["text"]) for its in said]
-        methods = _methods(folder / "methods.md")
-        return Report(views, tables, record["in_words"], methods, charts, findings=findings)
-
-
-def _read_table(path: Path) -> pd.DataFrame:
-    stream = StringIO(read_file(path).text())  # a spreadsheet may have saved it again
-    return pd.read_table(
-        stream, dtype=_NAMES, keep_default_na=False, na_values="", low_memory=False
-    )
-
-
-def _methods(path: Path) -> str:
-    return read_file(path).text().strip() if path.is_file() else ""

@@ -3,7 +3,7 @@
 from flask import Blueprint, Response, abort, jsonify, request
 
 from cyplugin.base.errors import CyFluxError
-from cyplugin.outputs.page.document import page_of
+from cyplugin.outputs.page.saved import page_of
 from cyplugin.server.jobs import message_of
 from cyplugin.server.panel.addresses import address_of, run_at
 from cyplugin.server.panel.widgets import in_the_panels_words

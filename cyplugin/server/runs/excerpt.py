@@ -20,7 +20,8 @@ from cyplugin.model.facts.statements import Statement
 from cyplugin.outputs.folder.contents import named_views, writers_of
 from cyplugin.outputs.folder.reading import read_record
 from cyplugin.outputs.folder.writing import write_folder
-from cyplugin.outputs.page.report import Report, report_of
+from cyplugin.outputs.page.report import Report
+from cyplugin.outputs.page.saved import report_of
 from cyplugin.views.columns import in_cytoscape
 from cyplugin.views.filters import Shown, shown_in
 from cyplugin.views.view import View

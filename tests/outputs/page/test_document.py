@@ -9,7 +9,7 @@ import pytest
 
 import cyplugin
 from cyplugin.outputs.page import report
-from cyplugin.outputs.page.document import page_of
+from cyplugin.outputs.page.saved import page_of
 from tests.outputs.folder.test_released import FOLDERS, RELEASED
 from tests.outputs.page.actions import data_in, find, report_of, rows_of, visit
 from tests.samples import PATHWAY, VALUES, dense_case, write

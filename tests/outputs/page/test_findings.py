@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 
 import cyplugin
 from cyplugin.outputs.folder.migration import upgrade_view
-from cyplugin.outputs.page.document import page_of
+from cyplugin.outputs.page.saved import page_of
 from tests.inputs.gpml import box, gene_list, line, pathway, point
 from tests.outputs.page.actions import data_in, find, number, place_of, report_of, rows_of, visit
 from tests.samples import PATHWAY, VALUES, write

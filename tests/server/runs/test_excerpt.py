@@ -10,7 +10,7 @@ import pytest
 import cyplugin
 from cyplugin.base.errors import InputError
 from cyplugin.outputs.folder.reading import read_views
-from cyplugin.outputs.page.document import page_of
+from cyplugin.outputs.page.saved import page_of
 from cyplugin.server.runs.excerpt import on_screen, write_shown, zipped
 from cyplugin.server.runs.importing import open_files, open_folder, result_among
 from cyplugin.server.runs.store import describe
