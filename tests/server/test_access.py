@@ -18,6 +18,13 @@ def port_of(server):
 
 
 @pytest.fixture
+def server(closed_url):
+    """A panel with no Cytoscape, whose side pane would take the browser's place."""
+    with Server(0, closed_url) as running:
+        yield running
+
+
+@pytest.fixture
 def opened(monkeypatch):
     monkeypatch.setattr("webbrowser.open", (pages := []).append)
     return pages

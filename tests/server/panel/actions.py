@@ -2,10 +2,12 @@
 
 import time
 import zipfile
+from contextlib import suppress
 from pathlib import Path
 
 import pandas as pd
 from playwright.sync_api import expect
+from requests import HTTPError
 
 from cyplugin.server.runs.uploads import add_files
 
@@ -13,8 +15,12 @@ expect.set_options(timeout=60_000)
 
 
 def eventually(check):
+    """Wait for `check` to hold. Cytoscape answers 404 for a network that it is still adding."""
     deadline = time.monotonic() + 60
-    while not check():
+    while True:
+        with suppress(HTTPError):
+            if check():
+                return
         assert time.monotonic() < deadline
         time.sleep(0.05)
 
