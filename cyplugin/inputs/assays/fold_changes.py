@@ -306,7 +306,25 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
         own = _own_words(list(map(comparison_in, changes)))[changes.index(header)]
         if own and (words := _own_words(theirs)).count(own) == 1:
             return found[words.index(own)]
+        if places := _longer_names(list(map(comparison_in, changes)), theirs):
+            return found[places[changes.index(header)]]
     return None
+
+
+def _longer_names(names: list[str], longer: list[str]) -> list[int] | None:
+    """Return the place of the name that starts with each name, if they pair off one to one.
+
+    >>> _longer_names(["a", "b"], ["b", "a_limma"]), _longer_names(["a", "b"], ["a_b", "b"])
+    ([1, 0], None)
+    """
+    compared = {word for name in names for word in name.split("_") if word}
+    places = []
+    for name in names:
+        fitting = [k for k, other in enumerate(longer) if f"{other}_".startswith(f"{name}_")]
+        if len(fitting) != 1 or compared & set(longer[fitting[0]][len(name) :].split("_")):
+            return None
+        places += fitting
+    return places if sorted(places) == list(range(len(longer))) else None
 
 
 def _by_place(columns: Columns, found: list[str], quantity: Quantity) -> list[str] | None:

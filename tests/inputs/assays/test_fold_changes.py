@@ -417,3 +417,19 @@ def test_changes_that_a_tiny_pseudocount_made_are_on_or_off():
 def test_differences_of_intensities_are_not_taken_for_logarithms():
     with pytest.raises(InputError, match="given intensities and not their logarithms"):
         measure("gene,logFC,adj.P.Val\nTP53,52000,0.01\nMYC,-8100,0.2\n")
+
+
+@pytest.mark.parametrize(
+    ("headers", "expected"),
+    [
+        ("p_liver,p_heart_limma", [0.2, 0.01]),
+        ("p_liver,p_heart_vs_liver", [np.nan, 0.01]),
+        ("p_heart_male,p_heart_female", None),
+    ],
+)
+def test_a_p_value_may_add_a_word_to_its_comparison(headers, expected):
+    found = measure(f"gene,logFC_heart,logFC_liver,{headers}\nA,1,-1,0.01,0.2\nB,-2,3,0.5,0.6\n")
+    if expected is None:
+        assert found.raw_p is None
+    else:
+        np.testing.assert_array_equal(found.raw_p[:, 0], expected)
