@@ -42,7 +42,7 @@ from cyplugin.inputs.genes.species import table_species
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import find_column
+from cyplugin.model.cells import find_column, text
 from cyplugin.model.experiment import Assay, Condition, Features, is_flat
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.facts.samples import Switched
@@ -319,7 +319,7 @@ def _assemble(
     stated = found.measures or reader.measures
     assay = Assay(
         name=name,
-        features=with_kind(features, stated or _assumed_kind(features, network)),
+        features=with_kind(features, stated or _assumed_kind(features, table, network)),
         conditions=list(map(Condition, found.names, titles)),
         change=change,
         shrunken=with_switched,
@@ -350,10 +350,12 @@ def _assemble(
     return replace(assay, facts=facts)
 
 
-def _assumed_kind(features: Features, network: Network) -> Measures:
+def _assumed_kind(features: Features, table: Table, network: Network) -> Measures:
     """Guess RNA for a long table of genes, or if most of the network's arcs are transcription."""
     if is_transcriptome(len(features)):
-        return "protein" if kind_of(features.identifiers) == "UniProt accessions" else "rna"
+        # Accessions further to the right may only annotate the genes.
+        leading = features.identifiers, text(table.cells.iloc[:, 0])
+        return "protein" if "UniProt accessions" in map(kind_of, leading) else "rna"
     edges = network.interactions
     arcs = 2 * len(edges.directed) - edges.directed.sum()
     return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"

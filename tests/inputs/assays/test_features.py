@@ -300,3 +300,11 @@ def test_a_column_can_say_which_rows_are_rna():
 def test_entrez_ids_lose_the_x_that_r_gave_them():
     values = pd.Series(np.linspace(-1, 1, 200), [f"X{k}" for k in range(7000, 7200)])
     assert measure(values).features.identifiers[157] == "7157"
+
+
+@pytest.mark.parametrize(("first", "kind"), [("uniprot", "protein"), ("gene", "rna")])
+def test_a_long_table_that_starts_with_accessions_is_of_proteins(first, kind):
+    rows = range(6_000)
+    names = {"gene": [f"G{k}" for k in rows], "uniprot": [f"P{k:05}" for k in rows]}
+    table = pd.DataFrame({first: names[first], **names, "log2FC": np.linspace(-2, 2, len(rows))})
+    assert set(measure(table, key="gene").features.kinds) == {kind}
