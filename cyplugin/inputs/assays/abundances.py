@@ -110,6 +110,7 @@ def ratio_changes(ratios: Estimates, groups: Groups) -> Estimates:
 
 def are_centred(numbers: Floats) -> bool:
     """Return True if each gene's mean was subtracted, so that 0 stands for no control."""
+    numbers = np.where(np.abs(numbers) > 2.0**MAX_LOG2, np.nan, numbers)  # whose squares overflow
     means = gene_means(numbers)
     by_chance = zero_filled((numbers - means) ** 2).mean() / len(numbers)
     return bool(zero_filled(means**2).mean() < by_chance / 10)

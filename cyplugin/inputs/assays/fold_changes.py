@@ -20,6 +20,7 @@ from cyplugin.inputs.assays.scales import (
     could_be_signed,
     cycles_or_ratio_error,
     factor,
+    has_stray_ratios,
     infinite_from,
     like_log_ratios,
     only_signs_error,
@@ -144,6 +145,8 @@ def stated_changes(
 
 def _infinite(layout: Layout, numbers: Floats, scale: Scale) -> float:
     """Return the size of log2 change that stands for infinity, by the layout or else the values."""
+    if scale == "ratio" and has_stray_ratios(numbers):
+        return min(layout.infinite, MAX_LOG2)
     return layout.infinite if layout.changes or scale != "log2" else infinite_from(numbers)
 
 

@@ -76,6 +76,12 @@ def infinite_from(log2: Floats) -> float:
     return _PSEUDOCOUNTED if stand_apart and size.max() <= MAX_LOG2 else np.inf
 
 
+def has_stray_ratios(ratios: Floats) -> bool:
+    """Return True if at most 1 ratio in 100 is beyond belief, as when a fit divides by nearly 0."""
+    size = np.abs(np.log2(ratios[np.isfinite(ratios) & (ratios > 0)]))
+    return bool(0 < (size > MAX_LOG2).sum() <= len(size) / 100)
+
+
 def could_be_signed(numbers: Floats) -> bool:
     """Return True if no value lies between -1 and 1, as in fold changes where -2 means halved."""
     return not ((np.abs(numbers) < 1) & (numbers != 0)).any()

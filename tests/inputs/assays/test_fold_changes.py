@@ -433,3 +433,18 @@ def test_a_p_value_may_add_a_word_to_its_comparison(headers, expected):
         assert found.raw_p is None
     else:
         np.testing.assert_array_equal(found.raw_p[:, 0], expected)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("stray", [1e200, 1e-200])
+def test_one_ratio_beyond_belief_is_no_value(stray):
+    table = pd.DataFrame({"gene": [f"G{k}" for k in range(200)]})
+    table["Ratio rep1"], table["Ratio rep2"] = np.tile([2, 0.25], 100), np.tile([8, 0.25], 100)
+    table.loc[0, "Ratio rep2"] = stray
+    (found,) = changes(table, columns="Ratio rep2").values()
+    assert "G0" not in found
+    assert (found["G1"], found["G2"]) == (-2, 3)
+    assert measure(table).change[0, 2] == pytest.approx(2)
+    table.loc[:20, "Ratio rep2"] = stray
+    with pytest.raises(InputError, match="1e30-fold"):
+        measure(table)
