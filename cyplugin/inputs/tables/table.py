@@ -228,11 +228,18 @@ def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
             later = [row for row in later if _is_corner(grid.iloc[int(row), 0])]
         above_the_data = [row for row in later if not is_data[first:row].any()]
         position = int(max([first, *above_the_data]))
-        return rows_under(_with_group_titles(grid, position), position)
+        cells = rows_under(_with_group_titles(grid, position), position)
+        return cells.iloc[:-1] if len(cells) > 1 and _is_header(grid.iloc[-1], numeric) else cells
     first_data = int(np.argmax(is_data))
     if _is_corner(grid.iloc[first_data, 0]):  # in a header such as "gene, 0, 2, 24"
         return rows_under(grid, first_data)
     return unnamed(grid.iloc[first_data:])
+
+
+def _is_header(row: "pd.Series[str]", numeric: list[int]) -> bool:
+    """Return True for a row such as "Geneid, a.bam, b.bam", which sorting can move to the end."""
+    is_named = vocabulary.is_a("identifier_column", row.iloc[0])
+    return is_named and bool(look_numeric(row.iloc[numeric])[1].all())
 
 
 def _with_group_titles(grid: pd.DataFrame, position: int) -> pd.DataFrame:

@@ -306,3 +306,12 @@ def test_genes_are_taken_from_fasta_descriptions_if_no_column_has_them():
 )
 def test_groups_that_a_tool_writes_beside_its_samples_need_no_sheet(table):
     assert changes(table, control="Control") == {"Sample": {"TP53": 3, "BAX": -1}}
+
+
+def test_a_header_that_was_sorted_to_the_end_is_no_gene():
+    table = "gene,wt,ko\n" + "".join(f"G{k},1000,{4000 + k}\n" for k in range(40))
+    found = changes(table + "Geneid,a.bam,b.bam\n", control="wt")["ko"]
+    assert (len(found), found["G0"]) == (40, 2)
+    for rest in ("TP53,high,low\n", "Geneid,a.bam,b.bam\nTP53,1000,2000\n"):
+        with pytest.raises(InputError, match="should hold numbers"):
+            changes(table + rest, control="wt")
