@@ -98,6 +98,7 @@ class Match:
 
 
 _ALMOST_NOTHING = 0.02
+_MANY_ROWS = 1_000
 _BETWEEN_NAMES = re.compile(r"[,;]\s*|\s+(?![\s(])")
 
 
@@ -125,7 +126,10 @@ class Matcher:
         best = self._best(table, keys_of(table))
         if table.cells.shape[1] > best.score + 1 and table.samples is None:
             headers = Table(table.name, pd.DataFrame({"header": table.cells.columns}))
-            if self._best(headers, ["header"]).score > best.score:
+            rows, width = table.cells.shape
+            # Above a genome's worth of rows, a few samples called WT1 or C3 are no genes.
+            by_chance = width // 2 if rows > max(width, _MANY_ROWS) else 0
+            if self._best(headers, ["header"]).score > max(best.score, by_chance):
                 turned = table.transposed()
                 best = _highest([best, self._best(turned, list(turned.cells.columns[:1]))])
         return self._checked(best)

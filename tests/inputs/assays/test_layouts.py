@@ -315,3 +315,10 @@ def test_a_header_that_was_sorted_to_the_end_is_no_gene():
     for rest in ("TP53,high,low\n", "Geneid,a.bam,b.bam\nTP53,1000,2000\n"):
         with pytest.raises(InputError, match="should hold numbers"):
             changes(table + rest, control="wt")
+
+
+def test_a_sample_that_is_spelled_as_a_gene_does_not_turn_the_table():
+    table = experiment(["WT1", "WT2", "KO1", "KO2"], rows=2_000)
+    table.index = pd.Index([f"{k}_at" for k in range(2_000)], name="ID")
+    with pytest.raises(InputError, match="It has probe IDs"):
+        measure(table, genes=["WT1", "TP53"])
