@@ -62,7 +62,10 @@ def group_changes(
     numbers = columns.numbers(samples)
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
-    scale, reason = _scale(columns, headers, numbers, given, measures)
+    found = (given, "option") if given else _scale(columns, headers, numbers, measures)
+    if found is None:
+        raise _scale_error(headers)
+    scale, reason = found
     read = Estimates(groups.units, numbers, headers, [scale or "counts"], reason, measures=measures)
     if scale is None:
         check_for_cells(groups, numbers)
@@ -181,26 +184,16 @@ def _evident_measures(headers: list[str]) -> Measures | None:
 
 
 def _scale(
-    columns: Columns,
-    headers: list[str],
-    numbers: Floats,
-    given: Scale | None,
-    measures: Measures | None,
-) -> tuple[Scale | None, str]:
-    """Return the samples' scale, or None for read counts, and the reason for the summary."""
+    columns: Columns, headers: list[str], numbers: Floats, measures: Measures | None
+) -> tuple[Scale | None, str] | None:
+    """Return the samples' scale, which is None for read counts, and the reason. None if unknown."""
     stated = {vocabulary.stated_scale(header) for header in headers}
-    if given:
-        return given, "option"
     if columns.table.layout.scale and not _are_linear(numbers):
         return columns.table.layout.scale, "layout"
     if len(stated) == 1 and None not in stated:
         return stated.pop(), "name"
-    if all(vocabulary.is_a("cycle_column", header) for header in headers):
-        raise InputError(
-            f"The column {headers[0]} holds qPCR's raw cycles, which no reference gene has "
-            "corrected. Export the results with Delta Ct or RQ. ",
-            say("To compare the cycles as they are, use {}.", SCALE.set_to("ct")),
-        )
+    if _are_cycles(headers):
+        return None
     many = numbers.shape[1] >= _OMICS or measures == "rna"
     if many and _are_counts(numbers, measures):
         return None, "counts"
@@ -210,9 +203,31 @@ def _scale(
         return "log2", "assumed"
     if all(vocabulary.is_a("protein_abundance_column", header) for header in headers):
         return "log2", "intensity"
-    if _are_relative(numbers):
-        return "ratio", "relative"
-    raise InputError(
+    return ("ratio", "relative") if _are_relative(numbers) else None
+
+
+def _are_cycles(headers: list[str]) -> bool:
+    return all(vocabulary.is_a("cycle_column", header) for header in headers)
+
+
+def scale_question(
+    columns: Columns, samples: list[Column], measures: Measures | None
+) -> InputError | None:
+    """Return what comparing some samples would ask about their scale, if anything."""
+    headers = [sample.header for sample in samples]
+    measures = measures or _evident_measures(headers)
+    known = _scale(columns, headers, columns.numbers(samples), measures)
+    return None if known else _scale_error(headers)
+
+
+def _scale_error(headers: list[str]) -> InputError:
+    if _are_cycles(headers):
+        return InputError(
+            f"The column {headers[0]} holds qPCR's raw cycles, which no reference gene has "
+            "corrected. Export the results with Delta Ct or RQ. ",
+            say("To compare the cycles as they are, use {}.", SCALE.set_to("ct")),
+        )
+    return InputError(
         f"The values in {listing(dict.fromkeys(headers))} are small and positive, so they could be "
         "abundances or their logarithms. ",
         say("Say which with {}, {} or {}.", *map(SCALE.set_to, ("ratio", "log2", "log10"))),

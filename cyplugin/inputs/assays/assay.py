@@ -1,7 +1,8 @@
 """Build an `Assay` from a table: its features, and their changes in each condition."""
 
 from collections import Counter
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -158,7 +159,21 @@ class ConditionReader:
             return self._compared(picked, groups)
         if not self._wanted and (found := self._replicate_ratios(picked)):
             return found
-        return stated_changes(columns, picked, numbers, doubtful, scale)
+        with self._asking_for_the_scale_too([c for c in picked if c.name in doubtful]):
+            return stated_changes(columns, picked, numbers, doubtful, scale)
+
+    @contextmanager
+    def _asking_for_the_scale_too(self, samples: list[Column]) -> Iterator[None]:
+        """Add to a question about the design the one about the scale, if that would come next."""
+        try:
+            yield
+        except InputError as question:
+            if len(samples) < 2 or self.reading.get("scale"):
+                raise
+            if scale := abundances.scale_question(self.columns, samples, self.measures):
+                both = " To compare samples, the scale is needed as well. "
+                raise InputError(question.message, both, scale.message) from None
+            raise
 
     def _by_control(self) -> Estimates:
         request = self._request
@@ -181,7 +196,8 @@ class ConditionReader:
     def _by_sheet(self) -> Estimates:
         sheet, pool = self.sheet()
         listed = [column for column in pool if column.name in sheet.cells.index]
-        groups = sheet.groups(self._request, are_ratios=lambda: bool(self._ratios(listed)))
+        with self._asking_for_the_scale_too(listed):
+            groups = sheet.groups(self._request, are_ratios=lambda: bool(self._ratios(listed)))
         ratios = None if groups.design.controls else self._ratios(listed)
         return abundances.ratio_changes(ratios, groups) if ratios else self._compared(pool, groups)
 

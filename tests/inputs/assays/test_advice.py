@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from cyplugin import InputError
 from tests.inputs.measured import changes
 from tests.samples import write
 
@@ -47,3 +48,19 @@ def test_a_word_that_ends_every_name_hides_no_replicates():
     header = "gene,C1_sorted,C2_sorted,KO1_sorted,KO2_sorted\n"
     found = changes(header + "X,1e3,4e3,4e3,16e3\nY,1e3,1e3,5e2,5e2\n", control="C")
     assert found == {"KO": {"X": 2, "Y": -1}}
+
+
+@pytest.mark.parametrize("with_sheet", [False, True])
+def test_one_question_asks_for_the_control_and_the_scale(with_sheet):
+    table = pd.DataFrame({"gene": GENES, "a": UP, "b": UP**2})
+    sheet = (
+        {"samples": pd.DataFrame({"sample": ["a", "b"], "group": ["a", "b"]})} if with_sheet else {}
+    )
+    with pytest.raises(InputError, match=r"control.*scale is needed as well.*log10"):
+        changes(table, **sheet)
+    assert changes(table, control="a", scale="log10", **sheet)["b"]["G0"] == 6.644  # 100-fold
+
+    table[["a", "b"]] *= 1e6
+    with pytest.raises(InputError, match="control") as asked:
+        changes(table, **sheet)
+    assert "as well" not in str(asked.value)
