@@ -274,7 +274,8 @@ def read_sheet(source: Source | pd.DataFrame, sample_sets: list[list[str]]) -> t
     if len(set(columns[found])) < 2:
         raise InputError(
             f"No column of {name} names the samples of the table, which are called "
-            f"{listing(sample_sets[0], 4)}."
+            f"{listing(sample_sets[0], 4)}. Add a column with these names, or with a part of each "
+            "that no other has."
         )
     absent = tuple(filter(None, text(cells[header])[~found]))
     cells = cells[found].set_axis(pd.Index(columns[found])).drop(columns=header)

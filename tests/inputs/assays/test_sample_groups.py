@@ -287,3 +287,9 @@ def test_ratios_with_one_denominator_are_not_each_others_replicates():
     table = f"gene,{header}\nA,1,3,0,1\nB,-1,-2,.5,-.5\n"
     expected = {"log2FC KO/WT": {"A": 2, "B": -1.5}, "log2FC Het/WT": {"A": 0.5, "B": 0}}
     assert changes(table) == expected
+
+
+def test_ctr_is_a_control_unless_a_plainer_one_is_there():
+    assert changes(TABLE, samples=write("sheet.csv", SHEET.replace("ctrl", "CTR"))) == EXPECTED
+    found = changes(TABLE, samples=write("sheet.csv", SHEET.replace("drug", "CTR")))
+    assert found == {"CTR": EXPECTED["drug"]}
