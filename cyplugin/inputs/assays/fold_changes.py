@@ -1,6 +1,7 @@
 """Fold changes that a table states, with the errors and p-values beside them."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -306,10 +307,12 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
     if len(found) == 1 and changes == [header]:
         return None if found[0] in columns.plain else found[0]
     if header in changes and min(len(changes), len(found)) > 1:
-        own = _own_words(list(map(comparison_in, changes)))[changes.index(header)]
-        if own and (words := _own_words(theirs)).count(own) == 1:
+        names = list(map(comparison_in, changes))
+        telling = _own_words(names)
+        own, kept = telling[changes.index(header)], {word for its in telling for word in its}
+        if own and (words := _own_words(theirs, kept)).count(own) == 1:
             return found[words.index(own)]
-        if places := _longer_names(list(map(comparison_in, changes)), theirs):
+        if places := _longer_names(names, theirs):
             return found[places[changes.index(header)]]
     return None
 
@@ -340,10 +343,10 @@ def _by_place(columns: Columns, found: list[str], quantity: Quantity) -> list[st
     return found if in_order[1::2] == found else None
 
 
-def _own_words(names: list[str]) -> list[list[str]]:
-    """Return the words of each name, less those that all the names have."""
+def _own_words(names: list[str], kept: Collection[str] = ()) -> list[list[str]]:
+    """Return the words of each name, less those that all the names have and that are not `kept`."""
     split = [name.split("_") for name in names]
-    common = set(split[0]).intersection(*split)
+    common = set(split[0]).intersection(*split).difference(kept)
     return [[word for word in words if word not in common] for words in split]
 
 
