@@ -1,6 +1,7 @@
 """Fold changes that a table states, with the errors and p-values beside them."""
 
 import re
+from collections.abc import Collection
 from dataclasses import replace
 
 import numpy as np
@@ -20,6 +21,7 @@ from cyplugin.inputs.assays.scales import (
     could_be_signed,
     cycles_or_ratio_error,
     factor,
+    has_stray_ratios,
     infinite_from,
     like_log_ratios,
     only_signs_error,
@@ -144,6 +146,8 @@ def stated_changes(
 
 def _infinite(layout: Layout, numbers: Floats, scale: Scale) -> float:
     """Return the size of log2 change that stands for infinity, by the layout or else the values."""
+    if scale == "ratio" and has_stray_ratios(numbers):
+        return min(layout.infinite, MAX_LOG2)
     return layout.infinite if layout.changes or scale != "log2" else infinite_from(numbers)
 
 
@@ -303,10 +307,30 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
     if len(found) == 1 and changes == [header]:
         return None if found[0] in columns.plain else found[0]
     if header in changes and min(len(changes), len(found)) > 1:
-        own = _own_words(list(map(comparison_in, changes)))[changes.index(header)]
-        if own and (words := _own_words(theirs)).count(own) == 1:
+        names = list(map(comparison_in, changes))
+        telling = _own_words(names)
+        own, kept = telling[changes.index(header)], {word for its in telling for word in its}
+        if own and (words := _own_words(theirs, kept)).count(own) == 1:
             return found[words.index(own)]
+        if places := _longer_names(names, theirs):
+            return found[places[changes.index(header)]]
     return None
+
+
+def _longer_names(names: list[str], longer: list[str]) -> list[int] | None:
+    """Return the place of the name that starts with each name, if they pair off one to one.
+
+    >>> _longer_names(["a", "b"], ["b", "a_limma"]), _longer_names(["a", "b"], ["a_b", "b"])
+    ([1, 0], None)
+    """
+    compared = {word for name in names for word in name.split("_") if word}
+    places = []
+    for name in names:
+        fitting = [k for k, other in enumerate(longer) if f"{other}_".startswith(f"{name}_")]
+        if len(fitting) != 1 or compared & set(longer[fitting[0]][len(name) :].split("_")):
+            return None
+        places += fitting
+    return places if sorted(places) == list(range(len(longer))) else None
 
 
 def _by_place(columns: Columns, found: list[str], quantity: Quantity) -> list[str] | None:
@@ -319,10 +343,10 @@ def _by_place(columns: Columns, found: list[str], quantity: Quantity) -> list[st
     return found if in_order[1::2] == found else None
 
 
-def _own_words(names: list[str]) -> list[list[str]]:
-    """Return the words of each name, less those that all the names have."""
+def _own_words(names: list[str], kept: Collection[str] = ()) -> list[list[str]]:
+    """Return the words of each name, less those that all the names have and that are not `kept`."""
     split = [name.split("_") for name in names]
-    common = set(split[0]).intersection(*split)
+    common = set(split[0]).intersection(*split).difference(kept)
     return [[word for word in words if word not in common] for words in split]
 
 

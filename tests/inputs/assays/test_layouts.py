@@ -306,3 +306,19 @@ def test_genes_are_taken_from_fasta_descriptions_if_no_column_has_them():
 )
 def test_groups_that_a_tool_writes_beside_its_samples_need_no_sheet(table):
     assert changes(table, control="Control") == {"Sample": {"TP53": 3, "BAX": -1}}
+
+
+def test_a_header_that_was_sorted_to_the_end_is_no_gene():
+    table = "gene,wt,ko\n" + "".join(f"G{k},1000,{4000 + k}\n" for k in range(40))
+    found = changes(table + "Geneid,a.bam,b.bam\n", control="wt")["ko"]
+    assert (len(found), found["G0"]) == (40, 2)
+    for rest in ("TP53,high,low\n", "Geneid,a.bam,b.bam\nTP53,1000,2000\n"):
+        with pytest.raises(InputError, match="should hold numbers"):
+            changes(table + rest, control="wt")
+
+
+def test_a_sample_that_is_spelled_as_a_gene_does_not_turn_the_table():
+    table = experiment(["WT1", "WT2", "KO1", "KO2"], rows=2_000)
+    table.index = pd.Index([f"{k}_at" for k in range(2_000)], name="ID")
+    with pytest.raises(InputError, match="It has probe IDs"):
+        measure(table, genes=["WT1", "TP53"])
