@@ -36,6 +36,13 @@ def test_a_correction_explains_only_what_it_concerns(concerns, expected):
     assert correction.explains(RECORD, CHANGED, cyplugin.flux(PATHWAY, VALUES).summary) == expected
 
 
+@pytest.mark.parametrize(("scale", "expected"), [("log2", []), ("ratio", CHANGED)])
+def test_a_correction_of_reading_explains_only_a_table_that_was_read_otherwise(scale, expected):
+    record = RECORD | {"summary": {"values": {"scales": [scale]}}}
+    correction = Correction("0.9.0", "invented", read_otherwise=["scales"])
+    assert correction.explains(record, CHANGED, cyplugin.flux(PATHWAY, VALUES).summary) == expected
+
+
 def test_the_command_saves_says_why_and_then_fails(cyflux):
     folder = shutil.copytree(RELEASED / "0.2.0", Path("old")) / "validate"
     run = cyflux("rerun", folder)

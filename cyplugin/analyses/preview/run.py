@@ -156,7 +156,9 @@ def offers_of(table: Table, matcher: Matcher, reading: Reading) -> Offers:
         names = list(long.rows) if long else numeric
         columns = [*names, *numeric] if long else numeric
         controls = [*names, *_shared_words(names)]
-        offers = Offers(list(match.table.cells.columns), columns, controls, samples=names)
+        sets = [] if long else reader.columns.sample_sets
+        samples = next((found for found in sets if len(found) > 1), names)
+        offers = Offers(list(match.table.cells.columns), columns, controls, samples=samples)
         offers = _with_sheet(offers, reader, names_in(reading.get("group")))
     return offers
 

@@ -35,6 +35,8 @@ class Correction:
     """What else the record must say. One that lacks the fact is not concerned."""
     now: Callable[[Summary], bool] = lambda _: True
     """What today's run must say, where the record cannot tell."""
+    read_otherwise: Sequence[str] = ()
+    """Facts on the table, if one of them must differ between the record and today's run."""
 
     def explains(self, record: Record, changed: list[str], today: Summary) -> list[str]:
         """List those of a run's `changed` tables that this can account for."""
@@ -44,9 +46,14 @@ class Correction:
                 and (self.commands is None or record["command"] in self.commands)
                 and self.when(record)
                 and self.now(today)
+                and (not self.read_otherwise or self._is_read_otherwise(record, today))
             ):
                 return [name for name in changed if self.tables is None or name in self.tables]
         return []
+
+    def _is_read_otherwise(self, record: Record, today: Summary) -> bool:
+        then, now = record["summary"]["values"], today.to_dict()["values"]
+        return any(then[fact] != now[fact] for fact in self.read_otherwise)
 
 
 CORRECTIONS = [
@@ -163,6 +170,12 @@ CORRECTIONS = [
         "a mean stands for its replicates",
         now=lambda today: today.values is not None and bool(today.values.statistics),
         when=lambda record: bool(record["summary"]["values"]["left_out"]),
+    ),
+    Correction(
+        until="0.4.0",
+        sentence="other columns are now taken, or on another scale, as the two summaries show. "
+        "Estimated counts were read as abundances, and some replicates as conditions",
+        read_otherwise=["key", "conditions", "scales", "statistics"],
     ),
     Correction(
         until="0.4.0",

@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 
 from cyplugin.base import limits
 from cyplugin.base.errors import InputError
@@ -18,7 +19,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.experiment import Replicates
 from cyplugin.model.samples import SampleQuality
 from engine.base import Floats
-from engine.statistics.design import as_missing, gene_means, zero_filled
+from engine.statistics.design import Design, as_missing, gene_means, zero_filled
 from engine.statistics.linear_model import fit_groups, moderated_test
 from engine.statistics.normalisation import (
     in_one_group_only,
@@ -93,6 +94,7 @@ def _intensity_changes(read: Estimates, log2: Floats, groups: Groups) -> Estimat
     if measures == "rna" or (not is_linear and (log2 == 0).any()):
         check_for_cells(groups, numbers)
     if groups.replicated and rows >= _PANEL:
+        prepared += ["shifted"] * _differ_overall(groups.pooled(log2), design)
         log2 = log2 if len(groups.units) == len(groups.samples) else median_aligned(log2)
         log2, prepared = normalised_intensities(groups.pooled(log2), design), [*prepared, "aligned"]
     else:
@@ -103,6 +105,12 @@ def _intensity_changes(read: Estimates, log2: Floats, groups: Groups) -> Estimat
         damped = fit_groups(np.where(np.isnan(log2), np.nan, groups.pooled(damped)), design).change
     switched = in_one_group_only(log2, design) if found.replicates else None
     return replace(found, damped=damped, switched=switched)
+
+
+def _differ_overall(log2: Floats, design: Design) -> bool:
+    """Return True if the median row changes over twofold, as in a pull-down against its control."""
+    changes = pd.DataFrame(fit_groups(log2, design).change)
+    return bool(changes.median(axis=1).abs().gt(1).any())
 
 
 def ratio_changes(ratios: Estimates, groups: Groups) -> Estimates:

@@ -50,6 +50,8 @@ _PREPARED = {
     "offset": "One millionth of the mean sample's total was added to each abundance, and genes "
     "below that in every sample were left out.",
     "damped": "One millionth of the mean sample's total was added to each abundance.",
+    "shifted": "The groups differ over twofold in their overall level. That was taken for a "
+    "difference in loading, and removed. In a pull-down it may be the enrichment itself.",
     "aligned": "Samples were aligned by their medians, and rows that no group had in more than "
     "half of its samples were left out.",
 }
@@ -129,8 +131,9 @@ class AssayFacts:
         if self.scale_reason == "unscaled":
             advice = say("To take logarithms first, use {}.", SCALE.set_to("ratio"))
             said.append(Statement("Assumed", "The values were correlated as they are.", advice))
-        if "turned" in self.prepared:
-            said.append(Statement("Assumed", _PREPARED["turned"]))
+        for step in ("turned", "shifted"):
+            if step in self.prepared:
+                said.append(Statement("Assumed", _PREPARED[step]))
         if self.groups and self.groups.pooled:
             text = (
                 f"Samples of one group differ in {joined(self.groups.pooled)}, which was ignored."

@@ -293,3 +293,18 @@ def test_ctr_is_a_control_unless_a_plainer_one_is_there():
     assert changes(TABLE, samples=write("sheet.csv", SHEET.replace("ctrl", "CTR"))) == EXPECTED
     found = changes(TABLE, samples=write("sheet.csv", SHEET.replace("drug", "CTR")))
     assert found == {"CTR": EXPECTED["drug"]}
+
+
+@pytest.mark.parametrize(("shift", "is_said"), [(0.5, False), (2.5, True)])
+def test_a_large_overall_shift_is_not_removed_in_silence(shift, is_said):
+    table = experiment(["ctrl_1", "ctrl_2", "drug_1", "drug_2"]) + np.array([0, 0, shift, shift])
+    said = [its.text for its in measure(table, scale="log2").facts.assumptions()]
+    assert any("pull-down" in text for text in said) == is_said
+
+
+def test_only_a_known_layouts_samples_are_offered_for_groups():
+    samples = [f"LFQ intensity {name}" for name in "abcd"]
+    header = ["Protein IDs", "Majority protein IDs", "Gene names", "Score", "Peptides a", *samples]
+    rows = [f"P{k},P{k},G{k},{k}.5,{7 - 2 * k},900,8{k}0,7{k}0,6{k}0" for k in range(3)]
+    table = write("proteinGroups.csv", "\n".join([",".join(header), *rows]))
+    assert cyplugin.preview(ring(), table).samples == samples
