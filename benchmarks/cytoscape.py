@@ -42,8 +42,8 @@ def run():
         _from_the_command_line(desktop)
         _from_a_running_server(desktop)
         _small(desktop)
-        _large(desktop)
         _pathways(desktop)
+        _large(desktop)
 
 
 def _open(desktop, path):
@@ -145,14 +145,18 @@ def _pathways(desktop):
     """Time the whole command with and without Cytoscape. Its first run indexes the pathways."""
     cyplugin.get(["genes", "wikipathways"])
     command = "-m", "cyplugin", "pathways", "--data", NUTLIN, "--paint", 5
-    alone, pushed = in_a_process(*command, repeats=3).clock, []
+    alone, pushed, bare = in_a_process(*command, repeats=3).clock, [], []
     for _ in range(3):
         _clear(desktop)
         time.sleep(3)
         pushed.append(in_a_process(*command, "--push", "--url", desktop.url).clock)
+        _clear(desktop)
+        time.sleep(3)
+        bare.append(best_of(1, lambda: [desktop.open([{"name": k}], [], k) for k in "abcde"])[0])
     name, seconds = "WikiPathways", min(pushed)
     row(name, "`cyflux pathways --push`, five drawings", f"{seconds:.2f} s", "")
-    row(name, "the same, to files alone", f"{alone:.2f} s", f"{alone / seconds:.2f}x")
+    for what, found in ("to files alone", alone), ("five networks of one node", min(bare)):
+        row(name, what, f"{found:.2f} s", f"{found / seconds:.2f}x")
 
 
 def _clear(desktop):

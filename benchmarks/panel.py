@@ -50,7 +50,7 @@ def run():
     ):
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         heading("The panel", "step", "median (slowest)")
-        row("a reload, until the picture is back", _spread([_load(page, server) for _ in range(5)]))
+        row("a reload, until the result is back", _spread([_load(page, server) for _ in range(5)]))
         for name, filters in changes.items():
             row(name, _spread(_followed(page, filters)) if url else "not run")
     if url and Cytoscape(url).has_commands("cybrowser"):
@@ -112,7 +112,7 @@ def _ends_of(owner, name):
 def _load(page, server):
     start = time.perf_counter()
     page.goto(server.first_page)
-    page.frame_locator("#viewer").locator("#caption:not(:empty)").wait_for()
+    page.frame_locator("#viewer").locator("#caption:not(:empty)").wait_for(state="attached")
     return time.perf_counter() - start
 
 
