@@ -68,14 +68,10 @@ def _side_pane(url):
         _ends_of(OpenView, "show") as switches,
     ):
 
-        def in_pane(script):
-            body = {"id": "CyFlux", "script": script}
-            return desktop.call("POST", "commands/cybrowser/send", body)["data"]["result"]
-
         def timed(script, ends):
             time.sleep(3)  # Cytoscape goes on drawing after it has answered
             start = time.perf_counter()
-            in_pane(script)
+            desktop.call("POST", "commands/cybrowser/send", {"id": "CyFlux", "script": script})
             return ends.get(timeout=60) - start
 
         times, document = [], json.loads(GAL_FILTERED.read_text("utf-8"))
@@ -83,7 +79,7 @@ def _side_pane(url):
             desktop.tidy_up()
             suid = desktop.call("POST", "networks", document, format="cx2", collection=desktop.tag)
             with (run := server.bench.runs.new()).editing() as setup:
-                setup.take_network(pulled=(suid["networkSUID"], "galFiltered"))
+                setup.take_network(pulled=(suid["networkSUID"], "galFiltered.sif"))
                 setup.question, setup.choices = "flux", {"columns": GAL_COLUMNS}
             server.show(address_of(run))
             times.append(timed("document.getElementById('run').click()", pushes))

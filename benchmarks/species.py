@@ -49,6 +49,7 @@ def run():
         table = table.sample(SITES, random_state=0).assign(log2FC=rng.standard_t(3, SITES) / 4)
         times[species], _ = cost_of(REPEATS, partial(cyplugin.explain, "omnipath", table))
     totals = pd.DataFrame({"gene": genes, "log2FC": rng.standard_t(3, PROTEINS) / 8})
+    table["log2FC"] += table["gene"].map(totals.set_index("gene")["log2FC"])
     with_proteins = partial(cyplugin.explain, "omnipath", [table, totals], measures="protein")
     times["mouse, with proteins"], _ = cost_of(REPEATS, with_proteins)
     heading(f"`explain omnipath`, {SITES:,} sites", "table", "seconds: CPU (clock)", "of human")
