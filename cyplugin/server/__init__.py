@@ -67,9 +67,9 @@ class Server:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self.bench.close()
         self._http.shutdown()
         self._thread.join()
+        self.bench.close()
 
     def announce(self, *, open_panel: bool) -> list[Line]:
         """Join Cytoscape's Apps menu and open the panel, where possible. Say what happened."""

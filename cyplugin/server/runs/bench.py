@@ -11,6 +11,7 @@ from typing import cast
 from cyplugin.base.errors import CyFluxError, CytoscapeError, InputError
 from cyplugin.base.options import Progress
 from cyplugin.base.options.delivery import Format
+from cyplugin.bridge.open_view import ONE_CHANGE
 from cyplugin.result import Result
 from cyplugin.server.jobs import Job
 from cyplugin.server.runs.arguments import arguments, current_network, sample_sheet
@@ -87,10 +88,17 @@ class Bench:
                     setup.started = False
 
     def close(self) -> None:
-        """Stop all work, and leave it for the next server."""
+        """Stop all work, and leave it for the next server.
+
+        A change that has begun in Cytoscape is finished first, so that no view is left half made.
+        """
         with self._lock:
             for job in self._jobs.values():
                 job.cancel()
+        with ONE_CHANGE:
+            links = list(self._links.values())
+        for link in links:
+            link.catch_up()
 
     def link(self, run: Run) -> Link:
         """Return what ties a run to Cytoscape."""

@@ -101,6 +101,10 @@ class Link:
         if self.is_open:
             self._sender.send(state)
 
+    def catch_up(self) -> None:
+        """Wait until Cytoscape shows the last state that it was to follow."""
+        self._sender.wait()
+
     def state_of(self, cytoscape: Cytoscape, suid: int, mark: str | None) -> State | None:
         """Return the state that a network shows, with its `selection`, if it is one of this run's.
 
@@ -240,7 +244,7 @@ class LatestOnly:
         self.problem: str | None = None
         """Why the last one failed, if it did."""
         self._deliver, self._waiting = deliver, list[State]()
-        self._lock = threading.Lock()
+        self._lock = threading.Condition()
 
     def send(self, state: State) -> None:
         """Ask for a state, and return at once."""
@@ -249,6 +253,11 @@ class LatestOnly:
             if not self.is_busy:
                 self.is_busy = True
                 threading.Thread(target=self._work, daemon=True).start()
+
+    def wait(self) -> None:
+        """Return once the last state has been delivered, or has failed."""
+        with self._lock:
+            self._lock.wait_for(lambda: not self.is_busy)
 
     def _work(self) -> None:
         while states := self._next():
@@ -262,4 +271,5 @@ class LatestOnly:
         with self._lock:
             states, self._waiting = self._waiting, []
             self.is_busy = bool(states)
+            self._lock.notify_all()
             return states

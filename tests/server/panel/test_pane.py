@@ -143,6 +143,7 @@ def test_a_ranked_pathway_is_drawn_on_a_click_even_after_a_restart(pane, server,
     pane.frame_locator("#viewer").get_by_role("button", name="Growth").click()
     expect(pane.frame_locator("#viewer").locator("#title")).to_contain_text("Growth")
     eventually(lambda: "Growth" in desktop.networks().get(desktop.current(), ""))
+    expect(pane.locator("#result")).not_to_have_class("busy")
     assert "Damage" in desktop.networks()[first]
     assert len(server.bench.link(run).saved.views) == 2
 

@@ -113,3 +113,19 @@ def test_a_drawing_that_only_cytoscape_has_opens_as_a_drawing(bench, desktop, sh
     cyplugin.flux(pathway, VALUES).push(desktop.url)
     (view,) = read_views(open_current(bench.runs, Cytoscape(desktop.url)).result)
     assert {"TP53", "ATM"} <= {box.label.text for box in view.drawing.nodes.values()}
+
+
+def test_closing_waits_until_cytoscape_shows_the_last_state(bench, desktop):
+    network, values = dense_case()
+    files = (
+        write(f"{desktop.tag}.csv", network.to_csv(index=False)),
+        write("t.csv", values.to_csv()),
+    )
+    link = bench.link(finish(bench, set_up(bench, "reduce", *files)))
+    link.open({})
+    for count in (6, 3):
+        link.follow({"filter": {"top": count, "rank": 99}})
+    bench.close()
+    assert not link.is_busy
+    (suid,) = desktop.networks()
+    assert len(desktop.visible(suid, "edge")) == 3
