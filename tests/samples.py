@@ -37,3 +37,8 @@ def arrows(network):
     return list(
         map(" ".join, zip(names[network.source], heads, names[network.target], strict=True))
     )
+
+
+def write_case(name, network, values):
+    """Write a network under a name, and its values, indexed by gene, as t.csv."""
+    return write(f"{name}.csv", network.to_csv(index=False)), write("t.csv", values.to_csv())

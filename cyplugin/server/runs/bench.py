@@ -95,7 +95,7 @@ class Bench:
         with self._lock:
             for job in self._jobs.values():
                 job.cancel()
-        with ONE_CHANGE:
+        with ONE_CHANGE:  # taken only to wait for a push or a filter that is under way
             links = list(self._links.values())
         for link in links:
             link.catch_up()

@@ -18,7 +18,7 @@ from cyplugin.server.runs.excerpt import zipped
 from cyplugin.server.runs.uploads import add_files
 from tests.desktop import Desktop
 from tests.inputs.gpml import gene_list
-from tests.samples import PATHWAY, VALUES, dense_case, write
+from tests.samples import PATHWAY, VALUES, dense_case, write, write_case
 from tests.server.panel.actions import eventually, finish, in_menu, set_up, viewer
 
 
@@ -36,10 +36,7 @@ def address(server, run):
 
 def time_course(server, desktop):
     network, values = dense_case()
-    files = (
-        write(f"{desktop.tag}.csv", network.to_csv(index=False)),
-        write("t.csv", values.to_csv()),
-    )
+    files = write_case(desktop.tag, network, values)
     return finish(server.bench, set_up(server.bench, "reduce", *files)), values
 
 

@@ -11,7 +11,7 @@ from cyplugin.bridge.client import Cytoscape
 from cyplugin.outputs.folder.reading import read_views
 from cyplugin.server.runs.bench import Bench
 from cyplugin.server.runs.importing import open_current
-from tests.samples import PATHWAY, VALUES, dense_case, write
+from tests.samples import PATHWAY, VALUES, dense_case, write, write_case
 from tests.server.panel.actions import eventually, finish, set_up
 
 
@@ -25,11 +25,7 @@ def routes_in(desktop, suid):
 
 
 def test_an_opened_view_follows_even_after_a_restart_and_what_is_kept_does_not(bench, desktop):
-    network, values = dense_case()
-    files = (
-        write(f"{desktop.tag}.csv", network.to_csv(index=False)),
-        write("t.csv", values.to_csv()),
-    )
+    files = write_case(desktop.tag, *dense_case())
     run, edges = finish(bench, set_up(bench, "reduce", *files)), cyplugin.reduce(*files).edges
     assert desktop.networks() == {}
 
@@ -116,11 +112,7 @@ def test_a_drawing_that_only_cytoscape_has_opens_as_a_drawing(bench, desktop, sh
 
 
 def test_closing_waits_until_cytoscape_shows_the_last_state(bench, desktop):
-    network, values = dense_case()
-    files = (
-        write(f"{desktop.tag}.csv", network.to_csv(index=False)),
-        write("t.csv", values.to_csv()),
-    )
+    files = write_case(desktop.tag, *dense_case())
     link = bench.link(finish(bench, set_up(bench, "reduce", *files)))
     link.open({})
     for count in (6, 3):
