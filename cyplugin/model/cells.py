@@ -24,9 +24,10 @@ _MISSING = frozenset(
 )
 _USUAL_GAPS = {"": np.nan, "NA": np.nan}
 _IS_OTHER = np.array([not chr(code).isalnum() and code > 0 for code in range(128)])
-_MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2}(?:,\d{3})+"
+_MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2},\d{3}"
 _FORMATTED = re.compile(r"\(\d+[.,]\d+\)|\d+[.,]\d+-|-?\d{1,3}([,.\s'\u2019]\d{3})+([.,]\d+)?")
 """Numbers as a spreadsheet can show them: (0.5) and 0.5- for -0.5, or 26,013.07."""
+_GROUPED = re.compile(r"[-+\u2212]?[1-9]\d{0,2}([,.\s'\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
 
 
 def text(cells: pd.Series) -> np.ndarray:
@@ -91,8 +92,20 @@ def parse_numbers(cells: pd.Series) -> tuple[Floats, Bools]:
     values = np.asarray(cells, dtype=object)
     with suppress(TypeError, ValueError):
         return np.array(list(map(_USUAL_GAPS.get, values, values)), dtype=float), readable
-    numbers = list(map(_number, text(cells)))
+    words = text(cells)
+    numbers = list(map(_number, words))
+    if None in numbers and (mark := _thousands_mark(words, numbers)):
+        numbers = [_number(word.replace(mark, "")) for word in words]
     return np.array(numbers, dtype=float), np.array([x is None for x in numbers], dtype=bool)
+
+
+def _thousands_mark(words: np.ndarray, numbers: list[float | None]) -> str | None:
+    """Return the mark of a cell such as 26,013.07, unless another cell uses it for decimals."""
+    unread = (word for word, number in zip(words, numbers, strict=True) if number is None)
+    if not (first := _GROUPED.fullmatch(next(unread))):
+        return None
+    others = (_GROUPED.fullmatch(word) for word in words if first[1] in word and word[-1].isdigit())
+    return first[1] if all(other and other[1] == first[1] for other in others) else None
 
 
 def _number(word: str) -> float | None:

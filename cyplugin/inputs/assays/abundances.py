@@ -11,8 +11,8 @@ from cyplugin.base.options.tables import SCALE, Measures, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
-from cyplugin.inputs.assays.features import is_transcriptome
 from cyplugin.inputs.assays.independence import check_for_cells, check_for_repeats
+from cyplugin.inputs.assays.rna_or_protein import is_transcriptome
 from cyplugin.inputs.assays.sample_groups import Groups
 from cyplugin.inputs.assays.scales import MAX_LOG2, to_log2
 from cyplugin.model import vocabulary

@@ -15,12 +15,7 @@ from cyplugin.inputs.assays import abundances
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.contrasts import chosen, directions, same_name, turned
 from cyplugin.inputs.assays.estimates import Estimates, titles_of
-from cyplugin.inputs.assays.features import (
-    is_transcriptome,
-    node_features,
-    read_features,
-    with_kind,
-)
+from cyplugin.inputs.assays.features import node_features, read_features, with_kind
 from cyplugin.inputs.assays.fold_changes import (
     possible_abundances,
     stated_changes,
@@ -28,6 +23,7 @@ from cyplugin.inputs.assays.fold_changes import (
 )
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.peptides import with_located_peptides
+from cyplugin.inputs.assays.rna_or_protein import likely_measures
 from cyplugin.inputs.assays.sample_groups import (
     Groups,
     Request,
@@ -37,13 +33,12 @@ from cyplugin.inputs.assays.sample_groups import (
 )
 from cyplugin.inputs.assays.sample_sheet import Sheet, read_sheet
 from cyplugin.inputs.genes.id_map import IdMap
-from cyplugin.inputs.genes.identifiers import kind_of
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.genes.species import table_species
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import find_column, text
+from cyplugin.model.cells import find_column
 from cyplugin.model.experiment import Assay, Condition, Features, is_flat
 from cyplugin.model.facts.assay import AssayFacts
 from cyplugin.model.facts.samples import Switched
@@ -335,7 +330,7 @@ def _assemble(
     stated = found.measures or reader.measures
     assay = Assay(
         name=name,
-        features=with_kind(features, stated or _assumed_kind(features, table, network)),
+        features=with_kind(features, stated or likely_measures(features, table, network)),
         conditions=list(map(Condition, found.names, titles)),
         change=change,
         shrunken=with_switched,
@@ -364,17 +359,6 @@ def _assemble(
         with_raw_p=_marked(found.names, assay.has_raw_p),
     )
     return replace(assay, facts=facts)
-
-
-def _assumed_kind(features: Features, table: Table, network: Network) -> Measures:
-    """Guess RNA for a long table of genes, or if most of the network's arcs are transcription."""
-    if is_transcriptome(len(features)):
-        # Accessions further to the right may only annotate the genes.
-        leading = features.identifiers, text(table.cells.iloc[:, 0])
-        return "protein" if "UniProt accessions" in map(kind_of, leading) else "rna"
-    edges = network.interactions
-    arcs = 2 * len(edges.directed) - edges.directed.sum()
-    return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"
 
 
 def _shrunken(found: Estimates) -> Floats:

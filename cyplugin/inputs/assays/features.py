@@ -27,7 +27,7 @@ from cyplugin.model.vocabulary.tables import named
 from engine.base import Bools
 
 _KINDS = ("rna", "protein")
-_MOST_PROTEINS, _SAMPLE = 5_000, 20
+_SAMPLE = 20
 _FEW = 0.02
 """In a smaller share of the rows, what looks like a site is a gene such as the mouse's H2-T23."""
 
@@ -111,11 +111,6 @@ def _stated_kinds(cells: pd.DataFrame) -> np.ndarray:
     codes, words = words_of(cells, vocabulary.first("kind_column", cells.columns))
     kinds = [next((k for k in _KINDS if vocabulary.is_a(f"{k}_word", w)), "") for w in words]
     return np.array(kinds if {*kinds} >= {*_KINDS} else [""] * len(kinds), dtype=object)[codes]
-
-
-def is_transcriptome(count: int) -> bool:
-    """Guess from its number of features whether a table that does not say so measures RNA."""
-    return count > _MOST_PROTEINS
 
 
 def _genes(names: np.ndarray, modified: Bools) -> np.ndarray:

@@ -5,7 +5,6 @@ it holds for the tables that it fits: a sample sheet for those whose samples it 
 those that do not state their own. If it fits none, it goes to all, which then say what is wrong.
 """
 
-import re
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, cast
@@ -17,16 +16,12 @@ from cyplugin.base.limits import MAX_ASSAYS
 from cyplugin.base.options import Option, tables
 from cyplugin.base.wording import counted
 from cyplugin.inputs.assays.contrasts import same_name, words
+from cyplugin.inputs.assays.rna_or_protein import measures_by_name
 from cyplugin.inputs.assays.sample_sheet import read_sheet
 from cyplugin.inputs.options import Reading, names_in
 from cyplugin.inputs.tables.readers import TableLike, ValuesLike, read_values
 from cyplugin.inputs.tables.table import Table
 from cyplugin.model import vocabulary
-
-_MEASURES_BY_NAME = {
-    "rna": re.compile(r"(?i)(?<![a-z])(?:m?rna|transcriptom)"),
-    "protein": re.compile(r"(?i)(?<![a-z])prote(?:in|om)"),
-}
 
 
 def tables_in(values: "ValuesLike | None") -> "list[TableLike]":
@@ -89,8 +84,7 @@ def _share_out(
 
 def _stated_measures(table: Table) -> str | None:
     """Return what a table's layout, or else its file's name, says that it measures."""
-    named = [kind for kind, pattern in _MEASURES_BY_NAME.items() if pattern.search(table.name)]
-    return table.layout.measures or (named[0] if len(named) == 1 else None)
+    return table.layout.measures or measures_by_name(table)
 
 
 def _lacks_scale(scale: str, table: Table, options: dict[str, Any]) -> bool:

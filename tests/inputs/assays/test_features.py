@@ -308,3 +308,25 @@ def test_a_long_table_that_starts_with_accessions_is_of_proteins(first, kind):
     names = {"gene": [f"G{k}" for k in rows], "uniprot": [f"P{k:05}" for k in rows]}
     table = pd.DataFrame({first: names[first], **names, "log2FC": np.linspace(-2, 2, len(rows))})
     assert set(measure(table, key="gene").features.kinds) == {kind}
+
+
+@pytest.mark.parametrize(
+    ("file", "names", "more", "kind"),
+    [
+        ("hits.csv", "G{}", {}, "protein"),
+        ("hits.csv", "G{}", {"baseMean": 80}, "rna"),
+        ("hits.csv", "G{}", {"gene_biotype": "protein_coding"}, "rna"),
+        ("hits.csv", "LINC{:05}", {}, "rna"),
+        ("hits.csv", "ENSMUSG{:011}", {}, "rna"),
+        ("hits.csv", "ENSP{:011}", {}, "protein"),
+        ("hits.csv", "{}_s_at", {}, "rna"),
+        ("liver_DEGs.csv", "G{}", {}, "rna"),
+        ("degron.csv", "G{}", {}, "protein"),
+        ("proteome.csv", "ENSG{:011}", {}, "protein"),
+        ("protein_coding.csv", "ENSG{:011}", {}, "rna"),
+    ],
+)
+def test_a_short_table_shows_whether_it_is_of_rna(file, names, more, kind):
+    table = pd.DataFrame({"gene": map(names.format, range(50)), "log2FC": np.linspace(-2, 2, 50)})
+    found = measure(write(file, table.assign(**more).to_csv(index=False)))
+    assert (found.kind, found.kind_assumed) == (kind, True)

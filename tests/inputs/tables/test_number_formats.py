@@ -29,9 +29,16 @@ def test_small_counts_and_true_decimals_are_read(divisor):
     assert measure(table.to_csv(), scale="ratio").facts.conditions == ["drug"]
 
 
-@pytest.mark.parametrize(
-    "cell", ["(0.25)", "0.25-", "26,013.07", "26.013,07", "26\u00a0013", "1,234,567", "1'234.5"]
-)
+@pytest.mark.parametrize(("thousands", "decimal"), [",.", ".,", "\u00a0,", " .", "'.", "\u2019."])
+@pytest.mark.parametrize("style", ["{:,.1f}", "{:,.0f}"])
+def test_thousands_are_read_where_a_cell_leaves_no_doubt(thousands, decimal, style):
+    table = pd.DataFrame({"ctrl": [4e6, 2_000, 500], "drug": [1e6, 16_000, 1_000]}, [*"ABC"])
+    marks = str.maketrans(",.", thousands + decimal)
+    written = table.map(style.format).to_csv(sep="\t").translate(marks)
+    assert changes(written, control="ctrl") == {"drug": {"A": -2, "B": 3, "C": 1}}
+
+
+@pytest.mark.parametrize("cell", ["(0.25)", "0.25-", "26.013,07", "1.234.567"])
 def test_a_column_of_formatted_numbers_is_named_with_its_cell(cell):
     with pytest.raises(InputError, match=r"column log2FC should hold numbers.* plain numbers"):
         measure(f"gene;log2FC\nA;{cell}\nB;{cell}\nC;{cell}\nD;0.5\n")
