@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import COLLAPSE, EXCLUDE, SHEET, Collapse
-from cyplugin.base.wording import listing, say
+from cyplugin.base.options.tables import COLLAPSE, EXCLUDE, Collapse
+from cyplugin.base.wording import listing
 from cyplugin.inputs.assays.assay import read_assay, read_node_assay
-from cyplugin.inputs.assays.column_roles import Columns
 from cyplugin.inputs.assays.joining import joined
+from cyplugin.inputs.assays.sheet_choice import match_sheet
 from cyplugin.inputs.assays.table_options import tables_with_options
 from cyplugin.inputs.genes.gene_table import gene_of
 from cyplugin.inputs.genes.identifiers import DATE, kind_of
@@ -57,7 +57,7 @@ def read_experiment(
     """
     network, read = matcher.network, list[tuple[Assay, Match | None]]()
     for sheets, own in tables_with_options(values, reading):
-        match = _match_sheet(matcher, sheets, own.get("key"))
+        match = match_sheet(matcher, sheets, own)
         assay = read_assay(match, matcher, own)
         is_long = len(assay.features) < len(match.identifiers)  # its rows are not its features
         read.append((assay, None if is_long else match))
@@ -177,27 +177,6 @@ def _node_labels(matcher: Matcher, features: Features, match: Match) -> "pd.Inde
     symbols = np.full(len(match.node_of), "", dtype=object)
     symbols[match.slots] = features.symbols[match.rows]
     return network.names_or(symbols[: len(labels)])
-
-
-def _match_sheet(matcher: Matcher, sheets: list[Table], key: str | None) -> Match:
-    """Match the one sheet that has measurements for these nodes."""
-    if len(sheets) == 1:
-        return matcher.match(sheets[0], key)
-    fitting, problems = [], []
-    for sheet in sheets:
-        try:
-            match = matcher.match(sheet, key)
-            Columns(match.table, [match.key]).evident()
-            fitting.append(match)
-        except InputError as error:
-            problems.append(error)
-    if len(fitting) > 1:
-        names = listing((match.table.sheet for match in fitting), 30)
-        problem = f"Several sheets have measurements: {names}. "
-        raise InputError(problem, say("Choose one with {}.", SHEET))
-    if not fitting:
-        raise problems[0]
-    return fitting[0]
 
 
 def _gene_facts(matcher: Matcher, match: Match, has_value: Bools, without: Ints) -> GeneFacts:

@@ -5,7 +5,7 @@ from typing import TypeVar
 from cyplugin.analyses.reduce import REDUCE
 from cyplugin.base.errors import InputError
 from cyplugin.base.limits import MAX_CONDITIONS
-from cyplugin.base.options.tables import COLUMNS, SAMPLES, VALUES
+from cyplugin.base.options.tables import COLUMNS, CONTROL, SAMPLES, VALUES
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.experiment import read_experiment
 from cyplugin.inputs.genes.id_map import IdMap
@@ -76,14 +76,15 @@ def require_conditions(network: Network, data: _Data | None) -> _Data:
     if data.facts.cohort:
         are_changes = data.facts.scale_reason == "name"
         as_cohort = (
-            " If they are the samples of a cohort, group them with {}, or use {} for correlations."
+            " If they are samples, name their control group with {} or give a sample sheet with {}."
+            " For correlations across a cohort, use {}."
         )
         raise InputError(
             f"{data.facts.table} has {len(data.conditions):,} columns of "
             f"{'fold changes' if are_changes else 'values'}, and the limit is "
             f"{MAX_CONDITIONS} conditions. ",
             say("Choose some with {}.", COLUMNS),
-            "" if are_changes else say(as_cohort, SAMPLES, REDUCE),
+            "" if are_changes else say(as_cohort, CONTROL, SAMPLES, REDUCE),
         )
     return data
 

@@ -22,6 +22,7 @@ from cyplugin.inputs.assays.fold_changes import (
     with_stated_test,
 )
 from cyplugin.inputs.assays.long_tables import long_form
+from cyplugin.inputs.assays.orientation import oriented
 from cyplugin.inputs.assays.peptides import with_located_peptides
 from cyplugin.inputs.assays.rna_or_protein import likely_measures
 from cyplugin.inputs.assays.sample_groups import (
@@ -155,7 +156,8 @@ class ConditionReader:
         if not self._wanted and (found := self._replicate_ratios(picked)):
             return found
         with self._asking_for_the_scale_too([c for c in picked if c.name in doubtful]):
-            return stated_changes(columns, picked, numbers, doubtful, scale)
+            found = stated_changes(columns, picked, numbers, doubtful, scale)
+        return found if self._wanted else oriented(found, columns)
 
     @contextmanager
     def _asking_for_the_scale_too(self, samples: list[Column]) -> Iterator[None]:

@@ -10,7 +10,8 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import COLUMNS, SCALE
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.long_tables import LongLayout
-from cyplugin.inputs.assays.scales import like_log_ratios
+from cyplugin.inputs.assays.sample_names import replicate_stems
+from cyplugin.inputs.assays.scales import ENOUGH, like_log_ratios
 from cyplugin.inputs.tables.table import Table, counts_rows
 from cyplugin.model import vocabulary
 from cyplugin.model.cells import NAMESPACE, numeric_columns, parse_numbers, to_numbers
@@ -76,7 +77,16 @@ class Columns:
             return likely if len(likely) == 1 else []
         tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
         changes = _without_replicates(_without_pooled(next(tested, sets[0] if sets else [])))
+        changes = [name for name in changes if not self._is_like_p_values(name)] or changes
         return [n for n in changes if not vocabulary.is_a("shrunken_column", n)] or changes
+
+    def _is_like_p_values(self, header: str) -> bool:
+        """Return True for numbers up to 1 that come near it, or often near 0, as no ratios do."""
+        numbers = _telling(self.numbers_in(header))
+        if len(np.unique(numbers)) < ENOUGH or not self.within(header, 0, 1):
+            return False
+        tiny = np.mean(numbers < 0.01)
+        return bool(tiny > 0.25 or (tiny > 0 and numbers.max() > 0.9))
 
     def _is_like_a_change(self, header: str) -> bool:
         """Return True for a bare "Log2" with both signs, or for log ratios among other numbers."""
@@ -99,7 +109,27 @@ class Columns:
             rest = [name for name in rest if name not in found]
         # One total or mean, beside columns that are named after their samples, is no set.
         sample_sets = [pool for pool in sample_sets if len(pool) > 1 or self.long or len(rest) < 2]
-        return list(filter(None, [*sample_sets, rest, others, self.changes]))
+        sample_sets = list(map(self._without_strays, [*sample_sets, rest]))
+        return list(filter(None, [*sample_sets, others, self.changes]))
+
+    def _without_strays(self, pool: list[str]) -> list[str]:
+        """Drop from among replicates their means, and columns with another range of values."""
+        stems = {} if self.long else replicate_stems(pool)
+        if len(stems) in (0, len(pool)) or len(set(stems.values())) < 2:
+            return pool
+        values = {name: _telling(self.numbers_in(name)) for name in pool}
+        if not len(together := np.concatenate([values[name] for name in stems])):
+            return pool
+        low, high = np.quantile(together, [0.05, 0.95])
+        return [
+            name
+            for name, own in values.items()
+            if name in stems
+            or (
+                not vocabulary.is_a("mean_column", name)
+                and 2 * np.count_nonzero((own >= low) & (own <= high)) > len(own)
+            )
+        ]
 
     def evident(self) -> list[str]:
         """Return the columns to use by default: fold changes, or else the likeliest samples."""
@@ -166,6 +196,11 @@ class Columns:
             return True
         comparison = vocabulary.plain(name).rpartition("_")[0]
         return vocabulary.is_a("test_column", name) and comparison in self.comparisons
+
+
+def _telling(numbers: Floats) -> Floats:
+    """Keep the numbers that show a column's range. A 0 may stand for none."""
+    return numbers[np.isfinite(numbers) & (numbers != 0)]
 
 
 def _without_pooled(changes: list[str]) -> list[str]:

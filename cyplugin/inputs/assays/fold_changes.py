@@ -1,6 +1,7 @@
 """Fold changes that a table states, with the errors and p-values beside them."""
 
 import re
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import replace
 
@@ -8,10 +9,11 @@ import numpy as np
 import pandas as pd
 
 from cyplugin.base.errors import InputError
-from cyplugin.base.options.tables import CHANGED_FDR, COLUMNS, CONTROL, SAMPLES, SCALE, Scale
+from cyplugin.base.options.tables import CHANGED_FDR, COLUMNS, CONTROL, NONE, SAMPLES, SCALE, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.estimates import Estimates
+from cyplugin.inputs.assays.sample_names import replicate_stems
 from cyplugin.inputs.assays.scales import (
     ENOUGH,
     MAX_LOG2,
@@ -44,6 +46,8 @@ from engine.base import Floats
 from engine.statistics.design import as_missing
 
 _THOUSANDFOLD = 10
+_LARGEST_LOG = 40
+"""DESeq2's log2 changes reach 30, for a gene that one group lacks."""
 _NEARLY_ALL = 0.9
 _MAYBE_STATISTIC = re.compile(
     r"^t[._ ][A-Za-z]{2}|\w[._ ]t$"
@@ -239,6 +243,8 @@ def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, st
     own, stated = columns.table.layout.scale_of(header), vocabulary.stated_scale(header)
     if (own or stated) == "ratio" and cannot_be_ratios(numbers):
         return "log2", "assumed"
+    if stated == "ratio" and (numbers < 0).any() and _are_signed(columns, header):
+        return "signed", "signed"
     if stated == "ct" and not (columns.numbers_in(header) <= 0).any():
         raise cycles_or_ratio_error(header)
     if scale := own or stated:
@@ -260,6 +266,13 @@ def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, st
     return "log2", "assumed"
 
 
+def _are_signed(columns: Columns, header: str) -> bool:
+    """Return True if a table's fold changes can only be of the kind in which -2 means halved."""
+    headers = [name for name in columns.changes if vocabulary.stated_scale(name) == "ratio"]
+    numbers = as_missing(np.array([columns.numbers_in(name) for name in {header, *headers}]))
+    return could_be_signed(numbers) and bool((np.abs(numbers) > _LARGEST_LOG).any())
+
+
 def _question(
     columns: Columns,
     doubtful: list[str],
@@ -270,6 +283,16 @@ def _question(
 ) -> InputError:
     table = columns.table
     where = f"{table.name} ({table.layout.name})" if table.layout.name else table.name
+    stems = replicate_stems(doubtful)
+    if len(stems) == len(doubtful) and len(sizes := Counter(stems.values())) > 1:
+        groups = listing((f"{name} ({size})" for name, size in sizes.items()), 24)
+        return InputError(
+            f"{where} has no fold changes, but samples in the groups {groups}. ",
+            say("Name the control with {}, or give other groups with {}.", CONTROL, SAMPLES),
+            say(" If each is a ratio, say {} and give {}.", CONTROL.set_to(NONE), SCALE)
+            if scale_helps and not (numbers > MAX_LOG2).any()
+            else "",
+        )
     abundances = say(
         "If they are abundances, name the control with {} or give a sample sheet with {}. ",
         CONTROL,

@@ -14,7 +14,10 @@ from cyplugin.model.network import Network
 
 _MOST_PROTEINS, _SAMPLE, _FEW = 5_000, 2_000, 0.01
 _IN_A_NAME: dict[Measures, re.Pattern[str]] = {
-    "rna": re.compile(r"(?i)(?<![a-z])(?:m?rna|transcriptom|microarray|deseq|degs?(?![a-z]))"),
+    "rna": re.compile(
+        r"(?i)(?<![a-z])(?:m?rna|transcriptom|microarray|nanostring|qpcr|deseq"
+        r"|(?:degs?|[ct]pm|[fr]pkm|(?<!spectral.)counts)(?![a-z]))"
+    ),
     "protein": re.compile(r"(?i)(?<![a-z])prote(?:in(?![\W_]?coding)|om)"),
 }
 _NON_CODING = re.compile(

@@ -22,7 +22,8 @@ _MARKED = re.compile(
     r"(?i)[-_. ]*(?<![a-z])(?:(?:bio|b)?rep(?:licate)?|exp(?:eriment|t)?|(?<=[-_. ])br)[-_. ]?\d+"
 )
 _TECHNICAL = re.compile(
-    r"(?i)[-_. ]+(?:(?:tech(?:nical)?(?:[-_. ]?rep[a-z]*)?|inj(?:ection)?|lane)[-_. ]?|L00)\d+$"
+    r"(?i)[-_. ]+(?:(?:tech(?:nical)?(?:[-_. ]?rep[a-z]*)?|inj(?:ection)?|lane)[-_. ]?|L00)\d+"
+    r"(?:bis|[a-z])?$"
 )
 _OF_AN_ANIMAL = re.compile(
     r"(?i)((?:mouse|animal|donor|patient|bio(?:rep)?)[-_. ]?\d+)[-_. ]+(?:rep|t?r)?[1-9]$"
@@ -98,7 +99,8 @@ def is_called_a_replicate(name: str) -> bool:
 def replicate_stems(samples: list[str]) -> dict[str, str]:
     """Name the group of each sample that is one of several replicates.
 
-    Those are called so, or are numbered in a row. Days and doses are not replicates.
+    Those are called so, or are numbered in a row, perhaps with a gap. Days and doses are not
+    replicates.
 
     >>> replicate_stems(["wt1", "wt2", "day_1", "day_2", "uM_1", "uM_10", "rep1_ko", "rep3_ko"])
     {'wt1': 'wt', 'wt2': 'wt', 'rep1_ko': 'ko', 'rep3_ko': 'ko'}
@@ -112,11 +114,13 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
             members[found[1]][sample] = int(found[2] or ord(found[3].lower()))
         elif (found := _NUMBERED.fullmatch(name)) and not vocabulary.is_a("series_word", found[1]):
             members[found[1]][sample] = int(found[2])
+    counts = {stem: sorted(numbers.values()) for stem, numbers in members.items() if stem}
+    whole = max((len(own) for own in counts.values() if _are_consecutive(own)), default=0)
     stems = {
         sample: stem
-        for stem, numbers in members.items()
-        if stem and _are_consecutive(sorted(numbers.values()))
-        for sample in numbers
+        for stem, own in counts.items()
+        if _are_consecutive(own) or _lack_few(own, whole)
+        for sample in members[stem]
     }
     return stems | _stems_after_numbers([sample for sample in samples if sample not in stems])
 
@@ -190,6 +194,17 @@ def _are_consecutive(numbers: list[int]) -> bool:
     """Return True for consecutive numbers above 0, as replicates have, unlike times and doses."""
     first, count = numbers[0], len(numbers)
     return count > 1 and first > 0 and numbers == list(range(first, first + count))
+
+
+def _lack_few(numbers: list[int], whole: int) -> bool:
+    """Return True for replicates of which some failed, beside a group that has `whole` in a row.
+
+    >>> _lack_few([1, 2, 4], 3), _lack_few([1, 3, 10], 3), _lack_few([1, 2, 4], 0)
+    (True, False, False)
+    """
+    span = numbers[-1] - numbers[0] + 1
+    is_dense = 3 * len(set(numbers)) >= 2 * span and len(set(numbers)) == len(numbers) > 1
+    return is_dense and numbers[0] > 0 and whole >= min(len(numbers), 3)
 
 
 def short_name(name: str) -> str:

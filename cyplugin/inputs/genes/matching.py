@@ -99,6 +99,7 @@ class Match:
 
 _ALMOST_NOTHING = 0.02
 _MANY_ROWS = 1_000
+_TRANSCRIPT = re.compile(r"ENS[A-Z]*T\d{11}")
 _BETWEEN_NAMES = re.compile(r"[,;]\s*|\s+(?![\s(])")
 
 
@@ -240,7 +241,10 @@ class Matcher:
             advice = f"Check that {self.id_map.table.name} has a column of each."
         elif kind_of(theirs) != kind_of(ours):
             advice = Message("Give a table that has a column of each with ", ID_MAP, ".")
-            if kind_of(theirs) == "UniProt accessions" and self.genes and not self.genes.sequences:
+            lacks_sequences = self.genes and not self.genes.sequences
+            if any(map(_TRANSCRIPT.match, theirs)):
+                advice += " These are transcripts, whose genes Ensembl's BioMart can export."
+            elif kind_of(theirs) == "UniProt accessions" and lacks_sequences:
                 advice += say(" For mouse and rat, {} is enough, once.", GET_SEQUENCES)
             elif not self.genes:
                 advice += say(" For human, mouse and rat genes, {} is enough, once.", GET_GENES)

@@ -110,7 +110,8 @@ def _with_described_genes(cells: pd.DataFrame) -> pd.DataFrame:
     if not genes.notna().mean() > 0.5:
         return cells
     accession = vocabulary.first("numbered_protein_column", cells.columns)
-    return cells.assign(GN=genes.fillna(cells[accession] if accession else ""))
+    genes = genes.fillna(cells[accession] if accession else "")
+    return pd.concat([cells, genes.rename("GN")], axis=1)
 
 
 def _groups_of_areas(headers: "pd.Index[str]") -> dict[str, str]:

@@ -29,6 +29,7 @@ _SCALE_REASONS = {
     "layout": "as this layout has them",
     "assumed": Message("assumed because some are negative; if not, use ", SCALE),
     "size": "abundances, too large to be logarithms",
+    "signed": "none is between -1 and 1, and some are too large to be logarithms",
     "intensity": "intensities, too small not to be logarithms",
     "relative": Message("assumed because nearly all lie around 1; if not, use ", SCALE),
     "counts": "turned into log2 counts per million",
@@ -38,6 +39,7 @@ _SCALE_REASONS = {
 _SCALES_INFERRED = {
     "assumed": " That scale was assumed, because some values are negative.",
     "size": " That scale was inferred from their size.",
+    "signed": " That scale was inferred from their size.",
     "intensity": " That scale was inferred from their size.",
     "relative": " That scale was assumed, because nearly all values lie around 1.",
     "logarithms": " That scale was assumed, because some values are negative.",
@@ -45,6 +47,8 @@ _SCALES_INFERRED = {
 _LONGEST_LIST = 60
 _PREPARED = {
     "turned": "Comparisons that had the control first were turned round.",
+    "oriented": "The table's samples show that its change has the control first, so it was turned "
+    "round.",
     "counts": "Counts were converted to log2 counts per million, with a prior count of 2 and TMM "
     "library sizes, and genes with fewer than about 10 reads were left out.",
     "offset": "One millionth of the mean sample's total was added to each abundance, and genes "
@@ -131,7 +135,7 @@ class AssayFacts:
         if self.scale_reason == "unscaled":
             advice = say("To take logarithms first, use {}.", SCALE.set_to("ratio"))
             said.append(Statement("Assumed", "The values were correlated as they are.", advice))
-        for step in ("turned", "shifted"):
+        for step in ("turned", "oriented", "shifted"):
             if step in self.prepared:
                 said.append(Statement("Assumed", _PREPARED[step]))
         if self.groups and self.groups.pooled:

@@ -1,0 +1,61 @@
+"""Which sheet of a workbook holds the measurements."""
+
+from cyplugin.base.errors import InputError
+from cyplugin.base.options.tables import SHEET
+from cyplugin.base.wording import Message, listing, say
+from cyplugin.inputs.assays.assay import classify_table
+from cyplugin.inputs.assays.column_roles import Columns
+from cyplugin.inputs.genes.matching import Match, Matcher
+from cyplugin.inputs.options import Reading
+from cyplugin.inputs.tables.table import Table
+from cyplugin.model.cells import text
+
+_BY_CHANCE, _MANY = 2, 30
+"""Beside a sheet that matches many nodes, one that matches so few is a legend or a blot."""
+
+
+def match_sheet(matcher: Matcher, sheets: list[Table], reading: Reading) -> Match:
+    """Match the one sheet that has measurements for these nodes. Excerpts of it do not count."""
+    if len(sheets) == 1:
+        return matcher.match(sheets[0], reading.get("key"))
+    fitting, problems = [], []
+    for sheet in sheets:
+        try:
+            match = matcher.match(sheet, reading.get("key"))
+            Columns(match.table, [match.key]).evident()
+            fitting.append(match)
+        except InputError as error:
+            problems.append(error)
+    if not fitting:
+        raise problems[0]
+    best = max(fitting, key=lambda match: (match.score, len(match.identifiers)))
+    fitting = [match for match in fitting if match.score > _BY_CHANCE or best.score < _MANY]
+    fitting = [match for match in fitting if match is best or not _is_excerpt(match, best)]
+    if len(fitting) == 1:
+        return best
+    names = listing((match.table.sheet for match in fitting), 30)
+    raise InputError(
+        f"Several sheets have measurements: {names}. ",
+        say("Choose one with {}.", SHEET),
+        _next_question(best, matcher, reading),
+    )
+
+
+def _is_excerpt(part: Match, whole: Match) -> bool:
+    """Return True if a sheet only repeats rows of another, such as the genes that went up."""
+    some, every = part.table.cells, whole.table.cells
+    if len(some) > len(every) or not set(some.columns) <= set(every.columns):
+        return False
+    headers = [part.key, *Columns(part.table, [part.key]).evident()]
+    own, known = (set(zip(*(text(x[h]) for h in headers), strict=True)) for x in (some, every))
+    return own <= known
+
+
+def _next_question(match: Match, matcher: Matcher, reading: Reading) -> str:
+    """Return what reading a sheet would ask, so that she can answer both at once."""
+    try:
+        classify_table(match.table, match.key, matcher.id_map, reading)[1].estimates()
+    except InputError as question:
+        if question.options:
+            return Message(f" For {match.table.sheet}, more is needed. ", question.message)
+    return ""

@@ -1,0 +1,77 @@
+"""Columns that are not what their place or header suggests. All values here are invented."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from cyplugin import InputError
+from tests.inputs.measured import changes, experiment, measure
+
+SAMPLES = ["ctrl_1", "ctrl_2", "ctrl_3", "drug_1", "drug_2", "drug_3"]
+GENES = pd.Index([f"G{k}" for k in range(40)], name="gene")
+
+
+def difference(table):
+    return table.filter(like="drug_").mean(axis=1) - table.filter(like="ctrl_").mean(axis=1)
+
+
+@pytest.mark.parametrize(
+    ("sign", "name"), [(1, "Difference"), (-1, "drug_vs_ctrl")], ids=["as usual", "turned"]
+)
+def test_the_samples_show_which_way_round_a_bare_change_is(sign, name):
+    table = experiment(SAMPLES)
+    found = measure(table.assign(Difference=sign * difference(table)))
+    assert found.change[0] == pytest.approx(difference(table))
+    assert found.facts.titles == {name: "drug vs ctrl"}
+    assert any("turned round" in its.text for its in found.facts.assumptions()) == (sign < 0)
+
+
+@pytest.mark.parametrize(
+    ("header", "reading"), [("log2FC_ctrl_vs_drug", {}), ("log2FC", {"columns": "log2FC"})]
+)
+def test_a_change_that_is_named_or_chosen_stays_as_it_is(header, reading):
+    table = experiment(SAMPLES)
+    found = measure(table.assign(**{header: -difference(table)}), **reading)
+    assert found.change[0] == pytest.approx(-difference(table))
+
+
+def test_a_change_of_other_samples_stays_as_it_is():
+    table, other = experiment(SAMPLES), np.random.default_rng(1).normal(size=400)
+    found = measure(table.assign(log2FC=other))
+    assert found.change[0] == pytest.approx(other)
+    assert "ctrl" not in found.facts.titles["log2FC"]
+
+
+def test_means_and_other_numbers_beside_replicates_are_no_samples():
+    table = experiment(SAMPLES)
+    others = {"Mass error": np.linspace(-2, 2, 400), "mean of all": table.mean(axis=1)}
+    found = measure(table.assign(**others), scale="log2", control="ctrl")
+    assert found.facts.groups.sizes == {"ctrl": 3, "drug": 3}
+
+
+def test_a_lone_sample_beside_replicates_stays():
+    found = measure(experiment([*SAMPLES, "pool"]), scale="log2", control="ctrl")
+    assert found.facts.conditions == ["drug", "pool"]
+
+
+@pytest.mark.parametrize("marks", ["124", "ABD", "13"])
+def test_a_failed_replicate_does_not_split_its_group(marks):
+    names = [*SAMPLES[:3], *(f"drug_{mark}" for mark in marks)]
+    found = measure(experiment(names), scale="log2", control="ctrl")
+    assert found.facts.groups.sizes == {"ctrl": 3, "drug": len(marks)}
+
+
+@pytest.mark.parametrize("highest", [0.4, 0.99])
+def test_p_values_under_a_changes_header_are_no_condition(highest):
+    ratios, p = np.geomspace(0.25, 4, 40), np.geomspace(1e-6, highest, 40)
+    table = pd.DataFrame({"drug Fold Change": ratios, "drug Fold Change 2": p}, GENES)
+    assert list(changes(table)) == ["drug Fold Change"]
+
+
+def test_a_fold_change_of_minus_64_is_no_logarithm():
+    sizes = np.geomspace(2, 64, 40)
+    table = pd.DataFrame({"a FC": -sizes, "b FC": np.tile([-2, 4], 20)}, GENES)
+    found = changes(table)
+    assert (found["a FC"]["G39"], found["b FC"]["G0"], found["b FC"]["G1"]) == (-6, -1, 2)
+    with pytest.raises(InputError, match="-2 means halved"):
+        changes(table.clip(-20))

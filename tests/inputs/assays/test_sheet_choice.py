@@ -1,0 +1,37 @@
+"""Which sheet of a workbook is read, and what is asked. All values here are invented."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import cyplugin
+from cyplugin import InputError
+from tests.inputs.measured import experiment, ring
+
+ALL = pd.DataFrame({"gene": [f"G{k}" for k in range(60)], "log2FC": np.linspace(-3, 2.9, 60)})
+
+
+def values(**sheets):
+    with pd.ExcelWriter("book.xlsx") as book:
+        for name, table in sheets.items():
+            table.to_excel(book, sheet_name=name, index=False)
+    nodes = cyplugin.flux(ring(), "book.xlsx", direction="directed").nodes
+    return nodes.set_index("name").filter(regex="^value_").iloc[:, 0]
+
+
+def test_excerpts_and_a_blot_leave_one_sheet():
+    blot = pd.DataFrame({"gene": ["G0"], "log2FC": [7]})
+    found = values(blot=blot, up=ALL[ALL["log2FC"] > 1], every=ALL, down=ALL.head(10))
+    assert found[["G0", "G30"]].tolist() == pytest.approx([-3, 0])
+
+
+def test_the_same_genes_with_other_changes_are_no_excerpt():
+    with pytest.raises(InputError, match=r"early, late\. Choose one with `sheet`\.$"):
+        values(early=ALL, late=ALL.head(30).assign(log2FC=lambda rows: rows["log2FC"] / 2))
+
+
+def test_one_question_asks_for_the_sheet_the_control_and_the_scale():
+    table = experiment(["young_1", "young_2", "old_1", "old_2"]).reset_index()
+    with pytest.raises(InputError, match=r"groups young \(2\), old \(2\)") as asked:
+        values(liver=table, heart=ALL)
+    assert {"sheet", "control", "scale"} <= set(asked.value.options)
