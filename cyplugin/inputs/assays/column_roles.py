@@ -74,7 +74,9 @@ class Columns:
         sets = [*filter(None, own)][:1] or list(vocabulary.by_pattern("change_column", others))
         if not sets and self.comparisons and not self.table.layout.samples:
             likely = list(filter(self._is_like_a_change, self.plain))
-            return likely if len(likely) == 1 else []
+            tests = [f"{name}_" for name in self.comparisons if name]
+            paired = [n for n in likely if f"{vocabulary.plain(n)}_".startswith(tuple(tests))]
+            return likely if len(likely) == 1 else paired * (len(paired) > 1)
         tested = (s for s in sets if len(s) == 1 or self._are_tested(s))
         changes = _without_replicates(_without_pooled(next(tested, sets[0] if sets else [])))
         changes = [name for name in changes if not self._is_like_p_values(name)] or changes

@@ -165,6 +165,11 @@ def turned(found: Estimates, control_names: list[str]) -> Estimates:
     )
 
 
+def names_both_sides(name: str) -> bool:
+    """Return True for the name of a comparison such as "log2FC_ko_vs_wt" or "KO/WT"."""
+    return len(_sides(name)) == 2
+
+
 def _sides(name: str) -> list[str]:
     return re.split(r"(?i)[ .-]+(?:vs|v|versus|over)[ .-]+|\s*/\s*", without_change(name))
 
@@ -220,7 +225,8 @@ def evident_control(levels: list[str]) -> list[str]:
     varying = [word for word, count in found.items() if count < len(levels)]
     for kind in "control_word", "lesser_control_word":
         if known := [word for word in varying if vocabulary.is_a(kind, word)]:
-            return known if len(known) == 1 else []
+            has_rival = known == ["wt"] and any(vocabulary.is_a("vector_word", x) for x in levels)
+            return known if len(known) == 1 and not has_rival else []
     return []
 
 

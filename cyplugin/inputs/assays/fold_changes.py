@@ -12,6 +12,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import CHANGED_FDR, COLUMNS, CONTROL, NONE, SAMPLES, SCALE, Scale
 from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.column_roles import Column, Columns
+from cyplugin.inputs.assays.directions import direction_columns, with_directions
 from cyplugin.inputs.assays.estimates import Estimates
 from cyplugin.inputs.assays.sample_names import replicate_stems
 from cyplugin.inputs.assays.scales import (
@@ -33,7 +34,7 @@ from cyplugin.inputs.assays.scales import (
 )
 from cyplugin.inputs.tables.table import name_columns
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import parse_numbers, sample, text
+from cyplugin.model.cells import parse_numbers, text
 from cyplugin.model.vocabulary.tables import (
     Layout,
     Quantity,
@@ -315,9 +316,9 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
     one of the statistic, their names need not agree.
     """
     layout, others = columns.table.layout, [n for n in columns.usable if n not in columns.changes]
-    if layout.scale_of(header) and quantity != "raw_p":
-        found = named(getattr(layout, quantity), others)
-    else:
+    is_own = layout.scale_of(header) and quantity != "raw_p"
+    found = named(getattr(layout, quantity), others) if is_own else []
+    if not is_own or (not found and getattr(layout, quantity)):  # which she may have renamed
         found = [name for name in others if comparison_of(name, quantity) is not None]
     found = [name for name in found if name != header and _could_hold(columns, name, quantity)]
     if header in columns.changes and (beside := _by_place(columns, found, quantity)):
@@ -401,36 +402,3 @@ def _error_from_t(change: Floats, t: Floats) -> Floats:
     with np.errstate(divide="ignore", invalid="ignore"):
         error = as_missing(change / t)
     return np.where((error > 0) & ~(error < 0).any(), error, np.nan)
-
-
-_DOWN = re.compile(r"(?i)down[-_ ]?(regulated)?|decreased?|repressed")
-_UP = re.compile(r"(?i)up[-_ ]?(regulated)?|increased?|induced")
-
-
-def direction_columns(columns: Columns, change: Floats) -> list[str]:
-    """List the columns of words such as "up" and "down", if the changes themselves have no sign."""
-    if (change < 0).any():
-        return []
-    cells, known = columns.table.cells, {*columns.numeric, *columns.taken}
-    others = (name for name in cells.columns if name not in known)
-    return [name for name in others if _says_down(sample(cells[name]))]
-
-
-def with_directions(
-    columns: Columns, chosen: list[Column], change: Floats, headers: list[str]
-) -> Floats:
-    """Negate `change` in the rows that the one column in `headers` calls down."""
-    changes = list(dict.fromkeys(column.header for column in chosen))
-    if len(headers) > 1 or len(changes) > 1:
-        raise InputError(
-            f"No change in {listing(changes)} goes down, yet {listing(headers)} calls some rows "
-            "down. Give the changes their signs, or keep one comparison in the table."
-        )
-    words = text(columns.table.cells[headers[0]])
-    signs = np.array([-1.0 if _DOWN.fullmatch(word) else 1.0 for word in words])
-    return np.asarray(change * [column.of(signs) for column in chosen])
-
-
-def _says_down(words: np.ndarray) -> bool:
-    others = {word for word in words if not _UP.fullmatch(word) and not _DOWN.fullmatch(word)}
-    return len(others) <= 2 and any(map(_DOWN.fullmatch, words))

@@ -1,48 +1,66 @@
-"""Which way round a fold change is, if its header does not say but the table's samples do."""
+"""Which way round a table's one fold change is, by its samples or its marks of up and down."""
 
 from dataclasses import replace
 
 import numpy as np
 
 from cyplugin.inputs.assays.column_roles import Columns
-from cyplugin.inputs.assays.contrasts import controls_among, evident_control
+from cyplugin.inputs.assays.contrasts import controls_among, evident_control, names_both_sides
+from cyplugin.inputs.assays.directions import marked_directions
 from cyplugin.inputs.assays.estimates import Estimates
 from cyplugin.inputs.assays.sample_names import replicate_stems
 from cyplugin.inputs.assays.scales import ENOUGH
 from cyplugin.model.vocabulary.tables import comparison_of
+from engine.base import Floats
 from engine.statistics.design import as_missing, gene_means
 
 _NEARLY_ALL = 0.9
 
 
 def oriented(found: Estimates, columns: Columns) -> Estimates:
-    """Name a table's one unnamed comparison after its two groups, and put the control second.
+    """Put the control second in a table's only comparison, unless its header names both sides.
 
     Perseus, GEO2R and DESeq2 subtract whichever group comes later in their order, so a bare
     "Difference" is often the control minus the treatment.
     """
-    is_bare = len(found.names) == 1 and comparison_of(found.headers[0], "change") == ""
-    if not is_bare or columns.long or not columns.sample_sets:
+    if len(found.names) > 1 or columns.long or names_both_sides(found.headers[0]):
         return found
-    stems = replicate_stems(columns.sample_sets[0])
+    title, direction = _by_samples(found.headers[0], columns)
+    sign = _agreement(found.change[0], direction)
+    if sign:
+        found = replace(found, titles=[title])
+    else:
+        title = f"minus {found.names[0]}"
+        signs = {_agreement(found.change[0], marks) for marks in marked_directions(columns)}
+        sign = -1 if signs - {0} == {-1} else 0
+    if sign >= 0:
+        return found
+    name, prepared = title.replace(" ", "_"), [*found.prepared, "oriented"]
+    return replace(found, names=[name], change=-found.change, prepared=prepared)
+
+
+def _by_samples(header: str, columns: Columns) -> tuple[str, Floats | None]:
+    """Name and subtract the means of a table's two groups, if one of them is called a control."""
+    is_bare = comparison_of(header, "change") == ""
+    stems = replicate_stems(columns.sample_sets[0]) if is_bare and columns.sample_sets else {}
     levels = list(dict.fromkeys(stems.values()))
     if len(levels) != 2 or len(controls := controls_among(levels, evident_control(levels))) != 1:
-        return found
-    treated, control = sorted(levels, key=controls.__contains__)
-    samples = ([name for name in stems if stems[name] == level] for level in (treated, control))
-    first, second = (
+        return "", None
+    levels.sort(key=controls.__contains__)
+    samples = ([name for name in stems if stems[name] == level] for level in levels)
+    treated, control = (
         gene_means(as_missing(np.array(list(map(columns.numbers_in, own))))) for own in samples
     )
-    change = as_missing(found.change[0])
-    judged = np.flatnonzero(np.abs(change * (first - second)) > 0)
+    return " vs ".join(levels).replace("_", " "), treated - control
+
+
+def _agreement(change: Floats, direction: Floats | None) -> int:
+    """Return 1 if nearly all of the largest changes go in `direction`, -1 if against, else 0."""
+    if direction is None:
+        return 0
+    judged = np.flatnonzero((np.abs(as_missing(change)) > 0) & (np.abs(direction) > 0))
     if len(judged) < ENOUGH:
-        return found
+        return 0
     largest = judged[np.argsort(np.abs(change[judged]))[-max(ENOUGH, len(judged) // 10) :]]
-    agreeing = np.mean((change[largest] > 0) == (first > second)[largest])
-    if 1 - _NEARLY_ALL < agreeing < _NEARLY_ALL:
-        return found
-    found = replace(found, titles=[f"{treated} vs {control}".replace("_", " ")])
-    if agreeing >= _NEARLY_ALL:
-        return found
-    name, prepared = f"{treated}_vs_{control}", [*found.prepared, "oriented"]
-    return replace(found, names=[name], change=-found.change, prepared=prepared)
+    agreeing = np.mean((change[largest] > 0) == (direction[largest] > 0))
+    return int(agreeing >= _NEARLY_ALL) - int(agreeing <= 1 - _NEARLY_ALL)

@@ -250,7 +250,8 @@ def groups_by_name(samples: list[str], request: Request) -> Groups | None:
     stems = {name: stem for name, stem in replicate_stems(names).items() if name not in alone}
     levels = dict(zip(names, names, strict=True))
     controls = controls_among(names, control_names)
-    if all(same_name(name, names) for name in control_names):
+    are_groups = all(same_name(name, list(stems.values())) for name in control_names)
+    if not are_groups and all(same_name(name, names) for name in control_names):
         own = {stems.get(name) for name in controls}
         is_all = all(stems.get(name) in own for name in names)  # as sample1 to sample6 are
         if len(controls) > 1 and len(own) == 1 and None not in own and not is_all:
@@ -313,20 +314,24 @@ def _crossed_by_name(samples: list[str], request: Request) -> Groups | None:
 def ratio_groups(samples: list[str], request: Request) -> Groups | None:
     """Group columns of log ratios by name, if all are plainly replicates. Else None.
 
-    They are if they are called so, if several groups are numbered to three or more, or if the user
-    says that there is no control. One group may be called a control. Else each is tested against 0.
+    They are if one group is called a control. If they are called replicates, if several groups are
+    numbered to three or more, or if the user says that there is none, each is tested against 0.
     """
     unit = units_by_name(samples, request.unit)
     names = list(unit.unique())
     stems = replicate_stems(names)
     sizes = Counter(stems.values())
+    if (
+        len(stems) == len(names)
+        and not request.control
+        and (groups := evident_groups(samples, request))
+    ):
+        return groups
     if len(stems) < len(names) or not (
         request.control == [NONE]
         or all(map(is_called_a_replicate, names))
         or (len(sizes) > 1 and min(sizes.values()) >= 3)
     ):
         return None
-    if not request.control and (groups := evident_groups(samples, request)):
-        return groups
     plan = against_zero(list(sizes), request.conditions)
     return build_groups(unit.map(stems), plan, request, _SOURCE, unit=unit)

@@ -106,7 +106,8 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
     {'wt1': 'wt', 'wt2': 'wt', 'rep1_ko': 'ko', 'rep3_ko': 'ko'}
     """
     members = defaultdict[str, dict[str, int]](dict)
-    for sample, name in zip(samples, _without_shared_ending(samples), strict=True):
+    names = dict(zip(samples, _without_shared_ending(samples), strict=True))
+    for sample, name in names.items():
         if _MARKED.search(name):
             stem = _MARKED.sub("", name).strip("-_. ")
             members[stem][sample] = len(members[stem]) + 1
@@ -114,6 +115,9 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
             members[found[1]][sample] = int(found[2] or ord(found[3].lower()))
         elif (found := _NUMBERED.fullmatch(name)) and not vocabulary.is_a("series_word", found[1]):
             members[found[1]][sample] = int(found[2])
+    for sample, name in names.items():  # of repeated headers, only the later ones get a number
+        if (own := members.get(name)) and (first := min(own.values())) in (1, 2):
+            members[name] = {sample: 1} | {other: k + 2 - first for other, k in own.items()}
     counts = {stem: sorted(numbers.values()) for stem, numbers in members.items() if stem}
     whole = max((len(own) for own in counts.values() if _are_consecutive(own)), default=0)
     stems = {
@@ -191,9 +195,9 @@ def _without_shared_ending(samples: list[str]) -> list[str]:
 
 
 def _are_consecutive(numbers: list[int]) -> bool:
-    """Return True for consecutive numbers above 0, as replicates have, unlike times and doses."""
+    """Return True for consecutive numbers, as replicates have. Just 0 and 1 are times or doses."""
     first, count = numbers[0], len(numbers)
-    return count > 1 and first > 0 and numbers == list(range(first, first + count))
+    return count > (1 if first else 2) and numbers == list(range(first, first + count))
 
 
 def _lack_few(numbers: list[int], whole: int) -> bool:

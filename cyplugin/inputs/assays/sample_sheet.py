@@ -216,6 +216,7 @@ class Sheet:
             f"Say which column of {self.name} has the groups, with ",
             say("{}. To cross two, such as treatment and time, name both.", GROUP),
             f" It has {'; '.join(offers[:_MOST_OFFERED])}." if offers else "",
+            say(" Name its control with {}.", CONTROL) if not control_names else "",
             say(" A column of pairs or batches goes to {}.", BLOCK),
         )
 
@@ -313,6 +314,11 @@ def _grid_of(file: File, samples: list[str]) -> pd.DataFrame:
 def _with_header(grid: pd.DataFrame, samples: list[str]) -> pd.DataFrame:
     """Take the fullest row above the samples as the header. R leaves its first cell out."""
     grid = grid[~grid.iloc[:, 0].str.startswith("#") | ((grid != "").sum(axis=1) > 1)]
+    across, down = (
+        columns_named(x.to_numpy(), samples, whole=True) for x in (grid.iloc[0], grid.iloc[:, 0])
+    )
+    if np.count_nonzero(across) > max(2, np.count_nonzero(down)):  # a column for each sample
+        grid = grid.T
     head = grid.head(HEAD_ROWS).to_numpy()
     filled = (head != "").sum(axis=1)
     has_sample = [any(columns_named(row, samples, whole=True)) for row in head]

@@ -47,8 +47,8 @@ _SCALES_INFERRED = {
 _LONGEST_LIST = 60
 _PREPARED = {
     "turned": "Comparisons that had the control first were turned round.",
-    "oriented": "The table's samples show that its change has the control first, so it was turned "
-    "round.",
+    "oriented": "The table's change runs against its own samples or its marks of up and down, so "
+    "it was turned round.",
     "counts": "Counts were converted to log2 counts per million, with a prior count of 2 and TMM "
     "library sizes, and genes with fewer than about 10 reads were left out.",
     "offset": "One millionth of the mean sample's total was added to each abundance, and genes "

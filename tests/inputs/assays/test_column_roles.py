@@ -6,6 +6,7 @@ import pytest
 
 from cyplugin import InputError
 from tests.inputs.measured import changes, experiment, measure
+from tests.samples import write
 
 SAMPLES = ["ctrl_1", "ctrl_2", "ctrl_3", "drug_1", "drug_2", "drug_3"]
 GENES = pd.Index([f"G{k}" for k in range(40)], name="gene")
@@ -75,3 +76,67 @@ def test_a_fold_change_of_minus_64_is_no_logarithm():
     assert (found["a FC"]["G39"], found["b FC"]["G0"], found["b FC"]["G1"]) == (-6, -1, 2)
     with pytest.raises(InputError, match="-2 means halved"):
         changes(table.clip(-20))
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+@pytest.mark.parametrize("as_words", [True, False])
+def test_marks_of_up_and_down_show_which_way_round_a_change_is(sign, as_words):
+    true = np.linspace(-2, 2, 40)
+    words = {"regulation": np.where(true > 0, "Up", "Down")}
+    marks = words if as_words else {"up_rna": true > 0, "down_rna": true < 0}
+    found = measure(pd.DataFrame({"patients_L2FC": sign * true, **marks}, GENES).to_csv())
+    assert found.change[0] == pytest.approx(true)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["ctrl_0", "ctrl_1", "ctrl_2", "drug_0", "drug_1", "drug_2"],
+        ["ctrl", "ctrl", "ctrl", "drug", "drug", "drug"],
+        ["ctrl_1", "ctrl_2", "drug_1", "drug_2"],
+    ],
+)
+@pytest.mark.parametrize("standardised", [False, True])
+def test_replicates_beside_a_control_group_are_no_conditions(names, standardised):
+    table = experiment(names)
+    table = (table - 22) / 2 if standardised else 2**table
+    found = measure(table.to_csv())
+    assert found.facts.groups.sizes == {"ctrl": len(names) / 2, "drug": len(names) / 2}
+    assert found.change[0, :20].mean() == pytest.approx(1 if standardised else 2, abs=0.2)
+
+
+def test_a_renamed_fdr_of_a_known_tool_is_found():
+    found = measure("gene,logFC,logCPM,PValue,padj\nA,2,5,.001,.01\nB,-1,4,.1,.2\n")
+    assert found.fdr[0].tolist() == [0.01, 0.2]
+
+
+def test_scores_that_each_have_p_values_are_the_changes():
+    scores = np.linspace(-2, 1, 40)
+    table = {
+        "guides": 4,
+        "a CS": scores,
+        "a adjusted p": 0.01,
+        "b CS": -scores,
+        "b adjusted p": 0.2,
+    }
+    found = measure(pd.DataFrame(table, GENES))
+    assert (found.facts.conditions, found.fdr[:, 0].tolist()) == (["a CS", "b CS"], [0.01, 0.2])
+
+
+def test_a_wild_type_beside_an_empty_vector_is_not_taken_for_the_control():
+    table = 2 ** experiment([f"{group}_{k}" for group in ("WT", "mutant", "GFP") for k in (1, 2)])
+    with pytest.raises(InputError, match=r"groups WT \(2\), mutant \(2\), GFP \(2\)\. Name the"):
+        measure(table)
+
+
+def test_a_sheet_may_have_a_column_for_each_sample():
+    table = 2 ** experiment(SAMPLES).set_axis([*"uvwxyz"], axis=1)
+    sheet = write("sheet.csv", "name,u,v,w,x,y,z\ngroup,ctrl,ctrl,ctrl,drug,drug,drug\n")
+    assert measure(table, samples=sheet).change[0, :20].mean() == pytest.approx(2, abs=0.2)
+
+
+def test_one_question_asks_for_a_sheets_groups_and_their_control():
+    sheet = pd.DataFrame({"sample": SAMPLES, "swab": [*"nnnppp"], "town": [*"xyzxyz"]})
+    with pytest.raises(InputError) as asked:
+        measure(2 ** experiment(SAMPLES), samples=sheet)
+    assert {"group", "control"} <= set(asked.value.options)
