@@ -20,6 +20,7 @@ NAMESPACE = "cyflux::"
 _MISSING = frozenset(
     {"", "-", "--", ".", "?", "\u2013", "\u2014", "na", "n/a", "n.a.", "nan", "nd", "n.d."}
     | {"null", "none", "filtered", "missing", "<na>"}
+    | {"<lod", "<llod", "<loq", "<lloq", "bdl", "blq"}  # below what an assay detects
     | {"#n/a", "#nv", "#num!", "#value!", "#div/0!"}
 )
 _USUAL_GAPS = {"": np.nan, "NA": np.nan}

@@ -119,14 +119,6 @@ def ratio_changes(ratios: Estimates, groups: Groups) -> Estimates:
     return _compared(replace(ratios, change=groups.pooled(log2)), groups)
 
 
-def are_centred(numbers: Floats) -> bool:
-    """Return True if each gene's mean was subtracted, so that 0 stands for no control."""
-    numbers = np.where(np.abs(numbers) > 2.0**MAX_LOG2, np.nan, numbers)  # whose squares overflow
-    means = gene_means(numbers)
-    by_chance = zero_filled((numbers - means) ** 2).mean() / len(numbers)
-    return bool(zero_filled(means**2).mean() < by_chance / 10)
-
-
 def _compared(units: Estimates, groups: Groups, counts: Floats | None = None) -> Estimates:
     """Turn the log2 values of each unit into each condition's changes, tested if they can be."""
     log2, design = units.change, groups.design

@@ -33,6 +33,7 @@ from cyplugin.inputs.assays.sample_groups import (
     ratio_groups,
 )
 from cyplugin.inputs.assays.sample_sheet import Sheet, read_sheet
+from cyplugin.inputs.assays.scales import are_centred
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.genes.species import table_species
@@ -208,7 +209,7 @@ class ConditionReader:
         """Read columns as log2 ratios, unless they may be abundances or have their own tests."""
         numbers = self.columns.numbers(pool)
         doubtful = possible_abundances(self.columns, pool, numbers)
-        if self._request.control != [NONE] and (doubtful or abundances.are_centred(numbers)):
+        if self._request.control != [NONE] and (doubtful or are_centred(numbers)):
             return None
         found = stated_changes(self.columns, pool, numbers, doubtful, self.reading.get("scale"))
         return None if found.statistics else found

@@ -18,6 +18,7 @@ from cyplugin.inputs.assays.sample_names import replicate_stems
 from cyplugin.inputs.assays.scales import (
     ENOUGH,
     MAX_LOG2,
+    are_centred,
     are_log_abundances,
     are_signs,
     cannot_be_ratios,
@@ -75,7 +76,8 @@ def possible_abundances(columns: Columns, chosen: list[Column], numbers: Floats)
         return [chosen[k].name for k in unnamed]
     # A column of zeros, such as time 0 against itself, fits beside log ratios.
     filled = [k for k in unnamed if (np.abs(numbers[k]) > 0).any()]
-    if are_log_abundances([numbers[k] for k in filled]):
+    is_heat_map = len(filled) > 3 and numbers.shape[1] >= ENOUGH and are_centred(numbers[filled])
+    if is_heat_map or are_log_abundances([numbers[k] for k in filled]):
         return [chosen[k].name for k in filled]
     return [chosen[k].name for k in filled if not like_log_ratios(numbers[k])]
 
@@ -285,7 +287,8 @@ def _question(
     table = columns.table
     where = f"{table.name} ({table.layout.name})" if table.layout.name else table.name
     stems = replicate_stems(doubtful)
-    if len(stems) == len(doubtful) and len(sizes := Counter(stems.values())) > 1:
+    sizes = Counter(stems.get(name, name) for name in doubtful)
+    if 2 * len(stems) > len(doubtful) and len(set(stems.values())) > 1:
         groups = listing((f"{name} ({size})" for name, size in sizes.items()), 24)
         return InputError(
             f"{where} has no fold changes, but samples in the groups {groups}. ",

@@ -139,6 +139,7 @@ def _is_short_list(column: pd.Series) -> bool:
     """Return True for a few words or whole numbers that are each used several times."""
     different = pd.Series(pd.unique(text(column)))
     few = len(different) <= min(MAX_CONDITIONS, len(column) // 2)
+    few &= not vocabulary.is_a("proteomics_column", column.name)
     return few and not different.str.fullmatch(r"-[\d.,]+|\d*[.,]\d+(e.*)?").any()
 
 

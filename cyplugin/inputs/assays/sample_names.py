@@ -213,7 +213,7 @@ def _lack_few(numbers: list[int], whole: int) -> bool:
 
 def short_name(name: str) -> str:
     """Drop a file's folder and ending, and words such as "LFQ intensity"."""
-    return _QUANTITY.sub("", name).strip("-_. :") or name
+    return _QUANTITY.sub("", name).strip("-_. :/") or name
 
 
 def columns_named(names: np.ndarray, columns: list[str], *, whole: bool) -> np.ndarray:

@@ -6,7 +6,7 @@ from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import CONTROL, SCALE, Scale
 from cyplugin.base.wording import say
 from engine.base import Floats
-from engine.statistics.design import as_missing
+from engine.statistics.design import as_missing, gene_means, zero_filled
 
 MAX_LOG2 = 100
 _TO_LOG2 = {"log2": 1.0, "log10": np.log2(10), "ln": np.log2(np.e), "ct": -1.0}
@@ -177,3 +177,11 @@ def are_log_abundances(samples: list[Floats]) -> bool:
         return False
     between_genes = whole.mean(axis=0).std()
     return bool(between_genes > 1.5 and between_genes > 3 * whole.std(axis=0, ddof=1).mean())
+
+
+def are_centred(numbers: Floats) -> bool:
+    """Return True if each gene's mean was subtracted, so that 0 stands for no control."""
+    numbers = np.where(np.abs(numbers) > 2.0**MAX_LOG2, np.nan, numbers)  # whose squares overflow
+    means = gene_means(numbers)
+    by_chance = zero_filled((numbers - means) ** 2).mean() / len(numbers)
+    return bool(zero_filled(means**2).mean() < by_chance / 10)

@@ -26,6 +26,7 @@ _EFFECTS = {"a": 1, "activating": 1, "i": -1, "inhibiting": -1, "inhibitory": -1
 _SAMPLE, _LONGEST_PROTEIN = 200, 40_000
 _POSITIONS = re.compile(r"\d[\d;,.'\s]*")
 _GROUPED = re.compile(r"\d\d?[,.'\s]\d{3}")
+_PROSE = re.compile(r"\b[a-z]{3,} ")
 _BRACKETED = re.compile(r"(?:\S+ )?((?:\d+x\w+ \[[^]]*\](?:; )?)+)")
 """Proteome Discoverer's modifications of a peptide, in the first of its proteins."""
 
@@ -54,11 +55,21 @@ def _stated_sites(
         if letters is not None or is_site or _are_in_proteins(cells, position, names):
             pairs = repeat("") if letters is None else letters, text(cells[position])
             return np.array(list(map(cache(_joined), *pairs)), dtype=object), [position]
+    if _lists_proteins(cells):  # each beside the sites that were seen on it
+        headers = [header for header in headers if vocabulary.is_a("site_column", header)]
     for header in sorted(headers, key=lambda header: not vocabulary.is_a("site_column", header)):
         if _holds_sites(cells[header]):
             codes, written = pd.factorize(text(cells[header]))
             return np.array(list(map(_bare_sites, written)), dtype=object)[codes], [header]
     return None, []
+
+
+def _lists_proteins(cells: pd.DataFrame) -> bool:
+    """Return True for a table that has each row's sequence coverage, and no peptide of its own."""
+    kinds = "peptide_column", "window_column"
+    peptides = (header for kind in kinds for header in vocabulary.best(kind, cells.columns))
+    has_coverage = bool(vocabulary.best("coverage_column", cells.columns))
+    return has_coverage and all(holds_numbers(cells[header]) for header in peptides)
 
 
 def _are_in_proteins(cells: pd.DataFrame, position: str, names: pd.Series) -> bool:
@@ -160,6 +171,8 @@ def _holds_sites(column: pd.Series) -> bool:
         cells = [str(parse_label(cell) or cell) for cell in cells]
     if vocabulary.is_a("site_column", column.name):
         return 2 * sum(bool(sites_in(respelled(cell))) for cell in cells) >= max(len(cells), 1)
+    if 2 * sum(len(_PROSE.findall(cell)) > 1 for cell in cells) > len(cells):
+        return False
     ends = [sites_in(cell if starts_with_site(cell) else modification_in(cell)) for cell in cells]
     positions = [site.position for sites in ends for site in sites]
     return 2 * sum(map(bool, ends)) > len(cells) and max(positions) > 2 * len(set(positions))

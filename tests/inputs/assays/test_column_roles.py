@@ -140,3 +140,20 @@ def test_one_question_asks_for_a_sheets_groups_and_their_control():
     with pytest.raises(InputError) as asked:
         measure(2 ** experiment(SAMPLES), samples=sheet)
     assert {"group", "control"} <= set(asked.value.options)
+
+
+@pytest.mark.parametrize("header", ["drug pearson", "Protein.Corr", "drug normZ"])
+def test_a_correlation_or_z_score_is_not_taken_for_a_change(header):
+    with pytest.raises(InputError, match="no column that looks like a fold change"):
+        measure(pd.DataFrame({header: np.linspace(-1, 1, 40), "p": 0.01}, GENES))
+
+
+def test_the_rows_of_a_heat_map_are_not_taken_for_changes():
+    table = experiment([*"uvwxy"])
+    with pytest.raises(InputError, match="look like abundances"):
+        measure(table.sub(table.mean(axis=1), axis=0))
+
+
+def test_a_level_below_detection_is_missing():
+    found = changes("gene,a,b\nX,200,800\nY,<LLOD,300\nZ,400,200\n", control="a")
+    assert found == {"b": {"X": 2, "Z": -1}}

@@ -330,3 +330,19 @@ def test_a_short_table_shows_whether_it_is_of_rna(file, names, more, kind):
     table = pd.DataFrame({"gene": map(names.format, range(50)), "log2FC": np.linspace(-2, 2, 50)})
     found = measure(write(file, table.assign(**more).to_csv(index=False)))
     assert (found.kind, found.kind_assumed) == (kind, True)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {
+            "Coverage [%]": 40,
+            "# Peptides": 9,
+            "Modifications": ["Phospho [S15; S392]", "Acetyl [K120]"],
+        },
+        {"Function": ["binds and guards the genome [Acc:S000582]", "keeps p53 low [Acc:S000459]"]},
+    ],
+)
+def test_what_is_said_about_a_protein_does_not_make_it_a_site(columns):
+    table = pd.DataFrame({"gene": ["TP53", "MDM2"], **columns, "log2FC": [1, -1]})
+    assert changes(table) == {"log2FC": {"TP53": 1, "MDM2": -1}}
