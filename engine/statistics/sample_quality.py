@@ -30,6 +30,8 @@ MOST_PAIRED = 200
 _REFITTED_GENES = 2_000
 _DIFFERING_FDR = 0.05
 """`crossing_over` tests this many of the most variable genes, and goes by those at this FDR."""
+_COHORT, _COMPACT = 8, 0.15
+"""From this size on, a group's median distance from 0 must put `CROSSED` four deviations out."""
 _LARGE_GROUP = 30
 """From this size on, one sample has no say in the median distance within its group."""
 
@@ -152,23 +154,24 @@ def crossing_over(values: Floats, group: Ints) -> Ints:
 
     Those genes are found without the sample. On each, it lies at 0 if it is like the rest of its
     group and at 1 if it is like the other, and its median must pass `CROSSED`. This finds a wrong
-    label where the groups differ in too few genes to set the distances between samples.
+    label where the groups differ in too few genes to set the distances between samples. A large
+    group that spreads towards the other, as patients do towards the healthy, has none to find.
     """
     sizes = np.bincount(group)
     each = np.eye(len(sizes))
-    found = np.full(len(values), -1)
+    places = np.zeros((len(values), len(sizes)))
     for sample in np.flatnonzero(sizes[group] > 2):
         label, rest = group[sample], np.arange(len(values)) != sample
         others = np.delete(np.arange(len(sizes)), label)
         test = compare_groups(values[rest], Design(group[rest], weights=each[others] - each[label]))
         offset = values[sample] - gene_means(values[rest & (group == label)])
-        places = np.zeros(len(sizes))
         for other, change, fdr in zip(others, test.change, test.fdr, strict=True):
             genes = (fdr <= _DIFFERING_FDR) & ~np.isnan(offset)
             if genes.sum() >= LEAST_GENES:
-                places[other] = np.median(offset[genes] / change[genes])
-        found[sample] = places.argmax() if places.max() > CROSSED else -1
-    return found
+                places[sample, other] = np.median(offset[genes] / change[genes])
+    for rows in (rows for rows in groups(group) if len(rows) >= _COHORT):
+        places[rows] *= np.median(np.abs(places[rows]), axis=0) < _COMPACT
+    return np.where(places.max(axis=1) > CROSSED, places.argmax(axis=1), -1)
 
 
 def far_below(amounts: Floats, group: Ints, share: float) -> Bools:

@@ -173,3 +173,14 @@ def test_a_contrast_is_tested_between_its_own_groups():
     among_raised = found[["source", "target"]].map(lambda name: int(name[1:]) < 20).all(axis=1)
     assert among_raised.sum() == 19
     assert (found["differential_flux"][among_raised] > 0).all()
+
+
+@pytest.mark.parametrize(("spread", "flagged"), [(0.5, []), (0.05, ["sick_1"])])
+def test_a_mild_case_is_flagged_only_where_the_others_are_alike(spread, flagged):
+    rng = np.random.default_rng(0)
+    severity = np.concatenate([np.zeros(20), [0], rng.normal(1, spread, 19)])
+    table = rng.normal(22, 2, (2_000, 1)) + rng.normal(0, 0.5, (2_000, 40))
+    table[:200] += np.tile([1, -1], 100)[:, None] * severity
+    names = [f"{group}_{k}" for group in ("healthy", "sick") for k in range(1, 21)]
+    found = measure(pd.DataFrame(2**table, columns=names).rename("G{}".format))
+    assert [flag.sample for flag in found.facts.groups.flags] == flagged

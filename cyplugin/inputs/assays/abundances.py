@@ -210,14 +210,12 @@ def _are_cycles(headers: list[str]) -> bool:
     return all(vocabulary.is_a("cycle_column", header) for header in headers)
 
 
-def scale_question(
-    columns: Columns, samples: list[Column], measures: Measures | None
-) -> InputError | None:
-    """Return what comparing some samples would ask about their scale, if anything."""
+def require_scale(columns: Columns, samples: list[Column], measures: Measures | None) -> None:
+    """Ask what comparing some samples would ask about their scale, if anything."""
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
-    known = _scale(columns, headers, columns.numbers(samples), measures)
-    return None if known else _scale_error(headers)
+    if not _scale(columns, headers, columns.numbers(samples), measures):
+        raise _scale_error(headers)
 
 
 def _scale_error(headers: list[str]) -> InputError:

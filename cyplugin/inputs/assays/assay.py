@@ -1,9 +1,9 @@
 """Build an `Assay` from a table: its features, and their changes in each condition."""
 
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 
@@ -19,11 +19,11 @@ from cyplugin.inputs.assays.features import node_features, read_features, with_k
 from cyplugin.inputs.assays.fold_changes import (
     possible_abundances,
     stated_changes,
-    with_stated_test,
 )
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.orientation import oriented
 from cyplugin.inputs.assays.peptides import with_located_peptides
+from cyplugin.inputs.assays.questions import asking_too
 from cyplugin.inputs.assays.rna_or_protein import likely_measures
 from cyplugin.inputs.assays.sample_groups import (
     Groups,
@@ -34,6 +34,7 @@ from cyplugin.inputs.assays.sample_groups import (
 )
 from cyplugin.inputs.assays.sample_sheet import Sheet, read_sheet
 from cyplugin.inputs.assays.scales import are_centred
+from cyplugin.inputs.assays.stated_statistics import with_stated_test
 from cyplugin.inputs.genes.id_map import IdMap
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.genes.species import table_species
@@ -160,18 +161,12 @@ class ConditionReader:
             found = stated_changes(columns, picked, numbers, doubtful, scale)
         return found if self._wanted else oriented(found, columns)
 
-    @contextmanager
-    def _asking_for_the_scale_too(self, samples: list[Column]) -> Iterator[None]:
+    def _asking_for_the_scale_too(self, samples: list[Column]) -> AbstractContextManager[None]:
         """Add to a question about the design the one about the scale, if that would come next."""
-        try:
-            yield
-        except InputError as question:
-            if len(samples) < 2 or self.reading.get("scale"):
-                raise
-            if scale := abundances.scale_question(self.columns, samples, self.measures):
-                both = " To compare samples, the scale is needed as well. "
-                raise InputError(question.message, both, scale.message) from None
-            raise
+        if len(samples) < 2 or self.reading.get("scale"):
+            return nullcontext()
+        check = partial(abundances.require_scale, self.columns, samples, self.measures)
+        return asking_too(check, " To compare samples, the scale is needed as well. ")
 
     def _by_control(self) -> Estimates:
         request = self._request

@@ -202,7 +202,7 @@ class Columns:
 
 def _telling(numbers: Floats) -> Floats:
     """Keep the numbers that show a column's range. A 0 may stand for none."""
-    return numbers[np.isfinite(numbers) & (numbers != 0)]
+    return np.asarray(numbers[np.isfinite(numbers) & (numbers != 0)])
 
 
 def _without_pooled(changes: list[str]) -> list[str]:

@@ -23,6 +23,7 @@ from cyplugin.inputs.assays.contrasts import (
     evident_control,
     references_of,
 )
+from cyplugin.inputs.assays.questions import asking_too
 from cyplugin.inputs.assays.sample_groups import Groups, Request, build_groups
 from cyplugin.inputs.assays.sample_names import (
     columns_named,
@@ -82,7 +83,10 @@ class Sheet:
         rest = replace(
             self, cells=self.cells.loc[factors.index].drop(columns=[*factors.columns, *counted])
         )
-        unit = rest.unit(level_of, request)
+        with asking_too(
+            lambda: self._plan(factors, request, are_ratios), " The control is needed as well. "
+        ):
+            unit = rest.unit(level_of, request)
         if unit is None:
             unit = units_by_name(list(level_of.index), request.unit, grouped=True)
             if request.unit != NONE and not rest._called("unit_column", "replicate_column"):
@@ -317,7 +321,7 @@ def _with_header(grid: pd.DataFrame, samples: list[str]) -> pd.DataFrame:
     across, down = (
         columns_named(x.to_numpy(), samples, whole=True) for x in (grid.iloc[0], grid.iloc[:, 0])
     )
-    if np.count_nonzero(across) > max(2, np.count_nonzero(down)):  # a column for each sample
+    if (across != "").sum() > max(2, int((down != "").sum())):  # a column for each sample
         grid = grid.T
     head = grid.head(HEAD_ROWS).to_numpy()
     filled = (head != "").sum(axis=1)

@@ -2,9 +2,10 @@
 
 from cyplugin.base.errors import InputError
 from cyplugin.base.options.tables import SHEET
-from cyplugin.base.wording import Message, listing, say
+from cyplugin.base.wording import listing, say
 from cyplugin.inputs.assays.assay import classify_table
 from cyplugin.inputs.assays.column_roles import Columns
+from cyplugin.inputs.assays.questions import asking_too
 from cyplugin.inputs.genes.matching import Match, Matcher
 from cyplugin.inputs.options import Reading
 from cyplugin.inputs.tables.table import Table
@@ -34,11 +35,12 @@ def match_sheet(matcher: Matcher, sheets: list[Table], reading: Reading) -> Matc
     if len(fitting) == 1:
         return best
     names = listing((match.table.sheet for match in fitting), 30)
-    raise InputError(
-        f"Several sheets have measurements: {names}. ",
-        say("Choose one with {}.", SHEET),
-        _next_question(best, matcher, reading),
-    )
+    with asking_too(
+        lambda: classify_table(best.table, best.key, matcher.id_map, reading)[1].estimates(),
+        f" For {best.table.sheet}, more is needed. ",
+    ):
+        problem = f"Several sheets have measurements: {names}. "
+        raise InputError(problem, say("Choose one with {}.", SHEET))
 
 
 def _is_excerpt(part: Match, whole: Match) -> bool:
@@ -49,13 +51,3 @@ def _is_excerpt(part: Match, whole: Match) -> bool:
     headers = [part.key, *Columns(part.table, [part.key]).evident()]
     own, known = (set(zip(*(text(x[h]) for h in headers), strict=True)) for x in (some, every))
     return own <= known
-
-
-def _next_question(match: Match, matcher: Matcher, reading: Reading) -> str:
-    """Return what reading a sheet would ask, so that she can answer both at once."""
-    try:
-        classify_table(match.table, match.key, matcher.id_map, reading)[1].estimates()
-    except InputError as question:
-        if question.options:
-            return Message(f" For {match.table.sheet}, more is needed. ", question.message)
-    return ""

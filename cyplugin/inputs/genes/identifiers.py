@@ -113,8 +113,8 @@ _SEPARATOR = re.compile(r"[|;,/\s]")
 STABLE_ID = re.compile(rf"(?:ENS[A-Z]*\d{{11}}(?:\.\d+)?|{UNIPROT}(?:-\d+)?)")
 _SYMBOL = r"(?!(?:HUMAN|MOUSE|RAT)\b)([A-Za-z][A-Za-z\d.-]{1,30})"
 _SYMBOL_WITH_ID = re.compile(
-    rf"{STABLE_ID.pattern}(?:_+|:|-(?=[A-Z])| \(){_SYMBOL}\)?"
-    rf"|{_SYMBOL}(?:_+|[.:]|-(?=ENS)| \(){STABLE_ID.pattern}\)?"
+    rf"{STABLE_ID.pattern}(?:_+|:|-(?=[A-Z])| \(?){_SYMBOL}\)?"
+    rf"|{_SYMBOL}(?:_+|[.:]|[- ](?=ENS)| \(){STABLE_ID.pattern}\)?"
     r"|([A-Z][A-Z\d.-]+?(?:orf\d+)?)(?: \(\d+\)|\.\.\d+\.)"  # DepMap's, and as R rewrites them
     rf"|gene-{_SYMBOL}"
 )

@@ -89,7 +89,8 @@ def _joined(residues: str, positions: str) -> str:
     letters = re.findall(r"[A-Za-z]+", residues) or [""]
     if len(letters) == 1 and _GROUPED.fullmatch(positions):
         positions = re.sub(r"\D", "", positions)
-    numbers = re.findall(r"[1-9]\d*", positions)
+    if not (numbers := re.findall(r"[1-9]\d*", positions)):
+        return "phospho" * (residues in ("S", "T", "Y"))  # which is still no total protein
     return "/".join(letter + number for letter, number in zip(letters, numbers, strict=False))
 
 

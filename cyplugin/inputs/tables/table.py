@@ -22,6 +22,7 @@ from cyplugin.model.cells import (
 )
 from cyplugin.model.vocabulary.tables import Layout, layout_of, named
 from engine.base import Bools
+from engine.statistics.design import as_missing
 
 MIN_LOCALISATION = 0.75
 _FALSE_PROTEINS = ("CON__", "REV__", "contam_", "rev_", "Cont_", "cRAP-")
@@ -166,7 +167,7 @@ def name_columns(cells: pd.DataFrame) -> list[str]:
 
 
 def keys_of(table: Table) -> list[str]:
-    """List the columns that could be identifiers. The first is one, unless it numbers the rows."""
+    """List the columns that could be identifiers. The first is, unless it counts or measures."""
     cells = table.cells
     if own := named(table.layout.key, cells.columns):
         symbols = [name for name in cells.columns if vocabulary.is_a("symbol_column", name)]
@@ -174,7 +175,12 @@ def keys_of(table: Table) -> list[str]:
     first, *others = dict.fromkeys([cells.columns[0], *name_columns(cells)])
     others = [name for name in others if not counts_rows(cells[name])]
     copied = first in _UNNAMED and any(_made_unique(cells[first], cells[name]) for name in others)
-    return others if others and (copied or counts_rows(cells[first])) else [first, *others]
+    is_no_key = copied or counts_rows(cells[first]) or _has_fractions(cells[first])
+    return others if others and is_no_key else [first, *others]
+
+
+def _has_fractions(cells: pd.Series) -> bool:
+    return holds_numbers(cells) and bool((as_missing(parse_numbers(cells)[0]) % 1 > 0).any())
 
 
 def counts_rows(cells: pd.Series) -> bool:

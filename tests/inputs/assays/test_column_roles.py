@@ -157,3 +157,10 @@ def test_the_rows_of_a_heat_map_are_not_taken_for_changes():
 def test_a_level_below_detection_is_missing():
     found = changes("gene,a,b\nX,200,800\nY,<LLOD,300\nZ,400,200\n", control="a")
     assert found == {"b": {"X": 2, "Z": -1}}
+
+
+def test_one_question_asks_for_the_unit_and_the_control():
+    sheet = {"sample": SAMPLES, "group": [*"aaabbb"], "technical replicate": [1, 2, 3] * 2}
+    with pytest.raises(InputError) as asked:
+        measure(2 ** experiment(SAMPLES), samples=pd.DataFrame(sheet))
+    assert {"unit", "control"} <= set(asked.value.options)

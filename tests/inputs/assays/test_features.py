@@ -346,3 +346,16 @@ def test_a_short_table_shows_whether_it_is_of_rna(file, names, more, kind):
 def test_what_is_said_about_a_protein_does_not_make_it_a_site(columns):
     table = pd.DataFrame({"gene": ["TP53", "MDM2"], **columns, "log2FC": [1, -1]})
     assert changes(table) == {"log2FC": {"TP53": 1, "MDM2": -1}}
+
+
+@pytest.mark.parametrize("label", ["{id}.17 {gene}", "{id}-{gene}", "{gene} {id}"])
+def test_a_symbol_beside_its_ensembl_id_is_the_gene(label):
+    name = label.format(id="ENSG00000141510", gene="TP53")
+    network = pd.DataFrame({"source": ["TP53"], "target": ["MDM2"]})
+    nodes = cyplugin.flux(network, pd.Series([1, -1], [name, "MDM2"]), direction="directed").nodes
+    assert nodes.set_index("name").filter(regex="^value_").loc["TP53"].tolist() == [1]
+
+
+def test_a_residue_without_its_position_is_no_total_protein():
+    table = "gene,residue,position,log2FC\nAKT1,S,473,1\nAKT1,T,308,2\nAKT1,S,NA,-1\n"
+    assert list(measure(table).features.kinds) == ["site"] * 3

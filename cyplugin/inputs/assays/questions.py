@@ -1,0 +1,20 @@
+"""Put the questions about a table into one message, so that one answer settles them."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+from cyplugin.base.errors import InputError
+
+
+@contextmanager
+def asking_too(next_step: Callable[[], object], lead: str) -> Iterator[None]:
+    """If the block asks a question, add after `lead` the one that `next_step` would ask."""
+    try:
+        yield
+    except InputError as question:
+        try:
+            next_step()
+        except InputError as second:
+            if second.options:
+                raise InputError(question.message, lead, second.message) from None
+        raise
