@@ -127,7 +127,9 @@ def _could_name(column: pd.Series) -> bool:
     """Return True if a column has few enough distinct values to name conditions."""
     if column.dtype.kind == "f" and column.iloc[:1_000].nunique() > 500:
         return False
-    return 2 * column.iloc[:100_000].nunique() <= min(len(column), 100_000) + 2
+    head = column.iloc[:100_000].dropna()
+    filled = head[~head.isin(["", "NA", "NaN", "0"])]  # the gaps of a sample are no condition
+    return 2 * filled.nunique() <= len(filled) + 2
 
 
 def _names_levels(column: pd.Series) -> bool:

@@ -1,14 +1,15 @@
 """Whether a table measures RNA or protein, where neither its layout nor the user says."""
 
 import re
+from collections.abc import Sequence
 
 import numpy as np
 
 from cyplugin.base.options.tables import Measures
 from cyplugin.inputs.genes.identifiers import kind_of
-from cyplugin.inputs.tables.table import Table
+from cyplugin.inputs.tables.table import Table, name_columns
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import as_one_text, text
+from cyplugin.model.cells import as_one_text, sample, text
 from cyplugin.model.experiment import Features
 from cyplugin.model.network import Network
 
@@ -54,17 +55,25 @@ def likely_measures(features: Features, table: Table, network: Network) -> Measu
         return "rna"
     if named := measures_by_name(table):
         return named
-    # Accessions further to the right may only annotate the genes.
+    # Identifiers further to the right may only annotate the genes, so they count for less.
     leading = features.identifiers[:_SAMPLE], text(table.cells.iloc[:_SAMPLE, 0])
-    kinds = set(map(kind_of, leading))
-    if "UniProt accessions" in kinds:
-        return "protein"
-    are_transcripts = "probe IDs" in kinds or any(_share(_OF_TRANSCRIPTS, x) > 0.5 for x in leading)
-    if are_transcripts or is_transcriptome(len(features)):
+    if found := _by_identifiers(leading):
+        return found
+    if is_transcriptome(len(features)):
         return "rna"
+    if found := _by_identifiers([sample(table.cells[name]) for name in name_columns(table.cells)]):
+        return found
     edges = network.interactions
     arcs = 2 * len(edges.directed) - edges.directed.sum()
     return "rna" if 2 * edges.transcriptional.sum() > arcs else "protein"
+
+
+def _by_identifiers(columns: Sequence[np.ndarray]) -> Measures | None:
+    kinds = set(map(kind_of, columns))
+    if "UniProt accessions" in kinds:
+        return "protein"
+    are_transcripts = any(_share(_OF_TRANSCRIPTS, names) > 0.5 for names in columns)
+    return "rna" if are_transcripts or "probe IDs" in kinds else None
 
 
 def _share(pattern: re.Pattern[str], names: np.ndarray) -> float:

@@ -17,6 +17,7 @@ from cyplugin.model.cells import (
     look_numeric,
     numeric_columns,
     parse_numbers,
+    sample,
     text,
     unique_headers,
 )
@@ -104,13 +105,15 @@ def _with_described_genes(cells: pd.DataFrame) -> pd.DataFrame:
 
     The accessions of unreviewed entries are in no gene table. A row with no gene keeps its own.
     """
-    header = vocabulary.first("fasta_column", cells.columns)
-    if not header or vocabulary.first("symbol_column", cells.columns):
+    if vocabulary.first("symbol_column", cells.columns):
+        return cells
+    named_so = (name for name in cells.columns if vocabulary.is_a("fasta_column", name))
+    described = ((name, sample(cells[name])) for name in named_so)
+    header = next((n for n, some in described if 2 * sum("GN=" in x for x in some) > len(some)), "")
+    if not header:
         return cells
     genes = pd.Series(text(cells[header]), cells.index, object).str.extract(r"\bGN=([^\s;]+)")[0]
-    if not genes.notna().mean() > 0.5:
-        return cells
-    accession = vocabulary.first("numbered_protein_column", cells.columns)
+    accession = vocabulary.first("numbered_protein_column", cells.columns.drop(header))
     genes = genes.fillna(cells[accession] if accession else "")
     return pd.concat([cells, genes.rename("GN")], axis=1)
 

@@ -147,6 +147,8 @@ _CYCLES = re.compile(
     rf"(?:(?P<twice>{_DELTA}{{2}}|(?i:dd))(?i:c[tq])|{_DELTA}(?i:c[tq])|dC[tq])(?![A-Za-z])"
 )
 """The differences of qPCR's threshold cycles. DCT, in capitals, is a part of the kidney."""
+_JOINED = re.compile(r"(?<![A-Za-z])((?i:mean|median|avg|average|fdr|padj|pvalue))(?=[A-Z][a-z])")
+"""A word that camel case joins to the next, as in MedianFoldChange."""
 
 
 def _spell_cycles(found: re.Match[str]) -> str:
@@ -162,7 +164,7 @@ def plain(word: str) -> str:
     ('adj_p_value', '2_minus_ddct', 'ko_delta_ct')
     """
     text = unicodedata.normalize("NFKC", word).strip().replace("\u2212", "-")
-    text = _CYCLES.sub(_spell_cycles, text).lower()
+    text = _JOINED.sub(r"\1 ", _CYCLES.sub(_spell_cycles, text)).lower()
     text = re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", text)  # as accountants write -1
     text = re.sub(r"\) ?/ ?\(", " over ", text)  # a ratio, as in "(KO) / (WT)"
     sign = text[:1] if re.fullmatch(r"[+-][\d.]*", text) else ""

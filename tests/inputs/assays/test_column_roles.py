@@ -164,3 +164,15 @@ def test_one_question_asks_for_the_unit_and_the_control():
     with pytest.raises(InputError) as asked:
         measure(2 ** experiment(SAMPLES), samples=pd.DataFrame(sheet))
     assert {"unit", "control"} <= set(asked.value.options)
+
+
+def test_a_sparse_sample_is_not_taken_for_a_long_tables_conditions():
+    table = 2 ** experiment(["control", "drug"]).rename(lambda gene: f"G{int(gene[1:]) // 2}")
+    table.iloc[150:, 1] = np.nan
+    assert measure(table.to_csv(), control="control").facts.conditions == ["drug"]
+
+
+def test_a_header_in_camel_case_is_read_by_its_words():
+    header = "gene,MinFoldChange,MedianFoldChange,fdrDepleted,fdrEnriched\n"
+    found = measure(header + "A,.1,.25,.01,1\nB,1,2,1,.02\n")
+    assert (found.change.tolist(), found.fdr.tolist()) == ([[-2, 1]], [[0.01, 0.02]])

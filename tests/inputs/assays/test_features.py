@@ -316,6 +316,8 @@ def test_a_long_table_that_starts_with_accessions_is_of_proteins(first, kind):
         ("hits.csv", "G{}", {}, "protein"),
         ("hits.csv", "G{}", {"baseMean": 80}, "rna"),
         ("hits.csv", "G{}", {"gene_biotype": "protein_coding"}, "rna"),
+        ("hits.csv", "G{}", {"ensembl": "ENSG00000141510"}, "rna"),
+        ("hits.csv", "G{}", {"ensembl": "ENSG00000141510", "uniprot": "P04637"}, "protein"),
         ("hits.csv", "LINC{:05}", {}, "rna"),
         ("hits.csv", "ENSMUSG{:011}", {}, "rna"),
         ("hits.csv", "ENSP{:011}", {}, "protein"),
@@ -359,3 +361,10 @@ def test_a_symbol_beside_its_ensembl_id_is_the_gene(label):
 def test_a_residue_without_its_position_is_no_total_protein():
     table = "gene,residue,position,log2FC\nAKT1,S,473,1\nAKT1,T,308,2\nAKT1,S,NA,-1\n"
     assert list(measure(table).features.kinds) == ["site"] * 3
+
+
+def test_a_gene_is_read_from_a_description_under_the_header_protein():
+    table = (
+        "Protein,log2FC\nPaxillin OS=Homo sapiens GN=PXN PE=1,1\nLyn OS=Homo sapiens GN=LYN,-1\n"
+    )
+    assert changes(table) == {"log2FC": {"PXN": 1, "LYN": -1}}
