@@ -33,11 +33,13 @@ _RERUN = re.compile(r"_[2-9]$")
 _NUMBERED = re.compile(r"(.*?[^\W\d_]|.*?[^\W_](?=[-_ ])|.*?[^\W\d_]\d*(?=\.))[-_. ]*(\d+)")
 _LETTERED = re.compile(r"(.*?[^\W_])[-_. ]+(?:[Rr](\d+)|([A-Ha-h]))")
 _NUMBER_FIRST = re.compile(
-    r"(?:[^:]+: F|X)?(\d+)[-_.: ]*"  # Proteome Discoverer numbers its files, and R adds an X
+    r"X?(\d+)[-_.: ]*"  # R adds an X
     r"(?!(?i:[dhmswxy]|hrs?|[dh]p[a-z]|wks?|mo|yrs?|[munpµμ][gml]|gy|st|nd|rd|th)(?![a-z])"
     r"|(?i:sec|min|hour|day|week|month|year|fold|pct|percent|dose))([^\W\d_].*)"
 )
 """A number that is no time or dose, and then a group."""
+_OF_A_FILE = re.compile(r"[^:]+: F\d+: (?:1[1-3]\d[NC]?, )?(.+)")
+"""Proteome Discoverer's name for a sample: its file, any reporter, and its group."""
 _BRACKETED = re.compile(r"\s*\((\d\d?)\)$")
 _GROUP = r"(?P<group>[^\W\d_]+(?:[-_. ][^\W\d_]+)*)"
 _INDIVIDUAL = r"(?P<unit>(?P<prefix>[A-Za-z]+)\d+|\d{3,})(?:[-_. ][1-9])?"
@@ -108,8 +110,8 @@ def replicate_stems(samples: list[str]) -> dict[str, str]:
     members = defaultdict[str, dict[str, int]](dict)
     names = dict(zip(samples, _without_shared_ending(samples), strict=True))
     for sample, name in names.items():
-        if _MARKED.search(name):
-            stem = _MARKED.sub("", name).strip("-_. ")
+        if (of_a_file := _OF_A_FILE.fullmatch(sample)) or _MARKED.search(name):
+            stem = _MARKED.sub("", of_a_file[1] if of_a_file else name).strip("-_., ")
             members[stem][sample] = len(members[stem]) + 1
         elif found := _LETTERED.fullmatch(name):
             members[found[1]][sample] = int(found[2] or ord(found[3].lower()))

@@ -205,6 +205,7 @@ def _made_unique(row_names: pd.Series, names: pd.Series) -> bool:
 
 HEAD_ROWS = 60
 """A header is looked for this far down. A qPCR machine lists some 50 settings above it."""
+_LEAST_INNER = 2
 _TITLE_ROWS = 2
 """Such as a quantity above groups, above the samples' names."""
 
@@ -217,6 +218,7 @@ def unnamed(grid: pd.DataFrame) -> pd.DataFrame:
 def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
     """Take as the header the row with the most words above the numbers."""
     grid = grid[~grid.iloc[:, 0].str.startswith("#!{")]  # Perseus's rows of column types
+    grid = _without_inner_tables(grid)
     numeric = numeric_places(grid.iloc[len(grid) // 2 :])
     if grid.shape[1] < 2 or not numeric:
         raise InputError(
@@ -244,6 +246,17 @@ def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
     if _is_corner(grid.iloc[first_data, 0]):  # in a header such as "gene, 0, 2, 24"
         return rows_under(grid, first_data)
     return unnamed(grid.iloc[first_data:])
+
+
+def _without_inner_tables(grid: pd.DataFrame) -> pd.DataFrame:
+    """Drop the peptides that Proteome Discoverer indents, with a header, below each protein."""
+    is_indented = grid.iloc[:, 0] == ""
+    if is_indented.iloc[:2].any() or not is_indented.iloc[2:3].any():
+        return grid
+    header = grid.iloc[2]
+    is_worded = look_numeric(header)[1].sum() == (header != "").sum() > _LEAST_INNER
+    recurs = is_worded and (grid[is_indented] == header).all(axis=1).sum() > 1
+    return grid[~is_indented] if recurs else grid
 
 
 def _is_header(row: "pd.Series[str]", numeric: list[int]) -> bool:

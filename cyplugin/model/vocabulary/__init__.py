@@ -149,6 +149,8 @@ _CYCLES = re.compile(
 """The differences of qPCR's threshold cycles. DCT, in capitals, is a part of the kidney."""
 _JOINED = re.compile(r"(?<![A-Za-z])((?i:mean|median|avg|average|fdr|padj|pvalue))(?=[A-Z][a-z])")
 """A word that camel case joins to the next, as in MedianFoldChange."""
+_LOG_OF_A_RATIO = re.compile(r"^(log[ _]?2\W[^/]*\w) ?/ ?(?![mdμu]?[lg]\b)")
+"""As in "Log2(KO/WT)", and not in "log2 (pg/ml)"."""
 
 
 def _spell_cycles(found: re.Match[str]) -> str:
@@ -167,5 +169,6 @@ def plain(word: str) -> str:
     text = _JOINED.sub(r"\1 ", _CYCLES.sub(_spell_cycles, text)).lower()
     text = re.sub(r"^\(([\d.]+)\)$|^([\d.]+)-$", r"-\1\2", text)  # as accountants write -1
     text = re.sub(r"\) ?/ ?\(", " over ", text)  # a ratio, as in "(KO) / (WT)"
+    text = _LOG_OF_A_RATIO.sub(r"\1 over ", text)
     sign = text[:1] if re.fullmatch(r"[+-][\d.]*", text) else ""
     return sign + re.sub(r"[\W_]+", "_", text).strip("_")

@@ -176,3 +176,26 @@ def test_a_header_in_camel_case_is_read_by_its_words():
     header = "gene,MinFoldChange,MedianFoldChange,fdrDepleted,fdrEnriched\n"
     found = measure(header + "A,.1,.25,.01,1\nB,1,2,1,.02\n")
     assert (found.change.tolist(), found.fdr.tolist()) == ([[-2, 1]], [[0.01, 0.02]])
+
+
+def test_the_log_of_one_group_over_another_is_a_change():
+    header = "gene,Log2(a/dmso),P value (a vs dmso),Log2(b/dmso),P value (b vs dmso),log2 (pg/ml)\n"
+    found = measure(header + "A,1,.01,2,.02,9\nB,2,.03,1,.04,8\n")
+    assert (found.change.tolist(), found.raw_p[:, 0].tolist()) == ([[1, 2], [2, 1]], [0.01, 0.02])
+
+
+@pytest.mark.parametrize(
+    "name", ["F{file}: {group}", "F1: {tag}, Sample, {group}", "F{file}: Sample, {group}, Rep-{k}"]
+)
+def test_proteome_discoverers_files_and_reporters_are_replicates(name):
+    parts = zip([1, 7, 31, 4, 10, 34], range(126, 132), SAMPLES, strict=True)
+    names = [name.format(file=f, tag=tag, group=s[:4], k=s[-1]) for f, tag, s in parts]
+    found = measure(2 ** experiment([f"Abundance: {name}" for name in names]))
+    assert list(found.facts.groups.sizes.values()) == [3, 3]
+    assert found.change[0, :20].mean() == pytest.approx(2, abs=0.2)
+
+
+def test_peptides_that_are_indented_below_their_proteins_are_left_out():
+    peptides = ",Confidence,Sequence,Ratio\n,High,AAK,64\n,High,GGR,32\n"
+    table = f"Checked,Gene,Coverage,Ratio\nTrue,TP53,40,4\n{peptides}True,MDM2,9,0.5\n{peptides}"
+    assert changes(table) == {"Ratio": {"TP53": 2, "MDM2": -1}}
