@@ -26,6 +26,7 @@ _MISSING = frozenset(
 _USUAL_GAPS = {"": np.nan, "NA": np.nan}
 _IS_OTHER = np.array([not chr(code).isalnum() and code > 0 for code in range(128)])
 _MAYBE_THOUSANDS = r"[+-]?[1-9]\d{0,2},\d{3}"
+_WHOLE_NUMBERS = re.compile(r"\d+(?:\.0|(?: ?(?:[;,|]|///) ?\d+)*;?)")
 _FORMATTED = re.compile(r"\(\d+[.,]\d+\)|\d+[.,]\d+-|-?\d{1,3}([,.\s'\u2019]\d{3})+([.,]\d+)?")
 """Numbers as a spreadsheet can show them: (0.5) and 0.5- for -0.5, or 26,013.07."""
 _GROUPED = re.compile(r"[-+\u2212]?[1-9]\d{0,2}([,.\s'\u2019])\d{3}(?:\1\d{3})*(?:(?!\1)[.,]\d+)?")
@@ -170,6 +171,11 @@ def holds_numbers(cells: pd.Series) -> bool:
     if not (numbers | words).any():
         numbers, words = look_numeric(cells)
     return bool(numbers.sum() > words.sum())
+
+
+def lists_numbers(words: np.ndarray) -> bool:
+    """Return True if most texts are whole numbers, alone or listed as in "188;520"."""
+    return 2 * sum(map(bool, map(_WHOLE_NUMBERS.fullmatch, words))) > len(words)
 
 
 def numeric_columns(table: pd.DataFrame) -> list[str]:

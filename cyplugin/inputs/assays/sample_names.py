@@ -1,7 +1,7 @@
 """What the names of samples show: replicates, repeats of one animal, and their column."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from functools import lru_cache
 from itertools import zip_longest
 
@@ -40,6 +40,7 @@ _NUMBER_FIRST = re.compile(
 """A number that is no time or dose, and then a group."""
 _OF_A_FILE = re.compile(r"[^:]+: F\d+: (?:1[1-3]\d[NC]?, )?(.+)")
 """Proteome Discoverer's name for a sample: its file, any reporter, and its group."""
+_SERIAL = re.compile(r"(?:^|[-_. ])([A-Za-z]*\d{3,}[NC]?|S\d+)(?![^\W_])")
 _BRACKETED = re.compile(r"\s*\((\d\d?)\)$")
 _GROUP = r"(?P<group>[^\W\d_]+(?:[-_. ][^\W\d_]+)*)"
 _INDIVIDUAL = r"(?P<unit>(?P<prefix>[A-Za-z]+)\d+|\d{3,})(?:[-_. ][1-9])?"
@@ -188,12 +189,25 @@ def differ_in_a_count(samples: list[str]) -> bool:
 
 def _without_shared_ending(samples: list[str]) -> list[str]:
     """Shorten names, and drop the words that follow the number in all, as in "KO1_sorted"."""
-    names = [_BRACKETED.sub(r"_\1", short_name(sample)) for sample in samples]
+    names = _without_serials([_BRACKETED.sub(r"_\1", short_name(sample)) for sample in samples])
     found = [_ENDING.search(name) for name in names]
     endings = {ending and ending[0] for ending in found}
     if len(endings) > 1 or any(map(_MARKED.search, names)):
         return names
     return [_ENDING.sub("", name) for name in names]
+
+
+def _without_serials(names: list[str]) -> list[str]:
+    """Drop the numbers of runs or libraries, if each name has its own and differs without it.
+
+    >>> _without_serials(["GSM101_wt_1", "GSM102_wt_2"]), _without_serials(["a_100", "a_250"])
+    (['wt_1', 'wt_2'], ['a_100', 'a_250'])
+    """
+    counts = Counter(serial for name in names for serial in _SERIAL.findall(name))
+    bare = [_SERIAL.sub(lambda found: found[0] * (counts[found[1]] > 1), name) for name in names]
+    all_had_one = all(short != name for short, name in zip(bare, names, strict=True))
+    is_enough = all_had_one and len(set(bare)) == len(names)
+    return [name.strip("-_. ") for name in bare] if is_enough else names
 
 
 def _are_consecutive(numbers: list[int]) -> bool:

@@ -16,7 +16,7 @@ from cyplugin.base.options.tables import Species
 from cyplugin.inputs.files import File
 from cyplugin.inputs.genes.identifiers import Names, folded_text, genes_in, join
 from cyplugin.model import vocabulary
-from cyplugin.model.cells import as_one_text
+from cyplugin.model.cells import as_one_text, lists_numbers
 from engine.base import Bools, Ints
 
 SPECIES: tuple[Species, ...] = get_args(Species)
@@ -317,9 +317,8 @@ def species_of(genes: Genes, names: Names) -> Species | None:
 
 
 def are_numbers(names: Names) -> bool:
-    """Return True if most of a column could be Entrez IDs."""
-    sample = names.cells[names.named[:_SAMPLE]]
-    return 2 * sum(cell.removesuffix(".0").isdecimal() for cell in sample) > len(sample)
+    """Return True if most of a column could be Entrez IDs, or lists of them."""
+    return lists_numbers(names.cells[names.named[:_SAMPLE]])
 
 
 def identify(genes: Genes, names: Names, species: Species) -> NamedGenes:

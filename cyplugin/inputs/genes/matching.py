@@ -261,7 +261,12 @@ class Matcher:
 
 
 def _highest(matches: list[Match]) -> Match:
-    return matches[0] if len(matches) == 1 else max(matches, key=lambda match: match.score)
+    """Return the best match. If none has a link, it is the one whose IDs advice can be given on."""
+    if len(matches) == 1:
+        return matches[0]
+    if (best := max(matches, key=lambda match: match.score)).score:
+        return best
+    return max(matches, key=lambda match: kind_of(match.identifiers) not in ("names", "Entrez IDs"))
 
 
 _FEW = 10

@@ -14,6 +14,7 @@ from cyplugin.model import vocabulary
 from cyplugin.model.cells import (
     NAMESPACE,
     holds_numbers,
+    lists_numbers,
     look_numeric,
     numeric_columns,
     parse_numbers,
@@ -162,10 +163,7 @@ def name_columns(cells: pd.DataFrame) -> list[str]:
         if not column.startswith(NAMESPACE)
         and not vocabulary.is_a("member_column", column)
         and cells[column].dtype != bool
-        and (
-            any(vocabulary.is_a(kind, column) for kind in ("identifier_column", "xref_column"))
-            or not holds_numbers(cells[column])
-        )
+        and (_is_called_identifiers(column) or not holds_numbers(cells[column]))
     ]
 
 
@@ -176,10 +174,20 @@ def keys_of(table: Table) -> list[str]:
         symbols = [name for name in cells.columns if vocabulary.is_a("symbol_column", name)]
         return list(dict.fromkeys([*symbols, *own]))
     first, *others = dict.fromkeys([cells.columns[0], *name_columns(cells)])
-    others = [name for name in others if not counts_rows(cells[name])]
+    others = [n for n in others if not counts_rows(cells[n]) and not _lists_positions(cells[n])]
     copied = first in _UNNAMED and any(_made_unique(cells[first], cells[name]) for name in others)
     is_no_key = copied or counts_rows(cells[first]) or _has_fractions(cells[first])
     return others if others and is_no_key else [first, *others]
+
+
+def _lists_positions(cells: pd.Series) -> bool:
+    """Return True for numbers that are no genes' identifiers, though most pass for Entrez's."""
+    is_other = any(vocabulary.is_a(kind, cells.name) for kind in ("position_column", "link_column"))
+    return (is_other or not _is_called_identifiers(cells.name)) and lists_numbers(sample(cells))
+
+
+def _is_called_identifiers(header: object) -> bool:
+    return any(vocabulary.is_a(kind, header) for kind in ("identifier_column", "xref_column"))
 
 
 def _has_fractions(cells: pd.Series) -> bool:

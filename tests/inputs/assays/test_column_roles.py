@@ -199,3 +199,13 @@ def test_peptides_that_are_indented_below_their_proteins_are_left_out():
     peptides = ",Confidence,Sequence,Ratio\n,High,AAK,64\n,High,GGR,32\n"
     table = f"Checked,Gene,Coverage,Ratio\nTrue,TP53,40,4\n{peptides}True,MDM2,9,0.5\n{peptides}"
     assert changes(table) == {"Ratio": {"TP53": 2, "MDM2": -1}}
+
+
+@pytest.mark.parametrize(
+    "name", ["GSM{run}_{group}_{k}", "{group}_{k}_S{run}", "T_Exp{k}_CCF0{run}_{group}_pY"]
+)
+def test_the_number_of_a_run_hides_no_replicates(name):
+    names = [name.format(run=run, group=s[:4], k=s[-1]) for run, s in enumerate(SAMPLES, 1_604)]
+    found = measure(2 ** experiment(names))
+    assert list(found.facts.groups.sizes.values()) == [3, 3]
+    assert found.change[0, :20].mean() == pytest.approx(2, abs=0.2)

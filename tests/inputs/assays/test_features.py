@@ -368,3 +368,10 @@ def test_a_gene_is_read_from_a_description_under_the_header_protein():
         "Protein,log2FC\nPaxillin OS=Homo sapiens GN=PXN PE=1,1\nLyn OS=Homo sapiens GN=LYN,-1\n"
     )
     assert changes(table) == {"log2FC": {"PXN": 1, "LYN": -1}}
+
+
+@pytest.mark.parametrize("header", ["Positions within proteins", "Protein group IDs", "Scans"])
+def test_lists_of_other_numbers_are_not_taken_for_entrez_ids(header):
+    table = f"Gene names,Amino acid,{header},log2FC\n"
+    table += "AKT1,S,473;207,1\nAKT1,T,308;208,2\nAKT1,S,124;7157,-1\n"
+    assert measure(table, genes=["AKT1", "207", "208", "7157"]).facts.key == "Gene names"
