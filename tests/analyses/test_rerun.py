@@ -74,3 +74,13 @@ def test_a_run_that_joined_networks_by_symbol_names_its_correction(few_genes):
         record = json.loads(path.read_text()) | {"versions": {"cyflux": "0.3.0"}}
         found[name] = "meet by gene" in str(corrections(record, CHANGED, result.summary))
     assert list(found.values()) == [False, True]
+
+
+def test_a_run_that_took_a_short_table_of_rna_for_protein_names_its_correction():
+    table = write("degs.csv", "gene,log2FC\nTP53,1\nMDM2,-1\n")
+    result = cyplugin.explain(write("net.sif", "TP53\tactivates\tMDM2\n"), table)
+    record = json.loads((result.save("run") / "run.json").read_text())
+    record["versions"] = {"cyflux": "0.5.0"}
+    assert corrections(record, CHANGED, result.summary) == {}
+    record["summary"]["notes"] = ["The values were taken as amounts of protein."]
+    assert "now taken as RNA" in str(corrections(record, CHANGED, result.summary))

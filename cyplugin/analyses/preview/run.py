@@ -20,6 +20,7 @@ from cyplugin.inputs.assays.assay import ConditionReader, classify_table
 from cyplugin.inputs.assays.contrasts import words
 from cyplugin.inputs.assays.sample_groups import Request
 from cyplugin.inputs.assays.sample_sheet import joined
+from cyplugin.inputs.assays.sheet_choice import match_sheet
 from cyplugin.inputs.assays.table_options import tables_with_options
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
@@ -93,7 +94,7 @@ def preview(
             sheets = [found.sheet for tables, _ in each for found in tables if found.sheet]
             named = names_in(reading.get("sheet"))
             offers = Offers.joined(
-                offers_of(next((t for t in tables if t.sheet in named), tables[0]), matcher, own)
+                offers_of(_sheet_in_use(tables, named, matcher, own), matcher, own)
                 for tables, own in each
             )
         experiment = matched_experiment(matcher, values, reading)
@@ -112,6 +113,16 @@ def preview(
         measured=nodes,
         **vars(offers),
     )
+
+
+def _sheet_in_use(
+    sheets: list[Table], named: list[str], matcher: Matcher, reading: Reading
+) -> Table:
+    """Return the sheet that the user named, else the one that a run would take, else the first."""
+    if len(sheets) > 1 and not any(table.sheet in named for table in sheets):
+        with suppress(InputError):
+            named = names_in(match_sheet(matcher, sheets, reading).table.sheet)
+    return next((table for table in sheets if table.sheet in named), sheets[0])
 
 
 def _signed_first(nodes: pd.DataFrame) -> list[str]:

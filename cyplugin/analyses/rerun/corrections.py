@@ -280,6 +280,26 @@ CORRECTIONS = [
         tables=["edges.tsv"],
         when=lambda record: any(map(record["parameters"].get, ("inhibited", "activated"))),
     ),
+    Correction(
+        until="0.5.0",
+        sentence="the table is now read otherwise, as the two summaries show: more replicates and "
+        "p-values are found, a change that runs against its samples is turned round, and neither "
+        "positions nor a protein's modifications name its rows",
+        read_otherwise=["key", "conditions", "scales", "statistics", "noun", "matched_rows"],
+    ),
+    Correction(
+        until="0.5.0",
+        sentence="a short table with signs of RNA is now taken as RNA. It was taken as protein",
+        commands=["explain"],
+        when=lambda record: "taken as amounts of protein" in " ".join(record["summary"]["notes"]),
+        now=lambda today: "taken as RNA" in " ".join(today.notes),
+    ),
+    Correction(
+        until="0.5.0",
+        sentence="a mild case in a group of eight or more is no longer flagged as a wrong label",
+        tables=["samples.tsv"],
+        when=lambda record: bool(record["summary"]["flags"]),
+    ),
 ]
 
 

@@ -350,8 +350,10 @@ def test_what_is_said_about_a_protein_does_not_make_it_a_site(columns):
     assert changes(table) == {"log2FC": {"TP53": 1, "MDM2": -1}}
 
 
-@pytest.mark.parametrize("label", ["{id}.17 {gene}", "{id}-{gene}", "{gene} {id}"])
-def test_a_symbol_beside_its_ensembl_id_is_the_gene(label):
+@pytest.mark.parametrize(
+    "label", ["{id}.17 {gene}", "{id}-{gene}", "{gene} {id}", "Endogenous_{gene}/P53_NM_000546.2"]
+)
+def test_a_symbol_beside_its_id_is_the_gene(label):
     name = label.format(id="ENSG00000141510", gene="TP53")
     network = pd.DataFrame({"source": ["TP53"], "target": ["MDM2"]})
     nodes = cyplugin.flux(network, pd.Series([1, -1], [name, "MDM2"]), direction="directed").nodes

@@ -20,9 +20,10 @@ def values(**sheets):
 
 
 def test_excerpts_and_a_blot_leave_one_sheet():
-    blot = pd.DataFrame({"gene": ["G0"], "log2FC": [7]})
+    blot = pd.DataFrame({"gene": ["G0"], "band ratio": [7]})
     found = values(blot=blot, up=ALL[ALL["log2FC"] > 1], every=ALL, down=ALL.head(10))
     assert found[["G0", "G30"]].tolist() == pytest.approx([-3, 0])
+    assert cyplugin.preview(ring(), "book.xlsx", direction="directed").columns == ["log2FC"]
 
 
 def test_the_same_genes_with_other_changes_are_no_excerpt():

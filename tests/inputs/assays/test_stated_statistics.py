@@ -39,3 +39,10 @@ def test_a_screens_gene_takes_the_test_of_the_side_that_it_moved_to():
     with pytest.raises(InputError, match="no column that looks like a fold change"):
         measure(table)
     assert measure(table, columns="normZ", scale="log2").fdr.tolist() == [[0.01, 0.02]]
+
+
+def test_a_screens_phenotype_takes_its_test_and_their_product_is_no_condition():
+    columns = {"epsilon": EARLY, "pvalue": P_EARLY, "product": -EARLY * np.log10(P_EARLY)}
+    found = measure(pd.DataFrame(columns, GENES).assign(**{"BH.adjusted": P_EARLY**0.5}))
+    assert found.change == pytest.approx(EARLY[None])
+    assert found.fdr == pytest.approx(P_EARLY[None] ** 0.5)
