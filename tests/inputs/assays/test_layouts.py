@@ -33,7 +33,7 @@ RESULTS = [
     ("Cuffdiff", "test_id,gene,sample_1,sample_2,status,value_1,value_2,log2(fold_change),q_value",
      "X1,TP53,a,b,OK,1,4,2,.01", None, .01),
     ("MAGeCK", "id,num,neg|score,neg|fdr,neg|lfc,pos|score,pos|fdr,pos|lfc", "TP53,4,1,1,2,0,.01,2", None, .01),
-    ("MAGeCK MLE", "Gene,sgRNA,t|beta,t|z,t|p-value,t|fdr,t|wald-p-value,t|wald-fdr", f"TP53,4,{LN4},3,.001,.01,.2,.4", None, .01),
+    ("MAGeCK MLE", "Gene,sgRNA,t|beta,t|z,t|p-value,t|fdr,t|wald-p-value,t|Wald-FDR", f"TP53,4,{LN4},3,.001,.01,.2,.4", None, .01),
     ("MSstats", "Protein,Label,log2FC,SE,Tvalue,DF,pvalue,adj.pvalue", "TP53,a vs b,2,.5,4,3,.001,.01", .5, .01),
     ("Perseus", "T: Gene names,-Log Welch's T-test p-value a_b,Welch's T-test q-value a_b,"
      "Welch's T-test Difference a_b", "TP53,3,.01,2", None, .01),
