@@ -20,7 +20,7 @@ from cyplugin.inputs.assays.assay import ConditionReader, classify_table
 from cyplugin.inputs.assays.contrasts import words
 from cyplugin.inputs.assays.sample_groups import Request
 from cyplugin.inputs.assays.sample_sheet import joined
-from cyplugin.inputs.assays.sheet_choice import match_sheet
+from cyplugin.inputs.assays.sheet_choice import fitting_sheets
 from cyplugin.inputs.assays.table_options import tables_with_options
 from cyplugin.inputs.genes.matching import Matcher
 from cyplugin.inputs.networks.reading import NetworkLike, as_network
@@ -121,7 +121,8 @@ def _sheet_in_use(
     """Return the sheet that the user named, else the one that a run would take, else the first."""
     if len(sheets) > 1 and not any(table.sheet in named for table in sheets):
         with suppress(InputError):
-            named = names_in(match_sheet(matcher, sheets, reading).table.sheet)
+            first, *others = fitting_sheets(matcher, sheets, reading.get("key"))
+            named = [] if others else names_in(first.table.sheet)
     return next((table for table in sheets if table.sheet in named), sheets[0])
 
 

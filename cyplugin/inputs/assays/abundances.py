@@ -63,10 +63,7 @@ def group_changes(
     numbers = columns.numbers(samples)
     headers = [sample.header for sample in samples]
     measures = measures or _evident_measures(headers)
-    found = (given, "option") if given else _scale(columns, headers, numbers, measures)
-    if found is None:
-        raise _scale_error(headers)
-    scale, reason = found
+    scale, reason = (given, "option") if given else _scale(columns, headers, numbers, measures)
     read = Estimates(groups.units, numbers, headers, [scale or "counts"], reason, measures=measures)
     if scale is None:
         check_for_cells(groups, numbers)
@@ -185,15 +182,15 @@ def _evident_measures(headers: list[str]) -> Measures | None:
 
 def _scale(
     columns: Columns, headers: list[str], numbers: Floats, measures: Measures | None
-) -> tuple[Scale | None, str] | None:
-    """Return the samples' scale, which is None for read counts, and the reason. None if unknown."""
+) -> tuple[Scale | None, str]:
+    """Return the samples' scale, which is None for read counts, and the reason. Ask if unknown."""
     stated = {vocabulary.stated_scale(header) for header in headers}
     if columns.table.layout.scale and not _are_linear(numbers):
         return columns.table.layout.scale, "layout"
     if len(stated) == 1 and None not in stated:
         return stated.pop(), "name"
     if _are_cycles(headers):
-        return None
+        raise _scale_error(headers)
     many = numbers.shape[1] >= _OMICS or measures == "rna"
     if many and _are_counts(numbers, measures):
         return None, "counts"
@@ -203,7 +200,9 @@ def _scale(
         return "log2", "assumed"
     if all(vocabulary.is_a("protein_abundance_column", header) for header in headers):
         return "log2", "intensity"
-    return ("ratio", "relative") if _are_relative(numbers) else None
+    if _are_relative(numbers):
+        return "ratio", "relative"
+    raise _scale_error(headers)
 
 
 def _are_cycles(headers: list[str]) -> bool:
@@ -213,9 +212,7 @@ def _are_cycles(headers: list[str]) -> bool:
 def require_scale(columns: Columns, samples: list[Column], measures: Measures | None) -> None:
     """Ask what comparing some samples would ask about their scale, if anything."""
     headers = [sample.header for sample in samples]
-    measures = measures or _evident_measures(headers)
-    if not _scale(columns, headers, columns.numbers(samples), measures):
-        raise _scale_error(headers)
+    _scale(columns, headers, columns.numbers(samples), measures or _evident_measures(headers))
 
 
 def _scale_error(headers: list[str]) -> InputError:

@@ -16,10 +16,7 @@ from cyplugin.inputs.assays.column_roles import Column, Columns
 from cyplugin.inputs.assays.contrasts import chosen, directions, same_name, turned
 from cyplugin.inputs.assays.estimates import Estimates, titles_of
 from cyplugin.inputs.assays.features import node_features, read_features, with_kind
-from cyplugin.inputs.assays.fold_changes import (
-    possible_abundances,
-    stated_changes,
-)
+from cyplugin.inputs.assays.fold_changes import possible_abundances, stated_changes
 from cyplugin.inputs.assays.long_tables import long_form
 from cyplugin.inputs.assays.orientation import oriented
 from cyplugin.inputs.assays.peptides import with_located_peptides

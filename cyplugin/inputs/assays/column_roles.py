@@ -82,10 +82,16 @@ class Columns:
         changes = [name for name in changes if not self._is_like_p_values(name)] or changes
         return [n for n in changes if not vocabulary.is_a("shrunken_column", n)] or changes
 
+    @cached_property
+    def ratios(self) -> list[Floats]:
+        """The numbers of the changes that are named as ratios."""
+        return [self.numbers_in(n) for n in self.changes if vocabulary.stated_scale(n) == "ratio"]
+
     def _is_like_p_values(self, header: str) -> bool:
         """Return True for numbers up to 1 that come near it, or often near 0, as no ratios do."""
-        numbers = _telling(self.numbers_in(header))
-        if len(np.unique(numbers)) < ENOUGH or not self.within(header, 0, 1):
+        if not self.within(header, 0, 1):
+            return False
+        if len(np.unique(numbers := _telling(self.numbers_in(header)))) < ENOUGH:
             return False
         tiny = np.mean(numbers < 0.01)
         return bool(tiny > 0.25 or (tiny > 0 and numbers.max() > 0.9))

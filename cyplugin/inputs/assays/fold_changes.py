@@ -32,9 +32,7 @@ from cyplugin.inputs.assays.scales import (
 from cyplugin.inputs.assays.stated_statistics import with_statistics
 from cyplugin.inputs.tables.table import name_columns
 from cyplugin.model import vocabulary
-from cyplugin.model.vocabulary.tables import (
-    Layout,
-)
+from cyplugin.model.vocabulary.tables import Layout
 from engine.base import Floats
 from engine.statistics.design import as_missing
 
@@ -176,8 +174,7 @@ def _scale(columns: Columns, column: Column, numbers: Floats) -> tuple[Scale, st
 
 def _are_signed(columns: Columns, header: str) -> bool:
     """Return True if a table's fold changes can only be of the kind in which -2 means halved."""
-    headers = [name for name in columns.changes if vocabulary.stated_scale(name) == "ratio"]
-    numbers = as_missing(np.array([columns.numbers_in(name) for name in {header, *headers}]))
+    numbers = as_missing(np.array([columns.numbers_in(header), *columns.ratios]))
     return could_be_signed(numbers) and bool((np.abs(numbers) > _LARGEST_LOG).any())
 
 

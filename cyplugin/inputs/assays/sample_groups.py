@@ -320,14 +320,12 @@ def ratio_groups(samples: list[str], request: Request) -> Groups | None:
     unit = units_by_name(samples, request.unit)
     names = list(unit.unique())
     stems = replicate_stems(names)
-    sizes = Counter(stems.values())
-    if (
-        len(stems) == len(names)
-        and not request.control
-        and (groups := evident_groups(samples, request))
-    ):
+    if len(stems) < len(names):
+        return None
+    if not request.control and (groups := evident_groups(samples, request)):
         return groups
-    if len(stems) < len(names) or not (
+    sizes = Counter(stems.values())
+    if not (
         request.control == [NONE]
         or all(map(is_called_a_replicate, names))
         or (len(sizes) > 1 and min(sizes.values()) >= 3)

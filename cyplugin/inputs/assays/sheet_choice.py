@@ -16,31 +16,40 @@ _BY_CHANCE, _MANY = 2, 30
 
 
 def match_sheet(matcher: Matcher, sheets: list[Table], reading: Reading) -> Match:
-    """Match the one sheet that has measurements for these nodes. Excerpts of it do not count."""
+    """Match the one sheet that has measurements for these nodes, or ask which of several."""
     if len(sheets) == 1:
         return matcher.match(sheets[0], reading.get("key"))
-    fitting, problems = [], []
-    for sheet in sheets:
-        try:
-            match = matcher.match(sheet, reading.get("key"))
-            Columns(match.table, [match.key]).evident()
-            fitting.append(match)
-        except InputError as error:
-            problems.append(error)
-    if not fitting:
-        raise problems[0]
-    best = max(fitting, key=lambda match: (match.score, len(match.identifiers)))
-    fitting = [match for match in fitting if match.score > _BY_CHANCE or best.score < _MANY]
-    fitting = [match for match in fitting if match is best or not _is_excerpt(match, best)]
+    fitting = fitting_sheets(matcher, sheets, reading.get("key"))
     if len(fitting) == 1:
-        return best
-    names = listing((match.table.sheet for match in fitting), 30)
+        return fitting[0]
+    best, names = _best(fitting), listing((match.table.sheet for match in fitting), 30)
     with asking_too(
         lambda: classify_table(best.table, best.key, matcher.id_map, reading)[1].estimates(),
         f" For {best.table.sheet}, more is needed. ",
     ):
         problem = f"Several sheets have measurements: {names}. "
         raise InputError(problem, say("Choose one with {}.", SHEET))
+
+
+def fitting_sheets(matcher: Matcher, sheets: list[Table], key: str | None) -> list[Match]:
+    """Match the sheets that have measurements for these nodes, less excerpts of the best."""
+    fitting, problems = [], []
+    for sheet in sheets:
+        try:
+            match = matcher.match(sheet, key)
+            Columns(match.table, [match.key]).evident()
+            fitting.append(match)
+        except InputError as error:
+            problems.append(error)
+    if not fitting:
+        raise problems[0]
+    best = _best(fitting)
+    fitting = [match for match in fitting if match.score > _BY_CHANCE or best.score < _MANY]
+    return [match for match in fitting if match is best or not _is_excerpt(match, best)]
+
+
+def _best(matches: list[Match]) -> Match:
+    return max(matches, key=lambda match: (match.score, len(match.identifiers)))
 
 
 def _is_excerpt(part: Match, whole: Match) -> bool:

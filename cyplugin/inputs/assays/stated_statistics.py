@@ -46,19 +46,22 @@ def with_statistics(
     """
     change, used = found.change, [*found.statistics]
     error, fdr, raw_p = (dict[int, Floats]() for _ in range(3))
-    tests = _tests_of(columns, list(dict.fromkeys(column.header for column in chosen)))
+    headers = list(dict.fromkeys(column.header for column in chosen))
+    errors, ts = (_by_name(columns, headers, quantity) for quantity in ("error", "t"))
+    adjusted, raw = (_tests_of(columns, headers, quantity) for quantity in ("fdr", "raw_p"))
+    sides = _one_sided_columns(columns)
     for k, (column, scale) in enumerate(zip(chosen, scales, strict=True)):
-        if header := _statistic_column(columns, column.header, "error"):
+        if header := errors[column.header]:
             error[k] = column.of(columns.numbers_in(header)) * factor(scale)
-        elif header := _statistic_column(columns, column.header, "t"):
+        elif header := ts[column.header]:
             error[k] = _error_from_t(change[k], column.of(columns.numbers_in(header)))
         used += [header] if header and not np.isnan(error[k]).all() else []
-        if sides := _one_sided_columns(columns):
+        if sides:
             falling, rising = (column.of(_p_values(columns, side)) for side in sides)
             fdr[k] = np.where(change[k] < 0, falling, rising)
             used += sides
-        elif header := _best_p_column(columns, *tests[column.header]):
-            is_adjusted = header == tests[column.header][0]
+        elif header := _best_p_column(columns, adjusted[column.header], raw[column.header]):
+            is_adjusted = header == adjusted[column.header]
             (fdr if is_adjusted else raw_p)[k] = column.of(_p_values(columns, header))
             used.append(header)
     _check_for_lost_changes(chosen, change, _stacked(fdr | raw_p, change))
@@ -77,26 +80,18 @@ def _one_sided_columns(columns: Columns) -> list[str]:
     return [side[0] for side in sides] if all(len(side) == 1 for side in sides) else []
 
 
-def _tests_of(columns: Columns, headers: list[str]) -> dict[str, tuple[str | None, str | None]]:
-    """Return the columns of adjusted and of raw p-values for each column of changes."""
-    every = list(dict.fromkeys([*columns.changes, *headers]))
-    adjusted, raw = (_paired(columns, every, quantity) for quantity in ("fdr", "raw_p"))
-    return {header: (adjusted[header], raw[header]) for header in headers}
-
-
-def _paired(columns: Columns, changes: list[str], quantity: Quantity) -> dict[str, str | None]:
+def _tests_of(columns: Columns, headers: list[str], quantity: Quantity) -> dict[str, str | None]:
     """Pair changes with p-values by name and, if as many of each are left, by their values.
 
     A test is the more significant the larger its own change is, and follows no other as closely.
     """
-    pairs = {header: _statistic_column(columns, header, quantity) for header in changes}
+    pairs = _by_name(columns, list(dict.fromkeys([*columns.changes, *headers])), quantity)
     left = [header for header in columns.changes if not pairs[header]]
-    spare = (
-        [n for n in _candidates(columns, left[0], quantity) if n not in pairs.values()]
-        if left
-        else []
-    )
-    if not left or len(spare) != len(left) or len(changes) == 1:
+    if not left or len(pairs) == 1:
+        return pairs
+    candidates = _candidates(columns, quantity, of_layout=_is_of_layout(columns, left[0]))
+    spare = [name for name in candidates if name not in pairs.values()]
+    if len(spare) != len(left):
         return pairs
     sizes = [_size(columns.numbers_in(header)) for header in columns.changes]
     table = pd.DataFrame(np.array([*sizes, *(-_p_values(columns, name) for name in spare)]).T)
@@ -160,13 +155,25 @@ def _is_of_the_change(columns: Columns, adjusted: str, raw: str | None) -> bool:
     return not is_search or bool((q > 0.01).any())
 
 
-def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str | None:
-    """Return the column that holds a statistic of the fold changes under `header`, if any does.
+def _by_name(columns: Columns, headers: list[str], quantity: Quantity) -> dict[str, str | None]:
+    """Give each column of changes its column of a statistic, if names or places show one."""
+    kinds = {header: _is_of_layout(columns, header) for header in headers}
+    candidates = {k: _candidates(columns, quantity, of_layout=k) for k in set(kinds.values())}
+    return {
+        header: _statistic_column(columns, header, candidates[kind], quantity)
+        for header, kind in kinds.items()
+    }
+
+
+def _statistic_column(
+    columns: Columns, header: str, candidates: list[str], quantity: Quantity
+) -> str | None:
+    """Return the candidate that holds a statistic of the fold changes under `header`, if any does.
 
     It is the one whose name has the same comparison. In a table with one column of changes and
     one of the statistic, their names need not agree.
     """
-    found = _candidates(columns, header, quantity)
+    found = [name for name in candidates if name != header]
     if header in columns.changes and (beside := _by_place(columns, found, quantity)):
         return beside[columns.changes.index(header)]
     theirs = [comparison_of(name, quantity) or "" for name in found]
@@ -187,14 +194,18 @@ def _statistic_column(columns: Columns, header: str, quantity: Quantity) -> str 
     return None
 
 
-def _candidates(columns: Columns, header: str, quantity: Quantity) -> list[str]:
-    """List the columns that are named as a statistic of some changes, and could hold it."""
+def _is_of_layout(columns: Columns, header: str) -> bool:
+    return columns.table.layout.scale_of(header) is not None
+
+
+def _candidates(columns: Columns, quantity: Quantity, *, of_layout: bool) -> list[str]:
+    """List the columns that could hold a statistic: of the layout's own changes, or of others."""
     layout, others = columns.table.layout, [n for n in columns.usable if n not in columns.changes]
-    is_own = layout.scale_of(header) and quantity != "raw_p"
+    is_own = of_layout and quantity != "raw_p"
     found = named(getattr(layout, quantity), others) if is_own else []
     if not is_own or (not found and getattr(layout, quantity)):  # which she may have renamed
         found = [name for name in others if comparison_of(name, quantity) is not None]
-    return [name for name in found if name != header and _could_hold(columns, name, quantity)]
+    return [name for name in found if _could_hold(columns, name, quantity)]
 
 
 def _longer_names(names: list[str], longer: list[str]) -> list[int] | None:

@@ -258,10 +258,9 @@ def measurement_columns(grid: pd.DataFrame, name: str) -> pd.DataFrame:
 
 def _without_inner_tables(grid: pd.DataFrame) -> pd.DataFrame:
     """Drop the peptides that Proteome Discoverer indents, with a header, below each protein."""
-    is_indented = grid.iloc[:, 0] == ""
-    if is_indented.iloc[:2].any() or not is_indented.iloc[2:3].any():
+    if (grid.iloc[:3, 0] == "").tolist() != [False, False, True]:
         return grid
-    header = grid.iloc[2]
+    header, is_indented = grid.iloc[2], grid.iloc[:, 0] == ""
     is_worded = look_numeric(header)[1].sum() == (header != "").sum() > _LEAST_INNER
     recurs = is_worded and (grid[is_indented] == header).all(axis=1).sum() > 1
     return grid[~is_indented] if recurs else grid
